@@ -1,5 +1,5 @@
 import { digestBytes } from "./digest.ts";
-import type { Document, Entry, Feed, Fields, Harvest, Source, Trace } from "./model.ts";
+import type { Document, Drop, Entry, Feed, Fields, Harvest, Source, Trace } from "./model.ts";
 import type { Heading } from "./publish/rss.ts";
 import { Round } from "./sources/round.ts";
 import { followLinks } from "./steps/follow.ts";
@@ -16,7 +16,7 @@ import { entryOf, storedItem } from "./store/window.ts";
 export interface Preview {
   heading: Heading;
   /** In the order of their documents, with those that a rule dropped. */
-  items: (Entry & { dropped?: string })[];
+  items: (Entry & { dropped?: Drop })[];
   /** What the patterns did, for each document. */
   traces: { label: string; traces: Trace[] }[];
   failures: string[];

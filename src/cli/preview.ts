@@ -73,7 +73,7 @@ function explain({ traces, items }: Preview, write: (line: string) => void): voi
     write(label);
     for (const trace of patterns) for (const line of linesOf(trace)) write(`${"  ".repeat(trace.depth + 1)}${line}`);
   }
-  for (const { fields, dropped } of items) if (dropped) write(`dropped "${fields.title}": ${dropped}`);
+  for (const { fields, dropped } of items) if (dropped) write(`dropped "${fields.title}": ${dropped.reason}`);
 }
 
 function linesOf({ place, label, runs, misses, matches, notes }: Trace): string[] {

@@ -1,5 +1,5 @@
 /** What the editor's page and its server say to each other. Offsets count in text whose line ends are `\n`. */
-import type { Document, Fields, Span, Structure } from "../model.ts";
+import type { Document, Fields, Pattern, Span, Structure } from "../model.ts";
 
 export interface Api {
   overview(question: object): Overview;
@@ -97,8 +97,8 @@ export interface Result {
 
 /** What one pattern found. */
 export interface Matches {
+  kind: Pattern["kind"];
   label: string;
-  isItem: boolean;
   /** Where it is written, unless it is implied. */
   element?: Span;
   /** Its `css`, or empty for another matcher. It has none if it leaves the matter to detection. */

@@ -23,7 +23,7 @@ export function resultOf(
     patterns: (traces[0]?.traces ?? []).map((trace) =>
       matchesOf(trace, trace.place.line > 0 ? parts.get(offsetOf(trace.place)) : undefined),
     ),
-    items: items.slice(0, MOST_ITEMS).map(({ fields, dropped }) => ({ fields, dropped })),
+    items: items.slice(0, MOST_ITEMS).map(({ fields, dropped }) => ({ fields, dropped: dropped?.reason })),
     shown: items.length - dropped,
     dropped,
     drops: dropsByLine(items, feed.place.file),
@@ -31,12 +31,12 @@ export function resultOf(
   };
 }
 
-function matchesOf({ label, matches, runs, misses }: Trace, element: XmlElement | undefined): Matches {
+function matchesOf({ kind, matcher, label, matches, runs, misses }: Trace, element: XmlElement | undefined): Matches {
   return {
+    kind,
     label,
-    isItem: label.startsWith("<item"),
     element: element && { start: element.start, end: element.end },
-    selector: label.endsWith(" auto>") ? undefined : (element?.attributes.css ?? ""),
+    selector: matcher === "auto" ? undefined : (element?.attributes.css ?? ""),
     count: matches.length,
     runs,
     misses,
@@ -46,10 +46,9 @@ function matchesOf({ label, matches, runs, misses }: Trace, element: XmlElement 
 
 function dropsByLine(items: Preview["items"], file: string): Result["drops"] {
   const counts = new Map<number, number>();
-  for (const { dropped = "" } of items) {
-    const [, ...places] = dropped.split(` at ${file}:`);
-    for (const line of new Set(places.map((rest) => Number.parseInt(rest, 10))))
-      counts.set(line, (counts.get(line) ?? 0) + 1);
+  for (const { dropped } of items) {
+    const lines = dropped?.places.filter((place) => place.file === file).map(({ line }) => line);
+    for (const line of new Set(lines)) counts.set(line, (counts.get(line) ?? 0) + 1);
   }
   return [...counts].map(([line, count]) => ({ line, count }));
 }

@@ -16,6 +16,8 @@ export function tracePatterns(patterns: readonly Pattern[], page: Page, mask: (t
   const add = (pattern: Pattern, depth: number) => {
     traces.set(pattern, {
       place: pattern.place,
+      kind: pattern.kind,
+      matcher: pattern.matcher?.kind,
       label: labelOf(pattern),
       depth,
       runs: 0,

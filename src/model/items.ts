@@ -1,6 +1,6 @@
 /** Items, from their extraction to their file. */
 
-import type { Pattern } from "./patterns.ts";
+import type { Matcher, Pattern } from "./patterns.ts";
 import type { Memory } from "./state.ts";
 import type { Channel, Place } from "./table.ts";
 
@@ -68,6 +68,9 @@ export interface MailPage {
 /** What one pattern did, for those who ask why. */
 export interface Trace {
   place: Place;
+  kind: Pattern["kind"];
+  matcher?: Matcher["kind"];
+  /** The pattern, as people read it. */
   label: string;
   depth: number;
   /** How many fragments it ran on, and in how many of them it found nothing. */
@@ -91,7 +94,13 @@ export interface Stored {
 }
 
 /** What the rules made of an item: it is shown with these fields, or dropped for this reason. */
-export type Verdict = { shown: Fields; dropped?: undefined } | { shown?: undefined; dropped: string };
+export type Verdict = { shown: Fields; dropped?: undefined } | { shown?: undefined; dropped: Drop };
+
+export interface Drop {
+  reason: string;
+  /** Of the rules that had a part in it. */
+  places: Place[];
+}
 
 /** An item as it is published. */
 export interface Entry {

@@ -1,4 +1,4 @@
-import type { Condition, Fields, Place, Rules } from "../model.ts";
+import type { Condition, Drop, Fields, Place, Rules } from "../model.ts";
 import { formatPlace } from "../place.ts";
 import { compileRegex } from "../regex.ts";
 
@@ -7,7 +7,7 @@ export function whyDropped(
   { includes, excludes }: Rules,
   texts: Fields,
   onRule?: (place: Place) => void,
-): string | undefined {
+): Drop | undefined {
   const holds = (condition: Condition) => {
     onRule?.(condition.place);
     const values = (condition.field ? [texts[condition.field]] : [texts.title, texts.description]).flatMap(
@@ -19,9 +19,13 @@ export function whyDropped(
     );
   };
   const exclude = excludes.find(holds);
-  if (exclude) return `<exclude> ${describe(exclude)}`;
+  if (exclude) return { reason: `<exclude> ${describe(exclude)}`, places: [exclude.place] };
   const unmet = includes.find((group) => !group.some(holds));
-  return unmet && `no <include> admits it: ${unmet.map(describe).join(", ")}`;
+  if (!unmet) return undefined;
+  return {
+    reason: `no <include> admits it: ${unmet.map(describe).join(", ")}`,
+    places: unmet.map(({ place }) => place),
+  };
 }
 
 /** People type straight quotes, and pages print curly ones. */

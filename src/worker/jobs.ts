@@ -59,7 +59,7 @@ async function judge(item: Stored, refinement: Refinement, watch: Watch): Promis
   let { fields } = item;
   for (const script of refinement.rules.scripts) {
     const filtered = await runFilter(script, fields, watch);
-    if (!filtered) return { dropped: `the script at ${formatPlace(script.place)}` };
+    if (!filtered) return { dropped: { reason: `the script at ${formatPlace(script.place)}`, places: [script.place] } };
     fields = filtered;
   }
   watch.start(LIMITS.patternSeconds);

@@ -57,7 +57,7 @@ export class SourcePane {
   markAt(cursor: number): void {
     const patterns = this.#patterns;
     const here = patterns.findLast(({ element }) => element && element.start <= cursor && cursor <= element.end);
-    const chosen = here ? [here] : patterns.filter(({ isItem, count }) => isItem && count > 0).slice(-1);
+    const chosen = here ? [here] : patterns.filter(({ kind, count }) => kind === "item" && count > 0).slice(-1);
     if (chosen[0] === this.#chosen[0]) return;
     this.#chosen = chosen;
     const summaries = chosen.map(({ label, count }) => `${counted(count, "match", "matches")} of ${label}`);
@@ -109,7 +109,7 @@ export class SourcePane {
   }
 
   #followItems(): void {
-    const items = this.#patterns.filter(({ isItem }) => isItem);
+    const items = this.#patterns.filter(({ kind }) => kind === "item");
     this.#lists.follow(items.map(({ selector }) => selector));
   }
 
@@ -120,7 +120,7 @@ export class SourcePane {
     this.#clicked = pick;
     const holdsPick = (spans: Span[]) =>
       !this.#isWhole(spans) && spans.some(({ start, end }) => start <= pick.start && pick.start < end);
-    const item = patterns.findLast(({ isItem, spans }) => isItem && spans.some(holdsPick));
+    const item = patterns.findLast(({ kind, spans }) => kind === "item" && spans.some(holdsPick));
     const choose = (name?: string) =>
       this.events.onWish(
         name && item

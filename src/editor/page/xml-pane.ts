@@ -118,9 +118,9 @@ function indentOf(text: string): string {
   return /^(\t| +)\t*</m.exec(text)?.[1] ?? "  ";
 }
 
-function tallyOf({ label, count, runs, misses }: Matches, line: number) {
+function tallyOf({ kind, count, runs, misses }: Matches, line: number) {
   if (runs === 0) return [];
-  const isPerItem = label.startsWith("<field") && runs > 1;
+  const isPerItem = kind === "field" && runs > 1;
   const text =
     count === 0 ? "no match" : isPerItem ? `${runs - misses} of ${runs}` : counted(count, "match", "matches");
   return [{ line, text, isMiss: count === 0 }];
