@@ -5,14 +5,14 @@ import { surveyPage } from "../extract/inspect/structures.ts";
 import type { Home } from "../home.ts";
 import { isWebUrl } from "../html/url.ts";
 import { count, log } from "../log.ts";
-import type { Source } from "../model.ts";
+import type { Source, Table } from "../model.ts";
 import { preview } from "../preview.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
-import { openWorkers, stopWorkers } from "../steps/services.ts";
+import { openWorkers, stopWorkers, type Workers } from "../steps/services.ts";
 import { addNewsletters } from "./add-newsletters.ts";
 import { saveFeed } from "./new-feed.ts";
 import { print, printItem } from "./output.ts";
-import { feedOf, readSource, sourceElement } from "./source.ts";
+import { feedOf, readSource, type SourceOptions, sourceElement } from "./source.ts";
 import { addressOf } from "./table.ts";
 
 interface Options {
@@ -29,41 +29,18 @@ export default async function add(home: Home, options: Options, argument?: strin
     throw new UsageError("Name either a source (`add URL`) or a mailbox (`add --mailbox ID`).");
   if (argument === "-" && !options.url)
     throw new UsageError("A feed cannot read the standard input again. Say where the page is with --url.");
-  const [table, taken] = [readTable(home), takenIds(home)];
-  if (options.id && taken.has(options.id))
-    throw new UsageError(`"${options.id}" is taken, and stays as it is. Choose another --id.`);
-  const twin = table.feeds.find(({ sources }) =>
-    sources.some((source) => source.kind === "web" && source.url === URL.parse(argument)?.href),
-  );
-  if (twin && !options.id && !options.example)
-    throw new UsageError(`The feed "${twin.id}" reads that page already. For a second one, give an --id.`);
-  const id = options.id ?? freeId(nameOf(options.url ?? argument), taken);
+  const table = readTable(home);
+  const id = chooseId(argument, options, table, takenIds(home));
 
   const workers = openWorkers(home, addressOf(table));
-  const tryOut = async (render: boolean) => {
-    const document = await readSource(argument, { ...options, render });
-    const { list, feeds = [] } =
-      document.kind === "html" && !document.mail ? surveyPage(document, options.example) : {};
-    const elements = [
-      sourceElement(argument === "-" ? (options.url ?? "") : argument, { ...options, render }),
-      ...(list ? [itemElement(list)] : []),
-    ];
-    const feed = feedOf(id, elements);
-    const { items, failures } = await preview(feed, workers, {
-      given: { source: { ...(feed.sources[0] as Source), label: argument }, documents: [document] },
-    });
-    const problem = options.example && !list ? `${argument}: No list on it shows "${options.example}".` : failures[0];
-    return { elements, items, feeds, problem };
-  };
   try {
-    let found = await tryOut(false);
+    let found = await tryOut(id, argument, options, workers);
     if (found.problem && isWebUrl(argument)) {
-      log(
-        findChromium()
-          ? "The plain page has no such list; trying it in Chromium."
-          : "A page that needs JavaScript could be tried in Chromium, but there is none (`apt install chromium`).",
-      );
-      if (findChromium()) found = await tryOut(true);
+      if (findChromium()) {
+        log("The plain page has no such list; trying it in Chromium.");
+        found = await tryOut(id, argument, { ...options, render: true }, workers);
+      } else
+        log("A page that needs JavaScript could be tried in Chromium, but there is none (`apt install chromium`).");
     }
     for (const url of found.feeds) print(`The site already has a feed: ${url}\n`);
     if (found.problem) throw new Error(found.problem);
@@ -76,4 +53,29 @@ export default async function add(home: Home, options: Options, argument?: strin
   } finally {
     await stopWorkers(workers);
   }
+}
+
+function chooseId(argument: string, { id, example, url }: Options, table: Table, taken: Set<string>): string {
+  if (id && taken.has(id)) throw new UsageError(`"${id}" is taken, and stays as it is. Choose another --id.`);
+  const twin = table.feeds.find(({ sources }) =>
+    sources.some((source) => source.kind === "web" && source.url === URL.parse(argument)?.href),
+  );
+  if (twin && !id && !example)
+    throw new UsageError(`The feed "${twin.id}" reads that page already. For a second one, give an --id.`);
+  return id ?? freeId(nameOf(url ?? argument), taken);
+}
+
+/** The elements of a feed for the source, and what they give. */
+async function tryOut(id: string, argument: string, options: Options & SourceOptions, workers: Workers) {
+  const documents = await readSource(argument, options);
+  const page = documents.find(({ kind, mail }) => kind === "html" && !mail);
+  const { list, feeds = [] } = page ? surveyPage(page, options.example) : {};
+  const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options)];
+  if (list) elements.push(itemElement(list));
+
+  const feed = feedOf(id, elements);
+  const source = { ...(feed.sources[0] as Source), label: argument };
+  const { items, failures } = await preview(feed, workers, { given: { source, documents } });
+  const problem = options.example && !list ? `${argument}: No list on it shows "${options.example}".` : failures[0];
+  return { elements, items, feeds, problem };
 }

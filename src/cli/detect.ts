@@ -4,7 +4,7 @@ import { type StructureReport, structuresOf } from "../extract/inspect/structure
 import type { Home } from "../home.ts";
 import { shorten } from "../html/text.ts";
 import { count, log } from "../log.ts";
-import type { Document } from "../model.ts";
+import type { Document, Source } from "../model.ts";
 import { closeBrowser } from "../sources/browser/chromium.ts";
 import { render } from "../sources/browser/render.ts";
 import { sessionFor } from "../sources/web.ts";
@@ -22,29 +22,33 @@ interface Options {
 /** More would cover the page with frames. */
 const DRAWN = 5;
 
-export default async function detect(
-  _home: Home,
-  { url, min, screenshot, json, ...options }: Options,
-  argument: string,
-): Promise<number> {
-  let document = await readSource(argument, { url });
-  if (options.render || screenshot) {
-    const frames = (page: Document) =>
-      structuresOf(page, min)
-        .slice(0, DRAWN)
-        .map(({ members }) => members.flatMap(({ box }) => box ?? []));
-    const rendered = await render(document, sessionFor(sourceOf(argument, { url })), {
-      frames: screenshot ? frames : undefined,
-    }).finally(closeBrowser);
-    if (screenshot && rendered.picture) writeFileSync(screenshot, rendered.picture);
-    document = rendered.document;
-  }
+export default async function detect(_home: Home, options: Options, argument: string): Promise<number> {
+  const { url, min, screenshot, json } = options;
+  let documents = await readSource(argument, { url });
+  if (options.render || screenshot)
+    documents = await renderAll(documents, sourceOf(argument, { url }), options).finally(closeBrowser);
 
-  const structures = structuresOf(document, min);
+  const structures = documents.flatMap((document) => structuresOf(document, min));
   if (json) printJson(structures);
   else structures.forEach(printStructure);
   if (structures.length === 0) log(`${argument} has no structure of ${count(min, "member")} or more.`);
   return 0;
+}
+
+/** Of several mails, the screenshot shows the first. */
+async function renderAll(documents: Document[], source: Source, { min, screenshot }: Options): Promise<Document[]> {
+  const frames = (page: Document) =>
+    structuresOf(page, min)
+      .slice(0, DRAWN)
+      .map(({ members }) => members.flatMap(({ box }) => box ?? []));
+  const pages: Document[] = [];
+  for (const document of documents) {
+    const isPictured = screenshot && pages.length === 0;
+    const rendered = await render(document, sessionFor(source), isPictured ? { frames } : {});
+    if (isPictured && rendered.picture) writeFileSync(screenshot, rendered.picture);
+    pages.push(rendered.document);
+  }
+  return pages;
 }
 
 function printStructure({ selector, until, score, members }: StructureReport, index: number): void {

@@ -13,7 +13,8 @@ export default async function links(
   const found: Link[][] = [];
   for (const source of sources) {
     try {
-      found.push(linksOf(await readSource(source, options), source));
+      const documents = await readSource(source, options);
+      found.push(documents.flatMap((document) => linksOf(document, source)));
     } catch (error) {
       log(messageOf(error));
     }

@@ -15,7 +15,8 @@ export default async function match(
 ): Promise<number> {
   if (!existsSync(example))
     throw new UsageError(`There is no file ${example}. Put the HTML example, with its $holes$, in a file.`);
-  const matches = holesOf(await readSource(argument, options), readTableFile(example));
+  const like = readTableFile(example);
+  const matches = (await readSource(argument, options)).flatMap((document) => holesOf(document, like));
   if (matches.length === 0) log(`Nothing in ${argument} is like ${example}.`);
   if (options.json) printJson(matches);
   else {

@@ -38,10 +38,11 @@ export function sourceOf(argument: string, options: SourceOptions): Source {
   return source.kind === "file" ? { ...source, label: argument, path: argument === "-" ? "-" : source.path } : source;
 }
 
-export async function readSource(argument: string, options: SourceOptions): Promise<Document> {
+/** A page or a mail, or each of the mails that a mail forwards. */
+export async function readSource(argument: string, options: SourceOptions): Promise<Document[]> {
   const source = sourceOf(argument, options);
   try {
-    return (await readDocuments(source))[0] as Document;
+    return await readDocuments(source);
   } catch (error) {
     throw new Error(`${source.label}: ${messageOf(error)}`);
   }

@@ -53,7 +53,7 @@ export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }
   const { id, document } = (issues[draft.issue ?? 0] ?? issues[0]) as Sample;
   trial.sample = {
     id,
-    issues: source.kind === "mail" ? issues.map(headingOf) : [],
+    issues: source.kind === "mail" || issues.length > 1 ? issues.map(headingOf) : [],
     isMail: document.mail !== undefined,
     mayRender: source.kind === "web" && !source.render,
   };

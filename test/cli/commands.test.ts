@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BIN, itemsOf, makeHome, ROOT } from "../support/home.ts";
-import { mailOf } from "../support/mail.ts";
+import { forwardOf, mailOf } from "../support/mail.ts";
 import { ITEM } from "../support/scenes.ts";
 import { lacks } from "../support/tools.ts";
 import { listOf, startSite } from "../support/web.ts";
@@ -185,6 +185,17 @@ test("links resolves every link of pages, and of a feed's articles", async () =>
     ["Top", "/top", "https://a.example:8080/top", "host-relative", expect.any(String)],
     ["Y", "y", "https://b.example/x/y", "relative", "https://b.example/x/"],
   ]);
+});
+
+test("a mail that forwards several counts as all of them", async () => {
+  const issue = (name) => mailOf({ subject: name, html: listOf(`${name}1`, `${name}2`, `${name}3`) });
+  const home = makeHome(undefined, { "m.eml": forwardOf([issue("A"), issue("B")]), "e.html": "<a>$text$</a>" });
+  const all = ["A1", "A2", "A3", "B1", "B2", "B3"];
+  expect((await json(home, "links m.eml --json")).map(({ text }) => text)).toEqual(all);
+  expect((await json(home, "match m.eml e.html --json")).map(({ text }) => text)).toEqual(all);
+  expect((await home.cli("tags a m.eml")).stdout.match(/\w+(?=<\/a>)/g)).toEqual(all);
+  expect((await home.cli("detect m.eml")).stdout).toMatch(/- A1.*- B1/s);
+  expect((await home.cli("add m.eml")).stdout).toContain("2 items in all");
 });
 
 test.skipIf(lacks("xmllint"))("tags gives XML that xmllint accepts", async () => {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startEditor } from "../../src/editor/server.ts";
 import { makeHome } from "../support/home.ts";
+import { forwardOf, mailOf } from "../support/mail.ts";
 import { startSite } from "../support/web.ts";
 import { blog } from "./pages.ts";
 
@@ -162,6 +163,16 @@ test("a trial runs a script's filter, and never its onChange", async () => {
   const { ask } = await editorOf(home);
   const { result } = await ask("trial", await ask("open", { name: "feeds.xml" }));
   expect(result).toMatchObject({ shown: 4, dropped: 1, drops: [{ line: 2, count: 1 }], problems: [] });
+});
+
+test("each mail of a saved forward can be tried", async () => {
+  const mails = ["First", "Second"].map((subject) => mailOf({ subject, Date: "4 Mar 2024 08:00 +0000" }));
+  const { ask } = await editorOf(
+    makeHome('<feed id="f"><file path="m.eml"/></feed>', { "config/m.eml": forwardOf(mails) }),
+  );
+  const { sample, result } = await ask("trial", { ...(await ask("open", { name: "feeds.xml" })), issue: 1 });
+  expect(sample.issues).toEqual(["2024-03-04 · First", "2024-03-04 · Second"]);
+  expect(result.items).toMatchObject([{ fields: { title: "Second" } }]);
 });
 
 test("a source is fetched once whatever its patterns, and waits when its request changes", async () => {

@@ -21,3 +21,10 @@ export function mailOf({
   const lines = Object.entries(headers).flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${value}`));
   return `${lines.join("\n")}\n\n${html || text}\n`.replaceAll("\n", "\r\n");
 }
+
+/** A mail to which the others are attached. */
+export function forwardOf(mails: string[]) {
+  const parts = mails.map((mail) => `--b\nContent-Type: message/rfc822\n\n${mail.replaceAll("\r", "")}`);
+  const type = { "Content-Type": "multipart/mixed; boundary=b" };
+  return mailOf({ from: "mum@example.com", subject: "Fwd: Issues", text: `${parts.join("")}--b--`, ...type });
+}

@@ -5,9 +5,9 @@ import { type AnyNode, elementsIn, isTag, isText } from "../../html/tree.ts";
 import type { Document } from "../../model.ts";
 
 /** Every element of that name, as one well-formed XML document. */
-export function tagsOf({ text }: Document, name: string): string {
+export function tagsOf(documents: readonly Document[], name: string): string {
   const found = elementsIn(
-    [parsePage(withKnownEntities(text))],
+    documents.map(({ text }) => parsePage(withKnownEntities(text))),
     (element) => element.name.toLowerCase() === name.toLowerCase(),
   );
   return `<?xml version="1.0" encoding="UTF-8"?>\n<tags>\n${found.map((element) => `${xmlSafe(toXml(element))}\n`).join("")}</tags>\n`;
