@@ -24,11 +24,11 @@ export async function readSavedFile({
 }: FileSource): Promise<{ documents: Document[]; hash: string }> {
   const extension = extname(path).toLowerCase();
   const bytes = await bytesOf(path, extension === ".eml");
-  if (extension === ".eml" || (!TYPES[extension] && looksLikeMail(bytes))) {
-    const mails = (await readWithinLimit(bytes, bytes.length, { part })).map(({ document }) => ({ ...document, url }));
-    return { documents: mails, hash: mails.map(({ mail }) => mail.key).join() };
-  }
-  return { documents: [toDocument(bytes, { url, encoding, type: TYPES[extension] })], hash: digestBytes(bytes) };
+  const isMail = extension === ".eml" || (!TYPES[extension] && looksLikeMail(bytes));
+  const documents = isMail
+    ? (await readWithinLimit(bytes, bytes.length, { part })).map(({ document }) => ({ ...document, url }))
+    : [toDocument(bytes, { url, encoding, type: TYPES[extension] })];
+  return { documents, hash: digestBytes(bytes) };
 }
 
 let standardInput: Promise<Buffer> | undefined;

@@ -34,7 +34,8 @@ function publishMails(feed: Feed, { db, home }: Services): void {
   const layout = digest(feed.channel, feed.timezone, VERSION);
   for (const { key, published } of mails) {
     if (published === layout && present.has(key)) continue;
-    writeMail(home.feeds, feed, key, mailPage(db, feed.id, key), attachmentsOf(db, feed.id, key));
+    const page = mailPage(db, feed.id, key);
+    if (page) writeMail(home.feeds, feed, key, page, attachmentsOf(db, feed.id, key));
     markMailPublished(db, feed.id, key, layout);
   }
 }

@@ -3,6 +3,7 @@ import { circumstancesOf, storedDocument } from "./documents.ts";
 import { recognise } from "./identity.ts";
 import { sightingsOf } from "./keys.ts";
 import { saveMail } from "./mails.ts";
+import { underOwnKey } from "./reused-id.ts";
 import { saveShown, stillShown, withdraw } from "./shown.ts";
 import { saveSourceState, sourceState } from "./sources.ts";
 import { insert, update, type Visit, watchedChanged } from "./write-item.ts";
@@ -23,7 +24,8 @@ export function commit(visit: Visit, harvest: Harvest): Committed {
     // What is stored last comes first in the feed: the newest mail, or the first page.
     const inOrder = harvest.documents[0]?.mail ? harvest.documents : harvest.documents.toReversed();
     let above = harvest.documents.reduce((count, { extraction }) => count + extraction.items.length, 0);
-    for (const document of inOrder) {
+    for (const gathered of inOrder) {
+      const document = underOwnKey(db, feed.id, gathered);
       above -= document.extraction.items.length;
       const items = commitDocument(visit, document, harvest, { arrived: before?.imported ? now : 0, above });
       if (!items) continue;
@@ -47,7 +49,7 @@ function commitDocument(
   const circumstances = circumstancesOf(visit, document, harvest, stored);
   const isReplacing = circumstances.isReread && circumstances.isUnchanged;
   const givesNothing = extraction.items.length === 0 || extraction.problem !== undefined;
-  if (mail && stored && !isReplacing) return undefined;
+  if (mail && circumstances.earlier.size > 0 && !isReplacing) return undefined;
   if (isReplacing && givesNothing && circumstances.earlier.size > 0) return undefined;
 
   // What replaces earlier items takes their place in the feed, not the top.

@@ -19,8 +19,9 @@ export function admittedMails(db: Database, feed: string): { key: string; publis
   );
 }
 
-export function mailPage(db: Database, feed: string, key: string): MailPage {
-  return JSON.parse(db.column<string>("SELECT page FROM mails WHERE feed = ? AND key = ?", feed, key)[0] ?? "{}");
+export function mailPage(db: Database, feed: string, key: string): MailPage | undefined {
+  const [page] = db.column<string>("SELECT page FROM mails WHERE feed = ? AND key = ?", feed, key);
+  return page === undefined ? undefined : JSON.parse(page);
 }
 
 export function attachmentsOf(db: Database, feed: string, key: string): Pick<Attachment, "file" | "content">[] {

@@ -112,6 +112,27 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     expect(home.items().slice(1)).toEqual(before);
   });
 
+  test("mails that share a Message-ID all come, once, in one batch or in several", async () => {
+    const { account, home, define } = setUp('<mail folder="News"/><mail folder="Read"/>');
+    const mails = ["A", "B", "C"].map((subject) => issue(subject, { "Message-ID": "<same@example.org>" }));
+    await account.deliver(mails.slice(0, 2), "News");
+    await account.deliver([], "Read");
+    await home.refresh();
+    await account.deliver(mails[2], "News");
+    await home.refresh();
+    const before = home.items();
+    expect(home.titles().sort()).toEqual(["A", "B", "C"]);
+    await account.deliver(mails.toReversed(), "Read");
+    await home.refresh();
+    expect(home.items()).toEqual(before);
+
+    define('<mail folder="News"/><mail folder="Read"/><cut regex="^\\* . two"/>');
+    await home.refresh();
+    expect(home.items()).toEqual(
+      before.map((item) => ({ ...item, description: `<ul><li>${item.title} one</li></ul>` })),
+    );
+  });
+
   test("a server that dies mid-fetch loses nothing", async () => {
     const relay = await startRelay();
     const { account, home } = setUp(undefined, through(relay));

@@ -1,0 +1,39 @@
+/** Some senders give several mails one Message-ID. The first keeps the key that is made of it, and each other gets its own. */
+import { digest } from "../digest.ts";
+import type { Gathered, MailPage } from "../model.ts";
+import type { Database } from "./database.ts";
+import { mailPage } from "./mails.ts";
+
+/** The document, under a key that no other mail of the feed has. Keys are stored: how one is made never changes. */
+export function underOwnKey(db: Database, feed: string, document: Gathered): Gathered {
+  const { issue } = document.extraction;
+  if (!issue) return document;
+  const stored = mailPage(db, feed, document.key);
+  if (!stored || isSameMail(stored, issue)) return document;
+  // With the date in it, a sender's thousandth mail need not be compared with all before.
+  return underOwnKey(db, feed, rekeyed(document, digest(document.key, issue.date)));
+}
+
+/** A list changes a mail's text and tags its subject, but keeps its date. A mail that is sent again keeps its text. */
+function isSameMail(a: MailPage, b: MailPage): boolean {
+  const datesDiffer = a.date !== undefined && b.date !== undefined && a.date !== b.date;
+  return a.html === b.html || (!datesDiffer && isSameSubject(a.title, b.title));
+}
+
+/** But for a "[list]" anywhere, or a filter's "EXTERNAL:" in front. */
+function isSameSubject(a: string, b: string): boolean {
+  const untagged = (subject: string) => ` ${subject.replace(/\[[^[\]]*\] ?/g, "").trim()}`;
+  return untagged(a).endsWith(untagged(b)) || untagged(b).endsWith(untagged(a));
+}
+
+/** The key starts the names of the mail's files too, and any field may refer to those. */
+function rekeyed({ key: old, addresses, mail, extraction }: Gathered, key: string): Gathered {
+  const rename = (text: string) => text.replaceAll(old, key);
+  return {
+    key,
+    hash: key,
+    addresses,
+    mail: mail && { ...mail, key, attachments: mail.attachments.map((each) => ({ ...each, file: rename(each.file) })) },
+    extraction: JSON.parse(rename(JSON.stringify(extraction))),
+  };
+}
