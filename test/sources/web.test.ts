@@ -1,8 +1,10 @@
+import { once } from "node:events";
 import { mkdtempSync, readFileSync } from "node:fs";
-import { createServer } from "node:https";
+import { createServer, request as secureRequest } from "node:https";
 import { connect } from "node:net";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { proxyAgent } from "../../src/sources/http/proxy.ts";
 import { makeCertificate, makeExpiredCertificate } from "../support/certificate.ts";
 import { makeHome } from "../support/home.ts";
 import { ITEM, watchedSite } from "../support/scenes.ts";
@@ -112,6 +114,20 @@ describe.skipIf(lacks("openssl"))("TLS and proxies", () => {
     return { site, trust: { NODE_EXTRA_CA_CERTS: cert } };
   }
 
+  /** Makes the proxy lead every tunnel to the site, and gives the list of the hosts that were asked for. */
+  function tunnel(proxy, site) {
+    const asked = [];
+    proxy.server.on("connect", (request, socket) => {
+      asked.push(request.url);
+      socket.write("HTTP/1.1 200 OK\r\n\r\n");
+      socket
+        .on("error", () => {})
+        .pipe(connect(site.server.address().port, "127.0.0.1").on("error", () => {}))
+        .pipe(socket);
+    });
+    return asked;
+  }
+
   test("certificates are checked", async () => {
     const home = makeHome();
     const { trust } = await secureSite(home, makeCertificate);
@@ -121,20 +137,24 @@ describe.skipIf(lacks("openssl"))("TLS and proxies", () => {
     expect((await home.cli("run", { env: expired.trust })).stderr).toContain("has an expired certificate");
   });
 
+  test("a request gets its tunnel only after the handshake", async () => {
+    const { site, trust } = await secureSite(makeHome(), makeCertificate);
+    const proxy = await startSite();
+    tunnel(proxy, site);
+    const ca = readFileSync(trust.NODE_EXTRA_CA_CERTS);
+    const request = secureRequest(site.url, { agent: proxyAgent(proxy.url, true), ca }).end();
+    const wasSecure = new Promise((resolve) => request.on("socket", (socket) => resolve(socket.authorized)));
+    const [response] = await once(request, "response");
+    response.resume();
+    expect([await wasSecure, response.statusCode]).toEqual([true, 200]);
+  });
+
   test("the proxy variables are obeyed", async () => {
     const home = makeHome();
     const { site, trust } = await secureSite(home, makeCertificate);
     const plain = await startSite();
     const proxy = await startSite({ [`${plain.url}/`]: listOf("Through the proxy") });
-    const tunnels = [];
-    proxy.server.on("connect", (request, socket) => {
-      tunnels.push(request.url);
-      socket.write("HTTP/1.1 200 OK\r\n\r\n");
-      socket
-        .on("error", () => {})
-        .pipe(connect(site.server.address().port, "127.0.0.1").on("error", () => {}))
-        .pipe(socket);
-    });
+    const tunnels = tunnel(proxy, site);
     home.write("config/g.xml", `<feeds><feed id="g"><web url="${plain.url}/"/>${ITEM}</feed></feeds>`);
     await home.cli("run", {
       env: {
