@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
 import { closeBrowser } from "../../src/sources/browser/chromium.ts";
+import { render } from "../../src/sources/browser/render.ts";
 import { makeHome } from "../support/home.ts";
 import { ITEM, watchedSite } from "../support/scenes.ts";
 import { lacks } from "../support/tools.ts";
@@ -24,6 +25,11 @@ test("without Chromium only the rendered feed fails, and says how to get it", as
     stderr: expect.stringContaining("apt install chromium"),
   });
   expect(home.titles("g")).toEqual(["A"]);
+});
+
+test("a page whose turn comes after a stop is not rendered", async () => {
+  const session = { headers: {}, signal: AbortSignal.abort() };
+  await expect(render({ kind: "html", text: "<p>Late</p>" }, session, {})).rejects.toBe(session.signal.reason);
 });
 
 describe.skipIf(lacks("chromium"))("rendering", () => {

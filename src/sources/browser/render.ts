@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { BrowserContext } from "playwright-core";
+import type { Browser, BrowserContext } from "playwright-core";
 import { messageOf } from "../../errors.ts";
 import { LIMITS, megabytes } from "../../limits.ts";
 import type { Box, Document } from "../../model.ts";
@@ -27,37 +27,48 @@ const tabs = pLimit(3);
 
 /** A page as Chromium shows it after its scripts ran. */
 export function render(document: Document, session: Session, options: RenderOptions): Promise<Rendered> {
-  return tabs(() =>
-    withBrowser(async (browser) => {
-      const context = await browser.newContext({
-        userAgent: USER_AGENT,
-        viewport: { width: 1280, height: 900 },
-        serviceWorkers: "block",
-        acceptDownloads: false,
-      });
-      const finished = new AbortController();
-      // Closing the context is the one thing that stops a script's endless loop.
-      const close = () => {
-        finished.abort();
-        return context.close().catch(() => {});
-      };
-      const timer = setTimeout(close, LIMITS.requestSeconds * 1000);
-      session.signal?.addEventListener("abort", close);
-      try {
-        return await visit(context, document, { ...session, signal: finished.signal }, options);
-      } catch (error) {
-        if (finished.signal.aborted)
-          throw new SourceError(`rendering took longer than the limit of ${LIMITS.requestSeconds} s.`);
-        throw error instanceof SourceError
-          ? error
-          : new SourceError(`Chromium could not show it: ${messageOf(error).slice(0, 200)}`);
-      } finally {
-        clearTimeout(timer);
-        session.signal?.removeEventListener("abort", close);
-        await close();
-      }
-    }),
-  );
+  return tabs(() => {
+    // A page that waited for a tab must not start the browser again after a stop.
+    session.signal?.throwIfAborted();
+    return withBrowser((browser) => renderIn(browser, document, session, options));
+  });
+}
+
+async function renderIn(
+  browser: Browser,
+  document: Document,
+  session: Session,
+  options: RenderOptions,
+): Promise<Rendered> {
+  const context = await browser.newContext({
+    userAgent: USER_AGENT,
+    viewport: { width: 1280, height: 900 },
+    serviceWorkers: "block",
+    acceptDownloads: false,
+  });
+  const finished = new AbortController();
+  // Closing the context is the one thing that stops a script's endless loop.
+  const close = () => {
+    finished.abort();
+    return context.close().catch(() => {});
+  };
+  const timer = setTimeout(close, LIMITS.requestSeconds * 1000);
+  session.signal?.addEventListener("abort", close);
+  try {
+    // The stop may have come while the browser started.
+    session.signal?.throwIfAborted();
+    return await visit(context, document, { ...session, signal: finished.signal }, options);
+  } catch (error) {
+    if (finished.signal.aborted)
+      throw new SourceError(`rendering took longer than the limit of ${LIMITS.requestSeconds} s.`);
+    throw error instanceof SourceError
+      ? error
+      : new SourceError(`Chromium could not show it: ${messageOf(error).slice(0, 200)}`);
+  } finally {
+    clearTimeout(timer);
+    session.signal?.removeEventListener("abort", close);
+    await close();
+  }
 }
 
 async function visit(
