@@ -6,6 +6,8 @@ export const LIMITS = {
   tableBytes: 10 * MB,
   feedBytes: 5 * MB,
   requestSeconds: 30,
+  imapSeconds: 120,
+  imapBytesPerSecond: 10 * 1024,
   redirects: 10,
   patternSeconds: 5,
   filterSeconds: 10,

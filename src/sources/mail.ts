@@ -1,9 +1,10 @@
-import type { FetchMessageObject, ImapFlow, MessageStructureObject } from "imapflow";
+import type { FetchMessageObject, ImapFlow } from "imapflow";
 import { LIMITS } from "../limits.ts";
-import type { Cursor, MailSource, Route } from "../model.ts";
+import type { Cursor, MailSource } from "../model.ts";
 import { SourceError } from "./failures.ts";
 import { type Folder, inFolder } from "./imap/folder.ts";
 import { readWithinLimit } from "./mail-limit.ts";
+import { mayBeForward, meets } from "./mail-route.ts";
 import { type Message, readMessages } from "./message/index.ts";
 
 const DAY = 24 * 3_600_000;
@@ -28,17 +29,8 @@ export async function* readMails(
   const visit = async <Result>(work: (folder: Folder) => Promise<Result>) =>
     inFolder(await connection(), source.mailbox, source.folder, work);
   const { start, uids, last } = await visit(async (folder) => {
-    const since = Math.max(0, Math.min(known?.since ?? Number.POSITIVE_INFINITY, Date.now() - source.sinceDays * DAY));
-    const resumes = known?.uidValidity === folder.uidValidity && !afresh;
-    const start = resumes ? known : { uidValidity: folder.uidValidity, uid: 0, since, isImporting: true };
-    const last = (folder.uidNext ?? Number.NaN) - 1;
-    if (last <= start.uid) return { start, uids: [], last };
-    // "n:*" always holds the last mail, even one before n.
-    const found = await folder.search({
-      uid: `${start.uid + 1}:*`,
-      ...(start.isImporting ? { since: new Date(start.since) } : {}),
-    });
-    return { start, uids: found.filter((uid) => uid > start.uid), last };
+    const start = startIn(folder, source, known, afresh);
+    return { start, uids: await uidsAfter(folder, start), last: (folder.uidNext ?? 1) - 1 };
   });
 
   let done = 0;
@@ -51,9 +43,27 @@ export async function* readMails(
     done += count;
     yield { documents, cursor: { ...start, uid: uids[done - 1] ?? start.uid }, done, total: uids.length };
   }
-  const uid = Math.max(start.uid, uids.at(-1) ?? 0, last || 0);
+  const uid = Math.max(start.uid, uids.at(-1) ?? 0, last);
   if (start.isImporting || uid > (uids.at(-1) ?? start.uid))
     yield { documents: [], cursor: { ...start, uid, isImporting: false }, done, total: done };
+}
+
+function startIn(
+  { uidValidity }: Folder,
+  { sinceDays }: MailSource,
+  known: Cursor | undefined,
+  afresh: boolean,
+): Cursor {
+  if (known?.uidValidity === uidValidity && !afresh) return known;
+  const since = Math.min(known?.since ?? Number.POSITIVE_INFINITY, Date.now() - sinceDays * DAY);
+  return { uidValidity, uid: 0, since: Math.max(0, since), isImporting: true };
+}
+
+async function uidsAfter(folder: Folder, { uid, since, isImporting }: Cursor): Promise<number[]> {
+  if (folder.uidNext !== undefined && folder.uidNext <= uid + 1) return [];
+  const found = await folder.search({ uid: `${uid + 1}:*`, ...(isImporting && { since: new Date(since) }) });
+  // "n:*" always holds the last mail, even one before n.
+  return found.filter((each) => each > uid);
 }
 
 /** Reads as many of the mails, from the first, as fit in memory together, and says how many that was. */
@@ -71,33 +81,24 @@ async function readBatch(folder: Folder, { route, part }: MailSource, uids: numb
     bytes += head.size ?? 0;
   }
 
-  const fitting = wanted.filter(({ size = 0 }) => size <= LIMITS.mailBytes).map(({ uid }) => uid);
-  const sources = new Map((await folder.fetch(fitting, { source: true })).map(({ uid, source }) => [uid, source]));
+  const sources = await sourcesOf(folder, wanted.filter(fits));
   const documents: Message["document"][] = [];
-  for (const { uid, headers, size = 0, internalDate } of wanted) {
-    const raw = fitting.includes(uid) ? sources.get(uid) : headers;
+  for (const head of wanted) {
+    const raw = fits(head) ? sources.get(head.uid) : head.headers;
     // A mail that was deleted meanwhile has no source.
-    const messages =
-      raw && (await readWithinLimit(raw, size, { part, received: internalDate ? new Date(internalDate) : undefined }));
-    for (const { document, routes } of messages ?? []) if (meets(routes, route)) documents.push(document);
+    if (!raw) continue;
+    const received = head.internalDate ? new Date(head.internalDate) : undefined;
+    for (const { document, routes } of await readWithinLimit(raw, head.size ?? 0, { part, received }))
+      if (meets(routes, route)) documents.push(document);
   }
   return { documents, count };
 }
 
-function meets(routes: Message["routes"], wanted: Route): boolean {
-  const plain = (text: string) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
-  const conditions = Object.entries(wanted) as [keyof Route, string | undefined][];
-  return routes.some((route) =>
-    conditions.every(([header, text]) => !text || plain(route[header]).includes(plain(text))),
-  );
-}
+const fits = ({ size = 0 }: FetchMessageObject) => size <= LIMITS.mailBytes;
 
-/** A forward is routed by the mail inside it, which only its body shows. */
-function mayBeForward(routes: Message["routes"], structure: MessageStructureObject | undefined): boolean {
-  const holdsMail = ({ type, childNodes = [] }: MessageStructureObject): boolean =>
-    type === "message/rfc822" || childNodes.some(holdsMail);
-  return (
-    routes.some(({ subject }) => /^\s*\[?\p{L}{1,6}\s?[:：]/u.test(subject) && !/^\s*re\s?:/i.test(subject)) ||
-    (structure !== undefined && holdsMail(structure))
-  );
+async function sourcesOf(folder: Folder, heads: FetchMessageObject[]): Promise<Map<number, Buffer | undefined>> {
+  const uids = heads.map(({ uid }) => uid);
+  const bytes = heads.reduce((sum, { size = 0 }) => sum + size, 0);
+  const messages = await folder.fetch(uids, { source: true }, bytes);
+  return new Map(messages.map(({ uid, source }) => [uid, source]));
 }

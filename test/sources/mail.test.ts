@@ -1,7 +1,10 @@
 import { once } from "node:events";
 import { readdirSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { readTable } from "../../src/definition/folder.ts";
+import { Round } from "../../src/sources/round.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
@@ -25,9 +28,20 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     return { account, home, define };
   }
 
-  /** Stands between the program and Dovecot. It records what is asked, and hangs up when an answer holds `dropAt`. */
+  /**
+   * Stands between the program and Dovecot, and records what is asked. It hangs up when an answer holds `dropAt`.
+   * From `holdAt` on it keeps the answer back in `held`, and `drip` hands on so many bytes of that.
+   */
   async function startRelay() {
-    const relay = { port: 0, asked: "", connections: 0, dropAt: undefined };
+    const relay = {
+      port: 0,
+      asked: "",
+      connections: 0,
+      dropAt: undefined,
+      holdAt: undefined,
+      held: "",
+      drip: undefined,
+    };
     const server = createServer((client) => {
       relay.connections++;
       const upstream = connect(dovecot.port, "127.0.0.1").on("error", () => {});
@@ -36,6 +50,10 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
         relay.asked += data;
         upstream.write(data);
       });
+      relay.drip = (length = relay.held.length) => {
+        client.write(relay.held.slice(0, length), "latin1");
+        relay.held = relay.held.slice(length);
+      };
       // Without compression, both directions stay readable here.
       upstream
         .on("end", () => client.end())
@@ -43,6 +61,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
           const text = data.toString("latin1").replace(" COMPRESS=DEFLATE", "");
           if (relay.dropAt && text.includes(relay.dropAt))
             client.end(text.slice(0, text.indexOf(relay.dropAt)), "latin1");
+          else if (relay.held || (relay.holdAt && text.includes(relay.holdAt))) relay.held += text;
           else if (client.writable) client.write(text, "latin1");
         });
     });
@@ -142,6 +161,60 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     relay.dropAt = undefined;
     await home.refresh();
     expect(home.titles()).toEqual(["C", "B", "A"]);
+  });
+
+  describe("a server that drips", () => {
+    /** Gives a byte every 10 s, on a clock that only this moves. */
+    async function dripFor(relay, seconds) {
+      await until(() => relay.held);
+      for (let passed = 0; passed < seconds; passed += 10) {
+        relay.drip(1);
+        await sleep(1);
+        vi.advanceTimersByTime(10_000);
+      }
+    }
+    async function holding(holdAt, mails, body?) {
+      const relay = Object.assign(await startRelay(), { holdAt });
+      const { account, home } = setUp(body, through(relay));
+      await account.dropIntoInbox(mails);
+      vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+      onTestFinished(() => void vi.useRealTimers());
+      return { relay, home, outcome: home.refresh() };
+    }
+
+    test.each(["Logged in", "[READ-ONLY]", "earch completed", "RFC822.SIZE", "* A two"])(
+      "is given up at %j, and loses nothing",
+      async (holdAt) => {
+        const { relay, home, outcome } = await holding(holdAt, [issue("A")]);
+        await dripFor(relay, 120);
+        expect(await outcome).toContain("127.0.0.1 took longer than the limit of 120 s");
+        Object.assign(relay, { holdAt: undefined, held: "" });
+        await home.refresh();
+        expect(home.titles()).toEqual(["A"]);
+      },
+    );
+
+    test("has more time for a large mail, and a source that waits for the connection is not timed", async () => {
+      const large = mailOf({ subject: "Large", text: `Begin\n${"A line of words.\n".repeat(20_000)}` });
+      const { relay, home, outcome } = await holding("Begin", [large], '<mail from="news@"/><mail from="other@"/>');
+      await dripFor(relay, 150);
+      relay.holdAt = undefined;
+      relay.drip();
+      expect(await outcome).not.toContain("failed");
+      expect(home.titles()).toEqual(["Large"]);
+    });
+  });
+
+  test("after a stop, the connection is not made anew", async () => {
+    const relay = await startRelay();
+    const { home } = setUp(undefined, through(relay));
+    const { feeds } = readTable(home);
+    const stop = new AbortController();
+    const round = new Round(feeds, home.data, stop.signal);
+    await round.connection(feeds[0].sources[0].mailbox);
+    stop.abort();
+    await expect(round.connection(feeds[0].sources[0].mailbox)).rejects.toBe(stop.signal.reason);
+    expect(relay.connections).toBe(1);
   });
 
   test("a wrong password is named, and is not tried again until it has rested or is edited", async () => {

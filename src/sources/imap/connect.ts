@@ -1,4 +1,4 @@
-import type { ImapFlow } from "imapflow";
+import type { ImapFlow, ImapFlowOptions } from "imapflow";
 import { digest } from "../../digest.ts";
 import { codeOf } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
@@ -6,22 +6,43 @@ import { LIMITS } from "../../limits.ts";
 import type { Mailbox } from "../../model.ts";
 import { VERSION } from "../../version.ts";
 import { networkFailure, SourceError } from "../failures.ts";
+import { inTime } from "./deadline.ts";
 import { accessToken } from "./oauth.ts";
 
 const imapflow = lazy<typeof import("imapflow")>("imapflow");
 
 const MINUTE = 60_000;
+const LONGEST_REST = 360 * MINUTE;
 
 /** Providers lock accounts that keep failing to log in, so a refused login rests, for all feeds, until it is edited. */
 const refusals = new Map<string, { count: number; at: number; error: SourceError }>();
 
 export async function connect(mailbox: Mailbox, data: string, signal?: AbortSignal): Promise<ImapFlow> {
-  const { host, port, security, user, password, oauth } = mailbox;
+  const { host, port, user, password, oauth } = mailbox;
   const auth = oauth ? { user, accessToken: await accessToken(mailbox, data) } : { user, pass: password };
   const login = digest(host, port, auth);
   const refusal = refusals.get(login);
   if (refusal && Date.now() >= refusal.at && Date.now() < (refusal.error.retryAt ?? 0)) throw refusal.error;
 
+  const client = clientFor(mailbox, auth, signal);
+  try {
+    await inTime(client, client.connect());
+    refusals.delete(login);
+    return client;
+  } catch (error) {
+    client.close();
+    if (!isRefusal(error as ImapError)) throw imapFailure(mailbox, error);
+    const count = (refusal?.count ?? 0) + 1;
+    const rest = Math.min(5 * MINUTE * 3 ** (count - 1), LONGEST_REST);
+    const refused = new SourceError(whyRefused(mailbox), Date.now() + rest);
+    refusals.set(login, { count, at: Date.now(), error: refused });
+    throw refused;
+  }
+}
+
+function clientFor({ host, port, security }: Mailbox, auth: ImapFlowOptions["auth"], signal?: AbortSignal): ImapFlow {
+  // The connection that a stop has closed must not be made anew.
+  signal?.throwIfAborted();
   const timeout = LIMITS.requestSeconds * 1000;
   const client = new (imapflow().ImapFlow)({
     host,
@@ -41,24 +62,7 @@ export async function connect(mailbox: Mailbox, data: string, signal?: AbortSign
   const stop = () => client.close();
   signal?.addEventListener("abort", stop);
   client.on("close", () => signal?.removeEventListener("abort", stop));
-
-  try {
-    await client.connect();
-    refusals.delete(login);
-    return client;
-  } catch (error) {
-    client.close();
-    const { authenticationFailed, responseStatus, serverResponseCode } = error as ImapError;
-    const isRefused = authenticationFailed && responseStatus !== undefined && serverResponseCode !== "UNAVAILABLE";
-    if (!isRefused) throw imapFailure(mailbox, error);
-    const count = (refusal?.count ?? 0) + 1;
-    const refused = new SourceError(
-      whyRefused(mailbox),
-      Date.now() + Math.min(5 * MINUTE * 3 ** (count - 1), 360 * MINUTE),
-    );
-    refusals.set(login, { count, at: Date.now(), error: refused });
-    throw refused;
-  }
+  return client;
 }
 
 interface ImapError {
@@ -67,6 +71,11 @@ interface ImapError {
   responseStatus?: string;
   responseText?: string;
   serverResponseCode?: string;
+}
+
+/** imapflow also blames the login when the server hung up during it, or could not check it. */
+function isRefusal({ authenticationFailed = false, responseStatus, serverResponseCode }: ImapError): boolean {
+  return authenticationFailed && responseStatus !== undefined && serverResponseCode !== "UNAVAILABLE";
 }
 
 function whyRefused({ id, host, oauth }: Mailbox): string {

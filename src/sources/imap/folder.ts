@@ -1,57 +1,84 @@
-import type { FetchMessageObject, FetchQueryObject, ImapFlow, MailboxObject, SearchObject } from "imapflow";
+import type {
+  FetchMessageObject,
+  FetchQueryObject,
+  ImapFlow,
+  ListResponse,
+  MailboxObject,
+  SearchObject,
+} from "imapflow";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Mailbox } from "../../model.ts";
 import { SourceError } from "../failures.ts";
 import { imapFailure } from "./connect.ts";
+import { inTime } from "./deadline.ts";
 
 /** An open folder. imapflow reports some failures by returning less; these throw, since less would mean lost mail. */
 export interface Folder {
   uidValidity: string;
   uidNext: number | undefined;
   search(query: SearchObject): Promise<number[]>;
-  fetch(uids: number[], query: FetchQueryObject): Promise<FetchMessageObject[]>;
+  /** `bytes` is the size of the mails, where their sources are asked for. */
+  fetch(uids: number[], query: FetchQueryObject, bytes?: number): Promise<FetchMessageObject[]>;
 }
 
+/** Feeds wait for a connection here. In imapflow's own queue, the wait would count against their deadline. */
+const queues = new WeakMap<ImapFlow, LimitFunction>();
+
 /** Works in a folder, opened read-only, while no other feed uses the connection. */
-export async function inFolder<Result>(
+export function inFolder<Result>(
   client: ImapFlow,
   mailbox: Mailbox,
   path: string,
   work: (folder: Folder) => Promise<Result>,
 ): Promise<Result> {
-  const lost = () => new SourceError(`${mailbox.host} closed the connection before its answer was complete.`);
-  const lock = await client.getMailboxLock(path, { readOnly: true }).catch(async (error) => {
-    throw error.mailboxMissing ? await noSuchFolder(client, path) : imapFailure(mailbox, error);
-  });
-  try {
-    const { uidValidity, uidNext } = client.mailbox as MailboxObject;
-    return await work({
-      uidValidity: String(uidValidity),
-      uidNext,
-      async search(query) {
-        const uids = await client.search(query, { uid: true });
-        if (!Array.isArray(uids))
-          throw client.usable ? new SourceError(`${mailbox.host} failed to search the folder.`) : lost();
-        return uids.sort((a, b) => a - b);
-      },
-      async fetch(uids, query) {
-        const messages = uids.length > 0 ? await client.fetchAll(uids.join(","), query, { uid: true }) : [];
-        if (!client.usable) throw lost();
-        // A server may slip in news of other messages' flags.
-        const asked = messages.filter(
-          (message) => uids.includes(message.uid) && (query.source ? message.source : message.headers),
-        );
-        return asked.sort((a, b) => a.uid - b.uid);
-      },
+  const inTurn = queues.get(client) ?? pLimit(1);
+  queues.set(client, inTurn);
+  return inTurn(async () => {
+    const lock = await inTime(client, client.getMailboxLock(path, { readOnly: true })).catch(async (error) => {
+      throw error.mailboxMissing ? await noSuchFolder(client, mailbox, path) : imapFailure(mailbox, error);
     });
-  } catch (error) {
-    throw imapFailure(mailbox, error);
-  } finally {
-    lock.release();
-  }
+    try {
+      return await work(currentFolder(client, mailbox));
+    } catch (error) {
+      throw imapFailure(mailbox, error);
+    } finally {
+      lock.release();
+    }
+  });
 }
 
-async function noSuchFolder(client: ImapFlow, path: string): Promise<SourceError> {
-  const folders = await client.list().catch(() => []);
+function currentFolder(client: ImapFlow, { host }: Mailbox): Folder {
+  const lost = () => new SourceError(`${host} closed the connection before its answer was complete.`);
+  const { uidValidity, uidNext } = client.mailbox as MailboxObject;
+  return {
+    uidValidity: String(uidValidity),
+    uidNext,
+    async search(query) {
+      const uids = await inTime(client, client.search(query, { uid: true }));
+      if (!Array.isArray(uids)) throw client.usable ? new SourceError(`${host} failed to search the folder.`) : lost();
+      return uids.sort((a, b) => a - b);
+    },
+    async fetch(uids, query, bytes) {
+      const messages =
+        uids.length > 0 ? await inTime(client, client.fetchAll(uids.join(","), query, { uid: true }), bytes) : [];
+      if (!client.usable) throw lost();
+      // A server may slip in news of other messages' flags.
+      const asked = messages.filter(
+        (message) => uids.includes(message.uid) && (query.source ? message.source : message.headers),
+      );
+      return asked.sort((a, b) => a.uid - b.uid);
+    },
+  };
+}
+
+export function listFolders(client: ImapFlow, mailbox: Mailbox): Promise<ListResponse[]> {
+  return inTime(client, client.list()).catch((error) => {
+    throw imapFailure(mailbox, error);
+  });
+}
+
+async function noSuchFolder(client: ImapFlow, mailbox: Mailbox, path: string): Promise<SourceError> {
+  const folders = await listFolders(client, mailbox).catch(() => []);
   return new SourceError(
     `there is no folder "${path}". The account has: ${folders.map((folder) => folder.path).join(", ")}.`,
   );

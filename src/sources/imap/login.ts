@@ -39,8 +39,9 @@ const byRedirect: Flow = async (config, scope, tell) => {
   const answer = new Promise<URL>((resolve) => {
     const accept = (address: string) => {
       const url = URL.parse(address.trim(), redirect);
-      if (url?.searchParams.get("state") === state) resolve(url);
-      return url?.searchParams.get("state") === state;
+      if (url?.searchParams.get("state") !== state) return false;
+      resolve(url);
+      return true;
     };
     server.on("request", (request, response) => {
       const isAnswer = accept(request.url ?? "");

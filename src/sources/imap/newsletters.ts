@@ -1,7 +1,7 @@
 import type { ImapFlow } from "imapflow";
 import type { Mailbox, Route } from "../../model.ts";
 import { readMessages } from "../message/index.ts";
-import { inFolder } from "./folder.ts";
+import { type Folder, inFolder, listFolders } from "./folder.ts";
 
 export interface Newsletter {
   name: string;
@@ -11,6 +11,7 @@ export interface Newsletter {
 }
 
 const DAYS = 90;
+const BATCH_MAILS = 500;
 const HEADERS = ["from", "list-id", "list-unsubscribe"];
 
 /** Folders that hold no newsletters, or only second copies. */
@@ -18,42 +19,43 @@ const SKIPPED = ["\\Sent", "\\Drafts", "\\Junk", "\\Trash", "\\All", "\\Flagged"
 
 /** The mailing lists that wrote to the account in the last three months, the busiest first. */
 export async function findNewsletters(client: ImapFlow, mailbox: Mailbox): Promise<Newsletter[]> {
-  const found = new Map<string, Newsletter>();
-  for (const { path, specialUse = "", flags } of await client.list()) {
+  const found: Newsletter[] = [];
+  for (const { path, specialUse = "", flags } of await listFolders(client, mailbox)) {
     if (SKIPPED.some((use) => use === specialUse || flags.has(use)) || flags.has("\\Noselect")) continue;
-    const personal = new Set<string>();
-    const lists: Newsletter[] = [];
-    for (const headers of await recentHeaders(client, mailbox, path)) {
-      const { sender, list } = (await readMessages(headers))[0].document.mail;
-      const address = sender.address.toLowerCase();
-      const id = list && (/<([^<>]+)>/.exec(list)?.[1] ?? list).trim();
-      const route = id ? { list: list.includes("<") ? `<${id}>` : id } : { from: address };
-      if (id || (address && /^list-unsubscribe:/im.test(headers.toString())))
-        lists.push({ name: sender.name || address, folder: path, route, count: 1 });
-      else personal.add(address);
-    }
-    for (const newsletter of lists) {
-      // A feed of this sender would publish their personal mail and receipts along with their newsletter.
-      const { from } = newsletter.route;
-      if (from && [...personal].some((address) => address.includes(from))) continue;
-      const key = JSON.stringify([path, newsletter.route]);
-      found.set(key, { ...newsletter, count: 1 + (found.get(key)?.count ?? 0) });
-    }
+    found.push(...(await newslettersAmong(await inFolder(client, mailbox, path, recentHeaders), path)));
   }
-  return [...found.values()].sort((a, b) => b.count - a.count);
+  return found.sort((a, b) => b.count - a.count);
 }
 
-function recentHeaders(client: ImapFlow, mailbox: Mailbox, path: string): Promise<Buffer[]> {
-  return inFolder(client, mailbox, path, async (folder) => {
-    const uids = await folder.search({ since: new Date(Date.now() - DAYS * 24 * 3_600_000) });
-    const headers: Buffer[] = [];
-    for (let from = 0; from < uids.length; from += 500) {
-      headers.push(
-        ...(await folder.fetch(uids.slice(from, from + 500), { headers: HEADERS })).map(
-          (message) => message.headers as Buffer,
-        ),
-      );
-    }
-    return headers;
-  });
+async function recentHeaders(folder: Folder): Promise<Buffer[]> {
+  const uids = await folder.search({ since: new Date(Date.now() - DAYS * 24 * 3_600_000) });
+  const headers: Buffer[] = [];
+  for (let from = 0; from < uids.length; from += BATCH_MAILS) {
+    const messages = await folder.fetch(uids.slice(from, from + BATCH_MAILS), { headers: HEADERS });
+    headers.push(...messages.map((message) => message.headers as Buffer));
+  }
+  return headers;
+}
+
+async function newslettersAmong(mails: Buffer[], folder: string): Promise<Newsletter[]> {
+  const byRoute = new Map<string, Newsletter>();
+  const personal = new Set<string>();
+  for (const headers of mails) {
+    const { sender, list } = (await readMessages(headers))[0].document.mail;
+    const address = sender.address.toLowerCase();
+    const id = listCondition(list);
+    if (id || (address && /^list-unsubscribe:/im.test(headers.toString()))) {
+      const route = id ? { list: id } : { from: address };
+      const key = JSON.stringify(route);
+      byRoute.set(key, { name: sender.name || address, folder, route, count: 1 + (byRoute.get(key)?.count ?? 0) });
+    } else personal.add(address);
+  }
+  // A feed of such a sender would publish their personal mail and receipts along with their newsletter.
+  const meetsPersonal = ({ from }: Route) => from && [...personal].some((address) => address.includes(from));
+  return [...byRoute.values()].filter(({ route }) => !meetsPersonal(route));
+}
+
+/** A List-Id without the name before it, which may change. Its brackets stay, so that it meets no longer one. */
+function listCondition(header = ""): string {
+  return /<[^<>]+>/.exec(header)?.[0] ?? header;
 }
