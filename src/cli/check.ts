@@ -1,10 +1,13 @@
+import { doubtfulFields } from "../definition/field-names.ts";
 import type { Home } from "../home.ts";
-import { count } from "../log.ts";
+import { count, log } from "../log.ts";
+import { formatMistake } from "../place.ts";
 import { exitStatus, loadTable } from "./table.ts";
 
 export default async function check(home: Home): Promise<number> {
   const table = loadTable(home);
   const { feeds, mistakes } = table;
+  for (const doubt of feeds.flatMap(doubtfulFields)) log(formatMistake(doubt));
   console.log(
     mistakes.length > 0
       ? `${count(mistakes.length, "mistake")}; ${count(feeds.length, "feed")} can run.`

@@ -1,9 +1,11 @@
+import { doubtfulFields } from "../definition/field-names.ts";
 import { readTable } from "../definition/folder.ts";
 import { DEFAULT_SERVER } from "../definition/server.ts";
 import { UsageError } from "../errors.ts";
 import type { Home } from "../home.ts";
 import { count, log } from "../log.ts";
 import type { Feed, Trace } from "../model.ts";
+import { formatMistake } from "../place.ts";
 import { type Preview, preview } from "../preview.ts";
 import { toRss } from "../publish/rss.ts";
 import { readDocuments } from "../sources/document.ts";
@@ -40,7 +42,7 @@ export default async function previewCommand(home: Home, options: Options, argum
     else if (options.rss) process.stdout.write(toRss(result.heading, shown));
     else for (const { fields } of shown) printItem(fields);
 
-    if (options.explain) explain(result, options.json || options.rss ? log : print);
+    if (options.explain) explain(feed, result, options.json || options.rss ? log : print);
     for (const line of [...result.remarks, ...result.failures]) log(line);
     const dropped = result.items.length - shown.length;
     if (shown.length > 0 || result.failures.length === 0)
@@ -68,12 +70,13 @@ async function inputFor({ sources }: Feed, input: string, options: Options) {
 
 const SAMPLES = 3;
 
-function explain({ traces, items }: Preview, write: (line: string) => void): void {
+function explain(feed: Feed, { traces, items }: Preview, write: (line: string) => void): void {
   for (const { label, traces: patterns } of traces) {
     write(label);
     for (const trace of patterns) for (const line of linesOf(trace)) write(`${"  ".repeat(trace.depth + 1)}${line}`);
   }
   for (const { fields, dropped } of items) if (dropped) write(`dropped "${fields.title}": ${dropped.reason}`);
+  for (const doubt of doubtfulFields(feed)) write(formatMistake(doubt));
 }
 
 function linesOf({ place, label, runs, misses, matches, notes }: Trace): string[] {

@@ -1,4 +1,3 @@
-import { holeNames } from "../holes.ts";
 import type { Bounds, Matcher, Pattern, Regex } from "../model.ts";
 import { MATCHERS, PATTERNS } from "./language.ts";
 import { childrenNamed, report, type Scope } from "./scope.ts";
@@ -78,16 +77,4 @@ function readMatchers(scope: Scope, element: XmlElement): Matcher[] {
   if (auto === "true") matchers.push({ kind: "auto" });
   if (regex) matchers.push({ kind: "regex", regex: { source: regex, flags } });
   return matchers;
-}
-
-/** The names of all fields that the patterns can set. */
-export function fieldsOf(patterns: readonly Pattern[]): string[] {
-  return patterns.flatMap(({ name, matcher, narrow, children }) => {
-    const regexes = [narrow];
-    if (matcher?.kind === "regex") regexes.push(matcher.regex);
-    if (matcher?.kind === "range") regexes.push(matcher.start, matcher.end);
-    const groups = regexes.flatMap((regex) => regex?.source.match(/(?<=\(\?<)[\w$]+(?=>)/g) ?? []);
-    const holes = matcher?.kind === "like" ? holeNames(matcher.example) : [];
-    return [...(name ? [name] : []), ...groups, ...holes, ...fieldsOf(children)];
-  });
 }

@@ -55,6 +55,17 @@ test.each([
   expect(await makeHome(feeds, FILES).cli(command)).toMatchObject({ status, stderr: expect.stringContaining(message) });
 });
 
+test("check and --explain point out a misspelt field, and the feed still runs", async () => {
+  const home = makeHome(
+    '<feed id="f"><file path="p.html"/><item css="li">\n<field name="titel" css="a"/></item></feed>',
+    FILES,
+  );
+  const hint =
+    'config/feeds.xml:3:1  The field "titel" does not reach the feed, and nothing reads it. Did you mean "title"?\n';
+  expect(await home.cli("check")).toMatchObject({ status: 0, stdout: "1 feed, no mistakes.\n", stderr: hint });
+  expect(await home.cli("preview f --explain")).toMatchObject({ status: 0, stdout: expect.stringContaining(hint) });
+});
+
 test("the home folder is --home, else INFOSCRAPER_HOME", async () => {
   const [here, named] = [makeHome("<fed/>"), makeHome(FEED)];
   expect((await here.cli("check", { env: { INFOSCRAPER_HOME: named.root } })).status).toBe(0);

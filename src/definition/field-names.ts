@@ -1,0 +1,99 @@
+/** Any name makes a field, so a misspelt one shows only where what is set and what is read do not meet. */
+import { readFileSync } from "node:fs";
+import { STANDARD_FIELDS } from "../fields.ts";
+import { holeNames } from "../holes.ts";
+import type { Feed, Mistake, Pattern, Regex, Script, Source } from "../model.ts";
+import { childrenNamed, report, type Scope } from "./scope.ts";
+import { isSlipFor, suggest } from "./suggest.ts";
+import type { XmlElement } from "./xml.ts";
+
+/** What `from` can read besides fields. */
+const BUILT_IN = ["url", "subject", "from"];
+
+/** Reports the fields that are read and never set: a rule on one would never apply, and nobody would know. */
+export function checkFieldNames(scope: Scope, feed: XmlElement, sources: Source[], changes: string[]): void {
+  const patterns = patternsOf(sources);
+  const known = fieldsOf(patterns);
+  const unset = (name: string) => `No pattern of this feed sets the field "${name}". ${suggest(name, known)}`;
+
+  for (const name of changes) {
+    if (!known.includes(name)) report(scope, feed, unset(name), "changes");
+    else if (!fieldsOf(outsideFollow(patterns)).includes(name)) {
+      const message = `"${name}" comes from <follow>, which reads a link only once. Make that page a source, to watch it.`;
+      report(scope, feed, message, "changes");
+    }
+  }
+  for (const rule of childrenNamed(feed, "include", "exclude")) {
+    const { field } = rule.attributes;
+    if (field && !known.includes(field)) report(scope, rule, unset(field), "field");
+  }
+  for (const { from, place } of patterns) {
+    if (from && !known.includes(from) && !BUILT_IN.includes(from)) scope.mistakes.push({ place, message: unset(from) });
+  }
+}
+
+/** The fields that are set and never read, under nearly a standard name. They stop no feed: `--json` may want them. */
+export function doubtfulFields({ sources, rules, changes }: Feed): Mistake[] {
+  const patterns = patternsOf(sources);
+  const conditions = [...rules.includes.flat(), ...rules.excludes];
+  const read = [...changes, ...conditions.map(({ field }) => field), ...patterns.flatMap(namesReadBy)];
+  const isRead = (name: string) => read.includes(name) || rules.scripts.some((script) => mayRead(script, name));
+
+  return patterns.flatMap((pattern) =>
+    [...new Set(namesSetBy(pattern))].flatMap((name) => {
+      const meant = STANDARD_FIELDS.find((standard) => isSlipFor(name, standard));
+      if (!meant || isRead(name)) return [];
+      const message = `The field "${name}" does not reach the feed, and nothing reads it. Did you mean "${meant}"?`;
+      return { place: pattern.place, message };
+    }),
+  );
+}
+
+/** Every pattern at any depth, once, although sources may share it. */
+function patternsOf(sources: Source[]): Pattern[] {
+  return [...new Set(sources.flatMap(({ patterns }) => patterns))].flatMap(withDescendants);
+}
+
+function withDescendants(pattern: Pattern): Pattern[] {
+  return [pattern, ...pattern.children.flatMap(withDescendants)];
+}
+
+function outsideFollow(patterns: Pattern[]): Pattern[] {
+  const inside = new Set(patterns.filter(({ kind }) => kind === "follow").flatMap(withDescendants));
+  return patterns.filter((pattern) => !inside.has(pattern));
+}
+
+function fieldsOf(patterns: Pattern[]): string[] {
+  return [...new Set([...STANDARD_FIELDS, ...patterns.flatMap(namesSetBy)])];
+}
+
+function namesSetBy(pattern: Pattern): string[] {
+  const { name, matcher } = pattern;
+  const groups = regexesOf(pattern).flatMap(({ source }) => source.match(/(?<=\(\?<)[\w$]+(?=>)/g) ?? []);
+  const holes = matcher?.kind === "like" ? holeNames(matcher.example) : [];
+  return [...(name ? [name] : []), ...groups, ...holes];
+}
+
+function namesReadBy(pattern: Pattern): string[] {
+  const { from, value = "" } = pattern;
+  const backreferences = regexesOf(pattern).flatMap(({ source }) => source.match(/(?<=\\k<)[\w$]+(?=>)/g) ?? []);
+  return [...(from ? [from] : []), ...holeNames(value), ...backreferences];
+}
+
+function regexesOf({ matcher, narrow }: Pattern): Regex[] {
+  const regexes = [narrow];
+  if (matcher?.kind === "regex") regexes.push(matcher.regex);
+  if (matcher?.kind === "range") regexes.push(matcher.start, matcher.end);
+  return regexes.filter((regex) => regex !== undefined);
+}
+
+function mayRead({ path }: Script, name: string): boolean {
+  try {
+    return readFileSync(path, "utf8")
+      .split(/[^\w$-]+/)
+      .includes(name);
+  } catch {
+    // Running the script reports why.
+    return true;
+  }
+}
