@@ -39,7 +39,7 @@ async function run(input: Input, { definition = "", id = "feed", ...attributes }
   const url = "page" in input && input.url ? literal(input.url, true) : undefined;
   // All that stands before the definition is on its first line, so that a mistake's line is the one that the caller sees.
   const text = `<feeds>${elementOf("feed", { id, ...attributes }).replace(/\/>$/, ">")}${elementOf("file", { path: "input", url })}${definition}</feed></feeds>`;
-  const { feeds, mistakes } = buildTable([{ name: "definition", folder: ".", text: text.replace(/\r\n?/g, "\n") }], {});
+  const { feeds, mistakes } = buildTable([{ name: "definition", folder: ".", text }], {});
   const [feed] = feeds;
   if (!feed?.sources[0])
     throw new Error(mistakes.map(({ place, message }) => `line ${place.line}: ${message}`).join("\n"));

@@ -1,4 +1,5 @@
 import { readTable, takenIds } from "../definition/folder.ts";
+import { addressOf } from "../definition/server.ts";
 import { elementOf, freeId, itemElement, nameOf } from "../definition/write.ts";
 import { UsageError } from "../errors.ts";
 import { surveyPage } from "../extract/inspect/structures.ts";
@@ -13,7 +14,6 @@ import { addNewsletters } from "./add-newsletters.ts";
 import { saveFeed } from "./new-feed.ts";
 import { print, printItem } from "./output.ts";
 import { feedOf, readSource, type SourceOptions, sourceElement } from "./source.ts";
-import { addressOf } from "./table.ts";
 
 interface Options {
   id?: string;

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { addressOf } from "../definition/server.ts";
 import { tableOf, writeSchema } from "../definition/write.ts";
 import type { Home } from "../home.ts";
 import type { Table } from "../model.ts";
 import { print } from "./output.ts";
-import { addressOf } from "./table.ts";
 
 /** Writes a feed into a file of its own, and never over another. */
 export function saveFeed(home: Home, table: Table, id: string, definition: string): void {

@@ -1,6 +1,6 @@
 import { doubtfulFields } from "../definition/field-names.ts";
 import { readTable } from "../definition/folder.ts";
-import { DEFAULT_SERVER } from "../definition/server.ts";
+import { addressOf, DEFAULT_SERVER } from "../definition/server.ts";
 import { UsageError } from "../errors.ts";
 import type { Home } from "../home.ts";
 import { count, log } from "../log.ts";
@@ -12,7 +12,7 @@ import { readDocuments } from "../sources/document.ts";
 import { openWorkers, stopWorkers } from "../steps/services.ts";
 import { print, printItem, printJson } from "./output.ts";
 import { feedOf, isSource, sourceElement, sourceOf } from "./source.ts";
-import { addressOf, exitStatus, loadTable, named } from "./table.ts";
+import { exitStatus, loadTable, named } from "./table.ts";
 
 interface Options {
   input?: string;

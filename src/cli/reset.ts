@@ -1,3 +1,4 @@
+import { addressOf } from "../definition/server.ts";
 import type { Home } from "../home.ts";
 import { count } from "../log.ts";
 import { removeFeed } from "../publish/feed.ts";
@@ -6,7 +7,7 @@ import { closeServices, openServices } from "../steps/services.ts";
 import { feedState, forgetFeed } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
 import { print } from "./output.ts";
-import { addressOf, loadTable, named } from "./table.ts";
+import { loadTable, named } from "./table.ts";
 
 export default async function reset(home: Home, _options: object, id: string): Promise<number> {
   const table = loadTable(home);

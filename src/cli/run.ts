@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
+import { addressOf } from "../definition/server.ts";
 import type { Home } from "../home.ts";
 import { count, showProgress } from "../log.ts";
 import { publishDirectory, reportMistakes, unpublishRemoved } from "../steps/overview.ts";
 import { RefreshQueue } from "../steps/queue.ts";
 import { closeServices, openServices } from "../steps/services.ts";
-import { addressOf, exitStatus, loadTable, named } from "./table.ts";
+import { exitStatus, loadTable, named } from "./table.ts";
 
 export default async function run(home: Home, _options: object, ids: string[]): Promise<number> {
   const table = loadTable(home);

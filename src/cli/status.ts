@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
+import { addressOf } from "../definition/server.ts";
 import type { Home } from "../home.ts";
 import { healthOf } from "../steps/overview.ts";
 import { Database } from "../store/database.ts";
 import { feedState } from "../store/feeds.ts";
 import { print, printColumns, printJson } from "./output.ts";
-import { addressOf, exitStatus, loadTable } from "./table.ts";
+import { exitStatus, loadTable } from "./table.ts";
 
 export default async function status(home: Home, { json }: { json?: boolean }): Promise<number> {
   const table = loadTable(home);

@@ -1,5 +1,4 @@
 import { readTable } from "../definition/folder.ts";
-import { DEFAULT_SERVER } from "../definition/server.ts";
 import { suggest } from "../definition/suggest.ts";
 import { UsageError } from "../errors.ts";
 import type { Home } from "../home.ts";
@@ -13,10 +12,6 @@ export function loadTable(home: Home): Table {
   hideInLogs(table.secrets);
   for (const mistake of table.mistakes) log(formatMistake(mistake));
   return table;
-}
-
-export function addressOf(table: Table): string {
-  return (table.server ?? DEFAULT_SERVER).address;
 }
 
 export function exitStatus(table: Table, failed = false): number {

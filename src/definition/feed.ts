@@ -1,6 +1,7 @@
 import { digest } from "../digest.ts";
 import type { Feed, Rules } from "../model.ts";
 import { checkFieldNames } from "./field-names.ts";
+import { RESERVED_IDS } from "./language.ts";
 import { readRules } from "./rules.ts";
 import { report, type Scope } from "./scope.ts";
 import { type Mailboxes, readSources, versionOf } from "./sources.ts";
@@ -16,23 +17,12 @@ export interface Surroundings {
 /** Reads a valid `<feed>`. There is none while one of its mailboxes has a mistake. */
 export function readFeed(scope: Scope, element: XmlElement, around: Surroundings): Feed | undefined {
   const attributes = { ...around.defaults, ...element.attributes };
-  const {
-    id = "",
-    title,
-    description,
-    link,
-    image,
-    language,
-    schedule,
-    timezone = machineZone(),
-    keep,
-    changes,
-    empty,
-  } = attributes;
-  if (id === "index" || id === "status")
+  const { id = "", title, description, link, image, language } = attributes;
+  const { schedule, timezone, keep, changes, empty } = attributes;
+  if (RESERVED_IDS.includes(id))
     report(scope, element, `The id "${id}" is taken by InfoScraper's own files. Choose another.`, "id");
 
-  const sources = readSources(scope, element, around.mailboxes, [language, attributes.timezone]);
+  const sources = readSources(scope, element, around.mailboxes, [language, timezone]);
   if (sources.length === 0)
     report(scope, element, '<feed> needs a source: <web url="…"/>, <mail …/> or <file path="…"/>.');
   const rules = readRules(scope, element, around.rules);
@@ -42,8 +32,8 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
     id,
     place: element.place,
     channel: { title, description, link, image, language },
-    schedule: schedule?.trim() ?? `${Number.parseInt(digest(id).slice(0, 6), 16) % 60} * * * *`,
-    timezone,
+    schedule: schedule?.trim() ?? hourly(id),
+    timezone: timezone ?? machineZone(),
     keep: Number(keep ?? 100),
     changes: changes?.split(/[\s,]+/).filter(Boolean) ?? [],
     emptyOk: empty === "ok",
@@ -53,6 +43,11 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
   };
   checkFieldNames(scope, element, sources, feed.changes);
   return { ...feed, version: versionOf(feed) };
+}
+
+/** At a minute that depends on the id, so that feeds do not all run at once. */
+function hourly(id: string): string {
+  return `${Number.parseInt(digest(id).slice(0, 6), 16) % 60} * * * *`;
 }
 
 let zone: string | undefined;

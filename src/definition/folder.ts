@@ -34,7 +34,7 @@ export function readTable(home: Home, draft?: { name: string; text: string }): T
     for (const name of names) {
       attempt(name, () => {
         const text = name === draft?.name ? draft.text : readTableFile(join(home.config, name));
-        files.push({ name: `config/${name}`, folder: home.config, text: text.replace(/\r\n?/g, "\n") });
+        files.push({ name: `config/${name}`, folder: home.config, text });
       });
     }
   });

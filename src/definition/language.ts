@@ -72,6 +72,9 @@ export const PATTERNS = ["section", "item", "field", "cut", "choose"];
 export const SOURCES = ["web", "mail", "file"];
 export const RULES = ["include", "exclude", "keyword", "clean", "fold", "script"];
 
+/** InfoScraper's own files in feeds/ have these names. */
+export const RESERVED_IDS = ["index", "status"];
+
 const defaults = {
   schedule: optional("cron", "When to refresh, as a cron line. By default hourly."),
   timezone: optional("zone", "The IANA zone of the schedule and of dates on pages. By default the machine's."),

@@ -3,20 +3,31 @@ import { MATCHERS, PATTERNS } from "./language.ts";
 import { childrenNamed, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 
+/** The attributes that mean something only beside one of these matchers. */
+const PARTNERS = {
+  until: ["css", "xpath"],
+  bounds: ["start", "end"],
+  lead: ["start"],
+  flags: ["start", "end", "regex"],
+};
+
 export function readPatterns(scope: Scope, parent: XmlElement): Pattern[] {
-  const last = childrenNamed(parent, "item").at(-1);
-  for (const element of last ? parent.children : []) {
-    const isStrayField = element.name === "field" && parent.name !== "item" && element.start > (last?.start ?? 0);
-    if (isStrayField)
-      report(
-        scope,
-        element,
-        "This <field> stands after the <item>. Put it inside, or before it for a value that all items share.",
-      );
+  checkAroundItems(scope, parent);
+  return childrenNamed(parent, ...PATTERNS, "follow").map((element) => readPattern(scope, element));
+}
+
+/** Reports what stands beside an `<item>` and was surely meant to be in it, or around it. */
+function checkAroundItems(scope: Scope, parent: XmlElement): void {
+  const lastItem = childrenNamed(parent, "item").at(-1);
+  if (!lastItem) return;
+  for (const element of parent.children) {
+    if (element.name === "field" && parent.name !== "item" && element.start > lastItem.start) {
+      const cure = "Put it inside, or before it for a value that all items share.";
+      report(scope, element, `This <field> stands after the <item>. ${cure}`);
+    }
     if (element.name === "section" && childrenNamed(element, ...PATTERNS).length === 0)
       report(scope, element, "This <section> narrows nothing. Put the <item> inside it.");
   }
-  return childrenNamed(parent, ...PATTERNS, "follow").map((element) => readPattern(scope, element));
 }
 
 export function readPattern(scope: Scope, element: XmlElement): Pattern {
@@ -47,19 +58,18 @@ export function matcherText(scope: Scope, element: XmlElement, name: string): st
 
 /** All that the element has, with `regex` last. */
 function readMatchers(scope: Scope, element: XmlElement): Matcher[] {
-  const [start, end, regex, example, css, xpath, path] = Object.keys(MATCHERS).map((name) =>
-    matcherText(scope, element, name),
-  );
+  const texts = Object.fromEntries(Object.keys(MATCHERS).map((name) => [name, matcherText(scope, element, name)]));
+  for (const [name, partners] of Object.entries(PARTNERS)) {
+    if (name in element.attributes && !partners.some((partner) => texts[partner])) {
+      const either = partners.join(", ").replace(/, (?=\w+$)/, " or ");
+      report(scope, element, `"${name}" works only beside ${either}. Remove it.`, name);
+    }
+  }
+
+  const { start, end, regex, like, css, xpath, json } = texts;
   const { flags = "", until, lead, auto } = element.attributes;
   const bounds = element.attributes.bounds ?? (element.name === "field" || element.name === "next" ? "none" : "both");
   const toRegex = (source: string | undefined): Regex | undefined => (source ? { source, flags } : undefined);
-
-  const needs = { until: css ?? xpath, bounds: start ?? end, lead: start, flags: start ?? end ?? regex };
-  const partners = { until: "css or xpath", bounds: "start or end", lead: "start", flags: "start, end or regex" };
-  for (const name of ["until", "bounds", "lead", "flags"] as const) {
-    if (name in element.attributes && !needs[name])
-      report(scope, element, `"${name}" works only beside ${partners[name]}. Remove it.`, name);
-  }
 
   const matchers: Matcher[] = [];
   if (start || end)
@@ -70,10 +80,10 @@ function readMatchers(scope: Scope, element: XmlElement): Matcher[] {
       bounds: bounds as Bounds,
       lead: lead === "true",
     });
-  if (example) matchers.push({ kind: "like", example });
+  if (like) matchers.push({ kind: "like", example: like });
   if (css) matchers.push({ kind: "css", selector: css, untilNext: until === "next" });
   if (xpath) matchers.push({ kind: "xpath", selector: xpath, untilNext: until === "next" });
-  if (path) matchers.push({ kind: "json", path });
+  if (json) matchers.push({ kind: "json", path: json });
   if (auto === "true") matchers.push({ kind: "auto" });
   if (regex) matchers.push({ kind: "regex", regex: { source: regex, flags } });
   return matchers;

@@ -42,13 +42,15 @@ function typeOf(name: string, { children, attributes, text, expands = false }: E
 }
 
 function attributeLine(name: string, { doc, type, required }: AttributeSpec, expands: boolean): string {
-  const pattern = typeof type === "string" && PATTERNS[type];
-  const facets =
-    typeof type === "string"
-      ? pattern && `<xs:pattern value="${pattern}${expands ? "|.*$\\{.+\\}.*" : ""}"/>`
-      : type.map((value) => `<xs:enumeration value="${value}"/>`).join("");
+  const facets = facetsOf(type, expands);
   const restriction = facets
     ? `<xs:simpleType><xs:restriction base="xs:string">${facets}</xs:restriction></xs:simpleType>`
     : "";
   return `<xs:attribute name="${name}"${facets ? "" : ' type="xs:string"'}${required ? ' use="required"' : ""}>${annotation(doc)}${restriction}</xs:attribute>`;
+}
+
+function facetsOf(type: AttributeSpec["type"], expands: boolean): string {
+  if (typeof type !== "string") return type.map((value) => `<xs:enumeration value="${value}"/>`).join("");
+  const orVariable = expands ? "|.*$\\{.+\\}.*" : "";
+  return PATTERNS[type] ? `<xs:pattern value="${PATTERNS[type]}${orVariable}"/>` : "";
 }

@@ -1,9 +1,14 @@
 import { randomBytes } from "node:crypto";
-import type { Server } from "../model.ts";
+import type { Server, Table } from "../model.ts";
 import { expanded, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 
 export const DEFAULT_SERVER: Server = { host: "127.0.0.1", port: 8480, address: "http://127.0.0.1:8480/" };
+
+/** The public address of feeds/, or the usual one while `<server>` has a mistake. */
+export function addressOf({ server = DEFAULT_SERVER }: Table): string {
+  return server.address;
+}
 
 export function readServer(scope: Scope, element: XmlElement, servesMail: boolean): Server {
   const { host = DEFAULT_SERVER.host, port = DEFAULT_SERVER.port, url, token } = expanded(scope, element);
@@ -15,8 +20,7 @@ export function readServer(scope: Scope, element: XmlElement, servesMail: boolea
       `Anyone who can reach this server could read your mail. Add token="${randomBytes(16).toString("hex")}".`,
     );
   }
-  const name = host === "0.0.0.0" || host === "::" ? DEFAULT_SERVER.host : host.includes(":") ? `[${host}]` : host;
-  const folder = url?.trim().replace(/\/*$/, "/") ?? `http://${name}:${Number(port)}/`;
+  const folder = url?.trim().replace(/\/*$/, "/") ?? `http://${hostInUrl(host)}:${Number(port)}/`;
   if (!URL.canParse(folder))
     report(scope, element, 'This is not a host. Write a name or an address alone, such as "0.0.0.0".', "host");
   return {
@@ -25,4 +29,10 @@ export function readServer(scope: Scope, element: XmlElement, servesMail: boolea
     token,
     address: token && !folder.endsWith(`/${token}/`) ? `${folder}${token}/` : folder,
   };
+}
+
+/** A server that listens everywhere is reached on loopback too. */
+function hostInUrl(host: string): string {
+  if (host === "0.0.0.0" || host === "::") return DEFAULT_SERVER.host;
+  return host.includes(":") ? `[${host}]` : host;
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { unescape as percentDecoded } from "node:querystring";
 import { digest } from "../digest.ts";
-import type { Mailbox, Part, Pattern, Source } from "../model.ts";
+import type { Mailbox, Part, Source } from "../model.ts";
 import { SOURCES } from "./language.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
 import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
@@ -10,7 +11,7 @@ import type { XmlElement } from "./xml.ts";
 /** A mailbox that has a mistake is known by name only. */
 export type Mailboxes = Map<string, Mailbox | undefined>;
 
-/** A digest of a part of the table, which moving it in its file does not change. */
+/** A digest of a part of the table, which moving it in its file does not change. The order of its keys does. */
 export function versionOf(...parts: unknown[]): string {
   return digest(JSON.stringify(parts, (key, value) => (key === "place" ? undefined : value)));
 }
@@ -26,13 +27,8 @@ export function readSources(
   const seen: string[] = [];
   return childrenNamed(feed, ...SOURCES).map((element) => {
     const own = readPatterns(scope, element);
-    const patterns: Pattern[] = own.length > 0 ? own : shared;
-    const details =
-      element.name === "web"
-        ? readWeb(scope, element)
-        : element.name === "file"
-          ? readFile(scope, element)
-          : readMail(scope, element, mailboxes);
+    const patterns = own.length > 0 ? own : shared;
+    const details = readDetails(scope, element, mailboxes);
     if (!details) return undefined;
 
     const { url, body, path, folder, from, to, subject, list } = element.attributes;
@@ -46,6 +42,11 @@ export function readSources(
   });
 }
 
+function readDetails(scope: Scope, element: XmlElement, mailboxes: Mailboxes) {
+  if (element.name === "web") return readWeb(scope, element);
+  return element.name === "file" ? readFile(scope, element) : readMail(scope, element, mailboxes);
+}
+
 function readWeb(scope: Scope, element: XmlElement) {
   const { url = "", encoding, render, wait, pages, method, body } = expanded(scope, element);
   const [next, secondNext] = childrenNamed(element, "next");
@@ -56,27 +57,9 @@ function readWeb(scope: Scope, element: XmlElement) {
   if (body && method?.toUpperCase() === "GET")
     report(scope, element, 'A GET has no body. Write method="POST".', "method");
 
-  const headers: Record<string, string> = {};
   const address = new URL(url);
-  if (address.username || address.password) {
-    const login = new URLSearchParams(
-      `=${address.username}:${address.password}`.replace(/[+&]/g, encodeURIComponent),
-    ).get("");
-    headers.authorization = `Basic ${Buffer.from(login ?? "").toString("base64")}`;
-    address.username = address.password = "";
-  }
-  if (body) headers["content-type"] = /^\s*[{[]/.test(body) ? "application/json" : "application/x-www-form-urlencoded";
-  for (const header of childrenNamed(element, "header")) {
-    const { name = "", value = "" } = expanded(scope, header);
-    if (/[^\t\x20-\xff]/.test(value))
-      report(
-        scope,
-        header,
-        "A header cannot hold line breaks or letters beyond Latin-1. Percent-encode them.",
-        "value",
-      );
-    headers[name.toLowerCase()] = value.trim();
-  }
+  const headers = readHeaders(scope, element, address, body);
+  address.username = address.password = "";
   return {
     kind: "web" as const,
     label: (element.attributes.url ?? "").trim().replace(/\/\/[^/]*@/, "//"),
@@ -90,6 +73,26 @@ function readWeb(scope: Scope, element: XmlElement) {
     body,
     headers,
   };
+}
+
+/** Those that the address and the body imply, and over them the user's own. */
+function readHeaders(scope: Scope, web: XmlElement, { username, password }: URL, body: string | undefined) {
+  const headers: Record<string, string> = {};
+  if (username || password)
+    headers.authorization = `Basic ${Buffer.from(percentDecoded(`${username}:${password}`)).toString("base64")}`;
+  if (body) headers["content-type"] = /^\s*[{[]/.test(body) ? "application/json" : "application/x-www-form-urlencoded";
+  for (const header of childrenNamed(web, "header")) {
+    const { name = "", value = "" } = expanded(scope, header);
+    if (/[^\t\x20-\xff]/.test(value))
+      report(
+        scope,
+        header,
+        "A header cannot hold line breaks or letters beyond Latin-1. Percent-encode them.",
+        "value",
+      );
+    headers[name.toLowerCase()] = value.trim();
+  }
+  return headers;
 }
 
 function readFile(scope: Scope, element: XmlElement) {
@@ -106,45 +109,34 @@ function readFile(scope: Scope, element: XmlElement) {
 }
 
 function readMail(scope: Scope, element: XmlElement, mailboxes: Mailboxes) {
-  const ids = [...mailboxes.keys()];
-  const {
-    mailbox: id = ids.length === 1 ? ids[0] : "",
-    folder = "INBOX",
-    part,
-    since,
-    from,
-    to,
-    subject,
-    list,
-  } = expanded(scope, element);
+  const { folder = "INBOX", part, since, from, to, subject, list } = expanded(scope, element);
   if (![from, to, subject, list].some(Boolean) && /^\s*inbox[./]?\s*$/i.test(folder)) {
-    report(
-      scope,
-      element,
-      "<mail> would publish the whole inbox. Add from, to, subject or list, or name another folder.",
-    );
+    const cure = "Add from, to, subject or list, or name another folder.";
+    report(scope, element, `<mail> would publish the whole inbox. ${cure}`);
   }
-  if (!mailboxes.has(id ?? "")) {
-    const written = element.attributes.mailbox ?? "";
-    const cure =
-      ids.length > 0 ? suggest(written, ids) : 'Add <mailbox id="…" host="…" user="…" password="…"/> beside the feeds.';
-    report(
-      scope,
-      element,
-      `${written ? `There is no mailbox "${written}".` : '<mail> needs the attribute "mailbox".'} ${cure}`,
-      "mailbox",
-    );
-  }
-  const mailbox = mailboxes.get(id ?? "");
-  return (
-    mailbox && {
-      kind: "mail" as const,
-      label: `${mailbox.id}/${element.attributes.folder ?? "INBOX"}`,
-      mailbox,
-      folder,
-      route: { from, to, subject, list },
-      part: part as Part | undefined,
-      sinceDays: Number(since ?? 30),
-    }
-  );
+  const mailbox = mailboxOf(scope, element, mailboxes);
+  if (!mailbox) return undefined;
+  return {
+    kind: "mail" as const,
+    label: `${mailbox.id}/${element.attributes.folder ?? "INBOX"}`,
+    mailbox,
+    folder,
+    route: { from, to, subject, list },
+    part: part as Part | undefined,
+    sinceDays: Number(since ?? 30),
+  };
+}
+
+/** The mailbox that a `<mail>` names, or else the only one. */
+function mailboxOf(scope: Scope, mail: XmlElement, mailboxes: Mailboxes): Mailbox | undefined {
+  const ids = [...mailboxes.keys()];
+  const id = expanded(scope, mail).mailbox ?? (ids.length === 1 ? ids[0] : undefined) ?? "";
+  if (mailboxes.has(id)) return mailboxes.get(id);
+
+  const written = mail.attributes.mailbox ?? "";
+  const problem = written ? `There is no mailbox "${written}".` : '<mail> needs the attribute "mailbox".';
+  const cure =
+    ids.length > 0 ? suggest(written, ids) : 'Add <mailbox id="…" host="…" user="…" password="…"/> beside the feeds.';
+  report(scope, mail, `${problem} ${cure}`, "mailbox");
+  return undefined;
 }

@@ -1,7 +1,8 @@
 import { digest } from "../digest.ts";
-import type { Feed, Mistake, Secrets, Table } from "../model.ts";
+import type { Feed, Mailbox, Mistake, Place, Secrets, Table } from "../model.ts";
 import { formatPlace } from "../place.ts";
 import { readFeed } from "./feed.ts";
+import { withPlainLineEnds } from "./lines.ts";
 import { readMailbox } from "./mailbox.ts";
 import { NO_RULES, readRules } from "./rules.ts";
 import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
@@ -17,103 +18,136 @@ export interface TableFile {
   text: string;
 }
 
-interface Root {
+/** An element, with the folder of its file. */
+interface Entry {
   element: XmlElement;
   folder: string;
 }
 
+/** What the reading of all the files has gathered so far. */
+interface Reading {
+  variables: Scope["variables"];
+  mistakes: Mistake[];
+  secrets: Secrets;
+  /** Where each feed, mailbox and server first stood, by how messages name it. */
+  firsts: Map<string, Place>;
+}
+
+const MOST_MISTAKES_PER_ENTRY = 1000;
+
 /** Turns the files into a table. A mistake costs only the feeds that it could affect. */
 export function buildTable(files: readonly TableFile[], variables: Scope["variables"]): Table {
-  const table: Table = { feeds: [], mailboxes: [], mistakes: [], secrets: {} };
+  const reading: Reading = { variables, mistakes: [], secrets: {}, firsts: new Map() };
+  const { mistakes, secrets } = reading;
+  const roots = files.flatMap((file) => parseRoot(file, mistakes));
 
-  /** Runs the steps until one finds a mistake, and gives the last one's result if none does. */
-  function attempt<Result>(
-    { folder }: Root,
-    check: (scope: Scope) => void,
-    read: (scope: Scope) => Result,
-  ): Result | undefined {
-    const scope: Scope = { folder, variables, mistakes: [], secrets: {} };
-    check(scope);
-    const result = scope.mistakes.length === 0 ? read(scope) : undefined;
-    table.mistakes.push(...scope.mistakes.slice(0, 1000));
-    Object.assign(table.secrets, scope.secrets);
-    return scope.mistakes.length === 0 ? result : undefined;
-  }
-
-  const firsts = new Map<string, XmlElement>();
-  const checkEntry = (element: XmlElement) => (scope: Scope) => {
-    validate(scope, element, "feeds");
-    const { id } = element.attributes;
-    const name = element.name === "server" ? "<server>" : `<${element.name} id="${id}">`;
-    const first = firsts.get(name);
-    if (!first) firsts.set(name, element);
-    else if (id || element.name === "server")
-      report(
-        scope,
-        element,
-        `${name} is already at ${formatPlace(first.place)}. ${id ? "Rename" : "Remove"} one.`,
-        "id",
-      );
-  };
-
-  const roots = files.flatMap((file) => parseRoot(file, table.mistakes));
-  const entries = (name: string) =>
-    roots.flatMap((root) => childrenNamed(root.element, name).map((element) => ({ root, element })));
-
+  const soundMailboxes: Mailbox[] = [];
   const mailboxes: Mailboxes = new Map();
   const mailboxSecrets = new Map<string, Secrets>();
-  for (const { root, element } of entries("mailbox")) {
-    const id = element.attributes.id ?? "";
-    const mailbox = attempt(root, checkEntry(element), (scope) => {
+  for (const entry of entriesNamed("mailbox", roots)) {
+    const id = entry.element.attributes.id ?? "";
+    const mailbox = readEntry(reading, entry, (scope) => {
       mailboxSecrets.set(id, scope.secrets);
-      return readMailbox(scope, element);
+      return readMailbox(scope, entry.element);
     });
     mailboxes.set(id, mailbox);
-    if (mailbox) table.mailboxes.push(mailbox);
+    if (mailbox) soundMailboxes.push(mailbox);
   }
+  const feeds = roots.flatMap((root) => readFeeds(reading, root, mailboxes));
 
-  for (const root of roots) {
-    const rules = attempt(
-      root,
-      (scope) => checkRoot(scope, root.element),
-      (scope) => readRules(scope, root.element, NO_RULES),
-    );
-    const around = { defaults: rules ? root.element.attributes : {}, rules: rules ?? NO_RULES, mailboxes };
-    for (const element of childrenNamed(root.element, "feed")) {
-      const feed = attempt(root, checkEntry(element), (scope) => readFeed(scope, element, around));
-      if (feed && rules) table.feeds.push(withSecretsOfMailboxes(feed, mailboxSecrets));
-    }
-  }
-
-  const sources = entries("feed").flatMap(({ element }) => element.children);
-  const isMail = (source: XmlElement) =>
-    source.name === "mail" || /\.eml$/i.test(expanded({ variables }, source).path ?? "");
-  const servers = entries("server").map(({ root, element }) =>
-    attempt(root, checkEntry(element), (scope) => readServer(scope, element, sources.some(isMail))),
+  const servesMail = entriesNamed("feed", roots).some(({ element }) => readsMail(element, variables));
+  const servers = entriesNamed("server", roots).map((entry) =>
+    readEntry(reading, entry, (scope) => readServer(scope, entry.element, servesMail)),
   );
   const [server = DEFAULT_SERVER] = servers;
-  if (!servers.includes(undefined) && (server.token || !mayHideServer(files, roots, table, servers.length > 0)))
-    table.server = server;
-  // A feed's files hold their own address, so a move is an edit of every feed.
-  for (const feed of table.feeds) feed.version = digest(feed.version, server.address);
+  const isServerSure =
+    !servers.includes(undefined) && (server.token || !mayHideServer(files, roots, mistakes, servers.length > 0));
 
-  table.mistakes.sort(
-    ({ place: a }, { place: b }) =>
-      Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line || a.column - b.column,
+  for (const feed of feeds) {
+    for (const source of feed.sources)
+      if (source.kind === "mail") Object.assign(feed.secrets, mailboxSecrets.get(source.mailbox.id));
+    // A feed's files hold their own address, so a move is an edit of every feed.
+    feed.version = digest(feed.version, server.address);
+  }
+  return {
+    feeds,
+    mailboxes: soundMailboxes,
+    server: isServerSure ? server : undefined,
+    mistakes: mistakes.sort(byPlace),
+    secrets,
+  };
+}
+
+function entriesNamed(name: string, roots: Entry[]): Entry[] {
+  return roots.flatMap(({ element, folder }) => childrenNamed(element, name).map((element) => ({ element, folder })));
+}
+
+/** A file's feeds. A mistake in what they share costs them all, but their own mistakes are still reported. */
+function readFeeds(reading: Reading, root: Entry, mailboxes: Mailboxes): Feed[] {
+  const rules = attempt(
+    reading,
+    root,
+    (scope) => checkRoot(scope, root.element),
+    (scope) => readRules(scope, root.element, NO_RULES),
   );
-  return table;
+  const around = { defaults: rules ? root.element.attributes : {}, rules: rules ?? NO_RULES, mailboxes };
+  const feeds = entriesNamed("feed", [root]).flatMap(
+    (entry) => readEntry(reading, entry, (scope) => readFeed(scope, entry.element, around)) ?? [],
+  );
+  return rules ? feeds : [];
+}
+
+/** Reads a feed, a mailbox or the server, if it is valid and the first of its name. */
+function readEntry<Result>(reading: Reading, entry: Entry, read: (scope: Scope) => Result): Result | undefined {
+  const check = (scope: Scope) => {
+    validate(scope, entry.element, "feeds");
+    checkUnique(scope, entry.element, reading.firsts);
+  };
+  return attempt(reading, entry, check, read);
+}
+
+/** Reads only what passed its check, and gives the result only if reading found no mistake either. */
+function attempt<Result>(
+  { variables, mistakes, secrets }: Reading,
+  { folder }: Entry,
+  check: (scope: Scope) => void,
+  read: (scope: Scope) => Result,
+): Result | undefined {
+  const scope: Scope = { folder, variables, mistakes: [], secrets: {} };
+  check(scope);
+  const result = scope.mistakes.length === 0 ? read(scope) : undefined;
+  mistakes.push(...scope.mistakes.slice(0, MOST_MISTAKES_PER_ENTRY));
+  Object.assign(secrets, scope.secrets);
+  return scope.mistakes.length === 0 ? result : undefined;
+}
+
+function checkUnique(scope: Scope, element: XmlElement, firsts: Reading["firsts"]): void {
+  const { id } = element.attributes;
+  const isServer = element.name === "server";
+  const name = isServer ? "<server>" : `<${element.name} id="${id}">`;
+  const first = firsts.get(name);
+  if (!first) firsts.set(name, element.place);
+  else if (id || isServer)
+    report(scope, element, `${name} is already at ${formatPlace(first)}. ${id ? "Rename" : "Remove"} one.`, "id");
+}
+
+/** Goes by the XML, since a feed that has a mistake may have published mail before. */
+function readsMail(feed: XmlElement, variables: Scope["variables"]): boolean {
+  return feed.children.some(
+    (source) => source.name === "mail" || /\.eml$/i.test(expanded({ variables }, source).path ?? ""),
+  );
 }
 
 /** A mistake may hide the `<server>` with its token, or the mail that needs one. */
-function mayHideServer(files: readonly TableFile[], roots: Root[], { mistakes }: Table, hasServer: boolean): boolean {
+function mayHideServer(files: readonly TableFile[], roots: Entry[], mistakes: Mistake[], hasServer: boolean): boolean {
   return files.some(({ name, text }) => {
     if (hasServer) return /<mail\b/.test(text) && !roots.some(({ element }) => element.place.file === name);
     return /<s\w*v\w*\s|\stoken\s*=/i.test(text) && mistakes.some(({ place }) => place.file === name);
   });
 }
 
-function parseRoot({ name, folder, text }: TableFile, mistakes: Mistake[]): Root[] {
-  const parsed = parseXml(text, name);
+function parseRoot({ name, folder, text }: TableFile, mistakes: Mistake[]): Entry[] {
+  const parsed = parseXml(withPlainLineEnds(text), name);
   if ("message" in parsed) mistakes.push(parsed);
   else if (parsed.name !== "feeds")
     mistakes.push({
@@ -132,8 +166,7 @@ function checkRoot(scope: Scope, root: XmlElement): void {
   }
 }
 
-function withSecretsOfMailboxes(feed: Feed, byMailbox: Map<string, Secrets>): Feed {
-  for (const source of feed.sources)
-    if (source.kind === "mail") Object.assign(feed.secrets, byMailbox.get(source.mailbox.id));
-  return feed;
+function byPlace({ place: a }: Mistake, { place: b }: Mistake): number {
+  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+  return a.line - b.line || a.column - b.column;
 }

@@ -1,8 +1,11 @@
+import { STANDARD_FIELDS } from "../fields.ts";
 import { type AttributeSpec, type ElementSpec, LANGUAGE } from "./language.ts";
 import { expanded, report, type Scope, VARIABLE } from "./scope.ts";
 import { nearest, suggest } from "./suggest.ts";
 import { valueProblem } from "./values.ts";
 import type { XmlElement } from "./xml.ts";
+
+const IS_EMPTY = "is empty. Fill it in or remove it.";
 
 /** Checks an element, and all in it, against the language. */
 export function validate(scope: Scope, element: XmlElement, parent: string): void {
@@ -36,7 +39,10 @@ export function validateTag(scope: Scope, element: XmlElement): void {
     const missing = required && !(name in element.attributes) && !meant.has(name);
     if (missing) report(scope, element, `<${element.name}> needs the attribute "${name}". ${doc}`);
   }
+  validateText(scope, element, spec);
+}
 
+function validateText(scope: Scope, element: XmlElement, spec: ElementSpec): void {
   const text = element.text.trim();
   if (!spec.text) {
     if (text)
@@ -46,7 +52,7 @@ export function validateTag(scope: Scope, element: XmlElement): void {
         `<${element.name}> cannot hold the text ${quote(text)}. Put it in an attribute or a <!-- comment -->.`,
       );
   } else if (spec.text !== "text") {
-    const problem = element.text ? valueProblem(spec.text, element.text) : "is empty. Fill it in or remove it.";
+    const problem = element.text ? valueProblem(spec.text, element.text) : IS_EMPTY;
     if (problem) report(scope, element, `<${element.name}> ${quote(text)} ${problem}`);
   }
 }
@@ -67,7 +73,7 @@ function validateAttribute(scope: Scope, element: XmlElement, name: string, spec
     value = expanded(scope, element)[name] ?? "";
   }
   const isEmpty = (type === "regex" ? value : value.trim()) === "";
-  const problem = isEmpty ? !mayBeEmpty && "is empty. Fill it in or remove it." : valueProblem(type, value);
+  const problem = isEmpty ? !mayBeEmpty && IS_EMPTY : valueProblem(type, value);
   // A password typed straight into the table is never repeated.
   const shown = quote(written.replace(/\/\/[^/@]*@/, "//"));
   if (problem) report(scope, element, `${name}=${shown} ${problem}`, name);
@@ -85,7 +91,7 @@ function whereItBelongs(name: string, parent: string, allowed: readonly string[]
   const homes = Object.keys(LANGUAGE).filter((home) => LANGUAGE[home]?.children.includes(name));
   if (homes.length > 0) return `It belongs in ${homes.map((home) => `<${home}>`).join(", ")}.`;
   if (LANGUAGE[parent]?.text) return "To match HTML, put it in <![CDATA[…]]>.";
-  if (allowed.includes("field") && /^(?:title|link|description|date|author|category|image)$/.test(name)) {
+  if (allowed.includes("field") && STANDARD_FIELDS.includes(name)) {
     return `Did you mean <field name="${name}">?`;
   }
   return suggest(name, allowed);

@@ -4,6 +4,7 @@ import { xmlSafe } from "../html/escape.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Structure } from "../model.ts";
 import { writeWhole } from "../write-file.ts";
+import { RESERVED_IDS } from "./language.ts";
 import { schema } from "./schema.ts";
 
 const SCHEMA_FILE = "infoscraper.xsd";
@@ -61,7 +62,7 @@ export function freeId(words: string, taken: ReadonlySet<string>): string {
       .slice(0, 40)
       .replace(/-$/, "") ?? "feed";
   let id = slug;
-  for (let number = 2; taken.has(id) || id === "index" || id === "status"; number++) id = `${slug}-${number}`;
+  for (let number = 2; taken.has(id) || RESERVED_IDS.includes(id); number++) id = `${slug}-${number}`;
   return id;
 }
 

@@ -3,6 +3,8 @@ import { messageOf } from "../errors.ts";
 import { lazy } from "../lazy.ts";
 import type { Mistake, Place } from "../model.ts";
 import { isAmbiguous, maskAsTyped, unmask } from "./as-typed.ts";
+import { locator } from "./lines.ts";
+import { startTagOf } from "./start-tag.ts";
 
 const fastXmlParser = lazy<typeof import("fast-xml-parser")>("fast-xml-parser");
 const strictParser = lazy<typeof import("@rgrove/parse-xml")>("@rgrove/parse-xml");
@@ -82,6 +84,7 @@ function checkWellFormed(xml: string): void {
     if (!(error instanceof strictParser().XmlError)) throw error;
     const problem = error.message.replace(/ \(line[\s\S]*/, "");
     const cure = CURES.find(([cause]) => cause.test(problem))?.[1] ?? "Mend the XML here.";
+    // The parser counts code points, and offsets count UTF-16 units.
     throw new Malformed([...xml].slice(0, error.pos).join("").length, `${problem}. ${cure}`);
   }
 }
@@ -90,11 +93,8 @@ function toElements(nodes: Parsed[], xml: string, placeOf: (offset: number) => P
   return nodes.flatMap((node) => {
     const [name = "#"] = Object.keys(node);
     if (name.startsWith("#")) return [];
-    const { startIndex, endIndex } = node[fastXmlParser().XMLParser.getMetaDataSymbol() as symbol] as Record<
-      string,
-      number
-    >;
-    const start = startIndex ?? 0;
+    const metaData = fastXmlParser().XMLParser.getMetaDataSymbol() as symbol;
+    const { startIndex: start = 0, endIndex: end = start } = node[metaData] as Record<string, number>;
     const content = node[name] as Parsed[];
     const element: XmlElement = {
       name,
@@ -104,16 +104,11 @@ function toElements(nodes: Parsed[], xml: string, placeOf: (offset: number) => P
       place: placeOf(start),
       attributePlaces: {},
       start,
-      end: endIndex ?? start,
+      end,
     };
-    // Read here, since the parser gives no offsets for attributes.
-    const attribute = /(\s+)([^\s=<>/]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/y;
-    attribute.lastIndex = start + 1 + name.length;
-    for (let match = attribute.exec(xml); match; match = attribute.exec(xml)) {
-      const [, space = "", key = "", double, single] = match;
-      const at = match.index + space.length;
-      element.attributes[key] = decode((double ?? single ?? "").replace(/\s*\n\s*/g, " "), at);
-      element.attributePlaces[key] = placeOf(at);
+    for (const { name, value, from } of startTagOf(xml, element).attributes) {
+      element.attributes[name] = decode(value.replace(/\s*\n\s*/g, " "), from);
+      element.attributePlaces[name] = placeOf(from);
     }
     return [element];
   });
@@ -137,17 +132,4 @@ function decode(masked: string, at: number): string {
     at,
     'This mixes a raw "<" with an escape such as "&amp;", which can be read in two ways. Write it just as it should match, in CDATA: <regex><![CDATA[…]]></regex>.',
   );
-}
-
-function locator(text: string, file: string): (offset: number) => Place {
-  const starts = [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];
-  return (offset) => {
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return { file, line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
-  };
 }

@@ -1,9 +1,7 @@
 /** Finds one's way in a file that is being edited. */
 import { PATTERNS, RULES, SOURCES } from "../definition/language.ts";
 import { childrenNamed } from "../definition/scope.ts";
-import { DEFAULT_SERVER } from "../definition/server.ts";
 import { parseXml, type XmlElement } from "../definition/xml.ts";
-import type { Table } from "../model.ts";
 import type { Draft, TableFile } from "./protocol.ts";
 
 /** There are none while the text is not XML. */
@@ -44,14 +42,4 @@ export function withoutPatterns({ name, text }: TableFile): TableFile {
       bare += text.slice(bare.length, start) + text.slice(start, end).replace(/[^\n]/g, " ");
   }
   return { name, text: bare + text.slice(bare.length) };
-}
-
-export function addressIn({ server = DEFAULT_SERVER }: Table): string {
-  return server.address;
-}
-
-/** Turns the places of a text into offsets. */
-export function offsetsIn(text: string): (place: { line: number; column: number }) => number {
-  const starts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
-  return ({ line, column }) => Math.min(text.length, (starts[line - 1] ?? 0) + column - 1);
 }

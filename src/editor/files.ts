@@ -2,6 +2,8 @@
 import { chmodSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeTable, readTable, readTableFile, tableFileNames, takenIds } from "../definition/folder.ts";
+import { withPlainLineEnds } from "../definition/lines.ts";
+import { addressOf } from "../definition/server.ts";
 import { valueProblem } from "../definition/values.ts";
 import { elementOf, freeId, literal, nameOf, tableOf, writeSchema } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
@@ -10,7 +12,7 @@ import type { Home } from "../home.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Place } from "../model.ts";
 import { writeWhole } from "../write-file.ts";
-import { addressIn, feedsIn, focusOf, sourcesIn } from "./draft.ts";
+import { feedsIn, focusOf, sourcesIn } from "./draft.ts";
 import { encodeLike } from "./encoding.ts";
 import type { Opened, Overview, Saved, Saving, TableFile } from "./protocol.ts";
 import { Refusal } from "./refusal.ts";
@@ -18,8 +20,6 @@ import { Refusal } from "./refusal.ts";
 const HAS_MISTAKE =
   "The file has a mistake. A feed that it affects keeps its last good definition only while the daemon keeps running: " +
   "after a restart, it is not refreshed until the mistake is mended.";
-
-const withPlainLineEnds = (text: string) => text.replace(/\r\n?/g, "\n");
 
 export function overviewOf(home: Home): Overview {
   const { mistakes } = readTable(home);
@@ -105,7 +105,7 @@ export function saveFile(home: Home, file: Saving): Saved {
     version: digestBytes(bytes),
     feed,
     warning,
-    address: runs ? `${addressIn(table)}${feed}.xml` : undefined,
+    address: runs ? `${addressOf(table)}${feed}.xml` : undefined,
   };
 }
 

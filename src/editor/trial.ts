@@ -1,4 +1,6 @@
 import { readTable, tableFileNames } from "../definition/folder.ts";
+import { offsetsIn } from "../definition/lines.ts";
+import { addressOf } from "../definition/server.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { messageOf } from "../errors.ts";
 import type { Home } from "../home.ts";
@@ -7,7 +9,7 @@ import { formatMistake } from "../place.ts";
 import { preview } from "../preview.ts";
 import { contentMasker, messageMasker } from "../secrets.ts";
 import type { Tools } from "./actions.ts";
-import { addressIn, feedsIn, focusOf, offsetsIn, withoutPatterns } from "./draft.ts";
+import { feedsIn, focusOf, withoutPatterns } from "./draft.ts";
 import { openFile } from "./files.ts";
 import type { Draft, Trial, TrialOptions } from "./protocol.ts";
 import { resultOf } from "./result.ts";
@@ -59,7 +61,7 @@ export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }
   };
   if (!whole) return trial;
   const options = { explain: true, given: { source, documents: [document] }, follows: draft.follow === true };
-  const previewed = await preview(feed, { ...workers, address: addressIn(table) }, options);
+  const previewed = await preview(feed, { ...workers, address: addressOf(table) }, options);
   return { ...trial, result: resultOf(previewed, feed, element, offsetOf) };
 }
 

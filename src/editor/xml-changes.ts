@@ -1,4 +1,5 @@
 /** The smallest changes to a table's text that have an effect, so that all else stays as it was typed. */
+import { startTagOf } from "../definition/start-tag.ts";
 import { attributeOf } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import type { Change } from "./protocol.ts";
@@ -43,19 +44,6 @@ export function insertChild(text: string, parent: XmlElement, child: string, sib
 export function remove(text: string, { start, end }: XmlElement): Change {
   const isAlone = startsLine(text, start) && text[end] === "\n";
   return { from: isAlone ? text.lastIndexOf("\n", start) : start, to: end };
-}
-
-function startTagOf(text: string, { name, start }: XmlElement) {
-  const attributes: { name: string; space: number; from: number; to: number }[] = [];
-  const attribute = /(\s+)([^\s=<>/]+)\s*=\s*(?:"[^"]*"|'[^']*')/y;
-  let end = start + 1 + name.length;
-  attribute.lastIndex = end;
-  for (let match = attribute.exec(text); match; match = attribute.exec(text)) {
-    const [, space = "", name = ""] = match;
-    attributes.push({ name, space: end, from: end + space.length, to: attribute.lastIndex });
-    end = attribute.lastIndex;
-  }
-  return { attributes, end };
 }
 
 const lineBefore = (text: string, offset: number) => text.slice(text.lastIndexOf("\n", offset) + 1, offset);

@@ -18,6 +18,8 @@ test("a mistake has its file, line, column and a suggestion", () => {
 test.each([
   [inFeed("<iten/>"), /:3:1 .*Did you mean "item"/],
   [inFeed('<item css="li"><title css="a"/></item>'), /Did you mean <field name="title">/],
+  [inFeed('<item css="li"><enclosure css="a"/></item>'), /Did you mean <field name="enclosure">/],
+  [inFeed('<item css="a" flags="i"/>'), /only beside start, end or regex\./],
   [inFeed('<header name="a" value="b"/>'), /It belongs in <web>/],
   [inFeed('<item regex="(a"/>'), /:3:7 .*not a regex: Unterminated group/],
   [inFeed('<item regex="(?P<title>a)"/>'), /\(\?<name>…\)/],
