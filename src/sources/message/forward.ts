@@ -1,10 +1,7 @@
-import { escapeText } from "../../html/escape.ts";
-import { parsePage } from "../../html/parse.ts";
-import { plainTextToHtml } from "../../html/plain-text.ts";
-import { textOf } from "../../html/text.ts";
 import { lazy } from "../../lazy.ts";
 import { type Parted, partHtml, partText } from "./forward-body.ts";
-import { addressesIn, bracketed, type Letter, spell } from "./letter.ts";
+import { addressesIn, bracketed, type Letter, plainTextOf } from "./letter.ts";
+import { withEnclosed } from "./list-digest.ts";
 
 const chrono = lazy<typeof import("chrono-node")>("chrono-node");
 
@@ -20,7 +17,7 @@ export function unwrapForward(letter: Letter, enclosed: Letter[]): Letter[] {
   if (!enclosed.length) return [letter.bulk ? letter : unwrapInline(letter)];
   const announced = FORWARD_PREFIX.test(letter.subject);
   if (letter.bulk && !announced) return [withEnclosed(letter, enclosed)];
-  const isNote = announced || (letter.text ?? visibleText(letter)).length <= LONGEST_NOTE;
+  const isNote = announced || plainTextOf(letter).length <= LONGEST_NOTE;
   const mails = enclosed.map((mail) => {
     // A forward of several is named after one of them, which must not draw the others into its feed.
     const routes = enclosed.length > 1 ? letter.routes.map((route) => ({ ...route, subject: "" })) : letter.routes;
@@ -48,16 +45,10 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
   if (!parted || !(announced || isSilentForward(parted, letter))) return letter;
 
   const { from, to, date } = parted.header;
-  const [address = ""] = addressesIn(from);
-  const name = from
-    .replace(/[<[].*/, "")
-    .replace(address, "")
-    .replace(/["*]/g, "")
-    .trim();
   const inner: Letter = {
     ...letter,
     subject: parted.header.subject?.replace(/^\*(.*)\*$/, "$1") ?? subject.replace(FORWARD_PREFIX, ""),
-    sender: { name, address },
+    sender: senderIn(from),
     date: readDate(date ?? "", letter.offset),
     recipients: addressesIn(to),
     html: html?.body,
@@ -70,6 +61,13 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
   inner.routes = [{ from: bracketed(inner.sender), to, subject: inner.subject, list: "" }];
   const again = FORWARD_PREFIX.test(inner.subject) && hops < MOST_HOPS;
   return passedOn(again ? unwrapInline(inner, hops + 1) : inner, letter);
+}
+
+/** From a line such as `*Ann* <ann@example.org>` or `"Ann" [mailto:ann@example.org]`. */
+function senderIn(from: string): Letter["sender"] {
+  const [address = ""] = addressesIn(from);
+  const name = from.replace(/[<[].*/, "").replace(address, "");
+  return { name: name.replace(/["*]/g, "").trim(), address };
 }
 
 /** Without "Fwd:" in the subject, the rest must leave no doubt. */
@@ -87,28 +85,4 @@ function readDate(text: string, offset: number): string | undefined {
     if (found && complete) return found.date().toISOString();
   }
   return undefined;
-}
-
-const visibleText = ({ html = "" }: Letter) => textOf([parsePage(html)]);
-
-/** A list's digest is a mail of mails. Each is set below the body, under the header lines that a text digest has. */
-function withEnclosed(letter: Letter, enclosed: Letter[]): Letter {
-  const head = ({ subject, sender }: Letter) => `Subject: ${subject}\nFrom: ${spell(sender)}`;
-  const asText = (mail: Letter) => mail.text ?? visibleText(mail);
-  const asHtml = (mail: Letter) => mail.html ?? plainTextToHtml(mail.text ?? "");
-  const htmlEntry = (mail: Letter) =>
-    `<hr><h1>${escapeText(mail.subject)}</h1><p>${escapeText(spell(mail.sender))}</p>${asHtml(mail)}`;
-  const all = [letter, ...enclosed];
-  return {
-    ...letter,
-    text: [asText(letter), ...enclosed.map((mail) => `${"-".repeat(30)}\n\n${head(mail)}\n\n${asText(mail)}`)].join(
-      "\n\n",
-    ),
-    html:
-      all.some(({ html, text }) => html && !text) || letter.html
-        ? asHtml(letter) + enclosed.map(htmlEntry).join("")
-        : undefined,
-    parts: all.flatMap(({ parts }) => parts),
-    unsubscribe: all.flatMap(({ unsubscribe }) => unsubscribe),
-  };
 }

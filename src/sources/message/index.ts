@@ -25,6 +25,7 @@ export async function readMessages(raw: Buffer, options: ReadOptions = {}): Prom
 function toMessage(read: Letter, { part, received }: ReadOptions): Message {
   const letter = { ...read, recipients: [...new Set(read.recipients)].filter(Boolean) };
   const { key, subject, sender, list, recipients, unsubscribe, html, text, routes } = letter;
+  // Of an invalid date, `toJSON` gives null.
   const date = letter.date ?? received?.toJSON() ?? undefined;
   const mail = { key, subject, sender, date, list, recipients, unsubscribe, attachments: attachmentsOf(letter) };
   const asHtml = html !== undefined && (text === undefined || (part !== "text" && !isBlank(html)));

@@ -1,7 +1,10 @@
 import type { AddressObject, Attachment as MimePart, ParsedMail } from "mailparser";
 import { digest } from "../../digest.ts";
 import { ADDRESS } from "../../html/addresses.ts";
+import { parsePage } from "../../html/parse.ts";
+import { foldSpaces, textOf } from "../../html/text.ts";
 import type { Mail, Route } from "../../model.ts";
+import { headersOf, isoDate, unsubscribeTargets, utcOffset } from "./headers.ts";
 
 /** A parsed mail with both of its bodies, before one is chosen. */
 export interface Letter extends Omit<Mail, "attachments"> {
@@ -21,60 +24,56 @@ const DELIVERY_HEADER =
 export const addressesIn = (text: string): string[] => text.match(ADDRESS) ?? [];
 
 export function toLetter(parsed: ParsedMail): Letter {
-  const lines = parsed.headerLines ?? [];
-  const headers = (test: (name: string) => boolean) =>
-    lines
-      .filter(({ key }) => test(key))
-      .map(({ line }) => Buffer.from(line.slice(line.indexOf(":") + 1), "latin1").toString())
-      .map((value) => value.replace(/\s+/g, " ").trim());
-  const header = (name: string) => headers((key) => key === name)[0];
-
-  const [html, text] = [parsed.html || "", parsed.text].map((body) =>
-    body?.trim() ? body.replace(/\r\n?/g, "\n") : undefined,
-  );
   const [from] = mailboxes(parsed.from);
   const sender = { name: from?.name ?? "", address: from?.address ?? "" };
   const to = [...mailboxes(parsed.to), ...mailboxes(parsed.cc)];
-  const delivered = headers((key) => DELIVERY_HEADER.test(key)).flatMap(addressesIn);
-  const relayed = headers((key) => key === "received").flatMap((hop) => addressesIn(/ for (\S+)/.exec(hop)?.[1] ?? ""));
-  const subject = (parsed.subject ?? "").replace(/\s+/g, " ").trim();
-  const [list, sent, leave] = [header("list-id"), header("date"), header("list-unsubscribe")];
-  const [, sign = "+", hours = 0, minutes = 0] = /([+-])(\d\d)(\d\d)\b/.exec(sent ?? "") ?? [];
-  const date = isoDate(sent);
-  const content = [html, text].map((body) => body?.normalize().replace(/\s+/g, " ").trim());
-
-  return {
-    key: /[^<>\s]/.test(parsed.messageId ?? "")
-      ? digest(parsed.messageId)
-      : digest(
-          sender.address,
-          subject,
-          date,
-          content,
-          parsed.attachments.map(({ checksum }) => checksum),
-        ),
-    subject,
+  const delivered = headersOf(parsed, DELIVERY_HEADER).flatMap(addressesIn);
+  const relayed = headersOf(parsed, /^received$/).flatMap((hop) => addressesIn(/ for (\S+)/.exec(hop)?.[1] ?? ""));
+  const [list] = headersOf(parsed, /^list-id$/);
+  const [post] = headersOf(parsed, /^list-post$/);
+  const [leave] = headersOf(parsed, /^list-unsubscribe$/);
+  const [sent] = headersOf(parsed, /^date$/);
+  const content: Content = {
     sender,
-    date,
+    subject: foldSpaces(parsed.subject ?? ""),
+    date: isoDate(sent),
+    html: bodyOf(parsed.html || undefined),
+    text: bodyOf(parsed.text),
+    parts: parsed.attachments,
+  };
+  return {
+    ...content,
+    key: keyOf(parsed.messageId, content),
     list,
     recipients: [...delivered, ...relayed, ...to.flatMap(({ address }) => address || [])].filter(
-      (address) => !isListAddress(address, list, header("list-post")),
+      (address) => !isListAddress(address, list, post),
     ),
-    unsubscribe: unsubscribeTargets(leave ?? ""),
-    html,
-    text,
-    parts: parsed.attachments,
+    unsubscribe: unsubscribeTargets(leave),
     routes: [
       {
         from: bracketed(sender),
         to: [...to.map(bracketed), ...delivered.map((address) => bracketed({ name: "", address }))].join(", "),
-        subject,
+        subject: content.subject,
         list: list ?? "",
       },
     ],
     bulk: list !== undefined || leave !== undefined,
-    offset: Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)),
+    offset: utcOffset(sent),
   };
+}
+
+type Content = Pick<Letter, "sender" | "subject" | "date" | "html" | "text" | "parts">;
+
+/** Keys are stored: how one is made never changes. */
+function keyOf(messageId: string | undefined, { sender, subject, date, html, text, parts }: Content): string {
+  if (/[^<>\s]/.test(messageId ?? "")) return digest(messageId);
+  const bodies = [html, text].map((body) => body && foldSpaces(body.normalize()));
+  const checksums = parts.map(({ checksum }) => checksum);
+  return digest(sender.address, subject, date, bodies, checksums);
+}
+
+function bodyOf(body: string | undefined): string | undefined {
+  return body?.trim() ? body.replace(/\r\n?/g, "\n") : undefined;
 }
 
 /** A discussion list stands in To, where the reader would. Its List-Id is usually its address with a dot for the @. */
@@ -83,9 +82,8 @@ function isListAddress(address: string, id = "", post = ""): boolean {
   return addressesIn(post.toLowerCase()).includes(plain) || id.toLowerCase().includes(`<${plain.replace("@", ".")}>`);
 }
 
-export function spell({ name, address }: { name: string; address?: string }): string {
-  return name && address ? `${name} <${address}>` : name || address || "";
-}
+/** Its text, or else that of its HTML. */
+export const plainTextOf = ({ text, html = "" }: Letter) => text ?? textOf([parsePage(html)]);
 
 /** Always with the brackets, so that a condition can use them to name one address exactly. */
 export function bracketed({ name, address }: { name: string; address?: string }): string {
@@ -94,23 +92,4 @@ export function bracketed({ name, address }: { name: string; address?: string })
 
 function mailboxes(header: AddressObject | AddressObject[] | undefined) {
   return [header ?? []].flat().flatMap(({ value }) => value.flatMap((entry) => entry.group ?? entry));
-}
-
-/** JavaScript finds a date in almost anything, so the header must at least have a day, a year and a time or month. */
-function isoDate(header = ""): string | undefined {
-  if (!/\d{1,2}[ -]\p{L}{3,9}[ -]\d\d|\p{L}{3} +\d\d?\b.*\d{4}|\d{4}-\d\d-\d\d/u.test(header)) return undefined;
-  const zoned = /[+-]\d\d:?\d\d\b|\b(?:UTC?|GMT|[ECMP][SD]T)\b|\dZ/.test(header)
-    ? header
-    : `${header.replace(/(?<=\d)T(?=\d)/, " ")} UTC`;
-  const time = Date.parse(zoned);
-  return time > 0 ? new Date(time).toISOString() : undefined;
-}
-
-function unsubscribeTargets(header: string): string[] {
-  // Some mailers write even this header in encoded words.
-  const decoded = header.replace(/=\?[\w-]+\?q\?([^?]*)\?= ?/gi, (_, word: string) =>
-    word.replace(/=([\da-f]{2})/gi, (_escape, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))),
-  );
-  const enclosed = decoded.match(/(?<=<)[^<>]+(?=>)/g);
-  return (enclosed ?? decoded.split(",")).map((target) => target.replaceAll(" ", "")).filter(Boolean);
 }
