@@ -1,13 +1,11 @@
-import { ADDRESS, REDACTED } from "../../html/addresses.ts";
-import { holdsToken, mustNotRequest } from "../../html/private-links.ts";
-import { replaceUrls, withScheme } from "../../html/text-links.ts";
-import { hasWords, type Line, type Link, type Run, textIn } from "./line.ts";
-import { LONGEST_NOTICE, leadsToNotice, withoutNotices } from "./notices.ts";
+import { hasWords, type Image, isCell, type Line, type Link, type Run, textIn } from "./line.ts";
+import { leadsToNotice, withoutNotices } from "./notices.ts";
+import { privateText } from "./private-text.ts";
 import { publicImage, publicLink } from "./public-url.ts";
 import { normal, type Survey } from "./survey.ts";
-import { ACCOUNT_PHRASE } from "./wording.ts";
 
 const LARGEST_ICON = 48;
+const LARGEST_EMOJI = 72;
 const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Emoji_Component}){1,12}$/u;
 
 /** The lines without what is the reader's own, and without the bars and buttons that only a mail needs. */
@@ -18,9 +16,9 @@ export function cleanLines(lines: readonly Line[], survey: Survey): Line[] {
     const runs = privateRuns(withoutNotices(line, lines[at - 1], survey), survey);
     const text = textIn(runs);
     const untouched = text === textIn(line.runs);
-    const isCell = /^t[dh]$/.test(line.path.at(-1)?.name ?? "");
+    const holder = line.path.at(-1);
     const shows = runs.some(({ image }) => image) || (untouched ? /[^\s|·•]/.test(text) : hasWords(text));
-    if (shows || isCell || line.tag === "hr") {
+    if (shows || (holder && isCell(holder)) || line.tag === "hr") {
       kept.push(dropped ? { ...afterGap(line, dropped), runs } : { ...line, runs });
       dropped = undefined;
     } else {
@@ -42,30 +40,36 @@ function afterGap(line: Line, dropped: Line): Line {
 }
 
 function privateRuns(runs: readonly Run[], survey: Survey): Run[] {
-  const links = new Map<Link | undefined, Link | undefined>();
+  // Runs that shared a link's object share that of its public form.
+  const links = new Map<Link | undefined, Link>();
   for (const { link } of runs) {
-    const href = link && !links.has(link) && publicLink(link.href, survey);
-    if (!links.has(link)) links.set(link, href ? { href } : undefined);
+    const href = link && publicLink(link.href, survey);
+    if (href) links.set(link, { href });
   }
-  const written = hasWords(textIn(runs));
+  const amongWords = hasWords(textIn(runs));
   const cleaned = joined(runs).flatMap((run): Run | Run[] => {
     const link = links.get(run.link);
-    if (!run.image) return privateRun(run, link, survey);
-    const { alt, width, height } = run.image;
-    if (EMOJI.test(alt) && !/^\d+$/.test(alt) && (width ?? 0) <= 72)
-      return { ...run, link, image: undefined, text: alt };
-    const isIcon =
-      (width ?? height ?? Number.POSITIVE_INFINITY) <= LARGEST_ICON && (!written || run.link !== undefined);
-    const src = !isIcon && publicImage(run.image, survey);
-    return src ? { ...run, link, image: { ...run.image, src, alt: privateText(alt, survey) } } : [];
+    const { image } = run;
+    if (!image) return privateRun(run, link, survey);
+    if (isEmoji(image)) return { ...run, link, image: undefined, text: image.alt };
+    const isIcon = isSmall(image) && (!amongWords || run.link !== undefined);
+    const src = !isIcon && publicImage(image, survey);
+    return src ? { ...run, link, image: { ...image, src, alt: privateText(image.alt, survey) } } : [];
   });
-  // An address may be spread over differently styled runs.
-  const open = cleaned.filter(({ link, image }) => !image && !(link && survey.confirming.has(normal(link.href))));
+  return withoutSpreadAddress(cleaned, survey);
+}
+
+const isEmoji = ({ alt, width = 0 }: Image) => EMOJI.test(alt) && !/^\d+$/.test(alt) && width <= LARGEST_EMOJI;
+const isSmall = ({ width, height }: Image) => (width ?? height ?? Number.POSITIVE_INFINITY) <= LARGEST_ICON;
+
+/** Where the reader's address is spread over differently styled runs, they become one that is without it. */
+function withoutSpreadAddress(runs: Run[], survey: Survey): Run[] {
+  const open = runs.filter(({ link, image }) => !image && !(link && survey.confirming.has(normal(link.href))));
   const [first] = open;
-  if (!first || open.length < 2 || !survey.addresses.heldBy(textIn(open))) return cleaned;
+  if (!first || open.length < 2 || !survey.addresses.heldBy(textIn(open))) return runs;
   const merged = { ...first, link: undefined, text: survey.addresses.redact(textIn(open)) };
-  const rest = new Set(open);
-  return cleaned.flatMap((run) => (run === first ? merged : rest.has(run) ? [] : run));
+  const rest = new Set(open.slice(1));
+  return runs.filter((run) => !rest.has(run)).map((run) => (run === first ? merged : run));
 }
 
 function privateRun(run: Run, link: Link | undefined, survey: Survey): Run | Run[] {
@@ -92,29 +96,4 @@ function joined(runs: readonly Run[]): Run[] {
     else result.push({ ...run });
   }
   return result;
-}
-
-/** Text without the reader's addresses, and with each link that is written out in its public form. */
-export function privateText(text: string, survey: Survey, isCode = false): string {
-  const confirming: string[] = [];
-  const relinked = replaceUrls(text.replaceAll("\0", ""), (url) => {
-    const href = withScheme(url);
-    if (survey.confirming.has(normal(href))) return `\0${confirming.push(url) - 1}\0`;
-    if (isCode) return survey.personal.has(normal(href)) || (holdsToken(href) && mustNotRequest(href)) ? REDACTED : url;
-    const cleaned = publicLink(href, survey);
-    return cleaned === href || !URL.canParse(href) ? url : (cleaned ?? "");
-  });
-  const unlisted = text.includes("@")
-    ? relinked.replace(ADDRESS, (found) => (isLeavingAddress(found, text, survey) ? REDACTED : found))
-    : relinked;
-  return survey.addresses.redact(unlisted).replace(/\0(\d+)\0/g, (_, at: string) => confirming[Number(at)] ?? "");
-}
-
-/** Some lists give each reader an address of their own to write to, in order to leave. */
-function isLeavingAddress(address: string, text: string, { mail }: Survey): boolean {
-  const [name = ""] = address.split("@");
-  const isTagged = /\d{4}|\d[a-z]+\d|[+=](?!unsub|leave|help|subscribe)|(?:leave|unsubscribe)-./i.test(name);
-  if (!isTagged && !holdsToken(name)) return false;
-  const isNamed = mail.unsubscribe.some((target) => target.startsWith(`mailto:${address}`));
-  return isNamed || mustNotRequest(`mailto:${address}`) || (text.length <= LONGEST_NOTICE && ACCOUNT_PHRASE.test(text));
 }

@@ -1,17 +1,18 @@
 import { mustNotRequest } from "../../html/private-links.ts";
-import { bodySize, type Line, textIn } from "./line.ts";
+import { bodySize, type Line, textIn, totalLength } from "./line.ts";
 import { wordedSentences } from "./link-roles.ts";
 import { hopsOf } from "./redirects.ts";
 import { ACCOUNT_PHRASE, FOOTER_PHRASE, THIS_MAIL } from "./wording.ts";
 
 const LONGEST_SMALL_PRINT = 1500;
+const LONGEST_LINE = 700;
 const LONGEST_GAP = 250;
 const OF_READER = /\b(?:your?|ihnen|vous|votre|uw|tus?|e-?mails?|newsletters?)\b/i;
 
 /** Where the small print at the end begins: at the first of a cluster of lines that speak of the mail itself. */
 export function footerStart(lines: readonly Line[]): number {
   let [start, gap] = [lines.length, 0];
-  let above = lines.reduce((sum, { runs }) => sum + textIn(runs).length, 0);
+  let above = totalLength(lines);
   const size = bodySize(lines);
   const least = Math.min(above / 4, 400);
   for (let at = lines.length - 1; at > 0; at--) {
@@ -19,7 +20,7 @@ export function footerStart(lines: readonly Line[]): number {
     const text = textIn(line.runs);
     above -= text.length;
     if (above < least || gap > (start < lines.length ? LONGEST_GAP : LONGEST_SMALL_PRINT)) break;
-    if (text.length <= 700 && (isSmallPrint(line, lines[at - 1], text) || isAside(line, text, size)))
+    if (text.length <= LONGEST_LINE && (isSmallPrint(line, lines[at - 1], text) || isAside(line, text, size)))
       [start, gap] = [at, 0];
     else gap += text.length;
   }

@@ -5,12 +5,13 @@ import { plainTextToHtml } from "../../html/plain-text.ts";
 import { foldSpaces } from "../../html/text.ts";
 import { firstElement } from "../../html/tree.ts";
 import type { Document, Fields, Mail } from "../../model.ts";
-import { cleanLines, privateText } from "./clean.ts";
+import { cleanLines } from "./clean.ts";
 import { footerStart } from "./footer.ts";
-import { bodySize, type Line, textIn } from "./line.ts";
+import { bodySize, type Line, textIn, totalLength } from "./line.ts";
+import { privateText } from "./private-text.ts";
 import { publicImage, publicLink } from "./public-url.ts";
 import { readLines } from "./read-lines.ts";
-import { hopsOf, isRedirector } from "./redirects.ts";
+import { destinationOf, isRedirector } from "./redirects.ts";
 import { findStories } from "./stories/index.ts";
 import { withoutBanners } from "./stories/kinds.ts";
 import { type Survey, surveyMail } from "./survey.ts";
@@ -63,7 +64,7 @@ export function withoutAddresses(fields: Fields, recipients: readonly string[]):
 
 /** Some senders make their HTML by putting the text version in one `<pre>`. */
 function unwrapPreformatted(lines: Line[]): Line[] {
-  const total = lines.reduce((sum, { runs }) => sum + textIn(runs).length, 0);
+  const total = totalLength(lines);
   return lines.flatMap((line) => {
     const text = line.tag === "pre" ? textIn(line.runs) : "";
     const isPlain = line.runs.every((run) => !run.image && (!run.link || run.link.href.includes(run.text.trim())));
@@ -79,8 +80,8 @@ function tidyField(value: string, name: string, survey: Survey): string | undefi
   }
   // A picture's address often holds another, which is the original that a server resizes.
   const url = URL.parse(value);
-  const src = url && isRedirector(url) ? hopsOf(value).at(-1) : value;
-  return publicImage({ src: src ?? value, alt: "" }, survey);
+  const src = url && isRedirector(url) ? destinationOf(value) : value;
+  return publicImage({ src, alt: "" }, survey);
 }
 
 function mapFields(fields: Fields, change: (value: string, name: string) => string | undefined): Fields {

@@ -45,21 +45,27 @@ export interface Image {
 export interface Span {
   start: number;
   end: number;
+}
+
+/** A link, with its label and where that stands in the line. */
+export interface Label extends Span {
   text: string;
+  link: Link;
 }
 
 export const textIn = (runs: readonly Run[]) => runs.map(({ text }) => text).join("");
+export const totalLength = (lines: readonly Line[]) => lines.reduce((sum, { runs }) => sum + textIn(runs).length, 0);
 export const isBold = ({ marks }: Run) => marks.includes("strong") || marks.includes("b");
-export const isHeading = ({ tag }: Line) => /^h\d/.test(tag);
+export const isHeading = ({ tag }: Pick<Line, "tag">) => /^h\d/.test(tag);
+export const isCell = ({ name }: { name: string }) => name === "td" || name === "th";
 /** A tracking pixel or a spacer. */
 export const isSpeck = ({ width, height }: Image) => Math.min(width ?? 4, height ?? 4) <= 3;
 export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
 export const countWords = (text: string) =>
   text.match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{1,2}|[\p{L}\p{N}][^\s]*/gu)?.length ?? 0;
 
-/** Each link of the line, with the range of its label. */
-export function linksIn({ runs }: Line): (Span & { link: Link })[] {
-  const links: (Span & { link: Link })[] = [];
+export function linksIn({ runs }: Line): Label[] {
+  const links: Label[] = [];
   let at = 0;
   for (const { text, link } of runs) {
     const last = links.at(-1);

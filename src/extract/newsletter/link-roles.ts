@@ -1,6 +1,6 @@
 import { holdsToken, mustNotRequest } from "../../html/private-links.ts";
 import { countWords, type Line } from "./line.ts";
-import { hopsOf } from "./redirects.ts";
+import { destinationOf } from "./redirects.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
 import {
   ACCOUNT_LABEL,
@@ -53,12 +53,9 @@ export function wordedSentences(line: Line, above: Line | undefined, inFooter = 
       const label = bare((text || alts.get(link) || "").slice(0, 2000));
       // In plain text, a link's label is the words before its address or footnote.
       const cited = /^(?:\[\d+\]$|https?:)/.test(text) ? bare(surroundings[index]?.replace(text, "") ?? "") : "";
-      const role =
-        roleByLabel(label, link.href, inFooter) ??
-        roleByLabel(cited, link.href, inFooter) ??
-        (text
-          ? (roleByContext(label, own, link.href, inFooter) ?? roleByContext(label, context, link.href, inFooter))
-          : undefined);
+      const byLabel = roleByLabel(label, link.href, inFooter) ?? roleByLabel(cited, link.href, inFooter);
+      const byWords = (words: string) => (text ? roleByContext(label, words, link.href, inFooter) : undefined);
+      const role = byLabel ?? byWords(own) ?? byWords(context);
       return { href: link.href, label, context, role };
     });
     return { ...sentence, worded };
@@ -101,7 +98,7 @@ function roleByContext(label: string, context: string, href: string, inFooter: b
 
 /** An address with a slug and no key is the same for every reader, whatever the words around it. */
 function isArticle(href: string): boolean {
-  const target = hopsOf(href).at(-1) ?? href;
+  const target = destinationOf(href);
   const url = URL.parse(target);
   return (
     url !== null &&

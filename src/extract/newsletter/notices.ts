@@ -26,7 +26,7 @@ export function withoutNotices(line: Line, above: Line | undefined, survey: Surv
   const runs = cutSpans(line.runs, cuts);
   const text = textIn(runs);
   const separator = text.search(/(?:[|•·–—-]|\/\/)\s{0,3}$/);
-  return separator < 0 ? runs : cutSpans(runs, [{ start: separator, end: text.length, text: "" }]);
+  return separator < 0 ? runs : cutSpans(runs, [{ start: separator, end: text.length }]);
 }
 
 /** "To unsubscribe, go here:" says nothing once the line below it is gone. */

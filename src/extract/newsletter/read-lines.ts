@@ -2,7 +2,7 @@ import { imageSource } from "../../html/images.ts";
 import { replaceUrls, withScheme } from "../../html/text-links.ts";
 import { type AnyNode, BLOCKS, type Element, isTag, isText, names, SILENT } from "../../html/tree.ts";
 import { isDataTable } from "./data-table.ts";
-import { type Image, type Line, type Link, type Run, textIn, type Wrapper } from "./line.ts";
+import { type Image, isCell, isHeading, type Line, type Link, type Run, textIn, type Wrapper } from "./line.ts";
 import { fontSize, hasBorder, isConcealed, pixels, type Style, styleReader } from "./styles.ts";
 
 const MARKS = names("b strong i em code kbd s del ins sub sup mark q cite");
@@ -49,7 +49,7 @@ export function readLines(nodes: readonly AnyNode[]): Line[] {
   };
   const add = (context: Context, text: string, image?: Image, link = context.link) => {
     if (!open && !image && !text.trim() && context.tag !== "pre") return;
-    if (open && /^h\d/.test(context.tag) && open.tag === "p" && LONE_MARK.test(textIn(open.runs.slice(0, 2)).trim()))
+    if (open && isHeading(context) && open.tag === "p" && LONE_MARK.test(textIn(open.runs.slice(0, 2)).trim()))
       open.tag = context.tag;
     open ??= startLine(context);
     const last = open.runs.at(-1);
@@ -99,7 +99,7 @@ export function readLines(nodes: readonly AnyNode[]): Line[] {
     const before = lines.length;
     for (const child of node.children) visit(child, context);
     // An empty cell keeps the cells after it in their columns.
-    if (context.inDataTable && /^t[dh]$/.test(node.name) && lines.length === before) startLine(context);
+    if (context.inDataTable && isCell(node) && lines.length === before) startLine(context);
     if (isBlock) endLine(2, outer.depth);
     if (isBlock && hasBorder(style, "bottom")) gap.ruled = true;
   };

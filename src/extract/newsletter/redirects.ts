@@ -23,6 +23,9 @@ export function hopsOf(address: string): string[] {
   return hops;
 }
 
+/** The last of those. */
+export const destinationOf = (address: string) => hopsOf(address).at(-1) ?? address;
+
 function targetOf(address: string): string | undefined {
   const url = URL.parse(address);
   if (!url || !isWebUrl(url.href)) return undefined;
@@ -51,7 +54,11 @@ function guardedTarget(url: URL): string | undefined {
 }
 
 function first<Value>(values: Value[], read: (value: Value) => string | undefined): string | undefined {
-  return values.map(read).find(Boolean);
+  for (const value of values) {
+    const found = read(value);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 function decode(text: string): string {

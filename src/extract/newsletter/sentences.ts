@@ -1,10 +1,11 @@
-import { type Line, linksIn, type Span, textIn } from "./line.ts";
+import { type Label, type Line, linksIn, type Span, textIn } from "./line.ts";
 
 const BOUNDARY = /[.!?]["”')]?\s+(?!\p{Ll}|\[\d)|\s?[|•·]\s?|\s(?:\/\/|[–—-])\s/gu;
 
 /** A sentence, or one entry of a bar of links, with the links that begin in it. */
 export interface Sentence extends Span {
-  links: ReturnType<typeof linksIn>;
+  text: string;
+  links: Label[];
 }
 
 export function sentencesOf(line: Line): Sentence[] {

@@ -1,11 +1,12 @@
 import { type Addresses, findAddresses } from "../../html/addresses.ts";
 import { holdsToken, mustNotRequest } from "../../html/private-links.ts";
 import type { Mail } from "../../model.ts";
+import { confirmingLinks } from "./confirmation.ts";
 import { footerStart } from "./footer.ts";
 import { countWords, hasWords, isSpeck, type Line, linksIn, textIn } from "./line.ts";
 import { type WordedLink, wordedSentences } from "./link-roles.ts";
-import { hopsOf, isRedirector } from "./redirects.ts";
-import { ACCOUNT_PHRASE, CONFIRM, CONFIRM_LABEL, POLL, STAY, SUBSCRIPTION, VAGUE_LABEL } from "./wording.ts";
+import { destinationOf, hopsOf, isRedirector } from "./redirects.ts";
+import { ACCOUNT_PHRASE, CONFIRM_LABEL, POLL, VAGUE_LABEL } from "./wording.ts";
 
 /** What the whole mail tells of its reader. A slice of it may hold a link without the words that give it away. */
 export interface Survey {
@@ -25,11 +26,6 @@ export interface Survey {
   /** The public form of each link met so far, since the page, its story and its item all ask for it. */
   published: Map<string, string | undefined>;
 }
-
-/** A mail that asks for a confirmation has little else to say. */
-const LONGEST_REQUEST = 2500;
-/** Unless its subject says so, it comes to the point within this many characters. */
-const LONGEST_GREETING = 400;
 
 export const normal = (address: string) => URL.parse(address)?.href ?? address;
 /** The address without its campaign tags. */
@@ -74,7 +70,7 @@ export function surveyMail(lines: readonly Line[], mail: Mail, base?: string): S
 const withoutCampaign = (address: string) => address.replace(/[?&]utm_\w+=[^&]*/g, "");
 
 function hasKey(href: string): boolean {
-  const url = URL.parse(hopsOf(href).at(-1) ?? "");
+  const url = URL.parse(destinationOf(href));
   if (!url?.protocol.startsWith("http")) return false;
   const rest = withoutCampaign(url.pathname + url.search + url.hash);
   // A click counter's key may be too short to be known by its looks.
@@ -83,7 +79,7 @@ function hasKey(href: string): boolean {
 
 function headlinedPage({ href, label, role }: WordedLink): string | undefined {
   if (role || countWords(label) < 4 || VAGUE_LABEL.test(label) || ACCOUNT_PHRASE.test(label)) return undefined;
-  const page = pageOf(hopsOf(href).at(-1) ?? href);
+  const page = pageOf(destinationOf(href));
   return /^https?:\/\/[^/]+[a-z/_-]*$/.test(page) && !ACCOUNT_PHRASE.test(page) ? page : undefined;
 }
 
@@ -124,21 +120,4 @@ function pollAnswers(lines: readonly Line[]): string[] {
 
 function isHomePage(href: string): boolean {
   return /^https?:\/\/[^/?]+\/?$/.test(href);
-}
-
-/** Only a new subscription's: an issue that asks its reader to stay is published like any other. */
-function confirmingLinks(links: WordedLink[], lines: readonly Line[], { subject, unsubscribe }: Mail): WordedLink[] {
-  const body = lines.map(({ runs }) => textIn(runs)).join(" ");
-  const asksAtOnce = CONFIRM.test(body.slice(0, LONGEST_GREETING)) && body.length <= LONGEST_REQUEST;
-  if (STAY.test(subject) || !(CONFIRM.test(subject) || (asksAtOnce && !STAY.test(body)))) return [];
-  const isRequest =
-    body.length <= LONGEST_REQUEST && SUBSCRIPTION.test(`${subject} ${body}`.replace(/un-?subscri/gi, ""));
-  return links.filter(({ href, label, context, role }) => {
-    const words = VAGUE_LABEL.test(label) ? context : label;
-    const target = hopsOf(href).at(-1) ?? "";
-    if (role || unsubscribe.includes(href) || ACCOUNT_PHRASE.test(words) || ACCOUNT_PHRASE.test(target)) return false;
-    if (/\b(?:log|sign)[ -]?in\b|password|device|\border\b|payment/i.test(words)) return false;
-    if (CONFIRM_LABEL.test(label) && SUBSCRIPTION.test(subject)) return true;
-    return isRequest && (CONFIRM.test(words) || (/confirm|opt-?in/i.test(target) && CONFIRM.test(subject)));
-  });
 }

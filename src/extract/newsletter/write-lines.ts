@@ -12,8 +12,7 @@ export function writeLines(lines: readonly Line[], size = bodySize(lines)): stri
   let html = "";
   let open: readonly Wrapper[] = [];
   const moveTo = (path: readonly Wrapper[]) => {
-    let shared = 0;
-    while (shared < open.length && open[shared] === path[shared]) shared++;
+    const shared = sharedLength(open, path);
     for (const { name } of open.slice(shared).reverse()) html += `</${name}>`;
     for (const { name, attribs } of path.slice(shared)) html += startTag(name, attribs);
     open = path;
@@ -30,6 +29,12 @@ export function writeLines(lines: readonly Line[], size = bodySize(lines)): stri
   }
   moveTo([]);
   return html;
+}
+
+/** How many of the open elements stay open for what comes next. */
+function sharedLength<Value>(open: readonly Value[], next: readonly Value[]): number {
+  const differs = open.findIndex((value, at) => value !== next[at]);
+  return differs < 0 ? open.length : differs;
 }
 
 /** A break in mid-sentence after a long line was made for one width of screen, and is ragged on any other. */
@@ -67,14 +72,13 @@ function writeRuns(runs: readonly Run[], tag: string): string {
   let html = "";
   let open: string[] = [];
   const moveTo = (tags: string[]) => {
-    let shared = 0;
-    while (shared < open.length && open[shared] === tags[shared]) shared++;
+    const shared = sharedLength(open, tags);
     for (const start of open.slice(shared).reverse()) html += `</${/\w+/.exec(start)}>`;
     html += tags.slice(shared).join("");
     open = tags;
   };
   for (const { text, image, link, marks } of tag === "pre" ? runs : trimmed(runs)) {
-    const shown = image ? [] : marks.filter((mark) => !(/^h\d/.test(tag) && /^(?:b|strong)$/.test(mark)));
+    const shown = image ? [] : marks.filter((mark) => !(isHeading({ tag }) && /^(?:b|strong)$/.test(mark)));
     moveTo([...(link ? [startTag("a", { href: link.href })] : []), ...shown.map((mark) => `<${mark}>`)]);
     const width: Record<string, string> = image?.width ? { width: String(image.width) } : {};
     html += image ? startTag("img", { src: image.src, alt: image.alt, ...width }) : escapeText(text);

@@ -1,7 +1,7 @@
 import { hasWords } from "../line.ts";
 import { bare } from "../wording.ts";
 import { median, share } from "./groups.ts";
-import { isHousekeeping, isSponsorLabel, LONGEST_LABEL, opensSponsor } from "./kinds.ts";
+import { isHousekeeping, isSponsorLabel, LONGEST_LABEL, marksSponsor, opensSponsor } from "./kinds.ts";
 import type { Block } from "./outline.ts";
 import type { Passage } from "./passage.ts";
 
@@ -73,7 +73,7 @@ function textEnd({ at, end }: Block, passages: readonly Passage[]): number {
     .flatMap(({ text, line }, index) => (hasWords(text) ? { text: bare(text), line, at: at + 1 + index } : []));
   const stop = written.find(({ text, line }, order) => {
     const inTheMiddle = order < written.length - 1 && (order > 1 || line.ruled || (order > 0 && opensSponsor(text)));
-    return isHousekeeping(text) || (inTheMiddle && (opensSponsor(text) || isSponsorLabel(text)));
+    return isHousekeeping(text) || (inTheMiddle && marksSponsor(text));
   });
   return stop?.at ?? end;
 }

@@ -1,17 +1,14 @@
 import type { Fields } from "../../../model.ts";
-import { bodySize, cutSpans, hasWords, type Line, textIn } from "../line.ts";
-import { bare, VAGUE_LABEL } from "../wording.ts";
-import { writeLines } from "../write-lines.ts";
+import { bodySize, type Line } from "../line.ts";
 import { followContents, titleKey } from "./contents.ts";
 import { fitBlocks } from "./extent.ts";
+import { toFields } from "./fields.ts";
 import { heads, titleGroups } from "./groups.ts";
-import { isSponsorLabel, kindsOf, opensSponsor } from "./kinds.ts";
-import { READ_MORE } from "./labels.ts";
-import { type Block, outline } from "./outline.ts";
+import { kindsOf } from "./kinds.ts";
+import { outline } from "./outline.ts";
 import { type Passage, toPassages } from "./passage.ts";
-import { isDigest, type Story } from "./verdict.ts";
-
-const LONGEST_TEASER = 700;
+import { type Story, toStory } from "./story.ts";
+import { isDigest } from "./verdict.ts";
 
 /** The stories of a digest, from its cleaned lines without the footer. An essay has none. */
 export function findStories(lines: readonly Line[], subject: string): Fields[] {
@@ -46,51 +43,6 @@ function mastheadOf([first]: readonly Story[], passages: readonly Passage[]): st
   return passages.filter(({ title }) => title?.look === heading?.title?.look).length === 1 ? first?.section : undefined;
 }
 
-function toStory(block: Block, passages: readonly Passage[]): Story {
-  const own = passages.slice(block.start, block.end);
-  const text = own.map((passage) => passage.text).join(" ");
-  const isTeaser = text.length <= LONGEST_TEASER;
-  const page = block.title.link ?? pageOf(own, isTeaser);
-  // The links in a long text are its references, and none of them is the page that it stands for.
-  const cited = page === undefined && isTeaser ? onlyLink(own) : undefined;
-  return { ...block, text, link: page ?? cited, cites: cited !== undefined };
-}
-
-const webLinks = (passages: readonly Passage[]) =>
-  passages.flatMap(({ links }) => links).filter(({ href }) => /^https?:/i.test(href));
-
-/** The page to which a story sends its reader, by a button, a closing link or its source. */
-function pageOf(passages: readonly Passage[], isTeaser: boolean): string | undefined {
-  const more = webLinks(passages).findLast(({ label }) => READ_MORE.test(bare(label)));
-  if (more) return more.href;
-  const last = passages.findLast(({ text }) => hasWords(text));
-  const [closing] = last?.links.length === 1 ? last.links : [];
-  const standsAlone =
-    closing &&
-    last &&
-    last.text.length <= closing.label.length + 20 &&
-    hasWords(closing.label) &&
-    /^https?:/i.test(closing.href);
-  if (standsAlone && (isTeaser || VAGUE_LABEL.test(bare(closing.label)))) return closing.href;
-  return isTeaser ? passages.flatMap(sourceIn)[0] : undefined;
-}
-
-/** A source is named in brackets at the end of a paragraph, or by its address on a line of its own. */
-function sourceIn(passage: Passage): string[] {
-  const { text } = passage;
-  return webLinks([passage]).flatMap(({ label, href }) => {
-    const isSource = /^https?:/.test(label)
-      ? text === label
-      : /[)\]]$/.test(text) && [`(${label})`, `[${label}]`].some((end) => text.endsWith(end));
-    return isSource ? href : [];
-  });
-}
-
-function onlyLink(passages: readonly Passage[]): string | undefined {
-  const targets = new Set(webLinks(passages).flatMap(({ label, href }) => (label ? href : [])));
-  return targets.size === 1 ? [...targets][0] : undefined;
-}
-
 /** A list of contents repeats the titles, with less text. */
 function withoutRepeats(stories: Story[]): Story[] {
   const keyOf = ({ title }: Story) => titleKey(title.text) || title.text;
@@ -103,41 +55,4 @@ function withoutRepeats(stories: Story[]): Story[] {
       story.text.length <= story.title.text.length + 20 || (story.link !== undefined && story.link === other?.link);
     return other === story || !isEntry;
   });
-}
-
-function toFields({ title, link, section, start, at, end }: Story, passages: readonly Passage[], size: number): Fields {
-  const own = passages.slice(start, end);
-  const lines = own.flatMap(({ line }, index) => {
-    if (start + index !== at || title.runsOn) return line;
-    const [separator = ""] = /^[\s.,:|·•–—-]*/.exec(textIn(line.runs).slice(title.length)) ?? [];
-    const runs = cutSpans(line.runs, [{ start: 0, end: title.length + separator.length, text: "" }]);
-    return runs.some(({ text, image }) => image || hasWords(text)) ? { ...line, tag: "p", runs } : [];
-  });
-  // The list or table that held all the stories is no part of any one.
-  const around = new Set(passages[at]?.line.path);
-  const paths = new Map(
-    lines.map(({ path }) => [
-      path,
-      path.filter((wrapper) => !around.has(wrapper) && !(around.size && /^t[dh]$/.test(wrapper.name))),
-    ]),
-  );
-  const description = writeLines(
-    lines.map((line) => ({ ...line, path: paths.get(line.path) ?? [] })),
-    size,
-  );
-
-  const kicker = passages
-    .slice(start, at)
-    .find(({ title: label, text }) => label && !label.link && title.form !== "field" && text.length <= 30)?.text;
-  const category = [section, kicker].flatMap((name) =>
-    name && !isSponsorLabel(name) && !opensSponsor(name) ? name.replace(/^[^\p{L}\d"“«([]+/u, "") : [],
-  );
-  const image = own.find((passage) => passage.image)?.image;
-  return {
-    title: title.text,
-    ...(link && { link }),
-    description,
-    ...(category.length && { category }),
-    ...(image && { image }),
-  };
 }

@@ -25,6 +25,7 @@ export const isSponsorLabel = (text: string) =>
   text.length <= LONGEST_LABEL && (SPONSOR_LABEL.test(bare(text)) || SPONSOR_NOTE.test(bare(text)));
 export const opensSponsor = (text: string) =>
   text.length <= LONGEST_LABEL && (SPONSOR_OPENER.test(bare(text)) || SPONSOR_NOTE.test(bare(text)));
+export const marksSponsor = (text: string) => isSponsorLabel(text) || opensSponsor(text);
 
 /** A headline may begin with the same words and make them its subject: "Refer a friend schemes are back". */
 export function isHousekeeping(text: string): boolean {
@@ -52,9 +53,7 @@ export function kindsOf(blocks: readonly Block[], passages: readonly Passage[]):
     const above = passages
       .slice(Math.max(blocks[index - 1]?.end ?? 0, block.start - 2), block.start)
       .findLast(({ text }) => hasWords(text));
-    const headed = [above?.text ?? "", reaches ? section : ""].some(
-      (text) => isSponsorLabel(text) || opensSponsor(text),
-    );
+    const headed = [above?.text ?? "", reaches ? section : ""].some(marksSponsor);
     if (headed || isMarked(block, passages)) return "sponsor";
     const apart = [title.text, section].some((text) => NOT_A_STORY.test(bare(text)));
     return apart || isHousekeeping(title.text) || (reaches && isHousekeeping(section)) ? "other" : "story";

@@ -2,7 +2,7 @@ import { countWords, hasWords } from "../line.ts";
 import { bare } from "../wording.ts";
 import { type Group, share } from "./groups.ts";
 import { READ_MORE } from "./labels.ts";
-import type { Passage, Title } from "./passage.ts";
+import { lengthOf, type Passage, type Title } from "./passage.ts";
 
 /** A titled range of the passages. */
 export interface Block {
@@ -84,7 +84,7 @@ export function outline(passages: readonly Passage[], group: Group): Block[] {
 /** A section with no titles in it is a story itself, or its text would be lost. Above all stories it may be the greeting. */
 function holdsNews(passages: readonly Passage[], begun: boolean): boolean {
   const links = passages.flatMap(({ links }) => links).filter(({ label }) => hasWords(label));
-  const length = passages.reduce((sum, { text }) => sum + text.length, 0);
+  const length = lengthOf(passages);
   if (!begun) return length >= SHORTEST_SECTION && links.some(({ label }) => READ_MORE.test(bare(label)));
   return links.length > 0 ? length >= SHORTEST_SECTION : length >= SHORTEST_SECTION * 4;
 }

@@ -1,4 +1,5 @@
 import { foldSpaces } from "../../../html/text.ts";
+import { tally } from "../../../tally.ts";
 import { bodySize, isHeading, type Line, linksIn, textIn } from "../line.ts";
 import { plainTitle } from "./plain-title.ts";
 import { styledTitle } from "./styled-title.ts";
@@ -29,6 +30,10 @@ export interface Title {
   runsOn?: boolean;
 }
 
+export const lengthOf = (passages: readonly Passage[]) => passages.reduce((sum, { text }) => sum + text.length, 0);
+
+const firstImage = ({ runs }: Line) => runs.find(({ image }) => image)?.image?.src;
+
 export function toPassages(lines: readonly Line[]): Passage[] {
   const size = bodySize(lines);
   const whole = joinBrokenTitles(withoutDividers(lines), size);
@@ -37,13 +42,12 @@ export function toPassages(lines: readonly Line[]): Passage[] {
       line,
       text: foldSpaces(textIn(line.runs)),
       links: linksIn(line).map(({ text, link }) => ({ label: foldSpaces(text), href: link.href })),
-      image: line.runs.find(({ image }) => image)?.image?.src,
+      image: firstImage(line),
       title: line.tag === "figcaption" ? undefined : (styledTitle(line, size) ?? plainTitle(whole, at)),
     }),
   );
   // A link that comes back under story after story is a button.
-  const counts = new Map<string, number>();
-  for (const { title } of passages) if (title?.link) counts.set(title.text, (counts.get(title.text) ?? 0) + 1);
+  const counts = tally(passages.flatMap(({ title }) => (title?.link ? title.text : [])));
   return passages.map((passage) =>
     (counts.get(passage.title?.text ?? "") ?? 0) > 2 ? { ...passage, title: undefined } : passage,
   );
@@ -51,11 +55,9 @@ export function toPassages(lines: readonly Line[]): Passage[] {
 
 /** A picture that comes back again and again on a line of its own is a rule. */
 function withoutDividers(lines: readonly Line[]): Line[] {
-  const sourceOf = (line?: Line) =>
-    line && !textIn(line.runs).trim() ? line.runs.find(({ image }) => image)?.image?.src : undefined;
-  const counts = new Map<string | undefined, number>();
-  for (const src of lines.map(sourceOf)) if (src) counts.set(src, (counts.get(src) ?? 0) + 1);
-  const isDivider = (line?: Line) => (counts.get(sourceOf(line)) ?? 0) > 2;
+  const sourceOf = (line: Line) => (textIn(line.runs).trim() ? undefined : firstImage(line));
+  const counts = tally(lines.map(sourceOf).filter(Boolean));
+  const isDivider = (line: Line) => (counts.get(sourceOf(line)) ?? 0) > 2;
   return lines.flatMap((line, at) => {
     const above = lines[at - 1];
     if (isDivider(line)) return [];

@@ -1,19 +1,13 @@
+import { tally } from "../../../tally.ts";
 import { countWords } from "../line.ts";
 import { bare } from "../wording.ts";
 import { MOST_CONTENTS_LINES } from "./contents.ts";
 import { type Group, median, share } from "./groups.ts";
 import { CARRIES_ON, PART_OF_A_TEXT } from "./labels.ts";
 import type { Block } from "./outline.ts";
-import type { Passage } from "./passage.ts";
+import { lengthOf, type Passage } from "./passage.ts";
+import type { Story } from "./story.ts";
 import { cohesion, runsThrough, shareOfHeadlines, shareWithOwnNames } from "./vocabulary.ts";
-
-export interface Story extends Block {
-  link?: string;
-  /** The link is only a few words in its text. */
-  cites: boolean;
-  /** Its title and text. */
-  text: string;
-}
 
 interface Evidence {
   stories: readonly Story[];
@@ -23,83 +17,84 @@ interface Evidence {
   subject: string;
 }
 
-const LONGEST_TEASER = 1200;
+/** `listed` are the short entries under one heading, which are not among the `stories` here. */
+type Signal = [weight: number, holds: (evidence: Evidence & { listed: readonly Story[] }) => boolean];
+
+/** Of a longer teaser, only this much counts towards covering the mail. */
+const LONGEST_COUNTED = 1200;
 const ENOUGH_WEIGHT = 3;
 const ISSUE_NAME =
   /#\s?\d|\b(?:issue|no|nr|vol)\.? ?\d|\b(?:digest|weekly|daily|monthly|round-?up|briefing|bulletin|newsletter|this week|links)\b/i;
 
 const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
-const lengthOf = (passages: readonly Passage[]) => passages.reduce((sum, { text }) => sum + text.length, 0);
 const most = <Value>(values: readonly Value[], test: (value: Value) => unknown) => share(values, test) >= 0.65;
 const introduction = ({ passages, stories }: Evidence) => passages.slice(0, stories[0]?.start);
 const leadUp = (evidence: Evidence) => lengthOf(introduction(evidence)) / lengthOf(evidence.passages);
 const shareSubject = ({ stories }: Evidence) => cohesion(stories) > 0.2;
 
 /** Headings divide essays as well as digests. These tell the two apart, each with its weight towards a digest. */
-const SIGNALS: Record<string, [weight: number, holds: (evidence: Evidence & { listed: readonly Story[] }) => boolean]> =
-  {
-    "the parts are records with header lines": [4, ({ group }) => group.form === "field"],
-    "each part leads to a page of its own": [3, ({ stories }) => most(stories, ({ link }) => link)],
-    "a list of contents names the parts": [2.5, isListedFirst],
-    "the parts share few words": [1.5, areUnrelated],
-    "each title is the headline of its own text": [
-      1,
-      ({ stories, group }) => group.words >= 4 && shareOfHeadlines(stories) >= 0.6,
-    ],
-    "each part has names of its own": [
-      1,
-      ({ stories }) => shareWithOwnNames(stories) >= 0.75 && cohesion(stories) < 0.15,
-    ],
-    "the parts repeat one scheme of labels": [1.5, repeatLabels],
-    "each part opens with a picture": [
-      1,
-      ({ stories, passages }) =>
-        most(stories, ({ start, at }) =>
-          passages.slice(Math.max(0, Math.min(start, at - 1)), at + 3).some(({ image }) => image),
-        ),
-    ],
-    "rules or borders set the parts off": [
-      1,
-      ({ stories, passages, group }) =>
-        group.form === "banner" ||
-        most(stories, ({ start, at }) => passages.slice(start, at + 1).some(({ line }) => line.ruled)),
-    ],
-    "the parts are filed under sections": [
-      1,
-      ({ stories, passages }) =>
-        new Set(stories.map(({ section }) => section)).size > 2 ||
-        most(stories, ({ start, at }) => passages.slice(start, at).some(({ title }) => title)),
-    ],
-    "a sponsor stands between the parts": [
-      1,
-      ({ stories, sponsors }) =>
-        sponsors.some(({ at }) => at > (stories[0]?.at ?? 0) && at < (stories.at(-1)?.at ?? 0)),
-    ],
-    "the subject names an issue, or several things": [
-      1,
-      ({ subject }) => ISSUE_NAME.test(subject) || subject.split(/[,;|+/] /).length > 2,
-    ],
-    "the titles are as long as headlines": [0.5, ({ group }) => group.words >= 4],
-    "one heading holds a round of short entries": [1, ({ listed }) => listed.length >= 2],
-    "the parts are many": [0.5, ({ stories }) => stories.length >= 7],
-    "the titles are numbered": [0.5, ({ stories }) => most(stories, ({ title }) => /^\W{0,4}\d/.test(title.text))],
-    "the titles are no more than bold type": [-1, ({ group }) => group.form === "bold" || group.form === "lead-in"],
-    "the parts share their subject matter": [-1.5, shareSubject],
-    "the parts are steps with code": [-1.5, holdCode],
-    "the titles name the stages of one text": [-3, nameStages],
-    "one part carries on from another": [-1.5, carryOn],
-    "a long text leads up to the parts": [-1, (evidence) => leadUp(evidence) > 0.25],
-    "the subject stands above them as one headline": [-1.5, isUnderHeadline],
-    "the subject runs through all the parts": [
-      -1.5,
-      ({ stories, subject }) => !ISSUE_NAME.test(subject) && runsThrough(subject, stories),
-    ],
-    "one author speaks throughout": [
-      -1,
-      ({ stories }) =>
-        most(stories, ({ text }) => /\b(?:I|[Ii]ch|[Jj]e|[Ii]k)\b(?!\.)/.test(text.replace(/["“][^"“”]*["”]/g, ""))),
-    ],
-  };
+const SIGNALS: Record<string, Signal> = {
+  "the parts are records with header lines": [4, ({ group }) => group.form === "field"],
+  "each part leads to a page of its own": [3, ({ stories }) => most(stories, ({ link }) => link)],
+  "a list of contents names the parts": [2.5, isListedFirst],
+  "the parts share few words": [1.5, areUnrelated],
+  "each title is the headline of its own text": [
+    1,
+    ({ stories, group }) => group.words >= 4 && shareOfHeadlines(stories) >= 0.6,
+  ],
+  "each part has names of its own": [
+    1,
+    ({ stories }) => shareWithOwnNames(stories) >= 0.75 && cohesion(stories) < 0.15,
+  ],
+  "the parts repeat one scheme of labels": [1.5, repeatLabels],
+  "each part opens with a picture": [
+    1,
+    ({ stories, passages }) =>
+      most(stories, ({ start, at }) =>
+        passages.slice(Math.max(0, Math.min(start, at - 1)), at + 3).some(({ image }) => image),
+      ),
+  ],
+  "rules or borders set the parts off": [
+    1,
+    ({ stories, passages, group }) =>
+      group.form === "banner" ||
+      most(stories, ({ start, at }) => passages.slice(start, at + 1).some(({ line }) => line.ruled)),
+  ],
+  "the parts are filed under sections": [
+    1,
+    ({ stories, passages }) =>
+      new Set(stories.map(({ section }) => section)).size > 2 ||
+      most(stories, ({ start, at }) => passages.slice(start, at).some(({ title }) => title)),
+  ],
+  "a sponsor stands between the parts": [
+    1,
+    ({ stories, sponsors }) => sponsors.some(({ at }) => at > (stories[0]?.at ?? 0) && at < (stories.at(-1)?.at ?? 0)),
+  ],
+  "the subject names an issue, or several things": [
+    1,
+    ({ subject }) => ISSUE_NAME.test(subject) || subject.split(/[,;|+/] /).length > 2,
+  ],
+  "the titles are as long as headlines": [0.5, ({ group }) => group.words >= 4],
+  "one heading holds a round of short entries": [1, ({ listed }) => listed.length >= 2],
+  "the parts are many": [0.5, ({ stories }) => stories.length >= 7],
+  "the titles are numbered": [0.5, ({ stories }) => most(stories, ({ title }) => /^\W{0,4}\d/.test(title.text))],
+  "the titles are no more than bold type": [-1, ({ group }) => group.form === "bold" || group.form === "lead-in"],
+  "the parts share their subject matter": [-1.5, shareSubject],
+  "the parts are steps with code": [-1.5, holdCode],
+  "the titles name the stages of one text": [-3, nameStages],
+  "one part carries on from another": [-1.5, carryOn],
+  "a long text leads up to the parts": [-1, (evidence) => leadUp(evidence) > 0.25],
+  "the subject stands above them as one headline": [-1.5, isUnderHeadline],
+  "the subject runs through all the parts": [
+    -1.5,
+    ({ stories, subject }) => !ISSUE_NAME.test(subject) && runsThrough(subject, stories),
+  ],
+  "one author speaks throughout": [
+    -1,
+    ({ stories }) =>
+      most(stories, ({ text }) => /\b(?:I|[Ii]ch|[Jj]e|[Ii]k)\b(?!\.)/.test(text.replace(/["“][^"“”]*["”]/g, ""))),
+  ],
+};
 
 /** Whether the mail is a collection of these stories. In doubt it is not, and stays whole. */
 export function isDigest(evidence: Evidence): boolean {
@@ -110,10 +105,9 @@ export function isDigest(evidence: Evidence): boolean {
   const coverage = (longest: number) => lengths.reduce((sum, length) => sum + Math.min(length, longest), 0) / total;
 
   if (areTeasers(evidence)) {
-    const teasers = coverage(Math.min(LONGEST_TEASER, median(lengths) * 3));
-    const needed = stories.length >= 10 ? 0.25 : stories.length >= 3 ? 0.45 : group.prominent ? 0.6 : 2;
+    const teasers = coverage(Math.min(LONGEST_COUNTED, median(lengths) * 3));
     const areStories = (group.words >= 3 || median(lengths) >= 60) && (group.form !== "teaser" || stories.length >= 5);
-    if (areStories && teasers >= needed) return true;
+    if (areStories && teasers >= leastCoverage(evidence)) return true;
   }
   if (group.linked && !group.prominent) return false;
   // Short links under one heading say nothing of how the other headings are used.
@@ -123,6 +117,13 @@ export function isDigest(evidence: Evidence): boolean {
   if (stories.length < (group.form === "field" ? 2 : 3) || coverage(usual * 6) < 0.45 || usual < 80) return false;
   const held = Object.values(SIGNALS).filter(([, holds]) => holds({ ...evidence, stories: parts, listed }));
   return held.reduce((sum, [weight]) => sum + weight, 0) >= ENOUGH_WEIGHT;
+}
+
+/** The share of the mail that its teasers must make up. Two are a digest only under real headings. */
+function leastCoverage({ stories, group }: Evidence): number {
+  if (stories.length >= 10) return 0.25;
+  if (stories.length >= 3) return 0.45;
+  return group.prominent ? 0.6 : Number.POSITIVE_INFINITY;
 }
 
 /** Whether each part stands for a page elsewhere. The parts of an essay have links too, but only to cite them. */
@@ -184,11 +185,9 @@ function isUnderHeadline(evidence: Evidence): boolean {
 
 /** "Why it matters:" in part after part. */
 function repeatLabels({ stories, passages }: Evidence): boolean {
-  const counts = new Map<string, number>();
-  for (const { at, end } of stories) {
-    const labels = passages.slice(at + 1, end).flatMap(({ title }) => (title?.form === "lead-in" ? title.text : []));
-    for (const label of new Set(labels)) counts.set(label, (counts.get(label) ?? 0) + 1);
-  }
+  const labelsOf = ({ at, end }: Story) =>
+    passages.slice(at + 1, end).flatMap(({ title }) => (title?.form === "lead-in" ? title.text : []));
+  const counts = tally(stories.flatMap((story) => [...new Set(labelsOf(story))]));
   return [...counts.values()].some((count) => count >= 2 && count >= stories.length * 0.4);
 }
 

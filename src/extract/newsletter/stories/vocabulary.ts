@@ -1,6 +1,6 @@
-import { median, share } from "./groups.ts";
-
 /** What the words of a mail's parts tell of whether they are about one thing or several. */
+import { tally } from "../../../tally.ts";
+import { median, share } from "./groups.ts";
 
 interface Part {
   title: { text: string };
@@ -19,12 +19,6 @@ const MOST_PARTS = 30;
 const stemsIn = (text: string) => (text.toLowerCase().match(/\p{L}{5,}/gu) ?? []).map((word) => word.slice(0, 6));
 const namesIn = (text: string) => text.match(/(?<=[\p{Ll},] )\p{Lu}\p{L}{2,}/gu) ?? [];
 const bodyOf = ({ title, text }: Part) => text.replace(title.text, "").slice(0, SAMPLE);
-
-function tally(words: readonly string[]): Counts {
-  const counts: Counts = new Map();
-  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return counts;
-}
 
 /** How alike the vocabulary of neighbouring parts is, from 0 to 1. */
 export function cohesion(parts: readonly Part[]): number {
