@@ -1,5 +1,6 @@
 import type { MessageStructureObject } from "imapflow";
 import type { Route } from "../model.ts";
+import { FORWARD_PREFIX, isMailPart } from "./message/forward.ts";
 import type { Message } from "./message/index.ts";
 
 /** Whether one of a mail's routes meets all the conditions. */
@@ -13,10 +14,14 @@ export function meets(routes: Message["routes"], wanted: Route): boolean {
 
 /** A forward is routed by the mail inside it, which only its body shows. */
 export function mayBeForward(routes: Message["routes"], structure: MessageStructureObject | undefined): boolean {
-  const holdsMail = ({ type, childNodes = [] }: MessageStructureObject): boolean =>
-    type === "message/rfc822" || childNodes.some(holdsMail);
-  return (
-    routes.some(({ subject }) => /^\s*\[?\p{L}{1,6}\s?[:：]/u.test(subject) && !/^\s*re\s?:/i.test(subject)) ||
-    (structure !== undefined && holdsMail(structure))
-  );
+  return routes.some(({ subject }) => hasPrefix(subject)) || (structure !== undefined && holdsMail(structure));
+}
+
+/** One that is known to mark a forward, or any short word that may do so in another language. */
+function hasPrefix(subject: string): boolean {
+  return FORWARD_PREFIX.test(subject) || /^\s*(?!re\s?:)\[?\p{L}{1,6}\s?[:：]/iu.test(subject);
+}
+
+function holdsMail({ type, parameters, dispositionParameters, childNodes = [] }: MessageStructureObject): boolean {
+  return isMailPart(type, dispositionParameters?.filename ?? parameters?.name) || childNodes.some(holdsMail);
 }

@@ -300,6 +300,20 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     expect(home.published()).not.toMatch(/mum@|dear/);
   });
 
+  test("so is a forward whose subject a server has tagged, and a mail that is attached as a plain file", async () => {
+    const { account, home } = setUp();
+    const inline = "From: Weekly <news@example.org>\nSubject: Issue 9\n\nThe news.";
+    const file = `Content-Type: application/octet-stream\nContent-Disposition: attachment; filename="saved.eml"`;
+    const attached = `--b\n\nLook\n--b\n${file}\n\n${mailOf({ subject: "Issue 10" }).replaceAll("\r", "")}--b--`;
+    const type = { "Content-Type": "multipart/mixed; boundary=b" };
+    await account.deliver([
+      mailOf({ from: "mum@example.com", subject: "[External] Fwd: Issue 9", text: inline }),
+      mailOf({ from: "mum@example.com", subject: "For you", text: attached, ...type }),
+    ]);
+    await home.refresh();
+    expect(home.titles().sort()).toEqual(["Issue 10", "Issue 9"]);
+  });
+
   test.for([
     ['from="news@"', ["Issue 9"]],
     ['subject="Issue 9"', ["Issue 9"]],

@@ -5,12 +5,14 @@ import { withEnclosed } from "./list-digest.ts";
 
 const chrono = lazy<typeof import("chrono-node")>("chrono-node");
 
-const FORWARD_PREFIX = /^(?:\[[^\]]{1,30}\] ?)?\[?(?:fwd?|wg|tr|rv|enc|doorst|i|vs|vb|pd|转发|転送) ?[:：] ?/i;
+export const FORWARD_PREFIX = /^(?:\[[^\]]{1,30}\] ?)?\[?(?:fwd?|wg|tr|rv|enc|doorst|i|vs|vb|pd|转发|転送) ?[:：] ?/i;
 const FORWARD_MARKER = /forwarded message|weitergeleitete|transféré|reenviado|doorgestuurd|inoltrato/i;
 /** More than this many characters above a quoted message, under a subject of its own, are an essay and not a note. */
 const LONGEST_NOTE = 400;
 /** How often a mail may have been passed on. */
 export const MOST_HOPS = 5;
+
+export const isMailPart = (type: string, filename = "") => type === "message/rfc822" || /\.eml$/i.test(filename);
 
 /** The mails that this one stands for: itself, or those that it passes on, each by itself. */
 export function unwrapForward(letter: Letter, enclosed: Letter[]): Letter[] {

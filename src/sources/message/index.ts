@@ -1,7 +1,7 @@
 import type { Document, Mail, Part, Route } from "../../model.ts";
 import { attachmentsOf } from "./attachments.ts";
 import { isBlank } from "./blank.ts";
-import { MOST_HOPS, unwrapForward } from "./forward.ts";
+import { isMailPart, MOST_HOPS, unwrapForward } from "./forward.ts";
 import { type Letter, toLetter } from "./letter.ts";
 import { parseMail } from "./parse.ts";
 
@@ -37,8 +37,7 @@ async function readLetters(raw: Buffer, depth: number): Promise<Letter[]> {
   const parts: Letter["parts"] = [];
   const enclosed: Letter[] = [];
   for (const part of letter.parts) {
-    const isMail = part.contentType === "message/rfc822" || /\.eml$/i.test(part.filename ?? "");
-    if (!isMail) parts.push(part);
+    if (!isMailPart(part.contentType, part.filename)) parts.push(part);
     else if (depth < MOST_HOPS) enclosed.push(...(await readLetters(part.content, depth + 1)));
   }
   return unwrapForward({ ...letter, parts }, enclosed);
