@@ -19,7 +19,11 @@ export default async function init(home: Home): Promise<number> {
       force: false,
     });
   }
-  const option = home.root === process.cwd() ? "" : ` --home ${home.root}`;
+  const option = home.root === process.cwd() ? "" : ` --home ${asShellWord(home.root)}`;
   print(`Wrote ${join(home.config, "examples.xml")}. Next: infoscraper start${option}`);
   return 0;
+}
+
+function asShellWord(path: string): string {
+  return /^[\w/.:\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -15,13 +15,10 @@ export function printJson(objects: readonly object[]): void {
 export function printColumns(rows: readonly string[][]): void {
   const widths =
     rows[0]?.map((_, column) => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0)) ?? [];
-  for (const row of rows)
-    print(
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    );
+  for (const row of rows) {
+    const cells = row.map((cell, column) => cell.padEnd(widths[column] ?? 0));
+    print(cells.join("  ").trimEnd());
+  }
 }
 
 export function printItem({ title, description, ...others }: Fields): void {

@@ -27,12 +27,8 @@ export function named<Entry extends { id: string }>(
 ): Entry {
   const entry = entries.find((each) => each.id === id);
   if (entry) return entry;
+  const problem = `There is no ${noun} "${id}".`;
+  if (mistakes.length > 0) throw new UsageError(`${problem} If it has a mistake, mend that first.`);
   const ids = entries.map((each) => each.id);
-  const cure =
-    mistakes.length > 0
-      ? "If it has a mistake, mend that first."
-      : ids.length > 0
-        ? suggest(id, ids)
-        : "The table has none.";
-  throw new UsageError(`There is no ${noun} "${id}". ${cure}`);
+  throw new UsageError(`${problem} ${ids.length > 0 ? suggest(id, ids) : "The table has none."}`);
 }

@@ -30,6 +30,13 @@ test("init makes a home whose examples work offline, and never overwrites", asyn
   expect(home.read("config/examples.xml")).toBe("mine");
 });
 
+test("init's next command can be pasted into a shell", async () => {
+  const home = makeHome();
+  const { stdout } = await home.cli(["init", "--home", "Pat's feeds"]);
+  const words = execFileSync("sh", ["-c", `printf '%s\\n' ${stdout.split("Next: ")[1]}`]).toString();
+  expect(words).toBe(`infoscraper\nstart\n--home\n${home.root}/Pat's feeds\n`);
+});
+
 test("every command has --help", async () => {
   const home = makeHome();
   const commands = (await home.cli("--help")).stdout.split("Commands:")[1].match(/(?<=^ {2})(?!help)[a-z]+/gm);
@@ -117,6 +124,12 @@ describe("preview", () => {
       /<item css="li"> \(config\/feeds.xml:2\): 2 matches.*<field name="id">.*no match.*dropped "B": <exclude> "B"/s,
     );
     expect(readdirSync(home.root)).toEqual(["config"]);
+  });
+
+  test("takes a feed before a file of the same name, and else the file", async () => {
+    const home = makeHome(FEED, { ...FILES, f: listOf("X"), g: mailOf({ subject: "Saved" }) });
+    expect(await json(home, "preview f --json")).toMatchObject([{ title: "A" }]);
+    expect(await json(home, "preview g --json")).toMatchObject([{ title: "Saved" }]);
   });
 
   test("takes other input for a feed, or a source without one", async () => {
