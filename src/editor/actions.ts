@@ -1,9 +1,10 @@
 /** All that the page can ask for. */
 import { messageOf } from "../errors.ts";
 import type { Workers } from "../steps/services.ts";
-import { createFile, openFile, overviewOf, saveFile } from "./files.ts";
+import { createFile, openFile, overviewOf } from "./files.ts";
 import type { Api } from "./protocol.ts";
 import type { Samples } from "./samples.ts";
+import { saveFile } from "./save.ts";
 import { tryDraft } from "./trial.ts";
 import { grant } from "./wishes.ts";
 

@@ -66,8 +66,10 @@ export class Samples {
       }
       return ready;
     });
-    this.#readings.delete(requestOf(source));
-    this.#readings.set(requestOf(source), { samples, ready });
+    const request = requestOf(source);
+    // Deleting it first makes it the newest.
+    this.#readings.delete(request);
+    this.#readings.set(request, { samples, ready });
     for (const oldest of [...this.#readings.keys()].slice(0, -MOST_SOURCES)) this.#readings.delete(oldest);
     return samples;
   }

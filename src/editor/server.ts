@@ -44,7 +44,8 @@ export interface Editor {
 /** Serves the editor on loopback, under a token of its own. Port 0 is any free one. */
 export async function startEditor(home: Home, port: number): Promise<Editor> {
   const token = randomBytes(16).toString("hex");
-  const [samples, crew] = [new Samples(home), new Crew(home)];
+  const samples = new Samples(home);
+  const crew = new Crew(home);
 
   async function reply(request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
     const path = admit(request, token);

@@ -19,13 +19,15 @@ import { requestOf, type Sample } from "./samples.ts";
 export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }: Tools): Promise<Trial> {
   const { home } = workers;
   const table = readTable(home, draft);
-  const [file, mask, offsetOf] = [`config/${draft.name}`, messageMasker(table.secrets), offsetsIn(draft.text)];
+  const file = `config/${draft.name}`;
+  const mask = messageMasker(table.secrets);
+  const offsetOf = offsetsIn(draft.text);
   const elements = feedsIn(draft.text);
   const { element, source: number } = focusOf(elements, draft);
   const feedIn = ({ feeds }: Table) =>
     feeds.find(({ place }) => place.file === file && offsetOf(place) === element?.start);
   const whole = feedIn(table);
-  // It takes the source to mend a pattern.
+  // It takes the source to mend a pattern, so a feed with a mistake is read again without its patterns.
   const bare = whole || !element ? table : readTable(home, withoutPatterns(draft));
   const feed = feedIn(bare);
   const source = feed?.sources[number];
@@ -41,8 +43,8 @@ export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }
     return trial.mistakes.length > 0 ? trial : { ...trial, obstacle: { message: mask(whyNoFeed(table, element)) } };
 
   // Half an address is somebody else's, so only what the saved file names is requested unasked.
-  const read = () => samples.read(feed, source, bare.secrets);
-  const reading = draft.fetch ? read() : (samples.kept(source) ?? (isSaved(home, draft, source) ? read() : undefined));
+  let reading = samples.kept(source);
+  if (draft.fetch || (!reading && isSaved(home, draft, source))) reading = samples.read(feed, source, bare.secrets);
   if (!reading) return { ...trial, obstacle: { message: `${source.label} is not fetched yet.`, needsFetch: true } };
   let issues: Sample[];
   try {

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { feedsIn } from "../../src/editor/draft.ts";
 import { fieldSelector } from "../../src/editor/inspect/field-selector.ts";
 import { listAround } from "../../src/editor/inspect/lists.ts";
+import { localUrl } from "../../src/editor/inspect/stylesheet.ts";
 import { setField, setItem } from "../../src/editor/wishes.ts";
 import { spanOf } from "../../src/extract/clip.ts";
 import { parsePage } from "../../src/html/parse.ts";
@@ -114,4 +115,9 @@ test("a list's selector says where the list is, even if it is the page's only on
   const text = `<h1>Tools</h1><aside><ol>${entries.join("")}</ol></aside>`;
   const element = elementsIn([parsePage(text, true)]).findIndex(({ name }) => name === "a");
   expect(listAround({ document: { kind: "html", text }, element }).css).toBe("aside ol > li");
+});
+
+test("a picture that is known already still shows once a page has named too many", () => {
+  const assets = Array.from({ length: 5000 }, (_, number) => `https://example.org/${number}.png`);
+  expect(["7.png", "new.png"].map((name) => localUrl(name, "https://example.org/", assets))).toEqual(["7", "data:,"]);
 });

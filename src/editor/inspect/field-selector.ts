@@ -8,6 +8,7 @@ import type { Document, Span } from "../../model.ts";
 
 const MOST_PEERS = 40;
 const LEVELS = 6;
+/** The cost of naming an element by its position, on the scale of `sharedNames`. */
 const POSITION = 6;
 /** A selector that finds several parts of an item is right only while they keep their order. */
 const LOOSENESS = 3.5;
@@ -88,9 +89,11 @@ function likenessTo(target: Element, own: Member, peers: Member[]): (element: El
     ({ css, telling }) => telling && peers.some((peer) => peer !== own && firstMatch(css, peer)),
   );
   if (shared) return (element) => compileSelector(shared.css, [])(element);
+  // Its parent counts too, unless that is the item's root.
+  const depth = pathOf(target, own).length > 2 ? 2 : 1;
   const shape = (element: Element, member: Member) =>
     pathOf(element, member)
-      .slice(0, Math.min(2, pathOf(target, own).length - 1) || 1)
+      .slice(0, depth)
       .map(({ name }) => name.replace(/^h\d$/, "h"))
       .join(" ");
   return (element, member) => shape(element, member) === shape(target, own);

@@ -1,3 +1,4 @@
+import { spanOf } from "../../extract/clip.ts";
 import { openPage, rootOf } from "../../extract/page.ts";
 import { escapeText } from "../../html/escape.ts";
 import { imageSource } from "../../html/images.ts";
@@ -5,7 +6,6 @@ import { startTag } from "../../html/serialize.ts";
 import { type ChildNode, type Element, elementsIn, isTag, isText, names, VOIDS } from "../../html/tree.ts";
 import type { Document } from "../../model.ts";
 import { PLACE_ATTRIBUTE } from "../protocol.ts";
-import { placesIn } from "./places.ts";
 import { localUrl, withLocalUrls } from "./stylesheet.ts";
 
 /** A page as the editor shows it. */
@@ -34,7 +34,6 @@ export function frameOf({ document, isMail }: { document: Document; isMail: bool
   const page = openPage(document, true);
   const root = rootOf(page);
   const numbers = new Map(elementsIn([root]).map((element, number) => [element, number]));
-  const places = placesIn(root);
   const assets: string[] = [];
   const css = (text: string) => withLocalUrls(text, page.base, assets);
 
@@ -50,13 +49,13 @@ export function frameOf({ document, isMail }: { document: Document; isMail: bool
       if (!isMail || /^(?:cid|data):/i.test(source)) kept.src = localUrl(source, page.base, assets);
       kept.loading = "lazy";
     }
-    const { start, end } = places.get(element) ?? { start: 0, end: 0 };
+    const { start, end } = spanOf([element]) ?? { start: 0, end: 0 };
     return { ...kept, [PLACE_ATTRIBUTE]: `${numbers.get(element)} ${start} ${end}` };
   };
 
   const write = (node: ChildNode): string => {
     if (isText(node)) {
-      const place = node.data.trim() ? places.get(node) : undefined;
+      const place = node.data.trim() ? spanOf([node]) : undefined;
       return (place ? `<!--${place.start} ${place.end}-->` : "") + escapeText(node.data);
     }
     if (!isTag(node) || DROPPED.has(node.name) || !/^[\w:-]+$/.test(node.name)) return "";

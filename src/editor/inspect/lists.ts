@@ -42,11 +42,9 @@ function anchored({ css, untilNext }: Structure, root: ParentNode): Structure {
   if (!parent || parent.name === "body") return { css, untilNext };
   const region = closest(parent, ({ name }) => REGIONS.has(name));
   const child = `${tagOf(parent)} > ${css}`;
-  const options = !region
-    ? [child]
-    : region === parent
-      ? [child, `${region.name} ${css}`]
-      : [`${region.name} ${child}`, child];
+  const options = [child];
+  if (region === parent) options.push(`${parent.name} ${css}`);
+  else if (region) options.unshift(`${region.name} ${child}`);
   return { css: options.find((each) => select([root], each).length === members.length) ?? css, untilNext };
 }
 

@@ -1,15 +1,17 @@
 import { resolveUrl } from "../../html/url.ts";
 
 const MOST_ASSETS = 5000;
+const NOTHING = "data:,";
 const REFERENCE = /url\(\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'()]*))\s*\)|(?<=@import\s?)(?:"([^"\n]*)"|'([^'\n]*)')/gi;
 
 /** Where the frame finds what an address names: beside itself, under its number among the assets. */
 export function localUrl(written: string, base: string | undefined, assets: string[]): string {
   if (/^(?:data:|#)/i.test(written)) return written;
   const url = resolveUrl(written, base);
-  const isRelayed = written !== "" && /^(?:https?|cid):/.test(url ?? "") && assets.length < MOST_ASSETS;
-  if (!url || !isRelayed) return "data:,";
-  return String(assets.includes(url) ? assets.indexOf(url) : assets.push(url) - 1);
+  if (!written || !url || !/^(?:https?|cid):/.test(url)) return NOTHING;
+  const known = assets.indexOf(url);
+  if (known >= 0) return String(known);
+  return assets.length < MOST_ASSETS ? String(assets.push(url) - 1) : NOTHING;
 }
 
 /** What this misses, the frame's policy blocks. */

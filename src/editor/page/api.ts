@@ -1,13 +1,5 @@
 import type { Api } from "../protocol.ts";
-
-export class Refused extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
+import { Refusal } from "../refusal.ts";
 
 export async function ask<Name extends keyof Api>(
   name: Name,
@@ -17,10 +9,6 @@ export async function ask<Name extends keyof Api>(
   const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(question), signal }).catch(() => {
     throw new Error("`infoscraper edit` has stopped. Copy your text, and start it again.");
   });
-  if (!response.ok) throw new Refused(response.status, await response.text());
+  if (!response.ok) throw new Refusal(response.status, await response.text());
   return response.json();
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

@@ -37,7 +37,8 @@ export class FrameView {
 
   async show(address: string, source: string): Promise<void> {
     const url = new URL(address, location.href).href;
-    [this.#wanted, this.#shown] = [url, undefined];
+    this.#wanted = url;
+    this.#shown = undefined;
     this.#frame.contentWindow?.location.replace(url);
     // The load event would wait for every picture.
     let page: Document | null = null;
@@ -54,7 +55,8 @@ export class FrameView {
     for (const sheet of this.#shown?.page.styleSheets ?? []) sheet.disabled = isPlain;
   }
 
-  mark(matches: Span[][], reveals: boolean): void {
+  /** Highlights the matches, and scrolls to the first if none is in view. */
+  mark(matches: Span[][]): void {
     const view = this.#shown?.page.defaultView;
     if (!this.#shown || !view) return;
     const { placed, source } = this.#shown;
@@ -65,7 +67,7 @@ export class FrameView {
     for (const element of this.#marked) element.setAttribute(MATCH, "");
     view.CSS.highlights?.set("match", new view.Highlight(...ranges));
 
-    const boxes = reveals ? [...this.#marked, ...ranges].map((part) => part.getBoundingClientRect()) : [];
+    const boxes = [...this.#marked, ...ranges].map((part) => part.getBoundingClientRect());
     const drawn = boxes.filter(({ height }) => height > 0);
     if (drawn[0] && !drawn.some(({ top, bottom }) => bottom > 0 && top < view.innerHeight))
       view.scrollBy({ top: drawn[0].top - 80 });

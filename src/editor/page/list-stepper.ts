@@ -15,7 +15,8 @@ export class ListStepper {
   }
 
   offer({ lists = [], hasMain = false }: Partial<Lists>): void {
-    [this.#lists, this.#hasMain] = [lists, hasMain];
+    this.#lists = lists;
+    this.#hasMain = hasMain;
     byId("lists").hidden = lists.length === 0;
   }
 
@@ -28,7 +29,9 @@ export class ListStepper {
   }
 
   #step(by: number): void {
-    const list = this.#lists.at((this.#index < 0 ? Math.min(by, 0) : this.#index + by) % this.#lists.length);
+    // From none of the lists, forward leads to the first and back to the last.
+    const next = this.#index < 0 ? Math.min(by, 0) : this.#index + by;
+    const list = this.#lists.at(next % this.#lists.length);
     if (list) this.choose(list);
   }
 }

@@ -1,4 +1,5 @@
-import { ask, messageOf } from "./api.ts";
+import { messageOf } from "../../errors.ts";
+import { ask } from "./api.ts";
 import { showStart } from "./start.ts";
 import { Workbench } from "./workbench.ts";
 

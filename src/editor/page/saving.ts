@@ -1,6 +1,8 @@
 import type { Text } from "@codemirror/state";
+import { messageOf } from "../../errors.ts";
 import type { Opened, Saved } from "../protocol.ts";
-import { ask, messageOf, Refused } from "./api.ts";
+import { Refusal } from "../refusal.ts";
+import { ask } from "./api.ts";
 import { button, byId, fill, make } from "./dom.ts";
 import { complain, copyButton, tell } from "./notice.ts";
 import type { XmlPane } from "./xml-pane.ts";
@@ -16,7 +18,9 @@ export class SavedFile {
     { name, version }: Opened,
     readonly xml: XmlPane,
   ) {
-    [this.name, this.#version, this.#saved] = [name, version, version ? xml.doc : undefined];
+    this.name = name;
+    this.#version = version;
+    this.#saved = version ? xml.doc : undefined;
     addEventListener("beforeunload", (event) => this.#isChanged && event.preventDefault());
     this.showState();
   }
@@ -38,11 +42,13 @@ export class SavedFile {
     try {
       const file = { name: this.name, text: doc.toString(), version: this.#version };
       const saved = await ask("save", { ...file, cursor, feed, anew });
-      [this.name, this.#version, this.#saved] = [saved.name, saved.version, doc];
+      this.name = saved.name;
+      this.#version = saved.version;
+      this.#saved = doc;
       history.replaceState(null, "", `?${new URLSearchParams({ file: saved.name, feed: saved.feed ?? feed ?? "" })}`);
       announce(saved);
     } catch (error) {
-      const status = error instanceof Refused && error.status;
+      const status = error instanceof Refusal && error.status;
       const cure =
         (status === 409 && button("Load it as it is now", () => this.#reload().catch(complain))) ||
         (status === 404 && button("Write it anew", () => this.save(feed, true)));
@@ -56,7 +62,8 @@ export class SavedFile {
   async #reload(): Promise<void> {
     const { text, version } = await ask("open", { name: this.name });
     this.xml.replace(text);
-    [this.#version, this.#saved] = [version, this.xml.doc];
+    this.#version = version;
+    this.#saved = this.xml.doc;
     this.showState();
     tell("plain", "This is the file as it is now. Undo brings your own text back.");
   }

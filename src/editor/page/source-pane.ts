@@ -17,7 +17,7 @@ export class SourcePane {
   #patterns: Matches[] = [];
   #view: View | undefined;
   #mode = "page";
-  #chosen: Matches[] = [];
+  #chosen: Matches | undefined;
   #clicked = { x: 0, y: 0 };
 
   /** `isNew`: the feed has no patterns yet, and begins with the page's main list. */
@@ -39,7 +39,9 @@ export class SourcePane {
     this.cover(obstacle?.message ?? (!isKnown && "The source appears once the XML is mended."), fetchButton);
     if (!sample) return;
     const isOther = sample.id !== this.#sample;
-    [this.#feed, this.#sample, this.#patterns] = [feed, sample.id, result?.patterns ?? []];
+    this.#feed = feed;
+    this.#sample = sample.id;
+    this.#patterns = result?.patterns ?? [];
     if (isOther) this.#load(sample).catch(complain);
     this.#followItems();
     this.markAt(cursor);
@@ -57,11 +59,10 @@ export class SourcePane {
   markAt(cursor: number): void {
     const patterns = this.#patterns;
     const here = patterns.findLast(({ element }) => element && element.start <= cursor && cursor <= element.end);
-    const chosen = here ? [here] : patterns.filter(({ kind, count }) => kind === "item" && count > 0).slice(-1);
-    if (chosen[0] === this.#chosen[0]) return;
+    const chosen = here ?? patterns.findLast(({ kind, count }) => kind === "item" && count > 0);
+    if (chosen === this.#chosen) return;
     this.#chosen = chosen;
-    const summaries = chosen.map(({ label, count }) => `${counted(count, "match", "matches")} of ${label}`);
-    fill(byId("matches"), ...summaries);
+    fill(byId("matches"), chosen && `${counted(chosen.count, "match", "matches")} of ${chosen.label}`);
     this.draw();
   }
 
@@ -73,8 +74,8 @@ export class SourcePane {
     byId("text").hidden = isPage;
     fill(byId("hint"), isPage && "Click an item, then its parts");
     this.#frame.setPlain(this.#mode === "plain");
-    const matches = this.#chosen.flatMap(({ spans }) => spans).filter((spans) => !this.#isWhole(spans));
-    (isPage ? this.#frame : this.#text).mark(matches, true);
+    const matches = this.#chosen?.spans.filter((spans) => !this.#isWhole(spans)) ?? [];
+    (isPage ? this.#frame : this.#text).mark(matches);
   }
 
   async #load({ id: sample, isMail, mayRender }: Specimen): Promise<void> {
@@ -115,12 +116,12 @@ export class SourcePane {
 
   /** A click outside the items makes items of that thing and its like. Within one, it may be a field. */
   #pick(pick: Pick): void {
-    const [sample, patterns] = [this.#sample, this.#patterns];
+    const sample = this.#sample;
     if (!sample) return;
     this.#clicked = pick;
     const holdsPick = (spans: Span[]) =>
       !this.#isWhole(spans) && spans.some(({ start, end }) => start <= pick.start && pick.start < end);
-    const item = patterns.findLast(({ kind, spans }) => kind === "item" && spans.some(holdsPick));
+    const item = this.#patterns.findLast(({ kind, spans }) => kind === "item" && spans.some(holdsPick));
     const choose = (name?: string) =>
       this.events.onWish(
         name && item

@@ -5,8 +5,9 @@ import type { Span } from "../../model.ts";
 import { decorate, decorations } from "./decorations.ts";
 import { byId } from "./dom.ts";
 
-/** Matches that touch are told apart by taking turns. */
-const MARKS = ["match", "match other"].map((name) => Decoration.mark({ class: name }));
+// Matches that touch are told apart by taking turns.
+const MARK = Decoration.mark({ class: "match" });
+const OTHER_MARK = Decoration.mark({ class: "match other" });
 
 /** The source as a regex sees it. Only what is in view is drawn, so it may be large. */
 export class TextView {
@@ -24,21 +25,24 @@ export class TextView {
     this.#view.setState(EditorState.create({ doc, extensions }));
   }
 
-  mark(matches: Span[][], reveals: boolean): void {
-    const { state, visibleRanges } = this.#view;
+  /** Highlights the matches, and scrolls to the first if none is in view. */
+  mark(matches: Span[][]): void {
+    const { length } = this.#view.state.doc;
     const ranges = matches.flatMap((spans, index) =>
-      spans.flatMap(
-        ({ start, end }) => (start < end && end <= state.doc.length && MARKS[index % 2]?.range(start, end)) || [],
-      ),
+      spans
+        .filter(({ start, end }) => start < end && end <= length)
+        .map(({ start, end }) => (index % 2 === 0 ? MARK : OTHER_MARK).range(start, end)),
     );
-    const isInView = ({ from }: { from: number }) => {
-      const top =
-        visibleRanges.some((range) => range.from <= from && from <= range.to) && this.#view.coordsAtPos(from)?.top;
-      const box = this.#view.dom.getBoundingClientRect();
-      return top && top >= box.top && top < box.bottom;
-    };
-    const first = reveals && !ranges.some(isInView) && ranges[0];
+    const first = ranges.some(({ from }) => this.#isInView(from)) ? undefined : ranges[0];
     const scroll = first ? [EditorView.scrollIntoView(first.from, { y: "start", yMargin: 80 })] : [];
     this.#view.dispatch({ effects: [decorate.of(Decoration.set(ranges, true)), ...scroll] });
+  }
+
+  #isInView(offset: number): boolean {
+    const isDrawn = this.#view.visibleRanges.some(({ from, to }) => from <= offset && offset <= to);
+    const place = isDrawn ? this.#view.coordsAtPos(offset) : null;
+    if (!place) return false;
+    const { top, bottom } = this.#view.dom.getBoundingClientRect();
+    return top <= place.top && place.top < bottom;
   }
 }

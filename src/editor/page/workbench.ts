@@ -55,18 +55,7 @@ export class Workbench {
         this.#try();
       };
     }
-    const shortcuts = new Map<string, () => unknown>([
-      ["s", save],
-      ["enter", () => this.#fetch()],
-    ]);
-    document.addEventListener("keydown", (event) => {
-      if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey) return;
-      const key = event.key.toLowerCase();
-      // In the XML, CodeMirror has seen to undoing.
-      const act = key === "z" && !event.defaultPrevented ? () => byId("undo").click() : shortcuts.get(key);
-      if (act) event.preventDefault();
-      act?.();
-    });
+    listenForShortcuts({ save, fetch: () => this.#fetch() });
     this.#showPane("source");
     this.#try();
   }
@@ -103,7 +92,9 @@ export class Workbench {
     clearTimeout(this.#typing);
     Object.assign(this.#requests, requests);
     this.#trials.run(async (signal) => {
-      const [{ doc }, focus, question] = [this.#xml, this.#focus, { ...this.#draft, ...this.#requests }];
+      const { doc } = this.#xml;
+      const focus = this.#focus;
+      const question = { ...this.#draft, ...this.#requests };
       this.#requests = {};
       try {
         const trial = await ask("trial", question, signal);
@@ -120,10 +111,11 @@ export class Workbench {
     if (feed !== this.#focus.feed) this.#focus = { feed, source: 0, issue: 0 };
     const ids = feeds.map(({ id }) => id);
     if (ids.length > 0) offer(byId<"select">("feed"), ids, ids.indexOf(feed ?? ""));
-    const within = (index: number, { length }: string[]) => (index < length ? index : 0);
-    if (sources.length > 0) offer(byId<"select">("source"), sources, within(this.#focus.source, sources));
-    const issues = sample?.issues ?? [];
-    if (sources.length > 0) offer(byId<"select">("issue"), issues, within(this.#focus.issue, issues), 1);
+    if (sources.length > 0) {
+      offer(byId<"select">("source"), sources, within(this.#focus.source, sources));
+      const issues = sample?.issues ?? [];
+      offer(byId<"select">("issue"), issues, within(this.#focus.issue, issues), 1);
+    }
     this.#xml.show(trial);
     this.#source.show(trial, this.#xml.cursor);
     const goTo = (line: number) => {
@@ -151,4 +143,26 @@ export class Workbench {
     if (replaces) this.#source.confirm(wish, replaces, apply);
     else apply();
   }
+}
+
+/** They work wherever the focus is. */
+function listenForShortcuts(actions: { save(): unknown; fetch(): unknown }): void {
+  const shortcuts = new Map([
+    ["s", actions.save],
+    ["enter", actions.fetch],
+    ["z", () => byId("undo").click()],
+  ]);
+  document.addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey) return;
+    const key = event.key.toLowerCase();
+    const act = shortcuts.get(key);
+    // In the XML, CodeMirror has seen to undoing.
+    if (!act || (key === "z" && event.defaultPrevented)) return;
+    event.preventDefault();
+    act();
+  });
+}
+
+function within(index: number, choices: string[]): number {
+  return index < choices.length ? index : 0;
 }

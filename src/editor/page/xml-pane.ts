@@ -4,11 +4,12 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Prec, type Text } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
-import type { Change, Matches, Opened, Trial } from "../protocol.ts";
+import type { Change, Opened, Trial } from "../protocol.ts";
 import { tableLanguage } from "./completion.ts";
 import { colours, decorate, decorations } from "./decorations.ts";
-import { button, byId, counted, fill } from "./dom.ts";
+import { button, byId, fill } from "./dom.ts";
 import { hangingIndent } from "./hanging-indent.ts";
+import { talliesOf } from "./tallies.ts";
 
 export class XmlPane {
   readonly #view: EditorView;
@@ -86,21 +87,8 @@ export class XmlPane {
       const word = /^(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*')|<?\/?[\w:-]+|.)/.exec(doc.sliceString(at, doc.lineAt(at).to));
       return { from: at, to: at + (word?.[0].length ?? 0), severity: "error" as const, message };
     });
-    const tallies = [
-      ...(result?.patterns ?? []).flatMap((each) =>
-        each.element ? tallyOf(each, doc.lineAt(each.element.start).number) : [],
-      ),
-      ...(result?.drops ?? []).map(({ line, count }) => ({ line, text: `drops ${count}`, isMiss: false })),
-    ];
-    const marks = [...new Set(tallies.map(({ line }) => line))].map((line) => {
-      const here = tallies.filter((tally) => tally.line === line);
-      const attributes = { "data-tally": here.map(({ text }) => text).join(" · ") };
-      return Decoration.line({ attributes, class: here.some(({ isMiss }) => isMiss) ? "miss" : "" }).range(
-        doc.line(line).from,
-      );
-    });
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics), {
-      effects: decorate.of(Decoration.set(marks, true)),
+      effects: decorate.of(result ? talliesOf(result, doc) : Decoration.none),
     });
     fill(
       byId("mistakes"),
@@ -116,12 +104,4 @@ export class XmlPane {
 /** The file's own step of indentation, as its first indented tag has it. */
 function indentOf(text: string): string {
   return /^(\t| +)\t*</m.exec(text)?.[1] ?? "  ";
-}
-
-function tallyOf({ kind, count, runs, misses }: Matches, line: number) {
-  if (runs === 0) return [];
-  const isPerItem = kind === "field" && runs > 1;
-  const text =
-    count === 0 ? "no match" : isPerItem ? `${runs - misses} of ${runs}` : counted(count, "match", "matches");
-  return [{ line, text, isMiss: count === 0 }];
 }
