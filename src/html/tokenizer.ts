@@ -1,13 +1,20 @@
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
-import { html, Token, Tokenizer, TokenizerMode } from "parse5";
+import { Token, Tokenizer, TokenizerMode } from "parse5";
+import { nameAt } from "./tag-names.ts";
 
 const { TokenType } = Token;
 
-const TAG_NAME = /<\/?([a-zA-Z][\w:-]*)/y;
-const ATTRIBUTE = /[ \n\t]+([\w:@.-]+)(?:=(?:"([^"]*)"|'([^']*)'|([^\s>"'][^ \n\t\f>]*)))?/y;
-const TAG_END = /[ \n\t]*\/?>/y;
-const NOT_SPACE = /[^ \n\t\f]|$/;
 const MOST_ATTRIBUTES = 40;
+const UNQUOTED = /[^\s>][^ \n\t\f>]*/y;
+
+const isSpace = (code: number) => code === 32 || code === 10 || code === 9 || code === 12;
+const isLetter = (code: number) => (code | 32) >= 97 && (code | 32) <= 122;
+
+function afterSpaces(text: string, start: number): number {
+  let at = start;
+  while (at < text.length && isSpace(text.charCodeAt(at))) at++;
+  return at;
+}
 
 /**
  * parse5 reads a character at a time, and makes a token of every word. This takes ordinary tags and whole texts in one
@@ -44,7 +51,7 @@ export class LeapingTokenizer extends Tokenizer {
     const written = source.slice(start, end);
     const text = written.includes("&") ? decodeHTML(written) : written;
     // Outside the body, white space is passed over and anything else is not, so it is a token of its own.
-    const spaces = text.search(NOT_SPACE);
+    const spaces = afterSpaces(text, 0);
     const split = spaces === text.length ? end : start + spaces;
     if (spaces > 0)
       this.handler.onWhitespaceCharacter({
@@ -62,36 +69,26 @@ export class LeapingTokenizer extends Tokenizer {
   }
 
   #tag(source: string, start: number): number {
-    TAG_NAME.lastIndex = start;
-    const tagName = TAG_NAME.exec(source)?.[1]?.toLowerCase();
-    if (!tagName) return start;
+    const isEnd = source[start + 1] === "/";
+    const from = start + (isEnd ? 2 : 1);
+    if (!isLetter(source.charCodeAt(from))) return start;
+    const { written, name: tagName, tagID } = nameAt(source, from);
 
     const attrs: Token.Attribute[] = [];
-    let at = TAG_NAME.lastIndex;
-    for (ATTRIBUTE.lastIndex = at; source[at] !== ">" && attrs.length < MOST_ATTRIBUTES; at = ATTRIBUTE.lastIndex) {
-      const found = ATTRIBUTE.exec(source);
-      if (!found) break;
-      const name = (found[1] as string).toLowerCase();
-      const value = found[2] ?? found[3] ?? found[4] ?? "";
-      if (!attrs.some((other) => other.name === name))
-        attrs.push({ name, value: value.includes("&") ? decodeHTMLAttribute(value) : value });
+    let at = afterSpaces(source, from + written.length);
+    while (source[at] !== ">" && source[at] !== "/") {
+      const next = attrs.length < MOST_ATTRIBUTES ? readAttribute(source, at, attrs) : at;
+      if (next === at) return start;
+      at = afterSpaces(source, next);
     }
-    TAG_END.lastIndex = at;
-    if (!TAG_END.test(source)) return start;
+    const selfClosing = source[at] === "/";
+    const end = at + (selfClosing ? 2 : 1);
+    if (source[end - 1] !== ">") return start;
 
-    const end = TAG_END.lastIndex;
-    const type = source[start + 1] === "/" ? TokenType.END_TAG : TokenType.START_TAG;
-    const selfClosing = end - 2 >= at && source[end - 2] === "/";
-    const token: Token.TagToken = {
-      type,
-      tagName,
-      tagID: html.getTagID(tagName),
-      selfClosing,
-      ackSelfClosing: false,
-      attrs,
-      location: this.#locate(start, end),
-    };
-    if (type === TokenType.END_TAG) this.handler.onEndTag(token);
+    const type = isEnd ? TokenType.END_TAG : TokenType.START_TAG;
+    const location = this.#locate(start, end);
+    const token: Token.TagToken = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location };
+    if (isEnd) this.handler.onEndTag(token);
     else {
       this.lastStartTagName = tagName;
       this.handler.onStartTag(token);
@@ -122,4 +119,28 @@ export class LeapingTokenizer extends Tokenizer {
       ? { startLine: 0, startCol: 0, startOffset, endLine: 0, endCol: 0, endOffset }
       : null;
   }
+}
+
+/** Adds the attribute that begins at `start` and gives the offset after it, or `start` if it is unusual. */
+function readAttribute(source: string, start: number, attrs: Token.Attribute[]): number {
+  const { written, name } = nameAt(source, start);
+  if (!written) return start;
+  let end = start + written.length;
+  let value = "";
+  if (source[end] === "=") {
+    const from = end + 1;
+    const quote = source[from];
+    if (quote === '"' || quote === "'") {
+      end = source.indexOf(quote, from + 1) + 1;
+      value = source.slice(from + 1, end - 1);
+    } else {
+      UNQUOTED.lastIndex = from;
+      value = UNQUOTED.exec(source)?.[0] ?? "";
+      end = UNQUOTED.lastIndex;
+    }
+    if (end === 0) return start;
+  }
+  for (const other of attrs) if (other.name === name) return end;
+  attrs.push({ name, value: value.includes("&") ? decodeHTMLAttribute(value) : value });
+  return end;
 }
