@@ -5,6 +5,7 @@ import { count, showProgress } from "../log.ts";
 import { publishDirectory, reportMistakes, unpublishRemoved } from "../steps/overview.ts";
 import { RefreshQueue } from "../steps/queue.ts";
 import { closeServices, openServices } from "../steps/services.ts";
+import { tuneEngine } from "./engine.ts";
 import { exitStatus, loadTable, named } from "./table.ts";
 
 export default async function run(home: Home, _options: object, ids: string[]): Promise<number> {
@@ -13,6 +14,7 @@ export default async function run(home: Home, _options: object, ids: string[]): 
   // A wrong --home should leave no folders behind.
   if (!existsSync(home.config)) return exitStatus(table);
 
+  tuneEngine();
   const services = openServices(home, addressOf(table));
   try {
     let done = 0;

@@ -3,6 +3,7 @@ import { codeOf } from "../errors.ts";
 import type { Home } from "../home.ts";
 import { dateLogs, log } from "../log.ts";
 import { withLock } from "../store/lock.ts";
+import { tuneEngine } from "./engine.ts";
 import { print, printColumns } from "./output.ts";
 
 const LISTED = 20;
@@ -11,6 +12,7 @@ const LISTED = 20;
 const LOCK = "_daemon";
 
 export default async function start(home: Home): Promise<number> {
+  tuneEngine();
   dateLogs();
   // One that is just stopping gets a moment to do so.
   return withLock(home.data, LOCK, () => runDaemon(home), AbortSignal.timeout(3000)).catch((error) => {

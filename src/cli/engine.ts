@@ -1,0 +1,11 @@
+import { setFlagsFromString } from "node:v8";
+
+/** Fits V8 to a program that reads one page after another on a small machine. The library leaves its host alone. */
+export function tuneEngine(): void {
+  // A page's tree outlives one collection, from which V8 would conclude that all trees live long.
+  setFlagsFromString("--no-allocation-site-pretenuring");
+  // So little survives that more threads only wait for each other.
+  setFlagsFromString("--no-parallel-scavenge");
+  // The time is spread over hundreds of functions, and compiling them into one another costs more than it saves.
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
+}
