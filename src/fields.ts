@@ -14,5 +14,7 @@ export const STANDARD_FIELDS = [
 ];
 
 export function withoutBlanks(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value?.length));
+  const kept: Fields = {};
+  for (const name in fields) if (fields[name]?.length) kept[name] = fields[name];
+  return kept;
 }

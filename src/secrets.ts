@@ -4,6 +4,8 @@ import { escapeRegex } from "./regex.ts";
 
 const FIXED = (_secret: string) => "***";
 
+const NOTHING_TO_MASK = (text: string) => text;
+
 /** A mask under which offsets into the text still hold. */
 export const SAME_LENGTH = (secret: string) => "*".repeat(secret.length);
 
@@ -22,7 +24,7 @@ export function messageMasker(secrets: Secrets): (text: string) => string {
 
 function masker(secrets: Secrets, whereShort: (pattern: string) => string, mask = FIXED): (text: string) => string {
   const forms = [...new Set(Object.values(secrets).flatMap(secretParts).flatMap(spellings))];
-  if (forms.length === 0) return (text) => text;
+  if (forms.length === 0) return NOTHING_TO_MASK;
   const patterns = forms
     .sort((a, b) => b.length - a.length)
     .map((form) => (form.length >= DISTINCTIVE ? escapeRegex(form) : whereShort(escapeRegex(form))));
@@ -44,6 +46,7 @@ function spellings(part: string): string[] {
 }
 
 export function maskFields<Texts extends Fields | Channel>(fields: Texts, mask: (text: string) => string): Texts {
+  if (mask === NOTHING_TO_MASK) return fields;
   const masked = (value: string | string[] | undefined) =>
     Array.isArray(value) ? value.map(mask) : value && mask(value);
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, masked(value)])) as Texts;

@@ -139,6 +139,6 @@ function contentOf({ title = "", description = "", image }: Fields, language: st
     source.replaceAll("&amp;", "&"),
   );
   const images = new Set([...sources, ...(image ? [image] : [])].map(canonicalLink));
-  const words = (text: string) => withoutRelativeTimes(foldSpaces(text), language).replaceAll(" ", "");
+  const words = (text: string) => withoutRelativeTimes(foldSpaces(text), language).replace(/ /g, "");
   return digest(words(title), words(description.replace(/<[^>]*>/g, " ")), [...images]);
 }

@@ -3,12 +3,13 @@ const entity = (character: string) => ENTITIES[character] ?? character;
 
 /** Text, made safe for the content of an HTML or XML element. */
 export function escapeText(text: string): string {
-  return text.replace(/[&<>]/g, entity);
+  // Most text needs nothing, and the test is several times quicker than a replacement that finds nothing.
+  return /[&<>]/.test(text) ? text.replace(/[&<>]/g, entity) : text;
 }
 
 /** Text, made safe for a double-quoted attribute too. */
 export function escapeAttribute(text: string): string {
-  return text.replace(/[&<>"]/g, entity);
+  return /[&<>"]/.test(text) ? text.replace(/[&<>"]/g, entity) : text;
 }
 
 const NOT_XML = /[^\t\n\r\x20-\x7e\xa0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;

@@ -1,6 +1,15 @@
-/** The address as a browser resolves it, if it can be resolved. */
+const MOST_RESOLVED = 2000;
+let latest = { base: undefined as string | undefined, urls: new Map<string, string | undefined>() };
+
+/** The address as a browser resolves it, if it can be resolved. An item's link is asked for many times in a row. */
 export function resolveUrl(written: string, base: string | undefined): string | undefined {
-  return URL.parse(written, base)?.href;
+  if (base !== latest.base || latest.urls.size >= MOST_RESOLVED) latest = { base, urls: new Map() };
+  let url = latest.urls.get(written);
+  if (url === undefined) {
+    url = URL.parse(written, base)?.href;
+    latest.urls.set(written, url);
+  }
+  return url;
 }
 
 export function isWebUrl(url: string | undefined): url is string {

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { memo } from "../memo.ts";
 import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
 
@@ -42,13 +43,19 @@ export function dotted(...parts: (Markup | string | false | undefined)[]): Marku
   return parts.filter(Boolean).map((part, index) => markup`${index > 0 && " · "}<span class="fact">${part}</span>`);
 }
 
-const formats = new Map<string, Intl.DateTimeFormat>();
+const QUARTER_HOUR = 900_000;
+
+const dayIn = memo((timeZone: string) => {
+  const format = new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium" });
+  // Writing a day is slow, and the same ones are written at every refresh. Every zone's begin on a quarter hour.
+  const dayOf = memo((quarter: number) => format.format(quarter * QUARTER_HOUR));
+  return (time: number) => dayOf(Math.floor(time / QUARTER_HOUR));
+});
+const minuteIn = memo(
+  (timeZone: string) => new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium", timeStyle: "short" }).format,
+);
 
 export function timeIn(timeZone: string, time: number, withClock = true): Markup {
-  const key = `${timeZone} ${withClock}`;
-  const format =
-    formats.get(key) ??
-    new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium", timeStyle: withClock ? "short" : undefined });
-  formats.set(key, format);
-  return markup`<time datetime="${new Date(time).toISOString()}">${format.format(time)}</time>`;
+  const write = withClock ? minuteIn(timeZone) : dayIn(timeZone);
+  return markup`<time datetime="${new Date(time).toISOString()}">${write(time)}</time>`;
 }

@@ -8,7 +8,9 @@ export interface Markup {
 type Value = Markup | Markup[] | string | number | false | null | undefined;
 
 export function markup(strings: TemplateStringsArray, ...values: Value[]): Markup {
-  return { markup: strings.reduce((text, string, index) => text + render(values[index - 1]) + string) };
+  let text = strings[0] ?? "";
+  for (let at = 0; at < values.length; at++) text += render(values[at]) + strings[at + 1];
+  return { markup: text };
 }
 
 function render(value: Value): string {

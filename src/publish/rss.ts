@@ -68,11 +68,9 @@ function enclosureOf(url: string, { "enclosure-type": stated, "enclosure-length"
 }
 
 /** Past the limit of a feed's size, the oldest entries keep only title and link. */
-export function withinSize(entries: readonly Entry[]): Entry[] {
-  const MARKUP = 400;
+export function withinSize(entries: readonly Entry[]): readonly Entry[] {
+  if (entries.reduce((sum, entry) => sum + sizeOf(entry, mostBytes), 0) <= LIMITS.feedBytes) return entries;
   const bare = entries.map((entry) => ({ ...entry, fields: { title: entry.fields.title, link: entry.fields.link } }));
-  const sizeOf = ({ fields }: Entry) =>
-    Object.values(fields).reduce((sum: number, value) => sum + Buffer.byteLength(String(value ?? "")), MARKUP);
   let room = bare.reduce((left, entry) => left - sizeOf(entry), LIMITS.feedBytes);
   let isFull = false;
   return entries.map((entry, index) => {
@@ -84,4 +82,14 @@ export function withinSize(entries: readonly Entry[]): Entry[] {
     room -= extra;
     return isFull ? short : entry;
   });
+}
+
+/** What the tags around an entry's fields take. */
+const MARKUP = 400;
+const mostBytes = (text: string) => 3 * text.length;
+
+function sizeOf({ fields }: Entry, bytesIn: (text: string) => number = Buffer.byteLength): number {
+  let size = MARKUP;
+  for (const name in fields) size += bytesIn(`${fields[name] ?? ""}`);
+  return size;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { versionOf } from "../definition/sources.ts";
 import type { Stored, Verdict } from "../model.ts";
-import { adoptRules, dueItems, dueMailItems, keepArriving, redate, saveVerdict, storedItem } from "../store/window.ts";
+import { adoptRules, dueItems, dueMailItems, keepArriving, redate, saveVerdicts, storedItem } from "../store/window.ts";
 import { VERSION } from "../version.ts";
 import { fail, type Refresh } from "./refresh-state.ts";
 
@@ -38,18 +38,20 @@ async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>):
   const { db, feed, now } = refresh;
   const items = ids.map((id) => storedItem(db, id));
   for (const id of ids) held.add(id);
-  const verdicts = await judge(refresh, items);
+  const answers = await judge(refresh, items);
+  const verdicts = new Map<number, Verdict>();
   db.transaction(() => {
-    for (const [index, verdict] of verdicts.entries()) {
+    for (const [index, answer] of answers.entries()) {
       const id = ids[index] ?? 0;
-      if ("error" in verdict) fail(refresh, verdict.error);
+      if ("error" in answer) fail(refresh, answer.error);
       else {
-        if (verdict.shown && verdict.shown.date !== items[index]?.fields.date) redate(db, id, verdict.shown.date, now);
-        if (saveVerdict(db, feed.id, id, verdict)) refresh.added++;
-        held.delete(id);
+        if (answer.shown && answer.shown.date !== items[index]?.fields.date) redate(db, id, answer.shown.date, now);
+        verdicts.set(id, answer);
       }
     }
+    refresh.added += saveVerdicts(db, feed.id, verdicts);
   });
+  for (const id of verdicts.keys()) held.delete(id);
 }
 
 export function judge(

@@ -137,12 +137,8 @@ function datesDiffer(sighting: Sighting, known: Known): boolean {
   return sighting.stated !== null && known.stated !== null && sighting.stated !== known.stated;
 }
 
+const LATEST_WITH = `SELECT ${COLUMNS} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT 50`;
+
 export function latestWith(db: Database, feed: string, key: string | undefined): Known[] {
-  return key
-    ? db.all(
-        `SELECT ${COLUMNS} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT 50`,
-        feed,
-        key,
-      )
-    : [];
+  return key ? db.all(LATEST_WITH, feed, key) : [];
 }

@@ -47,17 +47,18 @@ export function storedItem(db: Database, item: number): Stored {
   };
 }
 
-/** Says whether the verdict lets in an item that the rules had never seen. */
-export function saveVerdict(db: Database, feed: string, item: number, { shown }: Verdict): boolean {
-  const isFirst = db.get("SELECT 1 FROM items WHERE id = ? AND admitted IS NULL", item) !== undefined;
-  db.run(
-    "UPDATE items SET due = 0, admitted = ?, shown = ? WHERE id = ?",
-    shown ? 1 : 0,
-    shown && JSON.stringify(shown),
-    item,
+/** Gives the number of items that the rules had never seen, and now let in. */
+export function saveVerdicts(db: Database, feed: string, verdicts: ReadonlyMap<number, Verdict>): number {
+  const unseen = db.column<number>(
+    "SELECT id FROM items WHERE admitted IS NULL AND id IN (SELECT value FROM json_each(?))",
+    JSON.stringify([...verdicts.keys()]),
   );
-  revise(db, feed);
-  return isFirst && shown !== undefined;
+  for (const [item, { shown }] of verdicts) {
+    const [admitted, fields] = shown ? [1, JSON.stringify(shown)] : [0, null];
+    db.run("UPDATE items SET due = 0, admitted = ?, shown = ? WHERE id = ?", admitted, fields, item);
+  }
+  if (verdicts.size > 0) revise(db, feed);
+  return unseen.filter((item) => verdicts.get(item)?.shown).length;
 }
 
 /** A date that turns up before an item is first published becomes its pubDate. */

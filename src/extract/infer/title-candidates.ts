@@ -63,7 +63,13 @@ function withoutDateBox({ pieces }: Outline, range: Range, language: string | un
 function wordsIn(outline: Outline, range: Range, part: Part | undefined): string {
   const foreign = (Hint.trimming | Hint.date) & ~(part?.within ?? 0);
   const keeps = (piece: Piece) => !((piece.part?.within ?? 0) & foreign);
-  return (textIn(outline, range, keeps) || textIn(outline, range)).replace(/ ?[¶🔗]$| #$|^[#¶] /u, "");
+  return withoutAnchorSign(textIn(outline, range, keeps) || textIn(outline, range));
+}
+
+/** Documentation puts a link to each heading beside it. */
+function withoutAnchorSign(text: string): string {
+  const end = /(?: ?[¶🔗]| #)$/u.exec(text.slice(-3))?.[0];
+  return /^[#¶] /.test(text) ? text.slice(2) : end ? text.slice(0, -end.length) : text;
 }
 
 export function isDate(text: string, language: string | undefined): boolean {
