@@ -1,4 +1,4 @@
-/** How the cost grows: with feeds, stored items, mails in a folder, and the size of a document. */
+/** How the cost grows: with feeds, with time, and with the size of a document. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -61,42 +61,6 @@ const CASES = {
     );
     await server.setNewest(1000);
     await daemon.stop();
-  },
-
-  async stored() {
-    const [{ readTable }, { homeAt }, { refresh }, { Round }, { openServices, closeServices }] = await Promise.all(
-      ["definition/folder", "home", "refresh", "sources/round", "steps/services"].map(
-        (name) => import(`../dist/${name}.js`),
-      ),
-    );
-    const feedWith = async (stored) => {
-      const home = homeAt(makeHome(feedsOf(1, () => `<file path="page.html" url="https://example.org/"/>${CSS}`)));
-      const [feed] = readTable(home).feeds;
-      const services = openServices(home, "http://127.0.0.1/");
-      let now = Date.parse("2040-01-01");
-      const show = async (page) => {
-        // Past the two days for which a burst stays in the file.
-        now += 3 * 86_400_000;
-        Date.now = () => now;
-        writeFileSync(join(home.config, "page.html"), page);
-        const before = process.cpuUsage();
-        if ((await refresh(feed, services, new Round([feed], home.data))).failed) throw new Error("a refresh failed");
-        const { user, system } = process.cpuUsage(before);
-        return (user + system) / 1000;
-      };
-      for (let newest = 1000; newest <= stored; newest += 1000) await show(listing(1, newest, 20));
-      let newest = stored;
-      return { addItem: () => show(listing(1, ++newest + 50)), close: () => closeServices(services) };
-    };
-    const realNow = Date.now;
-    const feeds = [await feedWith(100_000), await feedWith(0)];
-    // In turns, so that both meet the same state of the machine.
-    const costs = [[], []];
-    for (let turn = 0; turn < 800; turn++) costs[turn % 2].push(await feeds[turn % 2].addItem());
-    for (const feed of feeds) await feed.close();
-    const [large, small] = costs.map((each) => median(each.slice(200)));
-    Date.now = realNow;
-    report("one new item, with 100,000 stored", `${large.toFixed(1)} ms  ${(large / small).toFixed(2)} × a fresh feed`);
   },
 
   size() {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { tableFileNames } from "../definition/folder.ts";
 import { writeSchema } from "../definition/write.ts";
 import type { Home } from "../home.ts";
+import { packageFile } from "../package.ts";
 import { print } from "./output.ts";
 
 export default async function init(home: Home): Promise<number> {
@@ -14,7 +15,7 @@ export default async function init(home: Home): Promise<number> {
     return 0;
   }
   for (const name of ["examples.xml", "examples"]) {
-    cpSync(new URL(`../../config/${name}`, import.meta.url), join(home.config, name), {
+    cpSync(packageFile(`config/${name}`), join(home.config, name), {
       recursive: true,
       force: false,
     });

@@ -3,7 +3,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { messageOf, UsageError } from "../errors.ts";
 import { type Home, homeAt } from "../home.ts";
 import { log } from "../log.ts";
-import { VERSION } from "../version.ts";
+import { VERSION } from "../package.ts";
 
 const program = new Command("infoscraper")
   .description("Turns web pages and e-mail newsletters into RSS files.")

@@ -3,9 +3,11 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { messageOf } from "../errors.ts";
 import type { Home } from "../home.ts";
 import { LIMITS, megabytes } from "../limits.ts";
+import { packageFile } from "../package.ts";
 import { actions } from "./actions.ts";
 import { relayAsset } from "./assets.ts";
 import { Crew } from "./crew.ts";
@@ -13,8 +15,7 @@ import { admit } from "./guard.ts";
 import { Refusal } from "./refusal.ts";
 import { Samples } from "./samples.ts";
 
-/** The built page, also when tests run this file from its source. */
-const BUNDLE = new URL("../../dist/editor/bundle/", import.meta.url);
+const BUNDLE = packageFile("dist/editor/bundle");
 const FILES = new Map([
   ["", { name: "index.html", type: "text/html; charset=utf-8" }],
   ["main.js", { name: "main.js", type: "text/javascript; charset=utf-8" }],
@@ -58,7 +59,7 @@ export async function startEditor(home: Home, port: number): Promise<Editor> {
     }
     const file = FILES.get(path);
     if (request.method !== "GET" || !(file || folder === "sample")) throw new Refusal(404, "There is no such page.");
-    if (file) return { type: file.type, body: await readFile(new URL(file.name, BUNDLE)), policy: PAGE_POLICY };
+    if (file) return { type: file.type, body: await readFile(join(BUNDLE, file.name)), policy: PAGE_POLICY };
     const sample = samples.named(name);
     if (asset) return { ...(await relayAsset(sample, Number(asset), signal)), isLasting: !sample.document.mail };
     return { type: "text/html; charset=utf-8", body: sample.frame?.html ?? "", policy: FRAME_POLICY };

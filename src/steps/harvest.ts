@@ -1,9 +1,9 @@
 import { count, log } from "../log.ts";
 import type { Document, FileSource, Gathered, Harvest, MailSource, Source, SourceState } from "../model.ts";
+import { VERSION } from "../package.ts";
 import { readSavedFile } from "../sources/file.ts";
 import { readMails } from "../sources/mail.ts";
 import { sourceState } from "../store/sources.ts";
-import { VERSION } from "../version.ts";
 import { gatherMail } from "./gather.ts";
 import { harvestPage, harvestWeb, isCurrent } from "./pages.ts";
 import type { Refresh } from "./refresh-state.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { versionOf } from "../definition/sources.ts";
 import type { Stored, Verdict } from "../model.ts";
+import { VERSION } from "../package.ts";
 import { adoptRules, dueItems, dueMailItems, keepArriving, redate, saveVerdicts, storedItem } from "../store/window.ts";
-import { VERSION } from "../version.ts";
 import { fail, type Refresh } from "./refresh-state.ts";
 
 const BATCH = 50;

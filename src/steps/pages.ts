@@ -9,11 +9,11 @@ import type {
   SourceState,
   WebSource,
 } from "../model.ts";
+import { VERSION } from "../package.ts";
 import { SourceError } from "../sources/failures.ts";
 import { type Fetched, fetchPage } from "../sources/web.ts";
 import { lastShown, showsNews, touchesUnchanged } from "../store/documents.ts";
 import { examplesOf, saveSourceState } from "../store/sources.ts";
-import { VERSION } from "../version.ts";
 import { extractFrom } from "./gather.ts";
 import { fail, type Refresh, sessionOf } from "./refresh-state.ts";
 

@@ -1,5 +1,6 @@
 import { digest } from "../digest.ts";
 import type { Channel, Feed } from "../model.ts";
+import { VERSION } from "../package.ts";
 import { footprintOf, writeFeed } from "../publish/feed.ts";
 import { keepOnlyMails, writeMail } from "../publish/mail.ts";
 import type { Heading } from "../publish/rss.ts";
@@ -7,7 +8,6 @@ import { feedState, markPublished } from "../store/feeds.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished } from "../store/mails.ts";
 import { sourceState } from "../store/sources.ts";
 import { entriesOf, recentArrivals } from "../store/window.ts";
-import { VERSION } from "../version.ts";
 import type { Services } from "./services.ts";
 
 /** Brings a feed's files up to date with the database. The caller holds the feed's lock. */

@@ -1,13 +1,13 @@
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../errors.ts";
 import type { Feed } from "../model.ts";
+import { packageFile } from "../package.ts";
 import type { jobs } from "./jobs.ts";
 import { Watch } from "./watch.ts";
 
 type Jobs = typeof jobs;
 
-/** The compiled file, also when tests run this one from its source. */
-const THREAD = new URL("../../dist/worker/thread.js", import.meta.url);
+const THREAD = packageFile("dist/worker/thread.js");
 
 const MOST_THREADS = 8;
 const SLOW = 250;

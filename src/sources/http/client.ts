@@ -2,7 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { CookieJar } from "tough-cookie";
 import { lazy } from "../../lazy.ts";
 import { LIMITS } from "../../limits.ts";
-import { VERSION } from "../../version.ts";
+import { VERSION } from "../../package.ts";
 import { SourceError } from "../failures.ts";
 import { ACCEPT_ENCODING, type Answer, exchange, type Question } from "./exchange.ts";
 import { pausedUntil, politely } from "./manners.ts";

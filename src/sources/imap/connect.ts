@@ -4,7 +4,7 @@ import { codeOf } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Mailbox } from "../../model.ts";
-import { VERSION } from "../../version.ts";
+import { VERSION } from "../../package.ts";
 import { networkFailure, SourceError } from "../failures.ts";
 import { inTime } from "./deadline.ts";
 import { accessToken } from "./oauth.ts";
