@@ -54,7 +54,7 @@ export class Daemon {
     this.#watcher?.close();
     clearTimeout(this.#indexTimer);
     await Promise.all([stopWorkers(this.#services), this.#chores, this.#scheduler.settled()]);
-    this.listener.close();
+    await this.listener.close();
     this.#services.db.close();
   }
 
@@ -64,7 +64,7 @@ export class Daemon {
     const stamp = stampOf(this.home);
     const isEdited = stamp !== this.#stamp;
     const table = !isEdited && this.table ? this.table : this.#load();
-    await this.listener.follow(table.server).catch((error) => this.#complain(error));
+    await this.listener.follow(table).catch((error) => this.#complain(error));
 
     const isWiped = !existsSync(join(this.home.feeds, "status.xml"));
     this.#services.address = table.server?.address ?? this.#services.address;

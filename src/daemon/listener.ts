@@ -1,11 +1,16 @@
-import type { Server as HttpServer } from "node:http";
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import { codeOf, messageOf } from "../errors.ts";
-import type { Server } from "../model.ts";
+import type { Server, Table } from "../model.ts";
+import { packageFile } from "../package.ts";
 import { serve } from "./server.ts";
+
+/** With more feeds, refreshes would keep readers waiting. With fewer, a thread is not worth its memory. */
+const MOST_ON_ONE_THREAD = 250;
 
 /** The server, kept in step with the table's `<server>`. */
 export class Listener {
-  #current: { settings: string; server: HttpServer } | undefined;
+  #current: { settings: string; close(): unknown } | undefined;
 
   constructor(readonly folder: string) {}
 
@@ -13,14 +18,15 @@ export class Listener {
     return this.#current !== undefined;
   }
 
-  async follow(server: Server | undefined): Promise<void> {
-    const settings = JSON.stringify(server);
-    if (this.#current && settings === this.#current.settings) return;
-    this.close();
+  async follow({ server, feeds }: Table): Promise<void> {
+    const isApart = feeds.length > MOST_ON_ONE_THREAD;
+    const settings = JSON.stringify([server, isApart]);
+    if (settings === this.#current?.settings) return;
+    await this.close();
     if (!server)
       throw new Error("feeds/ is not served until the table's mistakes are mended, since they may concern <server>.");
     try {
-      this.#current = { settings, server: await serve(this.folder, server) };
+      this.#current = { settings, close: await (isApart ? this.#serveApart(server) : this.#serveHere(server)) };
     } catch (error) {
       const cause =
         codeOf(error) === "EADDRINUSE"
@@ -30,8 +36,23 @@ export class Listener {
     }
   }
 
-  close(): void {
-    this.#current?.server.close().closeAllConnections();
+  async close(): Promise<void> {
+    const current = this.#current;
     this.#current = undefined;
+    await current?.close();
+  }
+
+  async #serveHere(server: Server) {
+    const http = await serve(this.folder, server);
+    return () => http.close().closeAllConnections();
+  }
+
+  async #serveApart(server: Server) {
+    const workerData = { folder: this.folder, server };
+    const thread = new Worker(packageFile("dist/daemon/server-thread.js"), { workerData, execArgv: [] });
+    await once(thread, "message");
+    // The next heartbeat starts another.
+    thread.on("error", () => this.close());
+    return () => thread.terminate();
   }
 }

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import Sqlite from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Daemon } from "../../src/daemon/daemon.ts";
 import { itemsOf, makeHome, setClock, until } from "../support/home.ts";
@@ -65,6 +66,27 @@ test("a slow host holds back no other", async () => {
   await home.daemon();
   await until(() => home.titles().length === 2);
   expect(slow.requests).toHaveLength(4);
+});
+
+test("the server of a large table answers while refreshing is held up, and again once the table is small", async () => {
+  const { home, feed, define, address } = await setUp();
+  const many = Array.from({ length: 300 }, (_, n) => feed(`f${n}`));
+  const served = async () => itemsOf(await (await fetch(`${address}f0.xml`)).text()).length;
+  define(...many);
+  const daemon = await home.daemon();
+  await until(() => home.has("feeds/f0.xml"));
+
+  // The daemon's next write waits for this one, and its thread with it.
+  const db = new Sqlite(`${home.data}/infoscraper.db`).exec("BEGIN IMMEDIATE");
+  await sleep(300);
+  expect(await served()).toBe(2);
+  expect(daemon.stderr).not.toContain("locked");
+  db.close();
+
+  define(feed("f0"));
+  await until(() => daemon.stderr.includes("no longer in the table"));
+  expect(await served()).toBe(2);
+  expect(await daemon.stop()).toBe(0);
 });
 
 test("a port in use is named, and the feeds are still written", async () => {
