@@ -68,3 +68,13 @@ test("falls back on a position where nothing has a name", () => {
   const html = `<div>${bareList(posts(4).map((post) => ({ ...post, href: `/${post.n}`, title: "Menu" })))}</div><div><p>News</p><p><b>Of this year</b></p>${bareList(posts(9))}</div>`;
   expect(listOf(sceneOf(html)).members).toHaveLength(9);
 });
+
+test("does not take a menu that the page gains later for a list that has only tags to go by", () => {
+  const list = `<div><ul>${each(posts(8), (post) => `<li>${link(post)}</li>`)}</ul></div>`;
+  const menu = '<nav><div><ul><li><a href="/">Home</a></li><li><a href="/about">About</a></li></ul></div></nav>';
+  const structure = listOf(sceneOf(`<body>${list}</body>`));
+  expect(membersOf(structure, sceneOf(`<body>${menu}${list}</body>`))).toHaveLength(8);
+  expect(membersOf(structure, sceneOf("<body><h1>Back soon</h1><ul><li>Mail us</li><li>Call us</li></ul>"))).toEqual(
+    [],
+  );
+});

@@ -114,7 +114,7 @@ test("a list's selector says where the list is, even if it is the page's only on
   const entries = ["Spade", "Rake", "Trowel", "Shears"].map((name) => `<li><a href="/${name}">${name} for sale</a>`);
   const text = `<h1>Tools</h1><aside><ol>${entries.join("")}</ol></aside>`;
   const element = elementsIn([parsePage(text, true)]).findIndex(({ name }) => name === "a");
-  expect(listAround({ document: { kind: "html", text }, element }).css).toBe("aside ol > li");
+  expect(listAround({ document: { kind: "html", text }, element }).css).toBe("aside > ol > li");
 });
 
 test("a picture that is known already still shows once a page has named too many", () => {

@@ -29,6 +29,7 @@ const LEVELS = 16;
 const NAMES_PER_LEVEL = 3;
 /** With no telling name, a selector is likely to match on the site's login and error pages too. */
 const VAGUENESS = 5;
+const ADRIFT = 10;
 const POSITION = 8;
 /** The classes of these tell of the visitor's browser and session. */
 const WHOLE_PAGE = /^(?:html|body)\W/;
@@ -56,11 +57,11 @@ export function writeSelector(wanted: Element[], allowed: ReadonlySet<Element>, 
     .flatMap((subject) => {
       const rivals = others.filter(test(subject.css));
       const vagueness = (context: Name) => (subject.telling || context.telling ? 0 : VAGUENESS);
-      return contexts.map((context) => ({
-        css: context.css + subject.css,
-        cost: context.cost + subject.cost + vagueness(context),
-        rivals,
-      }));
+      return contexts.map((context) => {
+        const css = context.css + subject.css;
+        const cost = context.cost + subject.cost + vagueness(context) + (isAdrift(css) ? ADRIFT : 0);
+        return { css, cost, rivals };
+      });
     })
     .sort((a, b) => a.cost - b.cost);
 
@@ -90,6 +91,11 @@ export function writeSelector(wanted: Element[], allowed: ReadonlySet<Element>, 
     else if (!best.exact && strays.length < fewest) [best, fewest] = [{ css, cost, exact: false }, strays.length];
   }
   return best;
+}
+
+/** Nothing but tags, which any list that the page gains tomorrow may have too, unless they start at a fixed place. */
+function isAdrift(css: string): boolean {
+  return /^[a-z\d *>]+$/.test(css) && !/^(?:body|aside|nav|header|footer) >|\b(?:main|article)\b/.test(css);
 }
 
 function test(css: string): (element: Element) => boolean {
