@@ -1,10 +1,10 @@
-import { digest } from "../digest.ts";
+import { digest, versionOf } from "../digest.ts";
 import type { Feed, Rules } from "../model.ts";
 import { checkFieldNames } from "./field-names.ts";
 import { RESERVED_IDS } from "./language.ts";
 import { readRules } from "./rules.ts";
 import { report, type Scope } from "./scope.ts";
-import { type Mailboxes, readSources, versionOf } from "./sources.ts";
+import { type Mailboxes, readSources } from "./sources.ts";
 import type { XmlElement } from "./xml.ts";
 
 /** What a feed takes from the file and the table around it. */

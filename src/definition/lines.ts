@@ -1,5 +1,7 @@
 /** Places and offsets count in text whose line ends are `\n`. */
+
 import type { Place } from "../model.ts";
+import { firstIndex } from "../search.ts";
 
 export function withPlainLineEnds(text: string): string {
   return text.replace(/\r\n?/g, "\n");
@@ -9,13 +11,8 @@ export function withPlainLineEnds(text: string): string {
 export function locator(text: string, file: string): (offset: number) => Place {
   const starts = lineStarts(text);
   return (offset) => {
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return { file, line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+    const line = firstIndex(starts, (start) => start > offset);
+    return { file, line, column: offset - (starts[line - 1] ?? 0) + 1 };
   };
 }
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
-import { digest } from "../digest.ts";
+import { digest, versionOf } from "../digest.ts";
 import type { Mailbox, Part, Source } from "../model.ts";
 import { SOURCES } from "./language.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
@@ -10,11 +10,6 @@ import type { XmlElement } from "./xml.ts";
 
 /** A mailbox that has a mistake is known by name only. */
 export type Mailboxes = Map<string, Mailbox | undefined>;
-
-/** A digest of a part of the table, which moving it in its file does not change. The order of its keys does. */
-export function versionOf(...parts: unknown[]): string {
-  return digest(JSON.stringify(parts, (key, value) => (key === "place" ? undefined : value)));
-}
 
 /** A source whose mailbox has a mistake is `undefined`. `reading` is what else decides the items that a source gives. */
 export function readSources(

@@ -2,6 +2,7 @@ import type { XmlElement } from "../definition/xml.ts";
 import type { Feed, Place, Trace } from "../model.ts";
 import type { Preview } from "../preview.ts";
 import { messageMasker } from "../secrets.ts";
+import { tally } from "../tally.ts";
 import { descendantsOf } from "./draft.ts";
 import type { Matches, Result } from "./protocol.ts";
 
@@ -45,10 +46,8 @@ function matchesOf({ kind, matcher, label, matches, runs, misses }: Trace, eleme
 }
 
 function dropsByLine(items: Preview["items"], file: string): Result["drops"] {
-  const counts = new Map<number, number>();
-  for (const { dropped } of items) {
-    const lines = dropped?.places.filter((place) => place.file === file).map(({ line }) => line);
-    for (const line of new Set(lines)) counts.set(line, (counts.get(line) ?? 0) + 1);
-  }
-  return [...counts].map(([line, count]) => ({ line, count }));
+  const lines = items.flatMap(({ dropped }) => [
+    ...new Set(dropped?.places.filter((place) => place.file === file).map(({ line }) => line)),
+  ]);
+  return [...tally(lines)].map(([line, count]) => ({ line, count }));
 }

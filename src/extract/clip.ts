@@ -3,8 +3,9 @@ import { decodeHTML } from "entities/decode";
 import { adapter } from "parse5-htmlparser2-tree-adapter";
 import { type AnyNode, type ChildNode, Element, isTag, isText, type ParentNode, Text } from "../html/tree.ts";
 import type { Span } from "../model.ts";
+import { firstIndex } from "../search.ts";
 import { type Page, rootOf } from "./page.ts";
-import { firstIndex, textAt, within } from "./spans.ts";
+import { textAt, within } from "./spans.ts";
 
 const originals = new WeakMap<AnyNode, Element>();
 const inSourceOrder = new WeakMap<Page, ChildNode[]>();

@@ -1,10 +1,8 @@
-import { lazy } from "../lazy.ts";
+import { DateTime } from "luxon";
 import type { Document, Example, Memory, Pattern, Place, Secrets, Structure } from "../model.ts";
 import type { InferContext } from "./infer/index.ts";
 import type { Issue } from "./newsletter/index.ts";
 import type { Tracer } from "./trace.ts";
-
-const luxon = lazy<typeof import("luxon")>("luxon");
 
 /** How a document is to be read. */
 export interface Instructions {
@@ -52,5 +50,5 @@ export function builtIn({ document: { url, mail }, now, timezone }: Reading, nam
   if (name === "url") return url;
   if (name === "subject") return mail?.subject;
   if (name === "from") return mail?.sender.name || mail?.sender.address;
-  return name === "today" ? (luxon().DateTime.fromMillis(now, { zone: timezone }).toISODate() ?? undefined) : undefined;
+  return name === "today" ? (DateTime.fromMillis(now, { zone: timezone }).toISODate() ?? undefined) : undefined;
 }

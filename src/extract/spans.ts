@@ -1,17 +1,7 @@
 import type { Span } from "../model.ts";
+import { firstIndex } from "../search.ts";
 
 // Lists of spans are sorted and do not overlap.
-
-/** The index of the first entry that passes a test which, once true, stays true. */
-export function firstIndex<Entry>(list: readonly Entry[], test: (entry: Entry) => boolean): number {
-  let [low, high] = [0, list.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (test(list[middle] as Entry)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
 
 /** The parts of the spans that lie between two offsets. */
 export function within(spans: readonly Span[], start: number, end: number): Span[] {

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { versionOf } from "../definition/sources.ts";
+import { versionOf } from "../digest.ts";
 import type { Stored, Verdict } from "../model.ts";
 import { VERSION } from "../package.ts";
 import { adoptRules, dueItems, dueMailItems, keepArriving, redate, saveVerdicts, storedItem } from "../store/window.ts";

@@ -4,6 +4,7 @@ import { formatPlace } from "../place.ts";
 import type { Committed } from "../store/commit.ts";
 import { addNotice, trackIncident } from "../store/notices.ts";
 import { saveSourceState } from "../store/sources.ts";
+import { tally } from "../tally.ts";
 import type { Refresh } from "./refresh-state.ts";
 
 /** Looks over what was just committed for anything that the user should hear of. */
@@ -35,15 +36,7 @@ export function review(refresh: Refresh, source: Source, harvest: Harvest, commi
 function watchFields(refresh: Refresh, source: Source, { state, isRedesigned }: Harvest, items: Item[]): void {
   const { db, feed, now } = refresh;
   if (items.length < 3) return;
-  const counts = new Map<string, number>();
-  for (const { fields, named } of items) {
-    // A title that its pattern no longer finds is lost, even though inference makes up another.
-    const marks = [
-      ...["link", "date"].filter((name) => fields[name]),
-      ...named.filter((name) => fields[name]).map((name) => `<${name}>`),
-    ];
-    for (const mark of new Set(marks)) counts.set(mark, (counts.get(mark) ?? 0) + 1);
-  }
+  const counts = tally(items.flatMap(fieldsShown));
   const usual = (state.usualFields ?? []).filter(
     (mark) => !(isRedesigned && /^<(?:title|link|date|description|image)>$/.test(mark)),
   );
@@ -66,4 +59,10 @@ function watchFields(refresh: Refresh, source: Source, { state, isRedesigned }: 
   if (!trackIncident(db, `fields ${feed.id} ${source.key}`, lost, { onset, recovery }, now)) return;
   refresh.told.add(onset.title);
   refresh.remarks.push((lost.length > 0 ? onset : recovery).text);
+}
+
+/** A field that a pattern set is named in angle brackets: a title that it no longer finds is lost, though inference makes up another. */
+function fieldsShown({ fields, named }: Item): string[] {
+  const set = new Set(named.filter((name) => fields[name]).map((name) => `<${name}>`));
+  return [...["link", "date"].filter((name) => fields[name]), ...set];
 }

@@ -1,6 +1,7 @@
 import { digest } from "../digest.ts";
 import { canonicalLink } from "../html/url.ts";
 import type { Fields, Gathered, Item } from "../model.ts";
+import { tally } from "../tally.ts";
 
 /** An item of a document, with all that tells it from others. Keys are stored: how one is made never changes. */
 export interface Sighting {
@@ -83,8 +84,6 @@ function withRelations(all: Sighting[]): Sighting[] {
   const dated = new Set(all.filter(({ stated }) => stated).map(selfOf));
   // An undated mention, such as a pinned copy, is no second occasion.
   const sightings = all.filter((sighting) => sighting.stated || sighting.keys.id || !dated.has(selfOf(sighting)));
-  const tally = (keys: (string | undefined)[]) =>
-    keys.reduce((counts, key) => counts.set(key, (counts.get(key) ?? 0) + 1), new Map<string | undefined, number>());
   const [links, selves] = [tally(sightings.map(({ keys }) => keys.link)), tally(sightings.map(selfOf))];
   return sightings.map((sighting) => {
     const sharesLink = sighting.keys.link !== undefined && (links.get(sighting.keys.link) ?? 0) > 1;

@@ -1,6 +1,7 @@
 /** Finds ranges of the source in the frame, by the places that its nodes carry. */
-import { firstIndex } from "../../extract/spans.ts";
+
 import type { Span } from "../../model.ts";
+import { firstIndex } from "../../search.ts";
 import { PLACE_ATTRIBUTE } from "../protocol.ts";
 
 export interface Placed extends Span {

@@ -1,4 +1,5 @@
-import { type Clock, type Reading, type Span, spanOf } from "./reading.ts";
+import type { Span } from "../../model.ts";
+import { type Clock, type Reading, spanOf } from "./reading.ts";
 
 /** Hours east of UTC. IST, which three zones share, is left to the feed's zone. */
 const ZONES = new Map(

@@ -1,8 +1,4 @@
-/** Where something was found in a text. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from "../../model.ts";
 
 /** A day as it is written. Months count from 1, weekdays from 0 for Sunday. */
 export interface Day {

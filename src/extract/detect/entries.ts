@@ -1,6 +1,8 @@
 /** Reads a would-be item as a subscriber would: where does it lead, what is it called, what else does it show? */
+
 import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
+import { tally } from "../../tally.ts";
 import { isNamedAdvert, leadsToIndex, looksDated } from "./cues.ts";
 import { type Block, type Link, lengthOf, type Survey } from "./survey.ts";
 
@@ -150,7 +152,5 @@ export function mean(entries: Entry[], value: (entry: Entry) => number | boolean
 
 /** The share of the values that the commonest of them takes. */
 export function agreement(values: unknown[]): number {
-  const counts = new Map<unknown, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts.values()].reduce((most, count) => Math.max(most, count), 0) / Math.max(1, values.length);
+  return [...tally(values).values()].reduce((most, count) => Math.max(most, count), 0) / Math.max(1, values.length);
 }

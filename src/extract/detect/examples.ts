@@ -11,7 +11,7 @@ const SHORTEST_TITLE = 5;
 const LONGEST_TITLE = 400;
 
 /** Letters and digits only, since a redesign may change case, quotes and spacing. */
-export function gist(text: string): string {
+function gist(text: string): string {
   return text
     .normalize("NFKC")
     .toLowerCase()
