@@ -27,12 +27,7 @@ export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   const head = text.slice(0, length).toWellFormed();
   const space = head.lastIndexOf(" ");
-  return `${
-    space > length / 2
-      ? head.slice(0, space)
-      : head
-          .slice(0, -1)
-          .toWellFormed()
-          .replace(/\ufffd$/, "")
-  }…`;
+  // The cut may have parted a surrogate pair.
+  const kept = space > length / 2 ? head.slice(0, space) : head.slice(0, -1).replace(/[\ud800-\udbff\ufffd]$/, "");
+  return `${kept}…`;
 }

@@ -1,7 +1,7 @@
 import { knownLanguage } from "./languages.ts";
 import { monthNamed, weekdayNamed } from "./names.ts";
 import { dayIn, ORDERS, orderOf } from "./order.ts";
-import { type Day, exists, fullYear, hasYear, type Numbers, type Reading } from "./reading.ts";
+import { type DateReading, type Day, exists, fullYear, hasYear, type Numbers } from "./reading.ts";
 
 export interface Expectation {
   language?: string;
@@ -10,7 +10,7 @@ export interface Expectation {
 }
 
 type Groups = Partial<Record<string, string>>;
-type Meaning = Pick<Reading, "when" | "vague"> | undefined;
+type Meaning = Pick<DateReading, "when" | "vague"> | undefined;
 
 /** A way to write a day. */
 interface Shape {
@@ -93,9 +93,9 @@ const SHAPES = [
 ];
 
 /** The first day that the text names. Where two readings overlap, as in "mar 12 mars 2024", the one with a year wins. */
-export function findDay(text: string, expectation: Expectation): Reading | undefined {
+export function findDay(text: string, expectation: Expectation): DateReading | undefined {
   if (!mayNameADay(text, expectation)) return undefined;
-  let best: Reading | undefined;
+  let best: DateReading | undefined;
   for (const each of SHAPES) {
     const found = each.needs.test(text) ? firstOf(each, text, expectation) : undefined;
     if (found && (!best || isBetter(found, best))) best = found;
@@ -110,7 +110,7 @@ function mayNameADay(text: string, { language, stated }: Expectation): boolean {
   return text.match(WORD)?.some((word) => monthNamed(word, language, false)) ?? false;
 }
 
-function firstOf({ pattern, read }: Shape, text: string, expectation: Expectation): Reading | undefined {
+function firstOf({ pattern, read }: Shape, text: string, expectation: Expectation): DateReading | undefined {
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const meaning = read(match.groups ?? {}, match, expectation);
@@ -120,7 +120,7 @@ function firstOf({ pattern, read }: Shape, text: string, expectation: Expectatio
   return undefined;
 }
 
-function isBetter(one: Reading, other: Reading): boolean {
+function isBetter(one: DateReading, other: DateReading): boolean {
   const overlap = one.start < other.end && other.start < one.end;
   // What may be a version gives way to what can only be a date.
   if (!overlap && !one.vague !== !other.vague) return !one.vague;

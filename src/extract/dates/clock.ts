@@ -1,5 +1,5 @@
 import type { Span } from "../../model.ts";
-import { type Clock, type Reading, spanOf } from "./reading.ts";
+import { type Clock, type DateReading, spanOf } from "./reading.ts";
 
 /** Hours east of UTC. IST, which three zones share, is left to the feed's zone. */
 const ZONES = new Map(
@@ -77,7 +77,7 @@ function zoneAtStartOf(
 }
 
 /** The reading with the time of day that stands just after it, or else just before. */
-export function withClock(reading: Reading, text: string, language: string | undefined): Reading {
+export function withClock(reading: DateReading, text: string, language: string | undefined): DateReading {
   const { start, end } = reading;
   const tail = text.slice(end, end + 60);
   const after = /\d/.test(tail) ? findClock(tail, language) : undefined;

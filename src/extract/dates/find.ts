@@ -3,11 +3,11 @@ import { findClock, withClock } from "./clock.ts";
 import { plain } from "./languages.ts";
 import { weekdayNamed } from "./names.ts";
 import { likelyPhrases, possiblePhrases } from "./phrases.ts";
-import { exists, type Reading, type When } from "./reading.ts";
+import { type DateReading, exists, type When } from "./reading.ts";
 import { findRelative, shortAge } from "./relative.ts";
 
 /** The first date in a text whose spaces are folded. A day that is named beats "yesterday", wherever each stands. */
-export function findDate(written: string, expectation: Expectation): Reading | undefined {
+export function findDate(written: string, expectation: Expectation): DateReading | undefined {
   const text = plain(written);
   const day = /\d/.test(text) ? findDay(text, expectation) : undefined;
   const found = day ?? findRelative(text, likelyPhrases(expectation.language))[0];
@@ -17,9 +17,9 @@ export function findDate(written: string, expectation: Expectation): Reading | u
 }
 
 /** The forms that are too slight to be picked out from among other words. */
-function wholeText(text: string, language: string | undefined): Reading | undefined {
+function wholeText(text: string, language: string | undefined): DateReading | undefined {
   if (text.length > 28) return undefined;
-  const vaguely = (when: When): Reading => ({ when, start: 0, end: text.length, vague: true });
+  const vaguely = (when: When): DateReading => ({ when, start: 0, end: text.length, vague: true });
   const when = stamp(text) ?? shortAge(text);
   if (when) return vaguely(when);
   const compact = /^(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)(Z|[-+]\d{4})?)?$/.exec(text);

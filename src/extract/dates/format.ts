@@ -2,14 +2,14 @@ import { DateTime } from "luxon";
 import { memo } from "../../memo.ts";
 import { likelyLanguages } from "./languages.ts";
 import { ORDERS, type Order } from "./order.ts";
-import type { Reading } from "./reading.ts";
+import type { DateReading } from "./reading.ts";
 
 const tokensOf = (format: string) => format.replace(/'[^']*'/g, "");
 
 const parserFor = memo((locale: string) => memo((format: string) => DateTime.buildFormatParser(format, { locale })));
 
 /** The text, if the whole of it is a date in that format of Luxon's tokens. */
-export function readFormatted(text: string, format: string, language: string | undefined): Reading | undefined {
+export function readFormatted(text: string, format: string, language: string | undefined): DateReading | undefined {
   const tokens = tokensOf(format);
   const withYear = /[ykDfF]/.test(tokens);
   // Luxon takes what is missing from the machine's clock, so a bare time is left to the general reader.

@@ -2,7 +2,7 @@ import { foldSpaces } from "../../html/text.ts";
 import { findDate } from "./find.ts";
 import { orderInFormat, readFormatted } from "./format.ts";
 import { decideOrder } from "./order.ts";
-import { isRelative, type Reading } from "./reading.ts";
+import { type DateReading, isRelative } from "./reading.ts";
 import { isCalendar, type Present, resolve } from "./resolve.ts";
 import { zoneNamed } from "./zone.ts";
 
@@ -52,7 +52,7 @@ export function readDates(
   });
 }
 
-function read({ text, format }: WrittenDate, language: string | undefined): Reading | undefined {
+function read({ text, format }: WrittenDate, language: string | undefined): DateReading | undefined {
   const folded = foldSpaces(text).slice(0, LONGEST_TEXT);
   return (format && readFormatted(folded, format, language)) || findDate(folded, { language, stated: true });
 }

@@ -33,7 +33,7 @@ export interface Clock {
 export type When = Day | Numbers | Ago | { lastWeekday: number } | { epoch: number };
 
 /** What a text says about a date, before the zone, the present and the page's order of day and month are applied. */
-export interface Reading extends Span {
+export interface DateReading extends Span {
   when: When;
   clock?: Clock;
   /** "2h", "12/05" and "17:00" are dates only where something else says that a date is there. */
@@ -60,11 +60,11 @@ export function fullYear(year: number): number {
   return isBuddhist ? year - 543 : year;
 }
 
-export function hasYear({ when }: Reading): boolean {
+export function hasYear({ when }: DateReading): boolean {
   if ("numbers" in when) return when.numbers[2] !== undefined;
   return "epoch" in when || ("month" in when && when.year !== undefined);
 }
 
-export function isRelative({ when }: Reading): boolean {
+export function isRelative({ when }: DateReading): boolean {
   return "unit" in when || "lastWeekday" in when;
 }

@@ -1,6 +1,6 @@
 import { plain } from "./languages.ts";
 import { likelyPhrases, type Phrases, UNITS } from "./phrases.ts";
-import { type Ago, LENGTHS, type Reading, spanOf, type Unit } from "./reading.ts";
+import { type Ago, type DateReading, LENGTHS, spanOf, type Unit } from "./reading.ts";
 
 const NUMBER = /(?<![\d.,])\d{1,3}(?!\d)\+? ?/g;
 /** A letter of a script that puts spaces between its words. */
@@ -21,9 +21,9 @@ const SHORT_UNITS: [RegExp, Unit][] = [
 const SHORT_BETWEEN_DOTS = /(?<=[·•|] )\d\d?(?:[smhdwy]|mo)\b|\b\d\d?(?:[smhdwy]|mo)(?= [·•|])/g;
 
 /** Every "3 hours ago" and "yesterday" in the text, in order. */
-export function findRelative(text: string, phrases: Phrases): Reading[] {
-  const found: Reading[] = [];
-  const add = (reading: Reading | undefined) => {
+export function findRelative(text: string, phrases: Phrases): DateReading[] {
+  const found: DateReading[] = [];
+  const add = (reading: DateReading | undefined) => {
     if (reading && !splitsWord(text, reading.start) && !splitsWord(text, reading.end)) found.push(reading);
   };
   for (let match = NUMBER.exec(text); match; match = NUMBER.exec(text)) add(countedAt(match, phrases));
@@ -35,7 +35,7 @@ export function findRelative(text: string, phrases: Phrases): Reading[] {
   return found.sort((a, b) => a.start - b.start).filter(({ start }, index) => start >= (found[index - 1]?.end ?? 0));
 }
 
-function countedAt(number: RegExpExecArray, { counted }: Phrases): Reading | undefined {
+function countedAt(number: RegExpExecArray, { counted }: Phrases): DateReading | undefined {
   const text = number.input;
   const { start, end } = spanOf(number);
   const options = counted.get(text.charAt(end).toLowerCase());

@@ -1,5 +1,15 @@
 import { dayIn, ORDERS, type Order } from "./order.ts";
-import { type Ago, type Clock, DAY, type Day, exists, hasYear, isRelative, LENGTHS, type Reading } from "./reading.ts";
+import {
+  type Ago,
+  type Clock,
+  DAY,
+  type DateReading,
+  type Day,
+  exists,
+  hasYear,
+  isRelative,
+  LENGTHS,
+} from "./reading.ts";
 import { type Zone, zoneNamed } from "./zone.ts";
 
 export interface Present {
@@ -17,7 +27,7 @@ const RUNNING = 30 * DAY;
 const SEASON = 90 * DAY;
 
 /** Whether the dates without a year climb from about today, as those of a calendar of events do. */
-export function isCalendar(readings: readonly Reading[], order: Order, present: Present): boolean {
+export function isCalendar(readings: readonly DateReading[], order: Order, present: Present): boolean {
   const yearless = readings.filter((reading) => !hasYear(reading) && !isRelative(reading));
   const ahead = { ...present, looksAhead: true };
   const days = yearless.map((reading) => resolve({ ...reading, clock: undefined }, order, ahead) ?? 0);
@@ -29,7 +39,7 @@ export function isCalendar(readings: readonly Reading[], order: Order, present: 
 }
 
 /** The instant that a reading means. */
-export function resolve({ when, clock }: Reading, order: Order, present: Present): number | undefined {
+export function resolve({ when, clock }: DateReading, order: Order, present: Present): number | undefined {
   if ("epoch" in when) return when.epoch;
   if ("unit" in when) return ago(when, clock, present);
   const today = present.zone.wallTime(present.now);

@@ -1,6 +1,6 @@
 import { foldSpaces } from "../../html/text.ts";
 import { findDate } from "../dates/find.ts";
-import { hasYear, type Reading } from "../dates/reading.ts";
+import { type DateReading, hasYear } from "../dates/reading.ts";
 import { Hint } from "./hints.ts";
 import type { Occasion } from "./labels.ts";
 import { isOneLine, lengthOf, type Outline, type Part, type Piece, type Range } from "./outline.ts";
@@ -9,7 +9,7 @@ import type { Candidate } from "./vote.ts";
 
 export interface Dated extends Candidate {
   text: string;
-  reading: Reading;
+  reading: DateReading;
   part?: Part;
   hints: number;
   occasion?: Occasion;
@@ -112,8 +112,8 @@ function inText(outline: Outline, range: Range, source: Dated["source"], languag
 }
 
 /** The first few dates on a line, or those at the two ends of a paragraph. */
-function readingsIn(line: string, stated: boolean, language: string | undefined): Reading[] {
-  const readings: Reading[] = [];
+function readingsIn(line: string, stated: boolean, language: string | undefined): DateReading[] {
+  const readings: DateReading[] = [];
   const read = (from: number, to: number) => {
     const text = line.slice(from, to);
     const found =
@@ -143,7 +143,7 @@ function pieceAt(pieces: readonly Piece[], offset: number): number {
 }
 
 /** A weekday tells the year of a date that has none, so it is kept. */
-function written(line: string, { when, start, end }: Reading): string {
+function written(line: string, { when, start, end }: DateReading): string {
   const from = "weekday" in when && when.weekday !== undefined ? line.lastIndexOf(" ", start - 2) + 1 : start;
   return line.slice(from, end).trim();
 }

@@ -2,7 +2,7 @@ import { foldSpaces, textOf } from "../../html/text.ts";
 import { type AnyNode, BLOCKS, type ChildNode, type Element, isTag, isText, type ParentNode } from "../../html/tree.ts";
 import { findDate } from "../dates/find.ts";
 import { dayIn, decideOrder } from "../dates/order.ts";
-import { exists, hasYear, isRelative, type Reading } from "../dates/reading.ts";
+import { type DateReading, exists, hasYear, isRelative } from "../dates/reading.ts";
 import type { Dated } from "./date-candidates.ts";
 import { Hint, hintsOf } from "./hints.ts";
 
@@ -10,7 +10,7 @@ import { Hint, hintsOf } from "./hints.ts";
 interface Dateline {
   text: string;
   /** Absent where it is only a year. */
-  reading?: Reading;
+  reading?: DateReading;
   /** 1 to 6 for a heading element, else 7. */
   rank: number;
 }
@@ -59,7 +59,7 @@ function dateBeside([link, more]: readonly ChildNode[], language: string | undef
   return undefined;
 }
 
-function inYear({ when, clock }: Reading, year: string, language: string | undefined): string | undefined {
+function inYear({ when, clock }: DateReading, year: string, language: string | undefined): string | undefined {
   const day = "numbers" in when ? dayIn(decideOrder([when], language), when) : when;
   if (!day || !("month" in day)) return undefined;
   const iso = new Date(

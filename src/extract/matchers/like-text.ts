@@ -1,4 +1,4 @@
-import { type Piece, splitHoles } from "../../holes.ts";
+import { splitHoles } from "../../holes.ts";
 import { BLOCKS, type ChildNode, element, isTag, isText, SILENT, Text } from "../../html/tree.ts";
 import { escapeRegex } from "../../regex.ts";
 
@@ -19,17 +19,12 @@ export interface Template {
  */
 export function compileTemplate(text: string, floating = false): Template {
   const pieces = splitHoles(text.trim());
-  const isHole = (piece: Piece | undefined) => typeof piece === "object";
-  const [head, tail] = [
-    isHole(pieces[0]) ? "" : floating ? "" : `(?:^|\\0)${GAP}*`,
-    isHole(pieces.at(-1)) ? "$" : floating ? "" : `${GAP}*(?:$|\\0)`,
-  ];
+  const [opensWithHole, endsWithHole] = [pieces[0], pieces.at(-1)].map((piece) => typeof piece === "object");
+  const head = opensWithHole || floating ? "" : `(?:^|\\0)${GAP}*`;
+  const tail = endsWithHole ? "$" : floating ? "" : `${GAP}*(?:$|\\0)`;
   const regex = (loose: boolean) => {
     const body = pieces.map((piece) => (typeof piece === "string" ? literal(piece, loose) : "(.*?)")).join("");
-    return new RegExp(
-      isHole(pieces[0]) ? `${body}${tail}` : `${head}${body}${tail}`,
-      isHole(pieces[0]) ? "dgisuy" : "dgisu",
-    );
+    return new RegExp(head + body + tail, opensWithHole ? "dgisuy" : "dgisu");
   };
   return {
     holes: pieces.flatMap((piece) => (typeof piece === "string" ? [] : piece.hole)),
