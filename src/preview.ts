@@ -5,13 +5,14 @@ import { Round } from "./sources/round.ts";
 import { followLinks } from "./steps/follow.ts";
 import { harvest, harvestDocuments } from "./steps/harvest.ts";
 import { judge } from "./steps/judge.ts";
-import { NoItems } from "./steps/pages.ts";
+import { NoItems } from "./steps/page.ts";
 import { headingOf } from "./steps/publish.ts";
 import { attempt, beginRefresh, fail, type Refresh } from "./steps/refresh-state.ts";
 import type { Workers } from "./steps/services.ts";
 import { commit } from "./store/commit.ts";
 import { Database } from "./store/database.ts";
-import { entryOf, storedItem } from "./store/window.ts";
+import { storedItem } from "./store/verdicts.ts";
+import { entryOf } from "./store/window.ts";
 
 export interface Preview {
   heading: Heading;

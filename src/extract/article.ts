@@ -8,7 +8,7 @@ import { channelOf } from "./channel.ts";
 import { readDates } from "./dates/index.ts";
 import { describe } from "./describe.ts";
 import { type Fragment, treeOf, wholeOf } from "./fragment.ts";
-import { dateFormatOf, namedFields, withAbsoluteUrls } from "./items.ts";
+import { dateFormatOf, namedFields, withAbsoluteUrls } from "./item-fields.ts";
 import { withoutAddresses } from "./newsletter/index.ts";
 import { openPage } from "./page.ts";
 import { mixesTextAndTree } from "./plan.ts";

@@ -1,17 +1,17 @@
-import { digest } from "../digest.ts";
 import { withoutBlanks } from "../fields.ts";
-import { foldSpaces, shorten } from "../html/text.ts";
-import { canonicalLink, isWebUrl, resolveUrl } from "../html/url.ts";
+import { shorten } from "../html/text.ts";
+import { isWebUrl } from "../html/url.ts";
 import type { Extraction, Fields, Item, Pattern } from "../model.ts";
 import { contentMasker, maskFields } from "../secrets.ts";
-import { readDates, withoutRelativeTimes } from "./dates/index.ts";
+import { contentOf } from "./content.ts";
+import { readDates } from "./dates/index.ts";
 import { derived, wholeOf } from "./fragment.ts";
-import { inferredFor } from "./inferred.ts";
+import { allFields, dateFormatOf } from "./item-fields.ts";
 import type { Page } from "./page.ts";
 import type { Reading } from "./reading.ts";
-import { chainOf, isWholeMail, openScope, type Scope } from "./scope.ts";
-import { amongNeighbours, leansOnOtherDates, markOf } from "./unchanged.ts";
-import { plainText, readValue, URL_FIELDS } from "./values.ts";
+import { chainOf, isWholeMail, openScope } from "./scope.ts";
+import { amongNeighbours, leansOnOtherDates, type Marked, markOf, sortByMarks } from "./unchanged.ts";
+import { plainText } from "./values.ts";
 import { runPatterns } from "./walk.ts";
 
 export type Found = Omit<Extraction, "channel">;
@@ -19,33 +19,19 @@ export type Found = Omit<Extraction, "channel">;
 /** The items that the patterns find: fields inherited and inferred, dates read, the reader's own data taken out. */
 export function itemsOf(plan: readonly Pattern[], page: Page, reading: Reading): Found {
   const scopes = runPatterns(plan, openScope({ fragment: wholeOf(page) }, reading), reading).items;
-  const marks = reading.document.mail ? [] : scopes.map(markOf);
-  const known = new Set(reading.known);
-  // An item that the page now shows a second time is news.
-  const isUnchanged = marks.map((mark) => known.delete(mark));
-  const unchanged = marks.filter((_, index) => isUnchanged[index]);
-  const draft = (scope: Scope, mark?: string): Draft => ({ scope, mark, fields: allFields(scope, reading) });
+  const all = scopes.map((scope): Marked => ({ scope, mark: reading.document.mail ? undefined : markOf(scope) }));
+  const draft = ({ scope, mark }: Marked): Draft => ({ scope, mark, fields: allFields(scope, reading) });
 
-  if (unchanged.length > scopes.length / 2) {
-    const changedMarks = marks.filter((_, index) => !isUnchanged[index]);
-    const drafts = amongNeighbours(scopes.filter((_, index) => !isUnchanged[index])).map((scope, index) =>
-      draft(scope, changedMarks[index]),
-    );
+  const { changed, unchanged } = sortByMarks(all, reading.known);
+  if (unchanged.length > changed.length) {
+    const drafts = amongNeighbours(changed).map(draft);
     if (!drafts.some(({ fields }) => fields.date && leansOnOtherDates(fields.date)))
       return { items: finish(drafts, reading), unchanged };
   }
-  return {
-    items: finish(
-      scopes.map((scope, index) => draft(scope, marks[index])),
-      reading,
-    ),
-    unchanged: [],
-  };
+  return { items: finish(all.map(draft), reading), unchanged: [] };
 }
 
-interface Draft {
-  scope: Scope;
-  mark?: string;
+interface Draft extends Marked {
   fields: Fields;
 }
 
@@ -93,52 +79,4 @@ function finish(found: readonly Draft[], reading: Reading): Item[] {
       },
     ];
   });
-}
-
-/** The fields that patterns named, on the scope or around it. */
-export function namedFields(scope: Scope): Fields {
-  const fields: Fields = {};
-  const chain = chainOf(scope).reverse();
-  for (const each of chain)
-    for (const [name, value] of each.values) if (name !== "id" || each === scope) fields[name] = value;
-  return { ...fields, category: [...new Set(chain.flatMap(({ categories }) => categories))] };
-}
-
-export function dateFormatOf(scope: Scope): string | undefined {
-  return chainOf(scope).find(({ values }) => values.has("date"))?.dateFormat;
-}
-
-function allFields(scope: Scope, reading: Reading): Fields {
-  const { fragment } = scope;
-  const { mail } = reading.document;
-  const inferred = inferredFor(scope, reading);
-  // A date, name or picture in a story's text is what it tells of, not its own.
-  const defaults = mail
-    ? { title: inferred.title, link: inferred.link, author: mail.sender.name || mail.sender.address }
-    : inferred;
-  const fields: Fields = { title: undefined, link: undefined, ...defaults, ...namedFields(scope) };
-  const isIssue = fragment.isWhole && isWholeMail(scope, reading);
-  if (fragment.page.kind !== "json" && !isIssue)
-    fields.description ??= readValue("description", fragment, mail !== undefined);
-  return withAbsoluteUrls(fields, fragment.page.base);
-}
-
-export function withAbsoluteUrls(fields: Fields, base: string | undefined): Fields {
-  for (const name of URL_FIELDS) {
-    const written = fields[name];
-    if (typeof written !== "string" || !written) continue;
-    const url = resolveUrl(written, base) ?? written;
-    fields[name] = /^(?:javascript|vbscript|data|file|about|blob):/i.test(url) ? undefined : url;
-  }
-  return fields;
-}
-
-/** Stored keys are made of this: a change to it would make linkless items new again. */
-function contentOf({ title = "", description = "", image }: Fields, language: string | undefined): string {
-  const sources = Array.from(description.matchAll(/<img\b[^>]* src="([^"]*)"/g), ([, source = ""]) =>
-    source.replaceAll("&amp;", "&"),
-  );
-  const images = new Set([...sources, ...(image ? [image] : [])].map(canonicalLink));
-  const words = (text: string) => withoutRelativeTimes(foldSpaces(text), language).replace(/ /g, "");
-  return digest(words(title), words(description.replace(/<[^>]*>/g, " ")), [...images]);
 }

@@ -7,6 +7,11 @@ import { chainOf, type Scope } from "./scope.ts";
 /** How many peers on either side vote on a changed item's fields. */
 const VOTERS = 8;
 
+export interface Marked {
+  scope: Scope;
+  mark?: string;
+}
+
 /** A digest of all that an item is made from. */
 export function markOf(scope: Scope): string {
   const { fragment } = scope;
@@ -31,8 +36,20 @@ function spell(nodes: readonly AnyNode[]): string {
   return text;
 }
 
-/** The scopes again, with only their neighbours as peers. */
-export function amongNeighbours(scopes: readonly Scope[]): Scope[] {
+/** Each known mark serves once: an item that the page now shows a second time is news. */
+export function sortByMarks(items: readonly Marked[], marks: readonly string[] = []) {
+  const known = new Set(marks);
+  const changed: Marked[] = [];
+  const unchanged: string[] = [];
+  for (const item of items)
+    if (item.mark && known.delete(item.mark)) unchanged.push(item.mark);
+    else changed.push(item);
+  return { changed, unchanged };
+}
+
+/** The items again, with only their neighbours as peers. */
+export function amongNeighbours(items: readonly Marked[]): Marked[] {
+  const scopes = items.map(({ scope }) => scope);
   const chosen = new Set(scopes);
   const narrowed = new Map<Scope[], Scope[]>();
   for (const peers of new Set(scopes.map((scope) => scope.peers))) {
@@ -43,7 +60,10 @@ export function amongNeighbours(scopes: readonly Scope[]): Scope[] {
       peers.filter((_, index) => isNear(index)),
     );
   }
-  return scopes.map((scope) => ({ ...scope, peers: narrowed.get(scope.peers) ?? scope.peers }));
+  return items.map(({ scope, mark }) => ({
+    scope: { ...scope, peers: narrowed.get(scope.peers) ?? scope.peers },
+    mark,
+  }));
 }
 
 /** Whether it takes the page's other dates to read this one: for its year, or for the order of day and month. */

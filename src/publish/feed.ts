@@ -4,7 +4,8 @@ import type { Entry, Feed } from "../model.ts";
 import { sizeOf, writeWhole } from "../write-file.ts";
 import { dotted, page, timeIn } from "./layout.ts";
 import { markup } from "./markup.ts";
-import { type Heading, toRss, withinSize } from "./rss.ts";
+import { type Heading, toRss } from "./rss.ts";
+import { withinSize } from "./size.ts";
 
 export function writeFeed(folder: string, feed: Feed, heading: Heading, all: readonly Entry[]): void {
   const entries = withinSize(all);

@@ -1,7 +1,6 @@
 import { extname } from "node:path";
 import { escapeText, xmlSafe } from "../html/escape.ts";
 import { lazy } from "../lazy.ts";
-import { LIMITS } from "../limits.ts";
 import type { Channel, Entry, Fields } from "../model.ts";
 
 const rss = lazy<typeof import("rss")>("rss");
@@ -65,31 +64,4 @@ export function toRss(heading: Heading, entries: readonly Entry[]): string {
 function enclosureOf(url: string, { "enclosure-type": stated, "enclosure-length": length }: Fields) {
   const guessed = MEDIA_TYPES[extname(url.replace(/[?#].*/, "")).toLowerCase()] ?? "application/octet-stream";
   return { url, type: /^[\w.+-]+\/[\w.+-]+$/.test(`${stated}`) ? `${stated}` : guessed, size: Number(length) || 0 };
-}
-
-/** Past the limit of a feed's size, the oldest entries keep only title and link. */
-export function withinSize(entries: readonly Entry[]): readonly Entry[] {
-  if (entries.reduce((sum, entry) => sum + sizeOf(entry, mostBytes), 0) <= LIMITS.feedBytes) return entries;
-  const bare = entries.map((entry) => ({ ...entry, fields: { title: entry.fields.title, link: entry.fields.link } }));
-  let room = bare.reduce((left, entry) => left - sizeOf(entry), LIMITS.feedBytes);
-  let isFull = false;
-  return entries.map((entry, index) => {
-    const short = bare[index] ?? entry;
-    const extra = sizeOf(entry) - sizeOf(short);
-    // One entry that could never fit does not cost the older ones their text.
-    if (extra > LIMITS.feedBytes / 2 && extra > room) return short;
-    isFull ||= extra > room;
-    room -= extra;
-    return isFull ? short : entry;
-  });
-}
-
-/** What the tags around an entry's fields take. */
-const MARKUP = 400;
-const mostBytes = (text: string) => 3 * text.length;
-
-function sizeOf({ fields }: Entry, bytesIn: (text: string) => number = Buffer.byteLength): number {
-  let size = MARKUP;
-  for (const name in fields) size += bytesIn(`${fields[name] ?? ""}`);
-  return size;
 }

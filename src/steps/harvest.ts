@@ -5,8 +5,9 @@ import { readSavedFile } from "../sources/file.ts";
 import { readMails } from "../sources/mail.ts";
 import { sourceState } from "../store/sources.ts";
 import { gatherMail } from "./gather.ts";
-import { harvestPage, harvestWeb, isCurrent } from "./pages.ts";
+import { harvestPage, isCurrent } from "./page.ts";
 import type { Refresh } from "./refresh-state.ts";
+import { harvestWeb } from "./web.ts";
 
 /** What a source has that is new, extracted, in the pieces that are committed at once. */
 export function harvest(refresh: Refresh, source: Source): AsyncIterable<Harvest> {

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { versionOf } from "../digest.ts";
 import type { Stored, Verdict } from "../model.ts";
 import { VERSION } from "../package.ts";
-import { adoptRules, dueItems, dueMailItems, keepArriving, redate, saveVerdicts, storedItem } from "../store/window.ts";
+import { adoptRules, dueMailItems, redate, saveVerdicts, storedItem } from "../store/verdicts.ts";
+import { dueItems, keepArriving } from "../store/window.ts";
 import { fail, type Refresh } from "./refresh-state.ts";
 
 const BATCH = 50;
@@ -18,16 +19,14 @@ export async function applyRules(refresh: Refresh): Promise<void> {
   if (rules !== refresh.before.rules) adoptRules(db, feed.id, rules);
 
   const held = new Set<number>();
+  const size = scripts.length > 0 ? 1 : BATCH;
   try {
-    // A dropped item makes room for an older one, which the rules must then see.
-    for (
-      let due = [...new Set([...dueItems(db, feed, now, held), ...dueMailItems(db, feed.id)])];
-      due.length > 0;
-      due = dueItems(db, feed, now, held)
-    ) {
-      const size = scripts.length > 0 ? 1 : BATCH;
+    let due = [...new Set([...dueItems(db, feed, now, held), ...dueMailItems(db, feed.id)])];
+    while (due.length > 0) {
       for (let from = 0; from < due.length; from += size)
         await judgeAndSave(refresh, due.slice(from, from + size), held);
+      // A dropped item makes room for an older one, which the rules must then see.
+      due = dueItems(db, feed, now, held);
     }
   } finally {
     if (held.size > 0) keepArriving(db, feed.id, now);

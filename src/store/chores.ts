@@ -1,7 +1,8 @@
 /** Work on items that outlasts a refresh if it fails: links to follow, and news for scripts. */
 import type { Entry, Fields, Follow } from "../model.ts";
 import type { Database } from "./database.ts";
-import { redate, toEntry } from "./window.ts";
+import { redate } from "./verdicts.ts";
+import { toEntry } from "./window.ts";
 
 export interface Unfollowed {
   id: number;

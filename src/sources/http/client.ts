@@ -4,7 +4,8 @@ import { lazy } from "../../lazy.ts";
 import { LIMITS } from "../../limits.ts";
 import { VERSION } from "../../package.ts";
 import { SourceError } from "../failures.ts";
-import { ACCEPT_ENCODING, type Answer, exchange, type Question } from "./exchange.ts";
+import { ACCEPT_ENCODING } from "./decompress.ts";
+import { type Answer, exchange, type Question } from "./exchange.ts";
 import { pausedUntil, politely } from "./manners.ts";
 
 const toughCookie = lazy<typeof import("tough-cookie")>("tough-cookie");

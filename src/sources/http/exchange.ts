@@ -1,11 +1,10 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
-import { promisify } from "node:util";
-import zlib from "node:zlib";
 import { getProxyForUrl } from "proxy-from-env";
 import { codeOf } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
 import { LIMITS, megabytes } from "../../limits.ts";
 import { networkFailure, SourceError } from "../failures.ts";
+import { decompress } from "./decompress.ts";
 import { checkOutward, outwardLookup } from "./guard.ts";
 import { noteRetryAfter } from "./manners.ts";
 
@@ -119,25 +118,4 @@ async function agentFor({ protocol }: URL, proxy: string, isTrusted: boolean): P
     });
   agents.set(key, agent);
   return agent;
-}
-
-const DECODERS: Record<string, (body: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>> = {
-  gzip: promisify(zlib.unzip),
-  "x-gzip": promisify(zlib.unzip),
-  deflate: promisify(zlib.unzip),
-  br: promisify(zlib.brotliDecompress),
-};
-
-export const ACCEPT_ENCODING = "gzip, br";
-
-async function decompress(body: Buffer, encodings = ""): Promise<Buffer> {
-  let bytes = body;
-  for (const name of encodings
-    .toLowerCase()
-    .split(/\s*,\s*/)
-    .reverse()) {
-    if (bytes.length > 0 && Object.hasOwn(DECODERS, name))
-      bytes = (await DECODERS[name]?.(bytes, { maxOutputLength: LIMITS.responseBytes })) ?? bytes;
-  }
-  return bytes;
 }

@@ -1,21 +1,11 @@
-import type {
-  Document,
-  Extraction,
-  Feed,
-  Gathered,
-  Harvest,
-  Pattern,
-  Source,
-  SourceState,
-  WebSource,
-} from "../model.ts";
+import type { Document, Extraction, Feed, Gathered, Harvest, Pattern, Source, SourceState } from "../model.ts";
 import { VERSION } from "../package.ts";
 import { SourceError } from "../sources/failures.ts";
-import { type Fetched, fetchPage } from "../sources/web.ts";
-import { lastShown, showsNews, touchesUnchanged } from "../store/documents.ts";
-import { examplesOf, saveSourceState } from "../store/sources.ts";
+import type { Fetched } from "../sources/web.ts";
+import { lastShown, touchesUnchanged } from "../store/documents.ts";
+import { examplesOf } from "../store/sources.ts";
 import { extractFrom } from "./gather.ts";
-import { fail, type Refresh, sessionOf } from "./refresh-state.ts";
+import type { Refresh } from "./refresh-state.ts";
 
 /** A page that was read, but gave no items. */
 export class NoItems extends SourceError {
@@ -27,40 +17,6 @@ export class NoItems extends SourceError {
 /** Whether the same bytes would give the same items as last time. */
 export function isCurrent(state: SourceState | undefined, source: Source): boolean {
   return state?.recipe === source.recipe && state.seen?.release === VERSION && !state.isPartial;
-}
-
-export async function* harvestWeb(
-  refresh: Refresh,
-  source: WebSource,
-  before: SourceState | undefined,
-): AsyncIterable<Harvest> {
-  const known = isCurrent(before, source) ? before?.seen : undefined;
-  const first = await refresh.round.firstPage(source, sessionOf(refresh, source), known);
-  if (!first) return;
-  // A watched field may change on any page, whatever the first one does.
-  const watchesLaterPages = source.pages > 1 && refresh.feed.changes.length > 0;
-  if (before && known && first.hash === known.hash && !watchesLaterPages) {
-    const { etag, lastModified } = first;
-    if (etag !== known.etag || lastModified !== known.lastModified)
-      saveSourceState(refresh.db, refresh.feed.id, source.key, { ...before, seen: { ...known, etag, lastModified } });
-    return;
-  }
-
-  const harvest = await harvestPage(
-    refresh,
-    source,
-    watchesLaterPages ? { hash: first.hash, document: first.document } : first,
-    before,
-  );
-  const readsAll = !known || harvest.isRedesigned === true;
-  await addLaterPages(refresh, source, harvest, readsAll).catch((error) => {
-    refresh.round.signal?.throwIfAborted();
-    // Some sites offer a next page after their last.
-    if (error instanceof SourceError && error.status === 404) return;
-    harvest.state.isPartial = true;
-    fail(refresh, error, source, `page ${harvest.documents.length + 1}: `);
-  });
-  yield harvest;
 }
 
 /** The first page of a source, repaired if it has to be. */
@@ -105,39 +61,25 @@ export async function harvestPage(
   return { documents: [gathered(source, 1, document, hash, extraction)], state, isRedesigned: examples.length > 0 };
 }
 
-async function addLaterPages(
-  refresh: Refresh,
-  source: WebSource,
-  { documents, state }: Harvest,
-  readsAll: boolean,
-): Promise<void> {
-  const { memory } = state;
-  while (documents.length < source.pages) {
-    const last = documents.at(-1) as Gathered;
-    const url = last.extraction.next;
-    if (!url || documents.some(({ addresses }) => addresses.includes(url))) return;
-    if (!readsAll && !showsNews({ ...refresh, source }, last, state)) return;
-    const page = (await fetchPage(source, url, sessionOf(refresh, source))) as Fetched;
-    const document = page.document();
-    const extraction = await extractFrom(refresh, source, document, { memory, next: nextOf(source) });
-    if (extraction.items.length === 0) return;
-    documents.push(gathered(source, documents.length + 1, document, page.hash, extraction));
-  }
-}
-
 /** The fields that the items used to have, and that a rule or `changes` reads. */
 function neededFields({ rules, changes }: Feed, state: SourceState | undefined): string[] {
   const read = [...changes, ...[...rules.includes.flat(), ...rules.excludes].flatMap(({ field }) => field ?? [])];
   return read.filter((name) => state?.usualFields?.includes(`<${name}>`));
 }
 
-function nextOf(source: Source): Pattern | true | undefined {
+export function nextOf(source: Source): Pattern | true | undefined {
   return source.kind === "web" && source.pages > 1 ? (source.next ?? true) : undefined;
 }
 
 const pageKey = (number: number) => `page ${number}`;
 
-function gathered(source: Source, number: number, { url }: Document, hash: string, extraction: Extraction): Gathered {
+export function gathered(
+  source: Source,
+  number: number,
+  { url }: Document,
+  hash: string,
+  extraction: Extraction,
+): Gathered {
   const addresses = [url, source.kind === "mail" ? undefined : source.url].filter((address) => address !== undefined);
   return { key: pageKey(number), hash, addresses, extraction };
 }
