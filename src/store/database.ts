@@ -39,7 +39,7 @@ export class Database {
     }
     this.#sqlite.pragma("journal_mode = WAL");
     this.#sqlite.pragma("synchronous = NORMAL");
-    this.#sqlite.pragma("cache_size = -4000");
+    this.#sqlite.pragma("cache_size = -2000");
     while (version() < MIGRATIONS.length) {
       this.transaction(() => {
         // Another process may have taken this step while this one waited for the lock.
