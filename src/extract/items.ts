@@ -3,7 +3,7 @@ import { shorten } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Extraction, Fields, Item, Pattern } from "../model.ts";
 import { contentMasker, maskFields } from "../secrets.ts";
-import { contentOf } from "./content.ts";
+import { contentOf, formerContentsOf } from "./content.ts";
 import { readDates } from "./dates/index.ts";
 import { derived, wholeOf } from "./fragment.ts";
 import { allFields, dateFormatOf } from "./item-fields.ts";
@@ -36,7 +36,7 @@ interface Draft extends Marked {
 }
 
 function finish(found: readonly Draft[], reading: Reading): Item[] {
-  const { mail } = reading.document;
+  const { mail, url } = reading.document;
   const mask = contentMasker(reading.secrets);
   const dates = readDates(
     found.map(({ scope, fields }) => (fields.date ? { text: fields.date, format: dateFormatOf(scope) } : undefined)),
@@ -63,6 +63,7 @@ function finish(found: readonly Draft[], reading: Reading): Item[] {
       if (scope.pattern) reading.tracer?.note(scope.pattern, "skipped a match that has no text, link or image");
       return [];
     }
+    const isLinkless = !mail && (!fields.link || fields.link === url);
     const named = chainOf(scope).flatMap(({ values }) => [...values.keys()]);
     const pattern = chainOf(scope).find(({ follow }) => follow)?.follow;
     const follow =
@@ -71,6 +72,7 @@ function finish(found: readonly Draft[], reading: Reading): Item[] {
       {
         fields,
         content: contentOf(fields, reading.language),
+        formerContents: date?.absolute && isLinkless ? formerContentsOf(fields, reading.language) : undefined,
         absoluteDate: date?.absolute ?? false,
         whole,
         follow,

@@ -7,6 +7,7 @@ export interface Known {
   id: number;
   source: string;
   mail: string | null;
+  date: number;
   stated: string | null;
   hasId: number;
   hasLink: number;
@@ -33,7 +34,7 @@ export interface Circumstances {
 }
 
 const COLUMNS =
-  "id, source, mail, stated, has_id AS hasId, has_link AS hasLink, shares_link AS sharesLink, print, withdrawn";
+  "id, source, mail, date, stated, has_id AS hasId, has_link AS hasLink, shares_link AS sharesLink, print, withdrawn";
 
 /** For each sighting, the stored item that it is, if any. */
 export function recognise(
@@ -51,7 +52,7 @@ export function recognise(
   const taken = new Set<number>();
   const found: (Known | undefined)[] = sightings.map(() => undefined);
   // Each rule sees all the sightings before the next does, so a weak likeness never takes what a strong one owns.
-  for (const rule of [byStrongKey, byLink, byContent, byEarlierReading]) {
+  for (const rule of [byStrongKey, byLink, byContent, byFormerContent, byEarlierReading]) {
     for (const [index, sighting] of sightings.entries()) {
       if (found[index]) continue;
       const hasOtherId = ({ hasId, source }: Known) => hasId && sighting.keys.id && source === circumstances.source;
@@ -114,6 +115,12 @@ const byContent: Rule = (sighting, lookUp, { isSolo, watches }) => {
   if (watches && !linkDecides && !keys.mail) return lookUp(keys.title)[0];
   return lookUp(keys.content).find((known) => !(linkDecides && known.hasLink) && !isOtherOccasion(sighting, known));
 };
+
+/** Pages write a date out as it ages. A later date than the one that "yesterday" stood for is another item's. */
+const byFormerContent: Rule = ({ formerKeys = [], stated }, lookUp, { earlier }) =>
+  formerKeys
+    .flatMap((key) => lookUp(key))
+    .find((known) => earlier.has(known.id) && known.stated === null && Date.parse(stated ?? "") <= known.date);
 
 const byEarlierReading: Rule = (sighting, lookUp, { earlier, isReread, isRedesigned, isUnchanged, isSolo }) => {
   // A lone item on a page that has changed may well be the next day's, under the same title and link.

@@ -7,6 +7,8 @@ import { tally } from "../tally.ts";
 export interface Sighting {
   item: Item;
   keys: Keys;
+  /** Keys that it may have had while its date was "yesterday". They are looked up, and never stored. */
+  formerKeys?: string[];
   /** Differently titled items of the document have this link. */
   sharesLink: boolean;
   /** The document shows it under another date too, as it does an event that recurs. */
@@ -67,7 +69,17 @@ export function sightingsOf(source: string, { extraction, mail, addresses }: Gat
       continue;
     }
     const print = digest(item.content, canonical, others);
-    sightings.set(identity, { item, keys, sharesLink: false, hasTwin: false, stated, print, mark: item.mark });
+    const formerKeys = item.formerContents?.map((content) => key("content", content));
+    sightings.set(identity, {
+      item,
+      keys,
+      formerKeys,
+      sharesLink: false,
+      hasTwin: false,
+      stated,
+      print,
+      mark: item.mark,
+    });
   }
   return withRelations([...sightings.values()]);
 }

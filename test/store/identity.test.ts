@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { makeHome } from "../support/home.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { ITEM, watchedSite } from "../support/scenes.ts";
 import { listOf } from "../support/web.ts";
@@ -55,6 +55,24 @@ describe("an item seen again", () => {
     expect(kept.date).toBe(original.date);
     if (verdict === "updated") expect(kept.title).toBe(after.title);
     else expect(kept).toEqual(original);
+  });
+
+  test.each([
+    ["Yesterday", "9 March 2024", "the same"],
+    ["Yesterday at 17:00", "9 March 2024 at 17:00", "the same"],
+    ["3 hours ago", "2024-03-10 08:40", "the same"],
+    ["Today", "11 March 2024", "new"],
+    ["8 March 2024", "9 March 2024", "new"],
+  ])("without a link, and with %s turned into %s, is %s", async (before, after, verdict) => {
+    const { serve, guids } = await watchedSite();
+    const board = (date) => `<ul><li><h2>Ferry</h2><p>${date}</p><p>No service.</p></li><li>Other notice</li></ul>`;
+    setClock("2024-03-10T12:00Z");
+    await serve(board(before));
+    const original = guids();
+    setClock("2024-03-12T12:00Z");
+    await serve(board(after));
+    await serve(`${board(after)}<p>Changed</p>`);
+    expect(guids().filter((guid) => !original.includes(guid))).toHaveLength(verdict === "new" ? 1 : 0);
   });
 });
 
