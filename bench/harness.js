@@ -106,3 +106,16 @@ export async function freePort() {
   await once(server.close(), "close");
   return port;
 }
+
+/** The median CPU time of each job, in ms. They take turns, so that all meet the same state of the machine. */
+export async function costsOf(...jobs) {
+  const costs = jobs.map(() => []);
+  for (let turn = 0; turn < 400; turn++)
+    for (const [index, job] of jobs.entries()) {
+      const before = process.cpuUsage();
+      await job();
+      const { user, system } = process.cpuUsage(before);
+      costs[index].push((user + system) / 1000);
+    }
+  return costs.map((each) => median(each.slice(100)));
+}

@@ -1,4 +1,5 @@
-/** How the cost grows: with feeds, with time, and with the size of a document. */
+/** How the cost grows: with feeds, stored items, time, and the size of a document. */
+import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -39,6 +40,8 @@ const CASES = {
     const port = await freePort();
     const began = performance.now();
     const daemon = startDaemon(makeHome(`<server port="${port}"/>${feedsOf(10_000, web)}`));
+    // The first request loads this process's own HTTP client.
+    await (await fetch(server.address)).arrayBuffer();
     while (daemon.refreshes < 10) await sleep(100);
     const askWhile = async (isBusy) => {
       const answers = [];
@@ -61,6 +64,10 @@ const CASES = {
     );
     await server.setNewest(1000);
     await daemon.stop();
+  },
+
+  stored() {
+    execSync("npx vitest run --config bench/vitest.config.js stored", { stdio: "inherit" });
   },
 
   size() {
