@@ -28,6 +28,8 @@ export class Daemon {
   #stamp = "";
   #watcher: FSWatcher | undefined;
   #indexTimer: NodeJS.Timeout | undefined;
+  /** A feed left the table while it was being refreshed, and may have been published since. */
+  #mayHaveStrays = false;
   /** Housekeeping, one job after another. */
   #chores = Promise.resolve();
   #lastComplaint = "";
@@ -36,7 +38,10 @@ export class Daemon {
     setMaxListeners(0, this.#stopping.signal);
     this.#services = openServices(home, DEFAULT_SERVER.address);
     this.#scheduler = new Scheduler(this.#services, this.#stopping.signal, {
-      onRefreshed: () => this.#updateIndexSoon(),
+      onRefreshed: (isRemoved) => {
+        this.#mayHaveStrays ||= isRemoved;
+        this.#updateIndexSoon();
+      },
       onError: (error) => this.#complain(error),
     });
     this.listener = new Listener(home.feeds);
@@ -64,7 +69,7 @@ export class Daemon {
     const stamp = stampOf(this.home);
     const isEdited = stamp !== this.#stamp;
     const table = !isEdited && this.table ? this.table : this.#load();
-    await this.listener.follow(table).catch((error) => this.#complain(error));
+    await this.#serve(table);
 
     const isWiped = !existsSync(join(this.home.feeds, "status.xml"));
     this.#services.address = table.server?.address ?? this.#services.address;
@@ -77,6 +82,14 @@ export class Daemon {
     this.#updateIndexSoon();
     void this.#queue(() => unpublishRemoved(table, this.#services));
     if (isWiped) void this.#queue(() => this.#rebuild(table));
+  }
+
+  async #serve(table: Table): Promise<void> {
+    const wasDown = this.#stamp !== "" && !this.listener.isListening;
+    await this.listener.follow(table).catch((error) => this.#complain(error));
+    if (!wasDown || !this.listener.isListening) return;
+    log(`feeds/ is served on ${table.server?.host}:${table.server?.port}`);
+    this.#lastComplaint = "";
   }
 
   #load(): Table {
@@ -100,7 +113,12 @@ export class Daemon {
   #updateIndexSoon(): void {
     const update = async () => {
       this.#indexTimer = undefined;
-      if (this.table) await publishDirectory(this.table, this.#services);
+      if (!this.table) return;
+      if (this.#mayHaveStrays) {
+        this.#mayHaveStrays = false;
+        await unpublishRemoved(this.table, this.#services);
+      }
+      await publishDirectory(this.table, this.#services);
     };
     this.#indexTimer ??= setTimeout(() => this.#queue(update), 200 + 6 * (this.table?.feeds.length ?? 0)).unref();
   }

@@ -18,9 +18,9 @@ export class Scheduler {
   constructor(
     readonly services: Services,
     readonly signal: AbortSignal,
-    readonly events: { onRefreshed(): void; onError(error: unknown): void },
+    readonly events: { onRefreshed(isRemoved: boolean): void; onError(error: unknown): void },
   ) {
-    this.#queue = new RefreshQueue(services, signal);
+    this.#queue = new RefreshQueue(services, signal, ({ id }) => this.#feeds.has(id));
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
@@ -64,7 +64,7 @@ export class Scheduler {
     const wasEdited = current !== undefined && current.version !== version;
     if (wasEdited) enrol(this.services.db, [current]);
     this.#wake(wasEdited ? began : nextRun);
-    this.events.onRefreshed();
+    this.events.onRefreshed(current === undefined);
   }
 
   #wake(time: number | undefined): void {

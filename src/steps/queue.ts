@@ -18,6 +18,8 @@ export class RefreshQueue {
   constructor(
     readonly services: Services,
     readonly signal?: AbortSignal,
+    /** Asked when a feed's turn has come. */
+    readonly isStillWanted: (feed: Feed) => boolean = () => true,
   ) {}
 
   /** Starts feeds that are due together. Each outcome is logged, and none is a rejection. */
@@ -31,7 +33,7 @@ export class RefreshQueue {
   }
 
   async #refresh(feed: Feed, round: Round): Promise<Outcome> {
-    if (this.signal?.aborted) return { failed: false, line: "" };
+    if (this.signal?.aborted || !this.isStillWanted(feed)) return { failed: false, line: "" };
     const outcome = await refresh(feed, this.services, round).catch((error) => ({
       failed: true,
       line: `${feed.id}: failed: ${messageOf(error)}`,

@@ -56,6 +56,24 @@ test("it follows edits, keeps a feed's last good definition, and unpublishes onl
   await until(() => home.titles("g").join() === "C,A,B");
 });
 
+test("feeds that leave the table are not published, whether their refresh is waiting or under way", async () => {
+  const { site, home, feed, define } = await setUp();
+  const held = [];
+  site.pages["*"] = (_request, response) => held.push(response);
+  const ids = Array.from({ length: 30 }, (_, n) => `f${n}`);
+  define(...ids.map((id) => feed(id)));
+  const daemon = await home.daemon();
+  await until(() => held.length === 4);
+
+  define(feed("f0"));
+  await until(() => daemon.stderr.includes("the table has 1 feed"));
+  site.pages["*"] = listOf("A");
+  for (const response of held) response.setHeader("content-type", "text/html").end(listOf("A"));
+  await until(() => daemon.stderr.match(/no longer in the table/g)?.length >= 7);
+  expect(ids.filter((id) => home.has(`feeds/${id}.xml`))).toEqual(["f0"]);
+  expect(site.requests).toHaveLength(8);
+});
+
 test("a slow host holds back no other", async () => {
   const { home, feed, define } = await setUp();
   const slow = await startSite({ "*": () => {} });
@@ -89,12 +107,17 @@ test("the server of a large table answers while refreshing is held up, and again
   expect(await daemon.stop()).toBe(0);
 });
 
-test("a port in use is named, and the feeds are still written", async () => {
+test("a port in use is named, the feeds are still written, and they are served once it is free", async () => {
   const { site, home, feed } = await setUp();
-  home.define(`<server port="${site.server.address().port}"/>${feed("f")}`);
+  const { port } = site.server.address();
+  home.define(`<server port="${port}"/>${feed("f")}`);
   const daemon = await home.daemon();
   await until(() => home.titles().length === 2);
   expect(daemon.stderr).toContain("it is in use");
+
+  site.server.close().closeAllConnections();
+  await until(() => daemon.stderr.includes(`is served on 127.0.0.1:${port}`));
+  expect(itemsOf(await (await fetch(`${site.url}/f.xml`)).text())).toHaveLength(2);
 });
 
 test("a second daemon on one home is refused", async () => {
