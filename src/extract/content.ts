@@ -2,9 +2,9 @@ import { digest } from "../digest.ts";
 import { foldSpaces } from "../html/text.ts";
 import { canonicalLink } from "../html/url.ts";
 import type { Fields } from "../model.ts";
-import { findDay } from "./dates/calendar.ts";
 import { findDate } from "./dates/find.ts";
-import { withoutRelativeTimes } from "./dates/index.ts";
+import { type DateContext, readDates, withoutRelativeTimes } from "./dates/index.ts";
+import { DAY } from "./dates/reading.ts";
 
 const LONGEST_SEARCHED = 2000;
 
@@ -13,14 +13,20 @@ export function contentOf(fields: Fields, language: string | undefined): string 
   return digestOf(fields, (text) => withoutRelativeTimes(text, language));
 }
 
-/** What the content may have been while the page said "yesterday" for the date that it now writes out. */
-export function formerContentsOf(fields: Fields, language: string | undefined): string[] {
-  return [findDate, findDay].map((find) =>
-    digestOf(fields, (text) => {
-      const { start = 0, end = 0 } = find(text.slice(0, LONGEST_SEARCHED), { language }) ?? {};
-      return withoutRelativeTimes(text.slice(0, start) + text.slice(end), language);
-    }),
-  );
+/** The same without the item's date, which pages word anew as it ages. `written` may be from an attribute. */
+export function undatedContentOf(fields: Fields, written: string, context: DateContext): string {
+  return digestOf(fields, (text) => {
+    const own = text.includes(written) ? written : sameDayIn(text, Date.parse(fields.date ?? ""), context);
+    return withoutRelativeTimes(text.replace(own, ""), context.language);
+  });
+}
+
+/** The words of the text's first date, unless it is another day's, as that of an event would be. */
+function sameDayIn(text: string, time: number, context: DateContext): string {
+  const { start = 0, end = 0 } = findDate(text.slice(0, LONGEST_SEARCHED), context) ?? {};
+  const words = text.slice(start, end);
+  const earlier = time - Date.parse(readDates([{ text: words }], context)[0]?.iso ?? "");
+  return earlier >= 0 && earlier < DAY ? words : "";
 }
 
 function digestOf({ title = "", description = "", image }: Fields, timeless: (text: string) => string): string {

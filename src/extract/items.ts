@@ -3,7 +3,7 @@ import { shorten } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Extraction, Fields, Item, Pattern } from "../model.ts";
 import { contentMasker, maskFields } from "../secrets.ts";
-import { contentOf, formerContentsOf } from "./content.ts";
+import { contentOf, undatedContentOf } from "./content.ts";
 import { readDates } from "./dates/index.ts";
 import { derived, wholeOf } from "./fragment.ts";
 import { allFields, dateFormatOf } from "./item-fields.ts";
@@ -72,7 +72,7 @@ function finish(found: readonly Draft[], reading: Reading): Item[] {
       {
         fields,
         content: contentOf(fields, reading.language),
-        formerContents: date?.absolute && isLinkless ? formerContentsOf(fields, reading.language) : undefined,
+        undated: date && isLinkless ? undatedContentOf(fields, raw.date ?? "", reading) : undefined,
         absoluteDate: date?.absolute ?? false,
         whole,
         follow,

@@ -24,8 +24,8 @@ export interface Item {
   fields: Fields;
   /** A digest of title, text and images. */
   content: string;
-  /** Of an item without a link: the same, less the date that its text writes out. */
-  formerContents?: string[];
+  /** Of an item without a link: the same, less the date in its text. */
+  undated?: string;
   /** The date is one that the item states outright, not "3 hours ago" or its mail's. */
   absoluteDate: boolean;
   /** The item is a whole mail, not one of its stories. */

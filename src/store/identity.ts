@@ -52,7 +52,7 @@ export function recognise(
   const taken = new Set<number>();
   const found: (Known | undefined)[] = sightings.map(() => undefined);
   // Each rule sees all the sightings before the next does, so a weak likeness never takes what a strong one owns.
-  for (const rule of [byStrongKey, byLink, byContent, byFormerContent, byEarlierReading]) {
+  for (const rule of [byStrongKey, byLink, byContent, byUndatedContent, byEarlierReading]) {
     for (const [index, sighting] of sightings.entries()) {
       if (found[index]) continue;
       const hasOtherId = ({ hasId, source }: Known) => hasId && sighting.keys.id && source === circumstances.source;
@@ -116,11 +116,12 @@ const byContent: Rule = (sighting, lookUp, { isSolo, watches }) => {
   return lookUp(keys.content).find((known) => !(linkDecides && known.hasLink) && !isOtherOccasion(sighting, known));
 };
 
-/** Pages write a date out as it ages. A later date than the one that "yesterday" stood for is another item's. */
-const byFormerContent: Rule = ({ formerKeys = [], stated }, lookUp, { earlier }) =>
-  formerKeys
-    .flatMap((key) => lookUp(key))
-    .find((known) => earlier.has(known.id) && known.stated === null && Date.parse(stated ?? "") <= known.date);
+/** Pages word a date anew as it ages. A later one than "yesterday" stood for is another item's. */
+const byUndatedContent: Rule = ({ keys, stated, item }, lookUp, { earlier }) => {
+  const isSameTime = (known: Known) =>
+    known.stated === null ? Date.parse(item.fields.date ?? "") <= known.date : known.stated === stated;
+  return lookUp(keys.undated).find((known) => earlier.has(known.id) && isSameTime(known));
+};
 
 const byEarlierReading: Rule = (sighting, lookUp, { earlier, isReread, isRedesigned, isUnchanged, isSolo }) => {
   // A lone item on a page that has changed may well be the next day's, under the same title and link.

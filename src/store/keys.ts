@@ -7,8 +7,6 @@ import { tally } from "../tally.ts";
 export interface Sighting {
   item: Item;
   keys: Keys;
-  /** Keys that it may have had while its date was "yesterday". They are looked up, and never stored. */
-  formerKeys?: string[];
   /** Differently titled items of the document have this link. */
   sharesLink: boolean;
   /** The document shows it under another date too, as it does an event that recurs. */
@@ -30,6 +28,7 @@ export interface Keys {
   story?: string;
   storyAndText?: string;
   content?: string;
+  undated?: string;
   title?: string;
 }
 
@@ -52,6 +51,7 @@ export function sightingsOf(source: string, { extraction, mail, addresses }: Gat
     if (item.whole) keys.mail = key("mail", mail?.key);
     else {
       keys.content = key("content", item.content);
+      keys.undated = item.undated && key("undated", item.undated);
       keys.link = link && key("link", link);
       keys.linkAndTitle = link && key("link", link, name);
       if (sender !== undefined)
@@ -69,11 +69,9 @@ export function sightingsOf(source: string, { extraction, mail, addresses }: Gat
       continue;
     }
     const print = digest(item.content, canonical, others);
-    const formerKeys = item.formerContents?.map((content) => key("content", content));
     sightings.set(identity, {
       item,
       keys,
-      formerKeys,
       sharesLink: false,
       hasTwin: false,
       stated,

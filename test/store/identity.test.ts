@@ -61,11 +61,20 @@ describe("an item seen again", () => {
     ["Yesterday", "9 March 2024", "the same"],
     ["Yesterday at 17:00", "9 March 2024 at 17:00", "the same"],
     ["3 hours ago", "2024-03-10 08:40", "the same"],
+    ["Yesterday at 17:00", "9 March 2024", "the same"],
+    ["yesterday", "Saturday", "the same"],
+    ["Mar 9", "Mar 9, 2024", "the same"],
+    ['<time datetime="2024-03-09">Yesterday</time>', '<time datetime="2024-03-09">9 March</time>', "the same"],
+    ['<time datetime="2024-03-09">On 1 May</time>', '<time datetime="2024-03-09">On 2 May</time>', "new"],
     ["Today", "11 March 2024", "new"],
+    ["9:00", "10:00", "new"],
+    ["9 March 2024, 17:00", "9 March 2024, 18:00", "new"],
+    ["9 March 2024", "8 March 2024", "new"],
     ["8 March 2024", "9 March 2024", "new"],
   ])("without a link, and with %s turned into %s, is %s", async (before, after, verdict) => {
     const { serve, guids } = await watchedSite();
-    const board = (date) => `<ul><li><h2>Ferry</h2><p>${date}</p><p>No service.</p></li><li>Other notice</li></ul>`;
+    const board = (date) =>
+      `<ul><li><h2>Ferry</h2><p class="date">${date}</p><p>No service.</p></li><li>Other notice</li></ul>`;
     setClock("2024-03-10T12:00Z");
     await serve(board(before));
     const original = guids();
