@@ -107,15 +107,18 @@ export async function freePort() {
   return port;
 }
 
-/** The median CPU time of each job, in ms. They take turns, so that all meet the same state of the machine. */
-export async function costsOf(...jobs) {
-  const costs = jobs.map(() => []);
+/** The CPU time that this process spends on the work, in ms. */
+export async function cpuOf(work) {
+  const before = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+
+/** The median of what each measurement gives. They take turns, so that all meet the same state of the machine. */
+export async function inTurns(...measurements) {
+  const results = measurements.map(() => []);
   for (let turn = 0; turn < 400; turn++)
-    for (const [index, job] of jobs.entries()) {
-      const before = process.cpuUsage();
-      await job();
-      const { user, system } = process.cpuUsage(before);
-      costs[index].push((user + system) / 1000);
-    }
-  return costs.map((each) => median(each.slice(100)));
+    for (const [index, measure] of measurements.entries()) results[index].push(await measure());
+  return results.map((each) => median(each.slice(100)));
 }

@@ -3,7 +3,7 @@ import { afterAll, expect, test } from "vitest";
 import { startDovecot } from "../test/support/dovecot.ts";
 import { makeHome } from "../test/support/home.ts";
 import { mailOf } from "../test/support/mail.ts";
-import { costsOf, report } from "./harness.js";
+import { cpuOf, inTurns, report } from "./harness.js";
 import { newsletter } from "./pages.js";
 
 const dovecot = await startDovecot();
@@ -16,9 +16,9 @@ async function homeWith(mails) {
 }
 
 test("a poll with nothing new", async () => {
-  const pollOf = (home) => async () => expect(await home.refresh()).toContain("0 new");
+  const pollOf = (home) => () => cpuOf(async () => expect(await home.refresh()).toContain("0 new"));
   const mails = Array.from({ length: 50_000 }, () => mailOf({ from: "other@example.org" }));
-  const [empty, full] = await costsOf(pollOf(await homeWith([])), pollOf(await homeWith(mails)));
+  const [empty, full] = await inTurns(pollOf(await homeWith([])), pollOf(await homeWith(mails)));
   report(
     "a poll of 50,000 mails with nothing new",
     `${full.toFixed(1)} ms  ${(full / empty).toFixed(2)} × an empty folder`,

@@ -26,14 +26,37 @@ const CASES = {
     const [daemon, bare] = [startDaemon(makeHome(await table())), startDaemon(makeHome(await table()), {})];
     while (daemon.refreshes + bare.refreshes < 200) await sleep(200);
     await sleep(60_000);
-    const before = daemon.cpu();
-    await sleep(60_000);
+    const minutes = [];
+    while (minutes.length < 3) {
+      const before = daemon.cpu();
+      await sleep(60_000);
+      minutes.push(daemon.cpu() - before);
+    }
     report(
       "the daemon, idle after refreshing 100 feeds",
-      `${daemon.megabytes()} MB, ${daemon.cpu() - before} ms of CPU in a minute`,
+      `${daemon.megabytes()} MB, ${minutes.join(", ")} ms of CPU, minute by minute`,
     );
     report("  without pm2's MALLOC_ARENA_MAX", `${bare.megabytes()} MB`);
     await Promise.all([daemon.stop(), bare.stop()]);
+  },
+
+  /** Far enough apart for the worker to end in between. */
+  async lone() {
+    const daemon = startDaemon(
+      makeHome(`<server port="${await freePort()}"/>${feedsOf(1, web, 'schedule="*/15 * * * * *"')}`),
+    );
+    const marks = [];
+    for (let done = 1; done <= 8; done++) {
+      while (daemon.refreshes < done) await sleep(100);
+      marks.push(daemon.cpu());
+      await server.setNewest(1000 + done);
+    }
+    report(
+      "one new item, where a worker must start",
+      `${median(marks.slice(1).map((mark, at) => mark - marks[at]))} ms`,
+    );
+    await server.setNewest(1000);
+    await daemon.stop();
   },
 
   async many() {

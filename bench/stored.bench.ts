@@ -1,16 +1,26 @@
 /** Run by Vitest, for the sake of the tests' homes and clock. */
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { readTable } from "../src/definition/folder.ts";
+import { refresh } from "../src/refresh.ts";
+import { Round } from "../src/sources/round.ts";
+import { closeServices, openServices } from "../src/steps/services.ts";
 import { makeHome, setClock } from "../test/support/home.ts";
-import { CSS, costsOf, report } from "./harness.js";
+import { CSS, cpuOf, inTurns, report } from "./harness.js";
 import { listing } from "./pages.js";
 
 async function feedWith(stored) {
   const home = makeHome(`<feed id="f"><file path="page.html" url="https://example.org/"/>${CSS}</feed>`);
+  const { feeds } = readTable(home);
+  const services = openServices(home, "http://127.0.0.1/");
+  onTestFinished(() => closeServices(services));
   const show = async (page) => {
     // Past the two days for which a burst stays in the file.
     setClock(Date.now() + 3 * 86_400_000);
     home.write("config/page.html", page);
-    expect(await home.refresh()).toMatch(/^f: [1-9]\d* new/);
+    return cpuOf(async () => {
+      const { line } = await refresh(feeds[0], services, new Round(feeds, home.data));
+      expect(line).toMatch(/^f: [1-9]\d* new/);
+    });
   };
   for (let newest = 1000; newest <= stored; newest += 1000) await show(listing(1, newest, 20));
   let newest = stored + 50;
@@ -18,6 +28,6 @@ async function feedWith(stored) {
 }
 
 test("a refresh with many items stored", async () => {
-  const [fresh, large] = await costsOf(await feedWith(0), await feedWith(100_000));
+  const [fresh, large] = await inTurns(await feedWith(0), await feedWith(100_000));
   report("one new item, with 100,000 stored", `${large.toFixed(1)} ms  ${(large / fresh).toFixed(2)} × a fresh feed`);
 }, 900_000);
