@@ -1,12 +1,9 @@
 import { lazy } from "./lazy.ts";
 import { memo } from "./memo.ts";
+import { DAY, HOUR, QUARTER_HOUR } from "./time.ts";
 
 const nodeCron = lazy<typeof import("node-cron")>("node-cron");
 const luxon = lazy<typeof import("luxon")>("luxon");
-
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
-const QUARTER = HOUR / 4;
 
 const parse = memo((line: string) => nodeCron().parse(line));
 
@@ -49,7 +46,7 @@ function sixFields(line: string): (string | undefined)[] {
 export function nextRun(line: string, timezone: string, after: number): number {
   const { second, minute, hour } = parse(line);
   // Offsets change on quarter hours only.
-  const offsetAt = (time: number) => offsetOf(`${timezone} ${time - (time % QUARTER)}`);
+  const offsetAt = (time: number) => offsetOf(`${timezone} ${time - (time % QUARTER_HOUR)}`);
   const withinHour = minute.flatMap((m) => second.map((s) => (m * 60 + s) * 1000)).sort((a, b) => a - b);
 
   // A "wall" time is what a clock in the zone shows, counted as if it were UTC.

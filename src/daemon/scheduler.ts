@@ -2,8 +2,7 @@ import type { Feed } from "../model.ts";
 import { RefreshQueue } from "../steps/queue.ts";
 import type { Services } from "../steps/services.ts";
 import { dueFeeds, enrol, feedState, nextDue } from "../store/feeds.ts";
-
-const MINUTE = 60_000;
+import { MINUTE } from "../time.ts";
 
 /** Starts feeds when they are due. Due times are in the database, so a run that a restart or a sleep missed is made up once. */
 export class Scheduler {

@@ -2,9 +2,9 @@ import { digest } from "../digest.ts";
 import { foldSpaces } from "../html/text.ts";
 import { canonicalLink } from "../html/url.ts";
 import type { Fields } from "../model.ts";
+import { DAY } from "../time.ts";
 import { findDate } from "./dates/find.ts";
 import { type DateContext, readDates, withoutRelativeTimes } from "./dates/index.ts";
-import { DAY } from "./dates/reading.ts";
 
 const LONGEST_SEARCHED = 2000;
 

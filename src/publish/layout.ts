@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { memo } from "../memo.ts";
+import { QUARTER_HOUR } from "../time.ts";
 import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
 
@@ -42,8 +43,6 @@ ${body}
 export function dotted(...parts: (Markup | string | false | undefined)[]): Markup[] {
   return parts.filter(Boolean).map((part, index) => markup`${index > 0 && " · "}<span class="fact">${part}</span>`);
 }
-
-const QUARTER_HOUR = 900_000;
 
 const dayIn = memo((timeZone: string) => {
   const format = new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium" });

@@ -1,13 +1,13 @@
 import type { FetchMessageObject, ImapFlow } from "imapflow";
 import { LIMITS } from "../limits.ts";
 import type { Cursor, MailSource } from "../model.ts";
+import { DAY } from "../time.ts";
 import { SourceError } from "./failures.ts";
 import { type Folder, inFolder } from "./imap/folder.ts";
 import { readWithinLimit } from "./mail-limit.ts";
 import { mayBeForward, meets } from "./mail-route.ts";
 import { type Message, readMessages } from "./message/index.ts";
 
-const DAY = 24 * 3_600_000;
 const BATCH_MAILS = 50;
 const BATCH_BYTES = 10_000_000;
 

@@ -1,13 +1,14 @@
 import type { ImapFlow } from "imapflow";
 import { digest } from "../digest.ts";
 import type { Feed, Mailbox, Source, Validators, WebSource } from "../model.ts";
+import { tally } from "../tally.ts";
 import type { Session } from "./http/client.ts";
 import { connect } from "./imap/connect.ts";
 import { type Fetched, fetchPage } from "./web.ts";
 
 /** What feeds that are due together share: one request per page, and one connection per mailbox. */
 export class Round {
-  readonly #users = new Map<string, number>();
+  readonly #users: Map<string, number>;
   readonly #pages = new Map<string, { known: string; page: Promise<Fetched | undefined> }>();
   readonly #connections = new Map<string, Promise<ImapFlow>>();
 
@@ -16,8 +17,7 @@ export class Round {
     readonly data: string,
     readonly signal?: AbortSignal,
   ) {
-    for (const { sources } of feeds)
-      for (const key of sources.map(keyOf)) this.#users.set(key, (this.#users.get(key) ?? 0) + 1);
+    this.#users = tally(feeds.flatMap(({ sources }) => sources.map(keyOf)));
   }
 
   async firstPage(

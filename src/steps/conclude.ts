@@ -2,10 +2,10 @@ import { nextRun } from "../cron.ts";
 import { count } from "../log.ts";
 import { endRun, feedState } from "../store/feeds.ts";
 import { trackIncident } from "../store/notices.ts";
+import { MINUTE } from "../time.ts";
 import { publishStatus } from "./overview.ts";
 import type { Outcome, Refresh } from "./refresh-state.ts";
 
-const MINUTE = 60_000;
 const LONGEST_PAUSE = 360 * MINUTE;
 const FAILURES_TO_TELL = 3;
 

@@ -1,8 +1,10 @@
 /** The items that a feed's file holds. */
+
 import type { Entry, Feed, Fields } from "../model.ts";
+import { DAY } from "../time.ts";
 import type { Database } from "./database.ts";
 
-const BURST = 2 * 24 * 3_600_000;
+const BURST = 2 * DAY;
 const CANDIDATE = "(due OR admitted) AND NOT withdrawn AND follow IS NULL";
 
 /** The `keep` items that arrived last, and all of the last two days, among those that meet a condition. */

@@ -1,4 +1,5 @@
 import type { Span } from "../../model.ts";
+import { DAY } from "../../time.ts";
 
 /** A day as it is written. Months count from 1, weekdays from 0 for Sunday. */
 export interface Day {
@@ -40,7 +41,6 @@ export interface DateReading extends Span {
   vague?: boolean;
 }
 
-export const DAY = 86_400_000;
 /** Of the units that always have the same length. */
 export const LENGTHS = { second: 1000, minute: 60_000, hour: 3_600_000, day: DAY, week: 7 * DAY };
 

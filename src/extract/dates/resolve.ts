@@ -1,15 +1,6 @@
+import { DAY } from "../../time.ts";
 import { dayIn, ORDERS, type Order } from "./order.ts";
-import {
-  type Ago,
-  type Clock,
-  DAY,
-  type DateReading,
-  type Day,
-  exists,
-  hasYear,
-  isRelative,
-  LENGTHS,
-} from "./reading.ts";
+import { type Ago, type Clock, type DateReading, type Day, exists, hasYear, isRelative, LENGTHS } from "./reading.ts";
 import { type Zone, zoneNamed } from "./zone.ts";
 
 export interface Present {

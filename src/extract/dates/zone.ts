@@ -1,6 +1,6 @@
 import { FixedOffsetZone, Info } from "luxon";
 import { memo } from "../../memo.ts";
-import { DAY } from "./reading.ts";
+import { DAY } from "../../time.ts";
 
 /** A wall time is what a zone's clocks show, held as the instant at which UTC's show the same. */
 export interface Zone {

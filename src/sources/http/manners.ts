@@ -1,8 +1,9 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { LIMITS } from "../../limits.ts";
+import { DAY } from "../../time.ts";
 import { SourceError } from "../failures.ts";
 
-const LONGEST_PAUSE = 24 * 3_600_000;
+const LONGEST_PAUSE = DAY;
 
 const queues = new Map<string, { limit: LimitFunction; users: number }>();
 const pauses = new Map<string, number>();

@@ -5,13 +5,13 @@ import { lazy } from "../../lazy.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Mailbox } from "../../model.ts";
 import { VERSION } from "../../package.ts";
+import { MINUTE } from "../../time.ts";
 import { networkFailure, SourceError } from "../failures.ts";
 import { inTime } from "./deadline.ts";
 import { accessToken } from "./oauth.ts";
 
 const imapflow = lazy<typeof import("imapflow")>("imapflow");
 
-const MINUTE = 60_000;
 const LONGEST_REST = 360 * MINUTE;
 
 /** Providers lock accounts that keep failing to log in, so a refused login rests, for all feeds, until it is edited. */

@@ -1,5 +1,6 @@
 import type { ImapFlow } from "imapflow";
 import type { Mailbox, Route } from "../../model.ts";
+import { DAY } from "../../time.ts";
 import { readMessages } from "../message/index.ts";
 import { type Folder, inFolder, listFolders } from "./folder.ts";
 
@@ -28,7 +29,7 @@ export async function findNewsletters(client: ImapFlow, mailbox: Mailbox): Promi
 }
 
 async function recentHeaders(folder: Folder): Promise<Buffer[]> {
-  const uids = await folder.search({ since: new Date(Date.now() - DAYS * 24 * 3_600_000) });
+  const uids = await folder.search({ since: new Date(Date.now() - DAYS * DAY) });
   const headers: Buffer[] = [];
   for (let from = 0; from < uids.length; from += BATCH_MAILS) {
     const messages = await folder.fetch(uids.slice(from, from + BATCH_MAILS), { headers: HEADERS });
