@@ -1,8 +1,11 @@
 import { chmodSync, closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import { messageOf } from "../errors.ts";
 import { MIGRATIONS } from "./migrations.ts";
+import { loadSqlite } from "./sqlite.ts";
+
+export const DATABASE_FILE = "infoscraper.db";
 
 type Value = string | number | Uint8Array | null | undefined;
 
@@ -14,13 +17,14 @@ export class Database {
 
   /** Opens the database of a data folder or, without one, a database that lasts until it is closed. */
   constructor(folder?: string) {
-    const path = folder ? join(folder, "infoscraper.db") : ":memory:";
+    const path = folder ? join(folder, DATABASE_FILE) : ":memory:";
+    const Connection = loadSqlite();
     try {
       if (folder) {
         mkdirSync(folder, { recursive: true, mode: 0o700 });
         makePrivate(path);
       }
-      this.#sqlite = new Sqlite(path, { timeout: 30_000 });
+      this.#sqlite = new Connection(path, { timeout: 30_000 });
       this.#transaction = this.#sqlite.transaction((work) => work());
       this.#migrate();
     } catch (error) {

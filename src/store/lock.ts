@@ -1,8 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import { codeOf } from "../errors.ts";
+import { loadSqlite } from "./sqlite.ts";
 
 /**
  * Runs the work while no other process, and no other task of this one, holds the same name.
@@ -14,8 +15,9 @@ export async function withLock<Result>(
   work: () => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
+  const Connection = loadSqlite();
   mkdirSync(join(data, "locks"), { recursive: true, mode: 0o700 });
-  const file = new Sqlite(join(data, "locks", name), { timeout: 0 });
+  const file = new Connection(join(data, "locks", name), { timeout: 0 });
   try {
     while (!tryLock(file)) await sleep(50, undefined, { signal });
     return await work();
