@@ -1,6 +1,8 @@
 /** The user asked for something that cannot be done as asked: exit status 2. */
 export class UsageError extends Error {}
 
+const RESTORE = "Restore data/ from a backup or, to start afresh, move both data/ and feeds/ away.";
+
 const DISK_CURES: Record<string, string> = {
   ENOSPC: "The disk is full: free some space.",
   EDQUOT: "The disk quota is used up: free some space.",
@@ -14,8 +16,8 @@ const DISK_CURES: Record<string, string> = {
   SQLITE_READONLY: "Give the user that runs InfoScraper write access to data/.",
   SQLITE_CANTOPEN: "Give the user that runs InfoScraper write access to data/.",
   SQLITE_IOERR: "Check that the disk under data/ has space and works.",
-  SQLITE_CORRUPT: "Restore data/ from a backup.",
-  SQLITE_NOTADB: "Restore data/ from a backup.",
+  SQLITE_CORRUPT: RESTORE,
+  SQLITE_NOTADB: RESTORE,
 };
 
 export function codeOf(error: unknown): string | undefined {

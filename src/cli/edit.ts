@@ -2,10 +2,13 @@ import { startEditor } from "../editor/server.ts";
 import { codeOf, UsageError } from "../errors.ts";
 import type { Home } from "../home.ts";
 import { log } from "../log.ts";
+import { peekAtDatabase } from "../steps/open-database.ts";
 import { print } from "./output.ts";
 
 export default async function edit(home: Home, { port = 0 }: { port?: number }): Promise<number> {
   if (port > 65535) throw new UsageError(`${port} is not a port. Use 1 to 65535.`);
+  // Better now than after the work of writing a feed that cannot run.
+  peekAtDatabase(home).close();
   const stopAsked = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   const editor = await startEditor(home, port).catch((error) => {
     if (codeOf(error) !== "EADDRINUSE" && codeOf(error) !== "EACCES") throw error;

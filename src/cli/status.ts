@@ -1,15 +1,14 @@
-import { existsSync } from "node:fs";
 import { addressOf } from "../definition/server.ts";
 import type { Home } from "../home.ts";
+import { peekAtDatabase } from "../steps/open-database.ts";
 import { healthOf } from "../steps/overview.ts";
-import { Database } from "../store/database.ts";
 import { feedState } from "../store/feeds.ts";
 import { print, printColumns, printJson } from "./output.ts";
 import { exitStatus, loadTable } from "./table.ts";
 
 export default async function status(home: Home, { json }: { json?: boolean }): Promise<number> {
   const table = loadTable(home);
-  const db = new Database(existsSync(home.data) ? home.data : undefined);
+  const db = peekAtDatabase(home);
   const feeds = table.feeds.map((feed) => healthOf(feed, feedState(db, feed.id), addressOf(table)));
   db.close();
 

@@ -1,7 +1,8 @@
 import type { Home } from "../home.ts";
 import { closeBrowser } from "../sources/browser/chromium.ts";
-import { Database } from "../store/database.ts";
+import type { Database } from "../store/database.ts";
 import { Pool } from "../worker/pool.ts";
+import { openDatabase } from "./open-database.ts";
 
 /** What lasts from one refresh to the next. */
 export interface Services {
@@ -22,7 +23,7 @@ export function openWorkers(home: Home, address: string): Workers {
 }
 
 export function openServices(home: Home, address: string): Services {
-  return { ...openWorkers(home, address), db: new Database(home.data) };
+  return { ...openWorkers(home, address), db: openDatabase(home) };
 }
 
 export async function stopWorkers({ patterns, scripts }: Workers): Promise<void> {
