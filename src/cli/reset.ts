@@ -1,4 +1,3 @@
-import { addressOf } from "../definition/server.ts";
 import type { Home } from "../home.ts";
 import { count } from "../log.ts";
 import { removeFeed } from "../publish/feed.ts";
@@ -7,11 +6,11 @@ import { closeServices, openServices } from "../steps/services.ts";
 import { feedState, forgetFeed } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
 import { print } from "./output.ts";
-import { loadTable, named } from "./table.ts";
+import { loadRunningTable, named } from "./table.ts";
 
 export default async function reset(home: Home, _options: object, id: string): Promise<number> {
-  const table = loadTable(home);
-  const services = openServices(home, addressOf(table));
+  const table = loadRunningTable(home);
+  const services = openServices(home, table.address);
   try {
     // A feed that has left the table can still be forgotten.
     const feed = feedState(services.db, id)

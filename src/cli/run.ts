@@ -1,22 +1,22 @@
 import { existsSync } from "node:fs";
-import { addressOf } from "../definition/server.ts";
 import type { Home } from "../home.ts";
 import { count, showProgress } from "../log.ts";
-import { publishDirectory, reportMistakes, unpublishRemoved } from "../steps/overview.ts";
+import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from "../steps/overview.ts";
 import { RefreshQueue } from "../steps/queue.ts";
 import { closeServices, openServices } from "../steps/services.ts";
 import { tuneEngine } from "./engine.ts";
-import { exitStatus, loadTable, named } from "./table.ts";
+import { exitStatus, loadRunningTable, named } from "./table.ts";
 
 export default async function run(home: Home, _options: object, ids: string[]): Promise<number> {
-  const table = loadTable(home);
+  const table = loadRunningTable(home);
   const feeds = ids.length > 0 ? [...new Set(ids)].map((id) => named(table.feeds, id, "feed", table)) : table.feeds;
   // A wrong --home should leave no folders behind.
   if (!existsSync(home.config)) return exitStatus(table);
 
   tuneEngine();
-  const services = openServices(home, addressOf(table));
+  const services = openServices(home, table.address);
   try {
+    keepLastGood(table, services);
     let done = 0;
     const progress = () =>
       showProgress(done < feeds.length ? `${done} of ${count(feeds.length, "feed")} refreshed…` : "");

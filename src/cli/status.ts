@@ -1,15 +1,14 @@
-import { addressOf } from "../definition/server.ts";
 import type { Home } from "../home.ts";
 import { peekAtDatabase } from "../steps/open-database.ts";
 import { healthOf } from "../steps/overview.ts";
 import { feedState } from "../store/feeds.ts";
 import { print, printColumns, printJson } from "./output.ts";
-import { exitStatus, loadTable } from "./table.ts";
+import { exitStatus, loadRunningTable } from "./table.ts";
 
 export default async function status(home: Home, { json }: { json?: boolean }): Promise<number> {
-  const table = loadTable(home);
+  const table = loadRunningTable(home);
   const db = peekAtDatabase(home);
-  const feeds = table.feeds.map((feed) => healthOf(feed, feedState(db, feed.id), addressOf(table)));
+  const feeds = table.feeds.map((feed) => healthOf(feed, feedState(db, feed.id), table.address));
   db.close();
 
   if (json) {

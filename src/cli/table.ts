@@ -1,4 +1,5 @@
 import { readTable } from "../definition/folder.ts";
+import { type RunningTable, readRunningTable } from "../definition/last-good.ts";
 import { suggest } from "../definition/suggest.ts";
 import { UsageError } from "../errors.ts";
 import type { Home } from "../home.ts";
@@ -8,7 +9,15 @@ import { formatMistake } from "../place.ts";
 
 /** Reads the table, and logs its mistakes. */
 export function loadTable(home: Home): Table {
-  const table = readTable(home);
+  return logged(readTable(home));
+}
+
+/** Likewise, with the last good definitions of the feeds that have a mistake. */
+export function loadRunningTable(home: Home): RunningTable {
+  return logged(readRunningTable(home));
+}
+
+function logged<Loaded extends Table>(table: Loaded): Loaded {
   hideInLogs(table.secrets);
   for (const mistake of table.mistakes) log(formatMistake(mistake));
   return table;

@@ -2,18 +2,18 @@ import { setMaxListeners } from "node:events";
 import { existsSync, type FSWatcher } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
-import { readTable } from "../definition/folder.ts";
+import { type RunningTable, readRunningTable } from "../definition/last-good.ts";
 import { DEFAULT_SERVER } from "../definition/server.ts";
 import { messageOf } from "../errors.ts";
 import type { Home } from "../home.ts";
 import { count, hideInLogs, log } from "../log.ts";
 import type { Table } from "../model.ts";
-import { mistakesOf, publishDirectory, reportMistakes, unpublishRemoved } from "../steps/overview.ts";
+import { keepLastGood, mistakesOf, publishDirectory, reportMistakes, unpublishRemoved } from "../steps/overview.ts";
 import { publish } from "../steps/publish.ts";
 import { openServices, type Services, stopWorkers } from "../steps/services.ts";
 import { withLock } from "../store/lock.ts";
 import { Listener } from "./listener.ts";
-import { stampOf, watchConfig, withLastGood } from "./reload.ts";
+import { stampOf, watchConfig } from "./reload.ts";
 import { Scheduler } from "./scheduler.ts";
 
 const HEARTBEAT = 10_000;
@@ -21,7 +21,7 @@ const HEARTBEAT = 10_000;
 /** Keeps a home folder's feeds fresh and served until it is stopped. */
 export class Daemon {
   readonly listener: Listener;
-  table: Table | undefined;
+  table: RunningTable | undefined;
   readonly #stopping = new AbortController();
   readonly #services: Services;
   readonly #scheduler: Scheduler;
@@ -72,7 +72,7 @@ export class Daemon {
     await this.#serve(table);
 
     const isWiped = !existsSync(join(this.home.feeds, "status.xml"));
-    this.#services.address = table.server?.address ?? this.#services.address;
+    this.#services.address = table.address;
     if (isEdited) this.#scheduler.adopt(table.feeds);
     this.#stamp = stamp;
     this.#scheduler.tick();
@@ -92,11 +92,12 @@ export class Daemon {
     this.#lastComplaint = "";
   }
 
-  #load(): Table {
-    this.table = withLastGood(readTable(this.home), this.table);
+  #load(): RunningTable {
+    this.table = readRunningTable(this.home, this.table);
     hideInLogs(this.table.secrets);
     for (const line of [...mistakesOf(this.table), `the table has ${count(this.table.feeds.length, "feed")}`])
       log(line);
+    keepLastGood(this.table, this.#services);
     return this.table;
   }
 

@@ -1,7 +1,6 @@
 import { existsSync, type FSWatcher, readdirSync, statSync, watch } from "node:fs";
 import { join } from "node:path";
 import type { Home } from "../home.ts";
-import type { Table } from "../model.ts";
 
 /** Changes when a file in config/ does, or is added: a script may come after the feed that names it. */
 export function stampOf(home: Home): string {
@@ -26,17 +25,4 @@ export function watchConfig(home: Home, onChange: () => void): FSWatcher | undef
   } catch {
     return undefined;
   }
-}
-
-/** A table with a mistake takes what it lacks from the one before. */
-export function withLastGood(table: Table, before: Table | undefined): Table {
-  if (!before || table.mistakes.length === 0) return table;
-  const ids = new Set(table.feeds.map(({ id }) => id));
-  return {
-    ...table,
-    // Under the old <server>, a feed that is new could be open to more people than the new one allows.
-    feeds: table.server ? [...table.feeds, ...before.feeds.filter(({ id }) => !ids.has(id))] : before.feeds,
-    server: table.server ?? before.server,
-    secrets: { ...before.secrets, ...table.secrets },
-  };
 }

@@ -5,12 +5,29 @@ import type { Home } from "../home.ts";
 import { lazy } from "../lazy.ts";
 import { LIMITS, megabytes } from "../limits.ts";
 import type { Mistake, Table } from "../model.ts";
+import type { Scope } from "./scope.ts";
 import { buildTable, type TableFile } from "./table.ts";
 
 const sniffer = lazy<typeof import("encoding-sniffer")>("encoding-sniffer");
 
+/** What config/ holds, before it is understood. */
+export interface Config {
+  files: TableFile[];
+  variables: Scope["variables"];
+  unreadable: Mistake[];
+}
+
 /** Reads config/. `draft` stands in for the file of its name, which need not exist yet. */
 export function readTable(home: Home, draft?: { name: string; text: string }): Table {
+  return tableOf(readConfig(home, draft));
+}
+
+export function tableOf({ files, variables, unreadable }: Config): Table {
+  const table = buildTable(files, variables);
+  return { ...table, mistakes: [...unreadable, ...table.mistakes] };
+}
+
+export function readConfig(home: Home, draft?: { name: string; text: string }): Config {
   const files: TableFile[] = [];
   const unreadable: Mistake[] = [];
   const attempt = (name: string, read: () => void) => {
@@ -38,8 +55,7 @@ export function readTable(home: Home, draft?: { name: string; text: string }): T
       });
     }
   });
-  const table = buildTable(files, { ...variables, ...process.env });
-  return { ...table, mistakes: [...unreadable, ...table.mistakes] };
+  return { files, variables: { ...variables, ...process.env }, unreadable };
 }
 
 /** Editors keep their lock and backup files under names that begin with a dot. */

@@ -1,7 +1,9 @@
 /** What concerns all feeds together: status.xml, the index, and feeds that have left the table. */
 import { setImmediate as pause } from "node:timers/promises";
+import { type RunningTable, remember } from "../definition/last-good.ts";
 import { digest } from "../digest.ts";
-import { log } from "../log.ts";
+import { messageOf } from "../errors.ts";
+import { count, log } from "../log.ts";
 import type { Feed, Health, Table } from "../model.ts";
 import { formatMistake } from "../place.ts";
 import { type Listing, listingOf, writeDirectory } from "../publish/directory.ts";
@@ -30,6 +32,18 @@ export function reportMistakes(table: Table, services: Services): void {
   const recovery = { title: "The table is right again", text: "It has no mistakes any more." };
   trackIncident(services.db, "table", causes, { onset, recovery }, Date.now());
   publishStatus(services);
+}
+
+/** Feeds run even if this fails, as on a full disk. */
+export function keepLastGood(table: RunningTable, { db, home }: Services): void {
+  const { length } = table.standIns;
+  if (length > 0)
+    log(`the last good definition stands in for ${length > 5 ? count(length, "feed") : table.standIns.join(", ")}`);
+  try {
+    db.transaction(() => remember(home, table));
+  } catch (error) {
+    log(`the table could not be kept as the last good one: ${messageOf(error)}`);
+  }
 }
 
 /** While the table has a mistake, a feed that seems gone may only be misspelt. */

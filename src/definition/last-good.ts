@@ -1,0 +1,122 @@
+/** While the table has a mistake, what it lacks comes from earlier editions of config/. */
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { messageOf } from "../errors.ts";
+import type { Home } from "../home.ts";
+import { log } from "../log.ts";
+import type { Feed, Server, Table } from "../model.ts";
+import { writeWhole } from "../write-file.ts";
+import { type Config, readConfig, tableOf } from "./folder.ts";
+import { serverTags, wantedIn } from "./intent.ts";
+import { addressOf } from "./server.ts";
+
+const FILE = "last-good.json";
+
+/** The files of config/ as they once were, and the feeds that were last good in them. */
+interface Edition {
+  files: { name: string; text: string }[];
+  ids: string[];
+  table: Table;
+}
+
+interface Memory {
+  /** The newest first, which is also the last whose `<server>` was good. */
+  editions: Edition[];
+  /** Mail may be in feeds/: nothing is unpublished until the table is right again. */
+  hasMail: boolean;
+}
+
+export interface RunningTable extends Table {
+  /** The public address of feeds/, which holds even while nothing may be served. */
+  address: string;
+  /** The ids of the feeds that run on an earlier definition. */
+  standIns: string[];
+  memory: Memory;
+}
+
+/** Reads config/. A daemon gives the table that it has run `before`; without one, data/ is asked. */
+export function readRunningTable(home: Home, before?: RunningTable): RunningTable {
+  const config = readConfig(home);
+  const table = tableOf(config);
+  const current = { files: config.files, ids: table.feeds.map(({ id }) => id), table };
+  const memory = table.mistakes.length > 0 ? (before?.memory ?? recall(home, config)) : undefined;
+  const [last] = memory?.editions ?? [];
+  if (!memory || !last) {
+    const first = { editions: table.server ? [current] : [], hasMail: table.feeds.some(readsMail) };
+    return { ...table, address: addressOf(table), standIns: [], memory: first };
+  }
+
+  // A mistake that hides a feed's mail also hides that <server> needs a token.
+  const exposesMail = memory.hasMail && isUnguardedChange(table.server, last.table.server);
+  // Under the old <server>, a feed that is new could be open to more people than the new one allows.
+  const isAdopted = table.server !== undefined && !exposesMail;
+  const own = isAdopted ? table.feeds : [];
+  const taken = new Set(own.map(({ id }) => id));
+  const earlier = narrowed(memory.editions, taken, wantedIn(config, table));
+  const standIns = earlier.flatMap(feedsOf).filter((feed) => !(exposesMail && readsMail(feed)));
+  const editions = (isAdopted ? [current, ...earlier] : earlier).filter(({ ids }, age) => age === 0 || ids.length > 0);
+
+  // A <server> that was edited may be meant to shut someone out, so a restart never brings the old one back.
+  const isUnedited = () => isDeepStrictEqual(serverTags(config.files), serverTags(last.files));
+  const server = table.server ?? before?.server ?? (isUnedited() ? last.table.server : undefined);
+  return {
+    ...table,
+    feeds: [...own, ...standIns],
+    server: exposesMail ? undefined : server,
+    secrets: Object.assign({}, ...earlier.map((edition) => edition.table.secrets).reverse(), table.secrets),
+    address: addressOf(isAdopted ? table : last.table),
+    standIns: standIns.map(({ id }) => id),
+    memory: { editions, hasMail: memory.hasMail || own.some(readsMail) },
+  };
+}
+
+/** Leaves each edition those of its feeds that are still wanted, and that the current table does not give. */
+function narrowed(
+  editions: Edition[],
+  taken: Set<string>,
+  isWanted: (id: string, file?: string) => boolean,
+): Edition[] {
+  return editions.map((edition) => {
+    const files = new Map(edition.table.feeds.map(({ id, place }) => [id, place.file]));
+    return { ...edition, ids: edition.ids.filter((id) => !taken.has(id) && isWanted(id, files.get(id))) };
+  });
+}
+
+function feedsOf({ ids, table }: Edition): Feed[] {
+  const given = new Set(ids);
+  return table.feeds.filter(({ id }) => given.has(id));
+}
+
+function isUnguardedChange(server: Server | undefined, before: Server | undefined): boolean {
+  return server !== undefined && !server.token && !isDeepStrictEqual(server, before);
+}
+
+function readsMail({ sources }: Feed): boolean {
+  return sources.some((source) => source.kind === "mail" || (source.kind === "file" && /\.eml$/i.test(source.path)));
+}
+
+/** Keeps the XML as it was typed, so that it holds nothing from .env, and any release can read it. Callers take turns. */
+export function remember(home: Home, { memory }: RunningTable): void {
+  const editions = memory.editions.map(({ files, ids }) => ({
+    files: files.map(({ name, text }) => ({ name, text })),
+    ids,
+  }));
+  writeWhole(join(home.data, FILE), JSON.stringify({ ...memory, editions }), { mode: 0o600, flush: true });
+}
+
+function recall(home: Home, { variables }: Config): Memory | undefined {
+  const path = join(home.data, FILE);
+  if (!existsSync(path)) return undefined;
+  try {
+    const { editions, hasMail }: Memory = JSON.parse(readFileSync(path, "utf8"));
+    const rebuilt = editions.map(({ files, ids }) => {
+      const placed = files.map((file) => ({ ...file, folder: home.config }));
+      return { files, ids: [...ids], table: tableOf({ files: placed, variables, unreadable: [] }) };
+    });
+    return { editions: rebuilt, hasMail };
+  } catch (error) {
+    log(`${path} cannot be read (${messageOf(error)}), so a feed with a mistake waits until that is mended.`);
+    return undefined;
+  }
+}
