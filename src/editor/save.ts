@@ -16,8 +16,7 @@ import type { Saved, Saving, TableFile } from "./protocol.ts";
 import { Refusal } from "./refusal.ts";
 
 const HAS_MISTAKE =
-  "The file has a mistake. A feed that it affects keeps its last good definition only while the daemon keeps running: " +
-  "after a restart, it is not refreshed until the mistake is mended.";
+  "The file has a mistake. Until it is mended, a feed that it affects keeps its last good definition, if it has one.";
 
 export function saveFile(home: Home, file: Saving): Saved {
   const { name, bytes } = write(home, file);

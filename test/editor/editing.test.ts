@@ -56,7 +56,7 @@ describe.skipIf(lacks("chromium"))("editing, in Chromium", () => {
 
     await page.keyboard.type('"');
     await click("Save");
-    await soon(() => text("#notice.warning")).toContain("only while the daemon keeps running");
+    await soon(() => text("#notice.warning")).toContain("keeps its last good definition");
 
     await click("Undo");
     rmSync(join(home.config, "feeds.xml"));
