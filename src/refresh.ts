@@ -9,6 +9,7 @@ import { publish } from "./steps/publish.ts";
 import { attempt, beginRefresh, type Outcome } from "./steps/refresh-state.ts";
 import { review } from "./steps/review.ts";
 import type { Services } from "./steps/services.ts";
+import { upgrade } from "./steps/upgrade.ts";
 import { commit } from "./store/commit.ts";
 import { withLock } from "./store/lock.ts";
 
@@ -16,6 +17,7 @@ import { withLock } from "./store/lock.ts";
 export function refresh(feed: Feed, services: Services, round: Round): Promise<Outcome> {
   const steps = async () => {
     const run = beginRefresh(feed, services, round);
+    await upgrade(run);
 
     await Promise.all(
       feed.sources.map((source) =>

@@ -9,8 +9,8 @@ import { refine } from "../src/refine/index.ts";
 import { itemsOf } from "./support/home.ts";
 import { mailOf } from "./support/mail.ts";
 import { watchedSite } from "./support/scenes.ts";
+import { seeded } from "./support/seeded.ts";
 
-const seeded = (numRuns) => ({ seed: Number(process.env.SEED ?? 1), numRuns: numRuns * Number(process.env.RUNS ?? 1) });
 const soupOf = (pieces) =>
   fc
     .array(

@@ -33,7 +33,8 @@ export function readSources(
     seen.push(identity);
     // A new password must not send a feed back through all its mail.
     const recipe = versionOf(patterns, reading, isMail ? [details.part, details.route, details.sinceDays] : details);
-    return { ...details, key, recipe, approach: versionOf(patterns, element.attributes.render), patterns };
+    const approach = versionOf(patterns, element.attributes.render ?? element.attributes.part);
+    return { ...details, key, recipe, approach, patterns };
   });
 }
 

@@ -92,7 +92,8 @@ export class Samples {
       for (const sinceDays of new Set([30, 365, source.sinceDays].map((days) => Math.min(days, source.sinceDays)))) {
         issues = [];
         const batches = readMails({ ...source, sinceDays }, () => round.connection(source.mailbox), undefined, true);
-        for await (const { documents } of batches) issues = [...issues, ...documents].slice(-MOST_ISSUES);
+        for await (const { mails } of batches)
+          issues = [...issues, ...mails.map(({ document }) => document)].slice(-MOST_ISSUES);
         if (issues.length > 2) break;
       }
     } finally {

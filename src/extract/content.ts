@@ -1,39 +1,103 @@
+/** What an item says, in the form in which two sightings of it are compared. Stored keys are made of it. */
+import { decodeHTML } from "entities/decode";
 import { digest } from "../digest.ts";
-import { foldSpaces } from "../html/text.ts";
+import { foldSpaces, wordsOf } from "../html/text.ts";
+import type { AnyNode } from "../html/tree.ts";
 import { canonicalLink } from "../html/url.ts";
-import type { Fields } from "../model.ts";
+import type { Content, Fields } from "../model.ts";
 import { DAY } from "../time.ts";
+import { markedCounters, withoutCounters } from "./counters.ts";
 import { findDate } from "./dates/find.ts";
 import { type DateContext, readDates, withoutRelativeTimes } from "./dates/index.ts";
+import { weekdayNamed } from "./dates/names.ts";
 
 const LONGEST_SEARCHED = 2000;
+const LONGEST_KEPT = 4000;
+/** With fewer, the picture is what the item is. */
+const WORDS_OF_A_CAPTION = 8;
 
-/** A digest of title, text and images. Stored keys are made of it: a change would make linkless items new again. */
-export function contentOf(fields: Fields, language: string | undefined): string {
-  return digestOf(fields, (text) => withoutRelativeTimes(text, language));
+export interface Origin {
+  /** The title was picked out of the description, so another release might pick another. */
+  isTitleInferred: boolean;
+  /** The date as it is written, which may be in an attribute. */
+  date?: string;
+  nodes?: readonly AnyNode[];
 }
 
-/** The same without the item's date, which pages word anew as it ages. `written` may be from an attribute. */
-export function undatedContentOf(fields: Fields, written: string, context: DateContext): string {
-  return digestOf(fields, (text) => {
-    const own = text.includes(written) ? written : sameDayIn(text, Date.parse(fields.date ?? ""), context);
-    return withoutRelativeTimes(text.replace(own, ""), context.language);
-  });
+export function contentOf(fields: Fields, { isTitleInferred, date, nodes }: Origin, context: DateContext): Content {
+  const { title = "", description = "" } = fields;
+  const body = linesOf(description);
+  const hasTitle = body.replaceAll("\n", " ").includes(title) || (isTitleInferred && body !== "");
+  const text = hasTitle ? body : `${title}\n${body}`;
+
+  const counters = nodes && /^\(?\d[\d.,]*[km]?\)?$/im.test(text) ? markedCounters(nodes) : [];
+  const steady = (lines: string) =>
+    wordsOf(withoutCounters(counters.reduce(withoutLine, withoutRelativeTimes(lines, context.language))));
+  const dated = steady(text);
+  const own = fields.date && ownDate(text, fields, date, context);
+  const undated = own ? steady(withoutDate(text, own, context.language)) : dated;
+  const sources = sourcesOf(fields);
+  const hasProse = undated.split(" ", WORDS_OF_A_CAPTION).length === WORDS_OF_A_CAPTION;
+  const pictures = [...new Set(sources.map((source) => pictureAt(source, hasProse)))].join(" ");
+  return {
+    hash: digest(dated, pictures),
+    words: `${shortened(undated)}\n${shortened(pictures)}`,
+    edition: digest(title, withoutRelativeTimes(body, context.language), sources),
+  };
 }
 
-/** The words of the text's first date, unless it is another day's, as that of an event would be. */
-function sameDayIn(text: string, time: number, context: DateContext): string {
-  const { start = 0, end = 0 } = findDate(text.slice(0, LONGEST_SEARCHED), context) ?? {};
-  const words = text.slice(start, end);
-  const earlier = time - Date.parse(readDates([{ text: words }], context)[0]?.iso ?? "");
-  return earlier >= 0 && earlier < DAY ? words : "";
+/** Its text, with a line break wherever an element begins or ends. */
+function linesOf(html: string): string {
+  const text = html.replace(/<[^>]*>/g, "\0");
+  const decoded = text.includes("&") ? decodeHTML(text) : text;
+  return foldSpaces(decoded)
+    .replace(/ ?\0[\0 ]*/g, "\n")
+    .trim();
 }
 
-function digestOf({ title = "", description = "", image }: Fields, timeless: (text: string) => string): string {
+function withoutLine(text: string, line: string): string {
+  return `\n${text}\n`.replace(`\n${line}\n`, "\n");
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_KEPT ? `${text.slice(0, LONGEST_KEPT).toWellFormed()} ${digest(text)}` : text;
+}
+
+/** The words that give the item's date, which pages word anew as it ages. The date of an event that it tells of stays. */
+function ownDate(text: string, fields: Fields, written: string | undefined, context: DateContext): string {
+  if (written && text.includes(written)) return written;
+  const time = /<time\b[^>]*>([^<]+)</.exec(fields.description ?? "")?.[1];
+  const searched = time ? linesOf(time) : text.slice(0, LONGEST_SEARCHED);
+  const { start = 0, end = 0 } = findDate(searched.replaceAll("\n", " "), context) ?? {};
+  const words = searched.slice(start, end);
+  const shown = readDates([{ text: words }], context)[0]?.iso ?? "";
+  // Its year may stand in a heading.
+  const isOwn =
+    Math.abs(Date.parse(fields.date ?? "") - Date.parse(shown)) < DAY || shown.slice(4) === fields.date?.slice(4);
+  return isOwn ? words : "";
+}
+
+/** The weekday before it goes too. */
+function withoutDate(text: string, date: string, language: string | undefined): string {
+  const at = text.indexOf(date);
+  const [lead = "", word = ""] = /(\p{L}+)[.,\s]{1,3}$/u.exec(text.slice(Math.max(0, at - 16), at)) ?? [];
+  const start = word && weekdayNamed(word, language) !== undefined ? at - lead.length : at;
+  return at < 0 ? text : `${text.slice(0, start)}\n${text.slice(at + date.length)}`;
+}
+
+function sourcesOf({ description = "", image }: Fields): string[] {
   const sources = Array.from(description.matchAll(/<img\b[^>]* src="([^"]*)"/g), ([, source = ""]) =>
     source.replaceAll("&amp;", "&"),
   );
-  const images = new Set([...sources, ...(image ? [image] : [])].map(canonicalLink));
-  const words = (text: string) => timeless(foldSpaces(text)).replace(/ /g, "");
-  return digest(words(title), words(description.replace(/<[^>]*>/g, " ")), [...images]);
+  return [...new Set(image ? [...sources, image] : sources)].map(canonicalLink);
+}
+
+/**
+ * A picture is known by its path: hosts take turns, and the query of a file only defeats caches. It does count where
+ * it may be all that tells one day's strip from the next, as in "today.png?412" or "strip.php?id=412".
+ */
+function pictureAt(source: string, hasProse: boolean): string {
+  const path = source.replace(/^\/\/[^/]*/, "");
+  const [, file, name = ""] = /^((?:[^?]*\/)?([^?/]*)\.(?:png|jpe?g|gif|webp|avif|svg))\?/i.exec(path) ?? [];
+  return file && (hasProse || /\d/.test(name)) ? file : path;
 }

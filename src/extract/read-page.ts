@@ -7,19 +7,17 @@ import { patternsFor } from "./plan.ts";
 import type { Reading } from "./reading.ts";
 import { sceneOf } from "./scene.ts";
 
-const hasItems = ({ items, unchanged = [] }: Found) => items.length + unchanged.length > 0;
-
 /** A page's items: by the plan, else by an earlier repair, else by the list in which its old items are found again. */
 export function readPage(plan: readonly Pattern[], page: Page, reading: Reading): Found {
   const { memory, examples, needs = [], emptyOk, patterns } = reading;
   const own = itemsOf(plan, page, reading);
   const detected = reading.detected.length > 0 ? reading.detected : memory?.detected;
-  if (hasItems(own) || emptyOk) return { ...own, memory: { detected } };
+  if (own.items.length > 0 || emptyOk) return { ...own, memory: { detected } };
 
   const attempt = (structure: Structure | undefined): Found | undefined => {
     const repaired = structure && { css: structure.css, untilNext: structure.untilNext };
     const found = repaired && itemsOf(patternsFor(repaired, patterns), page, reading);
-    return found && hasItems(found) ? { ...found, memory: { detected, repaired } } : undefined;
+    return found?.items.length ? { ...found, memory: { detected, repaired } } : undefined;
   };
   const mayRepair = examples && page.kind === "html";
   const repair =

@@ -12,8 +12,6 @@ export interface Instructions {
   now: number;
   secrets: Secrets;
   memory?: Memory;
-  /** The marks of the items that the page showed last time. */
-  known?: string[];
   /** Hears of each pattern as it starts, so that one that never ends can be named. */
   onPattern?: (place: Place) => void;
 }

@@ -29,13 +29,26 @@ function isSessionParameter(name: string, value: string): boolean {
   return SESSION.test(name) || (/^s(?:id)?$/i.test(name) && /^[0-9a-z]{26,40}$/.test(value) && /\d/.test(value));
 }
 
-/** What is left of a link without the parts that vary between sightings of the same thing. */
+/** What is left of a link without the parts that are known to vary between sightings of the same thing. */
 export function canonicalLink(link: string): string {
+  return linkWithout(link, (name, value) => isTrackingParameter(name) || isSessionParameter(name, value));
+}
+
+/** The same, for a page on which a "session" is something else, such as a talk at a conference. */
+export function untrackedLink(link: string): string {
+  return linkWithout(link, isTrackingParameter);
+}
+
+/** The session that a link's query names, if any. */
+export function sessionIn(link: string): string | undefined {
+  const parameters = link.includes("?") ? URL.parse(link)?.searchParams : undefined;
+  return parameters && [...parameters].find(([name, value]) => isSessionParameter(name, value))?.[1];
+}
+
+function linkWithout(link: string, varies: (name: string, value: string) => boolean): string {
   const url = URL.parse(link);
   if (!url || !isWebUrl(url.href)) return link;
-  const parameters = url.search
-    ? [...url.searchParams].filter(([name, value]) => !isTrackingParameter(name) && !isSessionParameter(name, value))
-    : [];
+  const parameters = url.search ? [...url.searchParams].filter(([name, value]) => !varies(name, value)) : [];
   const query = parameters.length ? `?${new URLSearchParams(parameters.sort())}` : "";
   return `//${url.host}${url.pathname.replace(/;jsessionid=[^/]*|\/$/gi, "")}${query}${url.hash}`;
 }

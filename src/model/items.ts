@@ -22,10 +22,9 @@ export interface Fields {
 
 export interface Item {
   fields: Fields;
-  /** A digest of title, text and images. */
-  content: string;
-  /** Of an item without a link: the same, less the date in its text. */
-  undated?: string;
+  content: Content;
+  /** Its `id` is the source's own, as a feed's guid is, and not one that the user's pattern chose. */
+  isGuid: boolean;
   /** The date is one that the item states outright, not "3 hours ago" or its mail's. */
   absoluteDate: boolean;
   /** The item is a whole mail, not one of its stories. */
@@ -33,8 +32,15 @@ export interface Item {
   follow?: Follow;
   /** The fields that patterns set, as opposed to inference. */
   named: string[];
-  /** Of a page's item: the same for as long as its part of the page is. */
-  mark?: string;
+}
+
+/** What an item says, less what ticks: counters, "3 hours ago", and the part of a picture's address that defeats caches. */
+export interface Content {
+  hash: string;
+  /** Its words, less its own date too; and on a second line, its pictures. */
+  words: string;
+  /** Differs after any edit, and after a counter's tick too. */
+  edition: string;
 }
 
 /** What is still to be read from an item's link. */
@@ -48,8 +54,6 @@ export interface Follow {
 /** All that one document gave. */
 export interface Extraction {
   items: Item[];
-  /** The marks of known items that the page still shows, and that are therefore not among `items`. */
-  unchanged?: string[];
   channel: Channel;
   /** Why there are no items, or what else the user should know. */
   problem?: string;

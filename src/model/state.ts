@@ -22,6 +22,8 @@ export interface Gathered {
   addresses: string[];
   mail?: Mail;
   extraction: Extraction;
+  /** The mail's patterns were stopped or failed, so it is whole for now, and is to be read again. */
+  isProvisional?: boolean;
 }
 
 /** Where the reading of a source stands. It is committed together with the items. */
@@ -34,11 +36,24 @@ export interface SourceState {
   most?: number;
   approach?: string;
   usualFields?: string[];
-  seen?: Validators & { hash: string; release: string };
+  seen?: Seen;
   memory?: Memory;
-  /** A later page failed, so the next reading must not stop early. */
+  /** The parts of its links that vary while the items stay the same. */
+  tokens?: string[];
+  /** A later page or a saved mail failed, so the next reading must not stop early. */
   isPartial?: boolean;
   cursor?: Cursor;
+}
+
+/** A page or a file, as it was last read in full. */
+export interface Seen extends Validators {
+  hash: string;
+  release: string;
+  /** When that was, and in which of the feed's refreshes. */
+  time?: number;
+  run?: number;
+  /** The page has changed under these same validators, so they prove nothing. */
+  isStale?: boolean;
 }
 
 export interface Validators {
@@ -53,6 +68,8 @@ export interface Cursor {
   /** The day that the first import reached back to, and whether an import is still under way. */
   since: number;
   isImporting: boolean;
+  /** The mails behind it that are to be read again, by UID, with the number of tries so far. */
+  retries?: Record<number, number>;
 }
 
 /** What earlier visits taught about a page. */

@@ -73,7 +73,7 @@ interface SourceBase {
   key: string;
   /** Changes whenever the same input could give other items. */
   recipe: string;
-  /** Changes only with the patterns, or with how the page is looked at: until then, what was detected or repaired holds. */
+  /** Changes only with the patterns, or with `render` or `part`: until then, what was detected, repaired or split holds. */
   approach: string;
   /** For messages. It holds no secret. */
   label: string;

@@ -12,9 +12,9 @@ const BATCH_MAILS = 50;
 const BATCH_BYTES = 10_000_000;
 
 export interface MailBatch {
-  documents: Message["document"][];
-  /** Just past these mails. */
-  cursor: Cursor;
+  mails: { uid: number; document: Message["document"] }[];
+  /** Just past these mails. Those that are added to its `retries` come again next time. */
+  cursor: Required<Cursor>;
   done: number;
   total: number;
 }
@@ -30,22 +30,27 @@ export async function* readMails(
     inFolder(await connection(), source.mailbox, source.folder, work);
   const { start, uids, last } = await visit(async (folder) => {
     const start = startIn(folder, source, known, afresh);
-    return { start, uids: await uidsAfter(folder, start), last: (folder.uidNext ?? 1) - 1 };
+    const uids = [...Object.keys(start.retries ?? {}).map(Number), ...(await uidsAfter(folder, start))];
+    return { start, uids, last: (folder.uidNext ?? 1) - 1 };
   });
 
+  const cursor = { ...start, retries: { ...start.retries } };
   let done = 0;
   while (done < uids.length) {
-    const { documents, count } = await visit((folder) => {
+    const { mails, count } = await visit((folder) => {
       if (folder.uidValidity !== start.uidValidity)
         throw new SourceError("the folder was renumbered while it was read. It will be read again.");
       return readBatch(folder, source, uids.slice(done, done + BATCH_MAILS));
     });
+    for (const uid of uids.slice(done, done + count)) {
+      delete cursor.retries[uid];
+      cursor.uid = Math.max(cursor.uid, uid);
+    }
     done += count;
-    yield { documents, cursor: { ...start, uid: uids[done - 1] ?? start.uid }, done, total: uids.length };
+    yield { mails, cursor, done, total: uids.length };
   }
-  const uid = Math.max(start.uid, uids.at(-1) ?? 0, last);
-  if (start.isImporting || uid > (uids.at(-1) ?? start.uid))
-    yield { documents: [], cursor: { ...start, uid, isImporting: false }, done, total: done };
+  if (start.isImporting || last > cursor.uid)
+    yield { mails: [], cursor: { ...cursor, uid: Math.max(cursor.uid, last), isImporting: false }, done, total: done };
 }
 
 function startIn(
@@ -82,16 +87,16 @@ async function readBatch(folder: Folder, { route, part }: MailSource, uids: numb
   }
 
   const sources = await sourcesOf(folder, wanted.filter(fits));
-  const documents: Message["document"][] = [];
+  const mails: MailBatch["mails"] = [];
   for (const head of wanted) {
     const raw = fits(head) ? sources.get(head.uid) : head.headers;
     // A mail that was deleted meanwhile has no source.
     if (!raw) continue;
     const received = head.internalDate ? new Date(head.internalDate) : undefined;
     for (const { document, routes } of await readWithinLimit(raw, head.size ?? 0, { part, received }))
-      if (meets(routes, route)) documents.push(document);
+      if (meets(routes, route)) mails.push({ uid: head.uid, document });
   }
-  return { documents, count };
+  return { mails, count };
 }
 
 const fits = ({ size = 0 }: FetchMessageObject) => size <= LIMITS.mailBytes;

@@ -31,12 +31,17 @@ export async function gatherMail(
     mail: { ...mail, attachments: mail.attachments.map((file) => ({ ...file, content: new Uint8Array() })) },
   };
   const whole = (text: Document) => extractFrom(refresh, source, text, { patterns: [] });
-  const extraction = await (document.isPlaceholder ? whole(document) : extractFrom(refresh, source, document)).catch(
-    async (error) => {
-      const text = "This mail was too large or too tangled to read. Open it in your mail program.";
-      const fallback = await whole(document).catch(() => whole({ ...document, kind: "text", text }));
-      return { ...fallback, problem: `The mail "${fallback.issue?.title}" is published whole: ${messageOf(error)}` };
-    },
-  );
-  return { key: mail.key, hash: mail.key, addresses: [], mail, extraction };
+  const gathered = { key: mail.key, hash: mail.key, addresses: [], mail };
+  try {
+    return {
+      ...gathered,
+      extraction: await (document.isPlaceholder ? whole(document) : extractFrom(refresh, source, document)),
+    };
+  } catch (error) {
+    refresh.round.signal?.throwIfAborted();
+    const text = "This mail was too large or too tangled to read. Open it in your mail program.";
+    const fallback = await whole(document).catch(() => whole({ ...document, kind: "text", text }));
+    const problem = `The mail "${fallback.issue?.title}" is published whole: ${messageOf(error)}`;
+    return { ...gathered, extraction: { ...fallback, problem }, isProvisional: true };
+  }
 }

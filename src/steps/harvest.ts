@@ -1,8 +1,9 @@
 import { count, log } from "../log.ts";
 import type { Document, FileSource, Gathered, Harvest, MailSource, Source, SourceState } from "../model.ts";
-import { VERSION } from "../package.ts";
+import { releaseOf } from "../package.ts";
 import { readSavedFile } from "../sources/file.ts";
 import { readMails } from "../sources/mail.ts";
+import { noteApproach } from "../store/documents.ts";
 import { sourceState } from "../store/sources.ts";
 import { gatherMail } from "./gather.ts";
 import { harvestPage, isCurrent } from "./page.ts";
@@ -12,6 +13,7 @@ import { harvestWeb } from "./web.ts";
 /** What a source has that is new, extracted, in the pieces that are committed at once. */
 export function harvest(refresh: Refresh, source: Source): AsyncIterable<Harvest> {
   const state = sourceState(refresh.db, refresh.feed.id, source.key);
+  if (state && state.approach === undefined) noteApproach({ ...refresh, source });
   if (source.kind === "web") return harvestWeb(refresh, source, state);
   return source.kind === "mail" ? harvestMail(refresh, source, state) : harvestFile(refresh, source, state);
 }
@@ -43,9 +45,11 @@ export async function harvestDocuments(
     documents: gathered,
     state: {
       recipe: source.recipe,
+      approach: source.approach,
       channel: gathered.reduce(channelAfter(refresh), {}),
       imported: true,
-      seen: { hash, release: VERSION },
+      isPartial: gathered.some(({ isProvisional }) => isProvisional),
+      seen: { hash, release: releaseOf() },
     },
   };
 }
@@ -56,6 +60,9 @@ function channelAfter({ feed }: Refresh) {
     !channel.title || channel.title === extraction.channel.title ? extraction.channel : { title: feed.id };
 }
 
+/** A pattern that is stopped this often on one mail is at fault itself, and editing it has the mail read again. */
+const TRIES = 3;
+
 async function* harvestMail(
   refresh: Refresh,
   source: MailSource,
@@ -64,18 +71,29 @@ async function* harvestMail(
   const connection = () => refresh.round.connection(source.mailbox);
   let channel = before?.channel ?? {};
   let lastTold = performance.now();
-  for await (const { documents: mails, cursor, done, total } of readMails(
+  for await (const { mails, cursor, done, total } of readMails(
     source,
     connection,
     before?.cursor,
     before?.recipe !== source.recipe,
   )) {
     const documents: Gathered[] = [];
-    for (const mail of mails) documents.push(await gatherMail(refresh, source, mail));
+    for (const { uid, document } of mails) {
+      const gathered = await gatherMail(refresh, source, document);
+      const tries = (before?.cursor?.retries?.[uid] ?? 0) + 1;
+      if (gathered.isProvisional && tries < TRIES) cursor.retries[uid] = tries;
+      documents.push(gathered);
+    }
     channel = documents.reduce(channelAfter(refresh), channel);
     yield {
       documents,
-      state: { recipe: source.recipe, channel, cursor, imported: before?.imported || !cursor.isImporting },
+      state: {
+        recipe: source.recipe,
+        approach: source.approach,
+        channel,
+        cursor,
+        imported: before?.imported || !cursor.isImporting,
+      },
     };
     if (done < total && performance.now() - lastTold > 2000) {
       log(`${refresh.feed.id}: read ${done.toLocaleString("en")} of ${count(total, "mail")}`);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { versionOf } from "../digest.ts";
 import type { Stored, Verdict } from "../model.ts";
-import { VERSION } from "../package.ts";
+import { releaseOf } from "../package.ts";
 import { adoptRules, dueMailItems, redate, saveVerdicts, storedItem } from "../store/verdicts.ts";
 import { dueItems, keepArriving } from "../store/window.ts";
 import { fail, type Refresh } from "./refresh-state.ts";
@@ -15,7 +15,7 @@ const BATCH = 50;
 export async function applyRules(refresh: Refresh): Promise<void> {
   const { db, feed, now, address } = refresh;
   const scripts = feed.rules.scripts.map(({ path }) => readFileSync(path, "utf8"));
-  const rules = versionOf(feed.rules, scripts, address, VERSION);
+  const rules = versionOf(feed.rules, scripts, address, releaseOf());
   if (rules !== refresh.before.rules) adoptRules(db, feed.id, rules);
 
   const held = new Set<number>();

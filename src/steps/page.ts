@@ -1,8 +1,7 @@
-import type { Document, Extraction, Feed, Gathered, Harvest, Pattern, Source, SourceState } from "../model.ts";
-import { VERSION } from "../package.ts";
+import type { Document, Extraction, Feed, Gathered, Harvest, Pattern, Seen, Source, SourceState } from "../model.ts";
+import { releaseOf } from "../package.ts";
 import { SourceError } from "../sources/failures.ts";
 import type { Fetched } from "../sources/web.ts";
-import { lastShown, touchesUnchanged } from "../store/documents.ts";
 import { examplesOf } from "../store/sources.ts";
 import { extractFrom } from "./gather.ts";
 import type { Refresh } from "./refresh-state.ts";
@@ -16,7 +15,13 @@ export class NoItems extends SourceError {
 
 /** Whether the same bytes would give the same items as last time. */
 export function isCurrent(state: SourceState | undefined, source: Source): boolean {
-  return state?.recipe === source.recipe && state.seen?.release === VERSION && !state.isPartial;
+  return state?.recipe === source.recipe && state.seen?.release === releaseOf() && !state.isPartial;
+}
+
+export function seenNow({ now, run }: Refresh, { hash, etag, lastModified }: Fetched, before?: Seen): Seen {
+  const hasSameValidators = before !== undefined && before.etag === etag && before.lastModified === lastModified;
+  const isStale = (hasSameValidators && (before.isStale || before.hash !== hash)) || undefined;
+  return { hash, etag, lastModified, release: releaseOf(), time: now, run, isStale };
 }
 
 /** The first page of a source, repaired if it has to be. */
@@ -29,14 +34,7 @@ export async function harvestPage(
   const kept = before?.approach === source.approach ? before : undefined;
   const document = page.document();
   const options = { memory: kept?.memory, next: nextOf(source) };
-  const visit = { ...refresh, source };
-  const shown = isCurrent(before, source) ? lastShown(visit, pageKey(1)) : new Map();
-  let extraction = await extractFrom(refresh, source, document, {
-    ...options,
-    known: [...shown.values()].filter(Boolean),
-  });
-  if (touchesUnchanged(visit, gathered(source, 1, document, page.hash, extraction), shown))
-    extraction = await extractFrom(refresh, source, document, options);
+  let extraction = await extractFrom(refresh, source, document, options);
   // Patterns that never matched are a mistake, not a redesign.
   const examples = extraction.problem && kept ? examplesOf(refresh.db, refresh.feed.id, source.key) : [];
   if (examples.length > 0)
@@ -47,7 +45,6 @@ export async function harvestPage(
     });
   if (extraction.problem) throw new NoItems(extraction);
 
-  const { hash, etag, lastModified } = page;
   const state: SourceState = {
     recipe: source.recipe,
     approach: source.approach,
@@ -55,10 +52,15 @@ export async function harvestPage(
     imported: true,
     most: Math.max(kept?.most ?? 0, extraction.items.length, extraction.next ? 2 : 0),
     usualFields: kept?.usualFields,
-    seen: { hash, etag, lastModified, release: VERSION },
+    seen: seenNow(refresh, page, before?.seen),
+    tokens: before?.tokens,
     memory: extraction.memory,
   };
-  return { documents: [gathered(source, 1, document, hash, extraction)], state, isRedesigned: examples.length > 0 };
+  return {
+    documents: [gathered(source, 1, document, page.hash, extraction)],
+    state,
+    isRedesigned: examples.length > 0,
+  };
 }
 
 /** The fields that the items used to have, and that a rule or `changes` reads. */
@@ -71,8 +73,6 @@ export function nextOf(source: Source): Pattern | true | undefined {
   return source.kind === "web" && source.pages > 1 ? (source.next ?? true) : undefined;
 }
 
-const pageKey = (number: number) => `page ${number}`;
-
 export function gathered(
   source: Source,
   number: number,
@@ -81,5 +81,5 @@ export function gathered(
   extraction: Extraction,
 ): Gathered {
   const addresses = [url, source.kind === "mail" ? undefined : source.url].filter((address) => address !== undefined);
-  return { key: pageKey(number), hash, addresses, extraction };
+  return { key: `page ${number}`, hash, addresses, extraction };
 }

@@ -1,13 +1,13 @@
 import { digest } from "../digest.ts";
 import type { Channel, Feed } from "../model.ts";
-import { VERSION } from "../package.ts";
+import { releaseOf } from "../package.ts";
 import { footprintOf, writeFeed } from "../publish/feed.ts";
 import { keepOnlyMails, writeMail } from "../publish/mail.ts";
 import type { Heading } from "../publish/rss.ts";
 import { feedState, markPublished } from "../store/feeds.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished } from "../store/mails.ts";
 import { sourceState } from "../store/sources.ts";
-import { entriesOf, recentArrivals } from "../store/window.ts";
+import { countAhead, entriesOf, recentArrivals } from "../store/window.ts";
 import type { Services } from "./services.ts";
 
 /** Brings a feed's files up to date with the database. The caller holds the feed's lock. */
@@ -18,12 +18,17 @@ export function publish(feed: Feed, services: Services): void {
   if (!state || (!heading.isRead && state.revision === 0)) return;
 
   const now = Date.now();
-  const content = digest(state.revision, recentArrivals(db, feed.id, now), feed.version, heading, VERSION);
+  const { setBack } = state;
+  const ahead = setBack === null ? undefined : [setBack, countAhead(db, feed.id, now)];
+  const content = digest(state.revision, recentArrivals(db, feed.id, now), ahead, feed.version, heading, releaseOf());
   const published = () => `${content} ${footprintOf(home.feeds, feed.id)}`;
   if (state.published === published()) return;
 
   publishMails(feed, services);
-  const entries = entriesOf(db, feed, now);
+  // Either the clock was ahead or it is now behind. Since that cannot be told, the stored dates stay as they are.
+  const entries = entriesOf(db, feed, now).map((entry) =>
+    entry.date > now ? { ...entry, date: Math.min(setBack ?? now, now) } : entry,
+  );
   writeFeed(home.feeds, feed, heading, entries);
   markPublished(db, feed.id, published(), entries.length, heading.title);
 }
@@ -31,7 +36,7 @@ export function publish(feed: Feed, services: Services): void {
 function publishMails(feed: Feed, { db, home }: Services): void {
   const mails = admittedMails(db, feed.id);
   const present = keepOnlyMails(home.feeds, feed.id, new Set(mails.map(({ key }) => key)));
-  const layout = digest(feed.channel, feed.timezone, VERSION);
+  const layout = digest(feed.channel, feed.timezone, releaseOf());
   for (const { key, published } of mails) {
     if (published === layout && present.has(key)) continue;
     const page = mailPage(db, feed.id, key);

@@ -41,13 +41,14 @@ export interface Outcome {
 }
 
 export function beginRefresh(feed: Feed, services: Services, round: Round): Refresh {
-  const before = beginRun(services.db, feed.id);
+  const now = Date.now();
+  const before = beginRun(services.db, feed.id, now);
   return {
     ...services,
     feed,
     round,
     run: before.runs,
-    now: Date.now(),
+    now,
     before,
     sessions: new Map(),
     added: 0,

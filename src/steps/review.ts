@@ -28,8 +28,7 @@ export function review(refresh: Refresh, source: Source, harvest: Harvest, commi
   }
 
   const [page] = harvest.documents;
-  if (page && !page.mail && !page.extraction.unchanged?.length)
-    watchFields(refresh, source, harvest, page.extraction.items);
+  if (page && !page.mail) watchFields(refresh, source, harvest, page.extraction.items);
 }
 
 /** A redesign can leave the items in place and take only their dates, say. */

@@ -1,10 +1,11 @@
-import type { Gathered, Harvest, SourceState, WebSource } from "../model.ts";
+import type { Gathered, Harvest, Seen, SourceState, Validators, WebSource } from "../model.ts";
 import { SourceError } from "../sources/failures.ts";
 import { type Fetched, fetchPage } from "../sources/web.ts";
-import { showsNews } from "../store/documents.ts";
+import { showsNews } from "../store/commit.ts";
 import { saveSourceState } from "../store/sources.ts";
+import { HOUR } from "../time.ts";
 import { extractFrom } from "./gather.ts";
-import { gathered, harvestPage, isCurrent, nextOf } from "./page.ts";
+import { gathered, harvestPage, isCurrent, nextOf, seenNow } from "./page.ts";
 import { fail, type Refresh, sessionOf } from "./refresh-state.ts";
 
 /** A web source's first page if it has changed, and as many later ones as may hold news. */
@@ -14,14 +15,13 @@ export async function* harvestWeb(
   before: SourceState | undefined,
 ): AsyncIterable<Harvest> {
   const known = isCurrent(before, source) ? before?.seen : undefined;
-  const first = await refresh.round.firstPage(source, sessionOf(refresh, source), known);
+  const first = await refresh.round.firstPage(source, sessionOf(refresh, source), validatorsOf(refresh, known));
   if (!first) return;
   // A watched field may change on any page, whatever the first one does.
   const watchesLaterPages = source.pages > 1 && refresh.feed.changes.length > 0;
   if (before && known && first.hash === known.hash && !watchesLaterPages) {
-    const { etag, lastModified } = first;
-    if (etag !== known.etag || lastModified !== known.lastModified)
-      saveSourceState(refresh.db, refresh.feed.id, source.key, { ...before, seen: { ...known, etag, lastModified } });
+    if (first.etag || first.lastModified || known.etag || known.lastModified)
+      saveSourceState(refresh.db, refresh.feed.id, source.key, { ...before, seen: seenNow(refresh, first, known) });
     return;
   }
 
@@ -40,6 +40,16 @@ export async function* harvestWeb(
     fail(refresh, error, source, `page ${harvest.documents.length + 1}: `);
   });
   yield harvest;
+}
+
+const [TRUSTED_RUNS, TRUSTED_TIME] = [10, 6 * HOUR];
+
+/** Some servers say "not modified" whatever happens, so now and then they are not asked. */
+function validatorsOf({ now, run }: Refresh, seen: Seen | undefined): Validators {
+  const { time = 0, run: then = 0, isStale, lastModified = "" } = seen ?? {};
+  const isRecent = run - then < TRUSTED_RUNS && now >= time && now - time < TRUSTED_TIME;
+  // No change would ever be later than a date in the future.
+  return seen && isRecent && !isStale && !(Date.parse(lastModified) > now) ? seen : {};
 }
 
 async function addLaterPages(

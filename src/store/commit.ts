@@ -1,10 +1,10 @@
 import type { Gathered, Harvest } from "../model.ts";
-import { circumstancesOf, storedDocument } from "./documents.ts";
+import { circumstancesOf, isEdited, saveDocument, storedDocument } from "./documents.ts";
+import { saveShown, withdraw } from "./history.ts";
 import { recognise } from "./identity.ts";
-import { sightingsOf } from "./keys.ts";
 import { saveMail } from "./mails.ts";
 import { underOwnKey } from "./reused-id.ts";
-import { saveShown, stillShown, withdraw } from "./shown.ts";
+import { type Sighting, sightingsOf } from "./sightings.ts";
 import { saveSourceState, sourceState } from "./sources.ts";
 import { insert, update, type Visit, watchedChanged } from "./write-item.ts";
 
@@ -15,76 +15,81 @@ export interface Committed {
   read: Gathered[];
 }
 
-/** Stores a harvest's items together with the state of their source. */
+/** Stores a harvest's items together with the state of their source, which gains what its links have taught. */
 export function commit(visit: Visit, harvest: Harvest): Committed {
   const { db, feed, source, now } = visit;
   return db.transaction(() => {
-    const before = sourceState(db, feed.id, source.key);
+    const arrived = sourceState(db, feed.id, source.key)?.imported ? now : 0;
     const committed: Committed = { items: [], read: [] };
-    // What is stored last comes first in the feed: the newest mail, or the first page.
-    const inOrder = harvest.documents[0]?.mail ? harvest.documents : harvest.documents.toReversed();
+    // A source's pages are one list, through which items move. Each mail is a list of its own, and the newest comes first.
+    const lists = harvest.documents[0]?.mail ? harvest.documents.map((mail) => [mail]) : [harvest.documents];
     let above = harvest.documents.reduce((count, { extraction }) => count + extraction.items.length, 0);
-    for (const gathered of inOrder) {
-      const document = underOwnKey(db, feed.id, gathered);
-      above -= document.extraction.items.length;
-      const items = commitDocument(visit, document, harvest, { arrived: before?.imported ? now : 0, above });
+    for (const list of lists) {
+      const documents = list.map((document) => underOwnKey(db, feed.id, document));
+      for (const { extraction } of documents) above -= extraction.items.length;
+      const items = documents.length > 0 && commitList(visit, documents, harvest, { arrived, above });
       if (!items) continue;
       committed.items = [...items, ...committed.items];
-      committed.read.push(document);
+      committed.read.push(...documents);
     }
     saveSourceState(db, feed.id, source.key, harvest.state);
     return committed;
   });
 }
 
-function commitDocument(
+function commitList(
   visit: Visit,
-  document: Gathered,
+  documents: Gathered[],
   harvest: Harvest,
   { arrived, above }: { arrived: number; above: number },
-) {
-  const { db, feed, source, now } = visit;
-  const { key, hash, mail, extraction } = document;
-  const stored = storedDocument(visit, key);
-  const circumstances = circumstancesOf(visit, document, harvest, stored);
-  const isReplacing = circumstances.isReread && circumstances.isUnchanged;
-  const givesNothing = extraction.items.length === 0 || extraction.problem !== undefined;
-  if (mail && circumstances.earlier.size > 0 && !isReplacing) return undefined;
-  if (isReplacing && givesNothing && circumstances.earlier.size > 0) return undefined;
+): number[] | undefined {
+  const { db, feed, now } = visit;
+  const read = documents.map((document) => {
+    const stored = storedDocument(visit, document);
+    const replaces = stored?.hash === document.hash && isEdited(visit, document, stored);
+    // What replaces earlier items takes their place in the feed, not the top.
+    const arrival = replaces ? { run: stored.run, arrived: stored.arrived } : { run: visit.run, arrived };
+    return { document, stored, replaces, arrival, before: stored?.shown ?? [] };
+  });
+  const stays = ({ document: { mail, extraction }, replaces, before }: (typeof read)[0]) =>
+    before.length > 0 && (replaces ? extraction.items.length === 0 || extraction.problem !== undefined : mail);
+  if (read.every(stays)) return undefined;
 
-  // What replaces earlier items takes their place in the feed, not the top.
-  const arrival = stored && isReplacing ? stored : { run: visit.run, arrived };
-  const [id = 0] = db.column<number>(
-    `INSERT INTO documents (feed, source, key, hash, recipe, run, arrived) VALUES (?, ?, ?, ?, ?, ?, ?)
-     ON CONFLICT DO UPDATE SET hash = excluded.hash, recipe = excluded.recipe, run = excluded.run, arrived = excluded.arrived RETURNING id`,
-    ...[feed.id, source.key, key, hash, source.recipe, arrival.run, arrival.arrived],
-  );
-  if (mail && extraction.issue) saveMail(db, feed.id, mail, extraction.issue);
+  const rows = sightingsOf(documents);
+  const circumstances = circumstancesOf(visit, read, harvest);
+  const findings = { ...circumstances, ...recognise(visit, rows, circumstances) };
+  if (!documents[0]?.mail) harvest.state.tokens = findings.tokens;
 
-  const sightings = sightingsOf(source.key, document);
-  const known = recognise(db, sightings, circumstances);
-  const items: number[] = [];
-  for (const [index, sighting] of [...sightings.entries()].reverse()) {
-    const same = known[index];
-    if (same && (isReplacing || !watchedChanged(visit, same, sighting))) {
-      update(visit, same, sighting, document, circumstances);
-      items[index] = same.id;
+  // What is stored last comes first in the feed.
+  const items = new Map<Sighting, number>();
+  for (const [index, row] of [...rows.entries()].reverse()) {
+    const { replaces, arrival } = read[documents.indexOf(row.document)] as (typeof read)[0];
+    const known = findings.pairs.get(row);
+    if (known && (replaces || !watchedChanged(visit, known, row, findings))) {
+      update(visit, known, row, findings);
+      items.set(row, known.id);
     } else {
-      const dates = [same ? undefined : sighting.item.fields.date, mail?.date].map((date) => Date.parse(date ?? ""));
-      const date = dates.find((time) => time <= now) ?? now - (above + index) * 1000;
-      items[index] = insert(
-        visit,
-        sighting,
-        { run: arrival.run, arrived: arrival.arrived, date, mail: mail?.key },
-        circumstances,
-      );
+      const dates = [known ? undefined : row.item.fields.date, row.document.mail?.date];
+      const date = dates.map((each) => Date.parse(each ?? "")).find((time) => time <= now);
+      items.set(row, insert(visit, row, { ...arrival, date: date ?? now - (above + index) * 1000 }, findings));
     }
   }
-  const shown = new Map([
-    ...stillShown(circumstances.earlier, extraction),
-    ...items.map((item, index) => [item, sightings[index]?.mark ?? null] as const),
-  ]);
-  const gone = saveShown(db, id, shown, circumstances.earlier);
-  if (isReplacing) withdraw(db, feed.id, gone);
-  return items;
+
+  const idsOf = (some: Sighting[]) => some.map((row) => items.get(row) ?? 0);
+  for (const { document, stored, arrival, before } of read) {
+    const { mail, extraction } = document;
+    const shown = idsOf(rows.filter((row) => row.document === document));
+    saveShown(db, saveDocument(visit, document, arrival, stored), shown, before);
+    if (mail && extraction.issue) saveMail(db, feed.id, mail, extraction.issue);
+  }
+  for (const { replaces, before } of read) if (replaces) withdraw(db, feed.id, before);
+  return idsOf(rows);
+}
+
+/** Whether a page shows an item that is not stored yet. */
+export function showsNews(visit: Visit, document: Gathered, state: Harvest["state"]): boolean {
+  const rows = sightingsOf([document]);
+  const circumstances = circumstancesOf(visit, [{ document, stored: storedDocument(visit, document) }], { state });
+  // A watched field may change on any page.
+  return visit.feed.changes.length > 0 || recognise(visit, rows, circumstances).pairs.size < rows.length;
 }

@@ -1,65 +1,81 @@
-/** How a document that was just read stands to what it gave before. */
+/** The pages and mails that a source has read, and how one that was just read stands to them. */
 import type { Gathered, Harvest } from "../model.ts";
-import { type Circumstances, latestWith, recognise } from "./identity.ts";
-import { sightingsOf } from "./keys.ts";
-import { type Shown, shownBy, stillShown } from "./shown.ts";
+import { releaseOf } from "../package.ts";
+import { type Known, shownBy } from "./history.ts";
+import type { Circumstances } from "./identity.ts";
 import type { Visit } from "./write-item.ts";
 
-interface StoredDocument {
-  id: number;
-  hash: string;
-  recipe: string;
+export interface Arrival {
   run: number;
   arrived: number;
 }
 
-export function storedDocument({ db, feed, source }: Visit, key: string): StoredDocument | undefined {
-  return db.get(
-    "SELECT id, hash, recipe, run, arrived FROM documents WHERE feed = ? AND source = ? AND key = ?",
+export interface StoredDocument extends Arrival {
+  id: number;
+  source: string;
+  hash: string;
+  recipe: string;
+  approach: string | null;
+  release: string | null;
+  shown: Known[];
+}
+
+/** A mail is the same mail under any source, as after its conditions were edited. */
+export function storedDocument({ db, feed, source }: Visit, { key, mail }: Gathered): StoredDocument | undefined {
+  const all = db.all<StoredDocument>(
+    "SELECT id, source, hash, recipe, approach, release, run, arrived FROM documents WHERE feed = ? AND key = ?",
     feed.id,
-    source.key,
     key,
+  );
+  const isGone = (stored: StoredDocument) => !feed.sources.some((each) => each.key === stored.source);
+  const stored =
+    all.find((each) => each.source === source.key) ??
+    (mail && (all.find(isGone) ?? all.find(({ approach }) => (approach ?? source.approach) === source.approach)));
+  return stored && { ...stored, shown: shownBy(db, stored.id) };
+}
+
+/** Whether the user has changed how the document is read. Nothing else has a stored mail split again. */
+export function isEdited({ source }: Visit, { mail }: Gathered, stored: StoredDocument): boolean {
+  if (mail && stored.approach !== null) return stored.approach !== source.approach;
+  return stored.source === source.key && stored.recipe !== source.recipe;
+}
+
+/** Notes the patterns of the mails for which only a recipe is stored, while that is still the source's. */
+export function noteApproach({ db, feed, source }: Visit): void {
+  db.run(
+    "UPDATE documents SET approach = ? WHERE feed = ? AND source = ? AND recipe = ? AND approach IS NULL",
+    ...[source.approach, feed.id, source.key, source.recipe],
   );
 }
 
+export function saveDocument(
+  { db, feed, source }: Visit,
+  { key, hash, isProvisional }: Gathered,
+  { run, arrived }: Arrival,
+  stored: StoredDocument | undefined,
+): number {
+  const [id = 0] = db.column<number>(
+    `INSERT OR REPLACE INTO documents (id, feed, source, key, hash, recipe, approach, release, run, arrived)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+    ...[stored?.id, feed.id, source.key, key, hash, source.recipe, isProvisional ? "" : source.approach],
+    ...[releaseOf(), run, arrived],
+  );
+  return id;
+}
+
+/** Of a source's pages together, or of one mail. */
 export function circumstancesOf(
   visit: Visit,
-  { mail, hash }: Gathered,
-  harvest: Omit<Harvest, "documents">,
-  stored?: StoredDocument,
+  read: readonly { document: Gathered; stored?: StoredDocument }[],
+  { state, isRedesigned }: Omit<Harvest, "documents">,
 ): Circumstances {
-  const { db, feed, source } = visit;
-  const isRedesigned = harvest.isRedesigned ?? false;
+  const edited = read.some(({ document, stored }) => stored && isEdited(visit, document, stored));
+  const upgraded = read.some(({ stored }) => stored && stored.release !== releaseOf());
   return {
-    feed: feed.id,
-    source: source.key,
-    isSolo: !mail && (harvest.state.most ?? 0) <= 1,
-    watches: feed.changes.length > 0,
-    earlier: stored ? shownBy(db, stored.id) : new Map(),
-    isReread: isRedesigned || (stored !== undefined && stored.recipe !== source.recipe),
-    isUnchanged: stored?.hash === hash,
-    isRedesigned,
+    last: [...new Map(read.flatMap(({ stored }) => stored?.shown ?? []).map((known) => [known.id, known])).values()],
+    tokens: state.tokens ?? [],
+    isLone: !read[0]?.document.mail && (state.most ?? 0) <= 1,
+    reread: isRedesigned ? "repaired" : edited ? "edited" : upgraded ? "upgraded" : undefined,
+    isUnchanged: read.every(({ document, stored }) => stored?.hash === document.hash),
   };
-}
-
-/** What a page showed when it was last read. */
-export function lastShown(visit: Visit, key: string): Shown {
-  const stored = storedDocument(visit, key);
-  return stored ? shownBy(visit.db, stored.id) : new Map();
-}
-
-/** Whether a page's changed items share a key with its unchanged ones, and so cannot be told apart without them. */
-export function touchesUnchanged({ db, feed, source }: Visit, document: Gathered, before: Shown): boolean {
-  const unchanged = stillShown(before, document.extraction);
-  const keys =
-    unchanged.size > 0 ? sightingsOf(source.key, document).flatMap((sighting) => Object.values(sighting.keys)) : [];
-  return keys.some((key) => latestWith(db, feed.id, key).some(({ id }) => unchanged.has(id)));
-}
-
-/** Whether a page shows an item that is not stored yet. */
-export function showsNews(visit: Visit, document: Gathered, state: Harvest["state"]): boolean {
-  const sightings = sightingsOf(visit.source.key, document);
-  const known = recognise(visit.db, sightings, circumstancesOf(visit, document, { state }));
-  // A watched field may change on any page.
-  return visit.feed.changes.length > 0 || sightings.some((_, index) => !known[index]);
 }

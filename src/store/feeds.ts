@@ -14,20 +14,24 @@ export interface FeedState {
   nextRun: number;
   failures: number;
   error: string | null;
+  /** When the clock was last found to be behind the run before. */
+  setBack: number | null;
 }
 
 const COLUMNS = `id, version, rules, runs, revision, published, shown, title, failures, error,
-  last_run AS lastRun, last_new AS lastNew, next_run AS nextRun`;
+  last_run AS lastRun, last_new AS lastNew, next_run AS nextRun, set_back AS setBack`;
 
 export function feedState(db: Database, id: string): FeedState | undefined {
   return db.get(`SELECT ${COLUMNS} FROM feeds WHERE id = ?`, id);
 }
 
-/** Counts a refresh as begun, and gives the feed's state with that count. */
-export function beginRun(db: Database, id: string): FeedState {
+/** Counts a refresh as begun, and gives the feed's state with that count. A clock that has gone back is noted. */
+export function beginRun(db: Database, id: string, now: number): FeedState {
   return db.get(
-    `INSERT INTO feeds (id, runs) VALUES (?, 1) ON CONFLICT DO UPDATE SET runs = runs + 1 RETURNING ${COLUMNS}`,
-    id,
+    `INSERT INTO feeds (id, runs) VALUES (?, 1)
+     ON CONFLICT DO UPDATE SET runs = runs + 1, set_back = iif(last_run > ?, ?, set_back), last_new = min(last_new, ?)
+     RETURNING ${COLUMNS}`,
+    ...[id, now, now, now],
   ) as FeedState;
 }
 

@@ -1,152 +1,238 @@
-import type { Database } from "./database.ts";
-import type { Sighting } from "./keys.ts";
-import type { Shown } from "./shown.ts";
-
-/** A stored item. */
-export interface Known {
-  id: number;
-  source: string;
-  mail: string | null;
-  date: number;
-  stated: string | null;
-  hasId: number;
-  hasLink: number;
-  sharesLink: number;
-  print: string;
-  withdrawn: number;
-}
+/** Which stored item each row is. The surest evidence goes first, and a row that none fits is new. */
+import { canonicalLink } from "../html/url.ts";
+import { DAY } from "../time.ts";
+import { Comparison } from "./comparison.ts";
+import { itemsWithKey, type Known } from "./history.ts";
+import { keyOf } from "./keys.ts";
+import { bodyOf, isPartOf, isRegular, isSameText, isWithinADay, opensAlike, timeBetween } from "./likeness.ts";
+import type { Sighting, Traits } from "./sightings.ts";
+import type { Visit } from "./write-item.ts";
 
 export interface Circumstances {
-  feed: string;
-  source: string;
+  /** The items that the documents showed last time, in their order. */
+  last: Known[];
+  tokens: string[];
   /** The page has never had more than one item, so its link is no sign of sameness: a daily comic keeps it. */
-  isSolo: boolean;
-  /** The feed watches fields for changes, and so knows an item by its title too. */
-  watches: boolean;
-  /** The items that the document gave last time. */
-  earlier: Shown;
-  /** The patterns were edited or repaired, so the earlier items may come with other links or titles. */
-  isReread: boolean;
-  /** The document itself is as it was. */
+  isLone: boolean;
+  /** Why the same rows may now give other links, titles, dates or texts. */
+  reread?: "edited" | "repaired" | "upgraded";
+  /** The documents themselves are as they were. */
   isUnchanged: boolean;
-  /** The site was redesigned, so any item of the source may come with another link. */
-  isRedesigned: boolean;
 }
 
-const COLUMNS =
-  "id, source, mail, date, stated, has_id AS hasId, has_link AS hasLink, shares_link AS sharesLink, print, withdrawn";
+export interface Recognised {
+  pairs: ReadonlyMap<Sighting, Known>;
+  /** The rows whose link or guid is, or ever was, another item's too. */
+  shared: ReadonlySet<Sighting>;
+  tokens: string[];
+}
 
-/** For each sighting, the stored item that it is, if any. */
-export function recognise(
-  db: Database,
-  sightings: readonly Sighting[],
-  circumstances: Circumstances,
-): (Known | undefined)[] {
-  const { isSolo, watches, earlier } = circumstances;
-  const isAnonymous = sightings.every(({ keys }) => !keys.id && !keys.link);
-  // The one thing that a page is watched for is the same thing, whatever it is called today.
-  if (isSolo && watches && isAnonymous && earlier.size === 1 && sightings.length === 1) {
-    return [db.get(`SELECT ${COLUMNS} FROM items WHERE id = ?`, ...earlier.keys())];
+/** All that the steps below go by. */
+interface Evidence extends Circumstances {
+  visit: Visit;
+  page: Comparison;
+  shared: Set<Sighting>;
+  /** The feed watches fields: whether an item that has changed is news is then for those to say. */
+  watches: boolean;
+  /** Of all that the feed has ever seen, the latest first. */
+  stored(key: string, most?: number): Known[];
+  laterBy(row: Traits, known: Traits): number;
+}
+
+export function recognise(visit: Visit, rows: readonly Sighting[], circumstances: Circumstances): Recognised {
+  const { db, feed } = visit;
+  const page = new Comparison(rows, circumstances.last, circumstances.tokens);
+  const shared = new Set(rows.filter((row) => page.sharesHandle(row)));
+  const evidence: Evidence = {
+    ...circumstances,
+    visit,
+    page,
+    shared,
+    watches: feed.changes.length > 0,
+    stored: (key, most) => itemsWithKey(db, feed.id, key, most),
+    laterBy: (row, known) => timeBetween(row, known, feed.timezone),
+  };
+  for (const step of [named, unchanged, sameLink, ticked, moved, watched, reread])
+    if (page.pairs.size < rows.length) step(evidence);
+  return { pairs: page.pairs, shared, tokens: page.tokens };
+}
+
+const hasChosenId = ({ givenId, item }: Sighting) => givenId !== null && !item.isGuid;
+
+/** The user's `id` field has the last word on what is another item. */
+function isRuledOut({ visit }: Evidence, row: Sighting, known: Known): boolean {
+  return hasChosenId(row) && known.givenId !== null && known.source === visit.source.key;
+}
+
+/** A whole mail is known by its key, and a row with an `id` field by that. */
+function named({ page, visit, stored }: Evidence): void {
+  page.pair((row) => {
+    const byId = hasChosenId(row) ? stored(keyOf.id(visit.source.key, row.givenId ?? ""), 1) : [];
+    return row.item.whole ? [...byId, ...stored(keyOf.mail(row.document.key))] : byId;
+  });
+}
+
+/** The same link, or none, and the same content: as last time, or as at any time before. */
+function unchanged(evidence: Evidence): void {
+  const { page, visit, isLone, watches, stored, laterBy } = evidence;
+  page.pair(
+    page.lastWith((each) => `${page.handleOf(each)} ${each.content} ${each.stated}`),
+    (row, known) => !isRuledOut(evidence, row, known),
+  );
+  // An earlier price must not be taken for the latest.
+  if (watches) return;
+
+  // The content holds the date, unless that stands in a heading. One date for all rows is the page's, and not theirs.
+  const hasOneDate = (isLone || page.rows.length > 1) && new Set(page.rows.map(({ stated }) => stated)).size === 1;
+  const isSameOccasion = (row: Sighting, known: Known) =>
+    laterBy(row, known) === 0 ||
+    hasOneDate ||
+    // "9 March" is read as another year's once that day has come round.
+    (row.stated?.slice(4) === known.stated?.slice(4) && page.hasOwnTitle(row));
+  const isSameHandle = (row: Sighting, known: Known) => {
+    const [now, before] = [page.handleOf(row), page.handleOf(known)];
+    if (known.source !== visit.source.key && row.link === known.link) return true;
+    return now === before || !now || !before || (isLone && page.hasOwnText(row));
+  };
+  page.pair(
+    (row) => (row.item.whole ? [] : stored(keyOf.content(row.content))),
+    (row, known) => isSameHandle(row, known) && isSameOccasion(row, known) && !isRuledOut(evidence, row, known),
+  );
+}
+
+/** A link or guid that is one item's alone says which item it is, however that is edited, until it serves the next edition. */
+function sameLink(evidence: Evidence): void {
+  const { page, visit, shared, isLone, watches, stored, laterBy } = evidence;
+  const source = visit.source.key;
+  const isNextEdition = (row: Sighting, known: Known) => {
+    const later = laterBy(row, known);
+    const recurs = isRegular(later) || (later > 0 && Date.parse(row.stated ?? "") > visit.now);
+    return later !== 0 && (recurs || !isSameText(row.words, known.words) || row.title !== known.title);
+  };
+  const agrees = (row: Sighting, known: Known) => {
+    if (isRuledOut(evidence, row, known)) return false;
+    // Another source, or another sender, has its own words for it.
+    if (known.source !== source || row.document.mail)
+      return row.title === known.title || !(known.sharesLink || (isLone && !watches));
+    if (known.sharesLink) shared.add(row);
+    if (shared.has(row) || (isLone && !watches && !row.item.isGuid)) return false;
+    // What was learnt of tokens may be wrong, so a link that agrees only without them needs more.
+    const isExact = page.handleOf(row, []) === page.handleOf(known, []);
+    return (
+      (isExact || row.title === known.title || bodyOf(row) === bodyOf(known)) && (watches || !isNextEdition(row, known))
+    );
+  };
+  // A sender who links to a page again, in other words, has more to tell.
+  const isRetold = ({ link, document: { mail } }: Sighting) =>
+    mail && link && stored(keyOf.story(mail.sender.address, link), 1).length > 0;
+  const lastWithHandle = page.lastWith((each) => page.handleOf(each));
+  page.pair((row) => (isRetold(row) ? [] : lastWithHandle(row)), agrees);
+  page.pair((row) => {
+    const handle = page.handleOf(row);
+    if (!handle || row.item.whole || isRetold(row)) return [];
+    const byGuid = row.item.isGuid ? stored(keyOf.id(source, handle), 1) : [];
+    const byLink = row.link ? stored(keyOf.link(row.item.isGuid ? row.link : handle), 20) : [];
+    const hasOtherGuid = (known: Known) => row.item.isGuid && known.givenId !== null && known.source === source;
+    return [...byGuid, ...byLink.filter((known) => !hasOtherGuid(known))].filter(
+      (known, index) => index === 0 || known.source !== source,
+    );
+  }, agrees);
+}
+
+/** A row that only its content can tell has had a typo mended, or its date worded anew. */
+function ticked(evidence: Evidence): void {
+  const { page, laterBy } = evidence;
+  // A later date than "yesterday" stood for is another item's.
+  const isSameDate = (row: Sighting, known: Known) => {
+    if (known.stated) return row.stated !== null && laterBy(row, known) === 0;
+    const time = Date.parse(row.item.fields.date ?? "");
+    return row.words !== known.words ? !row.stated : time <= known.date;
+  };
+  page.pair(
+    page.lastWith((each) => `${page.handleOf(each)} ${each.words.replace(/\p{Ll}+/gu, "")}`),
+    (row, known) => isSameText(row.words, known.words) && isSameDate(row, known) && !isRuledOut(evidence, row, known),
+  );
+}
+
+/** A newcomer with another link takes the place of an item that has just left, under its title and with its text or date. */
+function moved(evidence: Evidence): void {
+  const { page, visit, isLone, laterBy } = evidence;
+  const isInPlace = page.samePlace();
+  const slugOf = ({ link }: Traits) => link?.slice(link.lastIndexOf("/"));
+  const agrees = (row: Sighting, known: Known) => {
+    if (page.handleOf(row) === page.handleOf(known) || row.document.mail || isRuledOut(evidence, row, known))
+      return false;
+    const later = laterBy(row, known);
+    const isSameWords = isSameText(row.words, known.words) || opensAlike(row.words, known.words);
+    const textAgrees = isSameWords && (page.hasOwnText(row) || (row.link !== null && row.link === known.link));
+    const dateAgrees = row.stated !== null && known.stated !== null && later === 0;
+    if (textAgrees && dateAgrees) return true;
+    // Under another date it may pass a neighbour or two.
+    if (!isInPlace(row, known, later === 0 ? 0 : 2)) return false;
+    if (later === 0) return textAgrees || (dateAgrees && page.hasOwnTitle(row) && !isLone);
+    // Sites redate a post, mostly by a day. One that recurs comes at a regular time, or under today's date or a later one.
+    const recurs = isRegular(later) || (later > 0 && Date.parse(row.stated ?? "") > visit.now - 2 * DAY);
+    const isRedated = isWithinADay(later) || (textAgrees && slugOf(row) === slugOf(known));
+    return isSameWords && page.hasOwnTitle(row) && isRedated && !recurs;
+  };
+  // Among many rows with one title, the words find the right one at once.
+  for (const label of ["words", "title"] as const)
+    page.pair(
+      page.lastWith((each) => each[label]),
+      agrees,
+    );
+}
+
+/** Where fields are watched, a row without a link of its own is known by its title. */
+function watched(evidence: Evidence): void {
+  const { page, visit, isLone, watches, stored } = evidence;
+  if (!watches) return;
+  const agrees = (row: Sighting, known: Known) =>
+    page.handleOf(row) === page.handleOf(known) && !row.document.mail && !isRuledOut(evidence, row, known);
+  page.pair(
+    // The one thing that a page is watched for is the same thing, whatever it is called today.
+    page.lastWith(({ title }) => (isLone ? "" : title)),
+    agrees,
+  );
+  page.pair((row) => stored(keyOf.title(visit.source.key, row.title), 20), agrees);
+}
+
+/** Other patterns, or another release, may make other fields of the same rows. */
+function reread({ page, visit, reread, isUnchanged, isLone, stored, laterBy }: Evidence): void {
+  if (!reread) return;
+  const anyLast = page.lastWith(() => "");
+  const isSameDate = (row: Sighting, known: Known) => isUnchanged || laterBy(row, known) === 0;
+  const lastIds = new Set(page.last.map(({ id }) => id));
+  const isEarlier = (known: Known) => lastIds.has(known.id) || known.withdrawn === 1;
+  const keepsLink = ({ item }: Sighting, { link }: Known) =>
+    !link ||
+    Array.from(item.fields.description?.match(/(?<= href=")[^"]*/g) ?? []).some(
+      (href) => canonicalLink(href.replaceAll("&amp;", "&")) === link,
+    );
+  page.pair(
+    (row) => stored(keyOf.content(row.content)),
+    (row, known) => (isSameDate(row, known) || page.hasOwnTitle(row)) && keepsLink(row, known),
+  );
+  // The page may have news too, which a mere upgrade must not hide: only counters that were not known as such may differ.
+  if (!isUnchanged && (reread === "upgraded" || isLone)) {
+    const isFigure = (word: string) => /^[\d.,]+[km]?$/.test(word);
+    page.pair(
+      anyLast,
+      (row, known) => isPartOf(row.words, known.words, isFigure) && isSameDate(row, known) && keepsLink(row, known),
+    );
+    return;
   }
 
-  const taken = new Set<number>();
-  const found: (Known | undefined)[] = sightings.map(() => undefined);
-  // Each rule sees all the sightings before the next does, so a weak likeness never takes what a strong one owns.
-  for (const rule of [byStrongKey, byLink, byContent, byUndatedContent, byEarlierReading]) {
-    for (const [index, sighting] of sightings.entries()) {
-      if (found[index]) continue;
-      const hasOtherId = ({ hasId, source }: Known) => hasId && sighting.keys.id && source === circumstances.source;
-      const lookUp: LookUp = (key, anyId) =>
-        latestWith(db, circumstances.feed, key).filter(
-          (known) => !taken.has(known.id) && (anyId || !hasOtherId(known)),
-        );
-      const known = rule(sighting, lookUp, circumstances);
-      if (known) taken.add(known.id);
-      found[index] = known;
-    }
-  }
-  return found.some(Boolean) ? found : afterMove(db, sightings, circumstances);
-}
-
-/** A page on which no link is known, but several of its last items stand under their titles and dates, has changed its addresses. */
-function afterMove(
-  db: Database,
-  sightings: readonly Sighting[],
-  { feed, earlier }: Circumstances,
-): (Known | undefined)[] {
-  const left = new Set(earlier.keys());
-  const found = sightings.map(({ keys, stated }) =>
-    left.size > 0 && stated && !keys.id
-      ? latestWith(db, feed, keys.title).find((known) => known.stated === stated && left.delete(known.id))
-      : undefined,
+  const linked = (row: Sighting) => (row.link ? stored(keyOf.link(row.link), 100).filter(isEarlier) : []);
+  page.pair(linked, (row, known) => row.title === known.title && isSameDate(row, known));
+  page.pair(linked);
+  page.pair(
+    page.lastWith(({ title }) => title),
+    isSameDate,
   );
-  return found.filter(Boolean).length >= 3 ? found : [];
-}
-
-/** The latest items with a key. Unless `anyId`, those that their source gave another id are left out. */
-type LookUp = (key: string | undefined, anyId?: boolean) => Known[];
-type Rule = (sighting: Sighting, lookUp: LookUp, circumstances: Circumstances) => Known | undefined;
-
-const byStrongKey: Rule = (sighting, lookUp, { isSolo, watches }) => {
-  const { keys } = sighting;
-  const [known] = [...lookUp(keys.id, true), ...lookUp(keys.mail, true)];
-  if (known || (isSolo && !watches)) return known;
-  if (keys.story) return lookUp(keys.storyAndText)[0];
-  return watches ? undefined : lookUp(keys.linkAndTitle).find((each) => !isOtherOccasion(sighting, each));
-};
-
-const byLink: Rule = (sighting, lookUp, { source, isSolo, watches }) => {
-  const { keys, sharesLink } = sighting;
-  if (lookUp(keys.story, true).length > 0) return undefined;
-  const candidates = lookUp(watches && sharesLink ? keys.linkAndTitle : keys.link);
-  const [latest] = candidates;
-  if (!latest) return undefined;
-  if (keys.story || latest.source !== source)
-    return lookUp(keys.linkAndTitle)[0] ?? (isSolo && candidates.length > 1 ? undefined : latest);
-  if (watches) return latest.sharesLink ? lookUp(keys.linkAndTitle)[0] : latest;
-  return isSolo || sharesLink || candidates.some((each) => each.sharesLink) || datesDiffer(sighting, latest)
-    ? undefined
-    : latest;
-};
-
-const byContent: Rule = (sighting, lookUp, { isSolo, watches }) => {
-  const { keys } = sighting;
-  const linkDecides = keys.link !== undefined && (!isSolo || watches);
-  if (watches && !linkDecides && !keys.mail) return lookUp(keys.title)[0];
-  return lookUp(keys.content).find((known) => !(linkDecides && known.hasLink) && !isOtherOccasion(sighting, known));
-};
-
-/** Pages word a date anew as it ages. A later one than "yesterday" stood for is another item's. */
-const byUndatedContent: Rule = ({ keys, stated, item }, lookUp, { earlier }) => {
-  const isSameTime = (known: Known) =>
-    known.stated === null ? Date.parse(item.fields.date ?? "") <= known.date : known.stated === stated;
-  return lookUp(keys.undated).find((known) => earlier.has(known.id) && isSameTime(known));
-};
-
-const byEarlierReading: Rule = (sighting, lookUp, { earlier, isReread, isRedesigned, isUnchanged, isSolo }) => {
-  // A lone item on a page that has changed may well be the next day's, under the same title and link.
-  if (!isReread || (isSolo && !isUnchanged)) return undefined;
-  const { link, title } = sighting.keys;
-  const isEarlier = (known: Known) => earlier.has(known.id) || known.withdrawn;
-  const titled = lookUp(title, true).filter((known) => isRedesigned || isEarlier(known));
-  const linked = lookUp(link, true).filter(isEarlier);
-  return (
-    titled.find((known) => linked.some(({ id }) => id === known.id)) ??
-    linked[0] ??
-    titled.find((known) => isUnchanged || !datesDiffer(sighting, known))
+  page.pair(
+    (row) => stored(keyOf.title(visit.source.key, row.title), 100),
+    (row, known) => (reread === "repaired" || isEarlier(known)) && isSameDate(row, known),
   );
-};
-
-function isOtherOccasion({ hasTwin, stated }: Sighting, known: Known): boolean {
-  return hasTwin && known.stated !== null && stated?.slice(0, 10) !== known.stated.slice(0, 10);
-}
-
-function datesDiffer(sighting: Sighting, known: Known): boolean {
-  return sighting.stated !== null && known.stated !== null && sighting.stated !== known.stated;
-}
-
-const LATEST_WITH = `SELECT ${COLUMNS} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT 50`;
-
-export function latestWith(db: Database, feed: string, key: string | undefined): Known[] {
-  return key ? db.all(LATEST_WITH, feed, key) : [];
+  if (reread === "upgraded") page.pair(anyLast, (row, known) => isPartOf(row.words, known.words));
 }

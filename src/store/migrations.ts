@@ -122,4 +122,27 @@ export const MIGRATIONS: readonly string[] = [
     causes TEXT NOT NULL
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  -- What an item is compared by. While "content" is NULL, the feed's next refresh works it all out from "fields".
+  ALTER TABLE items ADD COLUMN given_id TEXT;
+  ALTER TABLE items ADD COLUMN link TEXT;
+  ALTER TABLE items ADD COLUMN title TEXT;
+  ALTER TABLE items ADD COLUMN content TEXT;
+  ALTER TABLE items ADD COLUMN words TEXT;
+  UPDATE items SET given_id = iif(has_id, fields ->> 'id', NULL), link = iif(has_link, fields ->> 'link', NULL);
+  ALTER TABLE items DROP COLUMN has_id;
+  ALTER TABLE items DROP COLUMN has_link;
+  CREATE INDEX items_without_content ON items (feed) WHERE content IS NULL;
+
+  ALTER TABLE sightings DROP COLUMN mark;
+  ALTER TABLE sightings ADD COLUMN place INTEGER NOT NULL DEFAULT 0;
+
+  -- Of a mail: the patterns that split it. NULL where only its recipe is known.
+  ALTER TABLE documents ADD COLUMN approach TEXT;
+  ALTER TABLE documents ADD COLUMN release TEXT;
+  CREATE INDEX documents_by_key ON documents (feed, key);
+
+  -- When the clock was last found to be behind the run before.
+  ALTER TABLE feeds ADD COLUMN set_back INTEGER;
+  `,
 ];

@@ -15,6 +15,8 @@ export function addNotice(db: Database, { title, text, code }: Notice, now: numb
 }
 
 export function latestNotices(db: Database): (Notice & { id: number; date: number })[] {
+  // Under a clock that has since been set back.
+  db.run("UPDATE notices SET date = ? WHERE date > ?", Date.now(), Date.now());
   return db.all("SELECT id, date, title, text, code FROM notices ORDER BY id DESC");
 }
 

@@ -1,7 +1,9 @@
 /** Some senders give several mails one Message-ID. The first keeps the key that is made of it, and each other gets its own. */
 import { digest } from "../digest.ts";
+import { wordsOf } from "../html/text.ts";
 import type { Gathered, MailPage } from "../model.ts";
 import type { Database } from "./database.ts";
+import { isPartOf } from "./likeness.ts";
 import { mailPage } from "./mails.ts";
 
 /** The document, under a key that no other mail of the feed has. Keys are stored: how one is made never changes. */
@@ -20,19 +22,20 @@ function isSameMail(a: MailPage, b: MailPage): boolean {
   return a.html === b.html || (!datesDiffer && isSameSubject(a.title, b.title));
 }
 
-/** But for a "[list]" anywhere, or a filter's "EXTERNAL:" in front. */
+/** But for a "[list]", a filter's "EXTERNAL:", or words that one release takes out and another leaves. */
 function isSameSubject(a: string, b: string): boolean {
-  const untagged = (subject: string) => ` ${subject.replace(/\[[^[\]]*\] ?/g, "").trim()}`;
-  return untagged(a).endsWith(untagged(b)) || untagged(b).endsWith(untagged(a));
+  const untagged = (subject: string) => wordsOf(subject.replace(/\[[^[\]]*\]/g, " "));
+  return untagged(a) === untagged(b) || isPartOf(untagged(a), untagged(b), (word) => !/\d/.test(word));
 }
 
 /** The key starts the names of the mail's files too, and any field may refer to those. */
-function rekeyed({ key: old, addresses, mail, extraction }: Gathered, key: string): Gathered {
+function rekeyed(document: Gathered, key: string): Gathered {
+  const { key: old, mail, extraction } = document;
   const rename = (text: string) => text.replaceAll(old, key);
   return {
+    ...document,
     key,
     hash: key,
-    addresses,
     mail: mail && { ...mail, key, attachments: mail.attachments.map((each) => ({ ...each, file: rename(each.file) })) },
     extraction: JSON.parse(rename(JSON.stringify(extraction))),
   };

@@ -30,6 +30,11 @@ export function recentArrivals(db: Database, feed: string, now: number): number 
   return db.column<number>("SELECT count(*) FROM items WHERE feed = ? AND arrived > ?", feed, now - BURST)[0] ?? 0;
 }
 
+export function countAhead(db: Database, feed: string, now: number): number {
+  const sql = `SELECT count(*) FROM items INDEXED BY items_in_order WHERE feed = ? AND ${CANDIDATE} AND date > ?`;
+  return db.column<number>(sql, feed, now)[0] ?? 0;
+}
+
 type Row = Omit<Entry, "fields"> & { shown: string };
 
 export const toEntry = ({ guid, date, shown }: Row): Entry => ({ guid, date, fields: JSON.parse(shown) as Fields });

@@ -1,8 +1,10 @@
 import { digest } from "../digest.ts";
-import type { Feed, Fields, Gathered, Source } from "../model.ts";
+import type { Feed, Fields, Source } from "../model.ts";
 import type { Database } from "./database.ts";
-import type { Circumstances, Known } from "./identity.ts";
-import type { Sighting } from "./keys.ts";
+import { addKeys, dropKeys, isShownTwice, type Known } from "./history.ts";
+import type { Circumstances, Recognised } from "./identity.ts";
+import { keyOf, keysOf } from "./keys.ts";
+import type { Sighting } from "./sightings.ts";
 
 /** One refresh of one source. */
 export interface Visit {
@@ -13,67 +15,88 @@ export interface Visit {
   now: number;
 }
 
-export function watchedChanged({ db, feed, source }: Visit, known: Known, { item, print }: Sighting): boolean {
+type Findings = Circumstances & Recognised;
+
+export function watchedChanged(
+  { db, feed, source }: Visit,
+  known: Known,
+  row: Sighting,
+  { reread }: Findings,
+): boolean {
   if (feed.changes.length === 0 || known.source !== source.key) return false;
+  const { fields, named, absoluteDate } = row.item;
   const last: Fields = JSON.parse(db.column<string>("SELECT fields FROM items WHERE id = ?", known.id)[0] ?? "{}");
-  const differs = (name: string) => JSON.stringify(last[name]) !== JSON.stringify(item.fields[name]);
-  return feed.changes.some((name) => differs(name) && (name === "date" ? item.absoluteDate : known.print !== print));
+  const differs = (name: string) => JSON.stringify(last[name]) !== JSON.stringify(fields[name]);
+  // What a new release infers from the same words is no change of the page's.
+  const isOurs = (name: string) => reread === "upgraded" && !named.includes(name) && known.content === row.content;
+  return feed.changes.some(
+    (name) => differs(name) && !isOurs(name) && (name === "date" ? absoluteDate : known.print !== row.print),
+  );
 }
 
+const TRAITS = "given_id, link, title, content, words, stated, print";
+const valuesOf = (row: Sighting) => [row.givenId, row.link, row.title, row.content, row.words, row.stated, row.print];
+
 export function insert(
-  visit: Visit,
-  sighting: Sighting,
-  place: { run: number; arrived: number; date: number; mail?: string },
-  { isSolo }: Circumstances,
+  { db, feed, source }: Visit,
+  row: Sighting,
+  place: { run: number; arrived: number; date: number },
+  { isLone, shared, tokens }: Findings,
 ): number {
-  const { db, feed, source } = visit;
-  const { item, keys, sharesLink, stated, print } = sighting;
+  const { item, document, givenId, link } = row;
   const first =
-    keys.id ?? keys.mail ?? (isSolo ? undefined : sharesLink ? keys.linkAndTitle : keys.link) ?? keys.content;
+    (givenId && keyOf.id(source.key, givenId)) ??
+    (item.whole ? keyOf.mail(document.key) : link && !isLone ? keyOf.link(link) : keyOf.content(row.content));
   // Several items can begin with one key, as a price's changes do. Their GUIDs also rest on what tells them apart.
   let guid = digest(feed.id, first);
-  while (db.get("SELECT 1 FROM items WHERE feed = ? AND guid = ?", feed.id, guid)) guid = digest(guid, print, stated);
+  while (db.get("SELECT 1 FROM items WHERE feed = ? AND guid = ?", feed.id, guid))
+    guid = digest(guid, row.print, row.stated);
   const { lastInsertRowid } = db.run(
-    `INSERT INTO items (feed, guid, source, mail, run, arrived, date, stated, has_id, has_link, shares_link, print, unannounced, follow, fields)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[feed.id, guid, source.key, place.mail, place.run, place.arrived, place.date, stated],
-    ...[keys.id, keys.link, sharesLink].map((has) => (has ? 1 : 0)),
-    ...[
-      print,
-      feed.rules.scripts.length > 0 ? 1 : 0,
-      item.follow && JSON.stringify(item.follow),
-      JSON.stringify(item.fields),
-    ],
+    `INSERT INTO items (feed, guid, source, mail, run, arrived, date, shares_link, unannounced, follow, fields, ${TRAITS})
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[feed.id, guid, source.key, document.mail?.key, place.run, place.arrived, place.date, Number(shared.has(row))],
+    ...[Number(feed.rules.scripts.length > 0), item.follow && JSON.stringify(item.follow), JSON.stringify(item.fields)],
+    ...valuesOf(row),
   );
-  saveKeys(db, feed.id, Number(lastInsertRowid), sighting);
+  addKeys(db, feed.id, Number(lastInsertRowid), keysOfRow(row, source, tokens));
   return Number(lastInsertRowid);
 }
 
 /** Only the source or mail that brought an item edits it: two that word it differently would take turns for ever. */
-export function update(
-  { db, feed, source }: Visit,
-  known: Known,
-  sighting: Sighting,
-  { mail }: Gathered,
-  { isReread, earlier }: Circumstances,
-): void {
-  const { item, keys, sharesLink, stated, print } = sighting;
+export function update({ db, feed, source }: Visit, known: Known, row: Sighting, findings: Findings): void {
+  const { reread, shared, tokens } = findings;
+  const mail = row.document.mail?.key ?? null;
   const isOrphan = known.withdrawn || !feed.sources.some(({ key }) => key === known.source);
-  const isOwn = isOrphan || (known.source === source.key && known.mail === (mail?.key ?? null));
-  const isEdited =
-    isOrphan || isReread || known.print !== print || known.stated !== stated || (sharesLink && !known.sharesLink);
-  if (isEdited || !earlier.has(known.id)) saveKeys(db, feed.id, known.id, sighting);
-  if (!isOwn || !isEdited) return;
+  if (!isOrphan && (known.source !== source.key || known.mail !== mail)) {
+    if (mail) addKeys(db, feed.id, known.id, keysOfRow(row, source, tokens));
+    return;
+  }
+
+  const sharesLink = Number(shared.has(row) || (known.sharesLink === 1 && reread !== "edited"));
+  const isSame = known.print === row.print && known.stated === row.stated && known.givenId === row.givenId;
+  if (isSame && !isOrphan && !reread && sharesLink === known.sharesLink) return;
+  const [before, after] = [keysOf(known, known.source, tokens), keysOfRow(row, source, tokens)];
+  // Undoing an edit of the patterns brings the old keys back.
+  const stale = reread || isOrphan ? [] : before.filter((key) => !after.includes(key));
+  // Another source may still show the old link.
+  const oldLink = known.link !== row.link && known.link && isShownTwice(db, known.id) && keyOf.link(known.link);
+  dropKeys(
+    db,
+    feed.id,
+    known.id,
+    stale.filter((key) => key !== oldLink),
+  );
+  addKeys(db, feed.id, known.id, after);
   db.run(
-    `UPDATE items SET source = ?, mail = ?, stated = ?, has_id = ?, has_link = ?, shares_link = ?, print = ?, fields = ?, withdrawn = 0, due = 1
+    `UPDATE items SET (source, mail, shares_link, fields, ${TRAITS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?), withdrawn = 0, due = 1
      WHERE id = ?`,
-    ...[source.key, mail?.key, stated],
-    ...[keys.id, keys.link, sharesLink || (known.sharesLink && !isReread)].map((has) => (has ? 1 : 0)),
-    ...[print, JSON.stringify(item.fields), known.id],
+    ...[source.key, mail, sharesLink, JSON.stringify(row.item.fields), ...valuesOf(row), known.id],
   );
 }
 
-function saveKeys(db: Database, feed: string, item: number, { keys }: Sighting): void {
-  for (const key of Object.values(keys))
-    if (key) db.run("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", feed, key, item);
+function keysOfRow(row: Sighting, source: Source, tokens: readonly string[]): string[] {
+  const { item, link, givenId, document } = row;
+  if (item.whole) return [keyOf.mail(document.key), ...(givenId ? [keyOf.id(source.key, givenId)] : [])];
+  const story = document.mail && link ? [keyOf.story(document.mail.sender.address, link)] : [];
+  return [...story, ...keysOf(row, source.key, tokens)];
 }

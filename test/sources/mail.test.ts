@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { readTable } from "../../src/definition/folder.ts";
 import { Round } from "../../src/sources/round.ts";
+import { Pool } from "../../src/worker/pool.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
@@ -277,6 +278,17 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     define('<mail from="news@"/><item start="^nothing"/>');
     await home.refresh();
     expect(home.items()).toEqual(stories);
+  });
+
+  test("a mail whose patterns were stopped is whole for now, and is split at the next refresh", async () => {
+    const { account, home } = setUp(`<mail from="news@"/>${STORIES}`);
+    await account.deliver([issue("A"), issue("B")]);
+    const stopping = vi.spyOn(Pool.prototype, "run").mockRejectedValueOnce(new Error("it was stopped."));
+    onTestFinished(() => stopping.mockRestore());
+    await home.refresh();
+    expect(home.titles().sort()).toEqual(["A", "B one", "B two"]);
+    await home.refresh();
+    expect(home.titles().sort()).toEqual(["A one", "A two", "B one", "B two"]);
   });
 
   test("a mail over 30 MB says so, and blocks nothing", async () => {

@@ -6,7 +6,7 @@ import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { proxyAgent } from "../../src/sources/http/proxy.ts";
 import { makeCertificate, makeExpiredCertificate } from "../support/certificate.ts";
-import { makeHome } from "../support/home.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { ITEM, watchedSite } from "../support/scenes.ts";
 import { lacks } from "../support/tools.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
@@ -92,6 +92,45 @@ test("a page is asked for conditionally, until its patterns are edited", async (
     Object.values(validators),
     [undefined, undefined],
   ]);
+});
+
+describe("a server that says that nothing has changed", () => {
+  async function stubborn(validators) {
+    const scene = await watchedSite();
+    const posts = ["A"];
+    await scene.serve(({ headers }, response) =>
+      response
+        .writeHead(headers["if-none-match"] || headers["if-modified-since"] ? 304 : 200, validators)
+        .end(listOf(posts)),
+    );
+    return { ...scene, posts };
+  }
+
+  test("is not believed for ten refreshes on end, nor at all once it was wrong", async () => {
+    const { home, posts } = await stubborn({ etag: '"1"' });
+    posts.unshift("B");
+    const counts = [];
+    for (let run = 0; run < 10; run++) counts.push((await home.refresh()) && home.items().length);
+    expect(counts).toEqual([...Array(9).fill(1), 2]);
+    posts.unshift("C");
+    await home.refresh();
+    expect(home.titles()).toEqual(["C", "B", "A"]);
+  });
+
+  test("nor for six hours", async () => {
+    const { home, posts } = await stubborn({ etag: '"1"' });
+    posts.unshift("B");
+    setClock(Date.now() + 6 * 3_600_000);
+    await home.refresh();
+    expect(home.titles()).toEqual(["B", "A"]);
+  });
+
+  test("is not asked about a date in the future", async () => {
+    const { home, posts } = await stubborn({ "last-modified": "Tue, 05 Mar 2999 10:00:00 GMT" });
+    posts.unshift("B");
+    await home.refresh();
+    expect(home.titles()).toEqual(["B", "A"]);
+  });
 });
 
 test("the channel defaults from the page", async () => {

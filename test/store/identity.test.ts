@@ -5,6 +5,7 @@ import { ITEM, watchedSite } from "../support/scenes.ts";
 import { listOf } from "../support/web.ts";
 
 const post = { title: "Post", link: "https://a.example/p?n=1", date: "2024-03-05", text: "Text" };
+const bare = { title: "Post" };
 const linkless = { title: "Notice", link: "", text: "Posted 3 hours ago. Closed today." };
 
 describe("an item seen again", () => {
@@ -16,8 +17,8 @@ describe("an item seen again", () => {
     ["with a session", post, { ...post, link: "https://a.example/p;jsessionid=A1?PHPSESSID=f00&n=1" }, "same"],
     ["with http for https", post, { ...post, link: "http://a.example/p?n=1" }, "same"],
     ["with a final slash", post, { ...post, link: "https://a.example/p/?n=1" }, "same"],
-    ["with another parameter", post, { ...post, link: "https://a.example/p?n=2" }, "new"],
-    ["with another short sid", { ...post, link: "/p?sid=1" }, { ...post, link: "/p?sid=2" }, "new"],
+    ["with another parameter", { ...bare, link: "/p?n=1" }, { ...bare, link: "/p?n=2" }, "new"],
+    ["with another short sid", { ...bare, link: "/p?sid=1" }, { ...bare, link: "/p?sid=2" }, "new"],
     ["with an edited title", post, { ...post, title: "Post, edited" }, "updated"],
     ["with a new comment count", post, { ...post, text: "Text, 3 comments" }, "updated"],
     ["with another date", post, { ...post, date: "2024-03-06" }, "updated"],
@@ -28,7 +29,7 @@ describe("an item seen again", () => {
       { ...post, title: "Next", date: "2 days ago" },
       "updated",
     ],
-    ["with another #anchor", { ...post, link: "/p#1" }, { ...post, link: "/p#2" }, "new"],
+    ["with another #anchor", { ...bare, link: "/p#1" }, { ...bare, link: "/p#2" }, "new"],
     ["without a link, and aged", linkless, { ...linkless, text: "Posted 2 days ago. Closed today." }, "same"],
     ["without a link, and with another text", linkless, { ...linkless, text: "Open again." }, "new"],
     [
@@ -185,6 +186,17 @@ describe("changes", () => {
     expect(new Set(guids()).size).toBe(4);
   });
 
+  test("a date that stands in a heading is watched too", async () => {
+    const { home, serve } = await watchedSite({
+      body: '<section css="h3" until="next"><field name="date" css="h3"/><item css="p"/></section>',
+      attributes: 'changes="date"',
+    });
+    const others = ["A", "B", "C"].map((title) => `<p><a href="/${title}">${title}</a></p>`).join("");
+    for (const day of [5, 6])
+      await serve(`<h3>2024-03-0${day}</h3><p><a href="/vote">Vote</a></p><h3>2024-01-01</h3>${others}`);
+    expect(home.titles().sort()).toEqual(["A", "B", "C", "Vote", "Vote"]);
+  });
+
   test("a page's one item may have the watched value as its title", async () => {
     const { home, show } = await watchedSite({ attributes: 'changes="title"' });
     for (const title of ["10", "12", "10"]) await show({ title, link: "" });
@@ -192,7 +204,7 @@ describe("changes", () => {
   });
 });
 
-describe("among items that are passed over as unchanged", () => {
+describe("among items that stay as they are", () => {
   const OLD = ["A", "B", "C", "D"].map((title, index) => ({ title, date: `${20 + index}/03/2024` }));
 
   test("a second item with one's link is separate, and a copy of one is not", async () => {

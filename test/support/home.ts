@@ -54,6 +54,15 @@ export function makeHome(feeds?: string, files = {}) {
       onTestFinished(() => db.close());
       return feedState(db, id);
     },
+    /** Runs a statement on the database, and gives its rows if it has any. */
+    sql(statement) {
+      const db = new Database(paths.data);
+      try {
+        return /^\s*SELECT/.test(statement) ? db.all(statement) : void db.run(statement);
+      } finally {
+        db.close();
+      }
+    },
 
     items: (id = "f") => (home.has(`feeds/${id}.xml`) ? itemsOf(home.read(`feeds/${id}.xml`)) : []),
     titles: (id = "f") => home.items(id).map(({ title }) => title),

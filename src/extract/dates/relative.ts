@@ -18,7 +18,7 @@ const SHORT_UNITS: [RegExp, Unit][] = [
   [/^mo(?:s|nths?)?$/, "month"],
   [/^y(?:rs?|ears?)?$/, "year"],
 ];
-const SHORT_BETWEEN_DOTS = /(?<=[·•|] )\d\d?(?:[smhdwy]|mo)\b|\b\d\d?(?:[smhdwy]|mo)(?= [·•|])/g;
+const SHORT_BETWEEN_DOTS = /(?<=[·•|]\s)\d\d?(?:[smhdwy]|mo)\b|\b\d\d?(?:[smhdwy]|mo)(?=\s[·•|])/g;
 
 /** Every "3 hours ago" and "yesterday" in the text, in order. */
 export function findRelative(text: string, phrases: Phrases): DateReading[] {
@@ -90,12 +90,12 @@ export function shortAge(text: string): Ago | undefined {
   return unit ? { amount: Number(amount), unit } : undefined;
 }
 
-/** The text without "3 hours ago" and its kin, so that its digest stays the same as it ages. */
+/** The text with a line break in place of "3 hours ago" and its kin, so that it stays the same as it ages. */
 export function withoutRelativeTimes(text: string, language?: string): string {
   let kept = "";
   let from = 0;
-  for (const { start, end } of findRelative(plain(text), likelyPhrases(language))) {
-    kept += text.slice(from, start);
+  for (const { start, end } of findRelative(plain(text).replaceAll("\n", " "), likelyPhrases(language))) {
+    kept += `${text.slice(from, start)}\n`;
     from = end;
   }
   kept += text.slice(from);

@@ -1,0 +1,73 @@
+/** Counts of views, likes and comments, which tick on while an item stays what it was. */
+import { type AnyNode, type Element, isTag, isText } from "../html/tree.ts";
+
+const COUNTED = `views? viewed visits? hits? reads? plays? downloads? likes? liked hearts? claps? kudos reactions? stars?
+  (?:up|down)?votes? points? shares? reposts? retweets? boosts? comments? repl(?:y|ies) responses? answers? discuss
+  aufrufe? ansicht(?:en)? zugriffe? gelesen kommentare? antwort(?:en)? gefällt\\smir vues? lectures? commentaires?
+  réponses? j['’]aime partages? vistas? visitas? visualizaci(?:ón|ones) lecturas? comentarios? respuestas? me\\sgusta
+  visualizaç(?:ão|ões) comentários? respostas? curtidas? visualizzazion[ei] comment[io] rispost[ae] mi\\spiace
+  weergaven? bekeken reacties? visninga?e?r? kommentarer katselukerta?a kommentt(?:i|ia) wyświetle\\p{L}+
+  komentarz\\p{L}* polubie\\p{L}+ odpowiedzi? zobrazení komentář\\p{L}? megtekintés hozzászólás vizualizări comentarii
+  görüntüle\\p{L}+ yorum beğeni dilihat komentar suka lượt\\s\\p{L}+ bình\\sluận προβολές σχόλι[αο] просмотр\\p{L}*
+  комментари\\p{L}+ ответ\\p{L}* лайк\\p{L}* перегляд\\p{L}* коментар\\p{L}* مشاهد\\p{L}+ تعليق\\p{L}* צפיות תגובות
+  [次条條人个個]?(?:浏览|瀏覽|阅读|閱讀|观看|播放|评论|評論|回复|回覆|点赞|点击|赞)[量数數]?
+  (?:件の|回)?(?:コメント|いいね|閲覧|視聴|ビュー)数? 조회수? 댓글 추천 좋아요 [👁👀👍👎👏💬🗨❤♥♡🔁🔥▲]\\ufe0f?`;
+
+const LABEL = `(?:${COUNTED.split(/\s+/).join("|")})`;
+/** A line, or a part of it that marks set off. A count that words follow stands in a sentence. */
+const [OPENS, CLOSES] = [String.raw`(?:^|[\n·•|(\d]|[,\-–—] ) ?`, String.raw`(?= ?(?:$|[\n·•|)\d]|[,\-–—]\s))`];
+
+const NUMBER = /\d+(?:[.,\s]\d{3}|[.,]\d\d?(?= ?[km万]))*(?: ?[km]\b|万)?\+?/gi;
+const LABEL_AFTER = new RegExp(`\\s?(?:times |mal |keer |kali )?${LABEL}${CLOSES}`, "iuy");
+const LABEL_BEFORE = new RegExp(`${OPENS}${LABEL}\\s?[:：(]?\\s?$`, "iu");
+const NOTHING_AFTER = new RegExp(`(?: times?| mal| ?[回次회개])?${CLOSES}`, "iuy");
+/** What is left of "Views: 12", and what stands there before the first. */
+const LABEL_ALONE = new RegExp(
+  `(?<=^|[\\n·•|] ?)(?:(?:no|one|(?:leave|add) a|keine|ein|aucun|un|sin) )?${LABEL}(?: yet)?[:：()\\s]{0,4}(?=$|[\\n·•|])`,
+  "giu",
+);
+
+/** The text without its counters. A line break stands wherever an element began or ended. */
+export function withoutCounters(text: string): string {
+  const startsAt = (pattern: RegExp, index: number) => {
+    pattern.lastIndex = index;
+    return pattern.test(text);
+  };
+  let kept = "";
+  let from = 0;
+  for (const { 0: number, index } of text.matchAll(NUMBER)) {
+    const end = index + number.length;
+    const ending = [LABEL_AFTER, NOTHING_AFTER].find((pattern) => startsAt(pattern, end));
+    if (!ending || (ending === NOTHING_AFTER && !LABEL_BEFORE.test(text.slice(Math.max(0, index - 30), index))))
+      continue;
+    kept += `${text.slice(from, index)}\n`;
+    from = ending.lastIndex;
+  }
+  return (kept + text.slice(from)).replace(LABEL_ALONE, "");
+}
+
+const BARE_NUMBER = /^\(?\d[\d.,]{0,10}[km]?\)?$/i;
+/** "list-view" and "views-field" name layouts, so the word must be plural or be followed by "count". */
+const MARKED =
+  /(?:^|[\s_-])(?:views|hits|eye|(?:like|heart|thumbs?-up|reaction|(?:up)?vote|share|comment)s?|replies|(?:view|like|vote|share|comment|reply)s?[_-]?(?:count(?:er)?|num(?:ber)?|icon))(?:\s|$)/i;
+
+/** The bare numbers that only their markup, or the icon before them, shows to be counters. */
+export function markedCounters(nodes: readonly AnyNode[], found: string[] = []): string[] {
+  for (const node of nodes) {
+    if (isTag(node)) markedCounters(node.children, found);
+    else if (isText(node) && BARE_NUMBER.test(node.data.trim())) {
+      const around = [node.parent, node.parent?.parent, elementBefore(node), node.parent && elementBefore(node.parent)];
+      if (around.some((each, index) => each && isTag(each) && isMarked(each, index >= 2))) found.push(node.data.trim());
+    }
+  }
+  return found;
+}
+
+function elementBefore({ prev }: AnyNode): AnyNode | null {
+  return prev && isText(prev) && !prev.data.trim() ? prev.prev : prev;
+}
+
+function isMarked({ name, attribs }: Element, asIcon: boolean): boolean {
+  if (asIcon && !["i", "svg", "img"].includes(name)) return false;
+  return MARKED.test(`${attribs.class} ${attribs.title} ${attribs["aria-label"]} ${attribs.alt}`);
+}
