@@ -2,8 +2,9 @@ import { Worker } from "node:worker_threads";
 import { messageOf } from "../errors.ts";
 import type { Feed } from "../model.ts";
 import { packageFile } from "../package.ts";
+import { countThread, readClocks, TICK } from "./clocks.ts";
 import type { jobs } from "./jobs.ts";
-import { Watch } from "./watch.ts";
+import { type Overrun, Watch } from "./watch.ts";
 
 type Jobs = typeof jobs;
 
@@ -63,14 +64,14 @@ export class Pool {
       thread.job = this.#queue.shift();
       thread.worker.postMessage(thread.job?.message);
     }
-    if ([...this.#threads].some(({ job }) => job))
-      this.#patrol ??= setTimeout(() => this.#enforceDeadlines(), SLOW / 2);
+    if ([...this.#threads].some(({ job }) => job)) this.#patrol ??= setTimeout(() => this.#enforceDeadlines(), TICK);
   }
 
   #enforceDeadlines(): void {
     this.#patrol = undefined;
+    const clocks = readClocks();
     for (const thread of this.#threads) {
-      const { overrun } = thread.watch;
+      const overrun = thread.watch.check(clocks);
       if (overrun && thread.job) void this.#retire(thread, whyStopped(overrun, thread.job.feed));
     }
     this.#dispatch();
@@ -83,6 +84,7 @@ export class Pool {
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: 1500 },
     });
+    countThread(worker);
     const thread: Thread = { worker, watch };
     worker.on("message", (reply: { result: never; error?: string }) => {
       const { job } = thread;
@@ -110,7 +112,7 @@ export class Pool {
   }
 }
 
-function whyStopped({ seconds, line, inScript }: NonNullable<Watch["overrun"]>, { id, place }: Job["feed"]): string {
+function whyStopped({ seconds, line, inScript }: Overrun, { id, place }: Job["feed"]): string {
   if (inScript)
     return `the script at ${place.file}:${line} ran for the limit of ${seconds} s and was stopped. Look for an endless loop, or a request without a time-out.`;
   if (!line) return `reading it took the limit of ${seconds} s and was stopped. It is too large or too tangled.`;

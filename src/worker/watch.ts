@@ -1,15 +1,25 @@
 import type { Place } from "../model.ts";
+import type { Clocks } from "./clocks.ts";
 
-const DEADLINE = 0;
+const STARTED = 0;
 const SECONDS = 1;
 const LINE = 2;
 const IN_SCRIPT = 3;
 
-const clock = () => Number(process.hrtime.bigint() / 1_000_000n);
+/** The same in every thread, and fine enough to tell one deadline from the next. */
+const now = () => Number(process.hrtime.bigint()) / 1e6;
 
-/** What a worker is doing and until when it may, in memory that its pool can read while the worker is stuck. */
+export interface Overrun {
+  seconds: number;
+  line: number;
+  inScript: boolean;
+}
+
+/** What a worker is doing and for how long it may, in memory that its pool can read while the worker is stuck. */
 export class Watch {
   readonly #cells: Float64Array;
+  /** On the pool's side: the deadline that it saw last, and the clocks when it first did. */
+  #seen: { started: number; at: Clocks } | undefined;
 
   constructor(readonly buffer = new SharedArrayBuffer(32)) {
     this.#cells = new Float64Array(buffer);
@@ -17,27 +27,34 @@ export class Watch {
 
   /** Starts a deadline. `script` is where the user's script is named, if that is what runs. */
   start(seconds: number, script?: Place): void {
-    this.#cells.set([clock() + seconds * 1000, seconds, script?.line ?? 0, script ? 1 : 0]);
+    this.#cells.set([now(), seconds, script?.line ?? 0, script ? 1 : 0]);
   }
 
   stop(): void {
-    this.#cells[DEADLINE] = 0;
+    this.#cells[STARTED] = 0;
   }
 
   readonly at = (place: Place): void => {
     this.#cells[LINE] = place.line;
   };
 
-  /** How long the present deadline has been running, in milliseconds. */
+  /** How long others have been waiting behind the present deadline, in milliseconds. */
   get elapsed(): number {
-    const [deadline = 0, seconds = 0] = this.#cells;
-    return deadline && clock() - (deadline - seconds * 1000);
+    const started = this.#cells[STARTED] ?? 0;
+    return started && now() - started;
   }
 
-  get overrun(): { seconds: number; line: number; inScript: boolean } | undefined {
+  /** The limit that the worker has gone over, if any. The pool asks at every tick. */
+  check(clocks: Clocks): Overrun | undefined {
     const seconds = this.#cells[SECONDS] ?? 0;
-    return this.elapsed > seconds * 1000
-      ? { seconds, line: this.#cells[LINE] ?? 0, inScript: this.#cells[IN_SCRIPT] === 1 }
-      : undefined;
+    const inScript = this.#cells[IN_SCRIPT] === 1;
+    const line = this.#cells[LINE] ?? 0;
+    // Read last, so that a deadline that has just begun is not charged with the time of the one before.
+    const started = this.#cells[STARTED] ?? 0;
+    if (this.#seen?.started !== started) this.#seen = { started, at: clocks };
+    // A script can wait for ever without using the processor.
+    const clock = inScript ? "awake" : "work";
+    const isOver = started > 0 && clocks[clock] - this.#seen.at[clock] > seconds * 1000;
+    return isOver ? { seconds, line, inScript } : undefined;
   }
 }
