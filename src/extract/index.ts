@@ -1,5 +1,5 @@
 import type { Document, Extraction } from "../model.ts";
-import { contentMasker, maskFields } from "../secrets.ts";
+import { contentMasker, maskFields, messageMasker } from "../secrets.ts";
 import { channelOf } from "./channel.ts";
 import { openIssue } from "./newsletter/index.ts";
 import { nextPage } from "./next.ts";
@@ -33,7 +33,8 @@ export function extract(document: Document, order: Order): Extraction {
 
   const found = reading.issue ? readMail(plan, page, reading, reading.issue) : readPage(plan, page, reading);
   // The address of a source may hold a secret in any of its parts.
-  const link = channel.link && mask(channel.link) !== channel.link ? URL.parse(channel.link)?.origin : channel.link;
+  const isPrivate = channel.link && messageMasker(order.secrets)(channel.link) !== channel.link;
+  const link = isPrivate ? URL.parse(channel.link ?? "")?.origin : channel.link;
   return {
     ...found,
     channel: maskFields(
