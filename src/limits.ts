@@ -1,4 +1,4 @@
-const MB = 1024 * 1024;
+export const MB = 1024 * 1024;
 
 export const LIMITS = {
   responseBytes: 20 * MB,
@@ -10,11 +10,18 @@ export const LIMITS = {
   imapBytesPerSecond: 10 * 1024,
   redirects: 10,
   patternSeconds: 5,
+  patternSecondsPerMegabyte: 5,
+  workerBytes: 4096 * MB,
   filterSeconds: 10,
   onChangeSeconds: 30,
   itemsPerDocument: 10_000,
   requestsPerHost: 4,
 } as const;
+
+/** How long patterns or rules may work on a text of this length. Most pages need a tenth of it, dense tables over half. */
+export function secondsFor(length: number): number {
+  return LIMITS.patternSeconds + Math.floor((LIMITS.patternSecondsPerMegabyte * length) / MB);
+}
 
 export function megabytes(bytes: number): string {
   return `${Math.round(bytes / MB)} MB`;

@@ -22,7 +22,8 @@ const SPELLINGS: Record<string, string> = {
   "+": "| ",
 };
 const INVISIBLE = "[\\u00ad\\u200b\\u200c\\u2060\\ufeff\\0]?";
-const ENCODED = /[\w+/%-]{8,}={0,2}/g;
+/** Not `{8,}`, for which V8 keeps a stack that a few megabytes of base64 overflow. */
+const ENCODED = /[\w+/%-]{8}[\w+/%-]*={0,2}/g;
 
 export function findAddresses(recipients: readonly string[]): Addresses {
   const closest = recipients.slice(0, MOST_SPELLED);

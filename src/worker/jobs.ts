@@ -3,7 +3,7 @@ import { messageOf } from "../errors.ts";
 import { extractArticle } from "../extract/article.ts";
 import { extract, type Order } from "../extract/index.ts";
 import type { Instructions } from "../extract/reading.ts";
-import { LIMITS } from "../limits.ts";
+import { secondsFor } from "../limits.ts";
 import type { Document, FeedInfo, Fields, Follow, Script, Stored, Verdict } from "../model.ts";
 import { formatPlace } from "../place.ts";
 import { cleanPage, type Refinement, refine } from "../refine/index.ts";
@@ -12,9 +12,9 @@ import type { Watch } from "./watch.ts";
 
 export const jobs = {
   extract({ document, order }: { document: Document; order: Order }, watch: Watch) {
-    watch.start(LIMITS.patternSeconds);
+    watch.start(secondsFor(document.text.length));
     const { issue, ...extraction } = extract(document, { ...order, onPattern: watch.at });
-    watch.start(LIMITS.patternSeconds);
+    watch.start(secondsFor(issue?.html.length ?? 0));
     return { ...extraction, issue: issue && { ...issue, html: cleanPage(issue.html) } };
   },
 
@@ -22,7 +22,7 @@ export const jobs = {
     task: { document: Document; follow: Follow; item: Fields; instructions: Omit<Instructions, "patterns"> },
     watch: Watch,
   ) {
-    watch.start(LIMITS.patternSeconds);
+    watch.start(secondsFor(task.document.text.length));
     return extractArticle(task.document, task.follow, task.item, { ...task.instructions, onPattern: watch.at });
   },
 
@@ -50,7 +50,7 @@ type Inspections = typeof import("../editor/inspect/index.ts");
 function inspection<Name extends keyof Inspections>(name: Name) {
   return async (task: Parameters<Inspections[Name]>[0], watch: Watch) => {
     const inspect = (await import("../editor/inspect/index.ts"))[name];
-    watch.start(LIMITS.patternSeconds);
+    watch.start(secondsFor(task.document.text.length));
     return inspect(task as never) as ReturnType<Inspections[Name]>;
   };
 }
@@ -62,6 +62,6 @@ async function judge(item: Stored, refinement: Refinement, watch: Watch): Promis
     if (!filtered) return { dropped: { reason: `the script at ${formatPlace(script.place)}`, places: [script.place] } };
     fields = filtered;
   }
-  watch.start(LIMITS.patternSeconds);
+  watch.start(secondsFor(Object.values(fields).flat().join("").length));
   return refine({ ...item, fields }, { ...refinement, onRule: watch.at });
 }

@@ -1,5 +1,7 @@
+import { totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../errors.ts";
+import { LIMITS, MB, megabytes } from "../limits.ts";
 import type { Feed } from "../model.ts";
 import { packageFile } from "../package.ts";
 import { countThread, readClocks, TICK } from "./clocks.ts";
@@ -13,6 +15,9 @@ const THREAD = packageFile("dist/worker/thread.js");
 const MOST_THREADS = 8;
 const SLOW = 250;
 const IDLE = 10_000;
+
+/** A worker that reaches its own limit fails alone, while one that fills the machine has the daemon killed. */
+const HEAP = Math.min(LIMITS.workerBytes, 0.75 * Math.min(totalmem(), process.constrainedMemory() || Infinity));
 
 interface Job {
   message: { name: keyof Jobs; task: unknown };
@@ -82,7 +87,7 @@ export class Pool {
     const worker = new Worker(THREAD, {
       workerData: watch.buffer,
       execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: 1500 },
+      resourceLimits: { maxOldGenerationSizeMb: Math.round(HEAP / MB) },
     });
     countThread(worker);
     const thread: Thread = { worker, watch };
@@ -94,7 +99,7 @@ export class Pool {
       else job?.reject(new Error(reply.error));
       this.#dispatch();
     });
-    worker.on("error", (error) => this.#retire(thread, `its worker failed: ${messageOf(error)}`));
+    worker.on("error", (error) => this.#retire(thread, whyFailed(error)));
     worker.on("exit", () => this.#retire(thread, "a script ended its worker. Remove the call of process.exit."));
     // The patrol keeps the process alive while there is a job, and an idle thread must not.
     worker.unref();
@@ -110,6 +115,11 @@ export class Pool {
     this.#dispatch();
     await thread.worker.terminate();
   }
+}
+
+function whyFailed(error: NodeJS.ErrnoException): string {
+  if (error.code !== "ERR_WORKER_OUT_OF_MEMORY") return `its worker failed: ${messageOf(error)}`;
+  return `it needed more than the limit of ${megabytes(HEAP)} of memory and was stopped. It is too large or too tangled.`;
 }
 
 function whyStopped({ seconds, line, inScript }: Overrun, { id, place }: Job["feed"]): string {
