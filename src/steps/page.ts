@@ -1,5 +1,6 @@
 import type { Document, Extraction, Feed, Gathered, Harvest, Pattern, Seen, Source, SourceState } from "../model.ts";
 import { releaseOf } from "../package.ts";
+import { contentMasker } from "../secrets.ts";
 import { SourceError } from "../sources/failures.ts";
 import type { Fetched } from "../sources/web.ts";
 import { examplesOf } from "../store/sources.ts";
@@ -57,7 +58,7 @@ export async function harvestPage(
     memory: extraction.memory,
   };
   return {
-    documents: [gathered(source, 1, document, page.hash, extraction)],
+    documents: [gathered(refresh, source, 1, document, page.hash, extraction)],
     state,
     isRedesigned: examples.length > 0,
   };
@@ -74,6 +75,7 @@ export function nextOf(source: Source): Pattern | true | undefined {
 }
 
 export function gathered(
+  { feed }: Refresh,
   source: Source,
   number: number,
   { url }: Document,
@@ -81,5 +83,7 @@ export function gathered(
   extraction: Extraction,
 ): Gathered {
   const addresses = [url, source.kind === "mail" ? undefined : source.url].filter((address) => address !== undefined);
-  return { key: `page ${number}`, hash, addresses, extraction };
+  // Items' links have their secrets masked.
+  const masked = addresses.map(contentMasker(feed.secrets));
+  return { key: `page ${number}`, hash, addresses: [...new Set([...addresses, ...masked])], extraction };
 }

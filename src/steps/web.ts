@@ -68,6 +68,6 @@ async function addLaterPages(
     const document = page.document();
     const extraction = await extractFrom(refresh, source, document, { memory, next: nextOf(source) });
     if (extraction.items.length === 0) return;
-    documents.push(gathered(source, documents.length + 1, document, page.hash, extraction));
+    documents.push(gathered(refresh, source, documents.length + 1, document, page.hash, extraction));
   }
 }

@@ -204,8 +204,10 @@ function reread({ page, visit, reread, isUnchanged, isLone, stored, laterBy }: E
   const isSameDate = (row: Sighting, known: Known) => isUnchanged || laterBy(row, known) === 0;
   const lastIds = new Set(page.last.map(({ id }) => id));
   const isEarlier = (known: Known) => lastIds.has(known.id) || known.withdrawn === 1;
+  // Unless its old link is still in it, or had a part masked, the row has another link because the page says so.
   const keepsLink = ({ item }: Sighting, { link }: Known) =>
     !link ||
+    link.includes("***") ||
     Array.from(item.fields.description?.match(/(?<= href=")[^"]*/g) ?? []).some(
       (href) => canonicalLink(href.replaceAll("&amp;", "&")) === link,
     );

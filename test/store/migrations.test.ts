@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { MIGRATIONS } from "../../src/store/migrations.ts";
-import { makeHome, ROOT } from "../support/home.ts";
+import { makeHome, ROOT, setClock } from "../support/home.ts";
 
 const FIXTURES = join(ROOT, "test/fixtures/databases");
 const FEEDS = ["pages", "stories", "mails"];
@@ -12,6 +12,7 @@ const FEEDS = ["pages", "stories", "mails"];
 test.each(MIGRATIONS.map((_, index) => index + 1))(
   "a database of format %i gives the same items and GUIDs",
   async (version) => {
+    setClock("2030-01-01");
     const home = makeHome();
     cpSync(join(FIXTURES, "config"), home.config, { recursive: true });
     mkdirSync(home.data);
