@@ -90,12 +90,12 @@ export function shortAge(text: string): Ago | undefined {
   return unit ? { amount: Number(amount), unit } : undefined;
 }
 
-/** The text with a line break in place of "3 hours ago" and its kin, so that it stays the same as it ages. */
+/** The text without "3 hours ago" and its kin, so that it stays the same as it ages. */
 export function withoutRelativeTimes(text: string, language?: string): string {
   let kept = "";
   let from = 0;
   for (const { start, end } of findRelative(plain(text).replaceAll("\n", " "), likelyPhrases(language))) {
-    kept += `${text.slice(from, start)}\n`;
+    kept += text.slice(from, start);
     from = end;
   }
   kept += text.slice(from);
