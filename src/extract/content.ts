@@ -31,18 +31,20 @@ export function contentOf(fields: Fields, { isTitleInferred, date, nodes }: Orig
   const text = hasTitle ? body : `${title}\n${body}`;
 
   const counters = nodes && /^\(?\d[\d.,]*[km]?\)?$/im.test(text) ? markedCounters(nodes) : [];
-  const steady = (lines: string) =>
-    wordsOf(withoutCounters(counters.reduce(withoutLine, withoutRelativeTimes(lines, context.language))));
-  const dated = steady(text);
+  const timeless = (lines: string) => withoutRelativeTimes(lines, context.language);
+  const steady = (lines: string) => withoutCounters(counters.reduce(withoutLine, lines));
+  const counted = timeless(text);
+  const dated = steady(counted);
   const own = fields.date && ownDate(text, fields, date, context);
-  const undated = own ? steady(withoutDate(text, own, context.language)) : dated;
+  const undated = wordsOf(own ? steady(timeless(withoutDate(text, own, context.language))) : dated);
   const sources = sourcesOf(fields);
   const hasProse = undated.split(" ", WORDS_OF_A_CAPTION).length === WORDS_OF_A_CAPTION;
   const pictures = [...new Set(sources.map((source) => pictureAt(source, hasProse)))].join(" ");
   return {
-    hash: digest(dated, pictures),
+    hash: digest(wordsOf(dated).toLowerCase(), pictures),
     words: `${shortened(undated)}\n${shortened(pictures)}`,
-    edition: digest(title, withoutRelativeTimes(body, context.language), sources),
+    edition: digest(title, text === body ? counted : timeless(body), sources),
+    hasCounters: dated !== counted,
   };
 }
 

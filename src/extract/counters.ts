@@ -15,10 +15,13 @@ const COUNTED = `views? viewed visits? hits? reads? plays? downloads? likes? lik
 
 const LABEL = `(?:${COUNTED.split(/\s+/).join("|")})`;
 /** A line, or a part of it that marks set off. A count that words follow stands in a sentence. */
-const [OPENS, CLOSES] = [String.raw`(?:^|[\n·•|(\d]|[,\-–—] ) ?`, String.raw`(?= ?(?:$|[\n·•|)\d]|[,\-–—]\s))`];
+const [OPENS, CLOSES] = [String.raw`(?:^|[\n·•|(\d]|[,\-–—] ) ?`, String.raw`(?= ?(?:$|[\n·•|)\d]|[,\-–—]\s|by ))`];
 
 const NUMBER = /\d+(?:[.,\s]\d{3}|[.,]\d\d?(?= ?[km万]))*(?: ?[km]\b|万)?\+?/gi;
 const LABEL_AFTER = new RegExp(`\\s?(?:times |mal |keer |kali )?${LABEL}${CLOSES}`, "iuy");
+/** "Penalty: 3 points" and "bought 500 shares" count other things. */
+const AMBIGUOUS = /shares?|points?|votes?|stars?|answers?|responses?|hits?|plays?|visits?|lectures?/i;
+const NOTHING_BEFORE = new RegExp(`${OPENS}$| {2}$`, "u");
 const LABEL_BEFORE = new RegExp(`${OPENS}${LABEL}\\s?[:：(]?\\s?$`, "iu");
 const NOTHING_AFTER = new RegExp(`(?: times?| mal| ?[回次회개])?${CLOSES}`, "iuy");
 /** What is left of "Views: 12", and what stands there before the first. */
@@ -38,8 +41,10 @@ export function withoutCounters(text: string): string {
   for (const { 0: number, index } of text.matchAll(NUMBER)) {
     const end = index + number.length;
     const ending = [LABEL_AFTER, NOTHING_AFTER].find((pattern) => startsAt(pattern, end));
-    if (!ending || (ending === NOTHING_AFTER && !LABEL_BEFORE.test(text.slice(Math.max(0, index - 30), index))))
-      continue;
+    if (!ending) continue;
+    const before = text.slice(Math.max(0, index - 30), index);
+    const isAmbiguous = AMBIGUOUS.test(text.slice(end, ending.lastIndex));
+    if (ending === NOTHING_AFTER ? !LABEL_BEFORE.test(before) : isAmbiguous && !NOTHING_BEFORE.test(before)) continue;
     kept += `${text.slice(from, index)}\n`;
     from = ending.lastIndex;
   }

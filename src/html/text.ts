@@ -5,9 +5,9 @@ export function foldSpaces(text: string): string {
   return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
-/** The text as it is compared: in lower case, and with no punctuation but a figure's own, as in "-1.5". */
+/** The text as it is compared: with no punctuation but a figure's own, as in "-1.5". */
 export function wordsOf(text: string): string {
-  return foldSpaces(text.toLowerCase().replace(/\p{P}(?!\d)/gu, " "));
+  return foldSpaces(text.replace(/\p{P}(?!\d)/gu, " "));
 }
 
 /** What a reader sees in the nodes, on one line. The given nodes count even if they are hidden: someone chose them. */

@@ -41,6 +41,7 @@ export interface Content {
   words: string;
   /** Differs after any edit, and after a counter's tick too. */
   edition: string;
+  hasCounters: boolean;
 }
 
 /** What is still to be read from an item's link. */

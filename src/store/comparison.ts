@@ -20,6 +20,7 @@ export class Comparison {
   readonly #taken = new Set<number>();
   readonly #hasGuids: boolean;
   readonly #handles: Map<string | null, number>;
+  readonly #lastHandles: Set<string | null>;
   readonly #counts = new Map<(traits: Traits) => string, Map<string, number>[]>();
 
   constructor(
@@ -30,6 +31,7 @@ export class Comparison {
     this.#hasGuids = rows.some(({ item }) => item.isGuid);
     this.tokens = this.#learn(tokens);
     this.#handles = tally(rows.map((row) => this.handleOf(row)));
+    this.#lastHandles = new Set(last.map((known) => this.handleOf(known)));
   }
 
   #learn(known: readonly string[]): string[] {
@@ -49,6 +51,14 @@ export class Comparison {
   /** What a row goes by: its guid where the source gives those, else its link. */
   handleOf({ givenId, link }: Traits, tokens = this.tokens): string | null {
     return this.#hasGuids && givenId ? steadyId(givenId, tokens) : link && withoutTokens(link, tokens);
+  }
+
+  isShown(handle: string | null): boolean {
+    return handle !== null && this.#handles.has(handle);
+  }
+
+  wasShown(handle: string | null): boolean {
+    return handle !== null && this.#lastHandles.has(handle);
   }
 
   sharesHandle(row: Sighting): boolean {

@@ -4,7 +4,18 @@ import { DAY } from "../time.ts";
 import { Comparison } from "./comparison.ts";
 import { itemsWithKey, type Known } from "./history.ts";
 import { keyOf } from "./keys.ts";
-import { bodyOf, isPartOf, isRegular, isSameText, isWithinADay, opensAlike, timeBetween } from "./likeness.ts";
+import {
+  bodyOf,
+  differsByAName,
+  figuresIn,
+  isPartOf,
+  isRegular,
+  isSameText,
+  isWithinADay,
+  opensAlike,
+  skeletonOf,
+  timeBetween,
+} from "./likeness.ts";
 import type { Sighting, Traits } from "./sightings.ts";
 import type { Visit } from "./write-item.ts";
 
@@ -52,7 +63,7 @@ export function recognise(visit: Visit, rows: readonly Sighting[], circumstances
     stored: (key, most) => itemsWithKey(db, feed.id, key, most),
     laterBy: (row, known) => timeBetween(row, known, feed.timezone),
   };
-  for (const step of [named, unchanged, sameLink, ticked, moved, watched, reread])
+  for (const step of [named, unchanged, renumbered, sameLink, ticked, moved, watched, reread])
     if (page.pairs.size < rows.length) step(evidence);
   return { pairs: page.pairs, shared, tokens: page.tokens };
 }
@@ -74,7 +85,7 @@ function named({ page, visit, stored }: Evidence): void {
 
 /** The same link, or none, and the same content: as last time, or as at any time before. */
 function unchanged(evidence: Evidence): void {
-  const { page, visit, isLone, watches, stored, laterBy } = evidence;
+  const { page, isLone, watches, stored, laterBy } = evidence;
   page.pair(
     page.lastWith((each) => `${page.handleOf(each)} ${each.content} ${each.stated}`),
     (row, known) => !isRuledOut(evidence, row, known),
@@ -91,13 +102,37 @@ function unchanged(evidence: Evidence): void {
     (row.stated?.slice(4) === known.stated?.slice(4) && page.hasOwnTitle(row));
   const isSameHandle = (row: Sighting, known: Known) => {
     const [now, before] = [page.handleOf(row), page.handleOf(known)];
-    if (known.source !== visit.source.key && row.link === known.link) return true;
-    return now === before || !now || !before || (isLone && page.hasOwnText(row));
+    if (now === before || !now || !before || (row.link !== null && row.link === known.link)) return true;
+    const isSameDate = row.stated !== null && row.stated === known.stated;
+    return (isLone || isSameDate) && page.hasOwnText(row) && !row.document.mail && !isPassedOn(page, row, known);
   };
   page.pair(
     (row) => (row.item.whole ? [] : stored(keyOf.content(row.content))),
     (row, known) => isSameHandle(row, known) && isSameOccasion(row, known) && !isRuledOut(evidence, row, known),
   );
+}
+
+/** The row has another item's link of last time, or its own has gone to another row. */
+function isPassedOn(page: Comparison, row: Sighting, known: Known): boolean {
+  return page.wasShown(page.handleOf(row)) || page.isShown(page.handleOf(known));
+}
+
+/** Links that pass from row to row, as "#item-1" or "/latest" do, name places and not items. */
+function renumbered(evidence: Evidence): void {
+  const { page, shared, laterBy } = evidence;
+  const passed = new Set<string | null>();
+  page.pair(
+    page.lastWith(({ content }) => content),
+    (row, known) => {
+      const [now, before] = [page.handleOf(row), page.handleOf(known)];
+      if (now === before || laterBy(row, known) !== 0 || isRuledOut(evidence, row, known)) return false;
+      if (!isPassedOn(page, row, known) || !(page.hasOwnTitle(row) || page.hasOwnText(row))) return false;
+      passed.add(before).add(page.wasShown(now) ? now : null);
+      return true;
+    },
+  );
+  passed.delete(null);
+  if (passed.size > 0) for (const row of page.rows) if (passed.has(page.handleOf(row))) shared.add(row);
 }
 
 /** A link or guid that is one item's alone says which item it is, however that is edited, until it serves the next edition. */
@@ -107,7 +142,10 @@ function sameLink(evidence: Evidence): void {
   const isNextEdition = (row: Sighting, known: Known) => {
     const later = laterBy(row, known);
     const recurs = isRegular(later) || (later > 0 && Date.parse(row.stated ?? "") > visit.now);
-    return later !== 0 && (recurs || !isSameText(row.words, known.words) || row.title !== known.title);
+    if (later === 0 || recurs || row.title !== known.title) return later !== 0;
+    return (
+      !isSameText(row.words, known.words) && !(row.item.content.hasCounters && differsByAName(row.words, known.words))
+    );
   };
   const agrees = (row: Sighting, known: Known) => {
     if (isRuledOut(evidence, row, known)) return false;
@@ -149,16 +187,19 @@ function ticked(evidence: Evidence): void {
     return row.words !== known.words ? !row.stated : time <= known.date;
   };
   page.pair(
-    page.lastWith((each) => `${page.handleOf(each)} ${each.words.replace(/\p{Ll}+/gu, "")}`),
+    page.lastWith((each) => `${page.handleOf(each)} ${skeletonOf(each)}`),
     (row, known) => isSameText(row.words, known.words) && isSameDate(row, known) && !isRuledOut(evidence, row, known),
   );
 }
+
+/** A shorter text may be what a series says of each of its issues. */
+const TELLING = 100;
 
 /** A newcomer with another link takes the place of an item that has just left, under its title and with its text or date. */
 function moved(evidence: Evidence): void {
   const { page, visit, isLone, laterBy } = evidence;
   const isInPlace = page.samePlace();
-  const slugOf = ({ link }: Traits) => link?.slice(link.lastIndexOf("/"));
+  const nameOf = ({ link }: Traits) => /[^/]*$/.exec(link?.replace(/[?#].*/, "") ?? "")?.[0] ?? "";
   const agrees = (row: Sighting, known: Known) => {
     if (page.handleOf(row) === page.handleOf(known) || row.document.mail || isRuledOut(evidence, row, known))
       return false;
@@ -169,17 +210,25 @@ function moved(evidence: Evidence): void {
     if (textAgrees && dateAgrees) return true;
     // Under another date it may pass a neighbour or two.
     if (!isInPlace(row, known, later === 0 ? 0 : 2)) return false;
-    if (later === 0) return textAgrees || (dateAgrees && page.hasOwnTitle(row) && !isLone);
+
+    const isTelling = bodyOf(row).length >= TELLING;
+    const isNextFile =
+      nameOf(row) !== nameOf(known) && nameOf(row).replace(/\d+/g, "0") === nameOf(known).replace(/\d+/g, "0");
+    if (later === 0 && textAgrees) return isTelling || !(isNextFile && nameOf(row).includes("."));
+    if (!page.hasOwnTitle(row)) return false;
+    const isSameNumber = figuresIn(page.handleOf(row, [])) === figuresIn(page.handleOf(known, []));
+    if (later === 0) return dateAgrees && !isLone && (isSameWords || isSameNumber);
+
     // Sites redate a post, mostly by a day. One that recurs comes at a regular time, or under today's date or a later one.
     const recurs = isRegular(later) || (later > 0 && Date.parse(row.stated ?? "") > visit.now - 2 * DAY);
-    const isRedated = isWithinADay(later) || (textAgrees && slugOf(row) === slugOf(known));
-    return isSameWords && page.hasOwnTitle(row) && isRedated && !recurs;
+    const isRedated = isWithinADay(later) || (textAgrees && nameOf(row) === nameOf(known) && (later < 0 || isTelling));
+    return isSameWords && isRedated && (isSameNumber || isTelling) && !recurs;
   };
   // Among many rows with one title, the words find the right one at once.
-  for (const label of ["words", "title"] as const)
+  for (const label of [({ words }: Traits) => words, ({ title }: Traits) => title, skeletonOf])
     page.pair(
-      page.lastWith((each) => each[label]),
-      agrees,
+      page.lastWith(label),
+      (row, known) => (row.title === known.title || isSameText(row.words, known.words)) && agrees(row, known),
     );
 }
 

@@ -24,7 +24,7 @@ function isSameMail(a: MailPage, b: MailPage): boolean {
 
 /** But for a "[list]", a filter's "EXTERNAL:", or words that one release takes out and another leaves. */
 function isSameSubject(a: string, b: string): boolean {
-  const untagged = (subject: string) => wordsOf(subject.replace(/\[[^[\]]*\]/g, " "));
+  const untagged = (subject: string) => wordsOf(subject.toLowerCase().replace(/\[[^[\]]*\]/g, " "));
   return untagged(a) === untagged(b) || isPartOf(untagged(a), untagged(b), (word) => !/\d/.test(word));
 }
 

@@ -28,7 +28,7 @@ export interface Sighting extends Traits {
 
 export function traitsOf(fields: Fields, { hash, words, edition }: Content, link: string | null) {
   const { id, title = "", link: _, description, date, image, ...others } = fields;
-  return { title: wordsOf(title), link, content: hash, words, print: digest(edition, link, others) };
+  return { title: wordsOf(title).toLowerCase(), link, content: hash, words, print: digest(edition, link, others) };
 }
 
 /** The documents' items, less those that only mention another again. */
@@ -71,7 +71,7 @@ function withoutCopies(sightings: readonly Sighting[]): Sighting[] {
   const rows = sightings.map((sighting) => {
     const { givenId, link, title, words, item } = sighting;
     if (givenId && !item.isGuid) return { sighting, name: givenId, date: "", text: "" };
-    const name = givenId || link ? `${givenId ?? link} ${title}` : words;
+    const name = givenId || link ? `${givenId ?? link} ${title}` : words.toLowerCase();
     return { sighting, name, date: item.fields.date ?? "", text: proseOf(sighting) };
   });
   const dated = new Set(rows.flatMap(({ name, date }) => (date ? [name] : [])));

@@ -37,9 +37,15 @@ describe("a newcomer in the place of an item that has left", () => {
     [
       "a day earlier, with weekdays",
       { ...post, date: "Tue 5 March 2024" },
-      { ...post, link: "/4", date: "Mon 4 March 2024" },
+      { ...post, link: "/2024/03/04/seals", date: "Mon 4 March 2024" },
     ],
-    ["some days later, under its slug", post, { ...post, link: "/2024/03/09/seals", date: "2024-03-09" }],
+    ["some days earlier, under its slug", post, { ...post, link: "/2024/03/01/seals", date: "2024-03-01" }],
+    [
+      "some days later, under its slug and with a long text",
+      { ...post, text: essay("") },
+      { ...post, text: essay(""), link: "/2024/03/09/seals", date: "2024-03-09" },
+    ],
+    ["with a typo mended in title and slug", { ...post, title: "Seals retrun", link: "/retrun" }, post],
     [
       "with a long text whose end was edited",
       { ...undated, text: essay("Soon.") },
@@ -56,6 +62,14 @@ describe("a newcomer in the place of an item that has left", () => {
     ["a month later", post, { ...post, link: "/2024/04/05/seals", date: "2024-04-05" }],
     ["some days later, under another slug", post, { ...post, link: "/seals-2", date: "2024-03-09" }],
     ["a day later, with another text", post, { ...post, link: "/b", date: "2024-03-06", text: "Fifty now." }],
+    ["some days later, with a short text", post, { ...post, link: "/2024/03/09/seals", date: "2024-03-09" }],
+    ["a day later, with the next number", { ...post, link: "/r/94" }, { ...post, link: "/r/95", date: "2024-03-06" }],
+    [
+      "on its day, with another number and text",
+      { ...post, link: "/r/94" },
+      { ...post, link: "/r/95", text: "In the north." },
+    ],
+    ["with the next file behind a short text", { ...undated, link: "/a1.pdf" }, { ...undated, link: "/a2.pdf" }],
     ["with only its title", { title: "Download", link: "/1.zip" }, { title: "Download", link: "/2.zip" }],
     ["with another title", post, { ...post, title: "Otters return", link: "/otters" }],
   ])("%s is new", async (_, before, after) => {
@@ -97,6 +111,13 @@ describe("links that vary", () => {
     expect((await news(rows(linksAt(1)), rows(linksAt(2)))).counts).toEqual([4]);
   });
 
+  test("links that name only a place hide nothing", async () => {
+    const pages = [TITLES, ["Ensign", "Anchor", "Buoy", "Chart"], ["Fender", "Galley", "Hull", "Jib"]];
+    const { counts } = await news(...pages.map((titles) => rows((_, place) => `/show?n=${place}`, titles)));
+    expect(counts[0]).toBe(1);
+    expect(counts[1]).toBe(4);
+  });
+
   test("an item that moves on to the second page is known there", async () => {
     const { site, serve, home } = await watchedSite({ web: 'pages="2"' });
     for (const [time, titles] of [TITLES, ["Ensign", "Fender", ...TITLES]].entries()) {
@@ -122,6 +143,7 @@ describe.each([
     [span("Comments"), span("Comments (2)")],
     [span("Views: 12"), span("Views: 13")],
     [span("<b>12</b> Aufrufe"), span("<b>13</b> Aufrufe")],
+    [span("5 points by ann"), span("6 points by ann")],
     [span("👍 1"), span("👍 2")],
     [span("阅读 12"), span("阅读 13")],
     [span('<i class="icon-heart"></i> 7'), span('<i class="icon-heart"></i> 8')],
@@ -140,6 +162,8 @@ describe.each([
     ["The outdoor pool is now open all week.", "The outdoor pool is not open all week."],
     ["The plan drew 12 comments from residents.", "The plan drew 13 comments from residents."],
     ["The motion passed with 12 votes.", "The motion passed with 13 votes."],
+    ["The club goes to Ireland in May.", "The club goes to Iceland in May."],
+    [span("Penalty: 3 points"), span("Penalty: 6 points")],
     [span("3 places left"), span("2 places left")],
     [span("-2 °C"), span("2 °C")],
     [`${TEXT}<b class="views-field price">7</b>`, `${TEXT}<b class="views-field price">8</b>`],
@@ -149,6 +173,16 @@ describe.each([
   ])("is new when %s becomes %s", async (before, after) => {
     expect((await news(pageWith(before), pageWith(after))).counts).toEqual([1]);
   });
+});
+
+test("a thread with a new reply is the same", async () => {
+  const thread = (replies, name, day) => ({
+    title: "Which valve?",
+    link: "/t/1",
+    date: `2024-03-0${day}`,
+    text: `<b>${replies} replies</b> Last post by ${name}`,
+  });
+  expect((await amongOthers(thread(1, "Ann Lee", 1), thread(2, "bob42", 2))).counts).toEqual([0]);
 });
 
 describe("nothing is swallowed", () => {
