@@ -10,7 +10,7 @@ const REPEATS = 5;
 const STEPS = {
   "fetching and decoding": /^(?:fetchPage|exchange|toDocument) |node:(?:_?http|net|internal\/stream_base)/,
   "parsing the page": /^parsePage /,
-  "patterns and marks": /^(?:runPatterns|markOf) /,
+  patterns: /^runPatterns /,
   detection: /^mainList /,
   "inferring fields": /^inferFields /,
   "descriptions, dates and digests": /^(?:allFields|finish) /,

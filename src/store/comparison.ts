@@ -71,6 +71,11 @@ export class Comparison {
     return this.#isUnique(row, titleOf);
   }
 
+  /** The two links differ at most in a query that no row needs to be told from the others. */
+  isSamePath(row: Sighting, known: Known): boolean {
+    return row.link !== null && pathOf(row) === pathOf(known) && this.#isUnique(row, pathOf);
+  }
+
   /** It has a text or a picture that says which item it is. */
   hasOwnText(row: Sighting): boolean {
     const { length } = bodyOf(row);
@@ -141,4 +146,5 @@ export class Comparison {
 }
 
 const titleOf = ({ title }: Traits) => title;
+const pathOf = ({ link }: Traits) => link?.replace(/\?[^#]*/, "") ?? "";
 const wordsOf = ({ words }: Traits) => words;

@@ -207,7 +207,7 @@ function moved(evidence: Evidence): void {
     const isSameWords = isSameText(row.words, known.words) || opensAlike(row.words, known.words);
     const textAgrees = isSameWords && (page.hasOwnText(row) || (row.link !== null && row.link === known.link));
     const dateAgrees = row.stated !== null && known.stated !== null && later === 0;
-    if (textAgrees && dateAgrees) return true;
+    if (textAgrees && (dateAgrees || (later === 0 && page.isSamePath(row, known)))) return true;
     // Under another date it may pass a neighbour or two.
     if (!isInPlace(row, known, later === 0 ? 0 : 2)) return false;
 
