@@ -36,12 +36,15 @@ export function contentOf(fields: Fields, { isTitleInferred, date, nodes }: Orig
   const counted = timeless(text);
   const dated = steady(counted);
   const own = fields.date && ownDate(text, fields, date, context);
-  const undated = wordsOf(own ? steady(timeless(withoutDate(text, own, context.language))) : dated);
+  const datedWords = wordsOf(dated);
+  const without = (lines: string) => withoutDate(lines, own || "", context.language);
+  // Of "yesterday at 17:00", a part has gone already.
+  const undated = own ? wordsOf(dated.includes(own) ? without(dated) : steady(timeless(without(text)))) : datedWords;
   const sources = sourcesOf(fields);
   const hasProse = undated.split(" ", WORDS_OF_A_CAPTION).length === WORDS_OF_A_CAPTION;
   const pictures = [...new Set(sources.map((source) => pictureAt(source, hasProse)))].join(" ");
   return {
-    hash: digest(wordsOf(dated).toLowerCase(), pictures),
+    hash: digest(datedWords.toLowerCase(), pictures),
     words: `${shortened(undated)}\n${shortened(pictures)}`,
     edition: digest(title, text === body ? counted : timeless(body), sources),
     hasCounters: dated !== counted,

@@ -94,7 +94,7 @@ export function shortAge(text: string): Ago | undefined {
 export function withoutRelativeTimes(text: string, language?: string): string {
   let kept = "";
   let from = 0;
-  for (const { start, end } of findRelative(plain(text).replaceAll("\n", " "), likelyPhrases(language))) {
+  for (const { start, end } of findRelative(plain(text.replaceAll("\n", " ")), likelyPhrases(language))) {
     kept += text.slice(from, start);
     from = end;
   }
