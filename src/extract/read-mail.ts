@@ -18,7 +18,7 @@ export function readMail(plan: readonly Pattern[], page: Page, reading: Reading,
   );
   // What patterns cut from a whole mail stays off its page too.
   const html = stories[0]?.whole ? (stories[0].fields.description ?? "") : mask(issue.html);
-  const asPage = { title: title || "(no subject)", author, date, html };
+  const asPage = { title: title || "(no subject)", author, date, html, confirms: issue.confirms || undefined };
   if (stories.length > 0) return { items: stories, issue: asPage };
 
   // Where `auto` finds no stories the mail is an essay, and nothing is amiss.

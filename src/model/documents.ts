@@ -27,8 +27,10 @@ export interface Mail {
   sender: { name: string; address: string };
   /** ISO 8601. */
   date?: string;
-  /** List-Id, as written. */
+  /** List-Id. */
   list?: string;
+  /** It has List-Id or List-Unsubscribe. Of a mail that was forwarded inline, that is not known. */
+  isListMail?: boolean;
   /** Addresses that must not be published: the recipients', and a forwarder's. */
   recipients: string[];
   /** The targets of List-Unsubscribe. */

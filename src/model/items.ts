@@ -70,6 +70,8 @@ export interface MailPage {
   author: string;
   date?: string;
   html: string;
+  /** It asks its reader to confirm a new subscription. */
+  confirms?: boolean;
 }
 
 /** What one pattern did, for those who ask why. */

@@ -21,6 +21,8 @@ import { writeLines } from "./write-lines.ts";
 export interface Issue {
   /** The whole mail, readable and private, with links to its attachments at the end. */
   readonly html: string;
+  /** It asks its reader to confirm a new subscription. */
+  confirms: boolean;
   /** One item per story, or none for an essay. `part` is the source of a slice of the mail. */
   stories(part?: string): Fields[];
   /** Makes any item of this mail readable and private. */
@@ -41,6 +43,7 @@ export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }):
       whole ??= withAttachments(writeLines(cleanLines(lines, survey), size), mail);
       return whole;
     },
+    confirms: survey.confirming.size > 0,
     stories(part = text) {
       const own: Line[] =
         part === text ? lines : readLines(parseFragment(kind === "html" ? part : plainTextToHtml(part, text)));

@@ -1,3 +1,4 @@
+import { ADDRESS } from "../../html/addresses.ts";
 import { lazy } from "../../lazy.ts";
 import { type Parted, partHtml, partText } from "./forward-body.ts";
 import { addressesIn, bracketed, type Letter, plainTextOf } from "./letter.ts";
@@ -16,9 +17,9 @@ export const isMailPart = (type: string, filename = "") => type === "message/rfc
 
 /** The mails that this one stands for: itself, or those that it passes on, each by itself. */
 export function unwrapForward(letter: Letter, enclosed: Letter[]): Letter[] {
-  if (!enclosed.length) return [letter.bulk ? letter : unwrapInline(letter)];
+  if (!enclosed.length) return [letter.isListMail ? letter : unwrapInline(letter)];
   const announced = FORWARD_PREFIX.test(letter.subject);
-  if (letter.bulk && !announced) return [withEnclosed(letter, enclosed)];
+  if (letter.isListMail && !announced) return [withEnclosed(letter, enclosed)];
   const isNote = announced || plainTextOf(letter).length <= LONGEST_NOTE;
   const mails = enclosed.map((mail) => {
     // A forward of several is named after one of them, which must not draw the others into its feed.
@@ -52,6 +53,7 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
     subject: parted.header.subject?.replace(/^\*(.*)\*$/, "$1") ?? subject.replace(FORWARD_PREFIX, ""),
     sender: senderIn(from),
     date: readDate(date ?? "", letter.offset),
+    isListMail: undefined,
     recipients: addressesIn(to),
     html: html?.body,
     text: text?.body,
@@ -60,7 +62,8 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
       ({ cid }) => !cid || !letter.html?.includes(`cid:${cid}`) || html?.body.includes(`cid:${cid}`),
     ),
   };
-  inner.routes = [{ from: bracketed(inner.sender), to, subject: inner.subject, list: "" }];
+  const addressed = to.replace(/[<>]/g, "").replace(ADDRESS, "<$&>");
+  inner.routes = [{ from: bracketed(inner.sender), to: addressed, subject: inner.subject, list: "" }];
   const again = FORWARD_PREFIX.test(inner.subject) && hops < MOST_HOPS;
   return passedOn(again ? unwrapInline(inner, hops + 1) : inner, letter);
 }

@@ -1,6 +1,9 @@
 /** Headers that are read as they were sent: mailparser merges those of a list, and makes up a date that it cannot read. */
 import type { ParsedMail } from "mailparser";
 import { foldSpaces } from "../../html/text.ts";
+import { lazy } from "../../lazy.ts";
+
+const libmime = lazy<{ decodeWords(text: string): string }>("libmime");
 
 /** The values of the headers whose name, in lower case, matches. */
 export function headersOf({ headerLines = [] }: ParsedMail, name: RegExp): string[] {
@@ -25,11 +28,13 @@ export function utcOffset(header = ""): number {
   return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
 }
 
+/** Some mailers write even a list's headers in encoded words. */
+export function decodeWords(header: string): string {
+  return header.includes("=?") ? libmime().decodeWords(header) : header;
+}
+
 export function unsubscribeTargets(header = ""): string[] {
-  // Some mailers write even this header in encoded words.
-  const decoded = header.replace(/=\?[\w-]+\?q\?([^?]*)\?= ?/gi, (_, word: string) =>
-    word.replace(/=([\da-f]{2})/gi, (_escape, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))),
-  );
+  const decoded = decodeWords(header);
   const enclosed = decoded.match(/(?<=<)[^<>]+(?=>)/g);
   return (enclosed ?? decoded.split(",")).map((target) => target.replaceAll(" ", "")).filter(Boolean);
 }

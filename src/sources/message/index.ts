@@ -2,7 +2,7 @@ import type { Document, Mail, Part, Route } from "../../model.ts";
 import { attachmentsOf } from "./attachments.ts";
 import { isBlank } from "./blank.ts";
 import { isMailPart, MOST_HOPS, unwrapForward } from "./forward.ts";
-import { type Letter, toLetter } from "./letter.ts";
+import { addressesIn, type Letter, toLetter } from "./letter.ts";
 import { parseMail } from "./parse.ts";
 
 export interface Message {
@@ -15,6 +15,8 @@ export interface ReadOptions {
   part?: Part;
   /** Stands in for a Date that is missing or unreadable. */
   received?: Date;
+  /** The mailbox's user, who is a recipient whatever the headers say. */
+  reader?: string;
 }
 
 /** A mail, or its headers alone. A forward gives each mail that is attached to it, so there is one at least. */
@@ -22,12 +24,22 @@ export async function readMessages(raw: Buffer, options: ReadOptions = {}): Prom
   return (await readLetters(raw, 0)).map((letter) => toMessage(letter, options)) as [Message, ...Message[]];
 }
 
-function toMessage(read: Letter, { part, received }: ReadOptions): Message {
-  const letter = { ...read, recipients: [...new Set(read.recipients)].filter(Boolean) };
-  const { key, subject, sender, list, recipients, unsubscribe, html, text, routes } = letter;
+function toMessage(read: Letter, { part, received, reader = "" }: ReadOptions): Message {
+  const letter = { ...read, recipients: [...new Set([...addressesIn(reader), ...read.recipients])].filter(Boolean) };
+  const { key, subject, sender, list, isListMail, recipients, unsubscribe, html, text, routes } = letter;
   // Of an invalid date, `toJSON` gives null.
   const date = letter.date ?? received?.toJSON() ?? undefined;
-  const mail = { key, subject, sender, date, list, recipients, unsubscribe, attachments: attachmentsOf(letter) };
+  const mail = {
+    key,
+    subject,
+    sender,
+    date,
+    list,
+    isListMail,
+    recipients,
+    unsubscribe,
+    attachments: attachmentsOf(letter),
+  };
   const asHtml = html !== undefined && (text === undefined || (part !== "text" && !isBlank(html)));
   return { document: asHtml ? { kind: "html", text: html, mail } : { kind: "text", text: text ?? "", mail }, routes };
 }

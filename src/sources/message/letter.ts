@@ -4,7 +4,7 @@ import { ADDRESS } from "../../html/addresses.ts";
 import { parsePage } from "../../html/parse.ts";
 import { foldSpaces, textOf } from "../../html/text.ts";
 import type { Mail, Route } from "../../model.ts";
-import { headersOf, isoDate, unsubscribeTargets, utcOffset } from "./headers.ts";
+import { decodeWords, headersOf, isoDate, unsubscribeTargets, utcOffset } from "./headers.ts";
 
 /** A parsed mail with both of its bodies, before one is chosen. */
 export interface Letter extends Omit<Mail, "attachments"> {
@@ -12,8 +12,6 @@ export interface Letter extends Omit<Mail, "attachments"> {
   text?: string;
   parts: MimePart[];
   routes: Required<Route>[];
-  /** It was sent to a list, not passed on by a person. */
-  bulk: boolean;
   /** The sender's offset from UTC, in minutes. */
   offset: number;
 }
@@ -29,7 +27,7 @@ export function toLetter(parsed: ParsedMail): Letter {
   const to = [...mailboxes(parsed.to), ...mailboxes(parsed.cc)];
   const delivered = headersOf(parsed, DELIVERY_HEADER).flatMap(addressesIn);
   const relayed = headersOf(parsed, /^received$/).flatMap((hop) => addressesIn(/ for (\S+)/.exec(hop)?.[1] ?? ""));
-  const [list] = headersOf(parsed, /^list-id$/);
+  const [list] = headersOf(parsed, /^list-id$/).map(decodeWords);
   const [post] = headersOf(parsed, /^list-post$/);
   const [leave] = headersOf(parsed, /^list-unsubscribe$/);
   const [sent] = headersOf(parsed, /^date$/);
@@ -57,7 +55,7 @@ export function toLetter(parsed: ParsedMail): Letter {
         list: list ?? "",
       },
     ],
-    bulk: list !== undefined || leave !== undefined,
+    isListMail: list !== undefined || leave !== undefined,
     offset: utcOffset(sent),
   };
 }
@@ -85,9 +83,9 @@ function isListAddress(address: string, id = "", post = ""): boolean {
 /** Its text, or else that of its HTML. */
 export const plainTextOf = ({ text, html = "" }: Letter) => text ?? textOf([parsePage(html)]);
 
-/** Always with the brackets, so that a condition can use them to name one address exactly. */
+/** Only an address stands in brackets, so that a display name cannot pass for one. */
 export function bracketed({ name, address }: { name: string; address?: string }): string {
-  return address ? `${name} <${address}>`.trim() : name;
+  return `${name.replace(/[<>]/g, "")} ${address ? `<${address}>` : ""}`.trim();
 }
 
 function mailboxes(header: AddressObject | AddressObject[] | undefined) {
