@@ -3,7 +3,7 @@ import { afterAll, expect, test } from "vitest";
 import { startDovecot } from "../test/support/dovecot.ts";
 import { makeHome } from "../test/support/home.ts";
 import { mailOf } from "../test/support/mail.ts";
-import { cpuOf, inTurns, report } from "./harness.js";
+import { cpuOf, inTurns, median, report, run } from "./harness.js";
 import { newsletter } from "./pages.js";
 
 const dovecot = await startDovecot();
@@ -23,6 +23,19 @@ test("a poll with nothing new", async () => {
     "a poll of 50,000 mails with nothing new",
     `${full.toFixed(1)} ms  ${(full / empty).toFixed(2)} × an empty folder`,
   );
+}, 900_000);
+
+test("many feeds on one folder", async () => {
+  const account = dovecot.account();
+  const from = (number) => (number < 30 ? `news${number}@example.org` : `other${number}@example.net`);
+  await account.dropIntoInbox(Array.from({ length: 1030 }, (_, number) => mailOf({ from: from(number) })));
+  const importOf = (count) => {
+    const feeds = Array.from({ length: count }, (_, n) => `<feed id="f${n}"><mail from="${from(n)}"/></feed>`);
+    return run(makeHome(account.element() + feeds.join("")).root, ": 1 new");
+  };
+  const turns = Array.from({ length: 5 }, () => [importOf(1), importOf(30)]);
+  const [one, many] = [0, 1].map((column) => median(turns.map((turn) => turn[column])));
+  report("30 feeds on 1,030 mails", `${Math.round(many)} ms  ${(many / one).toFixed(2)} × one feed`);
 }, 900_000);
 
 test("a first import", async () => {

@@ -15,6 +15,7 @@ export const LIMITS = {
   filterSeconds: 10,
   onChangeSeconds: 30,
   itemsPerDocument: 10_000,
+  parts: 1000,
   requestsPerHost: 4,
 } as const;
 

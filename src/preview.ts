@@ -8,9 +8,11 @@ import { judge } from "./steps/judge.ts";
 import { NoItems } from "./steps/page.ts";
 import { headingOf } from "./steps/publish.ts";
 import { attempt, beginRefresh, fail, type Refresh } from "./steps/refresh-state.ts";
+import { screenMails } from "./steps/screen.ts";
 import type { Workers } from "./steps/services.ts";
 import { commit } from "./store/commit.ts";
 import { Database } from "./store/database.ts";
+import { leftOutItems } from "./store/screening.ts";
 import { storedItem } from "./store/verdicts.ts";
 import { entryOf } from "./store/window.ts";
 
@@ -52,6 +54,8 @@ export async function preview(
         for (const id of await store(run, source, harvests, traces)) ids.add(id);
       });
     }
+    screenMails(run);
+    for (const id of leftOutItems(db, feed.id)) ids.delete(id);
     if (follows) await followLinks(run, 1);
     const items: Preview["items"] = [];
     await attempt(run, undefined, async () => {

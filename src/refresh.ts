@@ -8,8 +8,10 @@ import { applyRules } from "./steps/judge.ts";
 import { publish } from "./steps/publish.ts";
 import { attempt, beginRefresh, type Outcome } from "./steps/refresh-state.ts";
 import { review } from "./steps/review.ts";
+import { screenMails } from "./steps/screen.ts";
 import type { Services } from "./steps/services.ts";
-import { upgrade } from "./steps/upgrade.ts";
+import { tellOfParts } from "./steps/split.ts";
+import { cleanAgain, upgrade } from "./steps/upgrade.ts";
 import { commit } from "./store/commit.ts";
 import { withLock } from "./store/lock.ts";
 
@@ -27,10 +29,13 @@ export function refresh(feed: Feed, services: Services, round: Round): Promise<O
         }),
       ),
     );
+    // If this fails, nothing may be published.
+    screenMails(run);
+    await attempt(run, undefined, () => cleanAgain(run));
     await attempt(run, undefined, () => followLinks(run));
     await attempt(run, undefined, () => applyRules(run));
     await attempt(run, undefined, async () => {
-      publish(feed, services);
+      tellOfParts(run, publish(feed, services));
       await announce(run);
     });
 

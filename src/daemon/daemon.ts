@@ -105,7 +105,7 @@ export class Daemon {
     for (const feed of feeds) {
       if (this.#stopping.signal.aborted) return;
       if (!this.#scheduler.isRunning(feed.id))
-        await withLock(this.home.data, feed.id, async () => publish(feed, this.#services), this.#stopping.signal);
+        await withLock(this.home.data, feed.id, async () => void publish(feed, this.#services), this.#stopping.signal);
       await pause();
     }
   }

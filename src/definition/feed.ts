@@ -1,5 +1,5 @@
 import { digest, versionOf } from "../digest.ts";
-import type { Feed, Rules } from "../model.ts";
+import type { Feed, Rules, Source } from "../model.ts";
 import { checkFieldNames } from "./field-names.ts";
 import { RESERVED_IDS } from "./language.ts";
 import { readRules } from "./rules.ts";
@@ -18,7 +18,7 @@ export interface Surroundings {
 export function readFeed(scope: Scope, element: XmlElement, around: Surroundings): Feed | undefined {
   const attributes = { ...around.defaults, ...element.attributes };
   const { id = "", title, description, link, image, language } = attributes;
-  const { schedule, timezone, keep, changes, empty } = attributes;
+  const { schedule, timezone, keep, changes, empty, split } = attributes;
   if (RESERVED_IDS.includes(id))
     report(scope, element, `The id "${id}" is taken by InfoScraper's own files. Choose another.`, "id");
 
@@ -32,22 +32,26 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
     id,
     place: element.place,
     channel: { title, description, link, image, language },
-    schedule: schedule?.trim() ?? hourly(id),
+    schedule: schedule?.trim() ?? usualSchedule(id, sources),
     timezone: timezone ?? machineZone(),
     keep: Number(keep ?? 100),
     changes: changes?.split(/[\s,]+/).filter(Boolean) ?? [],
     emptyOk: empty === "ok",
+    split,
     sources,
     rules,
     secrets: scope.secrets,
   };
-  checkFieldNames(scope, element, sources, feed.changes);
+  checkFieldNames(scope, element, feed);
   return { ...feed, version: versionOf(feed) };
 }
 
-/** At a minute that depends on the id, so that feeds do not all run at once. */
-function hourly(id: string): string {
-  return `${Number.parseInt(digest(id).slice(0, 6), 16) % 60} * * * *`;
+/** At a minute that depends on the id, so that feeds do not all run at once; but a mailbox's do, to share its reading. */
+function usualSchedule(id: string, sources: Source[]): string {
+  const minuteOf = (name: string) => Number.parseInt(digest(name).slice(0, 6), 16) % 60;
+  const [first] = sources;
+  if (first?.kind !== "mail" || sources.some(({ kind }) => kind === "web")) return `${minuteOf(id)} * * * *`;
+  return `${[0, 10, 20, 30, 40, 50].map((minute) => minute + (minuteOf(first.mailbox.id) % 10))} * * * *`;
 }
 
 let zone: string | undefined;

@@ -11,14 +11,20 @@ import type { XmlElement } from "./xml.ts";
 const BUILT_IN = ["url", "subject", "from"];
 
 /** Reports the fields that are read and never set: a rule on one would never apply, and nobody would know. */
-export function checkFieldNames(scope: Scope, feed: XmlElement, sources: Source[], changes: string[]): void {
+export function checkFieldNames(
+  scope: Scope,
+  feed: XmlElement,
+  { sources, changes, split }: Omit<Feed, "version">,
+): void {
   const patterns = patternsOf(sources);
-  const known = fieldsOf(patterns);
+  const given = sources.some(({ kind }) => kind !== "web") ? ["sender"] : [];
+  const known = [...fieldsOf(patterns), ...given];
   const unset = (name: string) => `No pattern of this feed sets the field "${name}". ${suggest(name, known)}`;
 
+  if (split && !known.includes(split)) report(scope, feed, unset(split), "split");
   for (const name of changes) {
     if (!known.includes(name)) report(scope, feed, unset(name), "changes");
-    else if (!fieldsOf(outsideFollow(patterns)).includes(name)) {
+    else if (![...fieldsOf(outsideFollow(patterns)), ...given].includes(name)) {
       const message = `"${name}" comes from <follow>, which reads a link only once. Make that page a source, to watch it.`;
       report(scope, feed, message, "changes");
     }
@@ -33,10 +39,10 @@ export function checkFieldNames(scope: Scope, feed: XmlElement, sources: Source[
 }
 
 /** The fields that are set and never read, under nearly a standard name. They stop no feed: `--json` may want them. */
-export function doubtfulFields({ sources, rules, changes }: Feed): Mistake[] {
+export function doubtfulFields({ sources, rules, changes, split }: Feed): Mistake[] {
   const patterns = patternsOf(sources);
   const conditions = [...rules.includes.flat(), ...rules.excludes];
-  const read = [...changes, ...conditions.map(({ field }) => field), ...patterns.flatMap(namesReadBy)];
+  const read = [...changes, split, ...conditions.map(({ field }) => field), ...patterns.flatMap(namesReadBy)];
   const isRead = (name: string) => read.includes(name) || rules.scripts.some((script) => mayRead(script, name));
 
   return patterns.flatMap((pattern) =>

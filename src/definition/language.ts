@@ -76,7 +76,7 @@ export const RULES = ["include", "exclude", "keyword", "clean", "fold", "script"
 export const RESERVED_IDS = ["index", "status"];
 
 const defaults = {
-  schedule: optional("cron", "When to refresh, as a cron line. By default hourly."),
+  schedule: optional("cron", "When to refresh, as a cron line. By default hourly, or every ten minutes for mail."),
   timezone: optional("zone", "The IANA zone of the schedule and of dates on pages. By default the machine's."),
   language: optional("language", "A language tag, such as de or en-GB. It also decides month names and day order."),
   keep: optional("number", "How many items the file holds (100)."),
@@ -105,6 +105,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
       image: optional("url", "The feed's picture. By default the source's icon."),
       ...defaults,
       changes: optional("text", "Field names: an item is published anew whenever one of them changes."),
+      split: optional("name", "A field, such as sender: each of its values gets a feed of its own too."),
       empty: optional(["ok"], "Finding nothing is normal for this feed."),
     },
     children: [...SOURCES, ...PATTERNS, ...RULES],
@@ -176,12 +177,13 @@ export const LANGUAGE: Record<string, ElementSpec> = {
     attributes: {
       mailbox: optional("text", "The id of a <mailbox>. It may be left out where there is only one."),
       folder: optional("text", "The folder (INBOX)."),
-      from: optional("text", "Text in the sender's name or address."),
-      to: optional("text", "Text in To, Cc or Delivered-To."),
+      from: optional("text", "The sender's whole address, @ and a domain, or other text in the name or address."),
+      to: optional("text", "The same, for To, Cc and Delivered-To."),
       subject: optional("text", "Text in the subject."),
       list: optional("text", "Text in List-Id."),
       part,
       since: optional("number", "How many days to read back at first (30)."),
+      all: optional(BOOLEAN, "Also publish a list sender's other mail, such as receipts."),
     },
     children: PATTERNS,
     expands: true,

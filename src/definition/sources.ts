@@ -105,7 +105,7 @@ function readFile(scope: Scope, element: XmlElement) {
 }
 
 function readMail(scope: Scope, element: XmlElement, mailboxes: Mailboxes) {
-  const { folder = "INBOX", part, since, from, to, subject, list } = expanded(scope, element);
+  const { folder = "INBOX", part, since, all, from, to, subject, list } = expanded(scope, element);
   if (![from, to, subject, list].some(Boolean) && /^\s*inbox[./]?\s*$/i.test(folder)) {
     const cure = "Add from, to, subject or list, or name another folder.";
     report(scope, element, `<mail> would publish the whole inbox. ${cure}`);
@@ -120,6 +120,7 @@ function readMail(scope: Scope, element: XmlElement, mailboxes: Mailboxes) {
     route: { from, to, subject, list },
     part: part as Part | undefined,
     sinceDays: Number(since ?? 30),
+    all: all === "true",
   };
 }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Home } from "../home.ts";
 import { xmlSafe } from "../html/escape.ts";
+import { slugOf } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Structure } from "../model.ts";
 import { writeWhole } from "../write-file.ts";
@@ -52,15 +53,7 @@ export function writeSchema({ config }: Home): void {
 
 /** An id made of the words, and of a number if it is taken. */
 export function freeId(words: string, taken: ReadonlySet<string>): string {
-  const slug =
-    words
-      .normalize("NFKD")
-      .replace(/\p{M}/gu, "")
-      .toLowerCase()
-      .match(/[a-z0-9]+/g)
-      ?.join("-")
-      .slice(0, 40)
-      .replace(/-$/, "") ?? "feed";
+  const slug = slugOf(words, 40) ?? "feed";
   let id = slug;
   for (let number = 2; taken.has(id) || RESERVED_IDS.includes(id); number++) id = `${slug}-${number}`;
   return id;

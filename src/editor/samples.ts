@@ -91,7 +91,7 @@ export class Samples {
       // Mail is read oldest first, and a feed may reach back for years.
       for (const sinceDays of new Set([30, 365, source.sinceDays].map((days) => Math.min(days, source.sinceDays)))) {
         issues = [];
-        const batches = readMails({ ...source, sinceDays }, () => round.connection(source.mailbox), undefined, true);
+        const batches = readMails({ ...source, sinceDays }, round.folder(source), undefined, true);
         for await (const { mails } of batches)
           issues = [...issues, ...mails.map(({ document }) => document)].slice(-MOST_ISSUES);
         if (issues.length > 2) break;

@@ -1,4 +1,5 @@
 /** An item's fields as they are written: named on it or around it, or else inferred. */
+import { senderOf } from "../fields.ts";
 import { resolveUrl } from "../html/url.ts";
 import type { Fields } from "../model.ts";
 import { inferredFor } from "./inferred.ts";
@@ -25,7 +26,12 @@ export function allFields(scope: Scope, reading: Reading): Fields {
   const inferred = inferredFor(scope, reading);
   // A date, name or picture in a story's text is what it tells of, not its own.
   const defaults = mail
-    ? { title: inferred.title, link: inferred.link, author: mail.sender.name || mail.sender.address }
+    ? {
+        title: inferred.title,
+        link: inferred.link,
+        author: mail.sender.name || mail.sender.address,
+        sender: senderOf(mail),
+      }
     : inferred;
   const fields: Fields = { title: undefined, link: undefined, ...defaults, ...namedFields(scope) };
   const isIssue = fragment.isWhole && isWholeMail(scope, reading);

@@ -36,3 +36,13 @@ export function shorten(text: string, length: number): string {
   const kept = space > length / 2 ? head.slice(0, space) : head.slice(0, -1).replace(/[\ud800-\udbff\ufffd]$/, "");
   return `${kept}…`;
 }
+
+/** Its Latin letters and digits, as words between hyphens, if it has any. */
+export function slugOf(text: string, length: number): string | undefined {
+  const words = text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return words?.join("-").slice(0, length).replace(/-$/, "");
+}

@@ -116,4 +116,6 @@ export interface Entry {
   guid: string;
   date: number;
   fields: Fields;
+  /** The other feed that it belongs to. */
+  origin?: { title: string; url: string };
 }

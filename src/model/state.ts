@@ -3,7 +3,7 @@
 import type { Mail } from "./documents.ts";
 import type { Extraction } from "./items.ts";
 import type { Structure } from "./patterns.ts";
-import type { Channel } from "./table.ts";
+import type { Channel, Route } from "./table.ts";
 
 /** What is committed at once: the pages of a source, or a batch of its mail. */
 export interface Harvest {
@@ -21,9 +21,33 @@ export interface Gathered {
   /** The addresses of the page itself. */
   addresses: string[];
   mail?: Mail;
+  delivery?: Delivery;
   extraction: Extraction;
   /** The mail's patterns were stopped or failed, so it is whole for now, and is to be read again. */
   isProvisional?: boolean;
+}
+
+/** What a mail's headers say of where it belongs. */
+export interface Routed {
+  /** Header text to route by. A forward has the forwarded mail's first, then its own. */
+  routes: Required<Route>[];
+  /** Its address, in lower case. */
+  sender: string;
+  isListMail?: boolean;
+}
+
+/** A mail in a folder that is not, or no longer, a source's. */
+export interface Passed extends Routed {
+  key: string;
+}
+
+/** How a mail came from a folder. */
+export interface Delivery extends Routed {
+  mailbox: string;
+  folder: string;
+  /** Those that admitted it, where they are known. */
+  conditions?: Route;
+  confirms?: boolean;
 }
 
 /** Where the reading of a source stands. It is committed together with the items. */
@@ -43,6 +67,12 @@ export interface SourceState {
   /** A later page or a saved mail failed, so the next reading must not stop early. */
   isPartial?: boolean;
   cursor?: Cursor;
+  /** Of a folder: the edition of the cleaning rules under which it is being read. */
+  cleaning?: number;
+  /** By address, whether a sender's mail has carried a list's headers. */
+  senders?: Record<string, boolean>;
+  /** A sender or list in the folder that nearly meets the conditions. */
+  nearest?: string;
 }
 
 /** A page or a file, as it was last read in full. */
@@ -70,6 +100,8 @@ export interface Cursor {
   isImporting: boolean;
   /** The mails behind it that are to be read again, by UID, with the number of tries so far. */
   retries?: Record<number, number>;
+  /** And those that the server would not give. */
+  withheld?: Record<number, { reason: string; noticed: number; received?: number }>;
 }
 
 /** What earlier visits taught about a page. */
@@ -98,6 +130,9 @@ export interface Health {
   lastNew: number | null;
   nextRun: number | null;
   error: string | null;
+  /** What may be amiss, though nothing fails. */
+  hint: string | null;
+  parts: { name: string; title: string; url: string; items: number }[];
 }
 
 /** An item of status.xml. `code` is something to paste. */

@@ -59,6 +59,8 @@ export interface Feed {
   keep: number;
   changes: string[];
   emptyOk: boolean;
+  /** Each value of this field has a feed of its own too. */
+  split?: string;
   sources: Source[];
   rules: Rules;
   secrets: Secrets;
@@ -100,6 +102,8 @@ export interface MailSource extends SourceBase {
   route: Route;
   part?: Part;
   sinceDays: number;
+  /** A list sender's other mail is published too. */
+  all: boolean;
 }
 
 export interface FileSource extends SourceBase {
@@ -112,7 +116,7 @@ export interface FileSource extends SourceBase {
 
 export type Part = "html" | "text";
 
-/** Text that a mail's headers must contain. */
+/** What a mail's headers must hold. */
 export interface Route {
   from?: string;
   to?: string;

@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import { count } from "../log.ts";
 import type { Health } from "../model.ts";
 import { writeWhole } from "../write-file.ts";
+import { partPath } from "./feed.ts";
 import { dotted, page, timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
 import { STATUS_TITLE } from "./status.ts";
@@ -12,7 +14,8 @@ export interface Listing {
   outline: Markup;
 }
 
-export function listingOf({ id, title, url, items, timezone, isPublished, lastNew, nextRun, error }: Health): Listing {
+export function listingOf(health: Health): Listing {
+  const { id, title, url, items, timezone, isPublished, lastNew, nextRun, error, hint, parts } = health;
   const state = error
     ? markup`<span class="bad">Failing</span>`
     : isPublished
@@ -20,17 +23,23 @@ export function listingOf({ id, title, url, items, timezone, isPublished, lastNe
       : "Waiting for its first run";
   const facts = dotted(
     state,
-    isPublished && `${items} ${items === 1 ? "item" : "items"}`,
+    isPublished && count(items, "item"),
     lastNew !== null && markup`last new ${timeIn(timezone, lastNew)}`,
     nextRun !== null && markup`next run ${timeIn(timezone, nextRun)}`,
   );
+  const partRows = parts.map(({ name, title, url, items }) => {
+    const path = partPath(id, name);
+    return markup`<li><a href="${path}.html" dir="auto">${title}</a> <span class="note">${count(items, "item")}</span><br><a class="address" href="${path}.xml">${url}</a></li>\n`;
+  });
   const row = markup`<article id="${id}">
 <h2>${isPublished ? markup`<a href="${id}.html">${title}</a>` : title}</h2>
 <p class="note">${facts}</p>
-${error && markup`<p class="error">${error}</p>`}<p><a class="address" href="${id}.xml">${url}</a></p>
-</article>
+${error && markup`<p class="error">${error}</p>`}${hint && markup`<p>${hint}</p>`}<p><a class="address" href="${id}.xml">${url}</a></p>
+${parts.length > 0 && markup`<ul>${partRows}</ul>`}</article>
 `;
-  return { isFailing: error !== null, row, outline: outline(title, url, url.replace(/xml$/, "html")) };
+  const whole = outline(title, url);
+  const folder = markup`<outline text="${title}" title="${title}">\n${parts.map((part) => outline(part.title, part.url))}</outline>\n`;
+  return { isFailing: error !== null, row, outline: parts.length > 0 ? markup`${whole}${folder}` : whole };
 }
 
 /** Writes index.html, with what needs attention first, and index.opml. */
@@ -43,7 +52,7 @@ export function writeDirectory(
   const failing = listings.filter(({ isFailing }) => isFailing);
   const body = markup`<header>
 <h1>Feeds</h1>
-<p class="note">${dotted(`${listings.length} ${listings.length === 1 ? "feed" : "feeds"}`, failing.length > 0 && markup`<span class="bad">${failing.length} failing</span>`)}</p>
+<p class="note">${dotted(count(listings.length, "feed"), failing.length > 0 && markup`<span class="bad">${failing.length} failing</span>`)}</p>
 <p>Import <a href="index.opml" download>index.opml</a> into your reader to subscribe to them all, and to <a href="status.xml">status.xml</a>, which tells you when one breaks.</p>
 ${mistakes.map((mistake) => markup`<p class="error">${mistake}</p>`)}
 </header>
@@ -59,6 +68,6 @@ ${listings.map((listing) => listing.outline)}${outline(STATUS_TITLE, `${address}
   writeWhole(join(folder, "index.html"), page({ title: "Feeds", language: "en", feed: "status.xml" }, body));
 }
 
-function outline(title: string, feed: string, site: string): Markup {
+function outline(title: string, feed: string, site = feed.replace(/xml$/, "html")): Markup {
   return markup`<outline type="rss" text="${title}" title="${title}" xmlUrl="${feed}" htmlUrl="${site}"/>\n`;
 }

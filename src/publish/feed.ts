@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Entry, Feed } from "../model.ts";
 import { sizeOf, writeWhole } from "../write-file.ts";
 import { dotted, page, timeIn } from "./layout.ts";
@@ -7,6 +7,7 @@ import { markup } from "./markup.ts";
 import { type Heading, toRss } from "./rss.ts";
 import { withinSize } from "./size.ts";
 
+/** The `id` is the path of its files, which for a part has folders in it. */
 export function writeFeed(folder: string, feed: Feed, heading: Heading, all: readonly Entry[]): void {
   const entries = withinSize(all);
   writeWhole(join(folder, `${feed.id}.html`), feedPage(feed, heading, entries));
@@ -22,6 +23,14 @@ export function removeFeed(folder: string, id: string): void {
   for (const name of [`${id}.xml`, `${id}.html`, id]) rmSync(join(folder, name), { recursive: true, force: true });
 }
 
+export const partPath = (id: string, name: string) => `${id}/by/${name}`;
+
+export function keepOnlyParts(folder: string, id: string, names: ReadonlySet<string>): void {
+  const parts = join(folder, partPath(id, ""));
+  for (const file of existsSync(parts) ? readdirSync(parts) : [])
+    if (!names.has(file.replace(/\.\w+$/, ""))) rmSync(join(parts, file), { force: true, recursive: true });
+}
+
 function feedPage(
   { id, timezone }: Feed,
   { title, description, link, language, self }: Heading,
@@ -34,13 +43,14 @@ function feedPage(
 </article>
 `;
   const site = link !== self?.replace(/xml$/, "html") && URL.parse(link)?.host;
+  const [file, index] = [`${basename(id)}.xml`, id.replace(/[^/]+$/, "index.html").replace(/[^/]+\//g, "../")];
   return page(
-    { title, language, feed: `${id}.xml` },
+    { title, language, feed: file },
     markup`<header>
-<p class="note">${dotted(markup`<a href="index.html">All feeds</a>`, site && markup`<a href="${link}">${site}</a>`)}</p>
+<p class="note">${dotted(markup`<a href="${index}">All feeds</a>`, site && markup`<a href="${link}">${site}</a>`)}</p>
 <h1 dir="auto">${title}</h1>
 ${description && markup`<p dir="auto">${description}</p>`}
-<p class="note">Subscribe to <a class="address fact" href="${id}.xml">${self}</a></p>
+<p class="note">Subscribe to <a class="address fact" href="${file}">${self}</a></p>
 </header>
 ${entries.length > 0 ? entries.map(article) : markup`<article><p class="note">No items yet.</p></article>`}`,
   );

@@ -41,7 +41,7 @@ export function toRss(heading: Heading, entries: readonly Entry[]): string {
     generator: "InfoScraper",
     custom_namespaces: { media: "http://search.yahoo.com/mrss/" },
   });
-  for (const { guid, date, fields } of entries) {
+  for (const { guid, date, fields, origin } of entries) {
     const [image, enclosure] = [safe(fields.image), safe(fields.enclosure)];
     feed.item({
       guid,
@@ -52,7 +52,10 @@ export function toRss(heading: Heading, entries: readonly Entry[]): string {
       author: safe(fields.author),
       categories: fields.category?.map(xmlSafe),
       enclosure: enclosure ? enclosureOf(enclosure, fields) : undefined,
-      custom_elements: image ? [{ "media:thumbnail": { _attr: { url: image } } }] : [],
+      custom_elements: [
+        ...(image ? [{ "media:thumbnail": { _attr: { url: image } } }] : []),
+        ...(origin ? [{ source: [{ _attr: { url: xmlSafe(origin.url) } }, xmlSafe(origin.title)] }] : []),
+      ],
     });
   }
   // The library always writes the time of day here, which would make every build differ.

@@ -1,25 +1,65 @@
+import { distance } from "fastest-levenshtein";
 import type { MessageStructureObject } from "imapflow";
+import { memo } from "../memo.ts";
 import type { Route } from "../model.ts";
 import { FORWARD_PREFIX, isMailPart } from "./message/forward.ts";
 import type { Message } from "./message/index.ts";
 
+const plain = memo((text: string) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " "));
+const bracketedIn = (header: string): string[] => plain(header).match(/(?<=<)[^<>]+(?=>)/g) ?? [];
+const conditionsOf = (route: Route) => Object.entries(route).filter(([, text]) => text) as [keyof Route, string][];
+
+/** A whole address, or "@" and a domain. */
+const ADDRESS = /^([^\s<>@]*)@([^\s<>@]+\.[^\s<>@.]+)$/;
+
 /** Whether one of a mail's routes meets all the conditions. */
 export function meets(routes: Message["routes"], wanted: Route): boolean {
-  const plain = (text: string) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
-  const conditions = Object.entries(wanted) as [keyof Route, string | undefined][];
-  return routes.some((route) =>
-    conditions.every(([header, text]) => !text || plain(route[header]).includes(plain(text))),
+  const conditions = conditionsOf(wanted);
+  return routes.some((route) => conditions.every(([header, text]) => holds(header, route[header], plain(text))));
+}
+
+function holds(header: keyof Route, value: string, text: string): boolean {
+  const [whole, name, domain] = header === "from" || header === "to" ? (ADDRESS.exec(text.trim()) ?? []) : [];
+  if (!whole) return plain(value).includes(text);
+  return bracketedIn(value).some((address) =>
+    name ? address === whole : address.endsWith(whole) || address.endsWith(`.${domain}`),
   );
 }
 
-/** A forward is routed by the mail inside it, which only its body shows. */
-export function mayBeForward(routes: Message["routes"], structure: MessageStructureObject | undefined): boolean {
-  return routes.some(({ subject }) => hasPrefix(subject)) || (structure !== undefined && holdsMail(structure));
+/** Whether the conditions say all that the others did, as against something else. */
+export function isNarrower(route: Route, before: Route): boolean {
+  return conditionsOf(before).every(([header, text]) => plain(route[header] ?? "").includes(plain(text)));
 }
 
-/** One that is known to mark a forward, or any short word that may do so in another language. */
-function hasPrefix(subject: string): boolean {
-  return FORWARD_PREFIX.test(subject) || /^\s*(?!re\s?:)\[?\p{L}{1,6}\s?[:：]/iu.test(subject);
+export function isSameRoute(a: Route, b: Route): boolean {
+  return isNarrower(a, b) && isNarrower(b, a);
+}
+
+const MOST_SLIPS = 2;
+
+/** The sender or list among the routes that a slip of the pen would turn into what the conditions name. */
+export function nearlyMet(routes: Message["routes"], wanted: Route): string | undefined {
+  const header = wanted.from ? "from" : "list";
+  const text = plain(wanted[header] ?? "").replace(/^.*<|[<>]/g, "");
+  if (text.length < 4 * MOST_SLIPS) return undefined;
+  const isNear = (part: string) =>
+    Math.abs(part.length - text.length) <= MOST_SLIPS && part !== text && distance(part, text) <= MOST_SLIPS;
+  return routes
+    .flatMap((route) => bracketedIn(route[header]))
+    .find((found) => {
+      const [name = "", domain = ""] = found.split("@");
+      const isSubdomain = text.startsWith(`${name}@`) && domain.endsWith(`.${text.slice(name.length + 1)}`);
+      return isSubdomain || [found, `${name}@`, domain].some(isNear);
+    });
+}
+
+/** A forward is routed by the mail inside it, which only its body shows. So may be a mail whose structure is not known. */
+export function mayBeForward({ routes, document }: Message, structure: MessageStructureObject | undefined): boolean {
+  const isAnnounced = ({ subject }: Required<Route>) =>
+    // Any short word may mark a forward in another language, but not on a list's own mail.
+    FORWARD_PREFIX.test(subject) ||
+    (!document.mail.isListMail && /^\s*(?!re\s?:)\[?\p{L}{1,6}\s?[:：]/iu.test(subject));
+  return routes.some(isAnnounced) || structure === undefined || holdsMail(structure);
 }
 
 function holdsMail({ type, parameters, dispositionParameters, childNodes = [] }: MessageStructureObject): boolean {

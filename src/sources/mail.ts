@@ -1,18 +1,23 @@
-import type { FetchMessageObject, ImapFlow } from "imapflow";
-import { LIMITS } from "../limits.ts";
-import type { Cursor, MailSource } from "../model.ts";
+/** A mail source's new mails. The cursor passes a mail only when it was read, is known to be gone, or is noted to be tried again. */
+import type { Cursor, MailSource, Passed } from "../model.ts";
 import { DAY } from "../time.ts";
 import { SourceError } from "./failures.ts";
-import { type Folder, inFolder } from "./imap/folder.ts";
+import { type FolderReader, type Head, Withheld } from "./imap/reader.ts";
 import { readWithinLimit } from "./mail-limit.ts";
-import { mayBeForward, meets } from "./mail-route.ts";
-import { type Message, readMessages } from "./message/index.ts";
+import { meets } from "./mail-route.ts";
+import type { Message } from "./message/index.ts";
 
 const BATCH_MAILS = 50;
 const BATCH_BYTES = 10_000_000;
+/** Where no mail is the source's, the cursor is worth saving only after this many. */
+const MOST_UNSAVED = 2000;
+/** With more at once it is the server that fails, and not a mail. */
+const MOST_WITHHELD = 20;
 
 export interface MailBatch {
-  mails: { uid: number; document: Message["document"] }[];
+  mails: (Message & { uid: number })[];
+  /** The mails that did not meet the conditions. */
+  passed: Passed[];
   /** Just past these mails. Those that are added to its `retries` come again next time. */
   cursor: Required<Cursor>;
   done: number;
@@ -22,88 +27,99 @@ export interface MailBatch {
 /** The source's mails after the cursor, oldest first. `afresh` goes back to where the first import began. */
 export async function* readMails(
   source: MailSource,
-  connection: () => Promise<ImapFlow>,
+  folder: FolderReader,
   known: Cursor | undefined,
   afresh: boolean,
 ): AsyncGenerator<MailBatch> {
-  const visit = async <Result>(work: (folder: Folder) => Promise<Result>) =>
-    inFolder(await connection(), source.mailbox, source.folder, work);
-  const { start, uids, last } = await visit(async (folder) => {
-    const start = startIn(folder, source, known, afresh);
-    const uids = [...Object.keys(start.retries ?? {}).map(Number), ...(await uidsAfter(folder, start))];
-    return { start, uids, last: (folder.uidNext ?? 1) - 1 };
-  });
+  const start = startIn(await folder.uidValidity(), source, known, afresh);
+  const found = await folder.after(start);
+  const uids = [...new Set([...Object.keys({ ...start.retries, ...start.withheld }).map(Number), ...found.uids])];
+  const cursor = { ...start, retries: { ...start.retries }, withheld: { ...start.withheld } };
+  const mostWithheld = Object.keys(cursor.withheld).length + MOST_WITHHELD;
 
-  const cursor = { ...start, retries: { ...start.retries } };
-  let done = 0;
-  while (done < uids.length) {
-    const { mails, count } = await visit((folder) => {
-      if (folder.uidValidity !== start.uidValidity)
-        throw new SourceError("the folder was renumbered while it was read. It will be read again.");
-      return readBatch(folder, source, uids.slice(done, done + BATCH_MAILS));
-    });
-    for (const uid of uids.slice(done, done + count)) {
-      delete cursor.retries[uid];
-      cursor.uid = Math.max(cursor.uid, uid);
-    }
-    done += count;
-    yield { mails, cursor, done, total: uids.length };
+  let passed: Passed[] = [];
+  for (let done = 0; done < uids.length; ) {
+    const batch = await readBatch(folder, source, uids.slice(done, done + BATCH_MAILS), start);
+    await advance(cursor, folder, uids.slice(done, done + batch.count), batch.withheld);
+    done += batch.count;
+    passed.push(...batch.passed);
+    const withheld = Object.values(cursor.withheld);
+    const isFailing = withheld.length > mostWithheld;
+    if (batch.mails.length === 0 && passed.length < MOST_UNSAVED && !isFailing) continue;
+    yield { mails: batch.mails, passed, cursor, done, total: uids.length };
+    if (isFailing) throw new SourceError(withheld.at(-1)?.reason ?? "");
+    passed = [];
   }
-  if (start.isImporting || last > cursor.uid)
-    yield { mails: [], cursor: { ...cursor, uid: Math.max(cursor.uid, last), isImporting: false }, done, total: done };
+  if (uids.length === 0 && !start.isImporting && found.last <= cursor.uid) return;
+  const end = { ...cursor, uid: Math.max(cursor.uid, found.last), isImporting: false };
+  yield { mails: [], passed, cursor: end, done: uids.length, total: uids.length };
 }
 
-function startIn(
-  { uidValidity }: Folder,
-  { sinceDays }: MailSource,
-  known: Cursor | undefined,
-  afresh: boolean,
-): Cursor {
+function startIn(uidValidity: string, { sinceDays }: MailSource, known: Cursor | undefined, afresh: boolean): Cursor {
   if (known?.uidValidity === uidValidity && !afresh) return known;
   const since = Math.min(known?.since ?? Number.POSITIVE_INFINITY, Date.now() - sinceDays * DAY);
   return { uidValidity, uid: 0, since: Math.max(0, since), isImporting: true };
 }
 
-async function uidsAfter(folder: Folder, { uid, since, isImporting }: Cursor): Promise<number[]> {
-  if (folder.uidNext !== undefined && folder.uidNext <= uid + 1) return [];
-  const found = await folder.search({ uid: `${uid + 1}:*`, ...(isImporting && { since: new Date(since) }) });
-  // "n:*" always holds the last mail, even one before n.
-  return found.filter((each) => each > uid);
+async function advance(
+  cursor: Required<Cursor>,
+  folder: FolderReader,
+  uids: number[],
+  withheld: Map<number, Withheld>,
+) {
+  const gone = withheld.size > 0 ? await folder.gone([...withheld.keys()]) : [];
+  for (const uid of uids) {
+    const reason = gone.includes(uid) ? undefined : withheld.get(uid)?.reason;
+    if (reason === undefined) delete cursor.withheld[uid];
+    else cursor.withheld[uid] ??= { reason, noticed: Date.now(), received: await folder.dateOf(uid) };
+    delete cursor.retries[uid];
+    cursor.uid = Math.max(cursor.uid, uid);
+  }
 }
+
+const passedOf = ({ document: { mail }, routes }: Message): Passed => ({
+  key: mail.key,
+  routes,
+  sender: mail.sender.address.toLowerCase(),
+  isListMail: mail.isListMail,
+});
 
 /** Reads as many of the mails, from the first, as fit in memory together, and says how many that was. */
-async function readBatch(folder: Folder, { route, part }: MailSource, uids: number[]) {
-  const wanted: FetchMessageObject[] = [];
-  let [bytes, count] = [0, uids.length];
-  for (const head of await folder.fetch(uids, { size: true, internalDate: true, headers: true, bodyStructure: true })) {
-    if (bytes > BATCH_BYTES) {
-      count = uids.indexOf(head.uid);
-      break;
-    }
-    const [{ routes }] = await readMessages(head.headers as Buffer);
-    if (!meets(routes, route) && !mayBeForward(routes, head.bodyStructure)) continue;
-    wanted.push(head);
-    bytes += head.size ?? 0;
+async function readBatch(folder: FolderReader, { route, part, mailbox }: MailSource, uids: number[], start: Cursor) {
+  const withheld = new Map<number, Withheld>();
+  const passed: Passed[] = [];
+  const wanted: Head[] = [];
+  let [bytes, count] = [0, 0];
+  for (const head of await folder.heads(uids)) {
+    if (bytes > BATCH_BYTES) break;
+    const uid = uids[count++] ?? 0;
+    if (head instanceof Withheld) withheld.set(uid, head);
+    // A search goes by whole days in the server's zone, where it does not fail altogether.
+    else if (start.isImporting && Number(head.received) < start.since - 2 * DAY) continue;
+    else if (isWanted(head, route)) {
+      wanted.push(head);
+      bytes += head.size;
+    } else passed.push(...(head.inside ?? [passedOf(head.message)]));
   }
 
-  const sources = await sourcesOf(folder, wanted.filter(fits));
+  const bodyOf = await folder.bodies(wanted.filter(({ raw }) => !raw));
   const mails: MailBatch["mails"] = [];
   for (const head of wanted) {
-    const raw = fits(head) ? sources.get(head.uid) : head.headers;
-    // A mail that was deleted meanwhile has no source.
-    if (!raw) continue;
-    const received = head.internalDate ? new Date(head.internalDate) : undefined;
-    for (const { document, routes } of await readWithinLimit(raw, head.size ?? 0, { part, received }))
-      if (meets(routes, route)) mails.push({ uid: head.uid, document });
+    const { uid, size, received, raw = bodyOf(uid) } = head;
+    if (raw instanceof Withheld) {
+      withheld.set(uid, raw);
+      continue;
+    }
+    const messages = await readWithinLimit(raw, size, { part, received, reader: mailbox.user });
+    head.inside = messages.map(passedOf);
+    for (const message of messages) {
+      if (meets(message.routes, route)) mails.push({ ...message, uid });
+      else passed.push(passedOf(message));
+    }
   }
-  return { mails, count };
+  return { mails, passed, withheld, count };
 }
 
-const fits = ({ size = 0 }: FetchMessageObject) => size <= LIMITS.mailBytes;
-
-async function sourcesOf(folder: Folder, heads: FetchMessageObject[]): Promise<Map<number, Buffer | undefined>> {
-  const uids = heads.map(({ uid }) => uid);
-  const bytes = heads.reduce((sum, { size = 0 }) => sum + size, 0);
-  const messages = await folder.fetch(uids, { source: true }, bytes);
-  return new Map(messages.map(({ uid, source }) => [uid, source]));
+function isWanted({ inside, message, mayBeForward }: Head, route: MailSource["route"]): boolean {
+  return inside ? inside.some(({ routes }) => meets(routes, route)) : mayBeForward || meets(message.routes, route);
 }

@@ -1,16 +1,18 @@
 import type { ImapFlow } from "imapflow";
 import { digest } from "../digest.ts";
-import type { Feed, Mailbox, Source, Validators, WebSource } from "../model.ts";
+import type { Feed, Mailbox, MailSource, Source, Validators, WebSource } from "../model.ts";
 import { tally } from "../tally.ts";
 import type { Session } from "./http/client.ts";
 import { connect } from "./imap/connect.ts";
+import { FolderReader } from "./imap/reader.ts";
 import { type Fetched, fetchPage } from "./web.ts";
 
-/** What feeds that are due together share: one request per page, and one connection per mailbox. */
+/** What feeds that are due together share: one request per page, one connection per mailbox, and one reading per folder. */
 export class Round {
   readonly #users: Map<string, number>;
   readonly #pages = new Map<string, { known: string; page: Promise<Fetched | undefined> }>();
   readonly #connections = new Map<string, Promise<ImapFlow>>();
+  readonly #folders = new Map<string, Map<string, FolderReader>>();
 
   constructor(
     feeds: readonly Feed[],
@@ -43,6 +45,13 @@ export class Round {
     return connection;
   }
 
+  folder({ mailbox, folder: path }: MailSource): FolderReader {
+    const folders = this.#folders.get(mailbox.id) ?? new Map<string, FolderReader>();
+    const folder = folders.get(path) ?? new FolderReader(() => this.connection(mailbox), mailbox, path);
+    this.#folders.set(mailbox.id, folders.set(path, folder));
+    return folder;
+  }
+
   /** Lets go of whatever no other feed of the round still needs. */
   async leave(feed: Feed): Promise<void> {
     for (const key of feed.sources.map(keyOf)) {
@@ -50,6 +59,7 @@ export class Round {
       this.#users.set(key, users);
       if (users > 0) continue;
       this.#pages.delete(key);
+      this.#folders.delete(key);
       const client = await this.#connections.get(key)?.catch(() => undefined);
       this.#connections.delete(key);
       await client?.logout().catch(() => client.close());

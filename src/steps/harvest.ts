@@ -1,11 +1,10 @@
-import { count, log } from "../log.ts";
-import type { Document, FileSource, Gathered, Harvest, MailSource, Source, SourceState } from "../model.ts";
+import type { Document, FileSource, Gathered, Harvest, Source, SourceState } from "../model.ts";
 import { releaseOf } from "../package.ts";
 import { readSavedFile } from "../sources/file.ts";
-import { readMails } from "../sources/mail.ts";
 import { noteApproach } from "../store/documents.ts";
 import { sourceState } from "../store/sources.ts";
 import { gatherMail } from "./gather.ts";
+import { channelAfter, harvestMail } from "./mail.ts";
 import { harvestPage, isCurrent } from "./page.ts";
 import type { Refresh } from "./refresh-state.ts";
 import { harvestWeb } from "./web.ts";
@@ -52,52 +51,4 @@ export async function harvestDocuments(
       seen: { hash, release: releaseOf() },
     },
   };
-}
-
-/** A feed of several senders is named after none of them. */
-function channelAfter({ feed }: Refresh) {
-  return (channel: SourceState["channel"], { extraction }: Gathered): SourceState["channel"] =>
-    !channel.title || channel.title === extraction.channel.title ? extraction.channel : { title: feed.id };
-}
-
-/** A pattern that is stopped this often on one mail is at fault itself, and editing it has the mail read again. */
-const TRIES = 3;
-
-async function* harvestMail(
-  refresh: Refresh,
-  source: MailSource,
-  before: SourceState | undefined,
-): AsyncIterable<Harvest> {
-  const connection = () => refresh.round.connection(source.mailbox);
-  let channel = before?.channel ?? {};
-  let lastTold = performance.now();
-  for await (const { mails, cursor, done, total } of readMails(
-    source,
-    connection,
-    before?.cursor,
-    before?.recipe !== source.recipe,
-  )) {
-    const documents: Gathered[] = [];
-    for (const { uid, document } of mails) {
-      const gathered = await gatherMail(refresh, source, document);
-      const tries = (before?.cursor?.retries?.[uid] ?? 0) + 1;
-      if (gathered.isProvisional && tries < TRIES) cursor.retries[uid] = tries;
-      documents.push(gathered);
-    }
-    channel = documents.reduce(channelAfter(refresh), channel);
-    yield {
-      documents,
-      state: {
-        recipe: source.recipe,
-        approach: source.approach,
-        channel,
-        cursor,
-        imported: before?.imported || !cursor.isImporting,
-      },
-    };
-    if (done < total && performance.now() - lastTold > 2000) {
-      log(`${refresh.feed.id}: read ${done.toLocaleString("en")} of ${count(total, "mail")}`);
-      lastTold = performance.now();
-    }
-  }
 }

@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { versionOf } from "../digest.ts";
+import { LIMITS } from "../limits.ts";
 import type { Stored, Verdict } from "../model.ts";
 import { releaseOf } from "../package.ts";
+import { assignParts } from "../store/parts.ts";
 import { adoptRules, dueMailItems, redate, saveVerdicts, storedItem } from "../store/verdicts.ts";
 import { dueItems, keepArriving } from "../store/window.ts";
-import { fail, type Refresh } from "./refresh-state.ts";
+import { fail, type Refresh, tell } from "./refresh-state.ts";
 
 const BATCH = 50;
 
@@ -15,7 +17,7 @@ const BATCH = 50;
 export async function applyRules(refresh: Refresh): Promise<void> {
   const { db, feed, now, address } = refresh;
   const scripts = feed.rules.scripts.map(({ path }) => readFileSync(path, "utf8"));
-  const rules = versionOf(feed.rules, scripts, address, releaseOf());
+  const rules = versionOf(feed.rules, feed.split, scripts, address, releaseOf());
   if (rules !== refresh.before.rules) adoptRules(db, feed.id, rules);
 
   const held = new Set<number>();
@@ -46,6 +48,12 @@ async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>):
       else {
         if (answer.shown && answer.shown.date !== items[index]?.fields.date) redate(db, id, answer.shown.date, now);
         verdicts.set(id, answer);
+        if (feed.split && !assignParts(db, feed, id, answer.shown))
+          tell(
+            refresh,
+            "has too many feeds",
+            `"${feed.split}" has more than the limit of ${LIMITS.parts} values, so some items are only in the whole feed. Split by another field.`,
+          );
       }
     }
     refresh.added += saveVerdicts(db, feed.id, verdicts);

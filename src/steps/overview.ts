@@ -10,10 +10,15 @@ import { type Listing, listingOf, writeDirectory } from "../publish/directory.ts
 import { removeFeed } from "../publish/feed.ts";
 import { writeStatus } from "../publish/status.ts";
 import { messageMasker } from "../secrets.ts";
-import { type FeedState, feedState, markUnpublished, publishedFeeds } from "../store/feeds.ts";
+import type { Database } from "../store/database.ts";
+import { feedState, markUnpublished, publishedFeeds } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
+import { hasMails } from "../store/mails.ts";
 import { latestNotices, trackIncident } from "../store/notices.ts";
+import { partsOf } from "../store/parts.ts";
+import { sourceState } from "../store/sources.ts";
 import type { Services } from "./services.ts";
+import { partAddress } from "./split.ts";
 
 /** The transaction keeps two processes from writing the file at once, or an older state over a newer. */
 export function publishStatus({ db, home, address }: Services): void {
@@ -58,7 +63,10 @@ export async function unpublishRemoved({ feeds, mistakes }: Table, { db, home }:
   }
 }
 
-export function healthOf({ id, channel, timezone }: Feed, state: FeedState | undefined, address: string): Health {
+export function healthOf(feed: Feed, db: Database, address: string): Health {
+  const { id, channel, timezone, split } = feed;
+  const state = feedState(db, id);
+  const parts = split && state?.published ? partsOf(db, id) : [];
   return {
     id,
     timezone,
@@ -70,13 +78,30 @@ export function healthOf({ id, channel, timezone }: Feed, state: FeedState | und
     lastNew: state?.lastNew ?? null,
     nextRun: state?.nextRun || null,
     error: state?.error ?? null,
+    hint: hintOf(feed, db),
+    parts: parts.flatMap(({ name, title, shown }) =>
+      title ? { name, title, url: partAddress(address, id, { name }), items: shown } : [],
+    ),
   };
+}
+
+/** A slip in a condition fails nothing, and would look like a quiet newsletter for ever. */
+function hintOf({ id, sources, secrets }: Feed, db: Database): string | null {
+  if (!sources.some(({ kind }) => kind === "mail") || hasMails(db, id)) return null;
+  const states = sources.flatMap(({ key, kind }) => (kind === "mail" && sourceState(db, id, key)) || []);
+  const nearest = states.find((state) => state.nearest)?.nearest;
+  const advice = nearest
+    ? `Did you mean ${nearest}?`
+    : 'If one should have, check them and the folder, or raise "since".';
+  return states.some(({ imported }) => imported)
+    ? messageMasker(secrets)(`No mail has met its conditions yet. ${advice}`)
+    : null;
 }
 
 export async function publishDirectory(table: Table, { db, home, address }: Services): Promise<void> {
   const listings: Listing[] = [];
   for (const feed of table.feeds) {
-    listings.push(listingOf(healthOf(feed, feedState(db, feed.id), address)));
+    listings.push(listingOf(healthOf(feed, db, address)));
     // Among thousands of feeds, the server must get its turn.
     if (listings.length % 200 === 0) await pause();
   }

@@ -6,31 +6,32 @@ import { keepOnlyMails, writeMail } from "../publish/mail.ts";
 import type { Heading } from "../publish/rss.ts";
 import { feedState, markPublished } from "../store/feeds.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished } from "../store/mails.ts";
+import type { Part } from "../store/parts.ts";
 import { sourceState } from "../store/sources.ts";
 import { countAhead, entriesOf, recentArrivals } from "../store/window.ts";
 import type { Services } from "./services.ts";
+import { publishParts, withOrigins } from "./split.ts";
 
-/** Brings a feed's files up to date with the database. The caller holds the feed's lock. */
-export function publish(feed: Feed, services: Services): void {
+/** Brings a feed's files up to date with the database, and gives its new parts. The caller holds the feed's lock. */
+export function publish(feed: Feed, services: Services): Part[] {
   const { db, home } = services;
   const state = feedState(db, feed.id);
   const heading = headingOf(feed, services);
-  if (!state || (!heading.isRead && state.revision === 0)) return;
+  if (!state || (!heading.isRead && state.revision === 0)) return [];
 
   const now = Date.now();
   const { setBack } = state;
   const ahead = setBack === null ? undefined : [setBack, countAhead(db, feed.id, now)];
   const content = digest(state.revision, recentArrivals(db, feed.id, now), ahead, feed.version, heading, releaseOf());
   const published = () => `${content} ${footprintOf(home.feeds, feed.id)}`;
-  if (state.published === published()) return;
+  if (state.published === published()) return [];
 
   publishMails(feed, services);
-  // Either the clock was ahead or it is now behind. Since that cannot be told, the stored dates stay as they are.
-  const entries = entriesOf(db, feed, now).map((entry) =>
-    entry.date > now ? { ...entry, date: Math.min(setBack ?? now, now) } : entry,
-  );
+  const fresh = publishParts(feed, services, heading, now);
+  const entries = withOrigins(feed, services, entriesOf(db, feed, now));
   writeFeed(home.feeds, feed, heading, entries);
   markPublished(db, feed.id, published(), entries.length, heading.title);
+  return fresh;
 }
 
 function publishMails(feed: Feed, { db, home }: Services): void {

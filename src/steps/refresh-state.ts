@@ -6,6 +6,7 @@ import type { Session } from "../sources/http/client.ts";
 import type { Round } from "../sources/round.ts";
 import { sessionFor } from "../sources/web.ts";
 import { beginRun, type FeedState } from "../store/feeds.ts";
+import { addNotice } from "../store/notices.ts";
 import type { Services } from "./services.ts";
 
 /** One refresh, while it runs. */
@@ -71,6 +72,20 @@ export function fail({ feed, failures }: Refresh, error: unknown, source?: Sourc
   const message = `${source ? `${source.label}: ` : ""}${where}${messageMasker(feed.secrets)(messageOf(error))}`;
   if (!failures.some((failure) => failure.message === message))
     failures.push({ message, source, retryAt: error instanceof SourceError ? error.retryAt : undefined });
+}
+
+/** Adds a notice to status.xml, once in a refresh: a first import may hold a thousand mails with one problem. */
+export function tell(
+  { db, feed, now, told, remarks }: Refresh,
+  title: string,
+  text: string,
+  code?: string,
+  remark = text,
+): void {
+  if (told.has(title)) return;
+  told.add(title);
+  remarks.push(remark);
+  addNotice(db, { title: `${feed.id} ${title}`, text, code }, now);
 }
 
 /** A source's cookies last for the refresh, through its pages and the links in them. */

@@ -2,29 +2,22 @@ import { itemElement } from "../definition/write.ts";
 import type { Harvest, Item, Source } from "../model.ts";
 import { formatPlace } from "../place.ts";
 import type { Committed } from "../store/commit.ts";
-import { addNotice, trackIncident } from "../store/notices.ts";
+import { trackIncident } from "../store/notices.ts";
 import { saveSourceState } from "../store/sources.ts";
 import { tally } from "../tally.ts";
-import type { Refresh } from "./refresh-state.ts";
+import { type Refresh, tell } from "./refresh-state.ts";
 
 /** Looks over what was just committed for anything that the user should hear of. */
 export function review(refresh: Refresh, source: Source, harvest: Harvest, committed: Committed): void {
-  const { db, feed, now } = refresh;
-  const tell = (title: string, text: string, code?: string) => {
-    // A first import may hold a thousand mails with one problem.
-    if (refresh.told.has(title)) return;
-    refresh.told.add(title);
-    refresh.remarks.push(text);
-    addNotice(db, { title: `${feed.id} ${title}`, text, code }, now);
-  };
-
+  const { feed } = refresh;
   const [problem] = committed.read.flatMap(({ extraction }) => extraction.problem ?? []);
-  if (problem) tell("has a mail that was not split", `${problem} Try \`infoscraper preview ${feed.id} --explain\`.`);
+  if (problem)
+    tell(refresh, "has a mail that was not split", `${problem} Try \`infoscraper preview ${feed.id} --explain\`.`);
 
   const repaired = harvest.isRedesigned && harvest.state.memory?.repaired;
   if (repaired) {
     const text = `${source.label} changed, and its patterns stopped matching. Its items were found again in another list, and the feed goes on from there. To make that last, put this in place of the sections and items of the feed at ${formatPlace(feed.place)}, and move into it any <follow>, <cut> and fields of your own:`;
-    tell("was repaired", text, itemElement(repaired));
+    tell(refresh, "was repaired", text, itemElement(repaired));
   }
 
   const [page] = harvest.documents;

@@ -1,6 +1,8 @@
 import { setImmediate as pause } from "node:timers/promises";
+import { senderOf } from "../fields.ts";
+import type { Mail } from "../model.ts";
 import { sourceState } from "../store/sources.ts";
-import { outdatedItems, saveContent } from "../store/upgrade.ts";
+import { latestHeaders, outdatedItems, outdatedMail, saveCleaned, saveContent } from "../store/upgrade.ts";
 import type { Refresh } from "./refresh-state.ts";
 
 const BATCH = 200;
@@ -18,5 +20,27 @@ export async function upgrade({ db, feed, now, round }: Refresh): Promise<void> 
       }
     });
     await pause(undefined, { signal: round.signal });
+  }
+}
+
+/** Cleans again the stored mails that reading the folder afresh has not replaced: those that are split, or gone from it. */
+export async function cleanAgain({ db, feed, patterns }: Refresh): Promise<void> {
+  const users = feed.sources.flatMap((source) => (source.kind === "mail" ? source.mailbox.user : []));
+  for (let stored = outdatedMail(db, feed.id); stored; stored = outdatedMail(db, feed.id)) {
+    const { key, page, headers, files, ids } = stored;
+    // Where its own headers are lost, the reader is the one whom the latest mail names.
+    const known = headers ?? latestHeaders(db, feed.id);
+    const mail: Mail = {
+      unsubscribe: [],
+      ...known,
+      key,
+      subject: page.title,
+      sender: headers?.sender ?? { name: page.author, address: "" },
+      recipients: [...users, ...(known?.recipients ?? [])],
+      attachments: files.map((file) => ({ file, label: file, content: new Uint8Array() })),
+    };
+    const items = stored.items.map((fields) => ({ ...(headers && { sender: senderOf(headers) }), ...fields }));
+    const cleaned = await patterns.run("cleanAgain", { mail, page, items }, feed);
+    saveCleaned(db, feed.id, key, cleaned.page, new Map(ids.map((id, index) => [id, cleaned.items[index] ?? {}])));
   }
 }

@@ -1,9 +1,12 @@
 import type { Gathered, Harvest } from "../model.ts";
-import { circumstancesOf, isEdited, saveDocument, storedDocument } from "./documents.ts";
-import { saveShown, withdraw } from "./history.ts";
+import { releaseOf } from "../package.ts";
+import { circumstancesOf, isEdited, type StoredDocument, saveDocument, storedDocument } from "./documents.ts";
+import { itemsWithKey, saveShown, withdraw } from "./history.ts";
 import { recognise } from "./identity.ts";
-import { saveMail } from "./mails.ts";
+import { keyOf } from "./keys.ts";
+import { CLEANING, saveMail } from "./mails.ts";
 import { underOwnKey } from "./reused-id.ts";
+import { markUnscreened } from "./screening.ts";
 import { type Sighting, sightingsOf } from "./sightings.ts";
 import { saveSourceState, sourceState } from "./sources.ts";
 import { insert, update, type Visit, watchedChanged } from "./write-item.ts";
@@ -33,6 +36,7 @@ export function commit(visit: Visit, harvest: Harvest): Committed {
       committed.read.push(...documents);
     }
     saveSourceState(db, feed.id, source.key, harvest.state);
+    if (source.kind === "mail") markUnscreened(db, feed.id);
     return committed;
   });
 }
@@ -51,9 +55,14 @@ function commitList(
     const arrival = replaces ? { run: stored.run, arrived: stored.arrived } : { run: visit.run, arrived };
     return { document, stored, replaces, arrival, before: stored?.shown ?? [] };
   });
-  const stays = ({ document: { mail, extraction }, replaces, before }: (typeof read)[0]) =>
-    before.length > 0 && (replaces ? extraction.items.length === 0 || extraction.problem !== undefined : mail);
-  if (read.every(stays)) return undefined;
+  const [first] = read;
+  const givesNothing = ({ extraction }: Gathered) => extraction.items.length === 0 || extraction.problem !== undefined;
+  if (read.every(({ document, replaces, before }) => replaces && before.length > 0 && givesNothing(document)))
+    return undefined;
+  if (first?.document.mail && first.stored && !first.replaces && first.before.length > 0) {
+    renewMail(visit, first.document, first.stored);
+    return undefined;
+  }
 
   const rows = sightingsOf(documents);
   const circumstances = circumstancesOf(visit, read, harvest);
@@ -77,13 +86,25 @@ function commitList(
 
   const idsOf = (some: Sighting[]) => some.map((row) => items.get(row) ?? 0);
   for (const { document, stored, arrival, before } of read) {
-    const { mail, extraction } = document;
     const shown = idsOf(rows.filter((row) => row.document === document));
     saveShown(db, saveDocument(visit, document, arrival, stored), shown, before);
-    if (mail && extraction.issue) saveMail(db, feed.id, mail, extraction.issue);
+    saveMail(db, feed.id, document);
   }
   for (const { replaces, before } of read) if (replaces) withdraw(db, feed.id, before);
   return idsOf(rows);
+}
+
+/** A stored mail stays as it was split, but takes on what this release makes of its page, its files, and itself as one item. */
+function renewMail(visit: Visit, document: Gathered, stored: StoredDocument): void {
+  const { db, feed, source } = visit;
+  const isOthers = stored.source !== source.key && feed.sources.some(({ key }) => key === stored.source);
+  if (isOthers || document.isProvisional || (stored.release === releaseOf() && stored.source === source.key)) return;
+  const [[known], [row]] = [stored.shown, sightingsOf([document])];
+  const isWhole =
+    known && row?.item.whole && itemsWithKey(db, feed.id, keyOf.mail(document.key)).some(({ id }) => id === known.id);
+  if (isWhole) update(visit, known, row, { reread: "upgraded", shared: new Set(), tokens: [] });
+  saveMail(db, feed.id, document, isWhole ? CLEANING : 0);
+  saveDocument(visit, document, stored, stored);
 }
 
 /** Whether a page shows an item that is not stored yet. */

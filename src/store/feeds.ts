@@ -89,7 +89,8 @@ export function publishedFeeds(db: Database): string[] {
 export function forgetFeed(db: Database, id: string): number {
   return db.transaction(() => {
     db.run("DELETE FROM sightings WHERE document IN (SELECT id FROM documents WHERE feed = ?)", id);
-    for (const table of ["keys", "sources", "documents", "mails", "attachments"])
+    db.run("DELETE FROM part_items WHERE part IN (SELECT id FROM parts WHERE feed = ?)", id);
+    for (const table of ["keys", "sources", "documents", "mails", "attachments", "deliveries", "parts"])
       db.run(`DELETE FROM ${table} WHERE feed = ?`, id);
     db.run("UPDATE feeds SET revision = revision + 1, next_run = 0, last_new = NULL WHERE id = ?", id);
     return db.run("DELETE FROM items WHERE feed = ?", id).changes;

@@ -1,12 +1,55 @@
-import type { Attachment, Mail, MailPage } from "../model.ts";
+import type { Attachment, Delivery, Gathered, Mail, MailPage, Passed, Routed } from "../model.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
 
-export function saveMail(db: Database, feed: string, { key, attachments }: Mail, page: MailPage): void {
-  db.run("INSERT OR REPLACE INTO mails VALUES (?, ?, NULL, ?)", feed, key, JSON.stringify(page));
+/** Raise it when the cleaning of mail gets stricter: each feed then cleans its stored mails again. */
+export const CLEANING = 1;
+
+/** `cleaning` is lower where the mail's items stay as an earlier release made them. */
+export function saveMail(
+  db: Database,
+  feed: string,
+  { mail, delivery, extraction }: Gathered,
+  cleaning = CLEANING,
+): void {
+  if (!mail || !extraction.issue) return;
+  const { key, attachments, ...headers } = mail;
+  const { confirms, ...page } = extraction.issue;
+  db.run(
+    "INSERT OR REPLACE INTO mails (feed, key, page, headers, cleaning) VALUES (?, ?, ?, ?, ?)",
+    ...[feed, key, JSON.stringify(page), JSON.stringify(headers), cleaning],
+  );
+  db.run("DELETE FROM attachments WHERE feed = ? AND mail = ?", feed, key);
   for (const { file, content } of attachments)
     db.run("INSERT OR IGNORE INTO attachments VALUES (?, ?, ?, ?)", feed, key, file, content);
+  if (delivery)
+    db.run("INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?)", feed, key, JSON.stringify({ ...delivery, confirms }));
   revise(db, feed);
+}
+
+/** For the mails among these that were stored without their headers. */
+export function addDeliveries(
+  db: Database,
+  feed: string,
+  passed: readonly Passed[],
+  place: Omit<Delivery, keyof Routed>,
+): void {
+  const sql = "SELECT key FROM mails WHERE feed = ? AND key NOT IN (SELECT key FROM deliveries WHERE feed = ?)";
+  const lacking = new Set(passed.length > 0 ? db.column<string>(sql, feed, feed) : []);
+  for (const { key, ...routed } of passed)
+    if (lacking.delete(key))
+      db.run("INSERT INTO deliveries VALUES (?, ?, ?)", feed, key, JSON.stringify({ ...place, ...routed }));
+}
+
+export function hasMails(db: Database, feed: string): boolean {
+  return db.get("SELECT 1 FROM mails WHERE feed = ?", feed) !== undefined;
+}
+
+export type Headers = Omit<Mail, "key" | "attachments">;
+
+export function headersOf(db: Database, feed: string, key: string): Headers | undefined {
+  const [headers] = db.column<string | null>("SELECT headers FROM mails WHERE feed = ? AND key = ?", feed, key);
+  return headers ? JSON.parse(headers) : undefined;
 }
 
 /** The mails that have an admitted item, each with what stands for its page as it was last written. */

@@ -144,5 +144,45 @@ export const MIGRATIONS: readonly string[] = [
 
   -- When the clock was last found to be behind the run before.
   ALTER TABLE feeds ADD COLUMN set_back INTEGER;
+
+  -- The version of the definition by which its stored mails were screened. An item that this left out has withdrawn = 2.
+  ALTER TABLE feeds ADD COLUMN screened TEXT;
+
+  -- How a stored mail came: its folder, and the headers that conditions look at.
+  CREATE TABLE deliveries (
+    feed TEXT NOT NULL,
+    key TEXT NOT NULL,
+    delivery TEXT NOT NULL,
+    PRIMARY KEY (feed, key)
+  ) STRICT, WITHOUT ROWID;
+
+  -- What is needed to clean a mail again, and the edition of the rules that last did.
+  ALTER TABLE mails ADD COLUMN headers TEXT;
+  ALTER TABLE mails ADD COLUMN cleaning INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX mails_by_cleaning ON mails (feed, cleaning);
+  CREATE INDEX items_by_mail ON items (feed, mail) WHERE mail IS NOT NULL;
+
+  -- The feeds into which "split" divides one.
+  CREATE TABLE parts (
+    id INTEGER PRIMARY KEY,
+    feed TEXT NOT NULL,
+    value TEXT NOT NULL,
+    name TEXT NOT NULL,                    -- of its files
+    title TEXT,                            -- NULL until it is first published
+    shown INTEGER NOT NULL DEFAULT 0,
+    published TEXT,
+    UNIQUE (feed, value),
+    UNIQUE (feed, name)
+  ) STRICT;
+
+  CREATE TABLE part_items (
+    part INTEGER NOT NULL,
+    run INTEGER NOT NULL,
+    date INTEGER NOT NULL,
+    item INTEGER NOT NULL,
+    revision INTEGER NOT NULL,             -- the feed's, when the rules last saw the item
+    PRIMARY KEY (part, run, date, item)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX part_items_by_item ON part_items (item);
   `,
 ];

@@ -1,9 +1,11 @@
-/** Stored items for which a migration has left to be worked out what they are compared by. */
+/** What an earlier release stored, and what SQL alone cannot bring up to date. */
 import { canonicalLink } from "../html/url.ts";
-import type { Content, Fields } from "../model.ts";
+import type { Content, Fields, MailPage } from "../model.ts";
 import type { Database } from "./database.ts";
+import { revise } from "./feeds.ts";
 import { addKeys } from "./history.ts";
 import { keyOf, keysOf } from "./keys.ts";
+import { CLEANING, type Headers, headersOf, mailPage } from "./mails.ts";
 import { traitsOf } from "./sightings.ts";
 
 export interface Outdated {
@@ -32,4 +34,51 @@ export function saveContent(db: Database, feed: string, item: Outdated, content:
   );
   const keys = keysOf({ ...traits, givenId: item.givenId, stated: null }, item.source, []);
   addKeys(db, feed, item.id, [...keys, keyOf.content(titled.hash)]);
+}
+
+/** A mail that laxer rules have cleaned, with its items and the names of its files. */
+export function outdatedMail(db: Database, feed: string) {
+  const [key] = db.column<string>("SELECT key FROM mails WHERE feed = ? AND cleaning < ? LIMIT 1", feed, CLEANING);
+  const page = key && mailPage(db, feed, key);
+  if (!page) return undefined;
+  const rows = db.all<{ id: number; fields: string }>(
+    "SELECT id, fields FROM items WHERE feed = ? AND mail = ?",
+    feed,
+    key,
+  );
+  return {
+    key,
+    page,
+    headers: headersOf(db, feed, key),
+    files: db.column<string>("SELECT file FROM attachments WHERE feed = ? AND mail = ?", feed, key),
+    ids: rows.map(({ id }) => id),
+    items: rows.map(({ fields }): Fields => JSON.parse(fields)),
+  };
+}
+
+export function latestHeaders(db: Database, feed: string): Headers | undefined {
+  const sql = "SELECT key FROM mails WHERE feed = ? AND headers IS NOT NULL ORDER BY rowid DESC LIMIT 1";
+  return headersOf(db, feed, db.column<string>(sql, feed)[0] ?? "");
+}
+
+/** The items keep their keys and GUIDs. */
+export function saveCleaned(
+  db: Database,
+  feed: string,
+  key: string,
+  page: MailPage,
+  items: ReadonlyMap<number, Fields>,
+): void {
+  db.transaction(() => {
+    db.run(
+      "UPDATE mails SET page = ?, cleaning = ?, published = NULL WHERE feed = ? AND key = ?",
+      JSON.stringify(page),
+      CLEANING,
+      feed,
+      key,
+    );
+    for (const [id, fields] of items)
+      db.run("UPDATE items SET fields = ?, due = 1 WHERE id = ?", JSON.stringify(fields), id);
+    revise(db, feed);
+  });
 }

@@ -4,7 +4,7 @@ import type { Entry, Feed, Fields } from "../model.ts";
 import { DAY } from "../time.ts";
 import type { Database } from "./database.ts";
 
-const BURST = 2 * DAY;
+export const BURST = 2 * DAY;
 const CANDIDATE = "(due OR admitted) AND NOT withdrawn AND follow IS NULL";
 
 /** The `keep` items that arrived last, and all of the last two days, among those that meet a condition. */
@@ -15,8 +15,11 @@ const windowOf = (condition: string) => `
 const NEWEST_FIRST = "ORDER BY run DESC, date DESC, id DESC";
 
 /** The items that may belong in the file and that the rules have yet to see. `held` ones make room for others. */
-export function dueItems(db: Database, { id, keep }: Feed, now: number, held: ReadonlySet<number>): number[] {
+export function dueItems(db: Database, { id, keep, split }: Feed, now: number, held: ReadonlySet<number>): number[] {
   if (!db.get("SELECT 1 FROM items INDEXED BY items_due WHERE feed = ? AND due", id)) return [];
+  // Any item may belong in the file of a part.
+  const all = `SELECT id FROM items INDEXED BY items_due WHERE feed = ? AND due AND ${CANDIDATE} ${NEWEST_FIRST}`;
+  if (split) return db.column<number>(all, id).filter((item) => !held.has(item));
   const sql = `SELECT id FROM items WHERE due AND id IN (${windowOf("1")}) ${NEWEST_FIRST}`;
   return db.column<number>(sql, id, keep + held.size, id, now - BURST).filter((item) => !held.has(item));
 }
@@ -40,8 +43,17 @@ type Row = Omit<Entry, "fields"> & { shown: string };
 export const toEntry = ({ guid, date, shown }: Row): Entry => ({ guid, date, fields: JSON.parse(shown) as Fields });
 
 export function entriesOf(db: Database, { id, keep }: Feed, now: number): Entry[] {
-  const sql = `SELECT guid, date, shown FROM items WHERE id IN (${windowOf("admitted")}) ${NEWEST_FIRST}`;
-  return db.all<Row>(sql, id, keep, id, now - BURST).map(toEntry);
+  return entriesAmong(db, db.column(windowOf("admitted"), id, keep, id, now - BURST), now);
+}
+
+/** A date lies ahead if the clock was ahead, or is now behind. Since that cannot be told, the stored date stays as it is. */
+export function entriesAmong(db: Database, ids: readonly number[], now: number): Entry[] {
+  const rows = db.all<Row & { setBack: number | null }>(
+    `SELECT guid, date, shown, (SELECT set_back FROM feeds WHERE feeds.id = feed AND date > ?) AS setBack
+     FROM items WHERE id IN (SELECT value FROM json_each(?)) ${NEWEST_FIRST}`,
+    ...[now, `[${ids}]`],
+  );
+  return rows.map((row) => toEntry({ ...row, date: Math.min(row.date, row.setBack ?? now, now) }));
 }
 
 export function entryOf(db: Database, item: number): Omit<Entry, "fields"> {

@@ -63,7 +63,12 @@ export function insert(
 }
 
 /** Only the source or mail that brought an item edits it: two that word it differently would take turns for ever. */
-export function update({ db, feed, source }: Visit, known: Known, row: Sighting, findings: Findings): void {
+export function update(
+  { db, feed, source }: Visit,
+  known: Known,
+  row: Sighting,
+  findings: Pick<Findings, "reread" | "shared" | "tokens">,
+): void {
   const { reread, shared, tokens } = findings;
   const mail = row.document.mail?.key ?? null;
   const isOrphan = known.withdrawn || !feed.sources.some(({ key }) => key === known.source);
@@ -80,6 +85,7 @@ export function update({ db, feed, source }: Visit, known: Known, row: Sighting,
   const stale = reread || isOrphan ? [] : before.filter((key) => !after.includes(key));
   // Another source may still show the old link.
   const oldLink = known.link !== row.link && known.link && isShownTwice(db, known.id) && keyOf.link(known.link);
+  const isLeftOut = known.withdrawn === 2 && known.mail === mail;
   dropKeys(
     db,
     feed.id,
@@ -88,9 +94,9 @@ export function update({ db, feed, source }: Visit, known: Known, row: Sighting,
   );
   addKeys(db, feed.id, known.id, after);
   db.run(
-    `UPDATE items SET (source, mail, shares_link, fields, ${TRAITS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?), withdrawn = 0, due = 1
+    `UPDATE items SET (source, mail, shares_link, fields, withdrawn, ${TRAITS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?), due = 1
      WHERE id = ?`,
-    ...[source.key, mail, sharesLink, JSON.stringify(row.item.fields), ...valuesOf(row), known.id],
+    ...[source.key, mail, sharesLink, JSON.stringify(row.item.fields), isLeftOut ? 2 : 0, ...valuesOf(row), known.id],
   );
 }
 

@@ -1,6 +1,7 @@
 /** All that runs users' patterns and scripts, or parses a stranger's HTML. Deadlines start once the code is loaded. */
 import { messageOf } from "../errors.ts";
 import { extractArticle } from "../extract/article.ts";
+import { cleanAgain, type StoredMail } from "../extract/clean-again.ts";
 import { extract, type Order } from "../extract/index.ts";
 import type { Instructions } from "../extract/reading.ts";
 import { secondsFor } from "../limits.ts";
@@ -16,6 +17,12 @@ export const jobs = {
     const { issue, ...extraction } = extract(document, { ...order, onPattern: watch.at });
     watch.start(secondsFor(issue?.html.length ?? 0));
     return { ...extraction, issue: issue && { ...issue, html: cleanPage(issue.html) } };
+  },
+
+  cleanAgain(stored: StoredMail, watch: Watch) {
+    watch.start(secondsFor(2 * stored.page.html.length));
+    const { page, items } = cleanAgain(stored);
+    return { page: { ...page, html: cleanPage(page.html) }, items };
   },
 
   article(

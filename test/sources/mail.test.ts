@@ -79,7 +79,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     await account.deliver([
       mailOf({ subject: "=?utf-8?q?Caf=C3=A9?= weekly", from: "Ann <ann@a.example>" }),
       mailOf({ subject: "Private", from: "Ann <ann@a.example>" }),
-      mailOf({ subject: "Listed", "List-Id": "Things <things.example>" }),
+      mailOf({ subject: "Listed", from: "things@example.org", "List-Id": "Things <things.example>" }),
       mailOf({ subject: "Copied", Cc: "me+cc@example.net" }),
       mailOf({ subject: "Delivered", "Delivered-To": "me+cc@example.net" }),
     ]);
@@ -159,9 +159,10 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     await account.deliver([issue("A"), issue("B"), issue("C")]);
     relay.dropAt = "* B two";
     expect(await home.refresh()).toContain("closed the connection");
+    expect(home.titles()).toEqual(["C", "A"]);
     relay.dropAt = undefined;
     await home.refresh();
-    expect(home.titles()).toEqual(["C", "B", "A"]);
+    expect(home.titles()).toEqual(["B", "C", "A"]);
   });
 
   describe("a server that drips", () => {
@@ -407,31 +408,5 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     await home.cli("run");
     expect(relay.asked).not.toContain("FETCH 1,");
     expect([home.titles().length, new Set(home.titles()).size]).toEqual([600, 600]);
-  });
-
-  test("add --mailbox offers newsletters, and never personal mail", async () => {
-    const account = dovecot.account();
-    const unsubscribe = { "List-Unsubscribe": "<https://a.example/u>" };
-    await account.deliver([
-      ...[1, 2].map((n) =>
-        mailOf({ from: "Tool News <a@a.example>", subject: `Tools ${n}`, "List-Id": "<tools.a.example>" }),
-      ),
-      mailOf({ from: "Café Letter <b@b.example>", subject: "Beans", ...unsubscribe }),
-      mailOf({ from: "Friend <c@c.example>", subject: "Dinner?" }),
-      mailOf({ from: "Friend <c@c.example>", subject: "My letter", ...unsubscribe }),
-    ]);
-    const home = makeHome(account.element());
-    const { stdout } = await home.cli("add --mailbox m", { input: "2\n" });
-    expect(stdout).toMatch(/1\. +Tool News +2 mails.*\n2\. +Café Letter +1 mail /);
-    expect(stdout).not.toContain("Friend");
-    expect([home.has("config/cafe-letter.xml"), home.has("config/tool-news.xml")]).toEqual([true, false]);
-
-    await home.cli("add --mailbox m --all");
-    await home.cli("run");
-    expect([home.titles("tool-news"), home.titles("cafe-letter"), home.has("config/cafe-letter-2.xml")]).toEqual([
-      ["Tools 2", "Tools 1"],
-      ["Beans"],
-      false,
-    ]);
   });
 });

@@ -2,6 +2,8 @@ import type { ImapFlow } from "imapflow";
 import { LIMITS } from "../../limits.ts";
 import { SourceError } from "../failures.ts";
 
+export class Overdue extends SourceError {}
+
 /**
  * The command's result, unless it is late: then the connection is closed. imapflow times only silence, and a server
  * that drips is never silent. `bytes` is the size of the mail that the command fetches, which earns it more time.
@@ -10,7 +12,7 @@ export function inTime<Result>(client: ImapFlow, command: Promise<Result>, bytes
   const seconds = LIMITS.imapSeconds + Math.floor(bytes / LIMITS.imapBytesPerSecond);
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => {
-      reject(new SourceError(`${client.host} took longer than the limit of ${seconds} s for a command.`));
+      reject(new Overdue(`${client.host} took longer than the limit of ${seconds} s for a command.`));
       client.close();
     }, seconds * 1000);
     command.then(resolve, reject).finally(() => clearTimeout(timer));

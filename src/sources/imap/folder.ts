@@ -12,10 +12,12 @@ import { SourceError } from "../failures.ts";
 import { imapFailure } from "./connect.ts";
 import { inTime } from "./deadline.ts";
 
-/** An open folder. imapflow reports some failures by returning less; these throw, since less would mean lost mail. */
+/** An open folder. imapflow reports some failures by returning nothing; these throw. A fetch may still leave mails out. */
 export interface Folder {
   uidValidity: string;
   uidNext: number | undefined;
+  count(): number;
+  isOpen(): boolean;
   search(query: SearchObject): Promise<number[]>;
   /** `bytes` is the size of the mails, where their sources are asked for. */
   fetch(uids: number[], query: FetchQueryObject, bytes?: number): Promise<FetchMessageObject[]>;
@@ -49,10 +51,13 @@ export function inFolder<Result>(
 
 function currentFolder(client: ImapFlow, { host }: Mailbox): Folder {
   const lost = () => new SourceError(`${host} closed the connection before its answer was complete.`);
-  const { uidValidity, uidNext } = client.mailbox as MailboxObject;
+  const opened = client.mailbox as MailboxObject;
+  const { uidValidity, uidNext } = opened;
   return {
     uidValidity: String(uidValidity),
     uidNext,
+    count: () => opened.exists,
+    isOpen: () => client.usable,
     async search(query) {
       const uids = await inTime(client, client.search(query, { uid: true }));
       if (!Array.isArray(uids)) throw client.usable ? new SourceError(`${host} failed to search the folder.`) : lost();
@@ -64,7 +69,9 @@ function currentFolder(client: ImapFlow, { host }: Mailbox): Folder {
       if (!client.usable) throw lost();
       // A server may slip in news of other messages' flags.
       const asked = messages.filter(
-        (message) => uids.includes(message.uid) && (query.source ? message.source : message.headers),
+        (message) =>
+          uids.includes(message.uid) &&
+          (query.source ? message.source?.length : query.headers ? message.headers?.length : message.internalDate),
       );
       return asked.sort((a, b) => a.uid - b.uid);
     },

@@ -1,0 +1,177 @@
+import type { FetchMessageObject, FetchQueryObject, ImapFlow } from "imapflow";
+import { messageOf } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Cursor, Mailbox, Passed } from "../../model.ts";
+import { DAY } from "../../time.ts";
+import { SourceError } from "../failures.ts";
+import { headersIn } from "../mail-limit.ts";
+import { mayBeForward } from "../mail-route.ts";
+import { type Message, readMessages } from "../message/index.ts";
+import { imapFailure } from "./connect.ts";
+import { Overdue } from "./deadline.ts";
+import { type Folder, inFolder } from "./folder.ts";
+
+/** What a mail's headers say. */
+export interface Head {
+  uid: number;
+  size: number;
+  received?: Date;
+  message: Message;
+  /** Kept only of a mail that is too large to fetch. */
+  raw?: Buffer;
+  mayBeForward: boolean;
+  /** The mails that it stands for, once a feed has looked. */
+  inside?: Passed[];
+}
+
+/** The server did not give a mail, and this is why. */
+export class Withheld {
+  constructor(readonly reason: string) {}
+}
+
+const FACTS = { size: true, internalDate: true };
+/** imapflow drops an answer that it cannot parse, so a mail's headers are asked for in ever plainer ways. */
+const HEAD_QUERIES = [
+  { ...FACTS, headers: true, bodyStructure: true },
+  { ...FACTS, headers: true },
+  { ...FACTS, source: { maxLength: 100_000 } },
+];
+const MOST_HANG_UPS = 3;
+const LATEST = 50;
+
+/** A folder, for all the feeds that are due together: each search is made, and each mail's headers are read, once. */
+export class FolderReader {
+  readonly #searches = new Map<string, Promise<{ uids: number[]; last: number }>>();
+  readonly #heads = new Map<number, Promise<Head | Withheld>>();
+  #uidValidity: Promise<string> | undefined;
+
+  constructor(
+    readonly connection: () => Promise<ImapFlow>,
+    readonly mailbox: Mailbox,
+    readonly path: string,
+  ) {}
+
+  uidValidity(): Promise<string> {
+    this.#uidValidity ??= this.connection().then((client) =>
+      inFolder(client, this.mailbox, this.path, async ({ uidValidity }) => uidValidity),
+    );
+    return this.#uidValidity;
+  }
+
+  async #visit<Result>(work: (folder: Folder) => Promise<Result>): Promise<Result> {
+    const uidValidity = await this.uidValidity();
+    return inFolder(await this.connection(), this.mailbox, this.path, (folder) => {
+      if (folder.uidValidity !== uidValidity)
+        throw new SourceError("the folder was renumbered while it was read. It will be read again.");
+      return work(folder);
+    });
+  }
+
+  /** The mails after the cursor, oldest first. No other that is wanted has a UID up to `last`. */
+  after(cursor: Cursor): Promise<{ uids: number[]; last: number }> {
+    const key = `${cursor.uid} ${cursor.isImporting && Math.floor(cursor.since / DAY)}`;
+    const found = this.#searches.get(key) ?? this.#visit((folder) => search(folder, cursor, this.mailbox));
+    this.#searches.set(key, found);
+    return found;
+  }
+
+  heads(uids: readonly number[]): Promise<(Head | Withheld)[]> {
+    const unread = uids.filter((uid) => !this.#heads.has(uid));
+    const fetched = unread.length > 0 && this.#fetch(unread, HEAD_QUERIES);
+    if (fetched)
+      for (const uid of unread)
+        this.#heads.set(
+          uid,
+          fetched.then((of) => headOf(of(uid))),
+        );
+    return Promise.all(uids.map((uid) => this.#heads.get(uid) as Promise<Head | Withheld>));
+  }
+
+  async bodies(heads: readonly Head[]): Promise<(uid: number) => Buffer | Withheld> {
+    const sizes = new Map(heads.map(({ uid, size }) => [uid, size]));
+    const of = await this.#fetch([...sizes.keys()], [{ source: true }], sizes);
+    return (uid) => {
+      const found = of(uid);
+      return found instanceof Withheld ? found : (found.source as Buffer);
+    };
+  }
+
+  /** Asks for the mails together, and then by each query for every one that did not come, so that none blocks another. */
+  async #fetch(uids: number[], queries: FetchQueryObject[], sizes?: ReadonlyMap<number, number>) {
+    const found = new Map<number, FetchMessageObject>();
+    const reasons = new Map<number, string>();
+    let hangUps = 0;
+    const ask = (some: number[], query: FetchQueryObject) =>
+      this.#visit(async (folder) => {
+        const bytes = some.reduce((sum, uid) => sum + (sizes?.get(uid) ?? 0), 0);
+        try {
+          for (const message of await folder.fetch(some, query, bytes)) found.set(message.uid, message);
+        } catch (error) {
+          if (error instanceof Overdue) throw error;
+          if (!folder.isOpen()) hangUps++;
+          for (const uid of some) reasons.set(uid, messageOf(imapFailure(this.mailbox, error)));
+        }
+      });
+    if (uids.length > 0) await ask(uids, queries[0] ?? {});
+    for (const uid of uids)
+      for (const query of queries) if (!found.has(uid) && hangUps <= MOST_HANG_UPS) await ask([uid], query);
+    return (uid: number) =>
+      found.get(uid) ?? new Withheld(reasons.get(uid) ?? `${this.mailbox.host} answered without it.`);
+  }
+
+  /** Those of the mails that the server confirms to be gone. An answer with no mail at all confirms nothing. */
+  gone(uids: readonly number[]): Promise<number[]> {
+    return this.#visit(async (folder) => {
+      const all = new Set(await folder.search({ uid: "1:*" }).catch(() => []));
+      return all.size > 0 || folder.count() === 0 ? uids.filter((uid) => !all.has(uid)) : [];
+    });
+  }
+
+  /** When the mail was received or sent, if the server tells that much. */
+  async dateOf(uid: number): Promise<number | undefined> {
+    const [head] = await this.heads([uid]);
+    if (head && !(head instanceof Withheld))
+      return Number(head.received) || Date.parse(head.message.document.mail.date ?? "") || undefined;
+    const [message] = await this.#visit((folder) => folder.fetch([uid], { internalDate: true })).catch(() => []);
+    return dateOf(message)?.getTime();
+  }
+
+  /** The headers of the last mail before the day that a search finds to be the sender's, and a list's. */
+  async listMailBefore(sender: string, day: number): Promise<Head | undefined> {
+    const or = ["list-id", "list-unsubscribe"].map((name) => ({ header: { [name]: true } }));
+    const query = { uid: "1:*", from: sender, before: new Date(day + DAY), or };
+    const uids = await this.#visit((folder) => folder.search(query).catch(() => []));
+    const [head] = await this.heads(uids.slice(-1));
+    return head instanceof Withheld ? undefined : head;
+  }
+}
+
+/** "n:*" always holds the last mail, even one before n. So an empty answer is a server's failing, and the cursor stays. */
+async function search(folder: Folder, { uid, since, isImporting }: Cursor, { host }: Mailbox) {
+  const last = (folder.uidNext ?? 1) - 1;
+  if (folder.count() === 0 || (folder.uidNext !== undefined && last <= uid)) return { uids: [], last };
+  const range = { uid: `${uid + 1}:*` };
+  let found = await folder.search(isImporting ? { ...range, since: new Date(since) } : range);
+  if (found.length === 0 && isImporting) {
+    const all = await folder.search(range);
+    if (all.length === 0 && uid === 0) throw new SourceError(`${host} found no mail in a folder that has some.`);
+    const latest = await folder.fetch(all.slice(-LATEST), { internalDate: true });
+    const areAllOld = latest.length > 0 && latest.every((message) => Number(dateOf(message)) < since);
+    if (areAllOld) return { uids: [], last: Math.max(last, all.at(-1) ?? 0) };
+    found = all;
+  }
+  return { uids: found.filter((each) => each > uid), last: found.length > 0 ? last : uid };
+}
+
+function dateOf(message: FetchMessageObject | undefined): Date | undefined {
+  const date = new Date(message?.internalDate ?? Number.NaN);
+  return Number.isNaN(date.getTime()) ? undefined : date;
+}
+
+async function headOf(fetched: FetchMessageObject | Withheld): Promise<Head | Withheld> {
+  if (fetched instanceof Withheld) return fetched;
+  const { uid, size = 0, source, headers = headersIn(source as Buffer), bodyStructure } = fetched;
+  const [message] = await readMessages(headers);
+  const raw = size > LIMITS.mailBytes ? headers : undefined;
+  return { uid, size, received: dateOf(fetched), message, raw, mayBeForward: mayBeForward(message, bodyStructure) };
+}

@@ -1,0 +1,76 @@
+/** The feeds into which `split` divides one: a part for each value of the field. */
+import { digest } from "../digest.ts";
+import { slugOf } from "../html/text.ts";
+import { LIMITS } from "../limits.ts";
+import type { Feed, Fields } from "../model.ts";
+import type { Database } from "./database.ts";
+import { BURST } from "./window.ts";
+
+export interface Part {
+  id: number;
+  value: string;
+  /** Of its files. It never changes. */
+  name: string;
+  /** Both are null while it has no files. */
+  title: string | null;
+  published: string | null;
+  shown: number;
+}
+
+export function partsOf(db: Database, feed: string): Part[] {
+  return db.all("SELECT id, value, name, title, published, shown FROM parts WHERE feed = ? ORDER BY name", feed);
+}
+
+export function valuesOf({ split }: Feed, fields: Fields | undefined): string[] {
+  return [...new Set([(split && fields?.[split]) || []].flat())];
+}
+
+/** Puts an item into the parts of its values, and into no other. Says whether each had room. */
+export function assignParts(db: Database, feed: Feed, item: number, shown: Fields | undefined): boolean {
+  db.run("DELETE FROM part_items WHERE item = ?", item);
+  const parts = valuesOf(feed, shown).map((value) => partFor(db, feed.id, value));
+  for (const part of parts.filter(Boolean)) {
+    db.run(
+      `INSERT INTO part_items SELECT ?, run, date, items.id, revision FROM items JOIN feeds ON feeds.id = feed
+       WHERE items.id = ?`,
+      ...[part, item],
+    );
+  }
+  return parts.every(Boolean);
+}
+
+function partFor(db: Database, feed: string, value: string): number | undefined {
+  const [known] = db.column<number>("SELECT id FROM parts WHERE feed = ? AND value = ?", feed, value);
+  const isFull = () => db.get("SELECT 1 FROM parts WHERE feed = ? LIMIT 1 OFFSET ?", feed, LIMITS.parts - 1);
+  if (known) return known;
+  if (isFull()) dropEmptyParts(db, feed);
+  if (isFull()) return undefined;
+  const slug = slugOf(value, 80);
+  const isFree = slug && !db.get("SELECT 1 FROM parts WHERE feed = ? AND name = ?", feed, slug);
+  const name = isFree ? slug : `${slug ?? "x"}-${digest(value).slice(0, 8)}`;
+  return Number(db.run("INSERT INTO parts (feed, value, name) VALUES (?, ?, ?)", feed, value, name).lastInsertRowid);
+}
+
+const NEWEST_FIRST = "ORDER BY part_items.run DESC, part_items.date DESC, item DESC";
+
+/** The items of its file, chosen as the whole feed's are, each with the revision at which it last changed. */
+export function itemsOfPart(db: Database, { keep }: Feed, { id }: Part, now: number) {
+  const latest = (most: number) =>
+    db.all<{ item: number; revision: number; arrived: number; mail: string | null }>(
+      `SELECT item, revision, arrived, mail FROM part_items JOIN items ON items.id = item
+       WHERE part = ? AND admitted AND NOT withdrawn ${NEWEST_FIRST} LIMIT ?`,
+      ...[id, most],
+    );
+  const isBurst = ({ arrived }: { arrived: number }) => arrived > now - BURST;
+  const kept = latest(keep);
+  const last = kept[keep - 1];
+  return last && isBurst(last) ? latest(-1).filter((row, index) => index < keep || isBurst(row)) : kept;
+}
+
+export function savePart(db: Database, { id, title, published, shown }: Part): void {
+  db.run("UPDATE parts SET title = ?, published = ?, shown = ? WHERE id = ?", title, published, shown, id);
+}
+
+export function dropEmptyParts(db: Database, feed: string): void {
+  db.run("DELETE FROM parts WHERE feed = ? AND NOT EXISTS (SELECT 1 FROM part_items WHERE part = parts.id)", feed);
+}

@@ -1,0 +1,185 @@
+/** Which mail a feed publishes. */
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { readTable } from "../../src/definition/folder.ts";
+import { meets } from "../../src/sources/mail-route.ts";
+import { readMessages } from "../../src/sources/message/index.ts";
+import { startDovecot } from "../support/dovecot.ts";
+import { makeHome } from "../support/home.ts";
+import { mailOf } from "../support/mail.ts";
+import { lacks } from "../support/tools.ts";
+
+test.each([
+  ["news@a.example", "Weekly <NEWS@a.example>", true],
+  ["news@a.example", "othernews@a.example", false],
+  ["news@a.example", "news@a.example.net", false],
+  ["news@a.example", '"news@a.example" <x@b.example>', false],
+  ["news@a.example", '"<news@a.example>" <x@b.example>', false],
+  ["<news@a.example>", '"<news@a.example>" <x@b.example>', false],
+  ["@a.example", "x@a.example", true],
+  ["@a.example", "x@mail.a.example", true],
+  ["@a.example", "x@nota.example", false],
+  ["@a.example", "x@a.example.net", false],
+  ["news@", "othernews@a.example", true],
+  ["a.example", "x@nota.example", true],
+  ["weekly", "The Weekly <x@b.example>", true],
+])("the condition %s, on %s: %s", async (text, header, expected) => {
+  const [{ routes }] = await readMessages(Buffer.from(mailOf({ from: header, to: `b@c.example, ${header}` })));
+  expect([meets(routes, { from: text }), meets(routes, { to: text })]).toEqual([expected, expected]);
+});
+
+test("a mailbox's feeds are polled together, every ten minutes", () => {
+  const home = makeHome(`<mailbox id="m" host="h" user="u" password="p"/>
+    <feed id="a"><mail from="a"/></feed><feed id="b"><mail from="b"/></feed>`);
+  const [a, b] = readTable(home).feeds.map(({ schedule }) => schedule);
+  expect([a, b]).toEqual([expect.stringMatching(/^(\d),1\1,2\1,3\1,4\1,5\1 \* \* \* \*$/), a]);
+});
+
+describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
+  let dovecot: Awaited<ReturnType<typeof startDovecot>>;
+  beforeAll(async () => {
+    dovecot = await startDovecot();
+  });
+  afterAll(() => dovecot.stop());
+
+  function setUp(attributes, patterns = "") {
+    const account = dovecot.account();
+    const home = makeHome();
+    const define = (text) => home.define(`${account.element()}<feed id="f"><mail ${text}/>${patterns}</feed>`);
+    define(attributes);
+    const stored = () =>
+      readdirSync(home.data)
+        .filter((name) => name.startsWith("infoscraper.db"))
+        .map((name) => readFileSync(join(home.data, name), "latin1"))
+        .join();
+    const empty = () =>
+      account.session(async (client) => {
+        await client.mailboxOpen("INBOX");
+        await client.messageDelete("1:*");
+      });
+    return { account, home, define, stored, empty, titles: () => home.titles().sort() };
+  }
+  const issue = (subject, more = {}) => mailOf({ subject, "List-Unsubscribe": "<https://example.org/u>", ...more });
+  const code = () => mailOf({ subject: "Sign in", text: "Your code is 902211." });
+
+  describe("a list sender's other mail", () => {
+    test("is left out, whichever comes first, and status.xml says so without its words", async () => {
+      const { account, home, define, titles } = setUp('from="news@example.org"');
+      await account.deliver([code(), issue("A")]);
+      await home.refresh();
+      await account.deliver(code());
+      await home.refresh();
+      await home.refresh();
+      expect(titles()).toEqual(["A"]);
+      expect(home.titles("status")).toEqual(Array(2).fill("f left out a mail that is no newsletter"));
+      expect(home.published()).not.toMatch(/902211|Sign in/);
+      expect((await home.cli("preview f")).stdout).not.toContain("Sign in");
+
+      define('from="news@example.org" all="true"');
+      await home.refresh();
+      expect(titles()).toEqual(["A", "Sign in", "Sign in"]);
+    });
+
+    test.each([
+      ["older than the first import reaches", 'from="news@"', new Date(Date.now() - 50 * 86_400_000)],
+      ["not the feed's", 'subject="Sign"', new Date()],
+    ])("is left out where the list mail is %s", async (_, conditions, received) => {
+      const { account, home, titles } = setUp(conditions);
+      await account.deliver(issue("A"), "INBOX", received);
+      await account.deliver(code());
+      await home.refresh();
+      expect([titles(), home.titles("status")]).toEqual([[], ["f left out a mail that is no newsletter"]]);
+    });
+
+    test("is published if it confirms a subscription, is a forwarded issue, or its sender has no list", async () => {
+      const { account, home, titles } = setUp('from="@example.org"');
+      const html =
+        '<p>Please confirm your subscription.</p><a href="https://example.org/c?t=a1b2c3d4e5">Confirm subscription</a>';
+      await account.deliver([
+        issue("A"),
+        mailOf({ subject: "Confirm your subscription", html }),
+        mailOf({ from: "mum@example.com", subject: "Fwd: B", text: "From: news@example.org\nSubject: B\n\nNews." }),
+        mailOf({ from: "club@example.org", subject: "Plain" }),
+      ]);
+      await home.refresh();
+      expect(titles()).toEqual(["A", "B", "Confirm your subscription", "Plain"]);
+    });
+  });
+
+  describe("after a condition is edited", () => {
+    const salary = () => mailOf({ from: "Payroll <hr@example.org>", subject: "Salary", text: "Confidential figures" });
+
+    test("mail that no longer meets it is erased, and the rest stays though the folder is empty", async () => {
+      const { account, home, define, stored, empty } = setUp('from="example.org"');
+      await account.deliver([issue("A"), salary()]);
+      await home.refresh();
+      const kept = home.items().filter(({ title }) => title === "A");
+      expect(stored()).toContain("Confidential");
+      await empty();
+      define('from="news@example.org"');
+      await home.refresh();
+      expect(home.items()).toEqual(kept);
+      expect(home.published() + stored()).not.toMatch(/Confidential|Salary|Payroll|hr@/);
+    });
+
+    test("so is all of it, where the condition only gained", async () => {
+      const { account, home, define, stored } = setUp('from="example.org"');
+      await account.deliver(salary());
+      await home.refresh();
+      define('from="news@example.org"');
+      await home.refresh();
+      expect(home.published() + stored()).not.toContain("Confidential");
+    });
+
+    test("a slip that nothing meets unpublishes, and mending it brings all back", async () => {
+      const { account, home, define, empty } = setUp('from="news@example.org"');
+      await account.deliver(issue("A"));
+      await home.refresh();
+      const before = home.items();
+      await empty();
+      define('from="nwes@example.org"');
+      await home.refresh();
+      expect(home.items()).toEqual([]);
+      define('from="news@example.org"');
+      await home.refresh();
+      expect(home.items()).toEqual(before);
+    });
+
+    test("mail stored without its headers is judged by the folder's, or else kept", async () => {
+      const { account, home, define, empty, titles } = setUp('from="example.org"');
+      await account.deliver(mailOf({ from: "old@example.org", subject: "Gone" }));
+      await home.refresh();
+      await empty();
+      await account.deliver([issue("A"), salary()]);
+      await home.refresh();
+      home.sql("DELETE FROM deliveries");
+      define('from="news@example.org"');
+      await home.refresh();
+      expect(titles()).toEqual(["A", "Gone"]);
+    });
+  });
+
+  test("the mailbox's user is a recipient, though no header names them", async () => {
+    const { account, home } = setUp('from="news@"');
+    await account.deliver(mailOf({ to: "undisclosed-recipients:;", text: `Credits of ${account.user}: three` }));
+    await home.refresh();
+    expect(home.items()[0].description).toBe("<p>Credits of [hidden]: three</p>");
+  });
+
+  test.each([
+    ['from="nwes@example.org"', "Did you mean news@example.org?"],
+    ['list="wekly.example.org"', "Did you mean weekly.example.org?"],
+    ['from="someone@else.example"', 'raise "since"'],
+  ])("a feed with %s says that it has met no mail", async (conditions, advice) => {
+    const { account, home, define } = setUp(conditions);
+    await account.deliver(issue("A", { "List-Id": "<weekly.example.org>" }));
+    await home.cli("run");
+    const { status, stdout } = await home.cli("status");
+    expect([status, stdout]).toEqual([0, expect.stringContaining(advice)]);
+    expect(home.read("feeds/index.html")).toContain("No mail has met its conditions yet");
+    define('from="news@"');
+    await home.cli("run");
+    expect((await home.cli("status")).stdout + home.read("feeds/index.html")).not.toContain("No mail");
+  });
+});
