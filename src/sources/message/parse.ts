@@ -6,19 +6,27 @@ const mailparser = lazy<typeof import("mailparser")>("mailparser");
 const sniffer = lazy<typeof import("encoding-sniffer")>("encoding-sniffer");
 
 const FALLBACK_CHARSET = "windows-1252";
+const META_BYTES = 16_384;
 const OPTIONS = { keepCidLinks: true, skipHtmlToText: true, skipTextLinks: true, ignoreEmbedded: true };
 
 /** Parses any bytes. What MIME cannot make sense of is read as plain text, so that nothing is lost. */
 export async function parseMail(raw: Buffer): Promise<ParsedMail> {
   const [head, body] = splitHead(asSent(raw));
   const headers = Buffer.from(decodeHead(head, body));
-  const parse = (parts: Buffer[], more?: object) =>
-    mailparser().simpleParser(Buffer.concat(parts), { ...OPTIONS, ...more } as SimpleParserOptions);
+  const parse = (parts: Buffer[], defaultTextCharset?: string) =>
+    mailparser().simpleParser(Buffer.concat(parts), { ...OPTIONS, defaultTextCharset } as SimpleParserOptions);
   const asText = Buffer.from("Content-Type: text/plain\nContent-Transfer-Encoding: 8bit\n");
   try {
     const parsed = await parse([headers, body]);
     const text = `${parsed.html || ""}${parsed.text ?? ""}`;
-    if (isMisread(text)) return await parse([headers, body].map(relabel), { defaultTextCharset: FALLBACK_CHARSET });
+    const declared = metaCharset(parsed);
+    if (isMisread(text)) {
+      const charset = declared ?? FALLBACK_CHARSET;
+      return await parse([relabel(headers, charset), relabel(body, charset)], charset);
+    }
+    const asDeclared = declared ? await parse([headers, body], declared) : parsed;
+    // The same HTML means that MIME states its charset, or that it is ASCII: the <meta> then speaks for no other part.
+    if (asDeclared.html !== parsed.html) return asDeclared;
     const lostItsParts = !text && !parsed.attachments.length && /^content-type:\s*multipart/im.test(head.toString());
     return lostItsParts && !/^--/m.test(body.toString()) ? await parse([asText, headers, body]) : parsed;
   } catch {
@@ -51,12 +59,20 @@ function decodeHead(head: Buffer, body: Buffer): string {
   return sniffer().decodeBuffer(head, { transportLayerEncodingLabel: charset, defaultEncoding: FALLBACK_CHARSET });
 }
 
+/** The charset that the HTML names for itself, unless that is the UTF-8 as which it has been read. */
+function metaCharset({ html }: ParsedMail): string | undefined {
+  if (!html) return undefined;
+  const start = Buffer.from(html.slice(0, META_BYTES));
+  const charset = sniffer().getEncoding(start, { defaultEncoding: "UTF-8", maxBytes: META_BYTES });
+  return charset === "UTF-8" ? undefined : charset;
+}
+
 /** Text that is not UTF-8 but was read as such, because its charset is missing, unknown or wrong. */
 function isMisread(text: string): boolean {
   return text.includes("\ufffd") && !/[\x80-\ufffc]/.test(text);
 }
 
-function relabel(part: Buffer): Buffer {
+function relabel(part: Buffer, charset: string): Buffer {
   const label = /^(content-type:\s*text\/[^\n]{0,200}?;\s*charset=)"?[\w.:-]*"?/gim;
-  return Buffer.from(part.toString("latin1").replace(label, `$1${FALLBACK_CHARSET}`), "latin1");
+  return Buffer.from(part.toString("latin1").replace(label, `$1${charset}`), "latin1");
 }
