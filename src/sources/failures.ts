@@ -1,4 +1,5 @@
 import { codeOf, messageOf } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
 
 /** A source could not be read. Some say when it is worth asking again. */
 export class SourceError extends Error {
@@ -23,6 +24,7 @@ const CAUSES: [code: RegExp, cause: string][] = [
   [/^ENOTFOUND/, "is not a known host. Check its spelling."],
   [/^EAI_/, "could not be looked up. Check this machine's network."],
   [/^E(?:HOST|NET)UNREACH/, "cannot be reached. Check this machine's network."],
+  [/^REQUEST_TOO_SLOW/, `took longer than the limit of ${LIMITS.requestSeconds} s for a request.`],
   [/TIME(?:D)?OUT/, "did not answer in time."],
   [/^CERT_HAS_EXPIRED/, "has an expired certificate, which its owner must renew. Check this machine's clock too."],
   [/ALTNAME/, "has a certificate for another name. Check the host."],

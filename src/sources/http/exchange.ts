@@ -1,12 +1,12 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
-import { getProxyForUrl } from "proxy-from-env";
 import { codeOf } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
 import { LIMITS, megabytes } from "../../limits.ts";
-import { networkFailure, SourceError } from "../failures.ts";
+import { SourceError } from "../failures.ts";
 import { decompress } from "./decompress.ts";
 import { checkOutward, outwardLookup } from "./guard.ts";
 import { noteRetryAfter } from "./manners.ts";
+import { failureOnWay, proxyFor, proxyRefusal } from "./proxy-setting.ts";
 
 const https = lazy<typeof import("node:https")>("node:https");
 
@@ -31,15 +31,16 @@ export interface Answer {
 /** One request and its whole, decompressed answer, within `milliseconds`. */
 export async function exchange(question: Question, milliseconds: number): Promise<Answer> {
   const { url, isTrusted } = question;
-  const proxy = getProxyForUrl(url.href);
+  const proxy = proxyFor(url.href);
   try {
     if (!isTrusted) await checkOutward(url, proxy !== "");
     const { status, headers, body } = await send(question, await agentFor(url, proxy, isTrusted), milliseconds);
+    if (proxy && status === 407) throw proxyRefusal(url.host, proxy, status);
     if (status === 429 || status === 503) noteRetryAfter(url.host, headers["retry-after"]);
     return { status, headers, body: await decompress(body, headers["content-encoding"]) };
   } catch (error) {
     if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge(url);
-    throw networkFailure(proxy ? `${url.host}, or the proxy ${URL.parse(proxy)?.host},` : url.host, error);
+    throw failureOnWay(url.host, proxy, error);
   }
 }
 
@@ -67,11 +68,7 @@ function send(question: Question, agent: http.Agent, milliseconds: number): Prom
       if (!keepsSocket) request.destroy();
     };
     const abort = () => finish(new SourceError("it was stopped."));
-    const timer = setTimeout(
-      () =>
-        finish(new SourceError(`${url.host} took longer than the limit of ${LIMITS.requestSeconds} s for a request.`)),
-      milliseconds,
-    );
+    const timer = setTimeout(() => finish(Object.assign(new Error(), { code: "REQUEST_TOO_SLOW" })), milliseconds);
     signal?.addEventListener("abort", abort);
 
     let isAnswered = false;

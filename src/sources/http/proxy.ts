@@ -4,12 +4,18 @@ import { TLSSocket } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { LIMITS } from "../../limits.ts";
+import { proxyRefusal } from "./proxy-setting.ts";
 
 /** Node 22 and 24 often take a tunnel for closed while its handshake is under way, so it is handed over after that. */
 class TunnelAgent extends HttpsProxyAgent<string> {
-  override async connect(...request: Parameters<HttpsProxyAgent<string>["connect"]>) {
-    const socket = await super.connect(...request);
-    if (!(socket instanceof TLSSocket)) return socket;
+  override async connect(...[request, options]: Parameters<HttpsProxyAgent<string>["connect"]>) {
+    let status = 0;
+    request.once("proxyConnect", ({ statusCode }: { statusCode: number }) => {
+      status = statusCode;
+    });
+    const socket = await super.connect(request, options);
+    // The agent would pass the proxy's refusal off as the site's own answer.
+    if (!(socket instanceof TLSSocket)) throw proxyRefusal(String(request.getHeader("host")), this.proxy.href, status);
     await once(socket, "secureConnect", { signal: AbortSignal.timeout(LIMITS.requestSeconds * 1000) }).catch(
       (error) => {
         socket.destroy();
