@@ -1,3 +1,4 @@
+import { isIPv6 } from "node:net";
 import type { ImapFlow, ImapFlowOptions } from "imapflow";
 import { digest } from "../../digest.ts";
 import { codeOf } from "../../errors.ts";
@@ -6,41 +7,53 @@ import { LIMITS } from "../../limits.ts";
 import type { Mailbox } from "../../model.ts";
 import { VERSION } from "../../package.ts";
 import { MINUTE } from "../../time.ts";
-import { networkFailure, SourceError } from "../failures.ts";
+import { SourceError } from "../failures.ts";
+import { failureOnWay, proxyFor, proxyRefusal } from "../http/proxy-setting.ts";
+import { quotable } from "../quote.ts";
 import { inTime } from "./deadline.ts";
 import { accessToken } from "./oauth.ts";
+import { loginTrouble, NEEDS_TLS, type Trouble, troubleIn } from "./troubles.ts";
 
 const imapflow = lazy<typeof import("imapflow")>("imapflow");
 
-const LONGEST_REST = 360 * MINUTE;
+/** A login that the server turned down rests, for all feeds, until its time is up or it is edited. */
+const rests = new Map<string, { what: string; count: number; at: number; error: SourceError }>();
 
-/** Providers lock accounts that keep failing to log in, so a refused login rests, for all feeds, until it is edited. */
-const refusals = new Map<string, { count: number; at: number; error: SourceError }>();
+/** The token that each mailbox's server was last sent, and so could echo. */
+const sentTokens = new Map<string, string>();
 
 export async function connect(mailbox: Mailbox, data: string, signal?: AbortSignal): Promise<ImapFlow> {
-  const { host, port, user, password, oauth } = mailbox;
+  const { id, host, port, security, user, password, oauth } = mailbox;
   const auth = oauth ? { user, accessToken: await accessToken(mailbox, data) } : { user, pass: password };
-  const login = digest(host, port, auth);
-  const refusal = refusals.get(login);
-  if (refusal && Date.now() >= refusal.at && Date.now() < (refusal.error.retryAt ?? 0)) throw refusal.error;
+  if (auth.accessToken) sentTokens.set(id, auth.accessToken);
+  const login = digest(host, port, security, auth);
+  const rest = rests.get(login);
+  if (rest && Date.now() >= rest.at && Date.now() < (rest.error.retryAt ?? 0)) throw rest.error;
 
   const client = clientFor(mailbox, auth, signal);
   try {
     await inTime(client, client.connect());
-    refusals.delete(login);
+    rests.delete(login);
     return client;
   } catch (error) {
     client.close();
-    if (!isRefusal(error as ImapError)) throw imapFailure(mailbox, error);
-    const count = (refusal?.count ?? 0) + 1;
-    const rest = Math.min(5 * MINUTE * 3 ** (count - 1), LONGEST_REST);
-    const refused = new SourceError(whyRefused(mailbox), Date.now() + rest);
-    refusals.set(login, { count, at: Date.now(), error: refused });
-    throw refused;
+    const trouble = troubleOf(mailbox, error as ImapError);
+    if (!trouble) throw imapFailure(mailbox, error);
+    const count = rest?.what === trouble.what ? rest.count + 1 : 1;
+    const failure = explain(mailbox, trouble, error as ImapError, count);
+    rests.set(login, { what: trouble.what, count, at: Date.now(), error: failure });
+    throw failure;
   }
 }
 
-function clientFor({ host, port, security }: Mailbox, auth: ImapFlowOptions["auth"], signal?: AbortSignal): ImapFlow {
+/** IMAP needs a tunnel, as HTTPS does, so it takes the same proxy. */
+function proxyOf({ host, port }: Mailbox): string {
+  // imapflow leaves names to a SOCKS5 proxy anyway, but does not know the scheme that asks for it.
+  return proxyFor(`https://${isIPv6(host) ? `[${host}]` : host}:${port}`).replace(/^socks5h:/, "socks5:");
+}
+
+function clientFor(mailbox: Mailbox, auth: ImapFlowOptions["auth"], signal?: AbortSignal): ImapFlow {
+  const { host, port, security } = mailbox;
   // The connection that a stop has closed must not be made anew.
   signal?.throwIfAborted();
   const timeout = LIMITS.requestSeconds * 1000;
@@ -48,6 +61,7 @@ function clientFor({ host, port, security }: Mailbox, auth: ImapFlowOptions["aut
     host,
     port,
     auth,
+    proxy: proxyOf(mailbox),
     secure: security === "tls",
     doSTARTTLS: security === "tls" ? undefined : security === "starttls",
     clientInfo: { name: "InfoScraper", version: VERSION },
@@ -68,27 +82,64 @@ function clientFor({ host, port, security }: Mailbox, auth: ImapFlowOptions["aut
 interface ImapError {
   message?: string;
   authenticationFailed?: boolean;
+  response?: unknown;
   responseStatus?: string;
   responseText?: string;
   serverResponseCode?: string;
+  reason?: string;
+  /** Why a proxy gave no tunnel. */
+  _err?: Error;
 }
 
-/** imapflow also blames the login when the server hung up during it, or could not check it. */
-function isRefusal({ authenticationFailed = false, responseStatus, serverResponseCode }: ImapError): boolean {
-  return authenticationFailed && responseStatus !== undefined && serverResponseCode !== "UNAVAILABLE";
+/** The words of a BYE. Node's TLS errors have a `reason` too, which is not the server's. */
+function farewellOf(error: ImapError): string | undefined {
+  return /^(?:NoConnection|ClosedAfterConnect)/.test(codeOf(error) ?? "") ? error.reason : undefined;
 }
 
-function whyRefused({ id, host, oauth }: Mailbox): string {
-  if (oauth) return `${host} refused the OAuth token. Check the mailbox's user, and run \`infoscraper login ${id}\`.`;
-  return `${host} refused the password. Gmail, Fastmail and iCloud need an app password, and Microsoft needs oauth="microsoft".`;
+function wordsOf(error: ImapError): string {
+  const { responseText, response, responseStatus } = error;
+  return responseText ?? farewellOf(error) ?? (typeof response === "string" && !responseStatus ? response : "");
 }
 
-export function imapFailure({ host, port, security }: Mailbox, error: unknown): SourceError {
-  const { responseText, message = "" } = error as ImapError;
-  if (responseText) return new SourceError(`${host} answered: ${responseText}`);
+function troubleOf(mailbox: Mailbox, error: ImapError): Trouble | undefined {
+  const { authenticationFailed, responseStatus, serverResponseCode = "" } = error;
+  // imapflow also blames the login when the server hung up during it.
+  const isTurnedDown = authenticationFailed && responseStatus !== undefined;
+  return isTurnedDown ? loginTrouble(mailbox, serverResponseCode, wordsOf(error)) : troubleIn(wordsOf(error));
+}
+
+const quote = ({ id, password }: Mailbox, error: ImapError) => quotable(wordsOf(error), [password, sentTokens.get(id)]);
+
+/** `count` is how many times in a row the server has had this trouble. */
+function explain(mailbox: Mailbox, { what, cure, rest }: Trouble, error: ImapError, count = 1): SourceError {
+  const words = quote(mailbox, error);
+  const [first, longest] = rest;
+  const retryAt = Date.now() + Math.min(first * 3 ** (count - 1), longest) * MINUTE;
+  return new SourceError(`${mailbox.host} ${what}${words && ` ("${words}")`}. ${cure}`, first ? retryAt : undefined);
+}
+
+export function imapFailure(mailbox: Mailbox, thrown: unknown): SourceError {
+  const { host, port, security } = mailbox;
+  const error = thrown as ImapError;
+  const { responseText, message = "", _err: cause } = error;
+  const trouble = troubleOf(mailbox, error);
+  if (trouble) return explain(mailbox, trouble, error);
+  if (responseText) return new SourceError(`${host} answered: ${quote(mailbox, error)}`);
+  if (farewellOf(error)) return new SourceError(`${host} closed the connection ("${quote(mailbox, error)}").`);
   if (/support STARTTLS/i.test(message))
     return new SourceError(`${host} does not offer STARTTLS, so the password was not sent. Try security="tls".`);
+  if (message === "Login is disabled") {
+    const cure = security === "none" ? NEEDS_TLS.cure : 'It wants OAuth: for Microsoft, write oauth="microsoft".';
+    return new SourceError(`${host} takes no password here (LOGINDISABLED), so none was sent. ${cure}`);
+  }
+  if (message === "Unsupported authentication mechanism") {
+    const cure = security === "none" ? NEEDS_TLS.cure : "Check the host, or give the mailbox a password.";
+    return new SourceError(`${host} does not offer OAuth here, so the token was not sent. ${cure}`);
+  }
   if (codeOf(error) === "GREETING_TIMEOUT" && security !== "tls")
     return new SourceError(`${host} did not greet on port ${port}. It may expect security="tls".`);
-  return networkFailure(host, error);
+
+  const proxy = proxyOf(mailbox);
+  const [, status] = /response from proxy: (\d+)/.exec(cause?.message ?? "") ?? [];
+  return status ? proxyRefusal(host, proxy, Number(status)) : failureOnWay(host, proxy, (proxy && cause) || error);
 }
