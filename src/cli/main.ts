@@ -74,7 +74,10 @@ command(
   )
   .option("--all", "with --mailbox: add them all")
   .addHelpText("after", SOURCE);
-command("login <mailbox>", "sign in to a mailbox with OAuth", () => import("./login.ts"));
+command("login <mailbox>", "sign in to a mailbox with OAuth", () => import("./login.ts")).option(
+  "--browser",
+  "sign in by a browser's redirect, where a device code is blocked",
+);
 command("edit", "edit feeds in the browser, beside their source and their items", () => import("./edit.ts")).option(
   "--port <n>",
   "the port to listen on (default: any free one)",

@@ -83,9 +83,13 @@ describe.skipIf(lacks("dovecot", "openssl"))("OAuth", () => {
     expect(await home.refresh()).toMatch(/invalid_grant.*infoscraper login m/);
   });
 
-  test.each(["redirected", "pasted"])("PKCE signs in, with the answer %s", async (way) => {
-    const { home } = await setUp(false);
-    const login = home.spawn("login m");
+  test.each([
+    ["login m", "redirected"],
+    ["login m", "pasted"],
+    ["login m --browser", "redirected"],
+  ])("%s signs in by PKCE, with the answer %s", async (command, way) => {
+    const { home } = await setUp(command.includes("--browser"));
+    const login = home.spawn(command);
     const [address] = await until(() => /http:\S+authorize\S+(?=\s)/.exec(login.stdout));
     const redirect = (await fetch(address, { redirect: "manual" })).headers.get("location");
     expect((await fetch(redirect.replace("state=", "state=other"))).status).toBe(404);

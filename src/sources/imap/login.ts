@@ -1,30 +1,42 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import type { Configuration, TokenEndpointResponse } from "openid-client";
+import type { TokenEndpointResponse } from "openid-client";
 import type { Mailbox } from "../../model.ts";
-import { clientOf, oauthProblem, openid, saveTokens } from "./oauth.ts";
+import { SourceError } from "../failures.ts";
+import { type Client, clientOf, oauthProblem, openid, saveTokens } from "./oauth.ts";
 
-/** Signs in, with a device code where the provider offers one, and keeps the tokens. `tell` speaks to the user. */
-export async function login(mailbox: Mailbox, data: string, tell: (text: string) => void): Promise<void> {
+type Tell = (text: string) => void;
+
+/**
+ * Signs in and keeps the tokens: with a device code where the provider offers one, unless `inBrowser`. `tell` speaks
+ * to the user.
+ */
+export async function login(mailbox: Mailbox, data: string, tell: Tell, inBrowser = false): Promise<void> {
+  let otherWay = "";
   try {
-    const { config, scope } = await clientOf(mailbox);
-    const flow = config.serverMetadata().device_authorization_endpoint ? byDeviceCode : byRedirect;
-    saveTokens(mailbox, data, await flow(config, scope, tell));
+    const client = await clientOf(mailbox);
+    const server = client.config.serverMetadata();
+    const usesCode = !inBrowser && server.device_authorization_endpoint !== undefined;
+    if (usesCode && server.authorization_endpoint)
+      otherWay = `If sign-in by code is blocked, run \`infoscraper login ${mailbox.id} --browser\`.`;
+    saveTokens(mailbox, data, await (usesCode ? byDeviceCode(client, tell, otherWay) : byRedirect(client, tell)));
   } catch (error) {
-    throw new Error(`${mailbox.id}: signing in failed: ${oauthProblem(error)}.`);
+    // Where the provider was not reached, a browser would not help.
+    const cure = (error as Error).cause instanceof SourceError ? "" : otherWay;
+    throw new Error(`${mailbox.id}: signing in failed: ${oauthProblem(mailbox, error)}. ${cure}`.trim());
   }
 }
 
-type Flow = (config: Configuration, scope: string, tell: (text: string) => void) => Promise<TokenEndpointResponse>;
-
-const byDeviceCode: Flow = async (config, scope, tell) => {
+async function byDeviceCode({ config, scope }: Client, tell: Tell, otherWay: string): Promise<TokenEndpointResponse> {
   const device = await openid().initiateDeviceAuthorization(config, { scope });
   tell(`Open ${device.verification_uri} on any device, and enter the code ${device.user_code}`);
+  // A block may show only in the browser, while this waits for the code to expire.
+  if (otherWay) tell(otherWay);
   return openid().pollDeviceAuthorizationGrant(config, device);
-};
+}
 
-const byRedirect: Flow = async (config, scope, tell) => {
+async function byRedirect({ config, scope, loopback, parameters }: Client, tell: Tell): Promise<TokenEndpointResponse> {
   const {
     randomPKCECodeVerifier,
     randomState,
@@ -35,7 +47,7 @@ const byRedirect: Flow = async (config, scope, tell) => {
   const [verifier, state] = [randomPKCECodeVerifier(), randomState()];
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
-  const redirect = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const redirect = `http://${loopback}:${(server.address() as AddressInfo).port}/`;
   const answer = new Promise<URL>((resolve) => {
     const accept = (address: string) => {
       const url = URL.parse(address.trim(), redirect);
@@ -51,23 +63,21 @@ const byRedirect: Flow = async (config, scope, tell) => {
     process.stdin.on("data", (line) => accept(String(line)));
   });
 
-  const address = buildAuthorizationUrl(config, {
-    redirect_uri: redirect,
-    scope,
-    state,
-    code_challenge: await calculatePKCECodeChallenge(verifier),
-    code_challenge_method: "S256",
-    // Without these two, Google gives no refresh token.
-    access_type: "offline",
-    prompt: "consent",
-  });
-  tell(
-    `Open this address in a browser:\n\n  ${address}\n\nIf that browser is on another machine, it ends at a page that does not load: paste that page's address here.`,
-  );
   try {
+    const address = buildAuthorizationUrl(config, {
+      redirect_uri: redirect,
+      scope,
+      state,
+      code_challenge: await calculatePKCECodeChallenge(verifier),
+      code_challenge_method: "S256",
+      ...parameters,
+    });
+    tell(
+      `Open this address in a browser:\n\n  ${address}\n\nIf that browser is on another machine, it ends at a page that does not load: paste that page's address here.`,
+    );
     return await authorizationCodeGrant(config, await answer, { pkceCodeVerifier: verifier, expectedState: state });
   } finally {
     server.close();
     process.stdin.destroy();
   }
-};
+}

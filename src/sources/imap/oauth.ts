@@ -7,44 +7,75 @@ import { lazy } from "../../lazy.ts";
 import type { Mailbox } from "../../model.ts";
 import { writeWhole } from "../../write-file.ts";
 import { SourceError } from "../failures.ts";
+import { trustedFetch } from "../http/fetch.ts";
+import { quotable } from "../quote.ts";
 
 export const openid = lazy<typeof import("openid-client")>("openid-client");
 
-const MICROSOFT = "https://login.microsoftonline.com/common";
+/** How to ask a provider for a sign-in. */
+interface Dialect {
+  scope: string;
+  /** This machine's name in the address that the browser comes back to. */
+  loopback: string;
+  /** For the browser's sign-in page. */
+  parameters: Record<string, string>;
+}
 
-/** Google gives no mail scope to a device code; Microsoft's issuer differs by tenant, so it cannot be discovered. */
-const PROVIDERS = {
+export interface Client extends Dialect {
+  config: Configuration;
+}
+
+const ENTRA = "https://login.microsoftonline.com";
+
+const DIALECTS = {
+  // Without these two parameters, Google gives no refresh token.
   google: {
     scope: "https://mail.google.com/",
-    server: {
-      issuer: "https://accounts.google.com",
-      authorization_endpoint: "https://accounts.google.com/o/oauth2/v2/auth",
-      token_endpoint: "https://oauth2.googleapis.com/token",
-    },
+    loopback: "127.0.0.1",
+    parameters: { access_type: "offline", prompt: "consent" },
   },
+  // Entra's form takes http://localhost but not http://127.0.0.1. Asking for consent anew would stop a user who may
+  // not give it, even where an administrator has.
   microsoft: {
     scope: "https://outlook.office.com/IMAP.AccessAsUser.All offline_access",
-    server: {
-      issuer: `${MICROSOFT}/v2.0`,
-      device_authorization_endpoint: `${MICROSOFT}/oauth2/v2.0/devicecode`,
-      token_endpoint: `${MICROSOFT}/oauth2/v2.0/token`,
-    },
+    loopback: "localhost",
+    parameters: { prompt: "select_account" },
+  },
+  // OpenID Connect grants offline_access only with this prompt.
+  other: { scope: "openid email offline_access", loopback: "127.0.0.1", parameters: { prompt: "consent" } },
+} satisfies Record<string, Dialect>;
+
+const SERVERS = {
+  // Google gives no mail scope to a device code.
+  google: {
+    issuer: "https://accounts.google.com",
+    authorization_endpoint: "https://accounts.google.com/o/oauth2/v2/auth",
+    token_endpoint: "https://oauth2.googleapis.com/token",
+  },
+  microsoft: {
+    issuer: `${ENTRA}/common/v2.0`,
+    authorization_endpoint: `${ENTRA}/common/oauth2/v2.0/authorize`,
+    device_authorization_endpoint: `${ENTRA}/common/oauth2/v2.0/devicecode`,
+    token_endpoint: `${ENTRA}/common/oauth2/v2.0/token`,
   },
 };
 
-export async function clientOf({ oauth }: Mailbox): Promise<{ config: Configuration; scope: string }> {
+export async function clientOf({ oauth }: Mailbox): Promise<Client> {
   const { provider = "", clientId = "", clientSecret } = oauth ?? {};
-  const { Configuration, discovery, allowInsecureRequests } = openid();
+  const { Configuration, discovery, allowInsecureRequests, customFetch } = openid();
+  const transport = { [customFetch]: trustedFetch };
   if (provider === "google" || provider === "microsoft") {
-    return {
-      config: new Configuration(PROVIDERS[provider].server, clientId, clientSecret),
-      scope: PROVIDERS[provider].scope,
-    };
+    const config = Object.assign(new Configuration(SERVERS[provider], clientId, clientSecret), transport);
+    return { config, ...DIALECTS[provider] };
   }
-  const execute = provider.startsWith("http:") ? [allowInsecureRequests] : [];
-  const config = await discovery(new URL(provider), clientId, clientSecret, undefined, { execute });
-  const isMicrosoft = new URL(provider).origin === new URL(MICROSOFT).origin;
-  return { config, scope: isMicrosoft ? PROVIDERS.microsoft.scope : "openid email offline_access" };
+  const address = new URL(provider);
+  const isEntra = address.origin === ENTRA;
+  // Without /v2.0, a tenant describes its older endpoints, which know no scopes. The issuer that it names may differ
+  // from this address, as that of "consumers" does: openid-client allows that for Entra alone.
+  if (isEntra) address.pathname = `/${address.pathname.split("/")[1]}/v2.0`;
+  const options = { execute: address.protocol === "http:" ? [allowInsecureRequests] : [], ...transport };
+  const config = await discovery(address, clientId, clientSecret, undefined, options);
+  return { config, ...DIALECTS[isEntra ? "microsoft" : "other"] };
 }
 
 interface Tokens {
@@ -93,11 +124,13 @@ async function renew(mailbox: Mailbox, data: string, { refresh }: Tokens): Promi
     return response.access_token;
   } catch (error) {
     const isRefused = error instanceof openid().ResponseBodyError;
-    throw new SourceError(`its sign-in could not be renewed: ${oauthProblem(error)}. ${isRefused ? cure : ""}`.trim());
+    const problem = oauthProblem(mailbox, error, refresh);
+    throw new SourceError(`its sign-in could not be renewed: ${problem}. ${isRefused ? cure : ""}`.trim());
   }
 }
 
-export function oauthProblem(error: unknown): string {
+export function oauthProblem({ oauth }: Mailbox, error: unknown, token?: string): string {
   const { error: code, error_description: description, cause } = error as Record<string, unknown>;
-  return messageOf(description ?? code ?? (cause instanceof Error ? cause : error)).replace(/\.$/, "");
+  const problem = messageOf(description ?? code ?? (cause instanceof Error ? cause : error));
+  return (cause instanceof SourceError ? problem : quotable(problem, [oauth?.clientSecret, token])).replace(/\.$/, "");
 }
