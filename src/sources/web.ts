@@ -1,5 +1,5 @@
 import { digestBytes } from "../digest.ts";
-import { mustNotRequest } from "../html/private-links.ts";
+import { mustNotRequest } from "../mail/privacy/private-links.ts";
 import type { Document, Source, Validators, WebSource } from "../model.ts";
 import { isReadable, toDocument } from "./decode.ts";
 import { SourceError } from "./failures.ts";

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { withoutAddresses } from "../../src/extract/newsletter/index.ts";
-import { mustNotRequest } from "../../src/html/private-links.ts";
+import { mustNotRequest } from "../../src/mail/privacy/private-links.ts";
 import { FOOTER, htmlIssue, NEWS, READER, textIssue, tracked } from "./mails.ts";
 
 const BODY = NEWS.map(([, text]) => `<p>${text}</p>`).join("");

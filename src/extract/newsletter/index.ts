@@ -1,21 +1,21 @@
-import { findAddresses } from "../../html/addresses.ts";
 import { escapeText } from "../../html/escape.ts";
 import { parseFragment, parsePage } from "../../html/parse.ts";
 import { plainTextToHtml } from "../../html/plain-text.ts";
 import { foldSpaces } from "../../html/text.ts";
 import { firstElement } from "../../html/tree.ts";
+import { bodySize, type Line, textIn, totalLength } from "../../mail/line.ts";
+import { findAddresses } from "../../mail/privacy/addresses.ts";
+import { cleanLines } from "../../mail/privacy/clean.ts";
+import { footerStart } from "../../mail/privacy/footer.ts";
+import { privateText } from "../../mail/privacy/private-text.ts";
+import { publicImage, publicLink } from "../../mail/privacy/public-url.ts";
+import { destinationOf, isRedirector } from "../../mail/privacy/redirects.ts";
+import { type Survey, surveyMail } from "../../mail/privacy/survey.ts";
+import { readLines } from "../../mail/read-lines.ts";
+import { writeLines } from "../../mail/write-lines.ts";
 import type { Document, Fields, Mail } from "../../model.ts";
-import { cleanLines } from "./clean.ts";
-import { footerStart } from "./footer.ts";
-import { bodySize, type Line, textIn, totalLength } from "./line.ts";
-import { privateText } from "./private-text.ts";
-import { publicImage, publicLink } from "./public-url.ts";
-import { readLines } from "./read-lines.ts";
-import { destinationOf, isRedirector } from "./redirects.ts";
 import { findStories } from "./stories/index.ts";
 import { withoutBanners } from "./stories/kinds.ts";
-import { type Survey, surveyMail } from "./survey.ts";
-import { writeLines } from "./write-lines.ts";
 
 /** A mail, ready to be published. In HTML and fields, its files are `cid:<attachment.file>`. */
 export interface Issue {

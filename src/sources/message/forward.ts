@@ -1,5 +1,5 @@
-import { ADDRESS } from "../../html/addresses.ts";
 import { lazy } from "../../lazy.ts";
+import { ADDRESS } from "../../mail/privacy/addresses.ts";
 import { type Parted, partHtml, partText } from "./forward-body.ts";
 import { addressesIn, bracketed, type Letter, plainTextOf } from "./letter.ts";
 import { withEnclosed } from "./list-digest.ts";

@@ -1,5 +1,5 @@
+import { attachmentsOf } from "../../mail/privacy/attachments.ts";
 import type { Document, Mail, Part, Route } from "../../model.ts";
-import { attachmentsOf } from "./attachments.ts";
 import { isBlank } from "./blank.ts";
 import { isMailPart, MOST_HOPS, unwrapForward } from "./forward.ts";
 import { addressesIn, type Letter, toLetter } from "./letter.ts";
@@ -38,7 +38,7 @@ function toMessage(read: Letter, { part, received, reader = "" }: ReadOptions): 
     isListMail,
     recipients,
     unsubscribe,
-    attachments: attachmentsOf(letter),
+    attachments: attachmentsOf(letter.parts, letter),
   };
   const asHtml = html !== undefined && (text === undefined || (part !== "text" && !isBlank(html)));
   return { document: asHtml ? { kind: "html", text: html, mail } : { kind: "text", text: text ?? "", mail }, routes };

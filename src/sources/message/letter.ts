@@ -1,8 +1,8 @@
 import type { AddressObject, Attachment as MimePart, ParsedMail } from "mailparser";
 import { digest } from "../../digest.ts";
-import { ADDRESS } from "../../html/addresses.ts";
 import { parsePage } from "../../html/parse.ts";
 import { foldSpaces, textOf } from "../../html/text.ts";
+import { ADDRESS } from "../../mail/privacy/addresses.ts";
 import type { Mail, Route } from "../../model.ts";
 import { decodeWords, headersOf, isoDate, unsubscribeTargets, utcOffset } from "./headers.ts";
 

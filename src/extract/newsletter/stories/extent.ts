@@ -1,5 +1,5 @@
-import { hasWords } from "../line.ts";
-import { bare } from "../wording.ts";
+import { hasWords } from "../../../mail/line.ts";
+import { bare } from "../../../mail/wording.ts";
 import { median, share } from "./groups.ts";
 import { isHousekeeping, isSponsorLabel, LONGEST_LABEL, marksSponsor, opensSponsor } from "./kinds.ts";
 import type { Block } from "./outline.ts";

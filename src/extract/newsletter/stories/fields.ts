@@ -1,6 +1,6 @@
+import { cutSpans, hasWords, isCell, type Line, textIn, type Wrapper } from "../../../mail/line.ts";
+import { writeLines } from "../../../mail/write-lines.ts";
 import type { Fields } from "../../../model.ts";
-import { cutSpans, hasWords, isCell, type Line, textIn, type Wrapper } from "../line.ts";
-import { writeLines } from "../write-lines.ts";
 import { marksSponsor } from "./kinds.ts";
 import type { Passage, Title } from "./passage.ts";
 import type { Story } from "./story.ts";

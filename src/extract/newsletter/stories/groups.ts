@@ -1,4 +1,4 @@
-import { countWords } from "../line.ts";
+import { countWords } from "../../../mail/line.ts";
 import type { Passage, Title } from "./passage.ts";
 
 /** The titles that look alike. */

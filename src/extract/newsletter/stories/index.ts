@@ -1,5 +1,5 @@
+import { bodySize, type Line } from "../../../mail/line.ts";
 import type { Fields } from "../../../model.ts";
-import { bodySize, type Line } from "../line.ts";
 import { followContents, titleKey } from "./contents.ts";
 import { fitBlocks } from "./extent.ts";
 import { toFields } from "./fields.ts";

@@ -1,5 +1,5 @@
-import { countWords, hasWords, type Line, textIn } from "../line.ts";
-import { bare } from "../wording.ts";
+import { countWords, hasWords, type Line, textIn } from "../../../mail/line.ts";
+import { bare } from "../../../mail/wording.ts";
 import {
   BANNER_LABEL,
   HOUSEKEEPING,

@@ -1,4 +1,4 @@
-import { anyOf, anywhere, exactly, MAIL, startingWith } from "../wording.ts";
+import { anyOf, anywhere, exactly, MAIL, startingWith } from "../../../mail/wording.ts";
 
 const SPONSOR =
   anyOf(`(?:(?:our|featured|today's|this week's|newsletter|primary) )?sponsor(?:s|ed|ship)?(?: (?:link|post|content|message|section|story|job)s?)?

@@ -1,5 +1,5 @@
-import { countWords, hasWords } from "../line.ts";
-import { bare } from "../wording.ts";
+import { countWords, hasWords } from "../../../mail/line.ts";
+import { bare } from "../../../mail/wording.ts";
 import { type Group, share } from "./groups.ts";
 import { READ_MORE } from "./labels.ts";
 import { lengthOf, type Passage, type Title } from "./passage.ts";

@@ -1,6 +1,6 @@
 import { foldSpaces } from "../../../html/text.ts";
+import { bodySize, isHeading, type Line, linksIn, textIn } from "../../../mail/line.ts";
 import { tally } from "../../../tally.ts";
-import { bodySize, isHeading, type Line, linksIn, textIn } from "../line.ts";
 import { plainTitle } from "./plain-title.ts";
 import { styledTitle } from "./styled-title.ts";
 

@@ -1,5 +1,5 @@
 import { foldSpaces, shorten } from "../../../html/text.ts";
-import { countWords, isHeading, type Line, textIn } from "../line.ts";
+import { countWords, isHeading, type Line, textIn } from "../../../mail/line.ts";
 import type { Title } from "./passage.ts";
 
 const LONGEST_TITLE = 160;

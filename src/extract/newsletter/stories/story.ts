@@ -1,5 +1,5 @@
-import { hasWords } from "../line.ts";
-import { bare, VAGUE_LABEL } from "../wording.ts";
+import { hasWords } from "../../../mail/line.ts";
+import { bare, VAGUE_LABEL } from "../../../mail/wording.ts";
 import { READ_MORE } from "./labels.ts";
 import type { Block } from "./outline.ts";
 import type { Passage } from "./passage.ts";

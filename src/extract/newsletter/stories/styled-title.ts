@@ -1,6 +1,6 @@
 import { foldSpaces } from "../../../html/text.ts";
-import { hasWords, isBold, isHeading, type Line, type Run, textIn } from "../line.ts";
-import { bare, VAGUE_LABEL } from "../wording.ts";
+import { hasWords, isBold, isHeading, type Line, type Run, textIn } from "../../../mail/line.ts";
+import { bare, VAGUE_LABEL } from "../../../mail/wording.ts";
 import { READ_MORE } from "./labels.ts";
 import type { Title } from "./passage.ts";
 

@@ -1,6 +1,6 @@
+import { countWords } from "../../../mail/line.ts";
+import { bare } from "../../../mail/wording.ts";
 import { tally } from "../../../tally.ts";
-import { countWords } from "../line.ts";
-import { bare } from "../wording.ts";
 import { MOST_CONTENTS_LINES } from "./contents.ts";
 import { type Group, median, share } from "./groups.ts";
 import { CARRIES_ON, PART_OF_A_TEXT } from "./labels.ts";

@@ -1,10 +1,10 @@
-import { ADDRESS, REDACTED } from "../../html/addresses.ts";
-import { holdsToken, mustNotRequest } from "../../html/private-links.ts";
 import { replaceUrls, withScheme } from "../../html/text-links.ts";
+import { ACCOUNT_PHRASE } from "../wording.ts";
+import { ADDRESS, REDACTED } from "./addresses.ts";
 import { LONGEST_NOTICE } from "./notices.ts";
+import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { publicLink } from "./public-url.ts";
 import { normal, type Survey } from "./survey.ts";
-import { ACCOUNT_PHRASE } from "./wording.ts";
 
 /** Text without the reader's addresses, and with each link that is written out in its public form. */
 export function privateText(text: string, survey: Survey, isCode = false): string {

@@ -1,6 +1,6 @@
-import { imageSource } from "../../html/images.ts";
-import { replaceUrls, withScheme } from "../../html/text-links.ts";
-import { type AnyNode, BLOCKS, type Element, isTag, isText, names, SILENT } from "../../html/tree.ts";
+import { imageSource } from "../html/images.ts";
+import { replaceUrls, withScheme } from "../html/text-links.ts";
+import { type AnyNode, BLOCKS, type Element, isTag, isText, names, SILENT } from "../html/tree.ts";
 import { isDataTable } from "./data-table.ts";
 import { type Image, isCell, isHeading, type Line, type Link, type Run, textIn, type Wrapper } from "./line.ts";
 import { fontSize, hasBorder, isConcealed, pixels, type Style, styleReader } from "./styles.ts";

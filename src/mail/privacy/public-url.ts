@@ -1,6 +1,6 @@
-import { holdsToken, mustNotRequest } from "../../html/private-links.ts";
-import { type Image, isSpeck } from "./line.ts";
+import { type Image, isSpeck } from "../line.ts";
 import { withoutReader } from "./parameters.ts";
+import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { hopsOf } from "./redirects.ts";
 import { normal, pageOf, type Survey, tokensIn } from "./survey.ts";
 

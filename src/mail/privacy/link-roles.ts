@@ -1,7 +1,5 @@
-import { holdsToken, mustNotRequest } from "../../html/private-links.ts";
-import { countWords, type Line } from "./line.ts";
-import { destinationOf } from "./redirects.ts";
-import { type Sentence, sentencesOf } from "./sentences.ts";
+import { countWords, type Line } from "../line.ts";
+import { type Sentence, sentencesOf } from "../sentences.ts";
 import {
   ACCOUNT_LABEL,
   ACCOUNT_PHRASE,
@@ -11,7 +9,9 @@ import {
   ONLINE_PHRASE,
   THIS_MAIL,
   VAGUE_LABEL,
-} from "./wording.ts";
+} from "../wording.ts";
+import { holdsToken, mustNotRequest } from "./private-links.ts";
+import { destinationOf } from "./redirects.ts";
 
 /** What a link is for, going by the words in and around it. Editorial links have no role. */
 export type Role = "account" | "online" | "button";

@@ -1,12 +1,12 @@
-import { type Addresses, findAddresses } from "../../html/addresses.ts";
-import { holdsToken, mustNotRequest } from "../../html/private-links.ts";
 import type { Mail } from "../../model.ts";
+import { countWords, hasWords, isSpeck, type Line, linksIn, textIn } from "../line.ts";
+import { ACCOUNT_PHRASE, CONFIRM_LABEL, POLL, VAGUE_LABEL } from "../wording.ts";
+import { type Addresses, findAddresses } from "./addresses.ts";
 import { confirmingLinks } from "./confirmation.ts";
 import { footerStart } from "./footer.ts";
-import { countWords, hasWords, isSpeck, type Line, linksIn, textIn } from "./line.ts";
 import { type WordedLink, wordedSentences } from "./link-roles.ts";
+import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { destinationOf, hopsOf, isRedirector } from "./redirects.ts";
-import { ACCOUNT_PHRASE, CONFIRM_LABEL, POLL, VAGUE_LABEL } from "./wording.ts";
 
 /** What the whole mail tells of its reader. A slice of it may hold a link without the words that give it away. */
 export interface Survey {

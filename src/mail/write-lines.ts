@@ -1,5 +1,5 @@
-import { escapeText } from "../../html/escape.ts";
-import { startTag } from "../../html/serialize.ts";
+import { escapeText } from "../html/escape.ts";
+import { startTag } from "../html/serialize.ts";
 import { bodySize, isHeading, type Line, type Run, textIn, type Wrapper } from "./line.ts";
 
 const LONGEST_HEADING = 160;

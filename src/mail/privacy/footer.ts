@@ -1,8 +1,8 @@
-import { mustNotRequest } from "../../html/private-links.ts";
-import { bodySize, type Line, textIn, totalLength } from "./line.ts";
+import { bodySize, type Line, textIn, totalLength } from "../line.ts";
+import { ACCOUNT_PHRASE, FOOTER_PHRASE, THIS_MAIL } from "../wording.ts";
 import { wordedSentences } from "./link-roles.ts";
+import { mustNotRequest } from "./private-links.ts";
 import { hopsOf } from "./redirects.ts";
-import { ACCOUNT_PHRASE, FOOTER_PHRASE, THIS_MAIL } from "./wording.ts";
 
 const LONGEST_SMALL_PRINT = 1500;
 const LONGEST_LINE = 700;

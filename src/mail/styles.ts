@@ -1,4 +1,4 @@
-import { type AnyNode, type Element, elementsIn, isText } from "../../html/tree.ts";
+import { type AnyNode, type Element, elementsIn, isText } from "../html/tree.ts";
 
 export type Style = Record<string, string | undefined>;
 

@@ -1,5 +1,5 @@
-import { textOf } from "../../html/text.ts";
-import { childElements, type Element, firstElement } from "../../html/tree.ts";
+import { textOf } from "../html/text.ts";
+import { childElements, type Element, firstElement } from "../html/tree.ts";
 
 const LONGEST_USUAL_CELL = 50;
 

@@ -1,4 +1,4 @@
-import { hasWords, type Image, isCell, type Line, type Link, type Run, textIn } from "./line.ts";
+import { hasWords, type Image, isCell, type Line, type Link, type Run, textIn } from "../line.ts";
 import { leadsToNotice, withoutNotices } from "./notices.ts";
 import { privateText } from "./private-text.ts";
 import { publicImage, publicLink } from "./public-url.ts";

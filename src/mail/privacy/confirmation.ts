@@ -1,8 +1,8 @@
 import type { Mail } from "../../model.ts";
-import { type Line, textIn } from "./line.ts";
+import { type Line, textIn } from "../line.ts";
+import { ACCOUNT_PHRASE, CONFIRM, CONFIRM_LABEL, STAY, SUBSCRIPTION, VAGUE_LABEL } from "../wording.ts";
 import type { WordedLink } from "./link-roles.ts";
 import { destinationOf } from "./redirects.ts";
-import { ACCOUNT_PHRASE, CONFIRM, CONFIRM_LABEL, STAY, SUBSCRIPTION, VAGUE_LABEL } from "./wording.ts";
 
 /** A mail that asks for a confirmation has little else to say. */
 const LONGEST_REQUEST = 2500;

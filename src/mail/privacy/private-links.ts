@@ -1,5 +1,5 @@
-import { names } from "./tree.ts";
-import { isTrackingParameter, isWebUrl } from "./url.ts";
+import { names } from "../../html/tree.ts";
+import { isTrackingParameter, isWebUrl } from "../../html/url.ts";
 
 /** Words that end a subscription wherever they stand in an address, short of an article's slug. */
 const LEAVING =

@@ -1,8 +1,8 @@
-import { cutSpans, hasWords, type Line, type Run, type Span, textIn } from "./line.ts";
+import { cutSpans, hasWords, type Line, type Run, type Span, textIn } from "../line.ts";
+import { ACCOUNT_PHRASE, bare, FOOTER_PHRASE, INVITATION, ONLINE_PHRASE, VAGUE_LABEL } from "../wording.ts";
 import { type WordedLink, type WordedSentence, wordedSentences } from "./link-roles.ts";
 import { publicLink } from "./public-url.ts";
 import { normal, type Survey } from "./survey.ts";
-import { ACCOUNT_PHRASE, bare, FOOTER_PHRASE, INVITATION, ONLINE_PHRASE, VAGUE_LABEL } from "./wording.ts";
 
 /** A longer sentence may say more than where to click, so it only loses its link. */
 export const LONGEST_NOTICE = 170;

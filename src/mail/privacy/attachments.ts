@@ -1,13 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import type { Attachment as MimePart } from "mailparser";
-import { type Addresses, findAddresses, REDACTED } from "../../html/addresses.ts";
 import { parsePage } from "../../html/parse.ts";
-import { mustNotRequest } from "../../html/private-links.ts";
 import { textOf } from "../../html/text.ts";
 import { replaceUrls } from "../../html/text-links.ts";
 import { names } from "../../html/tree.ts";
-import type { Attachment } from "../../model.ts";
-import type { Letter } from "./letter.ts";
+import type { Attachment, Mail } from "../../model.ts";
+import { type Addresses, findAddresses, REDACTED } from "./addresses.ts";
+import { mustNotRequest } from "./private-links.ts";
 
 /** Under any other extension, some server or browser might run a file. */
 const BINARY = names(`png jpg jpeg gif webp avif heic bmp tif tiff pdf epub mobi mp3 m4a ogg opus wav flac mp4 mov webm
@@ -24,7 +23,8 @@ const BY_TYPE: Record<string, string> = {
 const NOT_FOR_READERS = /signature$|^text\/(?:x-amp-html|watch-html|rfc822-headers)$/;
 
 /** The mail's files, under names that are safe to serve, and without its recipients' addresses. */
-export function attachmentsOf({ key, parts, recipients, unsubscribe }: Letter): Attachment[] {
+export function attachmentsOf(parts: readonly MimePart[], mail: Omit<Mail, "attachments">): Attachment[] {
+  const { key, recipients, unsubscribe } = mail;
   const wanted = parts.filter(({ content, contentType }) => content.length && !NOT_FOR_READERS.test(contentType));
   if (!wanted.length) return [];
   const addresses = findAddresses(recipients);

@@ -1,5 +1,5 @@
-import { inflated } from "../../html/addresses.ts";
 import { isWebUrl } from "../../html/url.ts";
+import { inflated } from "./addresses.ts";
 
 const MOST_HOPS = 6;
 const BASE32 = "abcdefghijklmnopqrstuvwxyz234567";

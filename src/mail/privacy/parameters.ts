@@ -1,5 +1,5 @@
-import { holdsToken } from "../../html/private-links.ts";
 import { isTrackingParameter } from "../../html/url.ts";
+import { holdsToken } from "./private-links.ts";
 import { isRedirector } from "./redirects.ts";
 import type { Survey } from "./survey.ts";
 
