@@ -29,6 +29,7 @@ const LEAVE =
 /** The whole label of a link that ends or changes a subscription, or signs its reader in. */
 export const ACCOUNT_LABEL =
   exactly(`(?:(?:please|click|here|to|or|you can|one[- ]click|instantly|safely|safe|hier|se|me|vous|newsletter|vom|von) ?){0,4}${LEAVE}(?: (?:here|now|instantly|me|all|link|hier|ici|aquí|at any time|with one click|${MAIL}|(?:from|of|or|and|/|von|de|du|van|voor) .{1,70}))?
+  un-?subscribe(?: \\S+){1,2}|(?:subscription|${MAIL}) (?:management|manager|cent(?:er|re))
   (?:manage|update|change|edit|adjust|customi[sz]e|modify|review|view|list|see|set|choose)(?: (?:all|of|your|my|the|this|or|and|delivery|contact|${SETTINGS})){0,6} ${SETTINGS}(?: here| or .{1,30})?
   (?:manage|update|change|edit) (?:all )?(?:of )?(?:your|my) .{1,40}(?:preferences|subscriptions?|newsletters)(?: here)?
   (?:(?:your|my|subscription|subscriber|privacy|${MAIL}) ){0,3}(?:preferences|preference cent(?:er|re)|subscriptions?)|(?:(?:your|my|account|subscription|${MAIL}) ){1,3}(?:settings|profile|account|options)
@@ -38,7 +39,7 @@ export const ACCOUNT_LABEL =
   (?:add|listen) (?:to|in) (?:your |a )?podcast (?:app|player)|(?:(?:get|set up) )?(?:your|my) (?:private|personal) (?:rss |podcast )?feed
   why did i get this|why am i (?:getting|receiving) this.{0,12}|report (?:abuse|(?:as )?spam)|add us to your address book
   forward(?: (?:this|it|${MAIL})){0,2} to (?:a )?(?:friend|colleague)s?|send to a friend|(?:your |my )?referral (?:link|hub|dashboard)|track your referrals.{0,6}
-  (?:profil|daten|einstellungen|abo(?:nnement)?|newsletter|e-mail-adresse) (?:ändern|verwalten|bearbeiten|aktualisieren|kündigen)|einloggen
+  (?:(?:ihre?|deine?|meine?) )?(?:profil|\\S*daten|\\S*einstellungen|abo(?:nnement)?|newsletter|e-mail-adresse) (?:ändern|verwalten|bearbeiten|aktualisieren|kündigen)|einloggen
   (?:gérer|modifier|mettre à jour) (?:vos|mes|votre|mon) (?:préférences|abonnements?|profil|compte|newsletters|alertes).{0,30}|se connecter
   (?:gestionar|actualizar|modificar|cambiar) (?:tus?|sus?|mis?|las) (?:preferencias|suscripci\\S+|perfil|datos).{0,30}|iniciar sesión
   (?:(?:je|uw|mijn) )?(?:e-?mail)?(?:voorkeuren|gegevens|instellingen|profiel) (?:wijzigen|aanpassen|beheren)|(?:wijzig|beheer) (?:je|uw) .{1,30}|inloggen`);
@@ -51,6 +52,21 @@ export const ACCOUNT_PHRASE = anywhere(`${LEAVE}
   (?:log|sign)[ -]?in(?:to| to) (?:your|view|manage|read)|to (?:log|sign)[ -]?in|your (?:unique |personal |own )?referral|your (?:unique|personal) link|copy (?:and|&) paste (?:this|your) link to
   nicht mehr (?:erhalten|empfangen|bekommen)|keine (?:weiteren ${MAIL}|${MAIL} mehr)|ne (?:plus|souhaitez plus|voulez plus) recevoir|(?:vos|tes) préférences|dejar de recibir|no (?:deseas?|quieres?) (?:seguir )?recibi|(?:tus|sus) preferencias
   (?:niet|geen \\S+) (?:meer|langer) ontvangen|(?:je|uw) (?:voorkeuren|instellingen)|non (?:vuoi|desideri) più ricevere`);
+
+/** Proves nothing in an article, but is enough to doubt a link in the small print. */
+export const ACCOUNT_WORD =
+  anywhere(`${LEAVE}|pr[eé]f[eé]ren|prefs|subscription|settings|profil|perfil|account|manage(?!d)|frequency|remov[ea]
+  \\S*einstellung|konto|abonnement|compte|cuenta|suscripci|voorkeur|\\S*instelling`);
+
+/** The whole of a line that leads up to a row of icons or buttons. */
+export const ROW_HEADING =
+  exactly(`(?:follow|find|join|connect with|like) (?:us|me)(?: (?:on|at) .{1,30}| online| here)?|follow .{1,30} on social(?: media)?|stay (?:connected|in touch)|share (?:this|the) ${MAIL}
+  folgen? (?:sie )?uns(?: auf .{1,30})?|(?:suivez|retrouvez)-nous(?: sur .{1,30})?|s[ií]gu[ea]nos(?: en .{1,30})?|volg ons(?: op .{1,30})?|seguici(?: su .{1,30})?`);
+
+/** At the end of the words before a name. */
+export const GREETING = anywhere(
+  `(?:hi|hello|hey|dear|welcome(?: back)?|thanks|thank you|good (?:morning|afternoon|evening)|hallo|guten (?:morgen|tag)|bonjour|salut|hola|hoi|ciao|olá)$`,
+);
 
 const VIEW = anyOf("view|read|open|see|display|show");
 const ONLINE = anyOf(

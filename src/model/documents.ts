@@ -33,6 +33,8 @@ export interface Mail {
   isListMail?: boolean;
   /** Addresses that must not be published: the recipients', and a forwarder's. */
   recipients: string[];
+  /** The full names of the reader and of a forwarder, which must not be published either. */
+  recipientNames: string[];
   /** The targets of List-Unsubscribe. */
   unsubscribe: string[];
   attachments: Attachment[];

@@ -10,6 +10,7 @@ function open(kind: "html" | "text", text: string, mail: Partial<Mail>) {
     subject: "Frost is coming",
     sender,
     recipients: [READER],
+    recipientNames: [],
     unsubscribe: [],
     attachments: [],
   };

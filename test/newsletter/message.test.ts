@@ -127,6 +127,49 @@ test("attachments get harmless names, and do not hold the reader's address", asy
   ]);
 });
 
+describe("the reader's name", () => {
+  const namesIn = async (headers: string, reader?: string) =>
+    (await documentOf(`From: Allotment Notes <notes@example.com>\n${headers}\n\nHi`, { reader })).mail.recipientNames;
+
+  test.for([
+    `To: Pat Reading <${READER}>`,
+    `To: "Reading, Dr. Pat (Garden)" <${READER}>`,
+    "To: Pat Reading <preading@example.com>",
+    `To: Bo Lindqvist <bo@example.net>\nCc: Pat Reading <${READER}>\nDelivered-To: ${READER}`,
+  ])("is known from %j", async (headers) => {
+    expect(await namesIn(headers)).toEqual(["Pat Reading"]);
+  });
+
+  test("is told from others' by the mailbox's user", async () => {
+    expect(await namesIn(`To: Bo Lindqvist <bo@example.net>, Pat Reading <${READER}>`, READER)).toEqual([
+      "Pat Reading",
+    ]);
+  });
+
+  test.for([
+    `To: Subscriber <${READER}>`,
+    `To: Valued Customer <${READER}>`,
+    `To: "${READER}" <${READER}>`,
+    `To: Allotment Notes <${READER}>`,
+    "To: Seed Swap <all@example.com>",
+    "To: Seed Swap <seeds@example.net>\nList-Id: <seeds.example.net>",
+    "To: Bo Lindqvist <bo@example.net>\nList-Post: <mailto:seeds@example.net>",
+    "To: Bo Lindqvist <bo@example.net>, Ida Marsh <ida@example.net>",
+  ])("is not in %j", async (headers) => {
+    expect(await namesIn(headers)).toEqual([]);
+  });
+
+  test("goes from an attachment's label, file name and text", async () => {
+    const body = multipart("mixed", "\nHi", file("Ticket_Pat_Reading.txt", "text/plain", "Admits READING, PAT"));
+    const [ticket] = (await documentOf(`To: Pat Reading <${READER}>\n${body}`)).mail.attachments;
+    expect([ticket?.label, ticket?.file.slice(24), Buffer.from(ticket?.content ?? "").toString()]).toEqual([
+      "Ticket_[hidden].txt",
+      "-1-ticket.txt",
+      "Admits [hidden]",
+    ]);
+  });
+});
+
 describe("a forward", () => {
   const header = [
     "From: Allotment Notes <notes@example.com>",
@@ -163,6 +206,15 @@ describe("a forward", () => {
         "\nMy note",
         `Content-Type: message/rfc822\nContent-Disposition: inline\n\n${HEAD}\n\nThe news`,
       ),
+      "above an end mark": `\n${header.join("\n")}\n\nThe news\n\n----- End forwarded message -----\n\nMy words`,
+      "above words and a signature": `\n${header.join("\n")}\n\nThe news\n\n\nMy words\n\n-- \nPat\nMy number`,
+      "above a phone's signature": `\n${header.join("\n")}\n\nThe news\n\nSent from my phone\nMy words`,
+      "above an end mark in HTML": html(
+        `${escaped.join("<br>")}<p>The news</p><p>-- End of forwarded message --</p>My words`,
+      ),
+      "above a signature in HTML": html(
+        `${escaped.join("<br>")}<p>The news</p><br><br>My words<br>-- <br>Pat<br>My number`,
+      ),
       "forwarded twice": `\nMy note\n\nFrom: Bo <bo@example.net>\nSubject: Fwd: Frost\n\nMy friend's note\n\n${header.join("\n")}\n\nThe news`,
     }),
   )("%s is the forwarded mail", async ([, body]) => {
@@ -180,6 +232,26 @@ describe("a forward", () => {
       "Allotment Notes <notes@example.com>",
       "Pat <pat@example.net>",
     ]);
+  });
+
+  test.for([
+    "The news\n\n\nThe last word\n\n-- \nThe editors",
+    "The news\n\n--- Forwarded message ---\nA letter\n--- End forwarded message ---\n\nOur answer",
+  ])("keeps its own end: %j", async (body) => {
+    expect((await documentOf(`${FORWARDER}\nSubject: Fwd: Frost\n\n${header.join("\n")}\n\n${body}`)).text).toBe(body);
+  });
+
+  test("keeps only the files that it shows or names, and knows the forwarder's name", async () => {
+    const picture = (id: string) => `Content-ID: <${id}>\n${file(`${id}.png`, "image/png", id)}`;
+    const body = multipart(
+      "mixed",
+      html(`<img src="cid:face">${escaped.join("<br>")}<p>See plan.pdf <img src="cid:beds"></p>`),
+      ...["face", "beds", "holiday"].map(picture),
+      ...["plan.pdf", "lan.pdf", "wages.pdf"].map((name) => file(name, "application/pdf", name)),
+    );
+    const { mail } = await documentOf(`From: Pat Reading <pat@example.net>\nSubject: Fwd: Frost\n${body}`);
+    expect(mail.attachments.map(({ label }) => label)).toEqual(["beds.png", "plan.pdf"]);
+    expect(mail.recipientNames).toEqual(["Pat Reading"]);
   });
 
   test("under a long letter leaves the letter and each attached mail by themselves", async () => {

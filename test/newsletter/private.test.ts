@@ -17,6 +17,10 @@ describe("the reader's own links", () => {
     secret("Unsubscribe from The Harbour Post"),
     secret("Manage your preferences"),
     secret("Update profile"),
+    secret("Unsubscribe anytime"),
+    secret("Subscription management"),
+    secret("Click here if you no longer wish to hear from us"),
+    secret("Ihre Kontaktdaten ändern"),
     secret("Email settings"),
     secret("Log in"),
     secret("Forward to a friend"),
@@ -60,6 +64,34 @@ describe("the reader's own links", () => {
     expect(htmlIssue(`${BODY}${FOOTER}${secret("Your corner")}`).html).not.toContain(SECRET);
   });
 
+  test.for([
+    "https://example.com/",
+    "https://example.com/the-harbour-post/goodbye",
+    "//example.com/x",
+    "www.example.com/x",
+  ])("go by their label alone, with all that has their target: %s", (href) => {
+    const others = `<a href="${href}?utm_source=top">Enough</a><a href="${href}"><img src="https://example.net/b.png"></a>`;
+    const { html } = htmlIssue(`<p>${others}</p><p><a href="${href}">Unsubscribe</a> or read on.</p>${BODY}${BODY}`);
+    expect(html).not.toContain("href");
+    expect(html).toContain(BODY);
+  });
+
+  test("go from the small print when in doubt, where plain links stay", () => {
+    const link = (path: string, label: string) => `<a href="https://example.com/${path}">${label}</a>`;
+    const bar = [link("d?x=a6&s=rJ", "Your corner"), link("about", "About"), link("me", "Topics and frequency")];
+    expect(htmlIssue(`${BODY}<p>© 2025 Allotment Notes</p><p>${bar.join(" | ")}</p>`).html).toBe(
+      `${BODY}<p>© 2025 Allotment Notes</p><p>${bar[1]}</p>`,
+    );
+  });
+
+  test.for([
+    `<p>Follow us:</p><p><a href="${tracked(1)}"><img src="https://example.com/f.png" width="24"></a></p>`,
+    `<h3>How was today's issue?</h3><p>One tap is enough.</p><p>${secret("Good")}</p><p>${secret("Bad")}</p>`,
+    `<p>${secret("Unsubscribe")} / ${secret("Preferences")}</p>`,
+  ])("leave nothing behind: %s", (row) => {
+    expect(htmlIssue(BODY + row + BODY).html).toBe(BODY + BODY);
+  });
+
   test("go where they are an address to write to", () => {
     expect(textIssue("Write to leave-48213-77a@example.com or to editor@example.com").html).toBe(
       "<p>Write to [hidden] or to editor@example.com</p>",
@@ -90,6 +122,7 @@ describe("the reader's own links", () => {
     `Mail programs now let you unsubscribe in one step. Read more <a href="${tracked(1)}">here</a>.`,
     `We wrote about how to opt out of tracking <a href="${tracked(1)}">here</a>.`,
     '<a href="https://example.com/blog/how-to-unsubscribe">A guide</a>',
+    '<a href="https://example.com/opt-out-of-face-scans-at-airports">Opt out of face scans at airports</a>',
     '<a href="https://example.com/wiki/Login">History</a>',
   ])("are not confused with %s", (editorial) => {
     expect(htmlIssue(`${BODY}<p>${editorial}</p>${FOOTER}`).html).toContain(editorial);
@@ -213,6 +246,19 @@ test("the reader's address is hidden where markup breaks it up", () => {
   expect(htmlIssue("<p>For <b>pat.reader</b>&#64;exam&#8203;ple<span>.org</span></p>").html).toBe(
     "<p>For [hidden]</p>",
   );
+});
+
+test.for([
+  ["?subscriber_id=9f8e7d6c5b4a&w=600&utm_source=mail", "?w=600"],
+  ["?text=Pat+Reading&w=600", "?w=600"],
+  ["?alt=media&token=a1b2c3d4-e5f6", "?alt=media&token=a1b2c3d4-e5f6"],
+  ["?utm_source=mail&w=600&s=a1b2c3d4e5f6", "?utm_source=mail&w=600&s=a1b2c3d4e5f6"],
+  ["?subscriber_id=9f8e7d6c5b4a&sig=a1b2c3d4e5f6", undefined],
+])("a picture's address tells nothing of the reader, and keeps a signature whole: %s", ([query, left]) => {
+  const picture = "https://example.net/beds.jpg";
+  const issue = htmlIssue(`<img src="${picture}${query}" width="600">`, { recipientNames: ["Pat Reading"] });
+  expect(issue.tidy({ image: picture + query }).image).toBe(left && picture + left);
+  expect(/src="(.*?)"/.exec(issue.html)?.[1]?.replaceAll("&amp;", "&")).toBe(left && picture + left);
 });
 
 describe("mustNotRequest", () => {

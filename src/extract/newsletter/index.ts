@@ -11,6 +11,7 @@ import { privateText } from "../../mail/privacy/private-text.ts";
 import { publicImage, publicLink } from "../../mail/privacy/public-url.ts";
 import { destinationOf, isRedirector } from "../../mail/privacy/redirects.ts";
 import { type Survey, surveyMail } from "../../mail/privacy/survey.ts";
+import { unnamedText } from "../../mail/privacy/unnamed.ts";
 import { readLines } from "../../mail/read-lines.ts";
 import { writeLines } from "../../mail/write-lines.ts";
 import type { Document, Fields, Mail } from "../../model.ts";
@@ -78,7 +79,7 @@ function unwrapPreformatted(lines: Line[]): Line[] {
 function tidyField(value: string, name: string, survey: Survey): string | undefined {
   if (name === "link" || name === "enclosure") return publicLink(value, survey);
   if (name !== "image") {
-    const text = privateText(value, survey);
+    const text = unnamedText(privateText(value, survey), survey.names);
     return text === value ? value : foldSpaces(text);
   }
   // A picture's address often holds another, which is the original that a server resizes.

@@ -6,7 +6,9 @@ import { replaceUrls } from "../../html/text-links.ts";
 import { names } from "../../html/tree.ts";
 import type { Attachment, Mail } from "../../model.ts";
 import { type Addresses, findAddresses, REDACTED } from "./addresses.ts";
+import { findNames, type Names } from "./names.ts";
 import { mustNotRequest } from "./private-links.ts";
+import { unnamedText } from "./unnamed.ts";
 
 /** Under any other extension, some server or browser might run a file. */
 const BINARY = names(`png jpg jpeg gif webp avif heic bmp tif tiff pdf epub mobi mp3 m4a ogg opus wav flac mp4 mov webm
@@ -22,16 +24,19 @@ const BY_TYPE: Record<string, string> = {
 /** Signatures, and copies of the body for other kinds of mail program. */
 const NOT_FOR_READERS = /signature$|^text\/(?:x-amp-html|watch-html|rfc822-headers)$/;
 
-/** The mail's files, under names that are safe to serve, and without its recipients' addresses. */
+/** The mail's files, under names that are safe to serve, and without its recipients' addresses and names. */
 export function attachmentsOf(parts: readonly MimePart[], mail: Omit<Mail, "attachments">): Attachment[] {
   const { key, recipients, unsubscribe } = mail;
   const wanted = parts.filter(({ content, contentType }) => content.length && !NOT_FOR_READERS.test(contentType));
   if (!wanted.length) return [];
   const addresses = findAddresses(recipients);
+  const readers = findNames(mail.recipientNames);
   return wanted.map((part, index) => {
-    const label = addresses.redact(part.filename ?? "") || `Attachment ${index + 1}`;
+    const label = unnamedText(addresses.redact(part.filename ?? ""), readers) || `Attachment ${index + 1}`;
     const extension = safeExtension(part);
-    const content = TEXT.has(extension) ? privateText(part, addresses, unsubscribe) : privateBytes(part, addresses);
+    const content = TEXT.has(extension)
+      ? privateText(part, addresses, readers, unsubscribe)
+      : privateBytes(part, addresses);
     return { file: `${key}-${index + 1}-${stem(label)}.${extension}`, label, contentId: part.cid, content };
   });
 }
@@ -53,7 +58,12 @@ function stem(label: string): string {
   return words?.join("-").slice(0, 60) ?? "file";
 }
 
-function privateText({ content, contentType, filename = "" }: MimePart, addresses: Addresses, unsubscribe: string[]) {
+function privateText(
+  { content, contentType, filename = "" }: MimePart,
+  addresses: Addresses,
+  readers: Names,
+  unsubscribe: string[],
+) {
   const wide = content.toString("hex", 0, 2) === "fffe";
   const encoding = wide ? "utf16le" : isUtf8(content) ? "utf8" : "latin1";
   let text = content.toString(encoding);
@@ -61,7 +71,7 @@ function privateText({ content, contentType, filename = "" }: MimePart, addresse
   if (/^\s*BEGIN:V/i.test(text)) text = text.replace(/\r?\n[ \t]/g, "");
   if (contentType === "text/html" || /\.x?html?$/i.test(filename)) text = textOf([parsePage(text)]);
   const linksOut = replaceUrls(text, (url) => (mustNotRequest(url) || unsubscribe.includes(url) ? REDACTED : url));
-  return Buffer.from(addresses.redact(linksOut), encoding);
+  return Buffer.from(readers.redact(addresses.redact(linksOut)), encoding);
 }
 
 function privateBytes({ content }: MimePart, addresses: Addresses): Buffer {

@@ -1,8 +1,11 @@
+import { withScheme } from "../../html/text-links.ts";
 import { hasWords, type Image, isCell, type Line, type Link, type Run, textIn } from "../line.ts";
-import { leadsToNotice, withoutNotices } from "./notices.ts";
+import { headsNothing, leadsToNotice, withoutNotices, withoutStraySeparators } from "./notices.ts";
+import { pollLines } from "./polls.ts";
 import { privateText } from "./private-text.ts";
 import { publicImage, publicLink } from "./public-url.ts";
 import { normal, type Survey } from "./survey.ts";
+import { unnamedLines, unnamedText } from "./unnamed.ts";
 
 const LARGEST_ICON = 48;
 const LARGEST_EMOJI = 72;
@@ -10,14 +13,31 @@ const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Emoji_Component}){1,12}$/u;
 
 /** The lines without what is the reader's own, and without the bars and buttons that only a mail needs. */
 export function cleanLines(lines: readonly Line[], survey: Survey): Line[] {
+  const polls = new Set(pollLines(lines));
+  const cleaned = keepShown(lines, (line, at) => {
+    if (polls.has(line)) return [];
+    const runs = privateRuns(withoutNotices(line, lines[at - 1], survey), survey);
+    const isShorter = textIn(runs) !== textIn(line.runs) || pictures(runs) < pictures(line.runs);
+    return isShorter && line.tag !== "pre" ? withoutStraySeparators(runs) : runs;
+  });
+  const headed = keepShown(cleaned, (line, at) => (headsNothing(line, cleaned[at + 1]) ? [] : line.runs));
+  const staysWhole = ({ text }: Run) => survey.confirming.has(normal(text));
+  return unnamedLines(headed, survey.names, (run) => run.link !== undefined && staysWhole(run));
+}
+
+const pictures = (runs: readonly Run[]) => runs.filter(({ image }) => image).length;
+
+/** The lines that still show something with their new runs. */
+function keepShown(lines: readonly Line[], runsOf: (line: Line, at: number) => Run[]): Line[] {
   const kept: Line[] = [];
   let dropped: Line | undefined;
   for (const [at, line] of lines.entries()) {
-    const runs = privateRuns(withoutNotices(line, lines[at - 1], survey), survey);
+    const runs = runsOf(line, at);
     const text = textIn(runs);
     const untouched = text === textIn(line.runs);
     const holder = line.path.at(-1);
-    const shows = runs.some(({ image }) => image) || (untouched ? /[^\s|·•]/.test(text) : hasWords(text));
+    const shows =
+      runs.some(({ image }) => image) || (untouched ? /[^\s|·•]/.test(text) && text.trim() !== "." : hasWords(text));
     if (shows || (holder && isCell(holder)) || line.tag === "hr") {
       kept.push(dropped ? { ...afterGap(line, dropped), runs } : { ...line, runs });
       dropped = undefined;
@@ -54,7 +74,9 @@ function privateRuns(runs: readonly Run[], survey: Survey): Run[] {
     if (isEmoji(image)) return { ...run, link, image: undefined, text: image.alt };
     const isIcon = isSmall(image) && (!amongWords || run.link !== undefined);
     const src = !isIcon && publicImage(image, survey);
-    return src ? { ...run, link, image: { ...image, src, alt: privateText(image.alt, survey) } } : [];
+    return src
+      ? { ...run, link, image: { ...image, src, alt: unnamedText(privateText(image.alt, survey), survey.names) } }
+      : [];
   });
   return withoutSpreadAddress(cleaned, survey);
 }
@@ -77,7 +99,7 @@ function privateRun(run: Run, link: Link | undefined, survey: Survey): Run | Run
   if (link || !run.link) return { ...run, link, text };
   if (/^\[\d+\]$/.test(text)) return [];
   // A label that is a public address can stand in for the link that it lost.
-  return { ...run, text, link: /^https?:\/\/\S+$/.test(text) ? { href: text } : undefined };
+  return { ...run, text, link: /^(?:https?:\/\/|www\.)\S+$/.test(text) ? { href: withScheme(text) } : undefined };
 }
 
 /** Senders break a long address over several elements, so that it can wrap. */

@@ -36,10 +36,11 @@ const MOST_INSTRUCTION_WORDS = 20;
 const MOST_ANSWER_WORDS = 12;
 const ADDRESSES_READER =
   /\b(?:you|your|click|tap|visit|copy|sie|ihre?|du|vous|votre|je|u|uw|tu|su|klik|clic|cliquez)\b|^to /i;
+const CLICK = /\b(?:click|tap) here\b|\bhier klicken|\bklik hier|\bcliquez ici|\bclic aquí/i;
 const POINTS_TO_ARTICLE = /\b(?:how to|article|guide|story|wrote|reports?|explains?|read (?:more|about))\b/i;
 
 /** The line's sentences, each with its links and their roles. `above` is the line before. */
-export function wordedSentences(line: Line, above: Line | undefined, inFooter = false): WordedSentence[] {
+export function wordedSentences(line: Line, above: Line | undefined): WordedSentence[] {
   const sentences = sentencesOf(line);
   const alts = new Map(line.runs.flatMap(({ link, image }) => (image ? [[link, image.alt]] : [])));
   return sentences.map((sentence, at) => {
@@ -50,11 +51,11 @@ export function wordedSentences(line: Line, above: Line | undefined, inFooter = 
       // "Click here" alone is explained by the question before it.
       const explained = index === 0 && before && !before.links.length && countWords(own) <= 5;
       const context = explained ? bare(`${before.text.slice(-REACH)} ${own}`) : own;
-      const label = bare((text || alts.get(link) || "").slice(0, 2000));
+      const label = bare((text.trim() || alts.get(link) || "").slice(0, 2000));
       // In plain text, a link's label is the words before its address or footnote.
       const cited = /^(?:\[\d+\]$|https?:)/.test(text) ? bare(surroundings[index]?.replace(text, "") ?? "") : "";
-      const byLabel = roleByLabel(label, link.href, inFooter) ?? roleByLabel(cited, link.href, inFooter);
-      const byWords = (words: string) => (text ? roleByContext(label, words, link.href, inFooter) : undefined);
+      const byLabel = roleByLabel(label, link.href) ?? roleByLabel(cited, link.href);
+      const byWords = (words: string) => (text ? roleByContext(label, words, link.href) : undefined);
       const role = byLabel ?? byWords(own) ?? byWords(context);
       return { href: link.href, label, context, role };
     });
@@ -74,19 +75,23 @@ function wordsAround({ text, start: offset, end: last, links }: Sentence): strin
   });
 }
 
-function roleByLabel(label: string, href: string, inFooter: boolean): Role | undefined {
+/** A link that says what it is needs no more proof. Only a headline that its article's address repeats is let off. */
+function roleByLabel(label: string, href: string): Role | undefined {
   if (!label || label.length > LONGEST_LABEL) return undefined;
   if (ONLINE_LABEL.test(label)) return "online";
   if (BUTTON_LABEL.test(label)) return "button";
-  return ACCOUNT_LABEL.test(label) && (inFooter || !isArticle(href)) ? "account" : undefined;
+  const says =
+    ACCOUNT_LABEL.test(label) || (ACCOUNT_PHRASE.test(label) && (THIS_MAIL.test(label) || CLICK.test(label)));
+  const words = label.toLowerCase().split(/[ -]/);
+  const isHeadline = () =>
+    words.length > 3 && isArticle(href) && destinationOf(href).includes(words.slice(0, 3).join("-"));
+  return says && !isHeadline() ? "account" : undefined;
 }
 
-function roleByContext(label: string, context: string, href: string, inFooter: boolean): Role | undefined {
+function roleByContext(label: string, context: string, href: string): Role | undefined {
   const vague = VAGUE_LABEL.test(label);
   if (vague && ONLINE_PHRASE.test(context)) return "online";
-  if (!ACCOUNT_PHRASE.test(context) || isArticle(href)) return undefined;
-  if (inFooter) return "account";
-  if (POINTS_TO_ARTICLE.test(context)) return undefined;
+  if (!ACCOUNT_PHRASE.test(context) || POINTS_TO_ARTICLE.test(context) || isArticle(href)) return undefined;
   const words = countWords(context);
   const isInstruction = vague && (words <= 5 || (ADDRESSES_READER.test(context) && words <= MOST_INSTRUCTION_WORDS));
   const isNotice = THIS_MAIL.test(context) && (vague || ACCOUNT_PHRASE.test(context.slice(-label.length - 30)));

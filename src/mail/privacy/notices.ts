@@ -1,13 +1,23 @@
-import { cutSpans, hasWords, type Line, type Run, type Span, textIn } from "../line.ts";
-import { ACCOUNT_PHRASE, bare, FOOTER_PHRASE, INVITATION, ONLINE_PHRASE, VAGUE_LABEL } from "../wording.ts";
+import { countWords, cutSpans, hasWords, type Line, type Run, type Span, textIn } from "../line.ts";
+import {
+  ACCOUNT_PHRASE,
+  bare,
+  FOOTER_PHRASE,
+  INVITATION,
+  ONLINE_PHRASE,
+  ROW_HEADING,
+  VAGUE_LABEL,
+} from "../wording.ts";
 import { type WordedLink, type WordedSentence, wordedSentences } from "./link-roles.ts";
 import { publicLink } from "./public-url.ts";
-import { normal, type Survey } from "./survey.ts";
+import { buttonKey, normal, type Survey } from "./survey.ts";
 
 /** A longer sentence may say more than where to click, so it only loses its link. */
 export const LONGEST_NOTICE = 170;
 const LONGEST_PROMPT = 30;
 const WIDEST_BUTTON = 200;
+
+const STRAY = /^\s{0,3}\|\s?|(?:[|•·]|(?<!:)\/\/|(?<=\s)[–—/-])\s{0,3}(?=$|[|•·])/g;
 
 const explains = (words: string) => ACCOUNT_PHRASE.test(words) || ONLINE_PHRASE.test(words);
 
@@ -15,39 +25,61 @@ const explains = (words: string) => ACCOUNT_PHRASE.test(words) || ONLINE_PHRASE.
 export function withoutNotices(line: Line, above: Line | undefined, survey: Survey): Run[] {
   if (!line.runs.some(({ link, text }) => link || text.includes("@"))) return line.runs;
   const sentences = wordedSentences(line, above);
-  const links = sentences.flatMap(({ worded }) => worded).filter(({ href }) => !survey.confirming.has(normal(href)));
-  if (isBar(line, links)) return [];
+  // A link that confirms a subscription, or opens one of the mail's files, stays whatever it says.
+  const stays = (href: string) => survey.confirming.has(normal(href)) || publicLink(href, survey)?.startsWith("cid:");
+  const links = sentences.flatMap(({ worded }) => worded);
+  const isSpent = (link: WordedLink) => !stays(link.href) && (link.role || survey.buttons.has(buttonKey(link)));
+  if (isInvitation(line) || (links.length > 0 && links.every(isSpent) && !hasContent(line))) return [];
 
-  const isNotice = ({ role, href, context }: WordedLink) =>
-    role === "online" || role === "account" || (ACCOUNT_PHRASE.test(context) && !publicLink(href, survey));
+  const isNotice = (link: WordedLink) =>
+    isSpent(link) ? link.role !== "button" : ACCOUNT_PHRASE.test(link.context) && !publicLink(link.href, survey);
   const notices = new Set(links.filter(isNotice));
   const cuts = sentences.flatMap((sentence) => cutsIn(sentence, notices, survey));
-  if (!cuts.length) return line.runs;
-  const runs = cutSpans(line.runs, cuts);
-  const text = textIn(runs);
-  const separator = text.search(/(?:[|•·–—-]|\/\/)\s{0,3}$/);
-  return separator < 0 ? runs : cutSpans(runs, [{ start: separator, end: text.length }]);
+  return cuts.length ? cutSpans(line.runs, cuts) : line.runs;
+}
+
+/** Once something is taken from a line, a separator may part nothing. */
+export function withoutStraySeparators(runs: readonly Run[]): Run[] {
+  const strays = [...textIn(runs).matchAll(STRAY)];
+  return cutSpans(
+    runs,
+    strays.map(({ index, 0: found }) => ({ start: index, end: index + found.length })),
+  );
+}
+
+/** "Follow us:" with no link left in it or below it. */
+export function headsNothing(line: Line, below: Line | undefined): boolean {
+  const text = textIn(line.runs);
+  if (text.length > LONGEST_PROMPT * 2 || line.path.length || !ROW_HEADING.test(bare(text))) return false;
+  return (
+    !line.runs.some(({ link, image }) => link || image) &&
+    !below?.runs.some(({ link }) => link) &&
+    !/[@\d]|\.\w/.test(text)
+  );
 }
 
 /** "To unsubscribe, go here:" says nothing once the line below it is gone. */
 export function leadsToNotice(line: Line | undefined): boolean {
   const text = textIn(line?.runs ?? []).trim();
-  return text.length <= LONGEST_NOTICE && /[:?]$/.test(text) && explains(bare(text));
+  return text.length <= LONGEST_NOTICE * 2 && /[:?]$/.test(text) && explains(bare(text));
 }
 
-function isBar({ runs }: Line, links: readonly WordedLink[]): boolean {
-  if (INVITATION.test(bare(textIn(runs).slice(0, LONGEST_NOTICE)))) return true;
-  const hasContent = runs.some(
-    ({ text, link, image }) => (!link && hasWords(text)) || (image?.width ?? 0) >= WIDEST_BUTTON,
-  );
-  return !hasContent && links.length > 0 && links.every(({ role }) => role);
-}
+const isInvitation = ({ runs }: Line) => INVITATION.test(bare(textIn(runs).slice(0, LONGEST_NOTICE)));
+const hasContent = ({ runs }: Line) =>
+  runs.some(({ text, link, image }) => (!link && hasWords(text)) || (image?.width ?? 0) >= WIDEST_BUTTON);
 
 /** `notices` are those of the whole line, whose other sentences often lead up to them. */
 function cutsIn(sentence: WordedSentence, notices: ReadonlySet<WordedLink>, survey: Survey): Span[] {
   const { text, start, links, worded } = sentence;
-  if (worded.some((link) => !notices.has(link) && publicLink(link.href, survey)))
-    return links.filter(({ end }, at) => worded[at]?.role === "online" && !hasWords(text.slice(end - start)));
+  if (worded.some((link) => !notices.has(link) && publicLink(link.href, survey))) {
+    const isRow = countWords(text) <= links.reduce((sum, label) => sum + countWords(label.text), 0);
+    return links.filter((label, at) => {
+      const link = worded[at];
+      return (
+        link && notices.has(link) && (isRow || (link.role === "online" && !hasWords(text.slice(label.end - start))))
+      );
+    });
+  }
 
   const words = bare(text.replace(/https?:\S+/g, ""));
   if (words.length > LONGEST_NOTICE) return [];

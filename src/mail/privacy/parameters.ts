@@ -11,6 +11,8 @@ const AMBIGUOUS = /_?(?:id|key)$/i;
 const REFERRAL = /^(?:\w+_)?ref(?:err?(?:al|er))?(?:_?(?:id|code))?$/i;
 const SIGN_UP_PAGE = /\/(?:subscribe|sign-?up|join|invite)\/?$/i;
 const CONTENT_PARAMETER = /^(?:post|article|story|comment|episode)_?id$/i;
+const NAME_PARAMETER = /name|first|last|^[fl]n?$/i;
+const SIGNATURE = /^(?:s|sig|(?:[\w-]+[-_])?signature|hmac|hash|token|jwt|auth|oh)$/i;
 const SHARED_PAGE = /\/(?:docs?|documents?|files?|shared?|gifts?|[ds])\//i;
 
 interface Parameter {
@@ -19,30 +21,64 @@ interface Parameter {
   written: string;
 }
 
-/** The address without the parameters that tell who reads. Its query is edited as text, so the rest keeps its spelling. */
+/** The address without the parameters that tell who reads. */
 export function withoutReader(address: string, isUnwrapped: boolean, survey: Survey): string {
-  const [, page = address, query, fragment = ""] = /^([^?#]*)\?([^#]*)(.*)$/s.exec(address) ?? [];
-  if (!query) return address;
+  const all = parametersOf(address);
+  if (!all.length) return address;
   const url = new URL(address);
-  const all = query.split("&").map((written): Parameter => {
+  const untracked = all.filter((parameter) => !isTrackingParameter(parameter.name) && !spellsReader(parameter, survey));
+  const opaque = isOpaque(url, untracked);
+  if (opaque && !all.some((parameter) => spellsReader(parameter, survey))) return address;
+  return withQuery(
+    address,
+    untracked.filter((parameter) => opaque || !isReadersKey(parameter, url, isUnwrapped, survey)),
+  );
+}
+
+/** The same for a picture. A signed address works only as it is, so it stays whole, or goes if it tells who reads. */
+export function pictureWithoutReader(address: string, survey: Survey): string | undefined {
+  const all = parametersOf(address);
+  if (!all.length) return address;
+  const url = new URL(address);
+  const signs = ({ name, value }: Parameter) =>
+    SIGNATURE.test(name) && value.length >= 8 && !survey.tokens.has(value) && !describesReader(value, false);
+  const tells = (parameter: Parameter) =>
+    isTrackingParameter(parameter.name) ||
+    spellsReader(parameter, survey) ||
+    isReadersKey(parameter, url, false, survey);
+  if (!all.some(signs))
+    return withQuery(
+      address,
+      all.filter((parameter) => !tells(parameter)),
+    );
+  return all.some((one) => tells(one) && !signs(one) && !one.name.startsWith("utm_")) ? undefined : address;
+}
+
+function parametersOf(address: string): Parameter[] {
+  const [, query] = /^[^?#]*\?([^#]+)/.exec(address) ?? [];
+  return (query?.split("&") ?? []).map((written) => {
     const [[name, value] = ["", ""]] = new URLSearchParams(written);
     return { name, value, written };
   });
-  const untracked = all.filter(({ name, written }) => !isTrackingParameter(name) && !survey.addresses.heldBy(written));
-  const opaque = isOpaque(url, untracked);
-  if (opaque && !survey.addresses.heldBy(query)) return address;
+}
 
+/** The query is edited as text, so the rest keeps its spelling. */
+function withQuery(address: string, kept: readonly Parameter[]): string {
+  return address.replace(/\?[^#]*/, () => (kept.length ? `?${kept.map(({ written }) => written).join("&")}` : ""));
+}
+
+function spellsReader({ name, value, written }: Parameter, { addresses, names }: Survey): boolean {
+  return addresses.heldBy(written) || names.heldBy(value) || (NAME_PARAMETER.test(name) && names.isPart(value));
+}
+
+function isReadersKey({ name, value }: Parameter, url: URL, isUnwrapped: boolean, survey: Survey): boolean {
   const fromMailer = !isUnwrapped && survey.hosts.has(url.hostname);
-  const namesReader = ({ name, value }: Parameter) => {
-    if (survey.tokens.has(value) && (!fromMailer || name === "e")) return true;
-    if (name === "token" && isShareKey(value, url, survey)) return false;
-    if (READER_PARAMETER.test(name)) return !AMBIGUOUS.test(name) || holdsToken(value) || value.length > 7;
-    if (REFERRAL.test(name)) return holdsToken(value) || SIGN_UP_PAGE.test(url.pathname);
-    if (name === "r" && (url.searchParams.has("token") || (isUnwrapped && /^[a-z\d]{4,8}$/.test(value)))) return true;
-    return (name === "source" && value.startsWith("email-")) || describesReader(value, isUnwrapped);
-  };
-  const kept = untracked.filter((parameter) => opaque || !namesReader(parameter)).map(({ written }) => written);
-  return page + (kept.length ? `?${kept.join("&")}` : "") + fragment;
+  if (survey.tokens.has(value) && (!fromMailer || name === "e")) return true;
+  if (name === "token" && isShareKey(value, url, survey)) return false;
+  if (READER_PARAMETER.test(name)) return !AMBIGUOUS.test(name) || holdsToken(value) || value.length > 7;
+  if (REFERRAL.test(name)) return holdsToken(value) || SIGN_UP_PAGE.test(url.pathname);
+  if (name === "r" && (url.searchParams.has("token") || (isUnwrapped && /^[a-z\d]{4,8}$/.test(value)))) return true;
+  return (name === "source" && value.startsWith("email-")) || describesReader(value, isUnwrapped);
 }
 
 /** A click counter needs all of its keys to know where to go, unless it also names its target in the open. */

@@ -4,7 +4,7 @@ import { ADDRESS, REDACTED } from "./addresses.ts";
 import { LONGEST_NOTICE } from "./notices.ts";
 import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { publicLink } from "./public-url.ts";
-import { normal, type Survey } from "./survey.ts";
+import { normal, pageOf, type Survey } from "./survey.ts";
 
 /** Text without the reader's addresses, and with each link that is written out in its public form. */
 export function privateText(text: string, survey: Survey, isCode = false): string {
@@ -13,7 +13,7 @@ export function privateText(text: string, survey: Survey, isCode = false): strin
   const relinked = replaceUrls(text.replaceAll("\0", ""), (url) => {
     const href = withScheme(url);
     if (survey.confirming.has(normal(href))) return `\0${confirming.push(url) - 1}\0`;
-    if (isCode) return survey.personal.has(normal(href)) || (holdsToken(href) && mustNotRequest(href)) ? REDACTED : url;
+    if (isCode) return survey.personal.has(pageOf(href)) || (holdsToken(href) && mustNotRequest(href)) ? REDACTED : url;
     const cleaned = publicLink(href, survey);
     return cleaned === href || !URL.canParse(href) ? url : (cleaned ?? "");
   });

@@ -1,5 +1,6 @@
 import { type Image, isSpeck } from "../line.ts";
-import { withoutReader } from "./parameters.ts";
+import { absolute } from "./absolute.ts";
+import { pictureWithoutReader, withoutReader } from "./parameters.ts";
 import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { hopsOf } from "./redirects.ts";
 import { normal, pageOf, type Survey, tokensIn } from "./survey.ts";
@@ -17,7 +18,7 @@ export function publicLink(written: string, survey: Survey): string | undefined 
 }
 
 function publicForm(written: string, survey: Survey): string | undefined {
-  const address = absolute(written, survey);
+  const address = absolute(written, survey.mail, survey.base);
   if (!address || address.startsWith("cid:") || survey.confirming.has(normal(address))) return address;
   const hops = hopsOf(address);
   if (hops.some((hop) => isOwn(hop, survey))) return undefined;
@@ -25,11 +26,13 @@ function publicForm(written: string, survey: Survey): string | undefined {
   const url = URL.parse(target);
   if (!url || /^mailto:\?/i.test(target) || isPrivateFeed(url)) return undefined;
   const cleaned = withoutReader(target, hops.length > 1, survey);
-  return survey.addresses.heldBy(cleaned) || isOwn(cleaned, survey) ? undefined : cleaned;
+  return survey.addresses.heldBy(cleaned) || survey.names.heldBy(cleaned) || isOwn(cleaned, survey)
+    ? undefined
+    : cleaned;
 }
 
 function isOwn(address: string, { personal, headlined }: Survey): boolean {
-  return personal.has(normal(address)) || (mustNotRequest(address) && !headlined.has(pageOf(address)));
+  return personal.has(pageOf(address)) || (mustNotRequest(address) && !headlined.has(pageOf(address)));
 }
 
 /** A podcast, feed or calendar whose address is its subscriber's key. */
@@ -43,10 +46,10 @@ export function publicImage(image: Image, survey: Survey): string | undefined {
   const { src, alt, width, height } = image;
   if (isSpeck(image)) return undefined;
   if (src.startsWith("data:image/")) return src;
-  const address = absolute(src, survey);
+  const address = absolute(src, survey.mail, survey.base);
   const url = URL.parse(address ?? "");
   if (!address || !url || url.protocol === "cid:") return address;
-  if (survey.personal.has(url.href) || survey.addresses.heldBy(address)) return undefined;
+  if (survey.personal.has(pageOf(address)) || survey.addresses.heldBy(address)) return undefined;
 
   const isPicture = PICTURE.test(url.pathname);
   const sized = (width ?? height) !== undefined;
@@ -55,20 +58,6 @@ export function publicImage(image: Image, survey: Survey): string | undefined {
   if (keyed && !(isPicture && (sized || alt))) return undefined;
   const path = isPicture ? url.pathname.slice(url.pathname.lastIndexOf("/")) : url.pathname;
   const counts = PIXEL_PATH.test(path) && (!sized || (!isPicture && holdsToken(url.search)));
-  return counts ? undefined : address;
-}
-
-function absolute(written: string, { base, mail }: Survey): string | undefined {
-  const address = written.replace(/[\t\n]/g, "");
-  if (/^(?:https?|mailto|tel|ftp):/i.test(address)) return address;
-  if (address.startsWith("//")) return `https:${address}`;
-  const name = address.replace(/^cid:/i, "");
-  const attachment =
-    mail.attachments.find(
-      ({ file, contentId }) => name === file || name === contentId || name.replace("%40", "@") === contentId,
-    ) ?? mail.attachments.find(({ label }) => name === label);
-  if (attachment) return `cid:${attachment.file}`;
-  if (/^#|^[\w+-]+:|^$/.test(address)) return undefined;
-  if (base) return URL.parse(address, base)?.href;
-  return /^www\.|^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\//i.test(address) ? `https://${address}` : undefined;
+  const cleaned = counts ? undefined : pictureWithoutReader(address, survey);
+  return cleaned && survey.names.heldBy(cleaned) ? undefined : cleaned;
 }

@@ -1,5 +1,6 @@
 import { isWebUrl } from "../../html/url.ts";
 import { inflated } from "./addresses.ts";
+import { holdsToken } from "./private-links.ts";
 
 const MOST_HOPS = 6;
 const BASE32 = "abcdefghijklmnopqrstuvwxyz234567";
@@ -25,6 +26,18 @@ export function hopsOf(address: string): string[] {
 
 /** The last of those. */
 export const destinationOf = (address: string) => hopsOf(address).at(-1) ?? address;
+
+export const withoutCampaign = (address: string) =>
+  address.replace(/[?&]utm_\w+=[^&]*/g, "").replace(/^([^?&]*)&/, "$1?");
+
+/** Whether the place that it leads to, as far as that is known, has something like a key in its address. */
+export function hasKey(href: string): boolean {
+  const url = URL.parse(destinationOf(href));
+  if (!url?.protocol.startsWith("http")) return false;
+  const rest = withoutCampaign(url.pathname + url.search + url.hash);
+  // A click counter's key may be too short to be known by its looks.
+  return holdsToken(rest) || /\d{12}/.test(rest) || (isRedirector(url) && /\/(?=\w*[A-Z\d])\w{4,}\/?$/.test(rest));
+}
 
 function targetOf(address: string): string | undefined {
   const url = URL.parse(address);

@@ -1,12 +1,15 @@
 import type { Mail } from "../../model.ts";
 import { countWords, hasWords, isSpeck, type Line, linksIn, textIn } from "../line.ts";
-import { ACCOUNT_PHRASE, CONFIRM_LABEL, POLL, VAGUE_LABEL } from "../wording.ts";
+import { ACCOUNT_PHRASE, ACCOUNT_WORD, CONFIRM_LABEL, VAGUE_LABEL } from "../wording.ts";
+import { absolute } from "./absolute.ts";
 import { type Addresses, findAddresses } from "./addresses.ts";
 import { confirmingLinks } from "./confirmation.ts";
 import { footerStart } from "./footer.ts";
 import { type WordedLink, wordedSentences } from "./link-roles.ts";
+import { findNames, type Names } from "./names.ts";
+import { pollLines } from "./polls.ts";
 import { holdsToken, mustNotRequest } from "./private-links.ts";
-import { destinationOf, hopsOf, isRedirector } from "./redirects.ts";
+import { destinationOf, hasKey, hopsOf, withoutCampaign } from "./redirects.ts";
 
 /** What the whole mail tells of its reader. A slice of it may hold a link without the words that give it away. */
 export interface Survey {
@@ -14,8 +17,11 @@ export interface Survey {
   /** The address that relative links resolve against. */
   base?: string;
   addresses: Addresses;
-  /** Links and images that only their wording or their place shows to be the reader's own, as `normal` spells them. */
+  names: Names;
+  /** Links and images that only their wording or their place shows to be the reader's own, as `pageOf` spells them. */
   personal: Set<string>;
+  /** Those among them whose short label says nothing without its link, by `buttonKey`. */
+  buttons: Set<string>;
   /** Links that confirm a new subscription, which the reader needs whole. */
   confirming: Set<string>;
   /** Pages such as `/login` that have no key and stand under a headline, and so are what a story is about. */
@@ -27,6 +33,10 @@ export interface Survey {
   published: Map<string, string | undefined>;
 }
 
+const LONGEST_SENTENCE = 300;
+const MOST_BUTTON_WORDS = 5;
+
+export const buttonKey = ({ href, label }: WordedLink) => `${href} ${label}`;
 export const normal = (address: string) => URL.parse(address)?.href ?? address;
 /** The address without its campaign tags. */
 export const pageOf = (address: string) => withoutCampaign(normal(address));
@@ -35,30 +45,45 @@ export const tokensIn = (text: string) => text.split(/[^\w-]+/).filter(holdsToke
 export function surveyMail(lines: readonly Line[], mail: Mail, base?: string): Survey {
   const footer = footerStart(lines);
   const links = lines.flatMap((line, at) =>
-    wordedSentences(line, lines[at - 1], at >= footer).flatMap(({ worded }) =>
-      worded.map((link) => ({ ...link, inFooter: at >= footer })),
-    ),
+    wordedSentences(line, lines[at - 1]).flatMap(({ worded, text }) => {
+      const sentence = text.slice(0, LONGEST_SENTENCE).replaceAll("’", "'");
+      return worded.map((link) => ({ ...link, sentence, inFooter: at >= footer }));
+    }),
   );
   const headlined = new Set(links.flatMap((link) => (link.inFooter ? [] : (headlinedPage(link) ?? []))));
   const acts = (hop: string) => mustNotRequest(hop) && !headlined.has(pageOf(hop));
   const own = links.filter(
-    ({ role, href, label }) =>
-      ((role === "account" || CONFIRM_LABEL.test(label)) && !isHomePage(href)) || hopsOf(href).some(acts),
+    ({ role, href, label, context, inFooter }) =>
+      role === "account" ||
+      CONFIRM_LABEL.test(label) ||
+      (inFooter && ACCOUNT_PHRASE.test(context) && (hasKey(href) || VAGUE_LABEL.test(label))) ||
+      hopsOf(href).some(acts),
   );
-  const accounts = [...mail.unsubscribe, ...own.map(({ href }) => href)];
+  const accounts = [...mail.unsubscribe, ...own.map(({ href }) => href)].flatMap(hopsOf);
 
-  // In the small print, and on buttons, a link with a key that hides its target is more likely the reader's than not.
   const editorial = new Set(links.filter(({ role, inFooter }) => !role && !inFooter).map(({ href }) => href));
-  const keyed = links.filter(({ href, role }) => (role === "online" || !editorial.has(href)) && hasKey(href));
+  const doubted = links.filter(
+    (link) =>
+      (link.role === "online" && hasKey(link.href)) ||
+      (!editorial.has(link.href) && (link.inFooter ? isDoubtful(link) : hasKey(link.href))),
+  );
+  const answers = pollLines(lines)
+    .flatMap(linksIn)
+    .map(({ link }) => link)
+    .filter(({ href }) => hasKey(href));
 
-  const urls = accounts.flatMap(hopsOf).flatMap((address) => URL.parse(address) ?? []);
+  const urls = accounts.flatMap((address) => URL.parse(address) ?? []);
   return {
     mail,
     base,
     addresses: findAddresses(mail.recipients),
+    names: findNames(mail.recipientNames),
     personal: new Set(
-      [...accounts, ...keyed.map(({ href }) => href), ...pixelsIn(lines, footer), ...pollAnswers(lines)].map(normal),
+      [...accounts, ...[...doubted, ...answers].map(({ href }) => href), ...pixelsIn(lines, footer)].map((written) =>
+        pageOf(absolute(written, mail, base) ?? written),
+      ),
     ),
+    buttons: new Set(doubted.filter(({ label }) => countWords(label) <= MOST_BUTTON_WORDS).map(buttonKey)),
     confirming: new Set(confirmingLinks(links, lines, mail).map(({ href }) => normal(href))),
     headlined,
     published: new Map(),
@@ -67,14 +92,13 @@ export function surveyMail(lines: readonly Line[], mail: Mail, base?: string): S
   };
 }
 
-const withoutCampaign = (address: string) => address.replace(/[?&]utm_\w+=[^&]*/g, "");
-
-function hasKey(href: string): boolean {
-  const url = URL.parse(destinationOf(href));
+/** In the small print, only a plain address under words that say nothing of the subscription is surely not the reader's. */
+function isDoubtful({ href, label, sentence }: WordedLink & { sentence: string }): boolean {
+  const url = URL.parse(pageOf(destinationOf(href)));
   if (!url?.protocol.startsWith("http")) return false;
-  const rest = withoutCampaign(url.pathname + url.search + url.hash);
-  // A click counter's key may be too short to be known by its looks.
-  return holdsToken(rest) || /\d{12}/.test(rest) || (isRedirector(url) && /\/(?=\w*[A-Z\d])\w{4,}\/?$/.test(rest));
+  return (
+    hasKey(href) || url.search !== "" || ACCOUNT_PHRASE.test(sentence) || ACCOUNT_WORD.test(`${label} ${url.pathname}`)
+  );
 }
 
 function headlinedPage({ href, label, role }: WordedLink): string | undefined {
@@ -95,29 +119,4 @@ function pixelsIn(lines: readonly Line[], footer: number): string[] {
       return at >= footer || (isNameless && first >= 0 && (at < first || at >= last)) ? image.src : [];
     }),
   );
-}
-
-/** The short links in a row beside or below a question about the issue itself. */
-function pollAnswers(lines: readonly Line[]): string[] {
-  const polls: { at: number; answers: string[] }[] = [];
-  let open: (typeof polls)[number] | undefined;
-  for (const [at, line] of lines.entries()) {
-    const unlinked = textIn(line.runs.filter(({ link }) => !link));
-    const links = linksIn(line);
-    const isShort = unlinked.length <= 160 && links.every(({ text }) => text.length <= 40);
-    if (isShort && POLL.test(unlinked.replaceAll("’", "'"))) {
-      open = { at, answers: [] };
-      polls.push(open);
-    } else {
-      // One line may stand between the question and its answers, to say why it is asked.
-      const explains = open?.at === at - 1 && !open.answers.length && !links.length;
-      if (!isShort || (hasWords(unlinked) && !explains)) open = undefined;
-    }
-    open?.answers.push(...links.map(({ link }) => link.href).filter(hasKey));
-  }
-  return polls.flatMap(({ answers }) => (answers.length > 1 ? answers : []));
-}
-
-function isHomePage(href: string): boolean {
-  return /^https?:\/\/[^/?]+\/?$/.test(href);
 }

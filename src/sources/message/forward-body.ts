@@ -1,6 +1,8 @@
 import { parsePage } from "../../html/parse.ts";
 import { foldSpaces } from "../../html/text.ts";
 import { type AnyNode, BLOCKS, closest, type Element, isTag, isText, SILENT } from "../../html/tree.ts";
+import type { Mailbox } from "./addressees.ts";
+import { forwardedLength } from "./forward-end.ts";
 import { type ForwardHeader, findForwardHeader } from "./forward-header.ts";
 
 /** A body, parted at the header of the message that it forwards. */
@@ -17,8 +19,7 @@ const noteAbove = (lines: string[], { start }: ForwardHeader) =>
     .filter((line) => !/^(?:--|_+$|.{0,50}:$|$)/.test(line.replace(/^[>\s]+/, "").trim()))
     .join(" ");
 
-/** `forwarder` is the name and address by which to know the forwarder's signature. */
-export function partText(text: string, forwarder: string[]): Parted | undefined {
+export function partText(text: string, forwarder: Mailbox): Parted | undefined {
   const lines = text.split("\n");
   const header = findForwardHeader(lines);
   if (!header) return undefined;
@@ -27,13 +28,11 @@ export function partText(text: string, forwarder: string[]): Parted | undefined 
     const unquoted = body.findIndex((line) => line.trim() && !line.startsWith(">"));
     body = body.slice(0, unquoted < 0 ? undefined : unquoted).map((line) => line.replace(/^> ?/, ""));
   }
-  const dashes = body.findLastIndex((line) => /^-- ?$/.test(line));
-  const signature = dashes < 0 ? [] : body.slice(dashes, dashes + 12);
-  if (signature.some((line) => forwarder.some((word) => word && line.includes(word)))) body = body.slice(0, dashes);
+  body = body.slice(0, forwardedLength(body, forwarder));
   return { header, note: noteAbove(lines, header), body: body.join("\n").replace(/^\n+/, "") };
 }
 
-export function partHtml(html: string): Parted | undefined {
+export function partHtml(html: string, forwarder: Mailbox): Parted | undefined {
   const lines = visibleLines(parsePage(html, true));
   const texts = lines.map(({ text }) => foldSpaces(text));
   const header = findForwardHeader(texts);
@@ -46,7 +45,15 @@ export function partHtml(html: string): Parted | undefined {
   const shared = closest(last, (above) => isQuote(above) && holdsBody(above));
   const own = first && closest(last, isQuote) && !shared ? outermostQuote(first) : undefined;
   const start = own?.sourceCodeLocation?.startTag?.endOffset ?? last.sourceCodeLocation?.endOffset;
-  const end = (shared ?? own)?.sourceCodeLocation?.endTag?.startOffset;
+  const closed = (shared ?? own)?.sourceCodeLocation?.endTag?.startOffset ?? html.length;
+  const below = lines.slice(header.end);
+  const outside = below.findIndex((line) => line.start !== undefined && line.start >= closed);
+  const inside = outside < 0 ? below : below.slice(0, outside);
+  const length = forwardedLength(
+    inside.map(({ text }) => foldSpaces(text)),
+    forwarder,
+  );
+  const end = inside.slice(length).find((line) => line.last)?.start ?? closed;
   const body = html.slice(start, end).replace(/^(?:\s|&gt;|<\/\w+>|<br\b[^<>]*>){0,200}/i, "");
   return { header, note: noteAbove(texts, header), body };
 }
@@ -60,14 +67,24 @@ function outermostQuote(node: AnyNode): Element | undefined {
   return (quote?.parent && outermostQuote(quote.parent)) ?? quote;
 }
 
-/** The lines of text as a reader sees them, each with its last text node. A table's row is one line. */
-function visibleLines(root: AnyNode): { text: string; last?: AnyNode }[] {
-  const lines: { text: string; last?: AnyNode }[] = [{ text: "" }];
+interface VisibleLine {
+  text: string;
+  /** Where its text begins in the source. */
+  start?: number;
+  /** Its last text node. */
+  last?: AnyNode;
+}
+
+/** The lines of text as a reader sees them. A table's row is one line. */
+function visibleLines(root: AnyNode): VisibleLine[] {
+  const lines: VisibleLine[] = [{ text: "" }];
   const visit = (node: AnyNode) => {
     const line = lines.at(-1) ?? { text: "" };
     if (isText(node)) {
       line.text += node.data;
-      if (node.data.trim()) line.last = node;
+      if (!node.data.trim()) return;
+      line.start ??= node.sourceCodeLocation?.startOffset;
+      line.last = node;
     } else if (isTag(node) && node.name === "br") lines.push({ text: "" });
     else if ("children" in node && !(isTag(node) && SILENT.has(node.name))) {
       const breaks = isTag(node) && BLOCKS.has(node.name) && !/^t[dh]$/.test(node.name);

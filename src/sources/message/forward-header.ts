@@ -8,6 +8,8 @@ export interface ForwardHeader {
   date?: string;
   /** Its To and Cc. */
   to: string;
+  /** The names of its attachments, which some programs list. */
+  files: string;
 }
 
 const MOST_LINES = 40;
@@ -16,7 +18,8 @@ const LABELS = {
   subject: /^(?:subject|betreff|objet|sujet|asunto|onderwerp|oggetto|assunto|ämne|emne|temat|тема)$/i,
   date: /^(?:date|sent|datum|gesendet|envoyé|fecha|enviado(?: el)?|verzonden|data|inviato|skickat|sendt|dato|дата)$/i,
   to: /^(?:to|b?cc|an|kopie|à|a|pour|para|aan|till|til|do|кому|resent-\w+)$/i,
-  other: /^(?:reply[- ]to|antwort an|répondre à|responder a|antwoord aan|importance|organi[sz]ation|attachments)$/i,
+  other: /^(?:reply[- ]to|antwort an|répondre à|responder a|antwoord aan|importance|organi[sz]ation)$/i,
+  files: /^(?:attachments?|anlagen|anhänge|pièces jointes|adjuntos|bijlagen)$/i,
 };
 type Label = keyof typeof LABELS;
 
@@ -42,8 +45,8 @@ export function findForwardHeader(lines: string[]): ForwardHeader | undefined {
       label = field?.[0] ?? label;
       values[label] = `${values[label] ?? ""} ${field?.[1] ?? line.replace(/^[>\s]+/, "")}`.trim();
     }
-    const { from, subject, date, to = "" } = values;
-    if (from && (subject !== undefined || date)) return { start, end, from, subject, date, to };
+    const { from, subject, date, to = "", files = "" } = values;
+    if (from && (subject !== undefined || date)) return { start, end, from, subject, date, to, files };
     start = end;
   }
   return undefined;

@@ -1,13 +1,14 @@
 import { lazy } from "../../lazy.ts";
 import { ADDRESS } from "../../mail/privacy/addresses.ts";
+import { addresseesOf, knowing } from "./addressees.ts";
 import { type Parted, partHtml, partText } from "./forward-body.ts";
+import { FORWARD_MARKER } from "./forward-end.ts";
 import { addressesIn, bracketed, type Letter, plainTextOf } from "./letter.ts";
 import { withEnclosed } from "./list-digest.ts";
 
 const chrono = lazy<typeof import("chrono-node")>("chrono-node");
 
 export const FORWARD_PREFIX = /^(?:\[[^\]]{1,30}\] ?)?\[?(?:fwd?|wg|tr|rv|enc|doorst|i|vs|vb|pd|转发|転送) ?[:：] ?/i;
-const FORWARD_MARKER = /forwarded message|weitergeleitete|transféré|reenviado|doorgestuurd|inoltrato/i;
 /** More than this many characters above a quoted message, under a subject of its own, are an essay and not a note. */
 const LONGEST_NOTE = 400;
 /** How often a mail may have been passed on. */
@@ -34,6 +35,11 @@ function passedOn(inner: Letter, wrapper: Letter): Letter {
     ...inner,
     date: inner.date ?? wrapper.date,
     recipients: [wrapper.sender.address, ...wrapper.recipients, ...inner.recipients],
+    addressees: [
+      ...knowing(inner.addressees, [wrapper.sender.address]),
+      ...wrapper.addressees,
+      { ...wrapper.sender, isReader: true },
+    ],
     routes: [...inner.routes, ...wrapper.routes],
   };
 }
@@ -42,8 +48,8 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
   const { sender, subject } = letter;
   const announced = FORWARD_PREFIX.test(subject);
   if (!announced && !FORWARD_MARKER.test(letter.text ?? letter.html ?? "")) return letter;
-  const html = letter.html === undefined ? undefined : partHtml(letter.html);
-  const text = letter.text === undefined ? undefined : partText(letter.text, [sender.name, sender.address]);
+  const html = letter.html === undefined ? undefined : partHtml(letter.html, sender);
+  const text = letter.text === undefined ? undefined : partText(letter.text, sender);
   const parted = html ?? text;
   if (!parted || !(announced || isSilentForward(parted, letter))) return letter;
 
@@ -51,16 +57,14 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
   const inner: Letter = {
     ...letter,
     subject: parted.header.subject?.replace(/^\*(.*)\*$/, "$1") ?? subject.replace(FORWARD_PREFIX, ""),
-    sender: senderIn(from),
+    sender: mailboxIn(from),
     date: readDate(date ?? "", letter.offset),
     isListMail: undefined,
     recipients: addressesIn(to),
+    addressees: addresseesOf(to.split(/;|(?<=[>\]]),/).map(mailboxIn), mailboxIn(from)),
     html: html?.body,
     text: text?.body,
-    // The pictures of the forwarder's own signature go with it.
-    parts: letter.parts.filter(
-      ({ cid }) => !cid || !letter.html?.includes(`cid:${cid}`) || html?.body.includes(`cid:${cid}`),
-    ),
+    parts: forwardedParts(letter.parts, parted),
   };
   const addressed = to.replace(/[<>]/g, "").replace(ADDRESS, "<$&>");
   inner.routes = [{ from: bracketed(inner.sender), to: addressed, subject: inner.subject, list: "" }];
@@ -68,8 +72,18 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
   return passedOn(again ? unwrapInline(inner, hops + 1) : inner, letter);
 }
 
+/** Nothing marks the files that a forwarder adds, so only those stay that the forwarded mail shows or names. */
+function forwardedParts(parts: Letter["parts"], { header, body }: Parted): Letter["parts"] {
+  const wordsOf = (text: string) => text.split(/[\s<>"'()[\],;]+/).map((word) => word.replace(/[.!?]$/, ""));
+  const words = new Set(wordsOf(`${header.files} ${body}`.replaceAll("%40", "@")));
+  const isNamed = (name = "") => name.includes(".") && wordsOf(name).every((word) => !word || words.has(word));
+  return parts.filter(
+    ({ cid, filename }) => words.has(`cid:${cid}`) || words.has(`src=cid:${cid}`) || isNamed(filename),
+  );
+}
+
 /** From a line such as `*Ann* <ann@example.org>` or `"Ann" [mailto:ann@example.org]`. */
-function senderIn(from: string): Letter["sender"] {
+function mailboxIn(from: string): Letter["sender"] {
   const [address = ""] = addressesIn(from);
   const name = from.replace(/[<[].*/, "").replace(address, "");
   return { name: name.replace(/["*]/g, "").trim(), address };

@@ -1,5 +1,6 @@
 import { attachmentsOf } from "../../mail/privacy/attachments.ts";
 import type { Document, Mail, Part, Route } from "../../model.ts";
+import { knowing, readersNames } from "./addressees.ts";
 import { isBlank } from "./blank.ts";
 import { isMailPart, MOST_HOPS, unwrapForward } from "./forward.ts";
 import { addressesIn, type Letter, toLetter } from "./letter.ts";
@@ -29,17 +30,9 @@ function toMessage(read: Letter, { part, received, reader = "" }: ReadOptions): 
   const { key, subject, sender, list, isListMail, recipients, unsubscribe, html, text, routes } = letter;
   // Of an invalid date, `toJSON` gives null.
   const date = letter.date ?? received?.toJSON() ?? undefined;
-  const mail = {
-    key,
-    subject,
-    sender,
-    date,
-    list,
-    isListMail,
-    recipients,
-    unsubscribe,
-    attachments: attachmentsOf(letter.parts, letter),
-  };
+  const recipientNames = readersNames(knowing(letter.addressees, addressesIn(reader)), letter);
+  const head = { key, subject, sender, date, list, isListMail, recipients, recipientNames, unsubscribe };
+  const mail = { ...head, attachments: attachmentsOf(letter.parts, head) };
   const asHtml = html !== undefined && (text === undefined || (part !== "text" && !isBlank(html)));
   return { document: asHtml ? { kind: "html", text: html, mail } : { kind: "text", text: text ?? "", mail }, routes };
 }

@@ -4,10 +4,12 @@ import { parsePage } from "../../html/parse.ts";
 import { foldSpaces, textOf } from "../../html/text.ts";
 import { ADDRESS } from "../../mail/privacy/addresses.ts";
 import type { Mail, Route } from "../../model.ts";
+import { type Addressee, addresseesOf, knowing } from "./addressees.ts";
 import { decodeWords, headersOf, isoDate, unsubscribeTargets, utcOffset } from "./headers.ts";
 
 /** A parsed mail with both of its bodies, before one is chosen. */
-export interface Letter extends Omit<Mail, "attachments"> {
+export interface Letter extends Omit<Mail, "attachments" | "recipientNames"> {
+  addressees: Addressee[];
   html?: string;
   text?: string;
   parts: MimePart[];
@@ -39,8 +41,11 @@ export function toLetter(parsed: ParsedMail): Letter {
     text: bodyOf(parsed.text),
     parts: parsed.attachments,
   };
+  const named = to.map(({ name, address = "" }) => ({ name, address }));
+  const addressees = knowing(addresseesOf(named, sender, post?.includes("@")), [...delivered, ...relayed]);
   return {
     ...content,
+    addressees: addressees.filter(({ address }) => !isListAddress(address, list, post)),
     key: keyOf(parsed.messageId, content),
     list,
     recipients: [...delivered, ...relayed, ...to.flatMap(({ address }) => address || [])].filter(
