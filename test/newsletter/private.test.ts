@@ -76,6 +76,12 @@ describe("the reader's own links", () => {
     expect(html).toContain(BODY);
   });
 
+  test("go from the small print where they share a key of letters with the link to leave", () => {
+    const link = (end: string, label: string) =>
+      `<p><a href="https://m.example.com/go-kolabimu-${end}">${label}</a></p>`;
+    expect(htmlIssue(BODY + link("a", "Unsubscribe") + link("b", "Your corner")).html).toBe(BODY);
+  });
+
   test("go from the small print when in doubt, where plain links stay", () => {
     const link = (path: string, label: string) => `<a href="https://example.com/${path}">${label}</a>`;
     const bar = [link("d?x=a6&s=rJ", "Your corner"), link("about", "About"), link("me", "Topics and frequency")];

@@ -61,7 +61,7 @@ export function headsNothing(line: Line, below: Line | undefined): boolean {
 /** "To unsubscribe, go here:" says nothing once the line below it is gone. */
 export function leadsToNotice(line: Line | undefined): boolean {
   const text = textIn(line?.runs ?? []).trim();
-  return text.length <= LONGEST_NOTICE * 2 && /[:?]$/.test(text) && explains(bare(text));
+  return text.length <= LONGEST_NOTICE && /[:?]$/.test(text) && explains(bare(text));
 }
 
 const isInvitation = ({ runs }: Line) => INVITATION.test(bare(textIn(runs).slice(0, LONGEST_NOTICE)));

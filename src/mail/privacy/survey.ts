@@ -60,19 +60,20 @@ export function surveyMail(lines: readonly Line[], mail: Mail, base?: string): S
       hopsOf(href).some(acts),
   );
   const accounts = [...mail.unsubscribe, ...own.map(({ href }) => href)].flatMap(hopsOf);
+  const urls = accounts.flatMap((address) => URL.parse(address) ?? []);
+  const ownPieces = new Set(urls.flatMap(piecesOf));
 
   const editorial = new Set(links.filter(({ role, inFooter }) => !role && !inFooter).map(({ href }) => href));
   const doubted = links.filter(
     (link) =>
       (link.role === "online" && hasKey(link.href)) ||
-      (!editorial.has(link.href) && (link.inFooter ? isDoubtful(link) : hasKey(link.href))),
+      (!editorial.has(link.href) && (link.inFooter ? isDoubtful(link, ownPieces) : hasKey(link.href))),
   );
   const answers = pollLines(lines)
     .flatMap(linksIn)
     .map(({ link }) => link)
     .filter(({ href }) => hasKey(href));
 
-  const urls = accounts.flatMap((address) => URL.parse(address) ?? []);
   return {
     mail,
     base,
@@ -93,12 +94,21 @@ export function surveyMail(lines: readonly Line[], mail: Mail, base?: string): S
 }
 
 /** In the small print, only a plain address under words that say nothing of the subscription is surely not the reader's. */
-function isDoubtful({ href, label, sentence }: WordedLink & { sentence: string }): boolean {
+function isDoubtful({ href, label, sentence }: WordedLink & { sentence: string }, ownPieces: Set<string>): boolean {
   const url = URL.parse(pageOf(destinationOf(href)));
   if (!url?.protocol.startsWith("http")) return false;
   return (
-    hasKey(href) || url.search !== "" || ACCOUNT_PHRASE.test(sentence) || ACCOUNT_WORD.test(`${label} ${url.pathname}`)
+    hasKey(href) ||
+    url.search !== "" ||
+    piecesOf(url).some((piece) => ownPieces.has(piece)) ||
+    ACCOUNT_PHRASE.test(sentence) ||
+    ACCOUNT_WORD.test(`${label} ${url.pathname}`)
   );
+}
+
+/** A key of letters alone looks like a word, and shows only by standing in the reader's own links too. */
+function piecesOf({ hostname, pathname }: URL): string[] {
+  return (pathname.match(/[a-z\d]{6,}/gi) ?? []).map((piece) => `${hostname} ${piece}`);
 }
 
 function headlinedPage({ href, label, role }: WordedLink): string | undefined {
