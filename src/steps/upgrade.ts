@@ -32,6 +32,7 @@ export async function cleanAgain({ db, feed, patterns }: Refresh): Promise<void>
     const known = headers ?? latestHeaders(db, feed.id);
     const mail: Mail = {
       unsubscribe: [],
+      recipientNames: [],
       ...known,
       key,
       subject: page.title,

@@ -160,6 +160,38 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
     });
   });
 
+  test.each([
+    ["whole", ""],
+    ["split", '<item css="p"/>'],
+  ])(
+    "mail that laxer rules stored %s is cleaned again, also if it is gone, and keeps its GUIDs",
+    async (_, patterns) => {
+      const { account, home, empty } = setUp('from="news@"', patterns);
+      const to = "Ada Lindqvist <ada@example.net>";
+      const html = (news) => `<p>${news} MARK</p><p>Also ${news} elsewhere</p>`;
+      await account.deliver(issue("Gone", { to, html: html("Frost") }));
+      await home.refresh();
+      await empty();
+      await account.deliver(issue("There", { to, html: html("Thaw") }));
+      await home.refresh();
+      const guids = home.items().map(({ guid }) => guid);
+      const leak = 'for Ada Lindqvist <a href=\\"https://example.org/x/9f8e7d6c5b\\">Unsubscribe</a>';
+      home.sql(
+        `UPDATE items SET fields = json_remove(replace(fields, 'MARK', '${leak}'), '$.sender'), shown = replace(shown, 'MARK', '${leak}')`,
+      );
+      home.sql(
+        `UPDATE mails SET page = replace(page, 'MARK', '${leak}'), headers = NULL, cleaning = 0, published = NULL`,
+      );
+      home.sql("UPDATE sources SET state = json_remove(state, '$.cleaning')");
+      home.sql("UPDATE documents SET release = NULL");
+
+      await home.refresh();
+      expect(home.items().map(({ guid }) => guid)).toEqual(guids);
+      expect(home.published()).toMatch(/Frost for/);
+      expect(home.published()).not.toMatch(/Lindqvist|9f8e7d6c5b/);
+    },
+  );
+
   test("the mailbox's user is a recipient, though no header names them", async () => {
     const { account, home } = setUp('from="news@"');
     await account.deliver(mailOf({ to: "undisclosed-recipients:;", text: `Credits of ${account.user}: three` }));
