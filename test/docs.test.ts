@@ -46,6 +46,7 @@ const CASES = {
   digest: [DIGEST, titles("Tide tables go online", "Ferry fares are frozen", "Seals are back in the bay")],
   stories: [DIGEST, Array(4).fill({ description: expect.stringContaining("Whole issue") })],
   essays: [DIGEST, titles("An issue")],
+  letters: [DIGEST, [{ title: "An issue", categories: ["Weekly"] }]],
   letter: [
     read("config/examples/weekly.eml"),
     ["Software", "Software", "Hardware", "Hardware", "Holidays"].map((name) => ({ categories: [name] })),

@@ -175,7 +175,8 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
       await account.deliver(issue("There", { to, html: html("Thaw") }));
       await home.refresh();
       const guids = home.items().map(({ guid }) => guid);
-      const leak = 'for Ada Lindqvist <a href=\\"https://example.org/x/9f8e7d6c5b\\">Unsubscribe</a>';
+      const leak =
+        'for Ada Lindqvist, and for all in the valley. <a href=\\"https://example.org/x/9f8e7d6c5b\\">Unsubscribe</a>';
       home.sql(
         `UPDATE items SET fields = json_remove(replace(fields, 'MARK', '${leak}'), '$.sender'), shown = replace(shown, 'MARK', '${leak}')`,
       );
