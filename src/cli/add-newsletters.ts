@@ -64,6 +64,7 @@ function offersOf({ newsletters, folders }: Found): Offer[] {
     about: [count(mails, "mail"), route.list ?? route.from ?? ""],
     isInAll: !inPureFolders.some((each) => each.folder === folder && isSameRoute(each.route, route)),
   }));
+  const toRead = new Set(newsletters.map(({ folder }) => folder));
   const whole = folders.map(({ folder, newsletters, others }) => ({
     name: folder,
     folder,
@@ -73,7 +74,7 @@ function offersOf({ newsletters, folders }: Found): Offer[] {
       count(newsletters.length, "newsletter"),
       `a feed for each, and for any that comes later${others > 0 ? `; also publishes ${count(others, "other sender")}` : ""}`,
     ],
-    isInAll: others === 0,
+    isInAll: others === 0 && toRead.has(folder),
   }));
   return [...single, ...whole];
 }

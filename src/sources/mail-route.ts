@@ -26,13 +26,10 @@ function holds(header: keyof Route, value: string, text: string): boolean {
   );
 }
 
-/** Whether the conditions say all that the others did, as against something else. */
-export function isNarrower(route: Route, before: Route): boolean {
-  return conditionsOf(before).every(([header, text]) => plain(route[header] ?? "").includes(plain(text)));
-}
-
 export function isSameRoute(a: Route, b: Route): boolean {
-  return isNarrower(a, b) && isNarrower(b, a);
+  return conditionsOf(a)
+    .concat(conditionsOf(b))
+    .every(([header]) => plain(a[header] ?? "") === plain(b[header] ?? ""));
 }
 
 const MOST_SLIPS = 2;

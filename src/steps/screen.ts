@@ -1,7 +1,8 @@
 /** Which of a feed's stored mails may be published. That changes with its conditions, and with what is known of a sender. */
 import { count } from "../log.ts";
+import { memo } from "../memo.ts";
 import type { MailSource } from "../model.ts";
-import { isNarrower, isSameRoute, meets } from "../sources/mail-route.ts";
+import { isSameRoute, meets } from "../sources/mail-route.ts";
 import { type Delivered, deliveredMails, eraseMails, leaveOut } from "../store/screening.ts";
 import { sourceState } from "../store/sources.ts";
 import { type Refresh, tell } from "./refresh-state.ts";
@@ -20,12 +21,15 @@ export function screenMails(refresh: Refresh): void {
     mails.map((mail) => [mail, sourcesOf(mail).filter(({ route }) => meets(mail.routes, route))]),
   );
   const unmet = mails.filter((mail) => admitting.get(mail)?.length === 0);
-  // Conditions that nothing stored meets may be a slip of the pen, which must not cost the archive.
+  // An edit after which none of the old conditions' mail is left may be a slip of the pen, which must not cost the archive.
+  const kept = mails.filter((mail) => admitting.get(mail)?.length);
+  const leavesSome = memo((conditions: string) => kept.some(({ routes }) => meets(routes, JSON.parse(conditions))));
   const isMeant = (mail: Delivered) => {
     const { conditions } = mail;
-    const some = (test: typeof isNarrower) =>
-      conditions && sourcesOf(mail).some(({ route }) => test(route, conditions));
-    return !some(isSameRoute) && (unmet.length < mails.length || some(isNarrower));
+    if (!conditions) return sources.length === 1 && kept.length > 0;
+    return (
+      !sourcesOf(mail).some(({ route }) => isSameRoute(route, conditions)) && leavesSome(JSON.stringify(conditions))
+    );
   };
   const erased = unmet.filter(isMeant);
   if (erased.length > 0) {

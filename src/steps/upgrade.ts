@@ -1,5 +1,6 @@
 import { setImmediate as pause } from "node:timers/promises";
 import { senderOf } from "../fields.ts";
+import { memo } from "../memo.ts";
 import type { Mail } from "../model.ts";
 import { sourceState } from "../store/sources.ts";
 import { latestHeaders, outdatedItems, outdatedMail, saveCleaned, saveContent } from "../store/upgrade.ts";
@@ -26,10 +27,12 @@ export async function upgrade({ db, feed, now, round }: Refresh): Promise<void> 
 /** Cleans again the stored mails that reading the folder afresh has not replaced: those that are split, or gone from it. */
 export async function cleanAgain({ db, feed, patterns }: Refresh): Promise<void> {
   const users = feed.sources.flatMap((source) => (source.kind === "mail" ? source.mailbox.user : []));
+  const headersBy = memo((author: string | undefined) => latestHeaders(db, feed.id, author));
   for (let stored = outdatedMail(db, feed.id); stored; stored = outdatedMail(db, feed.id)) {
     const { key, page, headers, files, ids } = stored;
-    // Where its own headers are lost, the reader is the one whom the latest mail names.
-    const known = headers ?? latestHeaders(db, feed.id);
+    // Where its own headers are lost, its author's other mail tells its list, and any mail its reader.
+    const authors = headers ?? headersBy(page.author);
+    const known = authors ?? headersBy(undefined);
     const mail: Mail = {
       unsubscribe: [],
       recipientNames: [],
@@ -40,7 +43,7 @@ export async function cleanAgain({ db, feed, patterns }: Refresh): Promise<void>
       recipients: [...users, ...(known?.recipients ?? [])],
       attachments: files.map((file) => ({ file, label: file, content: new Uint8Array() })),
     };
-    const items = stored.items.map((fields) => ({ ...(headers && { sender: senderOf(headers) }), ...fields }));
+    const items = stored.items.map((fields) => ({ ...(authors && { sender: senderOf(authors) }), ...fields }));
     const cleaned = await patterns.run("cleanAgain", { mail, page, items }, feed);
     saveCleaned(db, feed.id, key, cleaned.page, new Map(ids.map((id, index) => [id, cleaned.items[index] ?? {}])));
   }

@@ -56,9 +56,14 @@ export function outdatedMail(db: Database, feed: string) {
   };
 }
 
-export function latestHeaders(db: Database, feed: string): Headers | undefined {
-  const sql = "SELECT key FROM mails WHERE feed = ? AND headers IS NOT NULL ORDER BY rowid DESC LIMIT 1";
-  return headersOf(db, feed, db.column<string>(sql, feed)[0] ?? "");
+/** Of the latest mail that has them and, if one is named, is by that author. */
+export function latestHeaders(db: Database, feed: string, author?: string): Headers | undefined {
+  const [key = ""] = db.column<string>(
+    `SELECT key FROM mails WHERE feed = ? AND headers IS NOT NULL
+     AND (? IS NULL OR headers ->> '$.sender.name' = ? OR headers ->> '$.sender.address' = ?) ORDER BY rowid DESC LIMIT 1`,
+    ...[feed, author, author, author],
+  );
+  return headersOf(db, feed, key);
 }
 
 /** The items keep their keys and GUIDs. */

@@ -123,28 +123,35 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
       expect(home.published() + stored()).not.toMatch(/Confidential|Salary|Payroll|hr@/);
     });
 
-    test("so is all of it, where the condition only gained", async () => {
+    test("where none of it is left, it is erased once the new condition meets a mail", async () => {
       const { account, home, define, stored } = setUp('from="example.org"');
       await account.deliver(salary());
       await home.refresh();
       define('from="news@example.org"');
       await home.refresh();
-      expect(home.published() + stored()).not.toContain("Confidential");
-    });
-
-    test("a slip that nothing meets unpublishes, and mending it brings all back", async () => {
-      const { account, home, define, empty } = setUp('from="news@example.org"');
+      expect(home.published()).not.toContain("Confidential");
       await account.deliver(issue("A"));
       await home.refresh();
-      const before = home.items();
-      await empty();
-      define('from="nwes@example.org"');
-      await home.refresh();
-      expect(home.items()).toEqual([]);
-      define('from="news@example.org"');
-      await home.refresh();
-      expect(home.items()).toEqual(before);
+      expect(stored()).not.toContain("Confidential");
     });
+
+    test.each(['from="nwes@example.org"', 'from="news@example.org" subject="Isue"', 'folder="Nope" from="nwes@"'])(
+      "a slip such as %s only unpublishes, and mending it brings all back",
+      async (slip) => {
+        const beside = (conditions) => `from="hr@example.org"/><mail ${conditions}`;
+        const { account, home, define, empty } = setUp(beside('from="news@example.org"'));
+        await account.deliver([issue("A"), salary()]);
+        await home.refresh();
+        const before = home.items();
+        await empty();
+        define(beside(slip));
+        await home.refresh();
+        expect(home.titles()).toEqual(["Salary"]);
+        define(beside('from="news@example.org"'));
+        await home.refresh();
+        expect(home.items()).toEqual(before);
+      },
+    );
 
     test("mail stored without its headers is judged by the folder's, or else kept", async () => {
       const { account, home, define, empty, titles } = setUp('from="example.org"');
@@ -189,6 +196,9 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
       await home.refresh();
       expect(home.items().map(({ guid }) => guid)).toEqual(guids);
       expect(home.published()).toMatch(/Frost for/);
+      expect(home.sql("SELECT DISTINCT fields ->> 'sender' AS sender FROM items")).toEqual([
+        { sender: "news@example.org" },
+      ]);
       expect(home.published()).not.toMatch(/Lindqvist|9f8e7d6c5b/);
     },
   );

@@ -88,11 +88,12 @@ describe.skipIf(lacks("dovecot", "openssl"))("of a folder", () => {
     const account = dovecot.account();
     const mails = [tools("T1"), cafe("C1"), cafe("C2")];
     await account.deliver([...mails, mailOf({ from: "b@b.example" }), mailOf({ from: "mum@example.com" })]);
+    await account.deliver(mails, "Label");
     await account.deliver(mails, "News");
     const home = makeHome(account.element());
     const { stdout } = await home.cli("add --mailbox m --all");
     expect(stdout).toMatch(
-      /^1\. +Café & Co +2 mails +b@b.example +News\n2\. +Tool News .* News\n3\. +News +2 newsletters.*\nPassed over 1 sender /,
+      /^1\. +Café & Co +2 mails +b@b.example +News\n2\. +Tool News .* News\n3\. +Label .*\n4\. +News +2 newsletters.*\nPassed over 1 sender /,
     );
     expect(readdirSync(home.config).filter((name) => name.endsWith(".xml"))).toEqual(["feeds.xml", "news.xml"]);
     await home.cli("run");
