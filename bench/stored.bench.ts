@@ -1,9 +1,9 @@
 /** Run by Vitest, for the sake of the tests' homes and clock. */
 import { expect, onTestFinished, test } from "vitest";
 import { readTable } from "../src/definition/folder.ts";
-import { refresh } from "../src/refresh.ts";
-import { Round } from "../src/sources/round.ts";
-import { closeServices, openServices } from "../src/steps/services.ts";
+import { refresh } from "../src/refresh/refresh.ts";
+import { closeServices, openServices } from "../src/refresh/services.ts";
+import { SharedReads } from "../src/sources/shared-reads.ts";
 import { makeHome, setClock } from "../test/support/home.ts";
 import { CSS, cpuOf, inTurns, report } from "./harness.js";
 import { listing } from "./pages.js";
@@ -18,7 +18,7 @@ async function feedWith(stored) {
     setClock(Date.now() + 3 * 86_400_000);
     home.write("config/page.html", page);
     return cpuOf(async () => {
-      const { line } = await refresh(feeds[0], services, new Round(feeds, home.data));
+      const { line } = await refresh(feeds[0], services, new SharedReads(feeds, home.data));
       expect(line).toMatch(/^f: [1-9]\d* new/);
     });
   };

@@ -1,15 +1,16 @@
 /** InfoScraper as a library: a page or a mail in, items or RSS out, with no daemon and no files. */
+
+import { homeAt } from "./base/home.ts";
 import { buildTable } from "./definition/table.ts";
 import { elementOf, literal } from "./definition/write.ts";
-import { homeAt } from "./home.ts";
-import type { Channel, Document, Fields, Part } from "./model.ts";
-import { type Preview, preview } from "./preview.ts";
+import { readMessages } from "./mail/message/index.ts";
+import type { Channel, Document, Fields, Part } from "./model/index.ts";
 import { toRss } from "./publish/rss.ts";
+import { type Preview, preview } from "./refresh/preview.ts";
+import { openWorkers } from "./refresh/services.ts";
 import { toDocument } from "./sources/decode.ts";
-import { readMessages } from "./sources/message/index.ts";
-import { openWorkers } from "./steps/services.ts";
 
-export type { FeedInfo, Fields as Item, Filter, OnChange } from "./model.ts";
+export type { FeedInfo, Fields as Item, Filter, OnChange } from "./model/index.ts";
 
 /** HTML, text, JSON or a feed, with its address; or a mail, as in an .eml file. */
 export type Input = { page: string | Uint8Array; url?: string } | { mail: string | Uint8Array; part?: Part };

@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline";
+import { UsageError } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { count } from "../base/log.ts";
 import { takenIds } from "../definition/folder.ts";
 import { elementOf, freeId, literal } from "../definition/write.ts";
-import { UsageError } from "../errors.ts";
-import type { Home } from "../home.ts";
-import { count } from "../log.ts";
-import type { Mailbox, Route, Table } from "../model.ts";
+import type { Mailbox, Route, Table } from "../model/index.ts";
 import { connect } from "../sources/imap/connect.ts";
 import { type Found, findNewsletters } from "../sources/imap/newsletters.ts";
 import { isSameRoute } from "../sources/mail-route.ts";

@@ -1,7 +1,7 @@
+import type { Home } from "../base/home.ts";
+import { count, log } from "../base/log.ts";
 import { doubtfulFields } from "../definition/field-names.ts";
-import type { Home } from "../home.ts";
-import { count, log } from "../log.ts";
-import { formatMistake } from "../place.ts";
+import { formatMistake } from "../model/place.ts";
 import { exitStatus, loadTable } from "./table.ts";
 
 export default async function check(home: Home): Promise<number> {

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
+import type { Home } from "../base/home.ts";
+import { count, log } from "../base/log.ts";
 import { itemElement } from "../definition/write.ts";
-import { type StructureReport, structuresOf } from "../extract/inspect/structures.ts";
-import type { Home } from "../home.ts";
 import { shorten } from "../html/text.ts";
-import { count, log } from "../log.ts";
-import type { Document, Source } from "../model.ts";
+import type { Document, Source } from "../model/index.ts";
+import { type StructureReport, structuresOf } from "../patterns/inspect/structures.ts";
 import { closeBrowser } from "../sources/browser/chromium.ts";
 import { render } from "../sources/browser/render.ts";
 import { sessionFor } from "../sources/web.ts";

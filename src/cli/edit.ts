@@ -1,8 +1,8 @@
+import { codeOf, UsageError } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { log } from "../base/log.ts";
 import { startEditor } from "../editor/server.ts";
-import { codeOf, UsageError } from "../errors.ts";
-import type { Home } from "../home.ts";
-import { log } from "../log.ts";
-import { peekAtDatabase } from "../steps/open-database.ts";
+import { peekAtDatabase } from "../refresh/open-database.ts";
 import { print } from "./output.ts";
 
 export default async function edit(home: Home, { port = 0 }: { port?: number }): Promise<number> {

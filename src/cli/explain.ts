@@ -1,8 +1,8 @@
+import { count } from "../base/log.ts";
 import { doubtfulFields } from "../definition/field-names.ts";
-import { count } from "../log.ts";
-import type { Feed, Trace } from "../model.ts";
-import { formatMistake, formatPlace } from "../place.ts";
-import type { Preview } from "../preview.ts";
+import type { Feed, Trace } from "../model/index.ts";
+import { formatMistake, formatPlace } from "../model/place.ts";
+import type { Preview } from "../refresh/preview.ts";
 
 const SAMPLES = 3;
 

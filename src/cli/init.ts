@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import type { Home } from "../base/home.ts";
+import { packageFile } from "../base/package.ts";
 import { tableFileNames } from "../definition/folder.ts";
 import { writeSchema } from "../definition/write.ts";
-import type { Home } from "../home.ts";
-import { packageFile } from "../package.ts";
 import { print } from "./output.ts";
 
 export default async function init(home: Home): Promise<number> {

@@ -1,5 +1,5 @@
-import { UsageError } from "../errors.ts";
-import type { Home } from "../home.ts";
+import { UsageError } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
 import { connect } from "../sources/imap/connect.ts";
 import { login } from "../sources/imap/login.ts";
 import { print } from "./output.ts";

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { messageOf, UsageError } from "../errors.ts";
-import { type Home, homeAt } from "../home.ts";
-import { log } from "../log.ts";
-import { VERSION } from "../package.ts";
+import { messageOf, UsageError } from "../base/errors.ts";
+import { type Home, homeAt } from "../base/home.ts";
+import { log } from "../base/log.ts";
+import { VERSION } from "../base/package.ts";
 
 const program = new Command("infoscraper")
   .description("Turns web pages and e-mail newsletters into RSS files.")

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { UsageError } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { log } from "../base/log.ts";
 import { readTableFile } from "../definition/folder.ts";
-import { UsageError } from "../errors.ts";
-import { holesOf } from "../extract/inspect/holes.ts";
-import type { Home } from "../home.ts";
-import { log } from "../log.ts";
+import { holesOf } from "../patterns/inspect/holes.ts";
 import { print, printColumns, printJson } from "./output.ts";
 import { readSource } from "./source.ts";
 

@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Home } from "../base/home.ts";
 import { addressOf } from "../definition/server.ts";
 import { tableOf, writeSchema } from "../definition/write.ts";
-import type { Home } from "../home.ts";
-import type { Table } from "../model.ts";
+import type { Table } from "../model/index.ts";
 import { print } from "./output.ts";
 
 /** Writes a feed into a file of its own, and never over another. */

@@ -1,7 +1,7 @@
+import { printable } from "../base/log.ts";
 import { parseFragment } from "../html/parse.ts";
 import { shorten, textOf } from "../html/text.ts";
-import { printable } from "../log.ts";
-import type { Fields } from "../model.ts";
+import type { Fields } from "../model/index.ts";
 
 export function print(text = ""): void {
   process.stdout.write(`${printable(text)}\n`);

@@ -1,8 +1,8 @@
-import type { Home } from "../home.ts";
-import { count } from "../log.ts";
+import type { Home } from "../base/home.ts";
+import { count } from "../base/log.ts";
 import { removeFeed } from "../publish/feed.ts";
-import { publish } from "../steps/publish.ts";
-import { closeServices, openServices } from "../steps/services.ts";
+import { publish } from "../refresh/publish.ts";
+import { closeServices, openServices } from "../refresh/services.ts";
 import { feedState, forgetFeed } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
 import { print } from "./output.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import type { Home } from "../home.ts";
-import { count, showProgress } from "../log.ts";
-import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from "../steps/overview.ts";
-import { RefreshQueue } from "../steps/queue.ts";
-import { closeServices, openServices } from "../steps/services.ts";
+import type { Home } from "../base/home.ts";
+import { count, showProgress } from "../base/log.ts";
+import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
+import { RefreshQueue } from "../refresh/queue.ts";
+import { closeServices, openServices } from "../refresh/services.ts";
 import { tuneEngine } from "./engine.ts";
 import { exitStatus, loadRunningTable, named } from "./table.ts";
 

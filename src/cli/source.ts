@@ -1,11 +1,11 @@
 /** A SOURCE on the command line: a URL, a file or the standard input. */
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { messageOf, UsageError } from "../base/errors.ts";
 import { buildTable } from "../definition/table.ts";
 import { elementOf, literal } from "../definition/write.ts";
-import { messageOf, UsageError } from "../errors.ts";
 import { isWebUrl } from "../html/url.ts";
-import type { Document, Feed, Source } from "../model.ts";
+import type { Document, Feed, Source } from "../model/index.ts";
 import { readDocuments } from "../sources/document.ts";
 
 export interface SourceOptions {

@@ -1,7 +1,7 @@
+import { codeOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { dateLogs, log } from "../base/log.ts";
 import { Daemon } from "../daemon/daemon.ts";
-import { codeOf } from "../errors.ts";
-import type { Home } from "../home.ts";
-import { dateLogs, log } from "../log.ts";
 import { withLock } from "../store/lock.ts";
 import { tuneEngine } from "./engine.ts";
 import { print, printColumns } from "./output.ts";

@@ -1,7 +1,7 @@
-import type { Home } from "../home.ts";
+import type { Home } from "../base/home.ts";
 import { shorten } from "../html/text.ts";
-import { peekAtDatabase } from "../steps/open-database.ts";
-import { healthOf } from "../steps/overview.ts";
+import { peekAtDatabase } from "../refresh/open-database.ts";
+import { healthOf } from "../refresh/overview.ts";
 import { print, printColumns, printJson } from "./output.ts";
 import { exitStatus, loadRunningTable } from "./table.ts";
 

@@ -1,11 +1,12 @@
+import { UsageError } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { log, maskLogs } from "../base/log.ts";
 import { readTable } from "../definition/folder.ts";
 import { type RunningTable, readRunningTable } from "../definition/last-good.ts";
 import { suggest } from "../definition/suggest.ts";
-import { UsageError } from "../errors.ts";
-import type { Home } from "../home.ts";
-import { hideInLogs, log } from "../log.ts";
-import type { Table } from "../model.ts";
-import { formatMistake } from "../place.ts";
+import type { Table } from "../model/index.ts";
+import { formatMistake } from "../model/place.ts";
+import { messageMasker } from "../secrets/mask.ts";
 
 /** Reads the table, and logs its mistakes. */
 export function loadTable(home: Home): Table {
@@ -18,7 +19,7 @@ export function loadRunningTable(home: Home): RunningTable {
 }
 
 function logged<Loaded extends Table>(table: Loaded): Loaded {
-  hideInLogs(table.secrets);
+  maskLogs(messageMasker(table.secrets));
   for (const mistake of table.mistakes) log(formatMistake(mistake));
   return table;
 }

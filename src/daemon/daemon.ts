@@ -2,15 +2,16 @@ import { setMaxListeners } from "node:events";
 import { existsSync, type FSWatcher } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
+import { messageOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { count, log, maskLogs } from "../base/log.ts";
 import { type RunningTable, readRunningTable } from "../definition/last-good.ts";
 import { DEFAULT_SERVER } from "../definition/server.ts";
-import { messageOf } from "../errors.ts";
-import type { Home } from "../home.ts";
-import { count, hideInLogs, log } from "../log.ts";
-import type { Table } from "../model.ts";
-import { keepLastGood, mistakesOf, publishDirectory, reportMistakes, unpublishRemoved } from "../steps/overview.ts";
-import { publish } from "../steps/publish.ts";
-import { openServices, type Services, stopWorkers } from "../steps/services.ts";
+import type { Table } from "../model/index.ts";
+import { keepLastGood, mistakesOf, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
+import { publish } from "../refresh/publish.ts";
+import { openServices, type Services, stopWorkers } from "../refresh/services.ts";
+import { messageMasker } from "../secrets/mask.ts";
 import { withLock } from "../store/lock.ts";
 import { Listener } from "./listener.ts";
 import { stampOf, watchConfig } from "./reload.ts";
@@ -94,7 +95,7 @@ export class Daemon {
 
   #load(): RunningTable {
     this.table = readRunningTable(this.home, this.table);
-    hideInLogs(this.table.secrets);
+    maskLogs(messageMasker(this.table.secrets));
     for (const line of [...mistakesOf(this.table), `the table has ${count(this.table.feeds.length, "feed")}`])
       log(line);
     keepLastGood(this.table, this.#services);

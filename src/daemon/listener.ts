@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { codeOf, messageOf } from "../errors.ts";
-import type { Server, Table } from "../model.ts";
-import { packageFile } from "../package.ts";
+import { codeOf, messageOf } from "../base/errors.ts";
+import { packageFile } from "../base/package.ts";
+import type { Server, Table } from "../model/index.ts";
 import { serve } from "./server.ts";
 
 /** With more feeds, refreshes would keep readers waiting. With fewer, a thread is not worth its memory. */

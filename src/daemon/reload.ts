@@ -1,6 +1,6 @@
 import { existsSync, type FSWatcher, readdirSync, statSync, watch } from "node:fs";
 import { join } from "node:path";
-import type { Home } from "../home.ts";
+import type { Home } from "../base/home.ts";
 
 /** Changes when a file in config/ does, or is added: a script may come after the feed that names it. */
 export function stampOf(home: Home): string {

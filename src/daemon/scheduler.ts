@@ -1,8 +1,8 @@
-import type { Feed } from "../model.ts";
-import { RefreshQueue } from "../steps/queue.ts";
-import type { Services } from "../steps/services.ts";
+import { MINUTE } from "../base/time.ts";
+import type { Feed } from "../model/index.ts";
+import { RefreshQueue } from "../refresh/queue.ts";
+import type { Services } from "../refresh/services.ts";
 import { dueFeeds, enrol, feedState, nextDue } from "../store/feeds.ts";
-import { MINUTE } from "../time.ts";
 
 /** Starts feeds when they are due. Due times are in the database, so a run that a restart or a sleep missed is made up once. */
 export class Scheduler {

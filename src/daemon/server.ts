@@ -7,8 +7,8 @@ import { hostname } from "node:os";
 import { join, sep } from "node:path";
 import compression from "compression";
 import send from "send";
-import { digest } from "../digest.ts";
-import type { Server } from "../model.ts";
+import { hashOf } from "../base/hash.ts";
+import type { Server } from "../model/index.ts";
 
 /** Serves the folder, and nothing else. */
 export async function serve(folder: string, settings: Server): Promise<HttpServer> {
@@ -39,7 +39,7 @@ async function answer(
   }
   const parts = new URL(request.url ?? "", "http://server").pathname.split("/").slice(1).map(decodeURIComponent);
   if (settings.token) {
-    if (!timingSafeEqual(Buffer.from(digest(parts.shift())), Buffer.from(digest(settings.token))))
+    if (!timingSafeEqual(Buffer.from(hashOf(parts.shift())), Buffer.from(hashOf(settings.token))))
       return refuse(response, 404, "Not found.");
     if (parts.length === 0) return void response.writeHead(301, { location: `${settings.token}/` }).end();
   }

@@ -1,5 +1,5 @@
-import { digest, versionOf } from "../digest.ts";
-import type { Feed, Rules, Source } from "../model.ts";
+import { hashOf, versionOf } from "../base/hash.ts";
+import type { Feed, Rules, Source } from "../model/index.ts";
 import { checkFieldNames } from "./field-names.ts";
 import { RESERVED_IDS } from "./language.ts";
 import { readRules } from "./rules.ts";
@@ -48,7 +48,7 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
 
 /** At a minute that depends on the id, so that feeds do not all run at once; but a mailbox's do, to share its reading. */
 function usualSchedule(id: string, sources: Source[]): string {
-  const minuteOf = (name: string) => Number.parseInt(digest(name).slice(0, 6), 16) % 60;
+  const minuteOf = (name: string) => Number.parseInt(hashOf(name).slice(0, 6), 16) % 60;
   const [first] = sources;
   if (first?.kind !== "mail" || sources.some(({ kind }) => kind === "web")) return `${minuteOf(id)} * * * *`;
   return `${[0, 10, 20, 30, 40, 50].map((minute) => minute + (minuteOf(first.mailbox.id) % 10))} * * * *`;

@@ -1,8 +1,8 @@
 /** Any name makes a field, so a misspelt one shows only where what is set and what is read do not meet. */
 import { readFileSync } from "node:fs";
-import { STANDARD_FIELDS } from "../fields.ts";
-import { holeNames } from "../holes.ts";
-import type { Feed, Mistake, Pattern, Regex, Script, Source } from "../model.ts";
+import { STANDARD_FIELDS } from "../model/fields.ts";
+import { holeNames } from "../model/holes.ts";
+import type { Feed, Mistake, Pattern, Regex, Script, Source } from "../model/index.ts";
 import { childrenNamed, report, type Scope } from "./scope.ts";
 import { isSlipFor, suggest } from "./suggest.ts";
 import type { XmlElement } from "./xml.ts";

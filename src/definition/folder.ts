@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../errors.ts";
-import type { Home } from "../home.ts";
-import { lazy } from "../lazy.ts";
-import { LIMITS, megabytes } from "../limits.ts";
-import type { Mistake, Table } from "../model.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { lazy } from "../base/lazy.ts";
+import type { Mistake, Table } from "../model/index.ts";
+import { LIMITS, megabytes } from "../model/limits.ts";
 import type { Scope } from "./scope.ts";
 import { buildTable, type TableFile } from "./table.ts";
 

@@ -1,6 +1,6 @@
 /** What can still be told of the user's wishes from files that have mistakes. */
-import { memo } from "../memo.ts";
-import type { Table } from "../model.ts";
+import { memo } from "../base/memo.ts";
+import type { Table } from "../model/index.ts";
 import type { Config } from "./folder.ts";
 import { withPlainLineEnds } from "./lines.ts";
 import { childrenNamed } from "./scope.ts";

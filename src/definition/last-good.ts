@@ -2,11 +2,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { messageOf } from "../errors.ts";
-import type { Home } from "../home.ts";
-import { log } from "../log.ts";
-import type { Feed, Server, Table } from "../model.ts";
-import { writeWhole } from "../write-file.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { log } from "../base/log.ts";
+import { writeWhole } from "../base/write-file.ts";
+import type { Feed, Server, Table } from "../model/index.ts";
 import { type Config, readConfig, tableOf } from "./folder.ts";
 import { serverTags, wantedIn } from "./intent.ts";
 import { addressOf } from "./server.ts";

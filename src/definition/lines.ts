@@ -1,7 +1,7 @@
 /** Places and offsets count in text whose line ends are `\n`. */
 
-import type { Place } from "../model.ts";
-import { firstIndex } from "../search.ts";
+import { firstIndex } from "../base/binary-search.ts";
+import type { Place } from "../model/index.ts";
 
 export function withPlainLineEnds(text: string): string {
   return text.replace(/\r\n?/g, "\n");

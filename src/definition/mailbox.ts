@@ -1,4 +1,4 @@
-import type { Mailbox } from "../model.ts";
+import type { Mailbox } from "../model/index.ts";
 import { expanded, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 

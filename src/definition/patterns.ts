@@ -1,4 +1,4 @@
-import type { Bounds, Matcher, Pattern, Regex } from "../model.ts";
+import type { Bounds, Matcher, Pattern, Regex } from "../model/index.ts";
 import { MATCHERS, PATTERNS } from "./language.ts";
 import { childrenNamed, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";

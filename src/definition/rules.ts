@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Condition, Rules, Script } from "../model.ts";
+import type { Condition, Rules, Script } from "../model/index.ts";
 import { matcherText } from "./patterns.ts";
 import { childrenNamed, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";

@@ -1,4 +1,4 @@
-import type { Mistake, Secrets } from "../model.ts";
+import type { Mistake, Secrets } from "../model/index.ts";
 import type { XmlElement } from "./xml.ts";
 
 /** What reading one element of a table needs, and what it leaves behind. */

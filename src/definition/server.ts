@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Server, Table } from "../model.ts";
+import type { Server, Table } from "../model/index.ts";
 import { expanded, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
-import { digest, versionOf } from "../digest.ts";
-import type { Mailbox, Part, Source } from "../model.ts";
+import { hashOf, versionOf } from "../base/hash.ts";
+import type { Mailbox, Part, Source } from "../model/index.ts";
 import { SOURCES } from "./language.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
 import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
@@ -28,8 +28,8 @@ export function readSources(
 
     const { url, body, path, folder, from, to, subject, list } = element.attributes;
     const isMail = details.kind === "mail";
-    const identity = isMail ? digest(details.mailbox.id, folder, from, to, subject, list) : digest(url, body, path);
-    const key = digest(identity, seen.filter((other) => other === identity).length);
+    const identity = isMail ? hashOf(details.mailbox.id, folder, from, to, subject, list) : hashOf(url, body, path);
+    const key = hashOf(identity, seen.filter((other) => other === identity).length);
     seen.push(identity);
     // A new password must not send a feed back through all its mail.
     const recipe = versionOf(patterns, reading, isMail ? [details.part, details.route, details.sinceDays] : details);

@@ -1,4 +1,4 @@
-import { lazy } from "../lazy.ts";
+import { lazy } from "../base/lazy.ts";
 
 const levenshtein = lazy<typeof import("fastest-levenshtein")>("fastest-levenshtein");
 

@@ -1,6 +1,6 @@
-import { digest } from "../digest.ts";
-import type { Feed, Mailbox, Mistake, Place, Secrets, Table } from "../model.ts";
-import { formatPlace } from "../place.ts";
+import { hashOf } from "../base/hash.ts";
+import type { Feed, Mailbox, Mistake, Place, Secrets, Table } from "../model/index.ts";
+import { formatPlace } from "../model/place.ts";
 import { readFeed } from "./feed.ts";
 import { withPlainLineEnds } from "./lines.ts";
 import { readMailbox } from "./mailbox.ts";
@@ -67,7 +67,7 @@ export function buildTable(files: readonly TableFile[], variables: Scope["variab
     for (const source of feed.sources)
       if (source.kind === "mail") Object.assign(feed.secrets, mailboxSecrets.get(source.mailbox.id));
     // A feed's files hold their own address, so a move is an edit of every feed.
-    feed.version = digest(feed.version, server.address);
+    feed.version = hashOf(feed.version, server.address);
   }
   return {
     feeds,

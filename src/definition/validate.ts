@@ -1,4 +1,4 @@
-import { STANDARD_FIELDS } from "../fields.ts";
+import { STANDARD_FIELDS } from "../model/fields.ts";
 import { type AttributeSpec, type ElementSpec, LANGUAGE } from "./language.ts";
 import { expanded, report, type Scope, VARIABLE } from "./scope.ts";
 import { nearest, suggest } from "./suggest.ts";

@@ -1,7 +1,7 @@
-import { cronProblem } from "../cron.ts";
-import { messageOf } from "../errors.ts";
-import { lazy } from "../lazy.ts";
-import { compileRegex } from "../regex.ts";
+import { messageOf } from "../base/errors.ts";
+import { lazy } from "../base/lazy.ts";
+import { cronProblem } from "../dates/cron.ts";
+import { compileRegex } from "../model/regex.ts";
 import type { AttributeSpec, ValueType } from "./language.ts";
 import { nearest, suggest } from "./suggest.ts";
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { Home } from "../home.ts";
+import type { Home } from "../base/home.ts";
+import { writeWhole } from "../base/write-file.ts";
 import { xmlSafe } from "../html/escape.ts";
 import { slugOf } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
-import type { Structure } from "../model.ts";
-import { writeWhole } from "../write-file.ts";
+import type { Structure } from "../model/index.ts";
 import { RESERVED_IDS } from "./language.ts";
 import { schema } from "./schema.ts";
 

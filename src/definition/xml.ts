@@ -1,7 +1,7 @@
 import { decodeXML } from "entities/decode";
-import { messageOf } from "../errors.ts";
-import { lazy } from "../lazy.ts";
-import type { Mistake, Place } from "../model.ts";
+import { messageOf } from "../base/errors.ts";
+import { lazy } from "../base/lazy.ts";
+import type { Mistake, Place } from "../model/index.ts";
 import { isAmbiguous, maskAsTyped, unmask } from "./as-typed.ts";
 import { locator } from "./lines.ts";
 import { startTagOf } from "./start-tag.ts";

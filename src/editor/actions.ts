@@ -1,17 +1,11 @@
 /** All that the page can ask for. */
-import { messageOf } from "../errors.ts";
-import type { Workers } from "../steps/services.ts";
+import { messageOf } from "../base/errors.ts";
+import { changesFor } from "./clicks.ts";
 import { createFile, openFile, overviewOf } from "./files.ts";
 import type { Api } from "./protocol.ts";
-import type { Samples } from "./samples.ts";
+import type { Tools } from "./samples.ts";
 import { saveFile } from "./save.ts";
 import { tryDraft } from "./trial.ts";
-import { grant } from "./wishes.ts";
-
-export interface Tools {
-  samples: Samples;
-  workers: Workers;
-}
 
 type Actions = {
   [Name in keyof Api]: (
@@ -26,7 +20,7 @@ export const actions: Actions = {
   create: ({ url }, { workers }) => createFile(workers.home, url),
   save: (file, { workers }) => saveFile(workers.home, file),
   trial: tryDraft,
-  edit: grant,
+  edit: changesFor,
 
   async view({ sample: id }, { samples, workers }) {
     const sample = samples.named(id);

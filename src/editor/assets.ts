@@ -1,8 +1,8 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { contentMasker } from "../secrets.ts";
+import { withLocalUrls } from "../patterns/inspect/stylesheet.ts";
+import { contentMasker } from "../secrets/mask.ts";
 import { expectPage, request } from "../sources/http/client.ts";
 import { sessionFor } from "../sources/web.ts";
-import { withLocalUrls } from "./inspect/stylesheet.ts";
 import { Refusal } from "./refusal.ts";
 import type { Sample } from "./samples.ts";
 

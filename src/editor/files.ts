@@ -1,12 +1,12 @@
 /** Lists and opens the table's files, which are all that the editor reads for its page. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { hashBytes } from "../base/hash.ts";
+import type { Home } from "../base/home.ts";
 import { decodeTable, readTable, readTableFile, tableFileNames, takenIds } from "../definition/folder.ts";
 import { withPlainLineEnds } from "../definition/lines.ts";
 import { elementOf, freeId, literal, nameOf, tableOf } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import { digestBytes } from "../digest.ts";
-import type { Home } from "../home.ts";
 import { isWebUrl } from "../html/url.ts";
 import { feedsIn, sourcesIn } from "./draft.ts";
 import type { Opened, Overview } from "./protocol.ts";
@@ -47,7 +47,7 @@ export function openFile(home: Home, name: string, id?: string): Opened {
   const text = withPlainLineEnds(decodeTable(bytes));
   const feeds = feedsIn(text);
   const feed = feeds.find(({ attributes }) => attributes.id === id) ?? feeds[0];
-  return { name, text, version: digestBytes(bytes), cursor: feed?.start ?? 0 };
+  return { name, text, version: hashBytes(bytes), cursor: feed?.start ?? 0 };
 }
 
 /** A file for a new feed. Nothing is written until it is saved. */

@@ -1,5 +1,7 @@
 /** What the editor's page and its server say to each other. Offsets count in text whose line ends are `\n`. */
-import type { Document, Fields, Pattern, Span, Structure } from "../model.ts";
+
+import type { Document, Fields, Pattern, Span, Structure } from "../model/index.ts";
+import type { Lists } from "../model/inspection.ts";
 
 export interface Api {
   overview(question: object): Overview;
@@ -9,7 +11,7 @@ export interface Api {
   trial(question: Draft & TrialOptions): Trial;
   view(question: { sample: string }): View;
   lists(question: { sample: string }): Lists;
-  edit(question: Draft & { wish: Wish }): Edit;
+  edit(question: Draft & { click: Click }): Edit;
 }
 
 export interface Overview {
@@ -118,16 +120,8 @@ export interface View {
   problem?: string;
 }
 
-export interface Lists {
-  /** Best first. */
-  lists: Structure[];
-  /** Whether the first is one that `auto` would take. */
-  hasMain: boolean;
-  feeds: string[];
-}
-
 /** An element is named by its number in the page. */
-export type Wish =
+export type Click =
   | { kind: "list"; list: Structure }
   | { kind: "item"; sample: string; element: number }
   | { kind: "field"; sample: string; element: number; name: string; item?: number; members: Span[][] }
@@ -144,6 +138,3 @@ export interface Change {
   to?: number;
   insert?: string;
 }
-
-/** On each element of a frame: its number, start and end. A comment before each text holds the text's start and end. */
-export const PLACE_ATTRIBUTE = "data-infoscraper";

@@ -1,8 +1,8 @@
+import { tally } from "../base/tally.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import type { Feed, Place, Trace } from "../model.ts";
-import type { Preview } from "../preview.ts";
-import { messageMasker } from "../secrets.ts";
-import { tally } from "../tally.ts";
+import type { Feed, Place, Trace } from "../model/index.ts";
+import type { Preview } from "../refresh/preview.ts";
+import { messageMasker } from "../secrets/mask.ts";
 import { descendantsOf } from "./draft.ts";
 import type { Matches, Result } from "./protocol.ts";
 

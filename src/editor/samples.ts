@@ -1,11 +1,12 @@
-import { digest } from "../digest.ts";
-import type { Home } from "../home.ts";
-import type { Document, Feed, MailSource, Secrets, Source } from "../model.ts";
-import { contentMasker, SAME_LENGTH } from "../secrets.ts";
+import { hashOf } from "../base/hash.ts";
+import type { Home } from "../base/home.ts";
+import type { Document, Feed, MailSource, Secrets, Source } from "../model/index.ts";
+import type { Frame } from "../patterns/inspect/frame.ts";
+import type { Workers } from "../refresh/services.ts";
+import { contentMasker, SAME_LENGTH } from "../secrets/mask.ts";
 import { readDocuments } from "../sources/document.ts";
 import { readMails } from "../sources/mail.ts";
-import { Round } from "../sources/round.ts";
-import type { Frame } from "./inspect/frame.ts";
+import { SharedReads } from "../sources/shared-reads.ts";
 import { Refusal } from "./refusal.ts";
 
 const MOST_SOURCES = 12;
@@ -28,15 +29,15 @@ export function requestOf(source: Source): string {
   switch (source.kind) {
     case "web": {
       const { kind, url, method, body, headers, encoding, render, wait } = source;
-      return digest({ kind, url, method, body, headers, encoding, render, wait });
+      return hashOf({ kind, url, method, body, headers, encoding, render, wait });
     }
     case "mail": {
       const { kind, mailbox, folder, route, part, sinceDays } = source;
-      return digest({ kind, mailbox, folder, route, part, sinceDays });
+      return hashOf({ kind, mailbox, folder, route, part, sinceDays });
     }
     case "file": {
       const { kind, path, url, encoding, part } = source;
-      return digest({ kind, path, url, encoding, part });
+      return hashOf({ kind, path, url, encoding, part });
     }
   }
 }
@@ -85,23 +86,29 @@ export class Samples {
   }
 
   async #issuesOf(feed: Feed, source: MailSource): Promise<Document[]> {
-    const round = new Round([feed], this.home.data, this.#closing.signal);
+    const reads = new SharedReads([feed], this.home.data, this.#closing.signal);
     let issues: Document[] = [];
     try {
       // Mail is read oldest first, and a feed may reach back for years.
       for (const sinceDays of new Set([30, 365, source.sinceDays].map((days) => Math.min(days, source.sinceDays)))) {
         issues = [];
-        const batches = readMails({ ...source, sinceDays }, round.folder(source), undefined, true);
+        const batches = readMails({ ...source, sinceDays }, reads.folder(source), undefined, true);
         for await (const { mails } of batches)
           issues = [...issues, ...mails.map(({ document }) => document)].slice(-MOST_ISSUES);
         if (issues.length > 2) break;
       }
     } finally {
-      await round.leave(feed);
+      await reads.leave(feed);
     }
     if (issues.length > 0) return issues.reverse();
     throw new Error(
       `no mail of the last ${source.sinceDays} days meets its conditions. Loosen them, or raise "since".`,
     );
   }
+}
+
+/** What an action works with. */
+export interface Tools {
+  samples: Samples;
+  workers: Workers;
 }

@@ -1,14 +1,14 @@
 /** Writes a table's file, and never over what the user has not seen. */
 import { chmodSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { hashBytes } from "../base/hash.ts";
+import type { Home } from "../base/home.ts";
+import { writeWhole } from "../base/write-file.ts";
 import { readTable, tableFileNames, takenIds } from "../definition/folder.ts";
 import { addressOf } from "../definition/server.ts";
 import { valueProblem } from "../definition/values.ts";
 import { writeSchema } from "../definition/write.ts";
-import { digestBytes } from "../digest.ts";
-import type { Home } from "../home.ts";
-import type { Place } from "../model.ts";
-import { writeWhole } from "../write-file.ts";
+import type { Place } from "../model/index.ts";
 import { feedsIn, focusOf } from "./draft.ts";
 import { encodeLike } from "./encoding.ts";
 import { allFeeds } from "./files.ts";
@@ -28,7 +28,7 @@ export function saveFile(home: Home, file: Saving): Saved {
   const ofMistake = table.mistakes.some(isHere) ? HAS_MISTAKE : undefined;
   return {
     name,
-    version: digestBytes(bytes),
+    version: hashBytes(bytes),
     feed,
     warning: warningOfTwin(home, name, feed) ?? ofMistake,
     address: runs ? `${addressOf(table)}${feed}.xml` : undefined,
@@ -75,7 +75,7 @@ function writeOver(home: Home, { name, text, version }: TableFile) {
   // Renaming over a link would replace the link.
   const path = realpathSync(join(home.config, name));
   const before = readFileSync(path);
-  if (digestBytes(before) !== version)
+  if (hashBytes(before) !== version)
     throw new Refusal(409, `config/${name} has changed since it was opened here, so nothing was saved.`);
   const bytes = encodeLike(before, text);
   const { mode } = statSync(path);

@@ -4,16 +4,16 @@ import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { messageOf } from "../errors.ts";
-import type { Home } from "../home.ts";
-import { LIMITS, megabytes } from "../limits.ts";
-import { packageFile } from "../package.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { packageFile } from "../base/package.ts";
+import { LIMITS, megabytes } from "../model/limits.ts";
 import { actions } from "./actions.ts";
 import { relayAsset } from "./assets.ts";
-import { Crew } from "./crew.ts";
 import { admit } from "./guard.ts";
 import { Refusal } from "./refusal.ts";
 import { Samples } from "./samples.ts";
+import { SpareWorkers } from "./spare-workers.ts";
 
 const BUNDLE = packageFile("dist/editor/bundle");
 const FILES = new Map([
@@ -46,7 +46,7 @@ export interface Editor {
 export async function startEditor(home: Home, port: number): Promise<Editor> {
   const token = randomBytes(16).toString("hex");
   const samples = new Samples(home);
-  const crew = new Crew(home);
+  const spares = new SpareWorkers(home);
 
   async function reply(request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
     const path = admit(request, token);
@@ -54,7 +54,7 @@ export async function startEditor(home: Home, port: number): Promise<Editor> {
     if (request.method === "POST" && folder === "api" && Object.hasOwn(actions, name)) {
       const question = await questionOf(request);
       const act = actions[name as keyof typeof actions];
-      const answer = await crew.lend(signal, async (workers) => act(question as never, { samples, workers }));
+      const answer = await spares.lend(signal, async (workers) => act(question as never, { samples, workers }));
       return { type: "application/json", body: JSON.stringify(answer) };
     }
     const file = FILES.get(path);
@@ -76,7 +76,7 @@ export async function startEditor(home: Home, port: number): Promise<Editor> {
     async close() {
       server.close().closeAllConnections();
       samples.close();
-      await crew.close();
+      await spares.close();
     },
   };
 }

@@ -1,18 +1,18 @@
+import { messageOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
 import { readTable, tableFileNames } from "../definition/folder.ts";
 import { offsetsIn } from "../definition/lines.ts";
 import { addressOf } from "../definition/server.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import { messageOf } from "../errors.ts";
-import type { Home } from "../home.ts";
-import type { Source, Table } from "../model.ts";
-import { formatMistake } from "../place.ts";
-import { preview } from "../preview.ts";
-import { contentMasker, messageMasker } from "../secrets.ts";
-import type { Tools } from "./actions.ts";
+import type { Source, Table } from "../model/index.ts";
+import { formatMistake } from "../model/place.ts";
+import { preview } from "../refresh/preview.ts";
+import { contentMasker, messageMasker } from "../secrets/mask.ts";
 import { feedsIn, focusOf, withoutPatterns } from "./draft.ts";
 import { openFile } from "./files.ts";
 import type { Draft, Trial, TrialOptions } from "./protocol.ts";
 import { resultOf } from "./result.ts";
+import type { Tools } from "./samples.ts";
 import { requestOf, type Sample } from "./samples.ts";
 
 /** Checks a draft, and previews the feed that is being worked on. */

@@ -21,7 +21,7 @@ export interface Box {
 }
 
 export interface Mail {
-  /** A digest of its Message-ID, else of its content. It names the mail's page, and starts the names of its files. */
+  /** A hash of its Message-ID, else of its content. It names the mail's page, and starts the names of its files. */
   key: string;
   subject: string;
   sender: { name: string; address: string };

@@ -1,8 +1,8 @@
 /** Items, from their extraction to their file. */
 
-import type { Matcher, Pattern } from "./patterns.ts";
-import type { Memory } from "./state.ts";
-import type { Channel, Place } from "./table.ts";
+import type { Matcher, Pattern, Structure } from "./patterns.ts";
+import type { Place } from "./place.ts";
+import type { Channel } from "./table.ts";
 
 /** An item as users see it in scripts and `--json`. */
 export interface Fields {
@@ -63,6 +63,14 @@ export interface Extraction {
   memory?: Memory;
   issue?: MailPage;
   traces?: Trace[];
+}
+
+/** What earlier visits taught about a page. */
+export interface Memory {
+  /** What `auto` found, and keeps to. */
+  detected?: Structure[];
+  /** What stands in for patterns that stopped matching. */
+  repaired?: Structure;
 }
 
 export interface MailPage {

@@ -1,5 +1,5 @@
 /** Patterns, which find items, and rules, which judge them. */
-import type { Place } from "./table.ts";
+import type { Place } from "./place.ts";
 
 export interface Pattern {
   kind: "section" | "item" | "field" | "cut" | "choose" | "follow" | "next";

@@ -1,12 +1,11 @@
 /** What is remembered from one refresh to the next. */
 
 import type { Mail } from "./documents.ts";
-import type { Extraction } from "./items.ts";
-import type { Structure } from "./patterns.ts";
+import type { Extraction, Memory } from "./items.ts";
 import type { Channel, Route } from "./table.ts";
 
 /** What is committed at once: the pages of a source, or a batch of its mail. */
-export interface Harvest {
+export interface Batch {
   documents: Gathered[];
   state: SourceState;
   /** The page was repaired just now. */
@@ -102,14 +101,6 @@ export interface Cursor {
   retries?: Record<number, number>;
   /** And those that the server would not give. */
   withheld?: Record<number, { reason: string; noticed: number; received?: number }>;
-}
-
-/** What earlier visits taught about a page. */
-export interface Memory {
-  /** What `auto` found, and keeps to. */
-  detected?: Structure[];
-  /** What stands in for patterns that stopped matching. */
-  repaired?: Structure;
 }
 
 /** An item that a page is known to have shown. */

@@ -1,5 +1,7 @@
 /** The table, as the user wrote it. */
+
 import type { Pattern, Rules } from "./patterns.ts";
+import type { Mistake, Place } from "./place.ts";
 
 export interface Table {
   feeds: Feed[];
@@ -12,17 +14,6 @@ export interface Table {
 }
 
 export type Secrets = Record<string, string>;
-
-export interface Place {
-  file: string;
-  line: number;
-  column: number;
-}
-
-export interface Mistake {
-  place: Place;
-  message: string;
-}
 
 export interface Server {
   host: string;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { count } from "../log.ts";
-import type { Health } from "../model.ts";
-import { writeWhole } from "../write-file.ts";
+import { count } from "../base/log.ts";
+import { writeWhole } from "../base/write-file.ts";
+import type { Health } from "../model/index.ts";
 import { partPath } from "./feed.ts";
 import { dotted, page, timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Entry, Feed } from "../model.ts";
-import { sizeOf, writeWhole } from "../write-file.ts";
+import { sizeOf, writeWhole } from "../base/write-file.ts";
+import type { Entry, Feed } from "../model/index.ts";
 import { dotted, page, timeIn } from "./layout.ts";
 import { markup } from "./markup.ts";
 import { type Heading, toRss } from "./rss.ts";

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { memo } from "../memo.ts";
-import { QUARTER_HOUR } from "../time.ts";
+import { memo } from "../base/memo.ts";
+import { QUARTER_HOUR } from "../base/time.ts";
 import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
 

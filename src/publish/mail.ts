@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Attachment, Feed, MailPage } from "../model.ts";
-import { writeWhole } from "../write-file.ts";
+import { writeWhole } from "../base/write-file.ts";
+import type { Attachment, Feed, MailPage } from "../model/index.ts";
 import { dotted, page, timeIn } from "./layout.ts";
 import { markup } from "./markup.ts";
 

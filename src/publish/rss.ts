@@ -1,7 +1,7 @@
 import { extname } from "node:path";
+import { lazy } from "../base/lazy.ts";
 import { escapeText, xmlSafe } from "../html/escape.ts";
-import { lazy } from "../lazy.ts";
-import type { Channel, Entry, Fields } from "../model.ts";
+import type { Channel, Entry, Fields } from "../model/index.ts";
 
 const rss = lazy<typeof import("rss")>("rss");
 

@@ -1,5 +1,5 @@
-import { LIMITS } from "../limits.ts";
-import type { Entry } from "../model.ts";
+import type { Entry } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
 
 /** Past the limit of a feed's size, the oldest entries keep only title and link. */
 export function withinSize(entries: readonly Entry[]): readonly Entry[] {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { digest } from "../digest.ts";
-import type { Notice } from "../model.ts";
-import { writeWhole } from "../write-file.ts";
+import { hashOf } from "../base/hash.ts";
+import { writeWhole } from "../base/write-file.ts";
+import type { Notice } from "../model/index.ts";
 import { markup } from "./markup.ts";
 import { toRss } from "./rss.ts";
 
@@ -17,7 +17,7 @@ export function writeStatus(
     const description =
       markup`${text.split("\n").map((line) => markup`<p>${line}</p>`)}${code && markup`<pre>${code}</pre>`}`.markup;
     // Some readers take items with one link for the same.
-    return { guid: digest("status", id, date), date, fields: { title, description, link: `${link}#notice-${id}` } };
+    return { guid: hashOf("status", id, date), date, fields: { title, description, link: `${link}#notice-${id}` } };
   });
   const heading = {
     title: STATUS_TITLE,

@@ -1,5 +1,5 @@
-import { lazy } from "../lazy.ts";
-import type { Document } from "../model.ts";
+import { lazy } from "../base/lazy.ts";
+import type { Document } from "../model/index.ts";
 
 const sniffer = lazy<typeof import("encoding-sniffer")>("encoding-sniffer");
 

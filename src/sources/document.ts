@@ -1,4 +1,4 @@
-import type { Document, Source } from "../model.ts";
+import type { Document, Source } from "../model/index.ts";
 import { readSavedFile } from "./file.ts";
 import { type Fetched, fetchPage, sessionFor } from "./web.ts";
 

@@ -1,5 +1,5 @@
-import { codeOf, messageOf } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
+import { codeOf, messageOf } from "../base/errors.ts";
+import { LIMITS } from "../model/limits.ts";
 
 /** A source could not be read. Some say when it is worth asking again. */
 export class SourceError extends Error {

@@ -1,9 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
 import { extname } from "node:path";
-import { digestBytes } from "../digest.ts";
-import { codeOf } from "../errors.ts";
-import { LIMITS, megabytes } from "../limits.ts";
-import type { Document, FileSource } from "../model.ts";
+import { codeOf } from "../base/errors.ts";
+import { hashBytes } from "../base/hash.ts";
+import type { Document, FileSource } from "../model/index.ts";
+import { LIMITS, megabytes } from "../model/limits.ts";
 import { toDocument } from "./decode.ts";
 import { SourceError } from "./failures.ts";
 import { readWithinLimit } from "./mail-limit.ts";
@@ -28,7 +28,7 @@ export async function readSavedFile({
   const documents = isMail
     ? (await readWithinLimit(bytes, bytes.length, { part })).map(({ document }) => ({ ...document, url }))
     : [toDocument(bytes, { url, encoding, type: TYPES[extension] })];
-  return { documents, hash: digestBytes(bytes) };
+  return { documents, hash: hashBytes(bytes) };
 }
 
 let standardInput: Promise<Buffer> | undefined;

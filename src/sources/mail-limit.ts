@@ -1,5 +1,5 @@
-import { LIMITS, megabytes } from "../limits.ts";
-import { type Message, type ReadOptions, readMessages } from "./message/index.ts";
+import { type Message, type ReadOptions, readMessages } from "../mail/message/index.ts";
+import { LIMITS, megabytes } from "../model/limits.ts";
 
 /** Reads a mail of the given size or, if that is over the limit, its headers with a text that says so. */
 export async function readWithinLimit(

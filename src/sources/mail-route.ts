@@ -1,9 +1,9 @@
 import { distance } from "fastest-levenshtein";
 import type { MessageStructureObject } from "imapflow";
-import { memo } from "../memo.ts";
-import type { Route } from "../model.ts";
-import { FORWARD_PREFIX, isMailPart } from "./message/forward.ts";
-import type { Message } from "./message/index.ts";
+import { memo } from "../base/memo.ts";
+import { FORWARD_PREFIX, isMailPart } from "../mail/message/forward.ts";
+import type { Message } from "../mail/message/index.ts";
+import type { Route } from "../model/index.ts";
 
 const plain = memo((text: string) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " "));
 const bracketedIn = (header: string): string[] => plain(header).match(/(?<=<)[^<>]+(?=>)/g) ?? [];

@@ -1,11 +1,12 @@
 /** A mail source's new mails. The cursor passes a mail only when it was read, is known to be gone, or is noted to be tried again. */
-import type { Cursor, MailSource, Passed } from "../model.ts";
-import { DAY } from "../time.ts";
+
+import { DAY } from "../base/time.ts";
+import type { Message } from "../mail/message/index.ts";
+import type { Cursor, MailSource, Passed } from "../model/index.ts";
 import { SourceError } from "./failures.ts";
 import { type FolderReader, type Head, Withheld } from "./imap/reader.ts";
 import { readWithinLimit } from "./mail-limit.ts";
 import { meets } from "./mail-route.ts";
-import type { Message } from "./message/index.ts";
 
 const BATCH_MAILS = 50;
 const BATCH_BYTES = 10_000_000;

@@ -1,4 +1,4 @@
-import { messageMasker } from "../secrets.ts";
+import { messageMasker } from "../secrets/mask.ts";
 
 const LONGEST = 300;
 /** So much of a secret's start gives away an echo that the server has cut short. */

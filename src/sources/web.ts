@@ -1,6 +1,6 @@
-import { digestBytes } from "../digest.ts";
+import { hashBytes } from "../base/hash.ts";
 import { mustNotRequest } from "../mail/privacy/private-links.ts";
-import type { Document, Source, Validators, WebSource } from "../model.ts";
+import type { Document, Source, Validators, WebSource } from "../model/index.ts";
 import { isReadable, toDocument } from "./decode.ts";
 import { SourceError } from "./failures.ts";
 import { expectPage, type Response, request, type Session } from "./http/client.ts";
@@ -39,13 +39,13 @@ export async function fetchPage(
   if (source.render) {
     const { render } = await import("./browser/render.ts");
     const { document } = await render(toDocumentOf(response, source.encoding), session, { wait: source.wait });
-    return { hash: digestBytes(document.text), document: () => document };
+    return { hash: hashBytes(document.text), document: () => document };
   }
   const { etag, "last-modified": lastModified } = response.headers;
   return {
     etag,
     lastModified,
-    hash: digestBytes(response.body),
+    hash: hashBytes(response.body),
     document: () => toDocumentOf(response, source.encoding),
   };
 }

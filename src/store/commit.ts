@@ -1,5 +1,5 @@
-import type { Gathered, Harvest } from "../model.ts";
-import { releaseOf } from "../package.ts";
+import { releaseOf } from "../base/package.ts";
+import type { Batch, Gathered } from "../model/index.ts";
 import { circumstancesOf, isEdited, type StoredDocument, saveDocument, storedDocument } from "./documents.ts";
 import { itemsWithKey, saveShown, withdraw } from "./history.ts";
 import { recognise } from "./identity.ts";
@@ -9,7 +9,8 @@ import { underOwnKey } from "./reused-id.ts";
 import { markUnscreened } from "./screening.ts";
 import { type Sighting, sightingsOf } from "./sightings.ts";
 import { saveSourceState, sourceState } from "./sources.ts";
-import { insert, update, type Visit, watchedChanged } from "./write-item.ts";
+import type { Visit } from "./visit.ts";
+import { insert, update, watchedChanged } from "./write-item.ts";
 
 export interface Committed {
   /** The stored items that the documents show, in their order. */
@@ -18,24 +19,24 @@ export interface Committed {
   read: Gathered[];
 }
 
-/** Stores a harvest's items together with the state of their source, which gains what its links have taught. */
-export function commit(visit: Visit, harvest: Harvest): Committed {
+/** Stores a batch's items together with the state of their source, which gains what its links have taught. */
+export function commit(visit: Visit, batch: Batch): Committed {
   const { db, feed, source, now } = visit;
   return db.transaction(() => {
     const arrived = sourceState(db, feed.id, source.key)?.imported ? now : 0;
     const committed: Committed = { items: [], read: [] };
     // A source's pages are one list, through which items move. Each mail is a list of its own, and the newest comes first.
-    const lists = harvest.documents[0]?.mail ? harvest.documents.map((mail) => [mail]) : [harvest.documents];
-    let above = harvest.documents.reduce((count, { extraction }) => count + extraction.items.length, 0);
+    const lists = batch.documents[0]?.mail ? batch.documents.map((mail) => [mail]) : [batch.documents];
+    let above = batch.documents.reduce((count, { extraction }) => count + extraction.items.length, 0);
     for (const list of lists) {
       const documents = list.map((document) => underOwnKey(db, feed.id, document));
       for (const { extraction } of documents) above -= extraction.items.length;
-      const items = documents.length > 0 && commitList(visit, documents, harvest, { arrived, above });
+      const items = documents.length > 0 && commitList(visit, documents, batch, { arrived, above });
       if (!items) continue;
       committed.items = [...items, ...committed.items];
       committed.read.push(...documents);
     }
-    saveSourceState(db, feed.id, source.key, harvest.state);
+    saveSourceState(db, feed.id, source.key, batch.state);
     if (source.kind === "mail") markUnscreened(db, feed.id);
     return committed;
   });
@@ -44,7 +45,7 @@ export function commit(visit: Visit, harvest: Harvest): Committed {
 function commitList(
   visit: Visit,
   documents: Gathered[],
-  harvest: Harvest,
+  batch: Batch,
   { arrived, above }: { arrived: number; above: number },
 ): number[] | undefined {
   const { db, feed, now } = visit;
@@ -65,9 +66,9 @@ function commitList(
   }
 
   const rows = sightingsOf(documents);
-  const circumstances = circumstancesOf(visit, read, harvest);
+  const circumstances = circumstancesOf(visit, read, batch);
   const findings = { ...circumstances, ...recognise(visit, rows, circumstances) };
-  if (!documents[0]?.mail) harvest.state.tokens = findings.tokens;
+  if (!documents[0]?.mail) batch.state.tokens = findings.tokens;
 
   // What is stored last comes first in the feed.
   const items = new Map<Sighting, number>();
@@ -108,7 +109,7 @@ function renewMail(visit: Visit, document: Gathered, stored: StoredDocument): vo
 }
 
 /** Whether a page shows an item that is not stored yet. */
-export function showsNews(visit: Visit, document: Gathered, state: Harvest["state"]): boolean {
+export function showsNews(visit: Visit, document: Gathered, state: Batch["state"]): boolean {
   const rows = sightingsOf([document]);
   const circumstances = circumstancesOf(visit, [{ document, stored: storedDocument(visit, document) }], { state });
   // A watched field may change on any page.

@@ -1,7 +1,7 @@
 import { chmodSync, closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type Sqlite from "better-sqlite3";
-import { messageOf } from "../errors.ts";
+import { messageOf } from "../base/errors.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { loadSqlite } from "./sqlite.ts";
 

@@ -1,9 +1,10 @@
 /** The pages and mails that a source has read, and how one that was just read stands to them. */
-import type { Gathered, Harvest } from "../model.ts";
-import { releaseOf } from "../package.ts";
+
+import { releaseOf } from "../base/package.ts";
+import type { Batch, Gathered } from "../model/index.ts";
 import { type Known, shownBy } from "./history.ts";
 import type { Circumstances } from "./identity.ts";
-import type { Visit } from "./write-item.ts";
+import type { Visit } from "./visit.ts";
 
 export interface Arrival {
   run: number;
@@ -67,7 +68,7 @@ export function saveDocument(
 export function circumstancesOf(
   visit: Visit,
   read: readonly { document: Gathered; stored?: StoredDocument }[],
-  { state, isRedesigned }: Omit<Harvest, "documents">,
+  { state, isRedesigned }: Omit<Batch, "documents">,
 ): Circumstances {
   const edited = read.some(({ document, stored }) => stored && isEdited(visit, document, stored));
   const upgraded = read.some(({ stored }) => stored && stored.release !== releaseOf());

@@ -1,6 +1,7 @@
 /** Which stored item each row is. The surest evidence goes first, and a row that none fits is new. */
+
+import { DAY } from "../base/time.ts";
 import { canonicalLink } from "../html/url.ts";
-import { DAY } from "../time.ts";
 import { Comparison } from "./comparison.ts";
 import { itemsWithKey, type Known } from "./history.ts";
 import { keyOf } from "./keys.ts";
@@ -17,7 +18,7 @@ import {
   timeBetween,
 } from "./likeness.ts";
 import type { Sighting, Traits } from "./sightings.ts";
-import type { Visit } from "./write-item.ts";
+import type { Visit } from "./visit.ts";
 
 export interface Circumstances {
   /** The items that the documents showed last time, in their order. */

@@ -1,17 +1,17 @@
 /** The keys by which an item is found again after it has left its page. They are stored: how one is made never changes. */
-import { digest } from "../digest.ts";
+import { hashOf } from "../base/hash.ts";
 import { canonicalLink } from "../html/url.ts";
 import type { Traits } from "./sightings.ts";
 import { withoutTokens } from "./tokens.ts";
 
 export const keyOf = {
-  id: (source: string, id: string) => digest("id", source, id),
-  mail: (mail: string) => digest("mail", mail),
-  link: (link: string) => digest("link", link),
+  id: (source: string, id: string) => hashOf("id", source, id),
+  mail: (mail: string) => hashOf("mail", mail),
+  link: (link: string) => hashOf("link", link),
   /** A story's link, from one sender. */
-  story: (sender: string, link: string) => digest("story", sender.toLowerCase(), link),
-  content: (content: string) => digest("content", content),
-  title: (source: string, title: string) => digest("title", source, title),
+  story: (sender: string, link: string) => hashOf("story", sender.toLowerCase(), link),
+  content: (content: string) => hashOf("content", content),
+  title: (source: string, title: string) => hashOf("title", source, title),
 };
 
 /** A link or a guid, without all that is known or was learnt to vary. */

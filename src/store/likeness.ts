@@ -1,6 +1,6 @@
 /** How far two sightings agree in their text, link or date. */
 import { distance } from "fastest-levenshtein";
-import { DAY, HOUR } from "../time.ts";
+import { DAY, HOUR } from "../base/time.ts";
 
 interface Worded {
   title: string;

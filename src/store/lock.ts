@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
-import { codeOf } from "../errors.ts";
+import { codeOf } from "../base/errors.ts";
 import { loadSqlite } from "./sqlite.ts";
 
 /**

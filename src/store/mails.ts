@@ -1,4 +1,4 @@
-import type { Attachment, Delivery, Gathered, Mail, MailPage, Passed, Routed } from "../model.ts";
+import type { Attachment, Delivery, Gathered, Mail, MailPage, Passed, Routed } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
 

@@ -1,4 +1,4 @@
-import type { Notice } from "../model.ts";
+import type { Notice } from "../model/index.ts";
 import type { Database } from "./database.ts";
 
 const KEPT = 200;

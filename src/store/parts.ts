@@ -1,8 +1,8 @@
 /** The feeds into which `split` divides one: a part for each value of the field. */
-import { digest } from "../digest.ts";
+import { hashOf } from "../base/hash.ts";
 import { slugOf } from "../html/text.ts";
-import { LIMITS } from "../limits.ts";
-import type { Feed, Fields } from "../model.ts";
+import type { Feed, Fields } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
 import type { Database } from "./database.ts";
 import { BURST } from "./window.ts";
 
@@ -47,7 +47,7 @@ function partFor(db: Database, feed: string, value: string): number | undefined 
   if (isFull()) return undefined;
   const slug = slugOf(value, 80);
   const isFree = slug && !db.get("SELECT 1 FROM parts WHERE feed = ? AND name = ?", feed, slug);
-  const name = isFree ? slug : `${slug ?? "x"}-${digest(value).slice(0, 8)}`;
+  const name = isFree ? slug : `${slug ?? "x"}-${hashOf(value).slice(0, 8)}`;
   return Number(db.run("INSERT INTO parts (feed, value, name) VALUES (?, ?, ?)", feed, value, name).lastInsertRowid);
 }
 

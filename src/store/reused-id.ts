@@ -1,7 +1,7 @@
 /** Some senders give several mails one Message-ID. The first keeps the key that is made of it, and each other gets its own. */
-import { digest } from "../digest.ts";
+import { hashOf } from "../base/hash.ts";
 import { wordsOf } from "../html/text.ts";
-import type { Gathered, MailPage } from "../model.ts";
+import type { Gathered, MailPage } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { isPartOf } from "./likeness.ts";
 import { mailPage } from "./mails.ts";
@@ -13,7 +13,7 @@ export function underOwnKey(db: Database, feed: string, document: Gathered): Gat
   const stored = mailPage(db, feed, document.key);
   if (!stored || isSameMail(stored, issue)) return document;
   // With the date in it, a sender's thousandth mail need not be compared with all before.
-  return underOwnKey(db, feed, rekeyed(document, digest(document.key, issue.date)));
+  return underOwnKey(db, feed, rekeyed(document, hashOf(document.key, issue.date)));
 }
 
 /** A list changes a mail's text and tags its subject, but keeps its date. A mail that is sent again keeps its text. */

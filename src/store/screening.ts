@@ -1,5 +1,5 @@
 /** Stored mail that must not be published: it is left out, which can be undone, or erased. */
-import type { Delivery, Feed } from "../model.ts";
+import type { Delivery, Feed } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
 import { dropEmptyParts } from "./parts.ts";

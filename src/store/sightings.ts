@@ -1,8 +1,8 @@
 /** The items of a page or a mail, in the form in which they are compared with stored ones. */
-import { digest } from "../digest.ts";
+import { hashOf } from "../base/hash.ts";
 import { wordsOf } from "../html/text.ts";
 import { canonicalLink, sessionIn, untrackedLink } from "../html/url.ts";
-import type { Content, Fields, Gathered, Item } from "../model.ts";
+import type { Content, Fields, Gathered, Item } from "../model/index.ts";
 import { proseOf } from "./likeness.ts";
 
 /** What tells an item from others. */
@@ -28,7 +28,7 @@ export interface Sighting extends Traits {
 
 export function traitsOf(fields: Fields, { hash, words, edition }: Content, link: string | null) {
   const { id, title = "", link: _, description, date, image, ...others } = fields;
-  return { title: wordsOf(title).toLowerCase(), link, content: hash, words, print: digest(edition, link, others) };
+  return { title: wordsOf(title).toLowerCase(), link, content: hash, words, print: hashOf(edition, link, others) };
 }
 
 /** The documents' items, less those that only mention another again. */

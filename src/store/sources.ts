@@ -1,4 +1,4 @@
-import type { Example, Fields, SourceState } from "../model.ts";
+import type { Example, Fields, SourceState } from "../model/index.ts";
 import type { Database } from "./database.ts";
 
 export function sourceState(db: Database, feed: string, source: string): SourceState | undefined {

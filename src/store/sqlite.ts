@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
-import { messageOf } from "../errors.ts";
+import { messageOf } from "../base/errors.ts";
 
 let isLoaded = false;
 

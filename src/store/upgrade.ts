@@ -1,6 +1,6 @@
 /** What an earlier release stored, and what SQL alone cannot bring up to date. */
 import { canonicalLink } from "../html/url.ts";
-import type { Content, Fields, MailPage } from "../model.ts";
+import type { Content, Fields, MailPage } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
 import { addKeys } from "./history.ts";

@@ -1,5 +1,5 @@
 /** What the rules are shown of an item, and what they make of it. */
-import type { Stored, Verdict } from "../model.ts";
+import type { Stored, Verdict } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
 

@@ -1,7 +1,7 @@
 /** The items that a feed's file holds. */
 
-import type { Entry, Feed, Fields } from "../model.ts";
-import { DAY } from "../time.ts";
+import { DAY } from "../base/time.ts";
+import type { Entry, Feed, Fields } from "../model/index.ts";
 import type { Database } from "./database.ts";
 
 export const BURST = 2 * DAY;

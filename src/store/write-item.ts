@@ -1,19 +1,10 @@
-import { digest } from "../digest.ts";
-import type { Feed, Fields, Source } from "../model.ts";
-import type { Database } from "./database.ts";
+import { hashOf } from "../base/hash.ts";
+import type { Fields, Source } from "../model/index.ts";
 import { addKeys, dropKeys, isShownTwice, type Known } from "./history.ts";
 import type { Circumstances, Recognised } from "./identity.ts";
 import { keyOf, keysOf } from "./keys.ts";
 import type { Sighting } from "./sightings.ts";
-
-/** One refresh of one source. */
-export interface Visit {
-  db: Database;
-  feed: Feed;
-  source: Source;
-  run: number;
-  now: number;
-}
+import type { Visit } from "./visit.ts";
 
 type Findings = Circumstances & Recognised;
 
@@ -48,9 +39,9 @@ export function insert(
     (givenId && keyOf.id(source.key, givenId)) ??
     (item.whole ? keyOf.mail(document.key) : link && !isLone ? keyOf.link(link) : keyOf.content(row.content));
   // Several items can begin with one key, as a price's changes do. Their GUIDs also rest on what tells them apart.
-  let guid = digest(feed.id, first);
+  let guid = hashOf(feed.id, first);
   while (db.get("SELECT 1 FROM items WHERE feed = ? AND guid = ?", feed.id, guid))
-    guid = digest(guid, row.print, row.stated);
+    guid = hashOf(guid, row.print, row.stated);
   const { lastInsertRowid } = db.run(
     `INSERT INTO items (feed, guid, source, mail, run, arrived, date, shares_link, unannounced, follow, fields, ${TRAITS})
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,

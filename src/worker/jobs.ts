@@ -1,20 +1,20 @@
 /** All that runs users' patterns and scripts, or parses a stranger's HTML. Deadlines start once the code is loaded. */
-import { messageOf } from "../errors.ts";
-import { extractArticle } from "../extract/article.ts";
-import { cleanAgain, type StoredMail } from "../extract/clean-again.ts";
-import { extract, type Order } from "../extract/index.ts";
-import type { Instructions } from "../extract/reading.ts";
-import { secondsFor } from "../limits.ts";
-import type { Document, FeedInfo, Fields, Follow, Script, Stored, Verdict } from "../model.ts";
-import { formatPlace } from "../place.ts";
-import { cleanPage, type Refinement, refine } from "../refine/index.ts";
+import { messageOf } from "../base/errors.ts";
+import { cleanAgain, type StoredMail } from "../mail/clean-again.ts";
+import type { Document, FeedInfo, Fields, Follow, Script, Stored, Verdict } from "../model/index.ts";
+import { secondsFor } from "../model/limits.ts";
+import { formatPlace } from "../model/place.ts";
+import { extractArticle } from "../patterns/article.ts";
+import type { Instructions } from "../patterns/context.ts";
+import { extract, type Task } from "../patterns/index.ts";
+import { cleanPage, type Refinement, refine } from "../rules/index.ts";
 import { runFilter, runOnChange } from "./scripts.ts";
 import type { Watch } from "./watch.ts";
 
 export const jobs = {
-  extract({ document, order }: { document: Document; order: Order }, watch: Watch) {
+  extract({ document, task }: { document: Document; task: Task }, watch: Watch) {
     watch.start(secondsFor(document.text.length));
-    const { issue, ...extraction } = extract(document, { ...order, onPattern: watch.at });
+    const { issue, ...extraction } = extract(document, { ...task, onPattern: watch.at });
     watch.start(secondsFor(issue?.html.length ?? 0));
     return { ...extraction, issue: issue && { ...issue, html: cleanPage(issue.html) } };
   },
@@ -51,12 +51,12 @@ export const jobs = {
   fieldSelector: inspection("fieldSelector"),
 };
 
-type Inspections = typeof import("../editor/inspect/index.ts");
+type Inspections = typeof import("../patterns/inspect/for-editor.ts");
 
 /** A job of the editor's, whose code no other command loads. */
 function inspection<Name extends keyof Inspections>(name: Name) {
   return async (task: Parameters<Inspections[Name]>[0], watch: Watch) => {
-    const inspect = (await import("../editor/inspect/index.ts"))[name];
+    const inspect = (await import("../patterns/inspect/for-editor.ts"))[name];
     watch.start(secondsFor(task.document.text.length));
     return inspect(task as never) as ReturnType<Inspections[Name]>;
   };

@@ -1,9 +1,9 @@
 import { totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
-import { messageOf } from "../errors.ts";
-import { LIMITS, MB, megabytes } from "../limits.ts";
-import type { Feed } from "../model.ts";
-import { packageFile } from "../package.ts";
+import { messageOf } from "../base/errors.ts";
+import { packageFile } from "../base/package.ts";
+import type { Feed } from "../model/index.ts";
+import { LIMITS, MB, megabytes } from "../model/limits.ts";
 import { countThread, readClocks, TICK } from "./clocks.ts";
 import type { jobs } from "./jobs.ts";
 import { type Overrun, Watch } from "./watch.ts";

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
-import { messageOf } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import type { FeedInfo, Fields, Script, ScriptModule } from "../model.ts";
+import { messageOf } from "../base/errors.ts";
+import type { FeedInfo, Fields, Script, ScriptModule } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
 import type { Watch } from "./watch.ts";
 
 /** The item as the script's `filter` leaves it, or `null` if that drops it. */

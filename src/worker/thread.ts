@@ -1,6 +1,6 @@
 import { Console } from "node:console";
 import { parentPort, workerData } from "node:worker_threads";
-import { messageOf } from "../errors.ts";
+import { messageOf } from "../base/errors.ts";
 import { jobs } from "./jobs.ts";
 import { Watch } from "./watch.ts";
 

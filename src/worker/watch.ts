@@ -1,4 +1,4 @@
-import type { Place } from "../model.ts";
+import type { Place } from "../model/index.ts";
 import type { Clocks } from "./clocks.ts";
 
 const STARTED = 0;

@@ -3,8 +3,8 @@ import { readdirSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BIN, itemsOf, makeHome, ROOT } from "../support/home.ts";
 import { forwardOf, mailOf } from "../support/mail.ts";
-import { ITEM } from "../support/scenes.ts";
 import { lacks } from "../support/tools.ts";
+import { ITEM } from "../support/watched-site.ts";
 import { listOf, startSite } from "../support/web.ts";
 
 const FILES = { "config/p.html": listOf("A", "B") };

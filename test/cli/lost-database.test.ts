@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Database } from "../../src/store/database.ts";
 import { makeHome } from "../support/home.ts";
-import { ITEM } from "../support/scenes.ts";
+import { ITEM } from "../support/watched-site.ts";
 import { listOf } from "../support/web.ts";
 
 const FEED = `<feed id="f"><file path="page.html" url="https://example.org/"/>${ITEM}</feed>`;

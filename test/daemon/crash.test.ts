@@ -4,8 +4,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
-import { ITEM } from "../support/scenes.ts";
 import { lacks } from "../support/tools.ts";
+import { ITEM } from "../support/watched-site.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
 
 const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 6);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cronProblem, nextRun } from "../../src/cron.ts";
+import { cronProblem, nextRun } from "../../src/dates/cron.ts";
 
 function runs(line, zone, from, count) {
   let time = Date.parse(from);

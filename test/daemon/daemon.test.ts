@@ -4,7 +4,7 @@ import Sqlite from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Daemon } from "../../src/daemon/daemon.ts";
 import { itemsOf, makeHome, setClock, until } from "../support/home.ts";
-import { ITEM } from "../support/scenes.ts";
+import { ITEM } from "../support/watched-site.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
 
 async function setUp() {

@@ -6,8 +6,8 @@ import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, ROOT, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { newsboatIn } from "../support/newsboat.ts";
-import { ITEM } from "../support/scenes.ts";
 import { lacks } from "../support/tools.ts";
+import { ITEM } from "../support/watched-site.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
 
 test.skipIf(lacks("dovecot", "openssl", "newsboat"))(

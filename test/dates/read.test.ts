@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { DateTime } from "luxon";
 import { describe, expect, test } from "vitest";
-import { type DateContext, readDates, withoutRelativeTimes } from "../../src/extract/dates/index.ts";
+import { type DateContext, readDates, withoutRelativeTimes } from "../../src/dates/index.ts";
 
 /** A Thursday. */
 const now = Date.parse("2026-01-15T12:00:00Z");

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readTable } from "../../src/definition/folder.ts";
-import { formatMistake } from "../../src/place.ts";
+import { formatMistake } from "../../src/model/place.ts";
 import { makeHome } from "../support/home.ts";
 
 const WEB = '<web url="https://example.org/"/>';

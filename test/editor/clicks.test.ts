@@ -1,15 +1,15 @@
 import { ChangeSet, Text } from "@codemirror/state";
 import { describe, expect, test } from "vitest";
+import { setField, setItem } from "../../src/editor/clicks.ts";
 import { feedsIn } from "../../src/editor/draft.ts";
-import { fieldSelector } from "../../src/editor/inspect/field-selector.ts";
-import { listAround } from "../../src/editor/inspect/lists.ts";
-import { localUrl } from "../../src/editor/inspect/stylesheet.ts";
-import { setField, setItem } from "../../src/editor/wishes.ts";
-import { spanOf } from "../../src/extract/clip.ts";
 import { parsePage } from "../../src/html/parse.ts";
 import { select, withSiblingsUntilNext } from "../../src/html/select.ts";
 import { textOf } from "../../src/html/text.ts";
 import { elementsIn } from "../../src/html/tree.ts";
+import { spanOf } from "../../src/patterns/clip.ts";
+import { fieldSelector } from "../../src/patterns/inspect/field-selector.ts";
+import { listAround } from "../../src/patterns/inspect/lists.ts";
+import { localUrl } from "../../src/patterns/inspect/stylesheet.ts";
 
 describe("a click changes the XML as little as it can", () => {
   function changed(inside, change) {

@@ -5,8 +5,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
-import { watchedSite } from "../support/scenes.ts";
 import { lacks } from "../support/tools.ts";
+import { watchedSite } from "../support/watched-site.ts";
 
 const unsubscribe = { "List-Unsubscribe": "<https://a.example/u>" };
 const tools = (subject, from = "Tool News <a@a.example>") =>
@@ -98,7 +98,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("of a folder", () => {
     expect(readdirSync(home.config).filter((name) => name.endsWith(".xml"))).toEqual(["feeds.xml", "news.xml"]);
     await home.cli("run");
     expect(home.titles("news/by/b-b-example")).toEqual(["C2", "C1"]);
-    expect((await home.cli("add --mailbox m --all")).stdout).toContain("has a feed already");
+    expect((await home.cli("add --mailbox m --all")).stdout).not.toMatch(/Café|Tool|Wrote/);
   });
 
   test("but all of them is never a folder that holds other mail", async () => {

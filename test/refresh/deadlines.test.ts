@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { MB, secondsFor } from "../../src/limits.ts";
+import { MB, secondsFor } from "../../src/model/limits.ts";
 import { readClocks, TICK } from "../../src/worker/clocks.ts";
 import { Watch } from "../../src/worker/watch.ts";
 import { makeHome, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
-import { ITEM } from "../support/scenes.ts";
+import { ITEM } from "../support/watched-site.ts";
 import { listOf, startSite } from "../support/web.ts";
 
 const SCRIPTED = `<feed id="f"><file path="p.html"/>${ITEM}<script src="s.js"/></feed>`;

@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BIN, makeHome, setClock } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
-import { ITEM, watchedSite } from "../support/scenes.ts";
+import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf } from "../support/web.ts";
 
 test("the third failure in a row puts one item into status.xml, and recovery one more", async () => {

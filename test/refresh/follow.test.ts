@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
-import { watchedSite } from "../support/scenes.ts";
+import { watchedSite } from "../support/watched-site.ts";
 import { answer, startSite } from "../support/web.ts";
 
 const PROSE = "The ferry left before dawn, and nobody on board had slept. ".repeat(12);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { makeHome } from "../support/home.ts";
-import { ITEM } from "../support/scenes.ts";
+import { ITEM } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 
 /** A site that shows two posts a page. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { contentMasker, messageMasker, SAME_LENGTH } from "../../src/secrets.ts";
-import { isTokenLike } from "../../src/token-like.ts";
+import { contentMasker, messageMasker, SAME_LENGTH } from "../../src/secrets/mask.ts";
+import { isTokenLike } from "../../src/secrets/token-like.ts";
 import { makeHome } from "../support/home.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 

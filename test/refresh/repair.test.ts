@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { watchedSite } from "../support/scenes.ts";
+import { watchedSite } from "../support/watched-site.ts";
 
 const OLD = [
   "Harbour dues rise again",

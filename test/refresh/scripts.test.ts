@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ITEM, watchedSite } from "../support/scenes.ts";
+import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, startSite } from "../support/web.ts";
 
 const scripted = (code, attributes = "") =>

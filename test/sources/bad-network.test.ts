@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { request } from "../../src/sources/http/client.ts";
 import { makeHome, setClock } from "../support/home.ts";
-import { ITEM, watchedSite } from "../support/scenes.ts";
+import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, freePort, listOf, startSite } from "../support/web.ts";
 
 const PAGE = listOf("Half", "a page");

@@ -3,8 +3,8 @@ import { afterAll, describe, expect, test } from "vitest";
 import { closeBrowser } from "../../src/sources/browser/chromium.ts";
 import { render } from "../../src/sources/browser/render.ts";
 import { makeHome } from "../support/home.ts";
-import { ITEM, watchedSite } from "../support/scenes.ts";
 import { lacks } from "../support/tools.ts";
+import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 
 const TITLES = ["Tides of the north", "A winter of repairs", "Counting the gulls", "The new harbour wall"];

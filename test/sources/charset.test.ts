@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { readMessages } from "../../src/mail/message/index.ts";
 import { meets } from "../../src/sources/mail-route.ts";
-import { readMessages } from "../../src/sources/message/index.ts";
 
 const HEAD = "From: news@example.org\nSubject: News\nMessage-ID: <1@example.org>\n";
 const read = async (raw: string, options = {}) => (await readMessages(Buffer.from(HEAD + raw, "latin1"), options))[0];

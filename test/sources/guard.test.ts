@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { isInward } from "../../src/sources/http/guard.ts";
 import { makeHome } from "../support/home.ts";
-import { ITEM } from "../support/scenes.ts";
+import { ITEM } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 
 test.each(

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import type { Mailbox } from "../../src/model.ts";
+import type { Mailbox } from "../../src/model/index.ts";
 import { connect, imapFailure } from "../../src/sources/imap/connect.ts";
 import { saveTokens } from "../../src/sources/imap/oauth.ts";
 import { startDovecot } from "../support/dovecot.ts";

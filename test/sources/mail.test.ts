@@ -4,7 +4,7 @@ import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { readTable } from "../../src/definition/folder.ts";
-import { Round } from "../../src/sources/round.ts";
+import { SharedReads } from "../../src/sources/shared-reads.ts";
 import { Pool } from "../../src/worker/pool.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, setClock, until } from "../support/home.ts";
@@ -212,10 +212,10 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     const { home } = setUp(undefined, through(relay));
     const { feeds } = readTable(home);
     const stop = new AbortController();
-    const round = new Round(feeds, home.data, stop.signal);
-    await round.connection(feeds[0].sources[0].mailbox);
+    const reads = new SharedReads(feeds, home.data, stop.signal);
+    await reads.connection(feeds[0].sources[0].mailbox);
     stop.abort();
-    await expect(round.connection(feeds[0].sources[0].mailbox)).rejects.toBe(stop.signal.reason);
+    await expect(reads.connection(feeds[0].sources[0].mailbox)).rejects.toBe(stop.signal.reason);
     expect(relay.connections).toBe(1);
   });
 

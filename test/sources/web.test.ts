@@ -7,8 +7,8 @@ import { describe, expect, test } from "vitest";
 import { proxyAgent } from "../../src/sources/http/proxy.ts";
 import { makeCertificate, makeExpiredCertificate } from "../support/certificate.ts";
 import { makeHome, setClock } from "../support/home.ts";
-import { ITEM, watchedSite } from "../support/scenes.ts";
 import { lacks } from "../support/tools.ts";
+import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 
 const html = (charset = "") => ({ "content-type": `text/html${charset && `; charset=${charset}`}` });

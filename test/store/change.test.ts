@@ -1,7 +1,7 @@
 /** How a page stands to what it showed last time. */
 import { describe, expect, test } from "vitest";
 import { setClock } from "../support/home.ts";
-import { watchedSite } from "../support/scenes.ts";
+import { watchedSite } from "../support/watched-site.ts";
 import { listOf } from "../support/web.ts";
 
 const OTHERS = ["Harbour dues", "Winter timetable", "Open day"].map((title, n) => ({

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { watchedSite } from "../support/scenes.ts";
 import { seeded } from "../support/seeded.ts";
+import { watchedSite } from "../support/watched-site.ts";
 
 const site = fc.record({
   links: fc.constantFrom("own", "own", "none", "shared"),

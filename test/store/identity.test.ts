@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { makeHome, setClock } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
-import { ITEM, watchedSite } from "../support/scenes.ts";
+import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { listOf } from "../support/web.ts";
 
 const post = { title: "Post", link: "https://a.example/p?n=1", date: "2024-03-05", text: "Text" };

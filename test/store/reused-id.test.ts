@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { digest } from "../../src/digest.ts";
+import { hashOf } from "../../src/base/hash.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 
@@ -33,7 +33,7 @@ describe("a known Message-ID", () => {
     expect(home.items().at(-1)).toMatchObject({
       title: "Issue 1",
       description: "<p>Frost</p>",
-      guid: expect.stringContaining(digest("f", digest("mail", digest(ID)))),
+      guid: expect.stringContaining(hashOf("f", hashOf("mail", hashOf(ID)))),
     });
   });
 

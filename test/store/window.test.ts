@@ -2,7 +2,7 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { setClock } from "../support/home.ts";
-import { ITEM, watchedSite } from "../support/scenes.ts";
+import { ITEM, watchedSite } from "../support/watched-site.ts";
 
 describe("what the file holds", () => {
   test("of a first import, the newest by date, else the topmost", async () => {

@@ -6,12 +6,12 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseXml } from "@rgrove/parse-xml";
 import { onTestFinished, vi } from "vitest";
+import { homeAt } from "../../src/base/home.ts";
 import { readTable } from "../../src/definition/folder.ts";
-import { homeAt } from "../../src/home.ts";
-import { formatMistake } from "../../src/place.ts";
-import { refresh } from "../../src/refresh.ts";
-import { Round } from "../../src/sources/round.ts";
-import { openWorkers } from "../../src/steps/services.ts";
+import { formatMistake } from "../../src/model/place.ts";
+import { refresh } from "../../src/refresh/refresh.ts";
+import { openWorkers } from "../../src/refresh/services.ts";
+import { SharedReads } from "../../src/sources/shared-reads.ts";
 import { Database } from "../../src/store/database.ts";
 import { feedState } from "../../src/store/feeds.ts";
 
@@ -41,9 +41,9 @@ export function makeHome(feeds?: string, files = {}) {
       const table = readTable(paths);
       if (table.mistakes.length > 0) throw new Error(table.mistakes.map(formatMistake).join("\n"));
       const services = { ...workers, home: paths, db: new Database(paths.data) };
-      const round = new Round(table.feeds, paths.data);
+      const reads = new SharedReads(table.feeds, paths.data);
       try {
-        const one = (feed) => refresh(feed, services, round).finally(() => round.leave(feed));
+        const one = (feed) => refresh(feed, services, reads).finally(() => reads.leave(feed));
         return (await Promise.all(table.feeds.map(one))).map(({ line }) => line).join("\n");
       } finally {
         services.db.close();

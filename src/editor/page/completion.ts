@@ -1,6 +1,6 @@
 import { autoCloseTags, completeFromSchema, xmlLanguage } from "@codemirror/lang-xml";
 import { LANGUAGE } from "../../definition/language.ts";
-import { STANDARD_FIELDS } from "../../fields.ts";
+import { STANDARD_FIELDS } from "../../model/fields.ts";
 
 const fromSchema = completeFromSchema(
   Object.entries(LANGUAGE).map(([name, { doc, children, attributes }]) => ({

@@ -1,8 +1,8 @@
 /** Finds ranges of the source in the frame, by the places that its nodes carry. */
 
-import type { Span } from "../../model.ts";
-import { firstIndex } from "../../search.ts";
-import { PLACE_ATTRIBUTE } from "../protocol.ts";
+import { firstIndex } from "../../base/binary-search.ts";
+import type { Span } from "../../model/index.ts";
+import { PLACE_ATTRIBUTE } from "../../model/inspection.ts";
 
 export interface Placed extends Span {
   node: Element | Text;

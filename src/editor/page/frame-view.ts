@@ -1,5 +1,5 @@
-import type { Span } from "../../model.ts";
-import { PLACE_ATTRIBUTE } from "../protocol.ts";
+import type { Span } from "../../model/index.ts";
+import { PLACE_ATTRIBUTE } from "../../model/inspection.ts";
 import { byId } from "./dom.ts";
 import { type Placed, partsOf, placeOf, placesIn } from "./frame-marks.ts";
 

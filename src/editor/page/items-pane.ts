@@ -1,4 +1,4 @@
-import type { Fields } from "../../model.ts";
+import type { Fields } from "../../model/index.ts";
 import type { Result, Trial } from "../protocol.ts";
 import { button, byId, type Content, counted, fill, make } from "./dom.ts";
 

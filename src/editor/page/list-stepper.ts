@@ -1,5 +1,5 @@
-import type { Structure } from "../../model.ts";
-import type { Lists } from "../protocol.ts";
+import type { Structure } from "../../model/index.ts";
+import type { Lists } from "../../model/inspection.ts";
 import { byId, counted, fill } from "./dom.ts";
 
 /** Steps through the lists that were detected on the page. */

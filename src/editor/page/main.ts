@@ -1,4 +1,4 @@
-import { messageOf } from "../../errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import { ask } from "./api.ts";
 import { showStart } from "./start.ts";
 import { Workbench } from "./workbench.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import { button, byId, type Content, fill, make } from "./dom.ts";
 
 /** One message at a time, under the header. */

@@ -1,5 +1,5 @@
 import type { Text } from "@codemirror/state";
-import { messageOf } from "../../errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { Opened, Saved } from "../protocol.ts";
 import { Refusal } from "../refusal.ts";
 import { ask } from "./api.ts";

@@ -1,5 +1,6 @@
-import type { Span } from "../../model.ts";
-import type { Lists, Matches, Specimen, Trial, View, Wish } from "../protocol.ts";
+import type { Span } from "../../model/index.ts";
+import type { Lists } from "../../model/inspection.ts";
+import type { Click, Matches, Specimen, Trial, View } from "../protocol.ts";
 import { ask } from "./api.ts";
 import { button, byId, counted, fill, make, switchOf } from "./dom.ts";
 import { askForField, askToReplace, closeMenu } from "./field-menu.ts";
@@ -22,7 +23,7 @@ export class SourcePane {
 
   /** `isNew`: the feed has no patterns yet, and begins with the page's main list. */
   constructor(
-    readonly events: { onWish(wish: Wish): void; onFetch(): void },
+    readonly events: { onWish(click: Click): void; onFetch(): void },
     private isNew: boolean,
   ) {
     byId("fetch").onclick = events.onFetch;
@@ -51,8 +52,8 @@ export class SourcePane {
     fill(byId("obstacle"), make("p", {}, message), action).hidden = !message;
   }
 
-  confirm(wish: Wish, replaced: string, replace: () => void): void {
-    askToReplace(wish.kind === "list" ? { x: 0, y: 0 } : this.#clicked, replaced, replace);
+  confirm(click: Click, replaced: string, replace: () => void): void {
+    askToReplace(click.kind === "list" ? { x: 0, y: 0 } : this.#clicked, replaced, replace);
   }
 
   /** Highlights what the pattern at the cursor matches, or else the items. */

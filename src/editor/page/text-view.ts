@@ -1,7 +1,7 @@
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
-import type { Span } from "../../model.ts";
+import type { Span } from "../../model/index.ts";
 import { decorate, decorations } from "./decorations.ts";
 import { byId } from "./dom.ts";
 

@@ -1,5 +1,5 @@
 import type { Text } from "@codemirror/state";
-import type { Draft, Opened, Trial, TrialOptions, Wish } from "../protocol.ts";
+import type { Click, Draft, Opened, Trial, TrialOptions } from "../protocol.ts";
 import { ask } from "./api.ts";
 import { byId, make, offer, switchOf } from "./dom.ts";
 import { showItems } from "./items-pane.ts";
@@ -30,7 +30,7 @@ export class Workbench {
     this.#requests = { fetch: isNew };
     this.#xml = new XmlPane(opened, { onEdit: () => this.#edited(), onMove: () => this.#moved() });
     this.#file = new SavedFile(opened, this.#xml);
-    const onWish = (wish: Wish) => this.#grant(wish).catch(complain);
+    const onWish = (click: Click) => this.#changesFor(click).catch(complain);
     this.#source = new SourcePane({ onWish, onFetch: () => this.#fetch() }, isNew);
     this.#showPane = switchOf(byId("panes"), (pane) => {
       byId("bench").dataset.pane = pane;
@@ -127,20 +127,20 @@ export class Workbench {
     this.#moved();
   }
 
-  async #grant(wish: Wish): Promise<void> {
+  async #changesFor(click: Click): Promise<void> {
     const { doc } = this.#xml;
     // A field belongs to the items that are highlighted, so those must be of this very text.
-    if (wish.kind === "field" && (this.#last?.doc !== doc || !this.#last.trial.result))
+    if (click.kind === "field" && (this.#last?.doc !== doc || !this.#last.trial.result))
       return tell("plain", "The items are not up to date with the XML yet. Click again when they are.");
-    if (wish.kind !== "list") clearNotice();
-    const { changes, replaces } = await ask("edit", { ...this.#draft, wish });
+    if (click.kind !== "list") clearNotice();
+    const { changes, replaces } = await ask("edit", { ...this.#draft, click });
     const apply = () => {
       if (doc !== this.#xml.doc) return;
       this.#xml.apply(changes);
-      if (wish.kind === "render") this.#fetch();
+      if (click.kind === "render") this.#fetch();
       else this.#try();
     };
-    if (replaces) this.#source.confirm(wish, replaces, apply);
+    if (replaces) this.#source.confirm(click, replaces, apply);
     else apply();
   }
 }

@@ -1,4 +1,4 @@
-import type { Mail } from "../../model.ts";
+import type { Mail } from "../../model/index.ts";
 
 /** The address in full. One of the mail's files, by any of its names, is `cid:<file>`. */
 export function absolute(written: string, mail: Mail, base?: string): string | undefined {

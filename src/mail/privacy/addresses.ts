@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { inflateSync } from "node:zlib";
-import { escapeRegex } from "../../regex.ts";
+import { escapeRegex } from "../../model/regex.ts";
 
 /** Finds given mail addresses in text, however a sender has encoded them. */
 export interface Addresses {

@@ -4,7 +4,7 @@ import { parsePage } from "../../html/parse.ts";
 import { textOf } from "../../html/text.ts";
 import { replaceUrls } from "../../html/text-links.ts";
 import { names } from "../../html/tree.ts";
-import type { Attachment, Mail } from "../../model.ts";
+import type { Attachment, Mail } from "../../model/index.ts";
 import { type Addresses, findAddresses, REDACTED } from "./addresses.ts";
 import { findNames, type Names } from "./names.ts";
 import { mustNotRequest } from "./private-links.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Browser } from "playwright-core";
-import { messageOf } from "../../errors.ts";
-import { lazy } from "../../lazy.ts";
+import { messageOf } from "../../base/errors.ts";
+import { lazy } from "../../base/lazy.ts";
 import { SourceError } from "../failures.ts";
 
 const playwright = lazy<typeof import("playwright-core")>("playwright-core");

@@ -1,5 +1,5 @@
 /** These functions are sent to the browser and run in the page, so they can use nothing around them. */
-import type { Box } from "../../model.ts";
+import type { Box } from "../../model/index.ts";
 
 /** Whether the page shows enough for a list. */
 export function hasContent(): boolean {

@@ -1,6 +1,6 @@
 import type { BrowserContext, Route } from "playwright-core";
 import { escapeAttribute } from "../../html/escape.ts";
-import type { Document } from "../../model.ts";
+import type { Document } from "../../model/index.ts";
 import { request, type Session } from "../http/client.ts";
 
 /** Pictures matter only for the room that they take, and a failed one makes some pages swap its address. */

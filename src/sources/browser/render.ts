@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import type { Browser, BrowserContext } from "playwright-core";
-import { messageOf } from "../../errors.ts";
-import { LIMITS, megabytes } from "../../limits.ts";
-import type { Box, Document } from "../../model.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { Box, Document } from "../../model/index.ts";
+import { LIMITS, megabytes } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { type Session, USER_AGENT } from "../http/client.ts";
 import { withBrowser } from "./chromium.ts";

@@ -1,8 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import type { CookieJar } from "tough-cookie";
-import { lazy } from "../../lazy.ts";
-import { LIMITS } from "../../limits.ts";
-import { VERSION } from "../../package.ts";
+import { lazy } from "../../base/lazy.ts";
+import { VERSION } from "../../base/package.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { ACCEPT_ENCODING } from "./decompress.ts";
 import { type Answer, exchange, type Question } from "./exchange.ts";

@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
 import zlib from "node:zlib";
-import { LIMITS } from "../../limits.ts";
+import { LIMITS } from "../../model/limits.ts";
 
 const DECODERS: Record<string, (body: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>> = {
   gzip: promisify(zlib.unzip),

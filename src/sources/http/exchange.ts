@@ -1,7 +1,7 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
-import { codeOf } from "../../errors.ts";
-import { lazy } from "../../lazy.ts";
-import { LIMITS, megabytes } from "../../limits.ts";
+import { codeOf } from "../../base/errors.ts";
+import { lazy } from "../../base/lazy.ts";
+import { LIMITS, megabytes } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { decompress } from "./decompress.ts";
 import { checkOutward, outwardLookup } from "./guard.ts";

@@ -1,5 +1,5 @@
 import type { CustomFetch } from "openid-client";
-import { LIMITS } from "../../limits.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { exchange } from "./exchange.ts";
 
 /** `fetch` for a library that talks to a server of the user's choice. Node's own knows no proxy, and none of our limits. */

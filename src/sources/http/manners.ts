@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { LIMITS } from "../../limits.ts";
-import { DAY } from "../../time.ts";
+import { DAY } from "../../base/time.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 
 const LONGEST_PAUSE = DAY;

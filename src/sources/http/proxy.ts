@@ -3,7 +3,7 @@ import type { Agent } from "node:http";
 import { TLSSocket } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
-import { LIMITS } from "../../limits.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { proxyRefusal } from "./proxy-setting.ts";
 
 /** Node 22 and 24 often take a tunnel for closed while its handshake is under way, so it is handed over after that. */

@@ -1,12 +1,12 @@
 import { isIPv6 } from "node:net";
 import type { ImapFlow, ImapFlowOptions } from "imapflow";
-import { digest } from "../../digest.ts";
-import { codeOf } from "../../errors.ts";
-import { lazy } from "../../lazy.ts";
-import { LIMITS } from "../../limits.ts";
-import type { Mailbox } from "../../model.ts";
-import { VERSION } from "../../package.ts";
-import { MINUTE } from "../../time.ts";
+import { codeOf } from "../../base/errors.ts";
+import { hashOf } from "../../base/hash.ts";
+import { lazy } from "../../base/lazy.ts";
+import { VERSION } from "../../base/package.ts";
+import { MINUTE } from "../../base/time.ts";
+import type { Mailbox } from "../../model/index.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { failureOnWay, proxyFor, proxyRefusal } from "../http/proxy-setting.ts";
 import { quotable } from "../quote.ts";
@@ -26,7 +26,7 @@ export async function connect(mailbox: Mailbox, data: string, signal?: AbortSign
   const { id, host, port, security, user, password, oauth } = mailbox;
   const auth = oauth ? { user, accessToken: await accessToken(mailbox, data) } : { user, pass: password };
   if (auth.accessToken) sentTokens.set(id, auth.accessToken);
-  const login = digest(host, port, security, auth);
+  const login = hashOf(host, port, security, auth);
   const rest = rests.get(login);
   if (rest && Date.now() >= rest.at && Date.now() < (rest.error.retryAt ?? 0)) throw rest.error;
 

@@ -1,5 +1,5 @@
 import type { ImapFlow } from "imapflow";
-import { LIMITS } from "../../limits.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 
 export class Overdue extends SourceError {}

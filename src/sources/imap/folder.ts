@@ -7,7 +7,7 @@ import type {
   SearchObject,
 } from "imapflow";
 import pLimit, { type LimitFunction } from "p-limit";
-import type { Mailbox } from "../../model.ts";
+import type { Mailbox } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
 import { imapFailure } from "./connect.ts";
 import { inTime } from "./deadline.ts";

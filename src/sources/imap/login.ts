@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { TokenEndpointResponse } from "openid-client";
-import type { Mailbox } from "../../model.ts";
+import type { Mailbox } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
 import { type Client, clientOf, oauthProblem, openid, saveTokens } from "./oauth.ts";
 

@@ -1,8 +1,8 @@
 import type { ImapFlow } from "imapflow";
-import type { Mailbox, Route } from "../../model.ts";
-import { tally } from "../../tally.ts";
-import { DAY } from "../../time.ts";
-import { readMessages } from "../message/index.ts";
+import { tally } from "../../base/tally.ts";
+import { DAY } from "../../base/time.ts";
+import { readMessages } from "../../mail/message/index.ts";
+import type { Mailbox, Route } from "../../model/index.ts";
 import { type Folder, inFolder, listFolders } from "./folder.ts";
 
 export interface Newsletter {

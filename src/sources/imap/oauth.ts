@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Configuration, TokenEndpointResponse } from "openid-client";
-import { digest } from "../../digest.ts";
-import { messageOf } from "../../errors.ts";
-import { lazy } from "../../lazy.ts";
-import type { Mailbox } from "../../model.ts";
-import { writeWhole } from "../../write-file.ts";
+import { messageOf } from "../../base/errors.ts";
+import { hashOf } from "../../base/hash.ts";
+import { lazy } from "../../base/lazy.ts";
+import { writeWhole } from "../../base/write-file.ts";
+import type { Mailbox } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
 import { trustedFetch } from "../http/fetch.ts";
 import { quotable } from "../quote.ts";
@@ -87,7 +87,7 @@ interface Tokens {
 }
 
 const pathOf = ({ id }: Mailbox, data: string) => join(data, `oauth-${id}.json`);
-const grantOf = ({ host, user, oauth }: Mailbox) => digest(host, user, oauth?.provider, oauth?.clientId);
+const grantOf = ({ host, user, oauth }: Mailbox) => hashOf(host, user, oauth?.provider, oauth?.clientId);
 
 export function saveTokens(
   mailbox: Mailbox,

@@ -1,12 +1,12 @@
 import type { FetchMessageObject, FetchQueryObject, ImapFlow } from "imapflow";
-import { messageOf } from "../../errors.ts";
-import { LIMITS } from "../../limits.ts";
-import type { Cursor, Mailbox, Passed } from "../../model.ts";
-import { DAY } from "../../time.ts";
+import { messageOf } from "../../base/errors.ts";
+import { DAY } from "../../base/time.ts";
+import { type Message, readMessages } from "../../mail/message/index.ts";
+import type { Cursor, Mailbox, Passed } from "../../model/index.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { headersIn } from "../mail-limit.ts";
 import { mayBeForward } from "../mail-route.ts";
-import { type Message, readMessages } from "../message/index.ts";
 import { imapFailure } from "./connect.ts";
 import { Overdue } from "./deadline.ts";
 import { type Folder, inFolder } from "./folder.ts";

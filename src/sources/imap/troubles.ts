@@ -1,5 +1,5 @@
 /** Why an IMAP server says no, what cures it, and how long to leave the server alone. */
-import type { Mailbox } from "../../model.ts";
+import type { Mailbox } from "../../model/index.ts";
 
 export interface Trouble {
   what: string;

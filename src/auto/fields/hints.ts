@@ -1,0 +1,90 @@
+import { memo } from "../../base/memo.ts";
+import type { Element } from "../../html/tree.ts";
+
+/** What an element's name, classes and microdata say about its content. They are bits, since most have several. */
+export const Hint = {
+  heading: 1 << 0,
+  bold: 1 << 1,
+  title: 1 << 2,
+  permalink: 1 << 3,
+  date: 1 << 4,
+  published: 1 << 5,
+  /** A date, but not that of publication. */
+  revised: 1 << 6,
+  author: 1 << 7,
+  /** Categories, counts and buttons: about the item, but not the item. */
+  aside: 1 << 8,
+  summary: 1 << 9,
+  /** Text for screen readers, icon fonts and badges, which is no part of a title even inside one. */
+  trimming: 1 << 10,
+  icon: 1 << 11,
+} as const;
+
+const VOCABULARY: [number, string][] = [
+  [Hint.title, "title titre titel titulo titolo tit ttl headline heading subject topictitle hed"],
+  [Hint.permalink, "permalink bookmark stretched overlay headerlink anchor"],
+  [Hint.date, "date datum fecha dateline datetime timestamp pubdate postdate posted published ago age"],
+  [Hint.published, "published pubdate publish publication created posted start"],
+  [Hint.revised, "updated update modified edited last latest lastpost lastmod deadline expires expiry closing end"],
+  [Hint.author, "author authors byline username creator poster autor auteur writer hnuser submitter nickname"],
+  [
+    Hint.aside,
+    `category categories cat cats tag tags kicker eyebrow rubric breadcrumb comment comments replies reply share social
+    vote votes like likes cart basket wishlist compare quickview price brand company venue location source domain
+    avatar pagination login edit flair rating duration`,
+  ],
+  [Hint.summary, "summary excerpt description desc abstract snippet dek standfirst subtitle subheading subheadline"],
+  [Hint.trimming, "badge"],
+  [Hint.icon, "icon icons avatar gravatar emoji smiley favicon flag badge sticker rating stars"],
+];
+const WORDS = new Map<string, number>();
+for (const [hint, words] of VOCABULARY)
+  for (const word of words.split(/\s+/)) WORDS.set(word, (WORDS.get(word) ?? 0) | hint);
+
+const UNSEEN =
+  /^(?:sr-only|visually-?hidden|screen-?reader.*|show-for-sr|element-invisible|material-(?:icons|symbols).*)$/i;
+const PROMINENT = /^(?:(?:font-|fw-|font-weight-)?(?:semi|extra)?bold|text-(?:lg|\d?xl)|h[1-6])$/;
+/** States and variants, as in "has-comments" and "hover:title", say nothing of the content. */
+const STATE = /^(?:has|no|is|with|without|justify|items|self|text|col|align|float|flex)-|:/;
+
+const hintsInNames = memo((list: string): number => {
+  let hints = 0;
+  for (const name of list.split(/\s+/)) {
+    if (UNSEEN.test(name) || (name === "hidden" && !list.includes(":"))) hints |= Hint.trimming;
+    if (PROMINENT.test(name)) hints |= Hint.bold;
+    if (STATE.test(name)) continue;
+    const words = name.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
+    // In "category-list__link" the block is the list, and only the rest describes this element.
+    const block = words.indexOf("__");
+    const own = hintsInWords(words.slice(block + 1));
+    hints |= own || hintsInWords(words) & (Hint.title | Hint.date);
+  }
+  return hints;
+});
+
+function hintsInWords(name: string): number {
+  const words = name.split(/[^a-z]+/);
+  const hints = words.reduce((all, word) => all | (WORDS.get(word) ?? 0), 0);
+  const isName = words.includes("name") && !name.includes("--name-") && !(hints & (Hint.author | Hint.aside));
+  if (isName) return hints | (words.includes("user") ? Hint.author : Hint.title);
+  return words.includes("sub") ? hints & ~Hint.title : hints;
+}
+
+const BY_TAG = new Map<string, number>([
+  ...["h1", "h2", "h3", "h4", "h5", "h6"].map((name) => [name, Hint.heading] as const),
+  ...["b", "strong", "dt", "th", "summary", "header"].map((name) => [name, Hint.bold] as const),
+  ["time", Hint.date],
+  ["relative-time", Hint.date],
+  ["button", Hint.aside],
+  ["rt", Hint.trimming],
+]);
+
+export function hintsOf({ name, attribs }: Element): number {
+  let hints = BY_TAG.get(name) ?? 0;
+  if (attribs.role === "heading") hints |= Hint.heading;
+  if (attribs.itemprop === "url") hints |= Hint.permalink;
+  if (attribs.itemprop === "alternateName") return hints | Hint.aside;
+  for (const list of [attribs.class, attribs.itemprop, attribs.rel, attribs["data-testid"]])
+    if (list) hints |= hintsInNames(list);
+  return hints;
+}

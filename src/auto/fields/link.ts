@@ -1,0 +1,224 @@
+import {
+  ACTION,
+  AUDIO,
+  absolute,
+  LISTING,
+  PICTURE,
+  PROFILE,
+  SECTION,
+  shareInAddress,
+  targetOf,
+} from "../../layout/targets.ts";
+import { Hint } from "./hints.ts";
+import { COMMENTS, READ_MORE } from "./labels.ts";
+import { holds, isInProse, isWordy, lengthOf, type Outline, type Part, textIn, weightOf } from "./outline.ts";
+import { type Candidate, elect, scorer, sharing } from "./vote.ts";
+
+export interface Link extends Candidate {
+  part: Part;
+  url: string;
+  /** The address without its fragment, which the links to one page share. */
+  page: string;
+  /** Whether it stays on the site. */
+  isLocal: boolean;
+  /** Whether its text is a count of comments or the like. */
+  isToComments?: boolean;
+}
+
+interface Evidence {
+  outline: Outline;
+  link: Link;
+  /** The hints on, around and inside the link. */
+  hints: number;
+  /** Among the member's links. */
+  position: number;
+  /** How many of the member's links lead to that page. */
+  mentions: number;
+  shared: number;
+  /** Whether it leads to a person, a category or an action. */
+  isAside: boolean;
+  /** Whether a link of the same kind stands beside it, as in a row of tags or of authors. */
+  isInARow: boolean;
+  /** Whether the member's words begin with it, and no other link says as much. */
+  isOpening: boolean;
+  /** Whether its address is a bare name, where the member also links to one that is an article's. */
+  isSection: boolean;
+  ownPage?: string;
+}
+
+const overlaps = (a: Part, b: Part) => a.from < b.to && b.from < a.to;
+const isAnchor = ({ link, ownPage }: Evidence) => link.page === ownPage || link.page === "";
+
+function spellsTheHeading({ outline, link }: Evidence): number {
+  const { heading } = outline;
+  if (!heading) return 0;
+  const isLinked = outline.pieces[heading.from]?.part?.link !== undefined;
+  return isLinked ? Number(overlaps(heading, link.part)) / 2 : shareInAddress(textIn(outline, heading), link.url);
+}
+
+const score = scorer<Evidence>({
+  wrapsTheItem: [4, ({ link, outline }) => link.part.element.name === "a" && wraps(link.part, outline)],
+  inAHeading: [2, ({ hints, link }) => link.part.to > link.part.from && (hints & Hint.heading) > 0],
+  inTheMainHeading: [1.5, ({ outline: { heading }, link }) => !!heading && overlaps(heading, link.part)],
+  spellsTheHeading: [2, spellsTheHeading],
+  saysReadMore: [
+    2,
+    ({ outline, link }) => lengthOf(outline, link.part) < 30 && READ_MORE.test(textIn(outline, link.part)),
+  ],
+  calledATitle: [2.5, ({ hints }) => (hints & (Hint.title | Hint.aside | Hint.author)) === Hint.title],
+  calledAPermalink: [1.5, ({ link }) => (link.part.hints & Hint.permalink) > 0],
+  mentionedAgain: [2.5, ({ mentions }) => Math.min(1, (mentions - 1) * 0.7)],
+  longText: [2, ({ outline, link }) => Math.min(1, weightOf(outline, link.part) / 40)],
+  // Where items lead to other sites, the links that stay on this one are about them.
+  opensTheItem: [1.5, ({ isOpening, isInARow, link }) => isOpening && !isInARow && !link.isLocal],
+  onThisSite: [1, ({ link }) => link.isLocal],
+  early: [0.7, ({ position }) => 1 / (1 + position)],
+  sharedWithOthers: [-5, ({ shared }) => Math.sqrt(shared)],
+  calledAnAside: [-3, ({ link }) => (link.part.within & (Hint.aside | Hint.author)) > 0],
+  leadsToAnAside: [-3, ({ isAside }) => isAside],
+  anAsideBelowTheTop: [
+    -2,
+    ({ isAside, outline, link, hints }) =>
+      (isAside || (link.part.hints & (Hint.aside | Hint.author)) > 0) &&
+      link.part.from >= (outline.lines[0]?.to ?? 0) &&
+      !(hints & (Hint.heading | Hint.title)),
+  ],
+  countsComments: [-1, ({ link }) => !!link.isToComments],
+  leadsToASection: [-4.5, ({ isSection }) => isSection],
+  oneOfARow: [-2, ({ isInARow, outline, link }) => isInARow && weightOf(outline, link.part) < 30],
+  leadsToAFile: [-1, ({ link }) => PICTURE.test(link.url) || AUDIO.test(link.url)],
+  staysOnThePage: [-3, isAnchor],
+  inProse: [-2, ({ outline, link }) => isInProse(outline, link.part)],
+});
+
+/** Low enough for a plain link in a sentence, and too high for a link to a tag. */
+const LEAST = -0.5;
+const CONVINCING = 3;
+const MOST_LINKS = 40;
+
+/** Each member's own link, and all of its links. */
+export function inferLinks(outlines: readonly Outline[], base: string | undefined, url: string | undefined) {
+  const site = /^[^/]+\/\/[^/]+/.exec(url ?? base ?? "")?.[0];
+  const all = outlines.map((outline) => linksIn(outline, base, site));
+  const shared = sharing(all, (link) => link.url);
+  const ownPage = url && withoutFragment(absolute(url, undefined));
+
+  outlines.forEach((outline, member) => {
+    const links = all[member] ?? [];
+    const opening = openingLink(outline, links);
+    // A count of comments may lead where the story's age does, and a brand where its line does. That speaks for no short link.
+    const named = links.filter(({ isToComments, part }) => !isToComments && !(part.within & Hint.aside));
+    const hasArticle = named.some((link) => isArticle(link, outline));
+    links.forEach((link, position) => {
+      const witnesses = weightOf(outline, link.part) < 20 ? named : links;
+      const mentions =
+        1 + witnesses.reduce((count, other) => count + Number(other !== link && other.page === link.page), 0);
+      const hints = link.part.within | hintsInside(link.part, outline);
+      const isAside = leadsAside(link);
+      const isInARow = areAlike(link, links[position - 1]) || areAlike(link, links[position + 1]);
+      link.score = score({
+        outline,
+        link,
+        hints,
+        position,
+        mentions,
+        shared: shared(link.url),
+        isAside,
+        isInARow,
+        isSection: hasArticle && link.isLocal && SECTION.test(link.url),
+        isOpening: link === opening,
+        ownPage,
+      });
+    });
+  });
+  const elected = elect(all, LEAST);
+  return outlines.map((outline, member) => {
+    const links = all[member] ?? [];
+    const own = elected[member];
+    const isIncidental = !own || own.score < CONVINCING;
+    return { own: (isIncidental && headingAnchor(outline, url)) || own, links };
+  });
+}
+
+const leadsAside = ({ url }: Link) => PROFILE.test(url) || LISTING.test(url) || ACTION.test(url);
+
+/** A phrase on a line of its own, which leads to a page of this site that has a number or a long name. */
+function isArticle(link: Link, outline: Outline): boolean {
+  const { part, isLocal, page } = link;
+  const line = outline.pieces[part.from]?.line;
+  if (!isLocal || !line || !holds(part, line) || weightOf(outline, part) < 15) return false;
+  return (
+    /\d|-\w+-/.test(page.slice(page.indexOf("/", 8))) && !leadsAside(link) && !READ_MORE.test(textIn(outline, part))
+  );
+}
+
+function openingLink(outline: Outline, links: readonly Link[]): Link | undefined {
+  const from = outline.pieces.findIndex(({ text }) => isWordy(text));
+  const first = links.find(({ part }) => part.from <= from && from < part.to);
+  // Under a heading of its own, an item opens with its category or its author.
+  if (!first || outline.heading) return undefined;
+  const line = outline.pieces[from]?.line ?? first.part;
+  if (lengthOf(outline, first.part) < lengthOf(outline, line) / 3) return undefined;
+  return links.every(({ part }) => lengthOf(outline, part) <= lengthOf(outline, first.part)) ? first : undefined;
+}
+
+function linksIn(outline: Outline, base: string | undefined, site: string | undefined): Link[] {
+  const links: Link[] = [];
+  for (const part of outline.parts) {
+    const written = targetOf(part.element);
+    if (!written) continue;
+    const url = absolute(written.endsWith("#") ? written.slice(0, -1) : written, base);
+    const isLocal = !url.includes("//") || (site !== undefined && url.startsWith(site));
+    const isToComments = lengthOf(outline, part) < 24 && COMMENTS.test(textIn(outline, part));
+    if (
+      links.push({ part, isLocal, isToComments, slot: part.slot, score: 0, url, page: withoutFragment(url) }) >=
+      MOST_LINKS
+    )
+      break;
+  }
+  return links;
+}
+
+/** As the address of a thread's second page does that of its first. */
+const continues = (longer: string, shorter: string) =>
+  longer.startsWith(shorter) && (shorter.endsWith("/") || !/\w/.test(longer.charAt(shorter.length)));
+
+function areAlike(link: Link, other: Link | undefined): boolean {
+  if (!other || other.part.parent !== link.part.parent) return false;
+  if (continues(link.page, other.page) || continues(other.page, link.page)) return false;
+  const folder = ({ page }: Link) => page.slice(0, page.lastIndexOf("/", page.length - 2));
+  return link.part.element.attribs.class === other.part.element.attribs.class && folder(link) === folder(other);
+}
+
+function wraps(part: Part, outline: Outline): boolean {
+  return holds(part, { from: 0, to: outline.pieces.length });
+}
+
+function hintsInside(part: Part, { pieces }: Outline): number {
+  let hints = 0;
+  for (let at = part.from; at < Math.min(part.to, part.from + 8); at++) {
+    const within = pieces[at]?.part?.within ?? 0;
+    if (!(within & (Hint.aside | Hint.author))) hints |= within & (Hint.heading | Hint.title);
+  }
+  return hints;
+}
+
+function withoutFragment(url: string): string {
+  const hash = url.indexOf("#");
+  // "#/item/3" and "#!item" are pages of a scripted site.
+  return hash < 0 || url[hash + 1] === "/" || url[hash + 1] === "!" ? url : url.slice(0, hash);
+}
+
+/**
+ * A changelog's entry is its heading's anchor, not the first bug that it mentions. Only an id made from the heading's
+ * words will do: one that counts entries would pass to the next new entry, which would then be taken for an old one.
+ */
+function headingAnchor(outline: Outline, url: string | undefined): Link | undefined {
+  const part = outline.heading ?? outline.parts.slice(0, 2).find(({ element }) => element.name === "summary");
+  const id = part && (part.element.attribs.id ?? part.parent?.element.attribs.id);
+  if (!part || !id || !url) return undefined;
+  const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+  if (letters(id).length < 2 || !letters(textIn(outline, part)).includes(letters(id))) return undefined;
+  const anchor = absolute(`#${id}`, url);
+  return { part, slot: part.slot, score: 0, url: anchor, isLocal: true, page: withoutFragment(anchor) };
+}

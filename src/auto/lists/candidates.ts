@@ -1,0 +1,169 @@
+/** Turns the kinds of a page into lists that could be its items. */
+import { type ChildNode, isText } from "../../html/tree.ts";
+import { looksDated } from "../../layout/cues.ts";
+import { sortIntoKinds } from "../../layout/kinds.ts";
+import { type Block, holds, type Layout } from "../../layout/layout.ts";
+import { agreement, isAdvert, isHeadline, type Row, readRows, type Siblings } from "./rows.ts";
+
+export interface Candidate {
+  rows: Row[];
+  untilNext: boolean;
+  /** Another candidate has the same headlines, and more of them: some of these rows hold two. */
+  grouping?: boolean;
+}
+
+/** In elements. It also bounds how often the children of one parent are read. */
+const LONGEST_RUN = 60;
+
+export function findCandidates(page: Layout): Candidate[] {
+  const candidates = sortIntoKinds(page.root).flatMap((kind) => {
+    const families = shownFamilies(byParent(kind), page);
+    // One block in each of several parents is a part of those parents, which are a candidate already.
+    if (families.every(({ length }) => length === 1)) return [];
+    // The icons in preformatted text only mark its lines.
+    if (kind.every(({ element, parent }) => element.name === "img" && parent?.element.name === "pre")) return [];
+    // Like containers may also hold different lists, so where they are few each one competes by itself too.
+    const large = families.length > 1 ? families.filter(({ length }) => length >= Math.max(3, kind.length / 6)) : [];
+    return [families, ...large.map((family) => [family])].map((list) => toCandidate(list, page));
+  });
+  return markGroupings(candidates);
+}
+
+/** On a rendered page, a container that shows none of its blocks is no part of the list that is seen. */
+function shownFamilies(families: Siblings[], { region }: Layout): Siblings[] {
+  const shown = region.boxes ? families.filter((family) => family.some(({ hidden }) => !hidden)) : [];
+  return shown.length > 0 ? shown : families;
+}
+
+function markGroupings(candidates: Candidate[]): Candidate[] {
+  const headline = ({ rows: [first] }: Candidate) => first?.lead && isHeadline(first.lead) && first.lead.block;
+  const text = ({ rows }: Candidate) => rows.reduce((sum, row) => sum + row.text, 0);
+  // Of the lists that start with one headline, the longest is kept.
+  const finest = new Map(
+    candidates.toSorted((a, b) => a.rows.length - b.rows.length).map((list) => [headline(list), list]),
+  );
+  return candidates.map((list) => {
+    const finer = (headline(list) && finest.get(headline(list))) || list;
+    const isInside = finer.rows[0]?.run[0] !== list.rows[0]?.run[0];
+    return {
+      ...list,
+      grouping: isInside && finer.rows.length > list.rows.length && text(finer) > text(list) * 0.6,
+    };
+  });
+}
+
+/** The blocks are in document order and equally deep, so siblings are next to each other. */
+function byParent(blocks: Block[]): Siblings[] {
+  const families: Siblings[] = [];
+  for (const block of blocks) {
+    const family = families.at(-1);
+    if (family && family[0].parent === block.parent) family.push(block);
+    else families.push([block]);
+  }
+  return families;
+}
+
+function toCandidate(families: Siblings[], page: Layout): Candidate {
+  const files = datedLines(families);
+  if (files) return { rows: readRows(files, page, true), untilNext: true };
+  const all = read(families, page);
+  const rows = withoutStrays(takeTurns(all.rows) ? all.rows.filter((_, at) => at % 2 === 0) : all.rows);
+  if (all.untilNext || rows.length > all.rows.length * 0.6) return { ...all, rows };
+  // With every other row left out, those rows may be the second halves of the items.
+  return read(byParent(rows.map(({ run }) => run[0])), page);
+}
+
+/** A directory index is preformatted text, in which a date follows each file but neither the parent nor a column's name. */
+function datedLines(families: Siblings[]): Siblings[] | undefined {
+  if (!families.every(([{ element, parent }]) => element.name === "a" && parent?.element.name === "pre"))
+    return undefined;
+  const links = families.flat();
+  const dated = links.filter(
+    ({ element: { next } }) => next && isText(next) && looksDated(next.data.trim().slice(0, 40)),
+  );
+  return dated.length >= 2 && dated.length >= (links.length - 5) / 2
+    ? dated.map((block): Siblings => [block])
+    : undefined;
+}
+
+/** Whether rows with a title alternate with rows that have only details. */
+function takeTurns(rows: Row[]): boolean {
+  const firsts = rows.flatMap((row, at) => (at % 2 ? [] : [[row, rows[at + 1] ?? row] as const]));
+  const uneven = firsts.filter(
+    ([one, next]) => one.run[0].parent === next.run[0].parent && one.title > next.title * 1.3,
+  );
+  const titles = (side: 0 | 1) => firsts.reduce((sum, pair) => sum + pair[side].title, 0);
+  return firsts.length >= 6 && uneven.length >= firsts.length * 0.85 && titles(0) > titles(1) * 2;
+}
+
+function read(families: Siblings[], page: Layout): Candidate {
+  const runs = unwrappedRuns(families, page);
+  const rows = readRows(runs ?? families.flat().map((block): Siblings => [block]), page, !!runs);
+  return { rows, untilNext: !!runs };
+}
+
+/** Leaves out headers, placeholders and adverts that are built like the items around them. */
+function withoutStrays(rows: Row[]): Row[] {
+  const linked = rows.filter(({ lead }) => lead);
+  // A selector cannot tell headings apart by what follows them.
+  const canTell = linked.every(({ run, lead }) => lead && holds(run[0], lead.block));
+  const shown = canTell && linked.length >= Math.max(2, rows.length / 2) ? linked : rows;
+  const unpaid = shown.filter((row) => !isAdvert(row));
+  return unpaid.length > shown.length / 2 ? unpaid : shown;
+}
+
+/**
+ * Where items have no wrapper, most of a kind's blocks are followed by the rest of their item. A kind that also comes
+ * before the first block is no such rest: it starts the item (a date, a picture), or it heads a group of items.
+ */
+function unwrappedRuns(families: Siblings[], page: Layout): Siblings[] | undefined {
+  if (families.some((family) => (family[0].parent?.children.length ?? 0) > family.length * LONGEST_RUN))
+    return undefined;
+  const plain = families.flatMap(runsFrom);
+  const between = plain.filter((run, at) => plain[at + 1]?.[0].parent === run[0].parent);
+  const followed = between.filter((run) => run.length > 1 || isWording(run[0].element.next));
+  if (!followed.length || followed.length < between.length * 0.6) return undefined;
+  if (followed.every((run) => run.length === 1)) return isWording(plain[0]?.[0].element.prev) ? undefined : plain;
+
+  const opener = openerOf(families, between);
+  const openersBeside = ([first]: Siblings) => first.parent?.children.filter(({ kind }) => kind === opener?.kind) ?? [];
+  const runs = opener ? families.map(openersBeside).flatMap(runsFrom) : plain;
+  const isRegular = agreement(runs.map((run) => run[1]?.element.name)) > 0.5 || runs.every(startsWithHeading);
+  const pairs = runs.filter((run) => holdsTwoItems(run, page));
+  return runs.length === plain.length && isRegular && pairs.length < runs.length / 3 ? runs : undefined;
+}
+
+function startsWithHeading([head, next]: Siblings): boolean {
+  return head.heading === head && !!next;
+}
+
+/** Cards of two builds that take turns are not the halves of one item. */
+function holdsTwoItems([head, ...rest]: Siblings, { links }: Layout): boolean {
+  const target = ({ firstLink, endLink }: Block) => (endLink > firstLink ? links[firstLink]?.href : undefined);
+  const isCard = (block: Block) => target(block) && block.heading !== block && (block.heading || block.images);
+  const isPeer = (block: Block) =>
+    !block.heading === !head.heading && block.text > head.text / 2 && block.text < head.text * 2;
+  return !!isCard(head) && rest.some((block) => isCard(block) && isPeer(block) && target(block) !== target(head));
+}
+
+function runsFrom(heads: Block[]): Siblings[] {
+  const runs: Siblings[] = [];
+  for (const sibling of heads[0]?.parent?.children ?? []) {
+    if (sibling === heads[runs.length]) runs.push([sibling]);
+    else runs.at(-1)?.push(sibling);
+  }
+  return runs;
+}
+
+function isWording(node: ChildNode | null | undefined): boolean {
+  return !!node && isText(node) && node.data.trim().length > 5;
+}
+
+/** The block before the first of the kind, if its like comes before most of the others too. */
+function openerOf([family]: Siblings[], between: Siblings[]): Block | undefined {
+  const siblings = family?.[0].parent?.children ?? [];
+  const before = family && siblings[siblings.indexOf(family[0]) - 1];
+  if (!before || (family[0].heading === family[0] && before.element.name === "p" && !before.dates)) return undefined;
+  const repeats = between.filter((run) => run.length > 1 && run.at(-1)?.kind === before.kind);
+  return repeats.length >= between.length / 2 ? before : undefined;
+}

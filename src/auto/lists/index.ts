@@ -1,0 +1,101 @@
+/** Finds a page's repeated structures: layoutOf → kinds → candidates → signals → selector. */
+import { closest, type Element, elementsIn } from "../../html/tree.ts";
+import type { Region } from "../../layout/layout.ts";
+import { type Block, holds, isLinkedData, type Layout, layoutOf } from "../../layout/layout.ts";
+import type { Example, Fields } from "../../model/index.ts";
+import { findCandidates } from "./candidates.ts";
+import type { Detected } from "./detected.ts";
+import { blocksShowing, sightings } from "./examples.ts";
+import { featuredBeside } from "./featured.ts";
+import { declaredThings, fieldsOf } from "./linked-data.ts";
+import { isSubscribable, whyNoList } from "./refusal.ts";
+import { successor, withinSection } from "./repair.ts";
+import { indexOf } from "./selector.ts";
+import { LEAST_MERIT, type Ranked, rank } from "./signals.ts";
+import { describe } from "./structure.ts";
+
+export type { Detected } from "./detected.ts";
+
+/** How many of the best lists are looked at more closely. */
+const SHORTLIST = 5;
+/** Each selector costs a walk over the page, and nobody reads further than this. */
+const MOST_STRUCTURES = 200;
+
+/** Every structure of at least `min` members, best first. */
+export function detectStructures(region: Region, min = 3): Detected[] {
+  const { page, lists } = study(region);
+  const index = indexOf(region.root);
+  const main = choose(lists, page);
+  const structures = new Map<string, Detected>();
+  for (const list of lists.filter((list) => list === main || list.rows.length >= min).slice(0, MOST_STRUCTURES)) {
+    const found = describe(list, list === main ? featuredBeside(list, page) : [], page, index);
+    if (found.members.length >= min && !structures.has(found.css)) structures.set(found.css, found);
+  }
+  return [...structures.values()];
+}
+
+/** The list that a subscriber wants, or why there is none. */
+export function mainList(region: Region): Detected | { none: string } {
+  const { page, lists } = study(region);
+  const list = choose(lists, page);
+  return list ? complete(list, page) : { none: whyNoList(page) };
+}
+
+/** The list in which several of a feed's items are found again, by link or by title. */
+export function structureOf(region: Region, examples: readonly Example[]): Detected | undefined {
+  const { page, lists } = study(region);
+  const seen = sightings(examples, page);
+  const list = successor(lists, choose(lists, page), seen, examples.length, page);
+  return list && withinSection(complete(list, page), list, seen, examples, page);
+}
+
+/** The best list that shows the text. */
+export function structureHolding(region: Region, text: string): Detected | undefined {
+  const { page, lists } = study(region);
+  const showing = blocksShowing(text, page);
+  return structureWith((block) => showing.has(block), lists, page);
+}
+
+/** The list of which the element is a member, or a part of one. */
+export function structureAround(region: Region, element: Element): Detected | undefined {
+  const { page, lists } = study(region);
+  const blocks = new Map(page.blocks.map((block) => [block.element, block]));
+  const clicked = blocks.get(closest(element, (at) => blocks.has(at)) ?? element);
+  return clicked && structureWith((block) => holds(block, clicked), lists, page);
+}
+
+/** The items of a list that the page declares in JSON-LD, with dates as written. */
+export function linkedDataItems({ root, base, url }: Region): Fields[] {
+  const items = declaredThings(elementsIn([root], isLinkedData)).map((thing) => fieldsOf(thing, base ?? url));
+  const byLink = new Map(items.filter(({ title, link }) => title && link).map((item) => [item.link, item]));
+  const pages = new Set([...byLink.keys()].map((link) => link?.split("#")[0]));
+  return pages.size > 1 ? [...byLink.values()] : [];
+}
+
+function study(region: Region): { page: Layout; lists: Ranked[] } {
+  const page = layoutOf(region);
+  return { page, lists: rank(findCandidates(page), page) };
+}
+
+/** A list far behind the best one is not the page's subject, even where the best is refused. */
+function choose(lists: Ranked[], page: Layout): Ranked | undefined {
+  const least = (lists[0]?.score ?? 0) / 4;
+  return lists.slice(0, SHORTLIST).find((list) => list.score >= least && isSubscribable(list, page));
+}
+
+function complete(list: Ranked, page: Layout): Detected {
+  return describe(list, featuredBeside(list, page), page);
+}
+
+/** Of lists within lists, the best; but of those that hold no items to speak of, such as menus, the innermost. */
+function structureWith(isMeant: (block: Block) => boolean, lists: Ranked[], page: Layout): Detected | undefined {
+  const meantIn = ({ rows }: Ranked) => rows.find(({ run }) => run.some(isMeant));
+  const main = choose(lists, page);
+  if (main && (meantIn(main) || featuredBeside(main, page).some(isMeant))) return complete(main, page);
+  const holders = lists.filter(meantIn);
+  const size = (list: Ranked) => meantIn(list)?.text ?? 0;
+  const list =
+    holders.find(({ merit, rows }) => merit >= LEAST_MERIT && rows.length > 2) ??
+    holders.sort((a, b) => size(a) - size(b))[0];
+  return list && describe(list, [], page);
+}

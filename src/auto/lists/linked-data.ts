@@ -1,0 +1,102 @@
+/** The items that a page declares in JSON-LD. */
+import { escapeText } from "../../html/escape.ts";
+import { parseFragment } from "../../html/parse.ts";
+import { textOf } from "../../html/text.ts";
+import { type Element, isText } from "../../html/tree.ts";
+import { isWebUrl, resolveUrl } from "../../html/url.ts";
+import type { Fields } from "../../model/index.ts";
+
+type Thing = Record<string, unknown>;
+
+const LISTS = ["itemListElement", "blogPost", "blogPosts", "hasPart", "episode", "event", "events", "dataFeedElement"];
+const HOLDERS = ["@graph", "mainEntity", "mainEntityOfPage"];
+const ITEM_TYPE = /(?:Article|Posting|Event|Product|Episode|Recipe|VideoObject|Course|Review|Report|Book|Movie)\b/;
+const NAVIGATION_TYPE = /Breadcrumb|SiteNavigation|WPHeader|WPFooter|WPSideBar/;
+const MAX_DEPTH = 6;
+
+export function isItemType(type: unknown): boolean {
+  return ITEM_TYPE.test(typesOf(type));
+}
+
+/** The longest list that the scripts declare, or the articles, events or products that they declare one by one. */
+export function declaredThings(scripts: readonly Element[]): Thing[] {
+  const things = scripts.flatMap((script) => thingsIn(parse(script), 0));
+  const byId = new Map(things.map((thing) => [thing["@id"], thing]));
+  const unwrap = (row: Thing): Thing => {
+    const [item] = asThings(row.item);
+    const thing = { ...row, ...item };
+    return { ...(thing["@id"] ? byId.get(thing["@id"]) : {}), ...thing };
+  };
+  const lists = things
+    .filter(isContent)
+    .flatMap((thing) => LISTS.map((key) => asThings(thing[key]).map(unwrap).filter(isContent)));
+  return [...lists, things.filter((thing) => isItemType(thing["@type"]))]
+    .map((list) => list.filter(addressOf))
+    .reduce((longest, list) => (list.length > longest.length ? list : longest));
+}
+
+export function addressOf(thing: Thing): string | undefined {
+  return pick(thing.url, "@id") ?? pick(thing.mainEntityOfPage, "@id") ?? pick(thing["@id"], "@id");
+}
+
+/** An item's fields, with its date as written. */
+export function fieldsOf(thing: Thing, base: string | undefined): Fields {
+  const web = (written: string | undefined) => [written && resolveUrl(written, base)].find(isWebUrl);
+  const description = plain(thing.description);
+  const fields: Fields = {
+    title: plain(thing.headline) ?? plain(thing.name) ?? plain(thing.title),
+    link: web(addressOf(thing)),
+    description: description && escapeText(description),
+    date: pick(thing.datePublished ?? thing.datePosted ?? thing.uploadDate ?? thing.dateCreated, "@value"),
+    author: plain(thing.author),
+    image: web(pick(thing.image ?? thing.thumbnailUrl, "url")),
+  };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
+}
+
+function parse(script: Element): unknown {
+  const source = script.children.map((node) => (isText(node) ? node.data : "")).join("");
+  try {
+    // Templates often leave raw line breaks inside strings.
+    return JSON.parse(source.replace(/[\n\r\t]/g, " "));
+  } catch {
+    return undefined;
+  }
+}
+
+function thingsIn(value: unknown, depth: number): Thing[] {
+  if (depth > MAX_DEPTH) return [];
+  return asThings(value).flatMap((thing) => [thing, ...HOLDERS.flatMap((key) => thingsIn(thing[key], depth + 1))]);
+}
+
+/** A bare string stands for the thing at that address. */
+function asThings(value: unknown): Thing[] {
+  return [value]
+    .flat()
+    .map((one) => (typeof one === "string" ? { "@id": one } : one))
+    .filter((one): one is Thing => typeof one === "object" && one !== null);
+}
+
+function typesOf(type: unknown): string {
+  return [type]
+    .flat()
+    .filter((name) => typeof name === "string")
+    .join(" ");
+}
+
+function isContent(thing: Thing): boolean {
+  return !NAVIGATION_TYPE.test(typesOf(thing["@type"]));
+}
+
+/** A value may be a string, an object that holds it under `key`, or a list of either. */
+function pick(value: unknown, key: string): string | undefined {
+  const [first] = [value].flat();
+  const text = typeof first === "object" && first ? (first as Thing)[key] : first;
+  return (typeof text === "string" && text.trim()) || undefined;
+}
+
+/** Sites put entities and tags in these strings, although they are meant as text. */
+function plain(value: unknown): string | undefined {
+  const text = pick(value, "name");
+  return text && /&#?\w+;|<\/\w+>/.test(text) ? textOf(parseFragment(text)) : text;
+}

@@ -1,0 +1,156 @@
+/** Reads a would-be item as a subscriber would: where does it lead, what is it called, what else does it show? */
+
+import { tally } from "../../base/tally.ts";
+import { textOf } from "../../html/text.ts";
+import { isText } from "../../html/tree.ts";
+import { isNamedAdvert, leadsToIndex, looksDated } from "../../layout/cues.ts";
+import { type Block, type Layout, type Link, lengthOf } from "../../layout/layout.ts";
+
+/** An element, with the siblings that belong to it where the item has no wrapper. */
+export type Siblings = [Block, ...Block[]];
+
+export interface Row {
+  run: Siblings;
+  /** The likeliest of its links that the other rows do not share. */
+  lead?: Link;
+  /** How well the lead serves as an item's address, from 0 to 1. */
+  leadWorth: number;
+  /** It holds several links like its lead, and so is a group of items. */
+  crowded: boolean;
+  /** Lengths, in characters. */
+  title: number;
+  text: number;
+  headed: boolean;
+  dated: boolean;
+  priced: boolean;
+  pictured: boolean;
+}
+
+/** An item's own link comes early, however many its text holds. */
+const LINKS_READ = 24;
+
+export function readRows(runs: Siblings[], page: Layout, loose = false): Row[] {
+  const linksByRun = runs.map((run) => linksOf(run, page));
+  const holders = new Map<string, { count: number; last: Link[] }>();
+  for (const links of linksByRun) {
+    for (const { href } of links) {
+      const held = holders.get(href);
+      if (!held) holders.set(href, { count: 1, last: links });
+      else if (held.last !== links) Object.assign(held, { count: held.count + 1, last: links });
+    }
+  }
+  // A pinned item may stand in its list twice, and a recurring event more often.
+  const isOwn = ({ href }: Link) => (holders.get(href)?.count ?? 0) <= Math.max(1, runs.length / 3);
+  const rows = runs.map((run, at) => readRow(run, linksByRun[at]?.filter(isOwn) ?? []));
+  // Where every summary ends in the same words, that link is no passing mention but "Read more".
+  const endings = rows.map(({ lead }, at) => (lead?.inProse ? textOf([lead.block.element]) : at));
+  const readsOn = rows.length > 2 && agreement(endings) > 0.8;
+  for (const row of rows) {
+    if (readsOn && row.lead?.inProse && !row.lead.local) row.leadWorth = 0.8;
+    row.leadWorth /= Math.sqrt((row.lead && holders.get(row.lead.href)?.count) ?? 1);
+    if (loose) addLooseText(row);
+  }
+  return rows;
+}
+
+function linksOf(run: Siblings, { links }: Layout): Link[] {
+  const { firstLink } = run[0];
+  return links.slice(firstLink, Math.min(firstLink + LINKS_READ, (run.at(-1) ?? run[0]).endLink));
+}
+
+function readRow(run: Siblings, links: Link[]): Row {
+  const lead = best(links);
+  const heading = run.find((block) => block.heading)?.heading;
+  const total = (count: (block: Block) => number) => run.reduce((sum, block) => sum + count(block), 0);
+  const longest = run.reduce((most, block) => Math.max(most, block.longestText), 0);
+  const images = total((block) => block.images);
+  const crowd = lead ? crowdAround(lead, links, images) : 1;
+  const named = Math.max(heading?.text ?? 0, lead ? labelOf(lead) : 0);
+  return {
+    run,
+    lead,
+    leadWorth: lead ? worthOf(lead) / crowd : 0,
+    crowded: crowd > 1,
+    // Beside a link that says only "PDF" or "More", the title is plain text.
+    title: Math.max(named, Math.min(longest, 40) / 2),
+    text: total((block) => block.text),
+    headed: !!heading,
+    dated: total((block) => block.dates) > 0,
+    priced: total((block) => block.prices) > 0,
+    pictured: images > 0,
+  };
+}
+
+/** Text that follows a row's elements without one of its own. */
+function addLooseText(row: Row): void {
+  for (const { element } of row.run) {
+    if (!element.next || !isText(element.next)) continue;
+    row.text += lengthOf(element.next.data);
+    row.dated ||= looksDated(element.next.data.slice(0, 100));
+  }
+}
+
+function best(links: Link[]): Link | undefined {
+  let lead: Link | undefined;
+  let most = 0;
+  for (const link of links) {
+    const appeal =
+      worthOf(link) * (10 + Math.min(labelOf(link), link.block.text ? 50 : 10)) * (isHeadline(link) ? 6 : 1);
+    if (appeal > most) [lead, most] = [link, appeal];
+  }
+  return lead;
+}
+
+export function isHeadline({ inHeading, block }: Link): boolean {
+  return inHeading || !!block.heading;
+}
+
+export function isAdvert({ run, lead }: Row): boolean {
+  return isNamedAdvert(run[0].element) || !!lead?.block.element.attribs.rel?.includes("sponsored");
+}
+
+function worthOf({ href, local, inProse }: Link): number {
+  if (inProse) return 0.2;
+  return local || leadsToIndex(href) ? 0.3 : 1;
+}
+
+function labelOf({ block }: Link): number {
+  const { attribs } = block.element;
+  // A link around a whole card holds more than its title.
+  if (block.text) return block.heading?.text ?? Math.min(block.text, Math.max(block.longestText, 35));
+  return lengthOf(attribs.title ?? attribs["aria-label"] ?? block.children[0]?.element.attribs.alt ?? "");
+}
+
+/** How many links like the lead a row holds: a row of three cards, or a whole menu, is no item. */
+function crowdAround(lead: Link, links: Link[], images: number): number {
+  const { kind, parent, text } = lead.block;
+  const peers = links.filter(({ block, href, inProse }) => block.kind === kind && href !== lead.href && !inProse);
+  if (!peers.length) return 1;
+  const count = (some: Link[]) => new Set(some.map(({ href }) => href)).size;
+  const apart = peers.filter(({ block }) => block.parent !== parent && block.text >= text / 3);
+  const isList = text > 0 && apart.length > 0 && apart.every(({ block }) => block.parent?.element.name === "li");
+  if (isList || apart.length > 4 || (apart.length > 0 && images > apart.length)) return 1 + count(apart);
+  // A few short ones are an item's author, topics or documents.
+  const long = peers.filter(({ block }) => block.text >= Math.max(20, text / 2));
+  return (
+    1 + count(long.filter((peer) => isHeadline(peer) || long.length > 2 || !leadToOtherThings(peer.href, lead.href)))
+  );
+}
+
+/** A notice and its author's page lie in different parts of one site. */
+function leadToOtherThings(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((href) =>
+    /^((?:[a-z]+:)?\/\/[^/]+)?\/?([^/?]*[/?](?=.))?/.exec(href.replace(/\d+/g, "0")),
+  );
+  return a?.[1] === b?.[1] && a?.[2] !== b?.[2];
+}
+
+/** The mean of a value, or the share of the rows that pass a test. */
+export function mean(rows: Row[], value: (row: Row) => number | boolean): number {
+  return rows.reduce((sum, row) => sum + Number(value(row)), 0) / rows.length;
+}
+
+/** The share of the values that the commonest of them takes. */
+export function agreement(values: unknown[]): number {
+  return [...tally(values).values()].reduce((most, count) => Math.max(most, count), 0) / Math.max(1, values.length);
+}

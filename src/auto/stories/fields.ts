@@ -1,0 +1,49 @@
+import { cutSpans, hasWords, isCell, type Line, textIn, type Wrapper } from "../../mail/line.ts";
+import { writeLines } from "../../mail/write-lines.ts";
+import type { Fields } from "../../model/index.ts";
+import { marksSponsor } from "./kinds.ts";
+import type { Passage } from "./passage.ts";
+import type { Story } from "./story.ts";
+import type { Title } from "./title.ts";
+
+const LONGEST_KICKER = 30;
+
+/** `size` is the font size of the mail's running text. */
+export function toFields(story: Story, passages: readonly Passage[], size: number): Fields {
+  const { title, link, start, at, end } = story;
+  const own = passages.slice(start, end);
+  const lines = own.flatMap(({ line }, index) => (start + index === at ? withoutTitle(line, title) : line));
+  const category = categoriesOf(story, passages);
+  const image = own.find((passage) => passage.image)?.image;
+  return {
+    title: title.text,
+    ...(link && { link }),
+    description: writeLines(outOf(passages[at]?.line.path ?? [], lines), size),
+    ...(category.length && { category }),
+    ...(image && { image }),
+  };
+}
+
+/** What is left of the title's line, if anything. A title that begins a sentence stays in it. */
+function withoutTitle(line: Line, title: Title): Line[] {
+  if (title.runsOn) return [line];
+  const [separator = ""] = /^[\s.,:|·•–—-]*/.exec(textIn(line.runs).slice(title.length)) ?? [];
+  const runs = cutSpans(line.runs, [{ start: 0, end: title.length + separator.length }]);
+  return runs.some(({ text, image }) => image || hasWords(text)) ? [{ ...line, tag: "p", runs }] : [];
+}
+
+/** The list or table that held all the stories is no part of any one. Lines that shared a path still do. */
+function outOf(around: readonly Wrapper[], lines: readonly Line[]): Line[] {
+  const isOwn = (wrapper: Wrapper) => !around.includes(wrapper) && !(around.length > 0 && isCell(wrapper));
+  const paths = new Map(lines.map(({ path }) => [path, path.filter(isOwn)]));
+  return lines.map((line) => ({ ...line, path: paths.get(line.path) ?? [] }));
+}
+
+/** Its section, and the short label above its title. */
+function categoriesOf({ title, section, start, at }: Story, passages: readonly Passage[]): string[] {
+  const above = title.form === "field" ? [] : passages.slice(start, at);
+  const kicker = above.find(({ title: label, text }) => label && !label.link && text.length <= LONGEST_KICKER)?.text;
+  return [section, kicker].flatMap((name) =>
+    name && !marksSponsor(name) ? name.replace(/^[^\p{L}\d"“«([]+/u, "") : [],
+  );
+}

@@ -1,0 +1,77 @@
+import { countWords } from "../../mail/line.ts";
+import type { Passage } from "./passage.ts";
+import type { Title } from "./title.ts";
+
+/** The titles that look alike. */
+export interface Group {
+  form: Title["form"];
+  look: string;
+  rank: number;
+  prominent: boolean;
+  /** Most of them are links. */
+  linked: boolean;
+  /** The usual length of one, in words. */
+  words: number;
+  /** The indexes of their passages. */
+  members: number[];
+}
+
+const MOST_GROUPS = 12;
+/** How many characters may introduce a section before its first story. */
+const LONGEST_INTRODUCTION = 250;
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+}
+
+export function share<Value>(values: readonly Value[], test: (value: Value, at: number) => unknown): number {
+  return values.filter(test).length / (values.length || 1);
+}
+
+/** The groups that could be the titles of stories, the most prominent first. */
+export function titleGroups(passages: readonly Passage[]): Group[] {
+  const byLook = new Map<string, [number, Title][]>();
+  for (const [at, { title }] of passages.entries()) {
+    if (!title) continue;
+    const members = byLook.get(title.look) ?? [];
+    members.push([at, title]);
+    byLook.set(title.look, members);
+  }
+  const groups = [...byLook].flatMap(([look, members]): Group | Group[] => {
+    const titles = members.map(([, title]) => title);
+    const form = titles[0]?.form ?? "shape";
+    // Labels such as "Why it matters" and "Comments" come back; titles do not, but for the subjects of a discussion.
+    const distinct = new Set(titles.map(({ text }) => text)).size;
+    if (titles.length < 2 || (distinct < titles.length * 0.5 + 0.5 && form !== "field")) return [];
+    return {
+      form,
+      look,
+      rank: median(titles.map(({ rank }) => rank)),
+      prominent: titles.some(({ prominent }) => prominent),
+      linked: share(titles, ({ link }) => link) >= 0.6,
+      words: median(titles.map(({ text }) => countWords(text))),
+      members: members.map(([at]) => at),
+    };
+  });
+  const largest = groups.sort((a, b) => b.members.length - a.members.length).slice(0, MOST_GROUPS);
+  const isFields = ({ form }: Group) => Number(form === "field");
+  return largest.sort((a, b) => isFields(b) - isFields(a) || b.rank - a.rank || b.words - a.words);
+}
+
+/** Whether the outer titles name sections, or sources, and the inner ones the stories in them. */
+export function heads(outer: Group, inner: Group, passages: readonly Passage[]): boolean {
+  if (outer === inner || outer.form === "field" || inner.members.length < 3) return false;
+  const titled = inner.linked || inner.prominent || (outer.words <= 3 && inner.words >= 4 && inner.form !== "lead-in");
+  const opens = share(outer.members, (start) => {
+    for (let at = start + 1, read = 0; at < passages.length && at < start + 8 && read <= LONGEST_INTRODUCTION; at++) {
+      const { title, text } = passages[at] as Passage;
+      if (title?.look === inner.look || title?.look === outer.look) return title.look === inner.look;
+      read += text.length;
+    }
+    return false;
+  });
+  const ratio = inner.members.length / outer.members.length;
+  const holdsSeveral = !outer.linked && ratio >= 1.3 && (inner.words >= 3 || outer.words <= 3);
+  const isLabel = ratio >= 0.8 && outer.words <= 3 && inner.words >= outer.words + 2;
+  return titled && opens >= 0.5 && (holdsSeveral || isLabel);
+}

@@ -1,0 +1,93 @@
+import { countWords, hasWords, type Line, textIn } from "../../mail/line.ts";
+import { bare } from "../../mail/wording.ts";
+import {
+  BANNER_LABEL,
+  HOUSEKEEPING,
+  NOT_A_STORY,
+  SPONSOR_LABEL,
+  SPONSOR_NOTE,
+  SPONSOR_OPENER,
+  SPONSOR_TAG,
+} from "./labels.ts";
+import type { Block } from "./outline.ts";
+import type { Passage } from "./passage.ts";
+
+export type Kind = "story" | "sponsor" | "other";
+
+export const LONGEST_LABEL = 80;
+/** A longer section under a sponsor's heading is that sponsor, then stories with no heading of their own. */
+const MOST_SPONSORS = 5;
+const MOST_MARKED_LINES = 3;
+const GOES_ON_ASKING =
+  /^ (?:and|or|to|for|on|at|by|in|with|via|if|of|here|now|today)\b|\b(?:your?|we|us|our|my|this)\b/i;
+
+export const isSponsorLabel = (text: string) =>
+  text.length <= LONGEST_LABEL && (SPONSOR_LABEL.test(bare(text)) || SPONSOR_NOTE.test(bare(text)));
+export const opensSponsor = (text: string) =>
+  text.length <= LONGEST_LABEL && (SPONSOR_OPENER.test(bare(text)) || SPONSOR_NOTE.test(bare(text)));
+export const marksSponsor = (text: string) => isSponsorLabel(text) || opensSponsor(text);
+
+/** A headline may begin with the same words and make them its subject: "Refer a friend schemes are back". */
+export function isHousekeeping(text: string): boolean {
+  const words = text.length <= 200 ? bare(text) : "";
+  const [phrase] = HOUSEKEEPING.exec(words) ?? [];
+  if (!phrase) return false;
+  const rest = words.slice(phrase.length);
+  return !/^(?: [\p{L}'-]+){3}/u.test(rest) || GOES_ON_ASKING.test(rest);
+}
+
+/** Tells stories from marked sponsors, and from the blocks in which a newsletter speaks of itself. */
+export function kindsOf(blocks: readonly Block[], passages: readonly Passage[]): Kind[] {
+  const sections = new Map<string | undefined, Block[]>();
+  for (const block of blocks) {
+    const members = sections.get(block.section) ?? [];
+    members.push(block);
+    sections.set(block.section, members);
+  }
+  return blocks.map((block, index) => {
+    const { section = "", title } = block;
+    const members = sections.get(block.section) ?? [];
+    const reaches =
+      blocks[index - 1]?.section !== block.section ||
+      (members.length <= MOST_SPONSORS && !opensSponsor(section) && members.at(-1) !== blocks.at(-1));
+    const above = passages
+      .slice(Math.max(blocks[index - 1]?.end ?? 0, block.start - 2), block.start)
+      .findLast(({ text }) => hasWords(text));
+    const headed = [above?.text ?? "", reaches ? section : ""].some(marksSponsor);
+    if (headed || isMarked(block, passages)) return "sponsor";
+    const apart = [title.text, section].some((text) => NOT_A_STORY.test(bare(text)));
+    return apart || isHousekeeping(title.text) || (reaches && isHousekeeping(section)) ? "other" : "story";
+  });
+}
+
+/** A mark stands above the title, in it, or in the byline soon after. */
+function isMarked({ start, at, end, title }: Block, passages: readonly Passage[]): boolean {
+  // "Presented by" names a speaker when it stands below a title, and "Powered by" may begin a headline.
+  const isHeadline = title.link !== undefined && countWords(title.text) > 4;
+  if (passages.slice(start, isHeadline ? at : at + 1).some(({ text }) => opensSponsor(text))) return true;
+  const below = passages.slice(at + 1, end).filter(({ text }) => hasWords(text));
+  return [...passages.slice(start, at + 1), ...below.slice(0, MOST_MARKED_LINES)].some(({ text, line }) => {
+    const ends = text.length > 2 * LONGEST_LABEL && line !== passages[at]?.line ? text.slice(-30) : text;
+    return isSponsorLabel(text) || SPONSOR_TAG.test(ends) || hasBadge(line);
+  });
+}
+
+/** The one word, set apart at either end of a line or in smaller type. */
+function hasBadge({ runs }: Line): boolean {
+  const written = runs.filter(({ text }) => hasWords(text));
+  return written.some(({ text, link, size }, at) => {
+    const isApart = at === 0 || at === written.length - 1 || size < (written[0]?.size ?? 0);
+    return isApart && !link && text.length < 20 && /^(?:sponsor(?:ed)?|promoted|ad|anzeige)$/i.test(bare(text));
+  });
+}
+
+/** Without banners and their labels, which would otherwise mark the story beside them. */
+export function withoutBanners(lines: readonly Line[]): Line[] {
+  const isPicture = (line?: Line) => line?.runs.some(({ image }) => image) && !hasWords(textIn(line.runs));
+  let inBanner = false;
+  return lines.filter((line, at) => {
+    const isLabel = isPicture(lines[at + 1]) && BANNER_LABEL.test(bare(textIn(line.runs)));
+    inBanner = Boolean(isLabel || (inBanner && isPicture(line)));
+    return !inBanner;
+  });
+}

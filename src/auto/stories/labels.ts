@@ -1,0 +1,65 @@
+import { anyOf, anywhere, exactly, MAIL, startingWith } from "../../mail/wording.ts";
+
+const SPONSOR =
+  anyOf(`(?:(?:our|featured|today's|this week's|newsletter|primary) )?sponsor(?:s|ed|ship)?(?: (?:link|post|content|message|section|story|job)s?)?
+  advertisement|advertorial|ads?|promoted|classifieds?(?: ads)?|(?:paid|partner|promoted) (?:post|content|promotion|message|link|advertisement|placement)|(?:sponsor|partner) spotlight
+  anzeige|werbung|gesponsert|publicité|sponsorisé|publicidad|patrocinado|contenu (?:partenaire|sponsorisé)|contenido patrocinado|advertentie|gesponsord|pubblicità`);
+
+export const BANNER_LABEL = exactly("advertisement|ads?|anzeige|werbung|publicité|publicidad|advertentie|pubblicità");
+export const SPONSOR_LABEL = exactly(SPONSOR);
+
+/** Such a label set off beside a title, or at the end of a byline. */
+export const SPONSOR_TAG = new RegExp(
+  anyOf(`[([] ?(?:${SPONSOR}|sponsored by .{1,40}) ?[)\\]]
+    ^\\W{0,4}${SPONSOR} ?(?:[:|·•]|[–—-] )
+    [|·•–—#/] ?${SPONSOR}\\W{0,3}$
+    ^(?!.*\\b(?:an?|the|its|new|to) )(?:\\S+ ){1,3}sponsor(?:ed)?$`),
+  "iu",
+);
+
+/** Marks a block as paid for, wherever in it it stands. */
+export const SPONSOR_NOTE =
+  anywhere(`(?:^|is |${MAIL} (?:\\S+ ){0,3})(?:sponsored|brought to you) (?:in part )?by|^thanks? .{1,50} for sponsoring|from our (?:sponsor|partner|advertiser)
+  ^this is (?:an? )?(?:sponsored|paid|advertis)
+  ^thanks? (?:you )?to our (?:\\w+ )?(?:sponsor|partner)|^(?:sponsorisé par|patrocinado por|gesponsord door|gesponsert von)`);
+
+/** Marks the block below it as paid for. */
+export const SPONSOR_OPENER =
+  startingWith(`(?:.{0,30} is )?(?:presented|supported|powered) by|together with|from our friends at
+  in (?:partnership|association|collaboration) with|a (?:quick )?(?:message|word) from(?! (?:the|our|your) (?:editor|ceo|founder|president|director|team)| me\\b| us\\b)
+  präsentiert von|présenté par|en partenariat avec|(?:presentado|ofrecido) por|aangeboden door`);
+
+/** The start of a heading or a line by which a newsletter promotes or explains itself. */
+export const HOUSEKEEPING =
+  startingWith(`(?:want to |interested in )?(?:advertis(?:e|ing)|sponsor(?:ing)?) (?:with|here|this|us|our)
+  (?:want to|interested in) (?:advertis|sponsor)\\w*|(?:work|partner) with (?:us|me)|become a (?:sponsor|member|paid)|upgrade to (?:paid|premium)
+  support (?:us|(?:this|our) ${MAIL})|(?:was|were|did) (?:this|you|someone|a friend).{0,25}forward\\w*|forwarded this
+  refer (?:a|your) friends?|share (?:this|the) (?:${MAIL}|love)|.{0,30}tell your friends|spread the word|invite (?:your )?friends
+  (?:like|love|enjoy(?:ed|ing)?) (?:this|today's) ${MAIL}|(?:how|what)(?: did|'d) you (?:like|think)|rate (?:this|today's)
+  thanks? (?:you )?for reading|that's (?:all|it) for (?:today|this|now)|(?:follow|connect with|contact) us|about (?:us|this ${MAIL})
+  (?:download|get) (?:the|our) app|how to (?:un)?subscribe$|(?:subscription|administrative) info\\w*|administrivia|impressum
+  you (?:currently )?have \\d+ referrals?|digest footer|end of .{1,60} digest`);
+
+/** Headings of contents lists, and of the teasers and notes that follow an essay. */
+export const NOT_A_STORY =
+  exactly(`(?:table of )?contents|in (?:this|today's) ${MAIL}|(?:today's|this week's) (?:topics|contents)
+  inhalt|sommaire|índice|inhoud|keep reading|related(?: posts| articles)?|you (?:might|may) also like
+  (?:recent|previous|past) (?:posts|issues)|recent articles|footnotes|references|sources`);
+
+/** A heading that says where in one text the reader is. */
+export const PART_OF_A_TEXT =
+  exactly(`(?:step|part|chapter|lesson|schritt|teil|étape|paso) (?:\\d+|[ivx]+|one|two|three)\\b.*|(?:first|second|third|finally)(?:ly)?, .*
+  (?:the |in )?(?:introduction|background|overview|motivation|problem|solution|conclusions?|takeaways?)|(?:final|closing) thoughts|wrapping up
+  prerequisites|getting started|install(?:ation|ing)?|usage|examples?|how (?:does )?it works?|einleitung|fazit|introducción|conclusión`);
+
+/** The first word of a text that needs the one before it. */
+export const CARRIES_ON = startingWith(
+  "but|so|and|yet|however|instead|still|then|now that|of course|which|that said|all (?:of )?this|aber|doch|mais|donc|pero|maar",
+);
+
+/** The label of a link from a teaser to its story. */
+export const READ_MORE =
+  startingWith(`(?:read|learn|find out|see|view|discover) (?:more|on|it|now|all|(?:the |this )?(?:full |whole |entire )?(?:story|article|post|rest|report|piece|paper))
+  (?:continue|keep) reading|full (?:story|article|text)|(?:read|more|link|details|watch|listen|register|rsvp|abstract)(?: now| here)?$
+  weiterlesen|mehr (?:lesen|erfahren|dazu)|zum artikel|lire (?:la suite|l'article|plus)|en savoir plus
+  leer más|seguir leyendo|lees (?:meer|verder|het)|leggi|leia mais`);

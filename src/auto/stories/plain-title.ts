@@ -1,0 +1,134 @@
+import { foldSpaces, shorten } from "../../html/text.ts";
+import { countWords, isHeading, type Line, textIn } from "../../mail/line.ts";
+import type { Title } from "./title.ts";
+
+const LONGEST_TITLE = 160;
+const LONGEST_TEASER = 700;
+/** How many lines of text may stand between a title and its address. */
+const MOST_TEASER_LINES = 3;
+const FIELD = /^(?:title|subject|headline|titel|betreff|titre|objet|título|asunto|onderwerp): (.{1,400})$/i;
+const DECORATION = /^(?:#{1,4}(?= )|[=*#~_+<>-]{2,}|[*_](?=\S.*[*_]$))|[=*#~_-]{4}$/;
+const DECORATED_ENDS = /^[=*#~_+<> -]+|(?<![=*#~_+<> -])[=*#~_+<> -]+$/g;
+const NUMBERED = /^(?:\p{L}{1,8} )?[[(]?(?:\d{1,2}|[IVX]{1,4})(?:[.:)\]]+\s|\s?--?)\s*\S/u;
+/** A link that is written out, or its footnote's number. */
+const TARGET = /^\s*(?:\[\d+\]|(?:https?:\/\/|www\.)\S+)\s*$/;
+const AFTER_TARGET = /^ ?[)\]>]?(?= ?$| ?[–—|(:]| [-/])/;
+
+interface Split {
+  words: string;
+  link?: string;
+  /** How many characters of the line the two take up. */
+  length: number;
+}
+
+/** A line that may be a title. */
+interface Entry extends Split {
+  /** Its words without their decoration. */
+  text: string;
+  decoration?: string;
+  /** Its own link, or one that has the next line to itself. */
+  direct?: string;
+  listed: boolean;
+}
+
+/** A line's words up to the address that belongs to them, which ends the line or is set off from the rest of it. */
+function split(line: Line | undefined): Split {
+  const runs = line?.runs ?? [];
+  const first = runs.findIndex(({ text, link }) => link && TARGET.test(text));
+  const [closing] = (first < 0 ? null : AFTER_TARGET.exec(textIn(runs.slice(first + 1)))) ?? [];
+  const last = runs.findLastIndex(({ text }) => /[\p{L}\d]/u.test(text));
+  const at = closing === undefined ? last : first;
+  const link = TARGET.test(runs[at]?.text ?? "") ? runs[at]?.link?.href : undefined;
+  if (!link) return { words: foldSpaces(textIn(runs)), length: textIn(runs).length };
+  const words = foldSpaces(textIn(runs.slice(0, at))).replace(/ ?[([<–—-]$/, "");
+  return { words, link, length: textIn(runs.slice(0, at + 1)).length + (closing?.length ?? 0) };
+}
+
+const isSentence = (text: string) => text.length > LONGEST_TITLE || (/[^.][.,;]$/.test(text) && countWords(text) > 8);
+const inCapitals = (text: string) => /\p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(text.replace(/\([^()]*\)/g, ""));
+
+/** The title that a line is by its shape alone, which is all that plain text has: capitals, rules, a number, an address. */
+export function plainTitle(lines: readonly Line[], at: number): Title | undefined {
+  const line = lines[at] as Line;
+  const { words, link, length } = split(line);
+  if (words.length > LONGEST_TEASER || words.includes("://")) return undefined;
+  const [, field] = FIELD.exec(words) ?? [];
+  if (field) return { text: field, form: "field", look: "field", rank: 0.5, prominent: false, length };
+
+  const before = split(lines[at - 1]);
+  const startsEntry = !line.continues || (before.link && (!before.words || (link && /^[\p{Lu}\d]/u.test(words))));
+  if (!startsEntry || !/\p{L}.*\p{L}/u.test(words)) return undefined;
+  const [decoration] = DECORATION.exec(words) ?? [];
+  const text = (decoration ? words.replace(DECORATED_ENDS, "") : words).replace(/:$/, "");
+  const under = split(lines[at + 1]);
+  const direct = link ?? (/^(?:(?:link|url|more|read more|web):?)?$/i.test(under.words) ? under.link : undefined);
+  const entry = { words, link, length, text, decoration, direct, listed: line.path.at(-1)?.name === "li" };
+  return shapedTitle(entry, lines, at) ?? shapelessTitle(entry, before, lines, at);
+}
+
+function shapedTitle(entry: Entry, lines: readonly Line[], at: number): Title | undefined {
+  const { words, length, text, decoration, direct, listed } = entry;
+  const [ruleAbove, ruleBelow] = [lines[at - 1]?.tag === "hr", lines[at + 1]?.tag === "hr"];
+  const numbered = NUMBERED.test(text) || (listed && lines[at]?.path.at(-2)?.name === "ol");
+  const sentence = isSentence(text);
+  const short = text.length <= 90 && !sentence;
+  const shapes: [look: string, rank: number, holds: unknown][] = [
+    ["boxed", 4, short && ruleAbove && ruleBelow],
+    [`decorated ${decoration?.slice(0, 3)}`, 3.5 - (/^#*/.exec(words)?.[0].length ?? 0) / 10, decoration && !sentence],
+    ["capitals", 2, text.length > 3 && text.length <= LONGEST_TITLE * 1.5 && inCapitals(text)],
+    ["numbered", 1, !direct && !sentence && numbered],
+    ["opening capitals", 0.9, !direct && short && /^\p{Lu}[\p{Lu}'’&, -]{7,}[: ]/u.test(text)],
+    ["ruled", 0.8, !direct && short && ruleAbove && !words.endsWith(":")],
+    ["underlined", 0.8, !direct && short && ruleBelow && !/[.!]$/.test(text)],
+  ];
+  const [look, rank = 0] = shapes.find(([, , holds]) => holds) ?? [];
+  if (!look) return undefined;
+  return {
+    text,
+    link: direct,
+    form: rank >= 3 && !words.startsWith("#") ? "banner" : "shape",
+    look: direct ? `${look} link` : look,
+    rank: direct ? rank - 0.5 : rank,
+    prominent: rank >= 3,
+    length,
+  };
+}
+
+/** With no shape at all, an entry is what lies between one address and the next. `before` is the line above. */
+function shapelessTitle(entry: Entry, before: Split, lines: readonly Line[], at: number): Title | undefined {
+  const { words, length, text, direct, listed } = entry;
+  const above = lines[at - 1];
+  const afterBreak =
+    !above ||
+    before.link ||
+    above.tag === "hr" ||
+    isHeading(above) ||
+    DECORATION.test(before.words) ||
+    inCapitals(before.words);
+  if (isSentence(text)) return afterBreak && direct ? teaserTitle(entry) : undefined;
+  const standsApart = entry.link || afterBreak || /[.!?:]$/.test(before.words);
+  if (!listed && (!standsApart || words.endsWith(":"))) return undefined;
+
+  const link = /[^.]\.$/.test(words) && !listed ? entry.link : (direct ?? addressAfterText(lines, at));
+  return link ? { text, link, form: "shape", look: "plain", rank: 0, prominent: false, length } : undefined;
+}
+
+/** A teaser without a title is named by its first sentence. */
+function teaserTitle({ text: teaser, direct: link, length }: Entry): Title {
+  const [first = teaser] = teaser.split(/(?<=[.!?]) /, 1);
+  const text = shorten(first, LONGEST_TITLE);
+  return { text, link, form: "teaser", look: "teaser", rank: -1, prominent: false, length, runsOn: true };
+}
+
+function addressAfterText(lines: readonly Line[], at: number): string | undefined {
+  const following = lines.slice(at + 1, at + 2 + MOST_TEASER_LINES);
+  const end = following.findIndex(
+    (line, index) =>
+      line.tag !== "p" || split(line).link || (index > 0 && !line.continues && !/[.!?…:]$/.test(split(line).words)),
+  );
+  const [first] = following;
+  const isText = first && (first.continues || isSentence(split(first).words) || /[.!?…]$/.test(split(first).words));
+  const { words, link } = split(following[end]);
+  // An address that has a title of its own beside it is the next entry's.
+  return isText && (words.length < 20 || isSentence(words)) ? link : undefined;
+}

@@ -1,0 +1,61 @@
+import { hasWords } from "../../mail/line.ts";
+import { bare, VAGUE_LABEL } from "../../mail/wording.ts";
+import { READ_MORE } from "./labels.ts";
+import type { Block } from "./outline.ts";
+import type { Passage } from "./passage.ts";
+
+export interface Story extends Block {
+  link?: string;
+  /** The link is only a few words in its text. */
+  cites: boolean;
+  /** Its title and text. */
+  text: string;
+}
+
+const LONGEST_TEASER = 700;
+
+/** The block with its text, and the link that it stands for. */
+export function toStory(block: Block, passages: readonly Passage[]): Story {
+  const own = passages.slice(block.start, block.end);
+  const text = own.map((passage) => passage.text).join(" ");
+  const isTeaser = text.length <= LONGEST_TEASER;
+  const page = block.title.link ?? pageBehind(own, isTeaser);
+  // The links in a long text are its references, and none of them is the page that it stands for.
+  const cited = page === undefined && isTeaser ? onlyLink(own) : undefined;
+  return { ...block, text, link: page ?? cited, cites: cited !== undefined };
+}
+
+const webLinks = (passages: readonly Passage[]) =>
+  passages.flatMap(({ links }) => links).filter(({ href }) => /^https?:/i.test(href));
+
+/** The page to which a story sends its reader, by a button, a closing link or its source. */
+function pageBehind(passages: readonly Passage[], isTeaser: boolean): string | undefined {
+  const more = webLinks(passages).findLast(({ label }) => READ_MORE.test(bare(label)));
+  if (more) return more.href;
+  const closing = closingLink(passages);
+  if (closing && (isTeaser || VAGUE_LABEL.test(bare(closing.label)))) return closing.href;
+  return isTeaser ? passages.flatMap(sourceIn)[0] : undefined;
+}
+
+/** A link that has the last line nearly to itself. */
+function closingLink(passages: readonly Passage[]): Passage["links"][number] | undefined {
+  const last = passages.findLast(({ text }) => hasWords(text));
+  if (last?.links.length !== 1) return undefined;
+  return webLinks([last]).find(({ label }) => hasWords(label) && last.text.length <= label.length + 20);
+}
+
+/** A source is named in brackets at the end of a paragraph, or by its address on a line of its own. */
+function sourceIn(passage: Passage): string[] {
+  const { text } = passage;
+  return webLinks([passage]).flatMap(({ label, href }) => {
+    const isSource = /^https?:/.test(label)
+      ? text === label
+      : /[)\]]$/.test(text) && [`(${label})`, `[${label}]`].some((end) => text.endsWith(end));
+    return isSource ? href : [];
+  });
+}
+
+function onlyLink(passages: readonly Passage[]): string | undefined {
+  const targets = new Set(webLinks(passages).flatMap(({ label, href }) => (label ? href : [])));
+  return targets.size === 1 ? [...targets][0] : undefined;
+}

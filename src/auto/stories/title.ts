@@ -1,0 +1,17 @@
+/** What may be the title of a story. */
+export interface Title {
+  text: string;
+  link?: string;
+  /** What makes it one. The last five are shapes of plain text. */
+  form: "heading" | "link" | "bold" | "lead-in" | "field" | "banner" | "shape" | "teaser" | "listed";
+  /** Titles that look alike have the same. */
+  look: string;
+  /** How much it stands out. Running text has 0. */
+  rank: number;
+  /** A heading, by its tag, its size or its decoration. */
+  prominent: boolean;
+  /** How many characters of its line it takes up. */
+  length: number;
+  /** It is the first words of a sentence that goes on. */
+  runsOn?: boolean;
+}

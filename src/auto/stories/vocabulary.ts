@@ -1,0 +1,62 @@
+/** What the words of a mail's parts tell of whether they are about one thing or several. */
+import { tally } from "../../base/tally.ts";
+import { median, share } from "./groups.ts";
+
+interface Part {
+  title: { text: string };
+  /** With its title. */
+  text: string;
+}
+
+type Counts = Map<string, number>;
+
+/** How much of each part is compared, since long texts share more words by chance. */
+const SAMPLE = 1500;
+/** So many parts show how all are written. */
+const MOST_PARTS = 30;
+
+/** Short words, which are mostly grammar, are left out. */
+const stemsIn = (text: string) => (text.toLowerCase().match(/\p{L}{5,}/gu) ?? []).map((word) => word.slice(0, 6));
+const namesIn = (text: string) => text.match(/(?<=[\p{Ll},] )\p{Lu}\p{L}{2,}/gu) ?? [];
+const bodyOf = ({ title, text }: Part) => text.replace(title.text, "").slice(0, SAMPLE);
+
+/** How alike the vocabulary of neighbouring parts is, from 0 to 1. */
+export function cohesion(parts: readonly Part[]): number {
+  const vectors = parts.slice(0, MOST_PARTS).map(({ text }) => tally(stemsIn(text.slice(0, SAMPLE))));
+  const dot = (a: Counts, b: Counts) => [...a].reduce((sum, [word, count]) => sum + count * (b.get(word) ?? 0), 0);
+  return median(
+    vectors.slice(1).map((b, at) => {
+      const a = vectors[at] ?? b;
+      return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);
+    }),
+  );
+}
+
+/** For each part, the words of that kind which no other part has. */
+function ownWords(parts: readonly Part[], wordsIn: (text: string) => string[]): Set<string>[] {
+  const words = parts.slice(0, MOST_PARTS).map((part) => [...new Set(wordsIn(bodyOf(part)))]);
+  const counts = tally(words.flat());
+  return words.map((own) => new Set(own.filter((word) => counts.get(word) === 1)));
+}
+
+/** The share of titles that name something of which their own text alone speaks, as headlines do. */
+export function shareOfHeadlines(parts: readonly Part[]): number {
+  const wordsIn = (text: string) => [...stemsIn(text), ...(text.match(/\b\p{Lu}\p{L}{3}\b/gu) ?? [])];
+  return share(ownWords(parts, wordsIn), (own, at) =>
+    wordsIn(parts[at]?.title.text ?? "").some((word) => own.has(word)),
+  );
+}
+
+/** The share of parts that bring in people, places or firms of their own. */
+export function shareWithOwnNames(parts: readonly Part[]): number {
+  return share(ownWords(parts, namesIn), ({ size }) => size >= 2);
+}
+
+/** Whether nearly every part speaks of the subject. A digest's subject names its lead story, or none. */
+export function runsThrough(subject: string, parts: readonly Part[]): boolean {
+  const stems = stemsIn(subject);
+  const sample = parts.slice(0, MOST_PARTS);
+  const namesOne = sample.some(({ title }) => share(stems, (stem) => stemsIn(title.text).includes(stem)) > 0.5);
+  const bodies = sample.map((part) => new Set(stemsIn(bodyOf(part))));
+  return !namesOne && stems.some((stem) => share(bodies, (body) => body.has(stem)) >= 0.75);
+}

@@ -1,0 +1,58 @@
+import { foldSpaces } from "../html/text.ts";
+import { findDate } from "./find.ts";
+import { orderInFormat, readFormatted } from "./format.ts";
+import { decideOrder } from "./order.ts";
+import { type DateReading, isRelative } from "./reading.ts";
+import { isCalendar, type Present, resolve } from "./resolve.ts";
+import { zoneNamed } from "./zone.ts";
+
+export { withoutRelativeTimes } from "./relative.ts";
+
+export interface DateContext {
+  /** BCP 47, the feed's or else the page's. It may be wrong or malformed. */
+  language?: string;
+  timezone: string;
+  now: number;
+}
+
+export interface WrittenDate {
+  text: string;
+  /** Luxon tokens. */
+  format?: string;
+}
+
+export interface ShownDate {
+  /** ISO 8601, in UTC. */
+  iso: string;
+  /** False for "3 hours ago", "yesterday" and a bare time. */
+  absolute: boolean;
+}
+
+const LONGEST_TEXT = 2000;
+
+/** All dates of one page at once, so that the order of day and month is decided once. */
+export function readDates(
+  written: readonly (WrittenDate | undefined)[],
+  { language, timezone, now }: DateContext,
+): (ShownDate | undefined)[] {
+  const readings = written.map((date) => date && read(date, language));
+  const numbers = readings.flatMap((reading) => (reading && "numbers" in reading.when ? [reading.when] : []));
+  const order = decideOrder(numbers, language);
+  const present: Present = { now, zone: zoneNamed(timezone) };
+  present.looksAhead = isCalendar(
+    readings.filter((reading) => reading !== undefined),
+    order,
+    present,
+  );
+  return readings.map((reading, index) => {
+    const format = written[index]?.format;
+    const instant = reading && resolve(reading, (format && orderInFormat(format)) || order, present);
+    if (!reading || instant === undefined || !Number.isFinite(instant)) return undefined;
+    return { iso: new Date(instant).toISOString(), absolute: !isRelative(reading) };
+  });
+}
+
+function read({ text, format }: WrittenDate, language: string | undefined): DateReading | undefined {
+  const folded = foldSpaces(text).slice(0, LONGEST_TEXT);
+  return (format && readFormatted(folded, format, language)) || findDate(folded, { language, stated: true });
+}

@@ -1,0 +1,54 @@
+import { memo } from "../base/memo.ts";
+import { knownLanguage } from "./languages.ts";
+import { type Day, exists, fullYear, type Numbers } from "./reading.ts";
+
+export const ORDERS = ["dmy", "mdy", "ymd"] as const;
+export type Order = (typeof ORDERS)[number];
+
+/** The day that the numbers name in that order, if there is such a day. */
+export function dayIn(order: Order, { numbers: [a, b, c] }: Numbers): Day | undefined {
+  const year = c === undefined ? undefined : fullYear(c);
+  let day: Day = order === "dmy" ? { year, month: b, day: a } : { year, month: a, day: b };
+  if (order === "ymd" && c !== undefined && c < 100) day = { year: fullYear(a), month: b, day: c };
+  return exists(day) ? day : undefined;
+}
+
+/** The order in which a language writes dates. */
+export const orderOf = memo((tag: string | undefined): Order | undefined => {
+  const language = knownLanguage(tag);
+  if (!language) return undefined;
+  const parts = new Intl.DateTimeFormat(language).formatToParts(0);
+  const initials = parts.map(({ type }) => (/^(?:day|month|year)$/.test(type) ? type[0] : "")).join("");
+  return ORDERS.find((order) => order === initials);
+});
+
+/** One order for a page: the one that makes the most of its dates exist, and among equals the customary one. */
+export function decideOrder(dates: readonly Numbers[], language: string | undefined): Order {
+  const [first] = dates;
+  if (!first) return "dmy";
+  const custom = customFor(first, language);
+  const readings = [custom, ...ORDERS.filter((order) => order !== custom)]
+    .map((order) => ({ order, days: dates.flatMap((date) => dayIn(order, date) ?? []) }))
+    .sort((a, b) => b.days.length - a.days.length);
+  const [best, rival] = readings;
+  if (!best || !rival) return custom;
+  // The whole world writes "en", so it says little about the order.
+  const isOpen = (knownLanguage(language) ?? "en") === "en" && rival.days.length === best.days.length;
+  return isOpen && isOnOneDayOfTheMonth(best.days) && !isOnOneDayOfTheMonth(rival.days) ? rival.order : best.order;
+}
+
+function customFor({ numbers, separator }: Numbers, language: string | undefined): Order {
+  const order = orderOf(language);
+  const year = numbers[2];
+  if (year === undefined) return order ?? (separator === "." ? "dmy" : "mdy");
+  // Those who put the year first, or the month, have their own separators. "05.03.2024" is not theirs.
+  if (year >= 100 && (order === "ymd" || separator === ".")) return "dmy";
+  return order ?? (separator === "/" ? "mdy" : "dmy");
+}
+
+/** The 3rd of four different months is far less likely than four days in March. Monthlies do appear on the 1st. */
+function isOnOneDayOfTheMonth(days: readonly Day[]): boolean {
+  const ofMonth = new Set(days.map(({ day }) => day));
+  const months = new Set(days.map(({ year = 0, month }) => year * 12 + month));
+  return months.size >= 4 * ofMonth.size && !(ofMonth.size === 1 && ofMonth.has(1));
+}

@@ -1,0 +1,106 @@
+/** What markup and wording give away about a part of a page. Names only ever add evidence: they may be random. */
+import { type Element, isTag, names } from "../html/tree.ts";
+
+const MARGIN_TAGS = names("nav aside header footer dialog");
+const MARGIN_ROLES = names("navigation complementary banner contentinfo menu menubar dialog tablist");
+const MARGIN_NAME =
+  /(?:^|[\s_-])(?:[a-z]{0,6}(?:nav|menu|footer)(?:bar|list|igation)?|dropdown|side-?bar|breadcrumbs?|comments|commentlist|related|popular|trending|recommend\w*|cookies?|modal|facets?|pagination)(?:$|[\s_-])/i;
+const LAYOUT_NAME = /(?:^|[\s_-])(?:has|with|no|without|and)[_-]\S*/gi;
+
+/** Whether the element says outright that it stands beside the page's content. */
+export function isMarginByRole({ name, attribs }: Element): boolean {
+  return MARGIN_TAGS.has(name) || (attribs.role !== undefined && MARGIN_ROLES.has(attribs.role));
+}
+
+export function isMarginByName({ attribs }: Element): boolean {
+  return isMarginName(attribs.class) || isMarginName(attribs.id);
+}
+
+/** `has-sidebar` names what stands beside a sidebar. */
+function isMarginName(name: string | undefined): boolean {
+  return name !== undefined && MARGIN_NAME.test(name) && MARGIN_NAME.test(name.replace(LAYOUT_NAME, ""));
+}
+
+const CAROUSEL_NAME = /carousel|slider|swiper|slick|marquee|ticker/i;
+
+export function isNamedCarousel({ attribs }: Element): boolean {
+  return CAROUSEL_NAME.test(attribs.class ?? "");
+}
+
+export function isMain({ name, attribs }: Element): boolean {
+  return name === "main" || attribs.role === "main";
+}
+
+export function isHeading({ name, attribs, parent }: Element): boolean {
+  if (name === "summary") return !!parent && isTag(parent) && isFoldedEntry(parent);
+  return (name.length === 2 && name >= "h1" && name <= "h6") || attribs.role === "heading";
+}
+
+/** With an id it can be linked to, as a row can and a mere fold in a text need not. */
+export function isFoldedEntry({ name, attribs }: Element): boolean {
+  return name === "details" && !!attribs.id;
+}
+
+const SELECTION =
+  /^(?:related|similar|recommended|popular|trending)\b|\bmost[ -](?:read|viewed|popular|shared|commented)|\b(?:may|might) (?:also|like)|also (?:like|bought|viewed)|recently viewed|meistgelesen|beliebt|ähnliche|plus lus|más le[ií]d|mais lid|più lett|meest gelezen|relacionad|популярн|热门|人気/i;
+
+/** Whether a heading announces items that were picked from other lists, among which a new one need never appear. */
+export function announcesSelection(heading: string): boolean {
+  return SELECTION.test(heading);
+}
+
+const FEATURED = /featured|highlight|spotlight|\bhero\b|top[ -]?stor|pinned|editor.{0,2} picks?|à la une|destacad/i;
+
+export function saysFeatured(words: string): boolean {
+  return FEATURED.test(words);
+}
+
+const ADVERT_NAME = /(?:^|[\s_-])(?:ads?|advert\w*|sponsored|promoted)(?:$|\s)/i;
+const TOPIC_NAME = /(?:^|\s)(?:tag|category)-\S+/g;
+
+export function isNamedAdvert({ attribs }: Element): boolean {
+  return attribs.class !== undefined && ADVERT_NAME.test(attribs.class.replace(TOPIC_NAME, ""));
+}
+
+/** How the months of western languages begin, and how their names may go on. */
+const MONTH =
+  "(?:jan|ene|gen|f[eé][bv]|m[aä]r|a[pbv]r|ma[iyjg]|mei|ju[nli]|giu|lug|a[uo][gû]|ago|se[pt]|o[ckut]t|nov|d[eéi][czs])" +
+  "(?:[a-z]{0,3}|[a-z]{0,5}(?:b[er][eor]|ar[iy]?|[ag]io|ro|ier|sto|llet))(?![a-z])";
+const DATE = new RegExp(
+  [
+    String.raw`\d\d?[./-] ?\d\d?[./-] ?\d\d|\b\d\d-\d\d\b|\b\d\d?:\d\d\b`,
+    String.raw`\d ?[月월] ?\d`,
+    // A version, which unlike the number of a section has no title after it.
+    String.raw`^(?:[\w-]+ ){0,2}v?\d+\.\d+\.\d+(?:-[\w.]+)?$`,
+    String.raw`\b\d\d?(?:\.|st|nd|rd|th)? (?:de )?(?:${MONTH}|[^\s\d]{3,12} (?:de )?(?:19|20)\d\d)`,
+    String.raw`\b${MONTH}\.? \d\d?(?!\d)`,
+    String.raw`\d ?\S{1,10} (?:ago|fa|geleden|sedan|temu|назад|önce)|\b(?:vor|hace|il y a|há) \d|\d ?\S{1,3} ?[前전]`,
+  ].join("|"),
+  "i",
+);
+
+/** Whether a short text looks like it tells a day, a time or a version. Reading the date is for later, and far dearer. */
+export function looksDated(text: string): boolean {
+  return /\d/.test(text) && DATE.test(text.replace(/\s+/g, " "));
+}
+
+const PRICE =
+  /^\p{Sc}$|\p{Sc}\s?\d|\d\s?(?:\p{Sc}|(?:kr|zł|Kč|руб|lei|Ft|USD|EUR|CHF)(?!\p{L})|[円元원])|\b(?:USD|EUR|CHF|Rs\.?) ?\d/u;
+
+export function looksPriced(text: string): boolean {
+  return PRICE.test(text);
+}
+
+const INDEX_LINK =
+  /\/(?:tags?|tagged|categor(?:y|ies|ia|ie)|kategorie|labels?|authors?|users?|members?|profile|page)\/[^/]+\/?$|\/(?:19|20)\d\d(?:\/\d\d?)?\/?$|[?&](?:tag|cat|author|paged?)=[^&]*$/i;
+
+/** Whether the address is that of another listing (a tag, an author, a month) rather than of an item. */
+export function leadsToIndex(href: string): boolean {
+  return INDEX_LINK.test(href);
+}
+
+const SECOND_PAGE = /(?:page[dn]?|pg|\bp|seite|pagina|index|list)[=/_-]?[23](?!\d)|[?&](?:start|offset|skip)=[1-9]/i;
+
+export function leadsToNextPage({ attribs: { rel, href = "" } }: Element): boolean {
+  return rel === "next" || SECOND_PAGE.test(href);
+}

@@ -1,0 +1,111 @@
+import { escapeText } from "../html/escape.ts";
+import { parseFragment, parsePage } from "../html/parse.ts";
+import { plainTextToHtml } from "../html/plain-text.ts";
+import { foldSpaces } from "../html/text.ts";
+import { firstElement } from "../html/tree.ts";
+import type { Document, Fields, Mail } from "../model/index.ts";
+import { bodySize, type Line, textIn, totalLength } from "./line.ts";
+import { findAddresses } from "./privacy/addresses.ts";
+import { cleanLines } from "./privacy/clean.ts";
+import { footerStart } from "./privacy/footer.ts";
+import { privateText } from "./privacy/private-text.ts";
+import { publicImage, publicLink } from "./privacy/public-url.ts";
+import { destinationOf, isRedirector } from "./privacy/redirects.ts";
+import { type Survey, surveyMail } from "./privacy/survey.ts";
+import { unnamedText } from "./privacy/unnamed.ts";
+import { readLines } from "./read-lines.ts";
+import { writeLines } from "./write-lines.ts";
+
+/** A mail, ready to be published. In HTML and fields, its files are `cid:<attachment.file>`. */
+export interface Issue {
+  /** The whole mail, readable and private, with links to its attachments at the end. */
+  readonly html: string;
+  /** It asks its reader to confirm a new subscription. */
+  confirms: boolean;
+  subject: string;
+  /** Its lines above the footer, as they are written. `part` is the source of a slice of the mail. */
+  bodyLines(part?: string): Line[];
+  /** The lines without what is private. */
+  clean(lines: Line[]): Line[];
+  /** Makes the fields private, but for a description that was written from clean lines. */
+  tidyBeside(fields: Fields): Fields;
+  /** Makes any item of this mail readable and private. */
+  tidy(fields: Fields): Fields;
+}
+
+export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }): Issue {
+  const page = parsePage(kind === "html" ? text : plainTextToHtml(text));
+  const lines = unwrapPreformatted(readLines([page]));
+  const base = firstElement([page], ({ name }) => name === "base")?.attribs.href ?? url;
+  const survey = surveyMail(lines, mail, base);
+  const size = bodySize(lines);
+  const tidyHtml = (source: string) => writeLines(cleanLines(readLines(parseFragment(source)), survey));
+  let whole: string | undefined;
+
+  return {
+    get html() {
+      whole ??= withAttachments(writeLines(cleanLines(lines, survey), size), mail);
+      return whole;
+    },
+    confirms: survey.confirming.size > 0,
+    subject: mail.subject,
+    bodyLines(part = text) {
+      const own =
+        part === text ? lines : readLines(parseFragment(kind === "html" ? part : plainTextToHtml(part, text)));
+      return own.slice(0, footerStart(own));
+    },
+    clean: (some) => cleanLines(some, survey),
+    tidyBeside: (fields) =>
+      mapFields(fields, (value, name) => (name === "description" ? value : tidyField(value, name, survey))),
+    tidy: (fields) =>
+      mapFields(fields, (value, name) => {
+        if (name !== "description") return tidyField(value, name, survey);
+        return value === whole ? value : tidyHtml(value);
+      }),
+  };
+}
+
+/** For text that came from elsewhere, such as a page that greets the reader who followed a link from the mail. */
+export function withoutAddresses(fields: Fields, recipients: readonly string[]): Fields {
+  return mapFields(fields, findAddresses(recipients).redact);
+}
+
+/** Some senders make their HTML by putting the text version in one `<pre>`. */
+function unwrapPreformatted(lines: Line[]): Line[] {
+  const total = totalLength(lines);
+  return lines.flatMap((line) => {
+    const text = line.tag === "pre" ? textIn(line.runs) : "";
+    const isPlain = line.runs.every((run) => !run.image && (!run.link || run.link.href.includes(run.text.trim())));
+    return text.length > Math.max(total * 0.8, 500) && isPlain ? readLines(parseFragment(plainTextToHtml(text))) : line;
+  });
+}
+
+function tidyField(value: string, name: string, survey: Survey): string | undefined {
+  if (name === "link" || name === "enclosure") return publicLink(value, survey);
+  if (name !== "image") {
+    const text = unnamedText(privateText(value, survey), survey.names);
+    return text === value ? value : foldSpaces(text);
+  }
+  // A picture's address often holds another, which is the original that a server resizes.
+  const url = URL.parse(value);
+  const src = url && isRedirector(url) ? destinationOf(value) : value;
+  return publicImage({ src, alt: "" }, survey);
+}
+
+function mapFields(fields: Fields, change: (value: string, name: string) => string | undefined): Fields {
+  const changed: Fields = {};
+  for (const [name, value] of Object.entries(fields)) {
+    const result = Array.isArray(value)
+      ? value.flatMap((one) => change(one, name) || [])
+      : value && change(value, name);
+    if (result !== undefined) changed[name] = result;
+  }
+  return changed;
+}
+
+function withAttachments(html: string, { attachments }: Mail): string {
+  const entries = attachments
+    .filter(({ file }) => !html.includes(`"cid:${file}"`))
+    .map(({ file, label }) => `<li><a href="cid:${file}">${escapeText(label)}</a></li>`);
+  return entries.length ? `${html}${html && "<hr>"}<ul>${entries.join("")}</ul>` : html;
+}

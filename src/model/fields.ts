@@ -1,0 +1,25 @@
+import type { Fields, Mail } from "./index.ts";
+
+/** The fields that reach the feed. Any other serves templates, rules and scripts. */
+export const STANDARD_FIELDS = [
+  "title",
+  "link",
+  "description",
+  "date",
+  "author",
+  "category",
+  "image",
+  "enclosure",
+  "id",
+];
+
+export function withoutBlanks(fields: Fields): Fields {
+  const kept: Fields = {};
+  for (const name in fields) if (fields[name]?.length) kept[name] = fields[name];
+  return kept;
+}
+
+/** The field `sender`: a mail's list, without the name before it that may change, or else its From address. */
+export function senderOf({ list = "", sender }: Pick<Mail, "list" | "sender">): string {
+  return ((/<([^<>]+)>/.exec(list)?.[1] ?? list).trim() || sender.address || sender.name).toLowerCase();
+}

@@ -1,0 +1,18 @@
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Mistake {
+  place: Place;
+  message: string;
+}
+
+export function formatPlace({ file, line }: Place): string {
+  return `${file}:${line}`;
+}
+
+export function formatMistake({ place, message }: Mistake): string {
+  return `${formatPlace(place)}:${place.column}  ${message}`;
+}

@@ -1,0 +1,111 @@
+import { escapeAttribute } from "../html/escape.ts";
+import { foldSpaces } from "../html/text.ts";
+import { firstElement } from "../html/tree.ts";
+import { resolveUrl } from "../html/url.ts";
+import { splitHoles } from "../model/holes.ts";
+import type { Pattern } from "../model/index.ts";
+import { builtIn, type Context } from "./context.ts";
+import { cutFrom, derived, type Fragment, type Match, nodesOf } from "./fragment.ts";
+import { inferredFor } from "./inferred.ts";
+import { findMatches } from "./matchers/index.ts";
+import { matchRegex } from "./matchers/regex.ts";
+import { looksLikeHtml } from "./page.ts";
+import { chainOf, type Scope, setCaptures, setValue } from "./scope.ts";
+import { plainText, readValue, URL_FIELDS } from "./values.ts";
+
+/** Runs a `<field>` on the scope, and says whether it matched. */
+export function runField(field: Pattern, scope: Scope, context: Context, name = field.name ?? ""): boolean {
+  const { matcher, attribute, value, format } = field;
+  // With nothing but a format, a field says how to read the date that was found already.
+  const from = field.from ?? (format && !matcher && !attribute && value === undefined ? name : undefined);
+  if (scope.settled.has(name) && name !== "category" && from !== name) return true;
+
+  const found: Fragment[] = [];
+  let last: string | undefined;
+  const subject = from ? fieldAsFragment(from, name, scope, context) : scope.fragment;
+  for (const match of subject ? findMatches(field, subject, context) : []) {
+    const result = resultOf(field, name, match, scope, context);
+    if (result === undefined) continue;
+    if (name === "category" && (from === name || value === "") && found.length === 0) scope.categories = [];
+    setValue(scope, name, result);
+    scope.settled.add(name);
+    if (name === "date") scope.dateFormat = format;
+    found.push(match.value ?? match.fragment);
+    last = result;
+    if (name !== "category") break;
+  }
+  context.tracer?.matched(field, found, found.length === 1 ? last : undefined);
+  return found.length > 0;
+}
+
+function resultOf(field: Pattern, name: string, match: Match, scope: Scope, context: Context): string | undefined {
+  const isRaw = context.issue !== undefined;
+  let { [name]: own = match.value ?? match.fragment, ...captures } = match.captures ?? {};
+  for (const cut of field.children)
+    own = cutFrom(
+      own,
+      Array.from(findMatches(cut, own, context), ({ fragment }) => fragment),
+    );
+
+  if (field.attribute) {
+    const text = firstElement(nodesOf(match.fragment), () => true)?.attribs[field.attribute.toLowerCase()];
+    if (text === undefined) return undefined;
+    own = derived(own, text, name === "description" && looksLikeHtml(text) ? "html" : "text");
+  }
+  if (field.narrow) {
+    const [narrowed] = matchRegex(derived(own, readValue(name, own, isRaw), name === "description" ? "html" : "text"), {
+      regex: field.narrow,
+    });
+    if (!narrowed) return undefined;
+    const { [name]: named, ...more } = narrowed.captures ?? {};
+    own = named ?? narrowed.value ?? narrowed.fragment;
+    captures = { ...captures, ...more };
+  }
+
+  const isFound = field.matcher !== undefined || field.attribute !== undefined || field.value === undefined;
+  const text = isFound ? readValue(name, own, isRaw) : undefined;
+  if (text === "" && field.value === undefined) return undefined;
+  setCaptures(scope, captures, context);
+  if (field.value === undefined) return text;
+  return fillTemplate(field.value, name, scope.fragment, (hole) => {
+    const value = (hole === name ? text : undefined) ?? lookUp(hole, name, scope, context);
+    if (value === undefined) context.tracer?.note(field, `$${hole}$ is not set by then`);
+    return value;
+  });
+}
+
+function fillTemplate(
+  template: string,
+  name: string,
+  around: Fragment,
+  holeValue: (hole: string) => string | undefined,
+): string | undefined {
+  let text = "";
+  for (const piece of splitHoles(template)) {
+    const value = typeof piece === "string" ? piece : holeValue(piece.hole);
+    if (value === undefined) return undefined;
+    if (typeof piece === "string" || (piece.hole === "description") === (name === "description")) text += value;
+    else text += name === "description" ? escapeAttribute(value) : plainText(derived(around, value, "html"));
+  }
+  return name === "description" ? readValue(name, derived(around, text, "html")) : foldSpaces(text);
+}
+
+function fieldAsFragment(name: string, asker: string, scope: Scope, context: Context): Fragment | undefined {
+  const value = lookUp(name, asker, scope, context);
+  return value === undefined ? undefined : derived(scope.fragment, value, name === "description" ? "html" : "text");
+}
+
+/** A field's value as the field `asker` sees it. A URL that is being built from itself is still as written. */
+function lookUp(name: string, asker: string, scope: Scope, context: Context): string | undefined {
+  const chain = chainOf(scope);
+  if (name === "category") return chain.flatMap(({ categories }) => categories.at(-1) ?? [])[0];
+  const item = chain.find(({ pattern }) => pattern?.kind === "item");
+  const value =
+    chain.find(({ values }) => values.has(name))?.values.get(name) ??
+    builtIn(context, name) ??
+    (item && inferredFor(item, context)[name]) ??
+    (item && name === "description" ? readValue(name, item.fragment, context.issue !== undefined) : undefined);
+  return value && URL_FIELDS.has(name) && name !== asker
+    ? (resolveUrl(value, scope.fragment.page.base) ?? value)
+    : value;
+}

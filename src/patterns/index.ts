@@ -1,0 +1,47 @@
+import { openIssue } from "../mail/issue.ts";
+import type { Document, Extraction } from "../model/index.ts";
+import { contentMasker, maskFields, messageMasker } from "../secrets/mask.ts";
+import { channelOf } from "./channel.ts";
+import type { Context, Task } from "./context.ts";
+import { nextPage } from "./next.ts";
+import { openPage, rootOf } from "./page.ts";
+import { mixesTextAndTree, planFor, usesTree } from "./plan.ts";
+import { readMail } from "./read-mail.ts";
+import { readPage } from "./read-page.ts";
+import { tracePatterns } from "./trace.ts";
+
+export type { Task };
+
+/** A document's items. */
+export function extract(document: Document, task: Task): Extraction {
+  const { mail } = document;
+  const plan = planFor(task.patterns, document);
+  const mayRepair = task.memory?.repaired !== undefined || task.examples !== undefined;
+  const allPatterns = typeof task.next === "object" ? [...plan, task.next] : plan;
+  const page = openPage(document, task.explain || mayRepair || mixesTextAndTree(allPatterns));
+  if (document.kind === "html" && !mail && usesTree(plan)) rootOf(page);
+  const channel = channelOf(page, document);
+  const mask = contentMasker(task.secrets);
+  const context: Context = {
+    ...task,
+    document,
+    language: task.language ?? channel.language,
+    issue: mail && openIssue({ ...document, mail }),
+    tracer: task.explain ? tracePatterns(allPatterns, page, mask) : undefined,
+    detected: [],
+  };
+
+  const found = context.issue ? readMail(plan, page, context, context.issue) : readPage(plan, page, context);
+  // The address of a source may hold a secret in any of its parts.
+  const isPrivate = channel.link && messageMasker(task.secrets)(channel.link) !== channel.link;
+  const link = isPrivate ? URL.parse(channel.link ?? "")?.origin : channel.link;
+  return {
+    ...found,
+    channel: maskFields(
+      { ...channel, link, title: channel.title && (context.issue?.tidy({ title: channel.title }) ?? channel).title },
+      mask,
+    ),
+    next: task.next && nextPage(page, task.next === true ? undefined : task.next, context),
+    traces: context.tracer?.traces,
+  };
+}

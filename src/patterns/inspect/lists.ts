@@ -1,0 +1,34 @@
+import { detectStructures, mainList, structureAround } from "../../auto/lists/index.ts";
+import { elementsIn } from "../../html/tree.ts";
+import type { Document, Secrets, Structure } from "../../model/index.ts";
+import type { Lists } from "../../model/inspection.ts";
+import { contentMasker } from "../../secrets/mask.ts";
+import { announcedFeeds } from "../channel.ts";
+import { wholeOf } from "../fragment.ts";
+import { openPage } from "../page.ts";
+import { regionOf } from "../region.ts";
+
+const MOST_LISTS = 12;
+
+/** The lists to step through, with the main one first. */
+export function listsOf({ document, secrets }: { document: Document; secrets: Secrets }): Lists {
+  const page = openPage(document, false);
+  const region = regionOf(wholeOf(page), document);
+  const main = mainList(region);
+  const found = "none" in main ? [] : [main];
+  const others = detectStructures(region).filter(({ css }) => css !== found[0]?.css);
+  return {
+    lists: [...found, ...others].slice(0, MOST_LISTS).map(asStructure),
+    hasMain: found.length > 0,
+    feeds: announcedFeeds(page).map(contentMasker(secrets)),
+  };
+}
+
+export function listAround({ document, element }: { document: Document; element: number }): Structure | undefined {
+  const region = regionOf(wholeOf(openPage(document, false)), document);
+  const clicked = elementsIn([region.root])[element];
+  const list = clicked && structureAround(region, clicked);
+  return list && asStructure(list);
+}
+
+const asStructure = ({ css, untilNext }: Structure): Structure => ({ css, untilNext });

@@ -1,0 +1,57 @@
+import { enclose } from "../../auto/lists/geometry.ts";
+import { detectStructures, mainList, structureHolding } from "../../auto/lists/index.ts";
+import { imageSource } from "../../html/images.ts";
+import { select } from "../../html/select.ts";
+import { textOf } from "../../html/text.ts";
+import { type ChildNode, isTag } from "../../html/tree.ts";
+import { resolveUrl } from "../../html/url.ts";
+import type { Region } from "../../layout/layout.ts";
+import type { Box, Document, Structure } from "../../model/index.ts";
+import { announcedFeeds } from "../channel.ts";
+import { wholeOf } from "../fragment.ts";
+import { openPage } from "../page.ts";
+import { regionOf } from "../region.ts";
+
+export interface StructureReport {
+  selector: string;
+  until?: "next";
+  score: number;
+  signals: Record<string, number>;
+  members: { text: string; links: string[]; images: string[]; box?: Box }[];
+}
+
+/** Every repeated structure of a page, best first. */
+export function structuresOf(document: Document, min?: number): StructureReport[] {
+  const region = regionOf(wholeOf(openPage(document, false)), document);
+  const absolute = (urls: (string | undefined)[]) => [
+    ...new Set(urls.flatMap((url) => (url ? (resolveUrl(url, region.base) ?? url) : []))),
+  ];
+  return detectStructures(region, min).map(({ css, untilNext, score, signals, members }) => ({
+    selector: css,
+    until: untilNext ? "next" : undefined,
+    score,
+    signals,
+    members: members.map((nodes) => ({
+      text: textOf(nodes),
+      links: absolute(select(nodes, "a[href]").map(({ attribs }) => attribs.href)),
+      images: absolute(select(nodes, "img").map(imageSource)),
+      box: boxAround(nodes, region),
+    })),
+  }));
+}
+
+/** The page's main list or the one that shows `example`, if there is one, and the feeds that the page announces. */
+export function surveyPage(document: Document, example?: string): { list?: Structure; feeds: string[] } {
+  const page = openPage(document, false);
+  const region = regionOf(wholeOf(page), document);
+  const found = example ? structureHolding(region, example) : mainList(region);
+  return {
+    list: found && !("none" in found) ? { css: found.css, untilNext: found.untilNext } : undefined,
+    feeds: announcedFeeds(page),
+  };
+}
+
+function boxAround(nodes: readonly ChildNode[], { boxes }: Region): Box | undefined {
+  const drawn = nodes.filter(isTag).flatMap((element) => boxes?.get(element) ?? []);
+  return drawn.length > 0 ? drawn.reduce(enclose) : undefined;
+}

@@ -1,0 +1,71 @@
+import { readDates } from "../dates/index.ts";
+import { shorten } from "../html/text.ts";
+import { isWebUrl } from "../html/url.ts";
+import { withoutBlanks } from "../model/fields.ts";
+import type { Extraction, Fields, Item, Pattern } from "../model/index.ts";
+import { contentMasker, maskFields } from "../secrets/mask.ts";
+import { contentOf } from "./content.ts";
+import type { Context } from "./context.ts";
+import { derived, wholeOf } from "./fragment.ts";
+import { allFields, dateFormatOf } from "./item-fields.ts";
+import type { Page } from "./page.ts";
+import { chainOf, isWholeMail, openScope, type Scope } from "./scope.ts";
+import { plainText } from "./values.ts";
+import { runPatterns } from "./walk.ts";
+
+export type Found = Omit<Extraction, "channel">;
+
+/** The items that the patterns find: fields inherited and inferred, dates read, the reader's own data taken out. */
+export function itemsOf(plan: readonly Pattern[], page: Page, context: Context): Found {
+  const scopes = runPatterns(plan, openScope({ fragment: wholeOf(page) }, context), context).items;
+  const found = scopes.map((scope) => ({ scope, fields: allFields(scope, context) }));
+  return { items: finish(found, context) };
+}
+
+function finish(found: readonly { scope: Scope; fields: Fields }[], context: Context): Item[] {
+  const { mail } = context.document;
+  const mask = contentMasker(context.secrets);
+  const dates = readDates(
+    found.map(({ scope, fields }) => (fields.date ? { text: fields.date, format: dateFormatOf(scope) } : undefined)),
+    context,
+  );
+
+  const unread = found.find(({ fields }, index) => fields.date && !dates[index]);
+  if (unread?.scope.pattern)
+    context.tracer?.note(
+      unread.scope.pattern,
+      `"${mask(unread.fields.date ?? "")}" is not read as a date. Say how it is written with format="…".`,
+    );
+
+  return found.flatMap(({ scope, fields: raw }, index) => {
+    const whole = found.length === 1 && isWholeMail(scope, context);
+    const date = dates[index];
+    const tidied = context.issue?.tidy(raw) ?? raw;
+    if (whole && scope.fragment.isWhole && raw.description === undefined) tidied.description = context.issue?.html;
+    const fields = maskFields(withoutBlanks({ ...tidied, date: date?.iso ?? mail?.date }), mask);
+    fields.title ??=
+      shorten(plainText(derived(scope.fragment, fields.description ?? "", "html")), 80) ||
+      (whole ? "(no subject)" : fields.link);
+    if (!fields.title && !fields.image && !fields.enclosure && !fields.description?.includes("<img")) {
+      if (scope.pattern) context.tracer?.note(scope.pattern, "skipped a match that has no text, link or image");
+      return [];
+    }
+    const named = chainOf(scope).flatMap(({ values }) => [...values.keys()]);
+    const pattern = chainOf(scope).find(({ follow }) => follow)?.follow;
+    const follow =
+      pattern && isWebUrl(tidied.link) ? { url: tidied.link, pattern, recipients: mail?.recipients } : undefined;
+    const isTitleInferred = !named.includes("title") && !named.includes("description") && !scope.fragment.json;
+    const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes };
+    return [
+      {
+        fields,
+        content: contentOf({ ...fields, date: date?.iso }, origin, context),
+        isGuid: Boolean(fields.id) && (scope.isGiven ? !scope.settled.has("id") : !scope.values.has("id")),
+        absoluteDate: date?.absolute ?? false,
+        whole,
+        follow,
+        named,
+      },
+    ];
+  });
+}

@@ -1,0 +1,66 @@
+import type { Document, Matcher, Pattern, Place, Structure } from "../model/index.ts";
+import { hasItem } from "./walk.ts";
+
+const NOWHERE: Place = { file: "(implied)", line: 0, column: 0 };
+
+/** The patterns with all that they imply spelled out: an item where there is none, and the matcher of one that has none. */
+export function planFor(patterns: readonly Pattern[], document: Document): Pattern[] {
+  const complete = (pattern: Pattern): Pattern => ({
+    ...pattern,
+    matcher: pattern.matcher ?? (pattern.kind === "item" && !document.mail ? { kind: "auto" } : undefined),
+    children: pattern.children.map(complete),
+  });
+  return (hasItem(patterns) ? patterns : withItem(patterns, document)).map(complete);
+}
+
+function withItem(patterns: readonly Pattern[], document: Document): Pattern[] {
+  const item = (children: readonly Pattern[]): Pattern => ({ kind: "item", place: NOWHERE, children: [...children] });
+  if (document.kind === "feed") return [item(patterns)];
+  const narrows = ({ kind, children }: Pattern): boolean =>
+    kind === "section" || (kind === "choose" && children.some(narrows));
+  const inside = (pattern: Pattern): Pattern => {
+    if (!narrows(pattern)) return pattern;
+    return {
+      ...pattern,
+      children: pattern.kind === "choose" ? pattern.children.map(inside) : withItem(pattern.children, document),
+    };
+  };
+  if (patterns.some(narrows)) return patterns.map(inside);
+  return [...patterns.filter(({ kind }) => kind === "cut"), item(patterns.filter(({ kind }) => kind !== "cut"))];
+}
+
+/** Whether the patterns work on both the text and the tree, so that the tree must know its places in the text. */
+export function mixesTextAndTree(patterns: readonly Pattern[]): boolean {
+  return (
+    usesTree(patterns) && (uses(patterns, "range", "regex") || flatten(patterns).some(({ kind }) => kind === "cut"))
+  );
+}
+
+export function usesTree(patterns: readonly Pattern[]): boolean {
+  return uses(patterns, "like", "css", "xpath", "auto");
+}
+
+export function uses(patterns: readonly Pattern[], ...kinds: Matcher["kind"][]): boolean {
+  return flatten(patterns).some(({ matcher }) => matcher && kinds.includes(matcher.kind));
+}
+
+function flatten(patterns: readonly Pattern[]): Pattern[] {
+  return patterns.flatMap((pattern) => [pattern, ...flatten(pattern.children)]);
+}
+
+/** Patterns that take a structure's members as items. What inference cannot replace is kept from the old ones. */
+export function patternsFor({ css, untilNext }: Structure, old: readonly Pattern[]): Pattern[] {
+  const items = flatten(old).filter(({ kind }) => kind === "item");
+  const isInferred = ({ name = "" }: Pattern) => ["title", "link", "date", "description", "image"].includes(name);
+  const kept = (items.at(-1)?.children ?? old).filter(
+    (child) => ["follow", "cut", "field"].includes(child.kind) && !isInferred(child),
+  );
+  return [
+    {
+      kind: "item",
+      place: items[0]?.place ?? NOWHERE,
+      matcher: { kind: "css", selector: css, untilNext },
+      children: kept,
+    },
+  ];
+}

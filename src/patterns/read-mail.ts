@@ -1,0 +1,34 @@
+import type { Issue } from "../mail/issue.ts";
+import type { Pattern } from "../model/index.ts";
+import { contentMasker, maskFields } from "../secrets/mask.ts";
+import type { Context } from "./context.ts";
+import { type Found, itemsOf } from "./items.ts";
+import type { Page } from "./page.ts";
+import { planFor, uses } from "./plan.ts";
+
+/** A mail's page, and its items: by the plan, else the whole mail. */
+export function readMail(plan: readonly Pattern[], page: Page, context: Context, issue: Issue): Found {
+  const { emptyOk, patterns } = context;
+  const stories = itemsOf(plan, page, context).items;
+  const { subject = "", sender, date } = context.document.mail ?? {};
+  const mask = contentMasker(context.secrets);
+  const { title = "", author = "" } = maskFields(
+    issue.tidy({ title: subject, author: sender?.name || sender?.address }),
+    mask,
+  );
+  // What patterns cut from a whole mail stays off its page too.
+  const html = stories[0]?.whole ? (stories[0].fields.description ?? "") : mask(issue.html);
+  const asPage = { title: title || "(no subject)", author, date, html, confirms: issue.confirms || undefined };
+  if (stories.length > 0) return { items: stories, issue: asPage };
+
+  // Where `auto` finds no stories the mail is an essay, and nothing is amiss.
+  const isEssay = uses(patterns, "auto");
+  if (emptyOk && !isEssay) return { items: [] };
+  const cuts = patterns.filter(({ kind }) => kind === "cut");
+  const { items } = itemsOf(planFor(cuts, context.document), page, context);
+  return {
+    items,
+    issue: asPage,
+    problem: isEssay ? undefined : `The patterns find nothing in the mail "${asPage.title}", so it is published whole.`,
+  };
+}

@@ -1,0 +1,84 @@
+import type { Pattern } from "../model/index.ts";
+import type { Context } from "./context.ts";
+import type { Fragment, Match } from "./fragment.ts";
+import { readValue } from "./values.ts";
+
+/** One match of a section or an item, with the fields found on it so far. */
+export interface Scope {
+  /** What found it. The document's own scope has none. */
+  pattern?: Pattern;
+  parent?: Scope;
+  /** Less what was cut from it. */
+  fragment: Fragment;
+  /** All the matches of its pattern, which inference compares. */
+  peers: Scope[];
+  /** URLs and dates are as written. An empty value means that there is none, and none is inferred. */
+  values: Map<string, string>;
+  categories: string[];
+  /** The fields that a `<field>` has set: later ones of the same name leave them alone. */
+  settled: Set<string>;
+  dateFormat?: string;
+  /** Its fields came with it, from a feed or a newsletter's story, so none is inferred. */
+  isGiven: boolean;
+  follow?: Pattern;
+}
+
+export function openScope(
+  { fragment, captures, fields }: Match,
+  context: Context,
+  pattern?: Pattern,
+  parent?: Scope,
+): Scope {
+  const scope: Scope = {
+    pattern,
+    parent,
+    fragment,
+    peers: [],
+    values: new Map(),
+    categories: [],
+    settled: new Set(),
+    isGiven: fields !== undefined,
+  };
+  for (const [name, value] of Object.entries(fields ?? {})) {
+    // A given description is the fragment, from which patterns may still cut.
+    if (name !== "description") for (const each of [value ?? []].flat()) setValue(scope, name, each);
+  }
+  setCaptures(scope, captures, context);
+  return scope;
+}
+
+export function setCaptures(scope: Scope, captures: Match["captures"], context: Context): void {
+  for (const [name, held] of Object.entries(captures ?? {})) {
+    const value = readValue(name, held, context.issue !== undefined);
+    // An empty group still fills its hole in a template, but leaves a standard field to inference.
+    if (!scope.settled.has(name) && (value || !INFERRED.includes(name))) setValue(scope, name, value);
+  }
+}
+
+const INFERRED = ["title", "link", "description", "date", "author", "image", "enclosure"];
+
+export function setValue(scope: Scope, name: string, value: string): void {
+  if (name !== "category") scope.values.set(name, value);
+  else if (value) scope.categories.push(value);
+}
+
+/** The scope and those around it, innermost first. */
+export function chainOf(scope: Scope): Scope[] {
+  return scope.parent ? [scope, ...chainOf(scope.parent)] : [scope];
+}
+
+/** Hands a section's fields to the scope around it, where the first to set a field wins. */
+export function handUp({ values, categories, dateFormat }: Scope, parent: Scope): void {
+  for (const [name, value] of values) {
+    if (parent.settled.has(name)) continue;
+    parent.values.set(name, value);
+    parent.settled.add(name);
+    if (name === "date") parent.dateFormat = dateFormat;
+  }
+  parent.categories.push(...categories);
+}
+
+/** An item without a matcher makes one item of a mail. */
+export function isWholeMail({ pattern }: Scope, { issue }: Context): boolean {
+  return issue !== undefined && pattern?.kind === "item" && !pattern.matcher;
+}

@@ -1,0 +1,68 @@
+import { foldSpaces, shorten } from "../html/text.ts";
+import type { Matcher, Pattern, Trace } from "../model/index.ts";
+import { type Fragment, sourceOf } from "./fragment.ts";
+import type { Page } from "./page.ts";
+import { plainText } from "./values.ts";
+
+export interface Tracer {
+  traces: Trace[];
+  matched(pattern: Pattern, fragments: Fragment[], value?: string): void;
+  note(pattern: Pattern, note: string): void;
+}
+
+/** Records what each of the patterns does on the page. */
+export function tracePatterns(patterns: readonly Pattern[], page: Page, mask: (text: string) => string): Tracer {
+  const traces = new Map<Pattern, Trace>();
+  const add = (pattern: Pattern, depth: number) => {
+    traces.set(pattern, {
+      place: pattern.place,
+      kind: pattern.kind,
+      matcher: pattern.matcher?.kind,
+      label: labelOf(pattern),
+      depth,
+      runs: 0,
+      misses: 0,
+      matches: [],
+      notes: [],
+    });
+    for (const child of pattern.children) add(child, depth + 1);
+  };
+  for (const pattern of patterns) add(pattern, 0);
+  return {
+    traces: [...traces.values()],
+    matched(pattern, fragments, value) {
+      const trace = traces.get(pattern);
+      if (!trace) return;
+      trace.runs++;
+      if (fragments.length === 0) trace.misses++;
+      for (const fragment of fragments) {
+        const text = shorten(foldSpaces(mask(value ?? (plainText(fragment) || sourceOf(fragment)))), 100);
+        trace.matches.push({ text, spans: fragment.page === page ? (fragment.spans ?? []) : [] });
+      }
+    },
+    note(pattern, note) {
+      const notes = traces.get(pattern)?.notes;
+      if (notes && !notes.includes(note)) notes.push(note);
+    },
+  };
+}
+
+function labelOf({ kind, name, matcher }: Pattern): string {
+  return `<${[kind, name && `name="${name}"`, matcher && shorten(foldSpaces(written(matcher)), 70)].filter(Boolean).join(" ")}>`;
+}
+
+function written(matcher: Matcher): string {
+  switch (matcher.kind) {
+    case "range":
+      return matcher.start ? `start="${matcher.start.source}"` : `end="${matcher.end?.source}"`;
+    case "regex":
+      return `regex="${matcher.regex.source}"`;
+    case "json":
+      return `json="${matcher.path}"`;
+    case "css":
+    case "xpath":
+      return `${matcher.kind}="${matcher.selector}"`;
+    default:
+      return matcher.kind;
+  }
+}

@@ -1,0 +1,90 @@
+import type { Pattern } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
+import { formatPlace } from "../model/place.ts";
+import type { Context } from "./context.ts";
+import { runField } from "./field.ts";
+import { cutFrom, type Fragment } from "./fragment.ts";
+import { findMatches } from "./matchers/index.ts";
+import { handUp, openScope, type Scope } from "./scope.ts";
+
+interface Result {
+  matched: boolean;
+  items: Scope[];
+  /** What was cut, which the item around a section loses too. */
+  cuts: Fragment[];
+}
+
+/** Runs sibling patterns on a scope, in order, and gives the scopes that are items. */
+export function runPatterns(patterns: readonly Pattern[], scope: Scope, context: Context): Result {
+  const results = patterns.map((pattern) => runPattern(pattern, scope, context));
+  const items = results.flatMap((result) => result.items);
+  if (patterns[0]) checkCount(items.length, patterns[0]);
+  return { matched: results.some(({ matched }) => matched), items, cuts: results.flatMap(({ cuts }) => cuts) };
+}
+
+function runPattern(pattern: Pattern, scope: Scope, context: Context): Result {
+  const plain = (matched: boolean): Result => ({ matched, items: [], cuts: [] });
+  switch (pattern.kind) {
+    case "field":
+    case "next":
+      return plain(runField(pattern, scope, context));
+    case "follow":
+      scope.follow = pattern;
+      return plain(false);
+    case "cut": {
+      const cuts = Array.from(findMatches(pattern, scope.fragment, context), ({ fragment }) => fragment);
+      context.tracer?.matched(pattern, cuts);
+      scope.fragment = cutFrom(scope.fragment, cuts);
+      return { ...plain(cuts.length > 0), cuts };
+    }
+    case "choose":
+      for (const child of pattern.children) {
+        const result = runPattern(child, scope, context);
+        if (result.matched) return result;
+      }
+      return plain(false);
+    case "section":
+    case "item":
+      return runContainer(pattern, scope, context);
+  }
+}
+
+function runContainer(pattern: Pattern, parent: Scope, context: Context): Result {
+  const scopes: Scope[] = [];
+  for (const match of findMatches(pattern, parent.fragment, context)) {
+    scopes.push({ ...openScope(match, context, pattern, parent), peers: scopes });
+    if (pattern.kind === "item") checkCount(scopes.length, pattern);
+  }
+  context.tracer?.matched(
+    pattern,
+    scopes.map(({ fragment }) => fragment),
+  );
+
+  const results = scopes.map((scope) => ({ scope, ...runPatterns(pattern.children, scope, context) }));
+  if (pattern.kind === "item") {
+    const items = results.flatMap(({ scope, items }) => (items.length > 0 ? items : [scope]));
+    return { matched: items.length > 0, items, cuts: [] };
+  }
+
+  const seeksItems = hasItem(pattern.children);
+  if (!seeksItems) for (const scope of scopes) handUp(scope, parent);
+  const items = results.flatMap((result) => result.items);
+  const cuts = results.flatMap((result) => result.cuts);
+  parent.fragment = cutFrom(parent.fragment, cuts);
+  const matched = seeksItems
+    ? items.length > 0
+    : results.some((result) => result.matched || pattern.children.length === 0);
+  return { matched, items, cuts };
+}
+
+export function hasItem(patterns: readonly Pattern[]): boolean {
+  return patterns.some(({ kind, children }) => kind === "item" || hasItem(children));
+}
+
+function checkCount(count: number, { place }: Pattern): void {
+  if (count <= LIMITS.itemsPerDocument) return;
+  const limit = LIMITS.itemsPerDocument.toLocaleString("en");
+  throw new Error(
+    `the pattern at ${formatPlace(place)} finds more than the limit of ${limit} items in one document. Make it narrower.`,
+  );
+}

@@ -1,0 +1,62 @@
+import { count } from "../base/log.ts";
+import { MINUTE } from "../base/time.ts";
+import { nextRun } from "../dates/cron.ts";
+import { endRun, feedState } from "../store/feeds.ts";
+import { trackIncident } from "../store/notices.ts";
+import { publishStatus } from "./overview.ts";
+import type { Outcome, Refresh } from "./state.ts";
+
+const LONGEST_PAUSE = 360 * MINUTE;
+const FAILURES_TO_TELL = 3;
+
+/** Records how the refresh went and when the next is due, and tells status.xml of a lasting failure or its end. */
+export function conclude(refresh: Refresh): Outcome {
+  const { db, feed, before, added, remarks, told } = refresh;
+  // A refresh that was cut short stays due.
+  if (refresh.reads.signal?.aborted) return { failed: false, line: `${feed.id}: stopped` };
+
+  const now = Date.now();
+  const error = refresh.failures.map(({ message }) => message).join(" ") || null;
+  const failures = error ? before.failures + 1 : 0;
+  const next = nextTime(refresh, failures, now);
+  endRun(db, {
+    ...before,
+    lastNew: added > 0 ? now : before.lastNew,
+    version: feed.version,
+    lastRun: now,
+    nextRun: next,
+    failures,
+    error,
+  });
+
+  const onset = {
+    title: `${feed.id} is failing`,
+    text: `${error}\nIt has failed ${count(failures, "time")} in a row, and is tried again until it works.`,
+  };
+  const recovery = {
+    title: `${feed.id} works again`,
+    text: `It had failed ${count(before.failures, "time")} in a row.`,
+  };
+  // Where a host asks for a long pause, the third failure is days away.
+  const isDecided = failures === 0 || failures >= FAILURES_TO_TELL || next - now > LONGEST_PAUSE;
+  const hasNews =
+    isDecided && trackIncident(db, `feed ${feed.id}`, failures > 0 ? ["failing"] : [], { onset, recovery }, now);
+  if (hasNews || told.size > 0) publishStatus(refresh);
+
+  const figures = `${added} new, ${count(feedState(db, feed.id)?.shown ?? 0, "item")}, ${((now - refresh.now) / 1000).toFixed(1)} s`;
+  const parts = error ? [`failed: ${error}`, added > 0 && figures] : [figures];
+  return { failed: error !== null, line: `${feed.id}: ${[...parts, ...remarks].filter(Boolean).join("; ")}` };
+}
+
+function nextTime({ feed, failures: causes, hasLinksToFollow }: Refresh, failures: number, now: number): number {
+  const scheduled = nextRun(feed.schedule, feed.timezone, now);
+  if (failures === 0) return hasLinksToFollow ? Math.min(scheduled, now + 5 * MINUTE) : scheduled;
+
+  const interval = nextRun(feed.schedule, feed.timezone, scheduled) - scheduled;
+  const longest = Math.min(Math.max(interval, 60 * MINUTE), LONGEST_PAUSE);
+  const retry = now + Math.min(Math.min(interval, 5 * MINUTE) * 2 ** (failures - 1), longest);
+  // Sources that work keep to the schedule.
+  if (feed.sources.some((source) => !causes.some((cause) => cause.source === source)))
+    return Math.min(scheduled, retry);
+  return Math.max(retry, Math.min(...causes.map(({ retryAt = 0 }) => retryAt)));
+}

@@ -1,0 +1,47 @@
+import { messageOf } from "../base/errors.ts";
+import type { Document, Extraction, Feed, Gathered, Mail, Source } from "../model/index.ts";
+import type { Task } from "../patterns/index.ts";
+import type { Refresh } from "./state.ts";
+
+export function instructionsOf({ channel, timezone, secrets }: Feed, now: number) {
+  return { language: channel.language, timezone, secrets, now };
+}
+
+/** Runs the source's patterns on a document, in a worker. */
+export function extractFrom(
+  { feed, patterns, now, explain }: Refresh,
+  source: Source,
+  document: Document,
+  more: Partial<Task> = {},
+): Promise<Extraction> {
+  const task = { ...instructionsOf(feed, now), patterns: source.patterns, emptyOk: feed.emptyOk, explain, ...more };
+  return patterns.run("extract", { document, task }, feed);
+}
+
+/** A mail always gives something, since one that failed for good would block all that come after it. */
+export async function gatherMail(
+  refresh: Refresh,
+  source: Source,
+  original: Document & { mail: Mail },
+): Promise<Gathered> {
+  const { mail } = original;
+  // The worker needs the attachments' names, not their bytes.
+  const document = {
+    ...original,
+    mail: { ...mail, attachments: mail.attachments.map((file) => ({ ...file, content: new Uint8Array() })) },
+  };
+  const whole = (text: Document) => extractFrom(refresh, source, text, { patterns: [] });
+  const gathered = { key: mail.key, hash: mail.key, addresses: [], mail };
+  try {
+    return {
+      ...gathered,
+      extraction: await (document.isPlaceholder ? whole(document) : extractFrom(refresh, source, document)),
+    };
+  } catch (error) {
+    refresh.reads.signal?.throwIfAborted();
+    const text = "This mail was too large or too tangled to read. Open it in your mail program.";
+    const fallback = await whole(document).catch(() => whole({ ...document, kind: "text", text }));
+    const problem = `The mail "${fallback.issue?.title}" is published whole: ${messageOf(error)}`;
+    return { ...gathered, extraction: { ...fallback, problem }, isProvisional: true };
+  }
+}

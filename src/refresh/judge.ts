@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { versionOf } from "../base/hash.ts";
+import { releaseOf } from "../base/package.ts";
+import type { Stored, Verdict } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
+import { assignParts } from "../store/parts.ts";
+import { adoptRules, dueMailItems, redate, saveVerdicts, storedItem } from "../store/verdicts.ts";
+import { dueItems, keepArriving } from "../store/window.ts";
+import { fail, type Refresh, tell } from "./state.ts";
+
+const BATCH = 50;
+
+/**
+ * Has the rules judge every item that could be in the file and that they have not seen as it is.
+ * One that they fail on keeps its last verdict or, if it is new, waits: a filter may be there to hide something.
+ */
+export async function applyRules(refresh: Refresh): Promise<void> {
+  const { db, feed, now, address } = refresh;
+  const scripts = feed.rules.scripts.map(({ path }) => readFileSync(path, "utf8"));
+  const rules = versionOf(feed.rules, feed.split, scripts, address, releaseOf());
+  if (rules !== refresh.before.rules) adoptRules(db, feed.id, rules);
+
+  const held = new Set<number>();
+  const size = scripts.length > 0 ? 1 : BATCH;
+  try {
+    let due = [...new Set([...dueItems(db, feed, now, held), ...dueMailItems(db, feed.id)])];
+    while (due.length > 0) {
+      for (let from = 0; from < due.length; from += size)
+        await judgeAndSave(refresh, due.slice(from, from + size), held);
+      // A dropped item makes room for an older one, which the rules must then see.
+      due = dueItems(db, feed, now, held);
+    }
+  } finally {
+    if (held.size > 0) keepArriving(db, feed.id, now);
+  }
+}
+
+async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>): Promise<void> {
+  const { db, feed, now } = refresh;
+  const items = ids.map((id) => storedItem(db, id));
+  for (const id of ids) held.add(id);
+  const answers = await judge(refresh, items);
+  const verdicts = new Map<number, Verdict>();
+  db.transaction(() => {
+    for (const [index, answer] of answers.entries()) {
+      const id = ids[index] ?? 0;
+      if ("error" in answer) fail(refresh, answer.error);
+      else {
+        if (answer.shown && answer.shown.date !== items[index]?.fields.date) redate(db, id, answer.shown.date, now);
+        verdicts.set(id, answer);
+        if (feed.split && !assignParts(db, feed, id, answer.shown))
+          tell(
+            refresh,
+            "has too many feeds",
+            `"${feed.split}" has more than the limit of ${LIMITS.parts} values, so some items are only in the whole feed. Split by another field.`,
+          );
+      }
+    }
+    refresh.added += saveVerdicts(db, feed.id, verdicts);
+  });
+  for (const id of verdicts.keys()) held.delete(id);
+}
+
+export function judge(
+  { feed, address, patterns, scripts }: Refresh,
+  items: Stored[],
+): Promise<(Verdict | { error: string })[]> {
+  const refinement = { rules: feed.rules, files: address ? `${address}${feed.id}/` : undefined };
+  return (feed.rules.scripts.length > 0 ? scripts : patterns).run("refine", { items, refinement }, feed);
+}

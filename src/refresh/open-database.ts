@@ -1,0 +1,45 @@
+/** Files are rendered from the database, so one that has lost its items must never be used beside them. */
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Home } from "../base/home.ts";
+import { sizeOf } from "../base/write-file.ts";
+import { DATABASE_FILE, Database } from "../store/database.ts";
+
+export function openDatabase(home: Home): Database {
+  // In this order, since another process on a fresh home fills the database before it publishes.
+  const published = publishedFeed(home.feeds);
+  if (!published) return new Database(home.data);
+
+  const path = join(home.data, DATABASE_FILE);
+  const size = sizeOf(path);
+  // Opening an empty file would delete the write-ahead log beside it.
+  const db = size ? new Database(home.data) : undefined;
+  if (db?.get("SELECT 1 FROM feeds")) return db;
+  db?.close();
+  throw new Error(
+    `${path} is ${size === undefined ? "missing" : "empty"}, but feeds/${published} was published from it, and would lose its items. ` +
+      "Restore data/ from a backup or, to start afresh, move feeds/ away.",
+  );
+}
+
+/** For a command that stores nothing: it leaves no data/ behind in a home that has never run. */
+export function peekAtDatabase(home: Home): Database {
+  return existsSync(home.data) || publishedFeed(home.feeds) ? openDatabase(home) : new Database();
+}
+
+/** The name of any one feed that InfoScraper published in the folder. */
+function publishedFeed(folder: string): string | undefined {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.find((name) => name.endsWith(".xml") && name !== "status.xml" && isPublished(folder, name));
+}
+
+/** The user's own files lack the generator or, if they are copies or came from the library, their own address. */
+function isPublished(folder: string, name: string): boolean {
+  try {
+    const text = readFileSync(join(folder, name), "utf8");
+    return text.includes("<generator>InfoScraper</generator>") && text.includes(`/${name}" rel="self"`);
+  } catch {
+    // Such as a folder of that name.
+    return false;
+  }
+}

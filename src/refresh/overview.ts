@@ -1,0 +1,109 @@
+/** What concerns all feeds together: status.xml, the index, and feeds that have left the table. */
+import { setImmediate as pause } from "node:timers/promises";
+import { messageOf } from "../base/errors.ts";
+import { hashOf } from "../base/hash.ts";
+import { count, log } from "../base/log.ts";
+import { type RunningTable, remember } from "../definition/last-good.ts";
+import type { Feed, Health, Table } from "../model/index.ts";
+import { formatMistake } from "../model/place.ts";
+import { type Listing, listingOf, writeDirectory } from "../publish/directory.ts";
+import { removeFeed } from "../publish/feed.ts";
+import { writeStatus } from "../publish/status.ts";
+import { messageMasker } from "../secrets/mask.ts";
+import type { Database } from "../store/database.ts";
+import { feedState, markUnpublished, publishedFeeds } from "../store/feeds.ts";
+import { withLock } from "../store/lock.ts";
+import { hasMails } from "../store/mails.ts";
+import { latestNotices, trackIncident } from "../store/notices.ts";
+import { partsOf } from "../store/parts.ts";
+import { sourceState } from "../store/sources.ts";
+import type { Services } from "./services.ts";
+import { partAddress } from "./split.ts";
+
+/** The transaction keeps two processes from writing the file at once, or an older state over a newer. */
+export function publishStatus({ db, home, address }: Services): void {
+  db.transaction(() => writeStatus(home.feeds, address, latestNotices(db)));
+}
+
+export function mistakesOf({ mistakes, secrets }: Table): string[] {
+  return mistakes.map(formatMistake).map(messageMasker(secrets));
+}
+
+export function reportMistakes(table: Table, services: Services): void {
+  const lines = mistakesOf(table);
+  // A mistake is still the same one after lines were added above it, or another token was offered.
+  const causes = lines.map((line) => hashOf(line.replace(/:\d+|token="\w+"/g, "")));
+  const onset = { title: "The table has a mistake", text: lines.slice(0, 20).join("\n") };
+  const recovery = { title: "The table is right again", text: "It has no mistakes any more." };
+  trackIncident(services.db, "table", causes, { onset, recovery }, Date.now());
+  publishStatus(services);
+}
+
+/** Feeds run even if this fails, as on a full disk. */
+export function keepLastGood(table: RunningTable, { db, home }: Services): void {
+  const { length } = table.standIns;
+  if (length > 0)
+    log(`the last good definition stands in for ${length > 5 ? count(length, "feed") : table.standIns.join(", ")}`);
+  try {
+    db.transaction(() => remember(home, table));
+  } catch (error) {
+    log(`the table could not be kept as the last good one: ${messageOf(error)}`);
+  }
+}
+
+/** While the table has a mistake, a feed that seems gone may only be misspelt. */
+export async function unpublishRemoved({ feeds, mistakes }: Table, { db, home }: Services): Promise<void> {
+  const ids = new Set(feeds.map(({ id }) => id));
+  for (const id of mistakes.length > 0 ? [] : publishedFeeds(db).filter((id) => !ids.has(id))) {
+    await withLock(home.data, id, async () => {
+      removeFeed(home.feeds, id);
+      markUnpublished(db, id);
+    });
+    log(`${id}: no longer in the table, so unpublished`);
+  }
+}
+
+export function healthOf(feed: Feed, db: Database, address: string): Health {
+  const { id, channel, timezone, split } = feed;
+  const state = feedState(db, id);
+  const parts = split && state?.published ? partsOf(db, id) : [];
+  return {
+    id,
+    timezone,
+    title: channel.title ?? state?.title ?? id,
+    url: `${address}${id}.xml`,
+    isPublished: Boolean(state?.published),
+    items: state?.shown ?? 0,
+    lastRun: state?.lastRun ?? null,
+    lastNew: state?.lastNew ?? null,
+    nextRun: state?.nextRun || null,
+    error: state?.error ?? null,
+    hint: hintOf(feed, db),
+    parts: parts.flatMap(({ name, title, shown }) =>
+      title ? { name, title, url: partAddress(address, id, { name }), items: shown } : [],
+    ),
+  };
+}
+
+/** A slip in a condition fails nothing, and would look like a quiet newsletter for ever. */
+function hintOf({ id, sources, secrets }: Feed, db: Database): string | null {
+  if (!sources.some(({ kind }) => kind === "mail") || hasMails(db, id)) return null;
+  const states = sources.flatMap(({ key, kind }) => (kind === "mail" && sourceState(db, id, key)) || []);
+  const nearest = states.find((state) => state.nearest)?.nearest;
+  const advice = nearest
+    ? `Did you mean ${nearest}?`
+    : 'If one should have, check them and the folder, or raise "since".';
+  return states.some(({ imported }) => imported)
+    ? messageMasker(secrets)(`No mail has met its conditions yet. ${advice}`)
+    : null;
+}
+
+export async function publishDirectory(table: Table, { db, home, address }: Services): Promise<void> {
+  const listings: Listing[] = [];
+  for (const feed of table.feeds) {
+    listings.push(listingOf(healthOf(feed, db, address)));
+    // Among thousands of feeds, the server must get its turn.
+    if (listings.length % 200 === 0) await pause();
+  }
+  db.transaction(() => writeDirectory(home.feeds, address, listings, mistakesOf(table).slice(0, 20)));
+}

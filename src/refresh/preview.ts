@@ -1,0 +1,112 @@
+import { hashBytes } from "../base/hash.ts";
+import type { Batch, Document, Drop, Entry, Feed, Fields, Source, Trace } from "../model/index.ts";
+import type { Heading } from "../publish/rss.ts";
+import { SharedReads } from "../sources/shared-reads.ts";
+import { commit } from "../store/commit.ts";
+import { Database } from "../store/database.ts";
+import { leftOutItems } from "../store/screening.ts";
+import { storedItem } from "../store/verdicts.ts";
+import { entryOf } from "../store/window.ts";
+import { followLinks } from "./follow.ts";
+import { judge } from "./judge.ts";
+import { NoItems } from "./page.ts";
+import { headingOf } from "./publish.ts";
+import { batchesOf, readGiven } from "./read.ts";
+import { screenMails } from "./screen.ts";
+import type { Workers } from "./services.ts";
+import { attempt, beginRefresh, fail, type Refresh } from "./state.ts";
+
+export interface Preview {
+  heading: Heading;
+  /** In the order of their documents, with those that a rule dropped. */
+  items: (Entry & { dropped?: Drop })[];
+  /** What the patterns did, for each document. */
+  traces: { label: string; traces: Trace[] }[];
+  failures: string[];
+  remarks: string[];
+}
+
+export interface PreviewOptions {
+  explain?: boolean;
+  /** Stands in for reading the feed's sources. */
+  given?: { source: Source; documents: Document[] };
+  /** Links are followed unless this is false. */
+  follows?: boolean;
+}
+
+/** What a first refresh would give, by the same steps, with a database that is thrown away. */
+export async function preview(
+  feed: Feed,
+  workers: Workers,
+  { explain, given, follows = true }: PreviewOptions = {},
+): Promise<Preview> {
+  const db = new Database();
+  const reads = new SharedReads([feed], workers.home.data);
+  const run = { ...beginRefresh(feed, { ...workers, db }, reads), explain };
+  const traces: Preview["traces"] = [];
+  const ids = new Set<number>();
+  try {
+    for (const source of given ? [given.source] : feed.sources) {
+      await attempt(run, source, async () => {
+        const batches = given
+          ? [readGiven(run, source, given.documents, hashBytes(given.documents[0]?.text ?? ""))]
+          : batchesOf(run, source);
+        for (const id of await store(run, source, batches, traces)) ids.add(id);
+      });
+    }
+    screenMails(run);
+    for (const id of leftOutItems(db, feed.id)) ids.delete(id);
+    if (follows) await followLinks(run, 1);
+    const items: Preview["items"] = [];
+    await attempt(run, undefined, async () => {
+      const stored = [...ids].map((id) => ({ entry: entryOf(db, id), item: storedItem(db, id) }));
+      const verdicts = await judge(
+        run,
+        stored.map(({ item }) => item),
+      );
+      for (const [index, { entry, item }] of stored.entries()) {
+        const verdict = verdicts[index] ?? { error: "" };
+        if ("error" in verdict) fail(run, verdict.error);
+        else
+          items.push({ ...entry, fields: verdict.shown ?? withoutDescription(item.fields), dropped: verdict.dropped });
+      }
+    });
+    return {
+      heading: headingOf(feed, run),
+      items,
+      traces,
+      failures: run.failures.map(({ message }) => message),
+      remarks: run.remarks,
+    };
+  } finally {
+    await reads.leave(feed);
+    db.close();
+  }
+}
+
+async function store(
+  run: Refresh,
+  source: Source,
+  batches: AsyncIterable<Batch> | Promise<Batch>[],
+  traces: Preview["traces"],
+): Promise<number[]> {
+  let ids: number[] = [];
+  try {
+    for await (const each of batches) {
+      ids = [...commit({ ...run, source }, each).items, ...ids];
+      for (const { extraction, key } of each.documents) {
+        traces.push({ label: `${source.label}: ${extraction.issue?.title ?? key}`, traces: extraction.traces ?? [] });
+        if (extraction.problem) run.remarks.push(extraction.problem);
+      }
+    }
+  } catch (error) {
+    if (error instanceof NoItems) traces.push({ label: source.label, traces: error.extraction.traces ?? [] });
+    fail(run, error, source);
+  }
+  return ids;
+}
+
+/** A dropped item's description has not been cleaned. */
+function withoutDescription({ description: _, ...fields }: Fields): Fields {
+  return fields;
+}

@@ -1,0 +1,62 @@
+import { hashOf } from "../base/hash.ts";
+import { releaseOf } from "../base/package.ts";
+import type { Channel, Feed } from "../model/index.ts";
+import { footprintOf, writeFeed } from "../publish/feed.ts";
+import { keepOnlyMails, writeMail } from "../publish/mail.ts";
+import type { Heading } from "../publish/rss.ts";
+import { feedState, markPublished } from "../store/feeds.ts";
+import { admittedMails, attachmentsOf, mailPage, markMailPublished } from "../store/mails.ts";
+import type { Part } from "../store/parts.ts";
+import { sourceState } from "../store/sources.ts";
+import { countAhead, entriesOf, recentArrivals } from "../store/window.ts";
+import type { Services } from "./services.ts";
+import { publishParts, withOrigins } from "./split.ts";
+
+/** Brings a feed's files up to date with the database, and gives its new parts. The caller holds the feed's lock. */
+export function publish(feed: Feed, services: Services): Part[] {
+  const { db, home } = services;
+  const state = feedState(db, feed.id);
+  const heading = headingOf(feed, services);
+  if (!state || (!heading.isRead && state.revision === 0)) return [];
+
+  const now = Date.now();
+  const { setBack } = state;
+  const ahead = setBack === null ? undefined : [setBack, countAhead(db, feed.id, now)];
+  const content = hashOf(state.revision, recentArrivals(db, feed.id, now), ahead, feed.version, heading, releaseOf());
+  const published = () => `${content} ${footprintOf(home.feeds, feed.id)}`;
+  if (state.published === published()) return [];
+
+  publishMails(feed, services);
+  const fresh = publishParts(feed, services, heading, now);
+  const entries = withOrigins(feed, services, entriesOf(db, feed, now));
+  writeFeed(home.feeds, feed, heading, entries);
+  markPublished(db, feed.id, published(), entries.length, heading.title);
+  return fresh;
+}
+
+function publishMails(feed: Feed, { db, home }: Services): void {
+  const mails = admittedMails(db, feed.id);
+  const present = keepOnlyMails(home.feeds, feed.id, new Set(mails.map(({ key }) => key)));
+  const layout = hashOf(feed.channel, feed.timezone, releaseOf());
+  for (const { key, published } of mails) {
+    if (published === layout && present.has(key)) continue;
+    const page = mailPage(db, feed.id, key);
+    if (page) writeMail(home.feeds, feed, key, page, attachmentsOf(db, feed.id, key));
+    markMailPublished(db, feed.id, key, layout);
+  }
+}
+
+/** The feed's own words, else its source's. `isRead` says whether any source has been read yet. */
+export function headingOf({ id, channel, sources }: Feed, { db, address }: Services): Heading & { isRead: boolean } {
+  const states = sources.flatMap(({ key }) => sourceState(db, id, key) ?? []);
+  const found: Channel = (sources.length === 1 && states[0]?.channel) || {};
+  return {
+    title: channel.title ?? (found.title || id),
+    description: channel.description ?? found.description,
+    link: channel.link ?? (/^https?:/.test(found.link ?? "") ? found.link : undefined) ?? `${address}${id}.html`,
+    image: channel.image ?? found.image,
+    language: channel.language ?? found.language,
+    self: `${address}${id}.xml`,
+    isRead: states.length > 0,
+  };
+}

@@ -1,0 +1,45 @@
+import type { Feed } from "../model/index.ts";
+import type { SharedReads } from "../sources/shared-reads.ts";
+import { commit } from "../store/commit.ts";
+import { withLock } from "../store/lock.ts";
+import { announce } from "./announce.ts";
+import { conclude } from "./conclude.ts";
+import { followLinks } from "./follow.ts";
+import { applyRules } from "./judge.ts";
+import { publish } from "./publish.ts";
+import { batchesOf } from "./read.ts";
+import { review } from "./review.ts";
+import { screenMails } from "./screen.ts";
+import type { Services } from "./services.ts";
+import { tellOfParts } from "./split.ts";
+import { attempt, beginRefresh, type Outcome } from "./state.ts";
+import { cleanAgain, upgrade } from "./upgrade.ts";
+
+/** One feed, once: read → extract → store → refine → publish. A step that fails is noted, and the others go on. */
+export function refresh(feed: Feed, services: Services, reads: SharedReads): Promise<Outcome> {
+  const steps = async () => {
+    const run = beginRefresh(feed, services, reads);
+    await upgrade(run);
+
+    await Promise.all(
+      feed.sources.map((source) =>
+        attempt(run, source, async () => {
+          for await (const documents of batchesOf(run, source))
+            review(run, source, documents, commit({ ...run, source }, documents));
+        }),
+      ),
+    );
+    // If this fails, nothing may be published.
+    screenMails(run);
+    await attempt(run, undefined, () => cleanAgain(run));
+    await attempt(run, undefined, () => followLinks(run));
+    await attempt(run, undefined, () => applyRules(run));
+    await attempt(run, undefined, async () => {
+      tellOfParts(run, publish(feed, services));
+      await announce(run);
+    });
+
+    return conclude(run);
+  };
+  return withLock(services.home.data, feed.id, steps, reads.signal);
+}

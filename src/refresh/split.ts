@@ -1,0 +1,73 @@
+/** Beside the whole feed, each value of its `split` field has its own. */
+import { hashOf } from "../base/hash.ts";
+import { count } from "../base/log.ts";
+import { releaseOf } from "../base/package.ts";
+import { foldSpaces } from "../html/text.ts";
+import type { Entry, Feed } from "../model/index.ts";
+import { footprintOf, keepOnlyParts, partPath, writeFeed } from "../publish/feed.ts";
+import type { Heading } from "../publish/rss.ts";
+import { headersOf, mailPage } from "../store/mails.ts";
+import { itemsOfPart, type Part, partsOf, savePart, valuesOf } from "../store/parts.ts";
+import { entriesAmong } from "../store/window.ts";
+import type { Services } from "./services.ts";
+import { type Refresh, tell } from "./state.ts";
+
+export const partAddress = (address: string, id: string, { name }: Pick<Part, "name">) =>
+  `${address}${partPath(id, name)}.xml`;
+
+/** Writes the parts that have changed, and gives those that had no file before. */
+export function publishParts(feed: Feed, services: Services, whole: Heading, now: number): Part[] {
+  const { db, home, address } = services;
+  const fresh: Part[] = [];
+  const names = new Set<string>();
+  for (const part of partsOf(db, feed.id)) {
+    const items = feed.split ? itemsOfPart(db, feed, part, now) : [];
+    if (items.length === 0) {
+      if (part.published) savePart(db, { ...part, title: null, published: null, shown: 0 });
+      continue;
+    }
+    names.add(part.name);
+    const path = partPath(feed.id, part.name);
+    const content = hashOf(items, feed.version, whole, releaseOf());
+    if (part.published === `${content} ${footprintOf(home.feeds, path)}`) continue;
+
+    const name = feed.split === "sender" && newsletterOf(feed, services, items[0]?.mail);
+    const title = name || `${whole.title}: ${part.value}`;
+    const self = partAddress(address, feed.id, part);
+    const link = whole.link === whole.self?.replace(/xml$/, "html") ? self.replace(/xml$/, "html") : whole.link;
+    const ids = items.map(({ item }) => item);
+    // Some readers take a GUID for unique across all feeds, and would show the item in only one.
+    const entries = entriesAmong(db, ids, now).map((entry) => ({ ...entry, guid: hashOf(entry.guid, part.name) }));
+    writeFeed(home.feeds, { ...feed, id: path }, { ...whole, title, link, self }, entries);
+    savePart(db, { ...part, title, published: `${content} ${footprintOf(home.feeds, path)}`, shown: entries.length });
+    if (!part.published) fresh.push({ ...part, title });
+  }
+  keepOnlyParts(home.feeds, feed.id, names);
+  return fresh;
+}
+
+/** The name in its List-Id, unless a machine made that; else its sender's. */
+function newsletterOf({ id }: Feed, { db }: Services, mail: string | null | undefined): string | undefined {
+  if (!mail) return undefined;
+  const name = foldSpaces(/^[^<]*(?=<)/.exec(headersOf(db, id, mail)?.list ?? "")?.[0].replaceAll('"', "") ?? "");
+  return name && !/\d[a-z]|[a-z]\d|\d{5}|@|\S{25}/i.test(name) ? name : mailPage(db, id, mail)?.author;
+}
+
+/** In the whole feed, an item names its part: as its source and, where that is a newsletter, as a category. */
+export function withOrigins(feed: Feed, { db, address }: Services, entries: Entry[]): Entry[] {
+  if (!feed.split) return entries;
+  const parts = new Map(partsOf(db, feed.id).map((part) => [part.value, part]));
+  return entries.map((entry) => {
+    const part = parts.get(valuesOf(feed, entry.fields)[0] ?? "");
+    if (!part?.title) return entry;
+    const category = [...new Set([part.title, ...(entry.fields.category ?? [])])];
+    const fields = feed.split === "sender" ? { ...entry.fields, category } : entry.fields;
+    return { ...entry, fields, origin: { title: part.title, url: partAddress(address, feed.id, part) } };
+  });
+}
+
+export function tellOfParts(refresh: Refresh, fresh: readonly Part[]): void {
+  const lines = fresh.map((part) => `${part.title}: ${partAddress(refresh.address, refresh.feed.id, part)}`);
+  const title = fresh.length === 1 ? `has a new feed: ${fresh[0]?.title}` : `has ${count(fresh.length, "new feed")}`;
+  if (fresh.length > 0) tell(refresh, title, lines.join("\n"), undefined, title);
+}

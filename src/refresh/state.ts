@@ -1,0 +1,96 @@
+import { messageOf } from "../base/errors.ts";
+import type { Feed, Source } from "../model/index.ts";
+import { messageMasker } from "../secrets/mask.ts";
+import { SourceError } from "../sources/failures.ts";
+import type { Session } from "../sources/http/client.ts";
+import type { SharedReads } from "../sources/shared-reads.ts";
+import { sessionFor } from "../sources/web.ts";
+import { beginRun, type FeedState } from "../store/feeds.ts";
+import { addNotice } from "../store/notices.ts";
+import type { Services } from "./services.ts";
+
+/** One refresh, while it runs. */
+export interface Refresh extends Services {
+  feed: Feed;
+  reads: SharedReads;
+  /** Its number among the feed's refreshes, and when it began. */
+  run: number;
+  now: number;
+  before: FeedState;
+  explain?: boolean;
+  sessions: Map<Source | undefined, Session>;
+  added: number;
+  failures: Failure[];
+  /** The notices that it has added to status.xml, by title. */
+  told: Set<string>;
+  /** What the log should say though nothing failed. */
+  remarks: string[];
+  /** Links are left to follow, which should not wait for the schedule. */
+  hasLinksToFollow?: boolean;
+}
+
+export interface Failure {
+  message: string;
+  source?: Source;
+  retryAt?: number;
+}
+
+export interface Outcome {
+  failed: boolean;
+  /** For the log. */
+  line: string;
+}
+
+export function beginRefresh(feed: Feed, services: Services, reads: SharedReads): Refresh {
+  const now = Date.now();
+  const before = beginRun(services.db, feed.id, now);
+  return {
+    ...services,
+    feed,
+    reads,
+    run: before.runs,
+    now,
+    before,
+    sessions: new Map(),
+    added: 0,
+    failures: [],
+    told: new Set(),
+    remarks: [],
+  };
+}
+
+/** Notes a failure of the work, unless that is only because the program is stopping. */
+export async function attempt(refresh: Refresh, source: Source | undefined, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (!refresh.reads.signal?.aborted) fail(refresh, error, source);
+  }
+}
+
+export function fail({ feed, failures }: Refresh, error: unknown, source?: Source, where = ""): void {
+  const message = `${source ? `${source.label}: ` : ""}${where}${messageMasker(feed.secrets)(messageOf(error))}`;
+  if (!failures.some((failure) => failure.message === message))
+    failures.push({ message, source, retryAt: error instanceof SourceError ? error.retryAt : undefined });
+}
+
+/** Adds a notice to status.xml, once in a refresh: a first import may hold a thousand mails with one problem. */
+export function tell(
+  { db, feed, now, told, remarks }: Refresh,
+  title: string,
+  text: string,
+  code?: string,
+  remark = text,
+): void {
+  if (told.has(title)) return;
+  told.add(title);
+  remarks.push(remark);
+  addNotice(db, { title: `${feed.id} ${title}`, text, code }, now);
+}
+
+/** A source's cookies last for the refresh, through its pages and the links in them. */
+export function sessionOf({ sessions, reads }: Refresh, source: Source | undefined): Session {
+  const session = sessions.get(source) ?? sessionFor(source, reads.signal);
+  sessions.set(source, session);
+  return session;
+}

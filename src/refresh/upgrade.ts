@@ -1,0 +1,50 @@
+import { setImmediate as pause } from "node:timers/promises";
+import { memo } from "../base/memo.ts";
+import { senderOf } from "../model/fields.ts";
+import type { Mail } from "../model/index.ts";
+import { sourceState } from "../store/sources.ts";
+import { latestHeaders, outdatedItems, outdatedMail, saveCleaned, saveContent } from "../store/upgrade.ts";
+import type { Refresh } from "./state.ts";
+
+const BATCH = 200;
+
+/** Brings what an earlier release stored into the form in which this one compares it. */
+export async function upgrade({ db, feed, now, reads }: Refresh): Promise<void> {
+  for (let items = outdatedItems(db, feed.id, BATCH); items.length > 0; items = outdatedItems(db, feed.id, BATCH)) {
+    const { contentOf } = await import("../patterns/content.ts");
+    db.transaction(() => {
+      for (const item of items) {
+        const language = feed.channel.language ?? sourceState(db, feed.id, item.source)?.channel.language;
+        const content = (isTitleInferred: boolean) =>
+          contentOf(item.fields, { isTitleInferred }, { language, timezone: feed.timezone, now });
+        saveContent(db, feed.id, item, content(true), content(false));
+      }
+    });
+    await pause(undefined, { signal: reads.signal });
+  }
+}
+
+/** Cleans again the stored mails that reading the folder afresh has not replaced: those that are split, or gone from it. */
+export async function cleanAgain({ db, feed, patterns }: Refresh): Promise<void> {
+  const users = feed.sources.flatMap((source) => (source.kind === "mail" ? source.mailbox.user : []));
+  const headersBy = memo((author: string | undefined) => latestHeaders(db, feed.id, author));
+  for (let stored = outdatedMail(db, feed.id); stored; stored = outdatedMail(db, feed.id)) {
+    const { key, page, headers, files, ids } = stored;
+    // Where its own headers are lost, its author's other mail tells its list, and any mail its reader.
+    const authors = headers ?? headersBy(page.author);
+    const known = authors ?? headersBy(undefined);
+    const mail: Mail = {
+      unsubscribe: [],
+      recipientNames: [],
+      ...known,
+      key,
+      subject: page.title,
+      sender: headers?.sender ?? { name: page.author, address: "" },
+      recipients: [...users, ...(known?.recipients ?? [])],
+      attachments: files.map((file) => ({ file, label: file, content: new Uint8Array() })),
+    };
+    const items = stored.items.map((fields) => ({ ...(authors && { sender: senderOf(authors) }), ...fields }));
+    const cleaned = await patterns.run("cleanAgain", { mail, page, items }, feed);
+    saveCleaned(db, feed.id, key, cleaned.page, new Map(ids.map((id, index) => [id, cleaned.items[index] ?? {}])));
+  }
+}
