@@ -1,23 +1,21 @@
 /** Finds a page's repeated structures: layoutOf → kinds → candidates → signals → selector. */
 import { closest, type Element, elementsIn } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
-import { type Block, holds, isLinkedData, type Layout, layoutOf } from "../../layout/layout.ts";
+import { type Block, holds, isLinkedData, type Layout } from "../../layout/layout.ts";
 import type { Example, Fields } from "../../model/index.ts";
-import { findCandidates } from "./candidates.ts";
 import type { Detected } from "./detected.ts";
 import { blocksShowing, sightings } from "./examples.ts";
 import { featuredBeside } from "./featured.ts";
 import { declaredThings, fieldsOf } from "./linked-data.ts";
-import { isSubscribable, whyNoList } from "./refusal.ts";
+import { whyNoList } from "./refusal.ts";
 import { successor, withinSection } from "./repair.ts";
 import { indexOf } from "./selector.ts";
-import { LEAST_MERIT, type Ranked, rank } from "./signals.ts";
+import { LEAST_MERIT, type Ranked } from "./signals.ts";
 import { describe } from "./structure.ts";
+import { choose, complete, study } from "./study.ts";
 
 export type { Detected } from "./detected.ts";
 
-/** How many of the best lists are looked at more closely. */
-const SHORTLIST = 5;
 /** Each selector costs a walk over the page, and nobody reads further than this. */
 const MOST_STRUCTURES = 200;
 
@@ -70,21 +68,6 @@ export function linkedDataItems({ root, base, url }: Region): Fields[] {
   const byLink = new Map(items.filter(({ title, link }) => title && link).map((item) => [item.link, item]));
   const pages = new Set([...byLink.keys()].map((link) => link?.split("#")[0]));
   return pages.size > 1 ? [...byLink.values()] : [];
-}
-
-function study(region: Region): { page: Layout; lists: Ranked[] } {
-  const page = layoutOf(region);
-  return { page, lists: rank(findCandidates(page), page) };
-}
-
-/** A list far behind the best one is not the page's subject, even where the best is refused. */
-function choose(lists: Ranked[], page: Layout): Ranked | undefined {
-  const least = (lists[0]?.score ?? 0) / 4;
-  return lists.slice(0, SHORTLIST).find((list) => list.score >= least && isSubscribable(list, page));
-}
-
-function complete(list: Ranked, page: Layout): Detected {
-  return describe(list, featuredBeside(list, page), page);
 }
 
 /** Of lists within lists, the best; but of those that hold no items to speak of, such as menus, the innermost. */
