@@ -3,10 +3,10 @@ import type { Home } from "../base/home.ts";
 import { count, log } from "../base/log.ts";
 import { readTable, takenIds } from "../definition/folder.ts";
 import { addressOf } from "../definition/server.ts";
-import { elementOf, freeId, itemElement, nameOf } from "../definition/write.ts";
+import { autoElement, elementOf, freeId, nameOf } from "../definition/write.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Source, Table } from "../model/index.ts";
-import { surveyPage } from "../patterns/inspect/structures.ts";
+import { learnPage } from "../patterns/inspect/structures.ts";
 import { preview } from "../refresh/preview.ts";
 import { openWorkers, stopWorkers, type Workers } from "../refresh/services.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
@@ -17,7 +17,9 @@ import { feedOf, readSource, type SourceOptions, sourceElement } from "./source.
 
 interface Options {
   id?: string;
-  example?: string;
+  example?: string[];
+  not?: string[];
+  full?: boolean;
   url?: string;
   mailbox?: string;
   all?: boolean;
@@ -55,12 +57,12 @@ export default async function add(home: Home, options: Options, argument?: strin
   }
 }
 
-function chooseId(argument: string, { id, example, url }: Options, table: Table, taken: Set<string>): string {
+function chooseId(argument: string, { id, example, not, url }: Options, table: Table, taken: Set<string>): string {
   if (id && taken.has(id)) throw new UsageError(`"${id}" is taken, and stays as it is. Choose another --id.`);
   const twin = table.feeds.find(({ sources }) =>
     sources.some((source) => source.kind === "web" && source.url === URL.parse(argument)?.href),
   );
-  if (twin && !id && !example)
+  if (twin && !id && !example && !not)
     throw new UsageError(`The feed "${twin.id}" reads that page already. For a second one, give an --id.`);
   return id ?? freeId(nameOf(url ?? argument), taken);
 }
@@ -69,13 +71,22 @@ function chooseId(argument: string, { id, example, url }: Options, table: Table,
 async function tryOut(id: string, argument: string, options: Options & SourceOptions, workers: Workers) {
   const documents = await readSource(argument, options);
   const page = documents.find(({ kind, mail }) => kind === "html" && !mail);
-  const { list, feeds = [] } = page ? surveyPage(page, options.example) : {};
-  const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options)];
-  if (list) elements.push(itemElement(list));
+  const titles = { examples: options.example ?? [], nots: options.not ?? [] };
+  if (!page && titles.examples.length + titles.nots.length > 0)
+    throw new UsageError(`${argument} is no web page, and --example and --not work only on those.`);
+  const { examples = [], nots = [], feeds = [] } = page ? learnPage(page, titles) : {};
+  const follow = options.full ? ["<follow/>"] : [];
+  const item = page ? [autoElement(examples, nots, follow)] : follow.map((each) => elementOf("item", {}, [each]));
+  const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options), ...item];
 
   const feed = feedOf(id, elements);
   const source = { ...(feed.sources[0] as Source), label: argument };
-  const { items, failures } = await preview(feed, workers, { given: { source, documents } });
-  const problem = options.example && !list ? `${argument}: No list on it shows "${options.example}".` : failures[0];
-  return { elements, items, feeds, problem };
+  const { items, failures } = await preview(feed, workers, { given: { source, documents }, follows: false });
+  const absent = examples.find(({ look }) => !look);
+  return {
+    elements,
+    items,
+    feeds,
+    problem: absent ? `${argument}: No list on it shows "${absent.title}".` : failures[0],
+  };
 }

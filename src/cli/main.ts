@@ -40,6 +40,8 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+const collect = (text: string, earlier: string[] = []) => [...earlier, text];
+
 const SOURCE = "\nA source is a URL, a file, or - for the standard input.";
 const url = () => new Option("--url <address>", "the address that a file's links resolve against");
 const json = () => new Option("--json", "print an array of objects");
@@ -67,10 +69,18 @@ command(
   () => import("./add.ts"),
 )
   .option("--id <id>", "the feed's id (default: made from the address)")
-  .option("--example <text>", "a title on the page: picks the list that holds it")
+  .option("--example <text>", "the title of an item, which stands for all like it (may be repeated)", collect)
+  .option("--not <text>", "the title of something that is no item, nor is its like (may be repeated)", collect)
+  .option("--full", "fetch each item's article")
   .addOption(url())
   .addOption(
-    new Option("--mailbox <id>", "list this account's newsletters, to choose from").conflicts(["id", "example", "url"]),
+    new Option("--mailbox <id>", "list this account's newsletters, to choose from").conflicts([
+      "id",
+      "example",
+      "not",
+      "full",
+      "url",
+    ]),
   )
   .option("--all", "with --mailbox: add them all")
   .addHelpText("after", SOURCE);

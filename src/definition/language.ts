@@ -83,6 +83,7 @@ const defaults = {
 };
 const part = optional(["html", "text"], "Which part of a mail to read. By default html, if there is one.");
 const encoding = optional("encoding", "The character set, where the page states a wrong one or none.");
+const look = optional("css", "What its like looks like, for when the title has left the page. `add` writes it.");
 const condition = {
   regex: optional("regex", "A regex, in place of the phrase."),
   flags,
@@ -202,12 +203,12 @@ export const LANGUAGE: Record<string, ElementSpec> = {
   section: {
     doc: "Narrows the text for the patterns in it.",
     attributes: { ...matching, auto },
-    children: [...PATTERNS, ...MATCHER_NAMES],
+    children: [...PATTERNS, "example", "not", ...MATCHER_NAMES],
   },
   item: {
     doc: "Each match is an item, unless items nested in it match.",
     attributes: { ...matching, auto },
-    children: [...PATTERNS, "follow", ...MATCHER_NAMES],
+    children: [...PATTERNS, "follow", "example", "not", ...MATCHER_NAMES],
   },
   field: {
     doc: "Sets a field from its first match.",
@@ -237,6 +238,18 @@ export const LANGUAGE: Record<string, ElementSpec> = {
     doc: "Fetches a new item's link, for the fields in it or else for the article's text.",
     attributes: {},
     children: ["field", "cut", "section", "choose"],
+  },
+  example: {
+    doc: "With auto: the title of an item. It stands for all that look like it.",
+    attributes: { look },
+    children: [],
+    text: "text",
+  },
+  not: {
+    doc: "With auto: the title of something that is no item, nor is its like.",
+    attributes: { look },
+    children: [],
+    text: "text",
   },
   include: { doc: "Admits only items with this phrase.", attributes: condition, children: ["regex"], text: "text" },
   exclude: { doc: "Drops items with this phrase.", attributes: condition, children: ["regex"], text: "text" },

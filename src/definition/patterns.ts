@@ -1,4 +1,5 @@
-import type { Bounds, Matcher, Pattern, Regex } from "../model/index.ts";
+import { foldSpaces } from "../html/text.ts";
+import type { Bounds, Example, Matcher, Pattern, Regex } from "../model/index.ts";
 import { MATCHERS, PATTERNS } from "./language.ts";
 import { childrenNamed, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
@@ -84,7 +85,27 @@ function readMatchers(scope: Scope, element: XmlElement): Matcher[] {
   if (css) matchers.push({ kind: "css", selector: css, untilNext: until === "next" });
   if (xpath) matchers.push({ kind: "xpath", selector: xpath, untilNext: until === "next" });
   if (json) matchers.push({ kind: "json", path: json });
-  if (auto === "true") matchers.push({ kind: "auto" });
+  const [examples, nots] = ["example", "not"].map((name) => readExamples(scope, element, name));
+  // An item without a matcher is detected too.
+  const isAuto =
+    auto === "true" || (element.name === "item" && matchers.length === 0 && !regex && !!(examples ?? nots));
+  if (isAuto) matchers.push({ kind: "auto", examples, nots });
+  else
+    for (const child of childrenNamed(element, "example", "not"))
+      report(
+        scope,
+        child,
+        `<${child.name}> works only with auto="true". Write that in place of the matcher, or remove it.`,
+      );
   if (regex) matchers.push({ kind: "regex", regex: { source: regex, flags } });
   return matchers;
+}
+
+function readExamples(scope: Scope, parent: XmlElement, name: string): Example[] | undefined {
+  const examples = childrenNamed(parent, name).map((element) => {
+    const title = foldSpaces(element.text);
+    if (!/[\p{L}\p{N}]/u.test(title)) report(scope, element, `<${name}> is empty. Write a title from the page in it.`);
+    return { title, look: element.attributes.look?.trim() };
+  });
+  return examples.length > 0 ? examples : undefined;
 }

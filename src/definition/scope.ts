@@ -11,8 +11,8 @@ export interface Scope {
 }
 
 /** Notes a mistake at an element, or at one of its attributes. */
-export function report(scope: Scope, element: XmlElement, message: string, attribute = ""): void {
-  scope.mistakes.push({ place: element.attributePlaces[attribute] ?? element.place, message });
+export function report(scope: Scope, element: XmlElement, message: string, attribute = "", key?: string): void {
+  scope.mistakes.push({ place: element.attributePlaces[attribute] ?? element.place, message, key });
 }
 
 export const VARIABLE = /\$\{([^{}]*)\}/g;

@@ -18,6 +18,8 @@ export function readServer(scope: Scope, element: XmlElement, servesMail: boolea
       scope,
       element,
       `Anyone who can reach this server could read your mail. Add token="${randomBytes(16).toString("hex")}".`,
+      "",
+      "token",
     );
   }
   const folder = url?.trim().replace(/\/*$/, "/") ?? `http://${hostInUrl(host)}:${Number(port)}/`;

@@ -128,7 +128,7 @@ function checkUnique(scope: Scope, element: XmlElement, firsts: Reading["firsts"
   const first = firsts.get(name);
   if (!first) firsts.set(name, element.place);
   else if (id || isServer)
-    report(scope, element, `${name} is already at ${formatPlace(first)}. ${id ? "Rename" : "Remove"} one.`, "id");
+    report(scope, element, `${name} is already at ${formatPlace(first)}. ${id ? "Rename" : "Remove"} one.`, "id", name);
 }
 
 /** Goes by the XML, since a feed that has a mistake may have published mail before. */

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Home } from "../base/home.ts";
 import { writeWhole } from "../base/write-file.ts";
-import { xmlSafe } from "../html/escape.ts";
+import { escapeText, xmlSafe } from "../html/escape.ts";
 import { slugOf } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
-import type { Structure } from "../model/index.ts";
+import type { Example, Structure } from "../model/index.ts";
 import { RESERVED_IDS } from "./language.ts";
 import { schema } from "./schema.ts";
 
@@ -34,6 +34,13 @@ export function elementOf(
 
 export function itemElement({ css, untilNext }: Structure): string {
   return elementOf("item", { css, until: untilNext ? "next" : undefined });
+}
+
+/** An item that is detected, with what it is taught. */
+export function autoElement(examples: readonly Example[], nots: readonly Example[], more: string[] = []): string {
+  const taught = (name: string) => (example: Example) =>
+    elementOf(name, { look: example.look }).replace(/\/>$/, () => `>${escapeText(xmlSafe(example.title))}</${name}>`);
+  return elementOf("item", { auto: "true" }, [...examples.map(taught("example")), ...nots.map(taught("not")), ...more]);
 }
 
 /** Text from a page or a mail must not name a variable, which would put a secret in its place. */

@@ -61,6 +61,10 @@ export interface Extraction {
   /** The address of the next page. */
   next?: string;
   memory?: Memory;
+  /** Its items are now taken from another list. */
+  change?: "repaired" | "switched";
+  /** The text of a row that has joined its list, and that its patterns do not match. */
+  skipped?: string;
   issue?: MailPage;
   traces?: Trace[];
 }
@@ -68,9 +72,22 @@ export interface Extraction {
 /** What earlier visits taught about a page. */
 export interface Memory {
   /** What `auto` found, and keeps to. */
-  detected?: Structure[];
+  detected?: RememberedList[];
   /** What stands in for patterns that stopped matching. */
   repaired?: Structure;
+  /** Of written patterns: the marks of the rows that they passed over at first, until one that came later was told of. */
+  passed?: string[] | "told";
+}
+
+export interface RememberedList extends Structure {
+  /** What it scored when it was detected. */
+  score?: number;
+  /** It has had a new item or was named by an example, and so gives way to no other. */
+  isProven?: boolean;
+  /** The marks of the rows among it that it did not take at first. */
+  passed?: string[];
+  /** The look of each `<not>`, by its title. */
+  nots?: Record<string, string>;
 }
 
 export interface MailPage {

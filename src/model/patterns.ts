@@ -22,7 +22,20 @@ export type Matcher =
   | { kind: "like"; example: string }
   | { kind: "css" | "xpath"; selector: string; untilNext: boolean }
   | { kind: "json"; path: string }
-  | { kind: "auto" };
+  | AutoMatcher;
+
+export interface AutoMatcher {
+  kind: "auto";
+  examples?: Example[];
+  nots?: Example[];
+}
+
+/** The title of something that is, or is not, an item. It stands for all that look like it. */
+export interface Example {
+  title: string;
+  /** A selector, with " until next" after it where a row has no wrapper. */
+  look?: string;
+}
 
 export type Bounds = "both" | "start" | "end" | "none";
 

@@ -7,6 +7,8 @@ export interface Place {
 export interface Mistake {
   place: Place;
   message: string;
+  /** Says which mistake it is, where its message holds a line number or a random example. */
+  key?: string;
 }
 
 export function formatPlace({ file, line }: Place): string {

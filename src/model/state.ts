@@ -10,6 +10,8 @@ export interface Batch {
   state: SourceState;
   /** The page was repaired just now. */
   isRedesigned?: boolean;
+  /** The fields that its items used to have, and that none has now. Too few items tell nothing. */
+  lostFields?: string[];
 }
 
 /** A document, once it is extracted. */
@@ -103,8 +105,8 @@ export interface Cursor {
   withheld?: Record<number, { reason: string; noticed: number; received?: number }>;
 }
 
-/** An item that a page is known to have shown. */
-export interface Example {
+/** An item that a page is known to have shown, with its canonical link. */
+export interface KnownItem {
   title?: string;
   link?: string;
 }

@@ -33,7 +33,6 @@ export function extractArticle(
     ...instructions,
     patterns,
     document,
-    detected: [],
     language: instructions.language ?? channelOf(page, document).language,
   };
   const around = openScope({ fragment: wholeOf(page), fields: item }, context);

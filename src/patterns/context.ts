@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import type { InferContext } from "../auto/fields/index.ts";
 import type { Issue } from "../mail/issue.ts";
-import type { Document, Example, Memory, Pattern, Place, Secrets, Structure } from "../model/index.ts";
+import type { Document, KnownItem, Memory, Pattern, Place, Secrets } from "../model/index.ts";
 import type { Tracer } from "./trace.ts";
 
 /** How a document is to be read. */
@@ -21,8 +21,8 @@ export interface Task extends Instructions {
   emptyOk?: boolean;
   /** Look for the next page, by this pattern or by the page's own link. */
   next?: Pattern | true;
-  /** Items that the page showed before: if the patterns find nothing, the list that holds these takes their place. */
-  examples?: Example[];
+  /** The items that the page showed last time. */
+  known?: KnownItem[];
   /** Fields that the feed cannot do without: a repair that loses one is none. */
   needs?: string[];
   explain?: boolean;
@@ -34,9 +34,8 @@ export interface Context extends Task {
   /** Set for a mail. */
   issue?: Issue;
   tracer?: Tracer;
-  /** What `auto` found this time, or why it found nothing. */
-  detected: Structure[];
-  noList?: string;
+  /** All the items are those of one list that is detected on the whole page. */
+  isOneList?: boolean;
 }
 
 export function inferContext({ document, language, timezone, now }: Context, base: string | undefined): InferContext {

@@ -2,7 +2,7 @@ import { escapeText } from "../html/escape.ts";
 import { parseFragment } from "../html/parse.ts";
 import { toHtml } from "../html/serialize.ts";
 import { type ChildNode, isTag } from "../html/tree.ts";
-import type { Fields, Span } from "../model/index.ts";
+import type { Fields, RememberedList, Span } from "../model/index.ts";
 import { clip, spanOf } from "./clip.ts";
 import { looksLikeHtml, type Page, rootOf } from "./page.ts";
 import { textAt, within, without } from "./spans.ts";
@@ -27,6 +27,8 @@ export interface Match {
   value?: Fragment;
   /** Fields that come with it, as an entry's do. */
   fields?: Fields;
+  /** The list in which `auto` found it, and whether that takes the place of a first guess. */
+  chosen?: { list: RememberedList; isSwitch?: boolean };
 }
 
 export function wholeOf(page: Page): Fragment {

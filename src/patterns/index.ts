@@ -5,7 +5,7 @@ import { channelOf } from "./channel.ts";
 import type { Context, Task } from "./context.ts";
 import { nextPage } from "./next.ts";
 import { openPage, rootOf } from "./page.ts";
-import { mixesTextAndTree, planFor, usesTree } from "./plan.ts";
+import { isOneAutoItem, mixesTextAndTree, planFor, usesTree } from "./plan.ts";
 import { readMail } from "./read-mail.ts";
 import { readPage } from "./read-page.ts";
 import { tracePatterns } from "./trace.ts";
@@ -16,19 +16,18 @@ export type { Task };
 export function extract(document: Document, task: Task): Extraction {
   const { mail } = document;
   const plan = planFor(task.patterns, document);
-  const mayRepair = task.memory?.repaired !== undefined || task.examples !== undefined;
   const allPatterns = typeof task.next === "object" ? [...plan, task.next] : plan;
-  const page = openPage(document, task.explain || mayRepair || mixesTextAndTree(allPatterns));
+  const page = openPage(document, task.explain || mixesTextAndTree(allPatterns));
   if (document.kind === "html" && !mail && usesTree(plan)) rootOf(page);
   const channel = channelOf(page, document);
   const mask = contentMasker(task.secrets);
   const context: Context = {
     ...task,
     document,
+    isOneList: isOneAutoItem(plan),
     language: task.language ?? channel.language,
     issue: mail && openIssue({ ...document, mail }),
     tracer: task.explain ? tracePatterns(allPatterns, page, mask) : undefined,
-    detected: [],
   };
 
   const found = context.issue ? readMail(plan, page, context, context.issue) : readPage(plan, page, context);

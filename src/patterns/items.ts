@@ -15,11 +15,14 @@ import { runPatterns } from "./walk.ts";
 
 export type Found = Omit<Extraction, "channel">;
 
-/** The items that the patterns find: fields inherited and inferred, dates read, the reader's own data taken out. */
-export function itemsOf(plan: readonly Pattern[], page: Page, context: Context): Found {
-  const scopes = runPatterns(plan, openScope({ fragment: wholeOf(page) }, context), context).items;
+export function scopesOf(plan: readonly Pattern[], page: Page, context: Context): Scope[] {
+  return runPatterns(plan, openScope({ fragment: wholeOf(page) }, context), context).items;
+}
+
+/** The matches as items: fields inherited and inferred, dates read, the reader's own data taken out. */
+export function itemsAmong(scopes: readonly Scope[], context: Context): Item[] {
   const found = scopes.map((scope) => ({ scope, fields: allFields(scope, context) }));
-  return { items: finish(found, context) };
+  return finish(found, context);
 }
 
 function finish(found: readonly { scope: Scope; fields: Fields }[], context: Context): Item[] {

@@ -44,6 +44,12 @@ export function uses(patterns: readonly Pattern[], ...kinds: Matcher["kind"][]):
   return flatten(patterns).some(({ matcher }) => matcher && kinds.includes(matcher.kind));
 }
 
+/** Whether all its items are those of one list that is detected on the whole page. */
+export function isOneAutoItem(plan: readonly Pattern[]): boolean {
+  const [only, other] = flatten(plan).filter(({ kind }) => kind === "item");
+  return only?.matcher?.kind === "auto" && !other && plan.includes(only);
+}
+
 function flatten(patterns: readonly Pattern[]): Pattern[] {
   return patterns.flatMap((pattern) => [pattern, ...flatten(pattern.children)]);
 }

@@ -2,14 +2,14 @@ import type { Issue } from "../mail/issue.ts";
 import type { Pattern } from "../model/index.ts";
 import { contentMasker, maskFields } from "../secrets/mask.ts";
 import type { Context } from "./context.ts";
-import { type Found, itemsOf } from "./items.ts";
+import { type Found, itemsAmong, scopesOf } from "./items.ts";
 import type { Page } from "./page.ts";
 import { planFor, uses } from "./plan.ts";
 
 /** A mail's page, and its items: by the plan, else the whole mail. */
 export function readMail(plan: readonly Pattern[], page: Page, context: Context, issue: Issue): Found {
   const { emptyOk, patterns } = context;
-  const stories = itemsOf(plan, page, context).items;
+  const stories = itemsAmong(scopesOf(plan, page, context), context);
   const { subject = "", sender, date } = context.document.mail ?? {};
   const mask = contentMasker(context.secrets);
   const { title = "", author = "" } = maskFields(
@@ -25,7 +25,7 @@ export function readMail(plan: readonly Pattern[], page: Page, context: Context,
   const isEssay = uses(patterns, "auto");
   if (emptyOk && !isEssay) return { items: [] };
   const cuts = patterns.filter(({ kind }) => kind === "cut");
-  const { items } = itemsOf(planFor(cuts, context.document), page, context);
+  const items = itemsAmong(scopesOf(planFor(cuts, context.document), page, context), context);
   return {
     items,
     issue: asPage,

@@ -1,39 +1,137 @@
-import { structureOf } from "../auto/lists/index.ts";
-import type { Pattern, Structure } from "../model/index.ts";
+/** A page's items, through whatever has happened to the page since it was last read. */
+import { gist } from "../auto/lists/examples.ts";
+import { mainList, structureOf } from "../auto/lists/index.ts";
+import { neighboursOf, newcomersAmong } from "../auto/lists/known.ts";
+import { wallIn } from "../auto/lists/walls.ts";
+import { textOf } from "../html/text.ts";
+import { canonicalLink } from "../html/url.ts";
+import type { Item, KnownItem, Memory, Pattern, Structure } from "../model/index.ts";
+import { contentMasker } from "../secrets/mask.ts";
 import type { Context } from "./context.ts";
 import { wholeOf } from "./fragment.ts";
-import { type Found, itemsOf } from "./items.ts";
-import type { Page } from "./page.ts";
-import { patternsFor } from "./plan.ts";
+import { type Found, itemsAmong, scopesOf } from "./items.ts";
+import { openPage, type Page } from "./page.ts";
+import { mixesTextAndTree, patternsFor, uses } from "./plan.ts";
 import { regionOf } from "./region.ts";
+import { chainOf, type Scope } from "./scope.ts";
 
-/** A page's items: by the plan, else by an earlier repair, else by the list in which its old items are found again. */
+/** With fewer of its items missing, a list has only moved on. */
+const FEWEST_MISSING = 3;
+
 export function readPage(plan: readonly Pattern[], page: Page, context: Context): Found {
-  const { memory, examples, needs = [], emptyOk, patterns } = context;
-  const own = itemsOf(plan, page, context);
-  const detected = context.detected.length > 0 ? context.detected : memory?.detected;
-  if (own.items.length > 0 || emptyOk) return { ...own, memory: { detected } };
+  const { known = [], emptyOk } = context;
+  const found = byPatterns(plan, page, context);
+  if (page.kind !== "html")
+    return found.items.length > 0 || emptyOk ? found : { ...found, problem: whyNone(plan, page, context) };
 
-  const attempt = (structure: Structure | undefined): Found | undefined => {
-    const repaired = structure && { css: structure.css, untilNext: structure.untilNext };
-    const found = repaired && itemsOf(patternsFor(repaired, patterns), page, context);
-    return found?.items.length ? { ...found, memory: { detected, repaired } } : undefined;
+  const missing = missingFrom(found.items, known);
+  // A page that is watched for one thing may well say that it is down.
+  const mayBeWall = found.items.length === 0 || (missing.length === known.length && known.length > 1);
+  const wall = mayBeWall && wallIn(regionOf(wholeOf(page), context.document));
+  if (wall) return { items: [], problem: wall };
+
+  const hasShrunk = missing.length >= FEWEST_MISSING && found.items.length <= known.length / 2;
+  const isBroken = found.items.length === 0 ? known.length > 0 && !emptyOk : hasShrunk;
+  const repaired = isBroken ? repair(plan, page, context, found, missing) : undefined;
+  if (repaired) return repaired;
+  return found.items.length > 0 || emptyOk ? found : { ...found, problem: whyNone(plan, page, context) };
+}
+
+/** By the plan, and by an earlier repair for as long as that finds anything. */
+function byPatterns(plan: readonly Pattern[], page: Page, context: Context): Found {
+  const { memory = {} } = context;
+  const scopes = scopesOf(plan, page, context);
+  const own = itemsAmong(scopes, context);
+  const chosen = new Map(scopes.flatMap(chainOf).flatMap(({ chosen }) => (chosen ? [[chosen.list.css, chosen]] : [])));
+  const isSwitch = [...chosen.values()].some((each) => each.isSwitch);
+  // A list that brings news is alive, and so was no poor guess.
+  const hasNews =
+    !isSwitch && !!context.known?.length && own.length + missingFrom(own, context.known).length > context.known.length;
+  const lists = [...chosen.values()].map(({ list }) => ({ ...list, isProven: list.isProven || hasNews }));
+  const detected = [...lists, ...(isSwitch ? [] : (memory.detected ?? []).filter(({ css }) => !chosen.has(css)))];
+
+  const mended = memory.repaired ? byStructure(memory.repaired, page, context) : [];
+  const inBoth = new Set(mended.map(nameOf));
+  const items = [...mended, ...own.filter((item) => !inBoth.has(nameOf(item)))];
+  const repaired = mended.length > 0 || own.length === 0 ? memory.repaired : undefined;
+  const { passed, skipped } = chosen.size > 0 || repaired ? {} : skippedBeside(scopes, page, context);
+  const now = { detected: detected.length > 0 ? detected : undefined, repaired, passed };
+  return { items, memory: now, change: isSwitch ? "switched" : undefined, skipped };
+}
+
+function byStructure(structure: Structure, page: Page, context: Context): Item[] {
+  const patterns = patternsFor(structure, context.patterns);
+  const located = mixesTextAndTree(patterns) && !page.located ? openPage(context.document, true) : page;
+  return itemsAmong(scopesOf(patterns, located, context), context);
+}
+
+const nameOf = ({ fields: { link, title } }: Item) => `${link} ${title}`;
+
+function missingFrom(items: readonly Item[], known: readonly KnownItem[]): KnownItem[] {
+  const links = new Set(known.length > 0 ? items.map(({ fields }) => fields.link && canonicalLink(fields.link)) : []);
+  const unlinked = known.filter(({ link }) => !link || !links.has(link));
+  const titles = new Set(unlinked.length > 0 ? items.map(({ fields }) => gist(fields.title ?? "")) : []);
+  return unlinked.filter(({ title = "" }) => !titles.has(gist(title)));
+}
+
+/** Written patterns are never widened, but the first row that joins their list in other markup is told of. */
+function skippedBeside(
+  scopes: readonly Scope[],
+  page: Page,
+  context: Context,
+): Pick<Memory, "passed"> & Pick<Found, "skipped"> {
+  const { known = [], memory: { passed } = {}, secrets } = context;
+  if (passed === "told" || scopes.length < FEWEST_MISSING) return { passed };
+  const members = scopes.flatMap(({ fragment }) => (fragment.nodes && fragment.page === page ? [fragment.nodes] : []));
+  const neighbours = neighboursOf(members, page.base);
+  const [first] = passed ? newcomersAmong(neighbours, passed, known) : [];
+  if (first) return { passed: "told", skipped: contentMasker(secrets)(textOf([first])).slice(0, 80) };
+  return { passed: passed ?? neighbours.map(({ mark }) => mark) };
+}
+
+/** Goes on from the list in which the missing items are found again. */
+function repair(
+  plan: readonly Pattern[],
+  page: Page,
+  context: Context,
+  own: Found,
+  missing: KnownItem[],
+): Found | undefined {
+  const found = structureOf(regionOf(wholeOf(page), context.document), missing);
+  if (!found) return undefined;
+  const structure = { css: found.css, untilNext: found.untilNext };
+  // What still matches goes on too, in case the items have only moved to a list of past ones.
+  const old =
+    own.items.length > 0 && !found.untilNext ? own.memory?.detected?.filter(({ untilNext }) => !untilNext) : [];
+  const css = [found, ...(old ?? [])].map((each) => each.css).join(", ");
+  const nots = context.memory?.detected?.[0]?.nots;
+  const memory = context.isOneList
+    ? { detected: [{ ...structure, css, nots, isProven: true }] }
+    : { ...own.memory, repaired: structure };
+  const result = byPatterns(plan, page, { ...context, memory });
+
+  const regained = missing.length - missingFrom(result.items, missing).length;
+  const isArchive =
+    own.items.length > 0 && (regained < FEWEST_MISSING || regained < (result.items.length - own.items.length) / 3);
+  if (result.items.length === 0 || isArchive) return undefined;
+  const lost = context.needs?.find((name) => !result.items.some(({ fields }) => fields[name]));
+  if (!lost) return { ...result, change: "repaired" };
+  return {
+    items: [],
+    problem: `It was redesigned. Its items are now in css="${found.css}", but the field "${lost}" needs a new pattern.`,
   };
-  const mayRepair = examples && page.kind === "html";
-  const repair =
-    attempt(memory?.repaired) ??
-    attempt(mayRepair ? structureOf(regionOf(wholeOf(page), context.document), examples) : undefined);
-  const lost = examples && repair && needs.find((name) => !repair.items.some(({ fields }) => fields[name]));
-  if (lost)
-    return {
-      ...own,
-      memory,
-      problem: `It was redesigned. Its items are now in css="${repair.memory?.repaired?.css}", but the field "${lost}" needs a new pattern.`,
-    };
-  const problem =
-    context.noList ??
-    (detected
-      ? "The list that was detected on it is gone. If it has another now, `infoscraper detect` shows the selector."
-      : 'The patterns find nothing in it. See `infoscraper preview ID --explain`; if scripts load its items, add render="true".');
-  return repair ?? { ...own, memory, problem };
+}
+
+function whyNone(plan: readonly Pattern[], page: Page, { document, memory }: Context): string {
+  const [{ matcher } = { matcher: undefined }] = plan.filter(({ kind }) => kind === "item");
+  if (uses(plan, "auto") && page.kind === "text")
+    return 'It is plain text, in which no list is detected. Say where an item begins: <item start="…"/>.';
+  if (memory?.detected)
+    return "The list that was detected on it is gone. If it has another now, `infoscraper detect` shows the selector.";
+  if (matcher?.kind === "auto" && matcher.examples)
+    return `No list on it shows "${matcher.examples[0]?.title}". Give the title of an item that it has now.`;
+  const list = uses(plan, "auto") && page.kind === "html" ? mainList(regionOf(wholeOf(page), document)) : undefined;
+  return list && "none" in list
+    ? list.none
+    : 'The patterns find nothing in it. See `infoscraper preview ID --explain`; if scripts load its items, add render="true".';
 }

@@ -21,10 +21,11 @@ export interface Scope {
   /** Its fields came with it, from a feed or a newsletter's story, so none is inferred. */
   isGiven: boolean;
   follow?: Pattern;
+  chosen?: Match["chosen"];
 }
 
 export function openScope(
-  { fragment, captures, fields }: Match,
+  { fragment, captures, fields, chosen }: Match,
   context: Context,
   pattern?: Pattern,
   parent?: Scope,
@@ -38,6 +39,7 @@ export function openScope(
     categories: [],
     settled: new Set(),
     isGiven: fields !== undefined,
+    chosen,
   };
   for (const [name, value] of Object.entries(fields ?? {})) {
     // A given description is the fragment, from which patterns may still cut.

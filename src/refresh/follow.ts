@@ -5,7 +5,7 @@ import type { Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { fetchLinked } from "../sources/web.ts";
 import { countFollowFailure, saveFollowed, type Unfollowed, unfollowedItems } from "../store/pending.ts";
-import { instructionsOf } from "./gather.ts";
+import { instructionsOf } from "./extract.ts";
 import { type Refresh, sessionOf } from "./state.ts";
 
 const TRIES = 3;

@@ -5,7 +5,7 @@ import { type MailBatch, readMails } from "../sources/mail.ts";
 import { meets, nearlyMet } from "../sources/mail-route.ts";
 import { addDeliveries, CLEANING } from "../store/mails.ts";
 import { trackIncident } from "../store/notices.ts";
-import { gatherMail } from "./gather.ts";
+import { gatherMail } from "./extract.ts";
 import type { Refresh } from "./state.ts";
 
 /** A pattern that is stopped this often on one mail is at fault itself, and editing it has the mail read again. */

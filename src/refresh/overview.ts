@@ -31,8 +31,8 @@ export function mistakesOf({ mistakes, secrets }: Table): string[] {
 
 export function reportMistakes(table: Table, services: Services): void {
   const lines = mistakesOf(table);
-  // A mistake is still the same one after lines were added above it, or another token was offered.
-  const causes = lines.map((line) => hashOf(line.replace(/:\d+|token="\w+"/g, "")));
+  // A mistake is still the same one after lines were added above it.
+  const causes = table.mistakes.map(({ place, key, message }) => hashOf(place.file, key ?? message));
   const onset = { title: "The table has a mistake", text: lines.slice(0, 20).join("\n") };
   const recovery = { title: "The table is right again", text: "It has no mistakes any more." };
   trackIncident(services.db, "table", causes, { onset, recovery }, Date.now());

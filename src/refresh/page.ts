@@ -1,27 +1,43 @@
+/** A source that is a page: whether it has changed, its items, and as many later pages as may hold news. */
 import { releaseOf } from "../base/package.ts";
+import { tally } from "../base/tally.ts";
+import { HOUR } from "../base/time.ts";
 import type {
   Batch,
   Document,
   Extraction,
-  Feed,
   Gathered,
-  Pattern,
+  Item,
   Seen,
   Source,
   SourceState,
+  Validators,
+  WebSource,
 } from "../model/index.ts";
 import { contentMasker } from "../secrets/mask.ts";
 import { SourceError } from "../sources/failures.ts";
-import type { Fetched } from "../sources/web.ts";
-import { examplesOf } from "../store/sources.ts";
-import { extractFrom } from "./gather.ts";
-import type { Refresh } from "./state.ts";
+import { type Fetched, fetchPage } from "../sources/web.ts";
+import { showsNews } from "../store/commit.ts";
+import { knownItemsOf } from "../store/sources.ts";
+import { extractFrom } from "./extract.ts";
+import { fail, type Refresh, sessionOf } from "./state.ts";
 
-/** A page that was read, but gave no items. */
-export class NoItems extends SourceError {
-  constructor(readonly extraction: Extraction) {
-    super(extraction.problem ?? "It has no items.");
+export async function* readWeb(refresh: Refresh, source: WebSource, before?: SourceState): AsyncIterable<Batch> {
+  const seen = isCurrent(before, source) ? before?.seen : undefined;
+  const first = await refresh.reads.firstPage(source, sessionOf(refresh, source), validatorsOf(refresh, seen));
+  if (!first) return;
+  // A watched field may change on any page, whatever the first one does.
+  const watchesLaterPages = source.pages > 1 && refresh.feed.changes.length > 0;
+  if (before && seen && first.hash === seen.hash && !watchesLaterPages) {
+    if (first.etag || first.lastModified || seen.etag || seen.lastModified)
+      yield { documents: [], state: { ...before, seen: seenNow(refresh, first, seen) } };
+    return;
   }
+
+  const page = watchesLaterPages ? { hash: first.hash, document: first.document } : first;
+  const batch = await readFirstPage(refresh, source, page, before);
+  const { documents, isPartial } = await withLaterPages(refresh, source, batch, !seen || batch.isRedesigned === true);
+  yield { ...batch, documents, state: { ...batch.state, isPartial } };
 }
 
 /** Whether the same bytes would give the same items as last time. */
@@ -29,62 +45,124 @@ export function isCurrent(state: SourceState | undefined, source: Source): boole
   return state?.recipe === source.recipe && state.seen?.release === releaseOf() && !state.isPartial;
 }
 
-export function seenNow({ now, run }: Refresh, { hash, etag, lastModified }: Fetched, before?: Seen): Seen {
+const [TRUSTED_RUNS, TRUSTED_TIME] = [10, 6 * HOUR];
+
+/** Some servers say "not modified" whatever happens, so now and then they are not asked. */
+function validatorsOf({ now, run }: Refresh, seen: Seen | undefined): Validators {
+  const { time = 0, run: then = 0, isStale, lastModified = "" } = seen ?? {};
+  const isRecent = run - then < TRUSTED_RUNS && now >= time && now - time < TRUSTED_TIME;
+  // No change would ever be later than a date in the future.
+  return seen && isRecent && !isStale && !(Date.parse(lastModified) > now) ? seen : {};
+}
+
+function seenNow({ now, run }: Refresh, { hash, etag, lastModified }: Fetched, before?: Seen): Seen {
   const hasSameValidators = before !== undefined && before.etag === etag && before.lastModified === lastModified;
   const isStale = (hasSameValidators && (before.isStale || before.hash !== hash)) || undefined;
   return { hash, etag, lastModified, release: releaseOf(), time: now, run, isStale };
 }
 
-/** The first page of a source, repaired if it has to be. */
+/** A page that was read, but gave no items. */
+export class NoItems extends SourceError {
+  constructor(
+    readonly extraction: Extraction,
+    redirect: string,
+  ) {
+    super(`${redirect}${extraction.problem}`);
+  }
+}
+
 export async function readFirstPage(
   refresh: Refresh,
   source: Source,
   page: Fetched,
-  before: SourceState | undefined,
+  before?: SourceState,
 ): Promise<Batch> {
+  const { db, feed } = refresh;
+  // What other patterns found says nothing of these: if they never matched, that is a mistake and no redesign.
   const kept = before?.approach === source.approach ? before : undefined;
   const document = page.document();
-  const options = { memory: kept?.memory, next: nextOf(source) };
-  let extraction = await extractFrom(refresh, source, document, options);
-  // Patterns that never matched are a mistake, not a redesign.
-  const examples = extraction.problem && kept ? examplesOf(refresh.db, refresh.feed.id, source.key) : [];
-  if (examples.length > 0)
-    extraction = await extractFrom(refresh, source, document, {
-      ...options,
-      examples,
-      needs: neededFields(refresh.feed, kept),
-    });
-  if (extraction.problem) throw new NoItems(extraction);
+  const conditions = [...feed.rules.includes.flat(), ...feed.rules.excludes];
+  const read = [...feed.changes, ...conditions.flatMap(({ field }) => field ?? [])];
+  const extraction = await extractFrom(refresh, source, document, {
+    memory: kept?.memory,
+    known: kept && knownItemsOf(db, feed.id, source.key, keyOf(1)),
+    needs: read.filter((name) => kept?.usualFields?.includes(`<${name}>`)),
+    next: nextOf(source),
+  });
+  const isRedirected = source.kind === "web" && document.url?.split("#")[0] !== source.url.split("#")[0];
+  if (extraction.problem)
+    throw new NoItems(extraction, isRedirected ? `it redirects to ${document.url?.split("?")[0]}. ` : "");
 
+  const { items, channel, memory, next, change } = extraction;
+  const { usualFields, lostFields } = fieldsAfter(kept?.usualFields, items, change !== undefined);
   const state: SourceState = {
     recipe: source.recipe,
     approach: source.approach,
-    channel: extraction.channel,
+    channel,
     imported: true,
-    most: Math.max(kept?.most ?? 0, extraction.items.length, extraction.next ? 2 : 0),
-    usualFields: kept?.usualFields,
+    most: Math.max(kept?.most ?? 0, items.length, next ? 2 : 0),
+    usualFields,
     seen: seenNow(refresh, page, before?.seen),
     tokens: before?.tokens,
-    memory: extraction.memory,
+    memory,
   };
+  const documents = [gathered(refresh, source, 1, document, page.hash, extraction)];
+  return { documents, state, isRedesigned: change === "repaired", lostFields };
+}
+
+/**
+ * The fields that nearly all items have, and those that none has any more: a redesign can take only the dates, say. One
+ * that a pattern set is in angle brackets, since a title that it no longer finds is lost though inference makes up another.
+ */
+function fieldsAfter(before: string[] | undefined, items: Item[], isNewList: boolean) {
+  if (items.length < 3) return { usualFields: before };
+  const namesOf = ({ fields, named }: Item) => [
+    ...["link", "date"].filter((name) => fields[name]),
+    ...new Set(named.filter((name) => fields[name]).map((name) => `<${name}>`)),
+  ];
+  const counts = tally(items.flatMap(namesOf));
+  const isInferredAnew = (name: string) => isNewList && /^<(?:title|link|date|description|image)>$/.test(name);
+  const gone = (before ?? []).filter((name) => !counts.has(name) && !isInferredAnew(name));
   return {
-    documents: [gathered(refresh, source, 1, document, page.hash, extraction)],
-    state,
-    isRedesigned: examples.length > 0,
+    usualFields: [...gone, ...[...counts].flatMap(([name, count]) => (count >= items.length * 0.9 ? name : []))],
+    lostFields: [...new Set(gone.map((name) => name.replace(/[<>]/g, "")))],
   };
 }
 
-/** The fields that the items used to have, and that a rule or `changes` reads. */
-function neededFields({ rules, changes }: Feed, state: SourceState | undefined): string[] {
-  const read = [...changes, ...[...rules.includes.flat(), ...rules.excludes].flatMap(({ field }) => field ?? [])];
-  return read.filter((name) => state?.usualFields?.includes(`<${name}>`));
+/** Unless it `readsAll`, it stops at a page with nothing new. `isPartial` says that a page failed. */
+async function withLaterPages(refresh: Refresh, source: WebSource, batch: Batch, readsAll: boolean) {
+  const { state } = batch;
+  const documents = [...batch.documents];
+  try {
+    while (documents.length < source.pages) {
+      const last = documents.at(-1) as Gathered;
+      const url = last.extraction.next;
+      if (!url || documents.some(({ addresses }) => addresses.includes(url))) break;
+      if (!readsAll && !showsNews({ ...refresh, source }, last, state)) break;
+      const page = (await fetchPage(source, url, sessionOf(refresh, source))) as Fetched;
+      const document = page.document();
+      const detected = state.memory?.detected?.map((list) => ({ ...list, isProven: true }));
+      const extraction = await extractFrom(refresh, source, document, {
+        memory: { ...state.memory, detected },
+        next: nextOf(source),
+      });
+      if (extraction.items.length === 0) break;
+      documents.push(gathered(refresh, source, documents.length + 1, document, page.hash, extraction));
+    }
+  } catch (error) {
+    refresh.reads.signal?.throwIfAborted();
+    // Some sites offer a next page after their last.
+    if (error instanceof SourceError && error.status === 404) return { documents };
+    fail(refresh, error, source, `page ${documents.length + 1}: `);
+    return { documents, isPartial: true };
+  }
+  return { documents };
 }
 
-export function nextOf(source: Source): Pattern | true | undefined {
-  return source.kind === "web" && source.pages > 1 ? (source.next ?? true) : undefined;
-}
+const nextOf = (source: Source) => (source.kind === "web" && source.pages > 1 ? (source.next ?? true) : undefined);
+const keyOf = (number: number) => `page ${number}`;
 
-export function gathered(
+function gathered(
   { feed }: Refresh,
   source: Source,
   number: number,
@@ -95,5 +173,5 @@ export function gathered(
   const addresses = [url, source.kind === "mail" ? undefined : source.url].filter((address) => address !== undefined);
   // Items' links have their secrets masked.
   const masked = addresses.map(contentMasker(feed.secrets));
-  return { key: `page ${number}`, hash, addresses: [...new Set([...addresses, ...masked])], extraction };
+  return { key: keyOf(number), hash, addresses: [...new Set([...addresses, ...masked])], extraction };
 }

@@ -3,11 +3,10 @@ import type { Batch, Document, FileSource, Gathered, Source, SourceState } from 
 import { readSavedFile } from "../sources/file.ts";
 import { noteApproach } from "../store/documents.ts";
 import { sourceState } from "../store/sources.ts";
-import { gatherMail } from "./gather.ts";
+import { gatherMail } from "./extract.ts";
 import { channelAfter, readFolder } from "./mail.ts";
-import { isCurrent, readFirstPage } from "./page.ts";
+import { isCurrent, readFirstPage, readWeb } from "./page.ts";
 import type { Refresh } from "./state.ts";
-import { readWeb } from "./web.ts";
 
 /** What a source has that is new, extracted, in the pieces that are committed at once. */
 export function batchesOf(refresh: Refresh, source: Source): AsyncIterable<Batch> {

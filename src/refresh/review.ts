@@ -1,48 +1,47 @@
-import { tally } from "../base/tally.ts";
 import { itemElement } from "../definition/write.ts";
-import type { Batch, Item, Source } from "../model/index.ts";
+import type { Batch, Extraction, Source } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
 import type { Committed } from "../store/commit.ts";
 import { trackIncident } from "../store/notices.ts";
-import { saveSourceState } from "../store/sources.ts";
 import { type Refresh, tell } from "./state.ts";
 
 /** Looks over what was just committed for anything that the user should hear of. */
-export function review(refresh: Refresh, source: Source, batch: Batch, committed: Committed): void {
-  const { feed } = refresh;
+export function review(refresh: Refresh, source: Source, { documents, lostFields }: Batch, committed: Committed): void {
   const [problem] = committed.read.flatMap(({ extraction }) => extraction.problem ?? []);
-  if (problem)
-    tell(refresh, "has a mail that was not split", `${problem} Try \`infoscraper preview ${feed.id} --explain\`.`);
-
-  const repaired = batch.isRedesigned && batch.state.memory?.repaired;
-  if (repaired) {
-    const text = `${source.label} changed, and its patterns stopped matching. Its items were found again in another list, and the feed goes on from there. To make that last, put this in place of the sections and items of the feed at ${formatPlace(feed.place)}, and move into it any <follow>, <cut> and fields of your own:`;
-    tell(refresh, "was repaired", text, itemElement(repaired));
-  }
-
-  const [page] = batch.documents;
-  if (page && !page.mail) watchFields(refresh, source, batch, page.extraction.items);
+  if (problem) tell(refresh, "has a mail that was not split", `${problem} ${tryExplain(refresh)}`);
+  if (documents[0]) tellOfChange(refresh, source, documents[0].extraction);
+  if (lostFields) tellOfFields(refresh, source, lostFields);
 }
 
-/** A redesign can leave the items in place and take only their dates, say. */
-function watchFields(refresh: Refresh, source: Source, { state, isRedesigned }: Batch, items: Item[]): void {
-  const { db, feed, now } = refresh;
-  if (items.length < 3) return;
-  const counts = tally(items.flatMap(fieldsShown));
-  const usual = (state.usualFields ?? []).filter(
-    (mark) => !(isRedesigned && /^<(?:title|link|date|description|image)>$/.test(mark)),
-  );
-  const gone = usual.filter((mark) => !counts.has(mark));
-  const usualFields = [
-    ...gone,
-    ...[...counts].filter(([, count]) => count >= items.length * 0.9).map(([mark]) => mark),
-  ];
-  if (`${usualFields}` !== `${state.usualFields}`) saveSourceState(db, feed.id, source.key, { ...state, usualFields });
+const tryExplain = ({ feed }: Refresh) => `Try \`infoscraper preview ${feed.id} --explain\`.`;
 
-  const lost = [...new Set(gone.map((mark) => mark.replace(/[<>]/g, "")))];
+function tellOfChange(refresh: Refresh, { label }: Source, { change, memory, skipped }: Extraction): void {
+  const place = formatPlace(refresh.feed.place);
+  if (change === "repaired") {
+    const text = `${label} changed, and its patterns stopped matching. Its items were found again in another list, and the feed goes on from there.`;
+    const paste = ` To make that last, put this in place of the sections and items of the feed at ${place}, and move into it any <follow>, <cut> and fields of your own:`;
+    tell(
+      refresh,
+      "was repaired",
+      memory?.repaired ? text + paste : text,
+      memory?.repaired && itemElement(memory.repaired),
+    );
+  }
+  if (change === "switched") {
+    const text = `${label} now has a list that looks far more like its subject than the one first detected, which never had a new item. If the first was right, name one of its titles in an <example> at ${place}.`;
+    tell(refresh, "follows another list", text);
+  }
+  if (skipped) {
+    const text = `The list of ${label} has entries that the patterns at ${place} do not match, such as "${skipped}". If you want those too, widen the patterns, or write <item auto="true"/>. This is said only once.`;
+    tell(refresh, "skips entries of its list", text);
+  }
+}
+
+function tellOfFields(refresh: Refresh, source: Source, lost: string[]): void {
+  const { db, feed, now } = refresh;
   const onset = {
     title: `${feed.id} lost its items' ${lost.join(" and ")}`,
-    text: `No item of ${source.label} has its ${lost.join(" or ")} any more. The page may have changed: try \`infoscraper preview ${feed.id} --explain\`.`,
+    text: `No item of ${source.label} has its ${lost.join(" or ")} any more, so the page may have changed. ${tryExplain(refresh)}`,
   };
   const recovery = {
     title: `${feed.id} has all its fields again`,
@@ -51,10 +50,4 @@ function watchFields(refresh: Refresh, source: Source, { state, isRedesigned }: 
   if (!trackIncident(db, `fields ${feed.id} ${source.key}`, lost, { onset, recovery }, now)) return;
   refresh.told.add(onset.title);
   refresh.remarks.push((lost.length > 0 ? onset : recovery).text);
-}
-
-/** A field that a pattern set is named in angle brackets: a title that it no longer finds is lost, though inference makes up another. */
-function fieldsShown({ fields, named }: Item): string[] {
-  const set = new Set(named.filter((name) => fields[name]).map((name) => `<${name}>`));
-  return [...["link", "date"].filter((name) => fields[name]), ...set];
 }

@@ -19,11 +19,12 @@ export interface Committed {
   read: Gathered[];
 }
 
-/** Stores a batch's items together with the state of their source, which gains what its links have taught. */
+/** Stores a batch's items together with the state of their source, which gains what its links have taught. Nothing else writes that state. */
 export function commit(visit: Visit, batch: Batch): Committed {
   const { db, feed, source, now } = visit;
   return db.transaction(() => {
     const arrived = sourceState(db, feed.id, source.key)?.imported ? now : 0;
+    const state = { ...batch.state };
     const committed: Committed = { items: [], read: [] };
     // A source's pages are one list, through which items move. Each mail is a list of its own, and the newest comes first.
     const lists = batch.documents[0]?.mail ? batch.documents.map((mail) => [mail]) : [batch.documents];
@@ -31,12 +32,13 @@ export function commit(visit: Visit, batch: Batch): Committed {
     for (const list of lists) {
       const documents = list.map((document) => underOwnKey(db, feed.id, document));
       for (const { extraction } of documents) above -= extraction.items.length;
-      const items = documents.length > 0 && commitList(visit, documents, batch, { arrived, above });
-      if (!items) continue;
-      committed.items = [...items, ...committed.items];
+      const saved = documents.length > 0 && commitList(visit, documents, batch, { arrived, above });
+      if (!saved) continue;
+      if (!documents[0]?.mail) state.tokens = saved.tokens;
+      committed.items = [...saved.items, ...committed.items];
       committed.read.push(...documents);
     }
-    saveSourceState(db, feed.id, source.key, batch.state);
+    saveSourceState(db, feed.id, source.key, state);
     if (source.kind === "mail") markUnscreened(db, feed.id);
     return committed;
   });
@@ -47,7 +49,7 @@ function commitList(
   documents: Gathered[],
   batch: Batch,
   { arrived, above }: { arrived: number; above: number },
-): number[] | undefined {
+): { items: number[]; tokens: string[] } | undefined {
   const { db, feed, now } = visit;
   const read = documents.map((document) => {
     const stored = storedDocument(visit, document);
@@ -68,7 +70,6 @@ function commitList(
   const rows = sightingsOf(documents);
   const circumstances = circumstancesOf(visit, read, batch);
   const findings = { ...circumstances, ...recognise(visit, rows, circumstances) };
-  if (!documents[0]?.mail) batch.state.tokens = findings.tokens;
 
   // What is stored last comes first in the feed.
   const items = new Map<Sighting, number>();
@@ -92,7 +93,7 @@ function commitList(
     saveMail(db, feed.id, document);
   }
   for (const { replaces, before } of read) if (replaces) withdraw(db, feed.id, before);
-  return idsOf(rows);
+  return { items: idsOf(rows), tokens: findings.tokens };
 }
 
 /** A stored mail stays as it was split, but takes on what this release makes of its page, its files, and itself as one item. */

@@ -1,4 +1,4 @@
-import type { Example, Fields, SourceState } from "../model/index.ts";
+import type { KnownItem, SourceState } from "../model/index.ts";
 import type { Database } from "./database.ts";
 
 export function sourceState(db: Database, feed: string, source: string): SourceState | undefined {
@@ -10,14 +10,11 @@ export function saveSourceState(db: Database, feed: string, source: string, stat
   db.run("INSERT OR REPLACE INTO sources VALUES (?, ?, ?)", feed, source, JSON.stringify(state));
 }
 
-/** The items that a source's documents last showed. */
-export function examplesOf(db: Database, feed: string, source: string): Example[] {
-  const rows = db.column<string>(
-    `SELECT fields FROM items WHERE id IN (
-       SELECT item FROM sightings JOIN documents ON documents.id = document WHERE feed = ? AND source = ?
-     ) ORDER BY id DESC LIMIT 200`,
-    feed,
-    source,
+/** The items that one of a source's pages last showed. */
+export function knownItemsOf(db: Database, feed: string, source: string, page: string): KnownItem[] {
+  return db.all(
+    `SELECT title, coalesce(link, '') AS link FROM documents JOIN sightings ON document = documents.id JOIN items ON items.id = item
+     WHERE documents.feed = ? AND documents.source = ? AND key = ? ORDER BY place`,
+    ...[feed, source, page],
   );
-  return rows.map((row): Fields => JSON.parse(row)).map(({ title, link }) => ({ title, link }));
 }

@@ -45,6 +45,8 @@ test.each([
   expect(home.titles("status")).toEqual(["f was repaired"]);
   expect(home.read("config/feeds.xml")).toBe(definition);
 
+  // A detected feed needs nothing pasted.
+  if (!item) return;
   const after = guids();
   define(/<pre>(.*)<\/pre>/
     .exec(home.items("status")[0].description)[1]

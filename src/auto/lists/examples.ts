@@ -3,7 +3,7 @@ import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
-import type { Example } from "../../model/index.ts";
+import type { KnownItem } from "../../model/index.ts";
 import type { Candidate } from "./candidates.ts";
 
 /** Shorter titles, such as "News", turn up in any menu. */
@@ -11,7 +11,7 @@ const SHORTEST_TITLE = 5;
 const LONGEST_TITLE = 400;
 
 /** Letters and digits only, since a redesign may change case, quotes and spacing. */
-function gist(text: string): string {
+export function gist(text: string): string {
   return text
     .normalize("NFKC")
     .toLowerCase()
@@ -19,15 +19,15 @@ function gist(text: string): string {
 }
 
 /** For each block that shows or holds an example, the first such example. */
-export function sightings(examples: readonly Example[], page: Layout): Map<Block, Example> {
+export function sightings(examples: readonly KnownItem[], page: Layout): Map<Block, KnownItem> {
   const { base, url } = page.region;
   const byLink = new Map(examples.flatMap((example) => (example.link ? [[canonicalLink(example.link), example]] : [])));
   if (url) byLink.delete(canonicalLink(url));
   const byTitle = new Map(examples.map((example) => [gist(example.title ?? ""), example]));
   const titled = (text: string) => (text.length < SHORTEST_TITLE ? undefined : byTitle.get(gist(text) || " "));
 
-  const seen = new Map<Block, Example>();
-  const note = (block: Block, example: Example | undefined) => {
+  const seen = new Map<Block, KnownItem>();
+  const note = (block: Block, example: KnownItem | undefined) => {
     for (let at: Block | undefined = block; example && at && !seen.has(at); at = at.parent) seen.set(at, example);
   };
   for (const { block, href } of page.links)
@@ -44,7 +44,7 @@ export function sightings(examples: readonly Example[], page: Layout): Map<Block
 }
 
 /** How many different examples the rows show, counting one for each row at most. */
-export function countSighted({ rows }: Candidate, seen: Map<Block, Example>): number {
+export function countSighted({ rows }: Candidate, seen: Map<Block, KnownItem>): number {
   return new Set(rows.flatMap(({ run }) => run.map((block) => seen.get(block)).find(Boolean) ?? [])).size;
 }
 

@@ -1,8 +1,8 @@
-/** Finds a page's repeated structures: layoutOf → kinds → candidates → signals → selector. */
+/** Finds a page's repeated structures: layout → kinds → candidates → signals → selector. */
 import { closest, type Element, elementsIn } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
 import { type Block, holds, isLinkedData, type Layout } from "../../layout/layout.ts";
-import type { Example, Fields } from "../../model/index.ts";
+import type { Fields, KnownItem } from "../../model/index.ts";
 import type { Detected } from "./detected.ts";
 import { blocksShowing, sightings } from "./examples.ts";
 import { featuredBeside } from "./featured.ts";
@@ -40,7 +40,7 @@ export function mainList(region: Region): Detected | { none: string } {
 }
 
 /** The list in which several of a feed's items are found again, by link or by title. */
-export function structureOf(region: Region, examples: readonly Example[]): Detected | undefined {
+export function structureOf(region: Region, examples: readonly KnownItem[]): Detected | undefined {
   const { page, lists } = study(region);
   const seen = sightings(examples, page);
   const list = successor(lists, choose(lists, page), seen, examples.length, page);

@@ -1,15 +1,16 @@
 /** Decides which list carries on a feed. A wrong choice goes unnoticed, so where in doubt it is the wider list or none. */
-import { select } from "../../html/select.ts";
+import { compileSelector, select } from "../../html/select.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
-import type { Example } from "../../model/index.ts";
+import type { KnownItem } from "../../model/index.ts";
 import { addressTest } from "./addresses.ts";
 import type { Detected } from "./detected.ts";
 import { countSighted } from "./examples.ts";
+import { type Name, sharedNames } from "./names.ts";
 import { isGate, isSubscribable } from "./refusal.ts";
 import { mean, type Row } from "./rows.ts";
 import type { Ranked } from "./signals.ts";
 
-type Sightings = Map<Block, Example>;
+type Sightings = Map<Block, KnownItem>;
 
 const SEVERAL = 2;
 
@@ -44,14 +45,14 @@ function isLesser({ rows, merit }: Ranked, main: Ranked): boolean {
 }
 
 /**
- * Keeps a feed of one section to that section, where the addresses prove it one: all stored items lie in a folder
- * that fills one container and is in no other. Headings prove nothing, since "Past" is filled from "Upcoming".
+ * Keeps a feed of one section to that section, where its container has a name of its own, or the addresses prove it one.
+ * Headings prove nothing, since "Past" is filled from "Upcoming".
  */
 export function withinSection(
   whole: Detected,
   { rows }: Ranked,
   seen: Sightings,
-  examples: readonly Example[],
+  examples: readonly KnownItem[],
   page: Layout,
 ): Detected {
   const container = rows.find(({ run }) => seen.has(run[0]))?.run[0].parent;
@@ -59,19 +60,43 @@ export function withinSection(
   const own = rows.filter(({ run }) => run[0].parent === container);
   if (whole.untilNext || whole.members.length !== rows.length || examples.length < 3 || others.length < SEVERAL)
     return whole;
-  const isIn =
-    (folder: string) =>
-    ({ lead }: Row) =>
-      !!lead?.href.includes(folder);
+  if (others.some(({ run }) => seen.has(run[0]))) return whole;
+  // By its container, so that an item which the section files elsewhere still arrives.
+  const section = byFolder(own, others, examples) ?? (container && byName(container, others));
+  const css = `${whole.css.includes(",") ? `:is(${whole.css})` : whole.css}:is(${section})`;
+  const members = section ? select([page.region.root], css).map((element) => [element]) : [];
+  return members.length === own.length ? { ...whole, css, members } : whole;
+}
+
+/** All stored items lie in a folder that fills one container, and is in no other. */
+function byFolder(own: Row[], others: Row[], examples: readonly KnownItem[]): string | undefined {
+  const isIn = (folder: string) => (row: Row) => !!row.lead?.href.includes(folder);
   const folder = own[0]?.lead?.href
     .match(/\/[a-z][a-z-]+(?=\/)/gi)
     ?.map((name) => `${name}/`)
     .find(
       (name) => own.every(isIn(name)) && !others.some(isIn(name)) && examples.every(({ link }) => link?.includes(name)),
     );
-  if (!folder || others.some(({ run }) => seen.has(run[0]))) return whole;
-  // By its container, so that an item which the section files elsewhere still arrives.
-  const css = `${whole.css.includes(",") ? `:is(${whole.css})` : whole.css}:is(:has(a[href*="${folder}"]) > *)`;
-  const members = select([page.region.root], css).map((element) => [element]);
-  return members.length === own.length ? { ...whole, css, members } : whole;
+  return folder && `:has(a[href*="${folder}"]) > *`;
+}
+
+/** Sections that items pass through. */
+const OF_A_TIME =
+  /upcoming|past|previous|archive|old|recent|latest|new(?!s)|featured|top|today|yesterday|week|month|day/i;
+
+/** The container, or what wraps it alone, has a name that no other section has. */
+function byName(container: Block, others: Row[]): string | undefined {
+  const aboveOthers = new Set<Block>();
+  for (const { run } of others)
+    for (let at = run[0].parent; at && !aboveOthers.has(at); at = at.parent) aboveOthers.add(at);
+  for (let at: Block | undefined = container; at && !aboveOthers.has(at); at = at.parent) {
+    const isOwn = ({ css, telling }: Name) =>
+      telling &&
+      !OF_A_TIME.test(css) &&
+      !/\d/.test(css) &&
+      ![...aboveOthers].some(({ element }) => compileSelector(css, [])(element));
+    const name = sharedNames([at.element]).find(isOwn);
+    if (name) return `${name.css} *`;
+  }
+  return undefined;
 }

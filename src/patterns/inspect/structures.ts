@@ -1,12 +1,13 @@
+import { chooseList, lookOf } from "../../auto/lists/choice.ts";
 import { enclose } from "../../auto/lists/geometry.ts";
-import { detectStructures, mainList, structureHolding } from "../../auto/lists/index.ts";
+import { detectStructures, structureHolding } from "../../auto/lists/index.ts";
 import { imageSource } from "../../html/images.ts";
 import { select } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
 import { type ChildNode, isTag } from "../../html/tree.ts";
 import { resolveUrl } from "../../html/url.ts";
 import type { Region } from "../../layout/layout.ts";
-import type { Box, Document, Structure } from "../../model/index.ts";
+import type { Box, Document, Example } from "../../model/index.ts";
 import { announcedFeeds } from "../channel.ts";
 import { wholeOf } from "../fragment.ts";
 import { openPage } from "../page.ts";
@@ -40,13 +41,20 @@ export function structuresOf(document: Document, min?: number): StructureReport[
   }));
 }
 
-/** The page's main list or the one that shows `example`, if there is one, and the feeds that the page announces. */
-export function surveyPage(document: Document, example?: string): { list?: Structure; feeds: string[] } {
+/** The titles with their looks, where the page has those, and the feeds that it announces. */
+export function learnPage(document: Document, titles: { examples: string[]; nots: string[] }) {
   const page = openPage(document, false);
   const region = regionOf(wholeOf(page), document);
-  const found = example ? structureHolding(region, example) : mainList(region);
+  const examples = titles.examples.map((title): Example => {
+    const list = structureHolding(region, title);
+    return { title, look: list && lookOf(list) };
+  });
+  const nots = titles.nots.map((title) => ({ title }));
+  const lessons = { examples, nots, remembered: [], known: [], isAlone: true };
+  const looks = nots.length > 0 ? chooseList(region, lessons)?.list.nots : undefined;
   return {
-    list: found && !("none" in found) ? { css: found.css, untilNext: found.untilNext } : undefined,
+    examples,
+    nots: nots.map(({ title }): Example => ({ title, look: looks?.[title] })),
     feeds: announcedFeeds(page),
   };
 }

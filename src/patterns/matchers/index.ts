@@ -28,7 +28,7 @@ export function findMatches(pattern: Pattern, fragment: Fragment, context: Conte
     case "json":
       return matchJson(fragment, matcher, kind === "item" || name === "category");
     case "auto":
-      return matchAuto(fragment, pattern, context);
+      return matchAuto(fragment, pattern, matcher, context);
     case undefined:
       return [{ fragment }];
   }

@@ -1,0 +1,133 @@
+/** The rows that `auto` takes from a page: those of the list that it knows or was shown, less what is no item. */
+import { compileSelector, select, withSiblingsUntilNext } from "../../html/select.ts";
+import { textOf } from "../../html/text.ts";
+import { type Element, elementsIn, isTag } from "../../html/tree.ts";
+import type { Region } from "../../layout/layout.ts";
+import type { Example, KnownItem, RememberedList, Structure } from "../../model/index.ts";
+import { gist } from "./examples.ts";
+import { mainList, structureHolding } from "./index.ts";
+import { advertsAmong, type Member, menusAmong, neighboursOf, newcomersAmong } from "./known.ts";
+import { lookApart } from "./unlike.ts";
+
+export interface Lessons {
+  examples: readonly Example[];
+  nots: readonly Example[];
+  remembered: readonly RememberedList[];
+  /** The items that the page showed last time. */
+  known: readonly KnownItem[];
+  /** One list is taken from the whole page, and not one from each of its sections. */
+  isAlone: boolean;
+}
+
+export interface Choice {
+  members: Member[];
+  list: RememberedList;
+  /** Why, for those who ask. */
+  notes: string[];
+  /** It takes the place of a first guess. */
+  isSwitch?: boolean;
+}
+
+/** A list that has never had a new item gives way to one that scores this many times what it did. */
+const CLEARLY_BETTER = 2;
+const UNTIL_NEXT = " until next";
+
+export const lookOf = ({ css, untilNext }: Structure) => (untilNext ? css + UNTIL_NEXT : css);
+
+export function structureIn(look: string): Structure {
+  const untilNext = look.endsWith(UNTIL_NEXT);
+  return { css: untilNext ? look.slice(0, -UNTIL_NEXT.length) : look, untilNext };
+}
+
+function membersOf({ css, untilNext }: Structure, { root }: Region): Member[] {
+  const found = select([root], css);
+  return untilNext ? withSiblingsUntilNext(found) : found.map((element) => [element]);
+}
+
+export function chooseList(region: Region, lessons: Lessons): Choice | undefined {
+  // Once a list is known, its absence is a failure: neither the sidebar nor the links of a login page take its place.
+  const choice = lessons.remembered.length > 0 ? keptList(region, lessons) : firstList(region, lessons);
+  return choice && withoutOthers(choice, region, lessons);
+}
+
+function firstList(region: Region, { examples }: Lessons): Choice | undefined {
+  if (examples.length === 0) return detectedList(region);
+  const shown = examples.flatMap(
+    ({ title, look }) => structureHolding(region, title) ?? (look ? structureIn(look) : []),
+  );
+  const [first] = shown;
+  if (!first) return undefined;
+  const { untilNext } = first;
+  const css = [...new Set(shown.flatMap((each) => (each.untilNext === untilNext ? each.css : [])))].join(", ");
+  const members = membersOf({ css, untilNext }, region);
+  const notes = [`the examples stand for ${lookOf({ css, untilNext })}`];
+  return members.length > 0 ? { members, list: { css, untilNext, isProven: true }, notes } : undefined;
+}
+
+function detectedList(region: Region): Choice | undefined {
+  const found = mainList(region);
+  if ("none" in found) return undefined;
+  const { css, untilNext, members, score, signals } = found;
+  const reasons = Object.entries(signals)
+    .map(([name, weight]) => `${name} ${weight.toFixed(2)}`)
+    .join(", ");
+  const notes = [`detected css="${css}"${untilNext ? ' until="next"' : ""}: ${reasons}`];
+  return { members, list: { css, untilNext, score }, notes };
+}
+
+function keptList(region: Region, { remembered, known, isAlone }: Lessons): Choice | undefined {
+  for (const list of remembered) {
+    const found = membersOf(list, region);
+    const menus = new Set(menusAmong(found, known, region.base));
+    const members = found.filter((member) => !menus.has(member));
+    if (members.length === 0) continue;
+    const kept = { members, list, notes: [`kept to ${lookOf(list)}`] };
+    return list.isProven || !isAlone ? kept : reconsidered(kept, region);
+  }
+  return undefined;
+}
+
+/** A page may have been met first while its real list was empty. */
+function reconsidered(kept: Choice, region: Region): Choice {
+  const main = detectedList(region);
+  if (!main) return kept;
+  const within = ({ members }: Choice) => new Set<unknown>(elementsIn(members.flat()));
+  const [mine, its] = [within(kept), within(main)];
+  const overlaps = kept.members.some(([head]) => its.has(head)) || main.members.some(([head]) => mine.has(head));
+  const { score = overlaps ? main.list.score : undefined } = kept.list;
+  const isBetter = !overlaps && score !== undefined && (main.list.score ?? 0) > score * CLEARLY_BETTER;
+  return isBetter ? { ...main, isSwitch: true } : { ...kept, list: { ...kept.list, score } };
+}
+
+/** Takes in the rows that have joined the list in other markup, and leaves out adverts and the like of each `<not>`. */
+function withoutOthers(choice: Choice, region: Region, { examples, nots, known, isAlone }: Lessons): Choice {
+  const notes = [...choice.notes];
+  const neighbours = isAlone && !choice.list.untilNext ? neighboursOf(choice.members, region.base) : [];
+  const { passed = neighbours.map(({ mark }) => mark) } = choice.list;
+  const joined = newcomersAmong(neighbours, passed, known);
+  const all = joined.length > 0 ? inPageOrder([...choice.members.flat(), ...joined], region) : choice.members;
+
+  const dropped = new Set(advertsAmong(all, region.base));
+  for (const member of dropped) notes.push(`left out as an advert: ${textOf(member).slice(0, 60)}`);
+  const looks = { ...choice.list.nots };
+  const heads = (some: readonly Member[]) => some.flatMap(([head]) => (head && isTag(head) ? head : []));
+  const texts = nots.length > 0 ? all.map((member) => gist(textOf(member))) : [];
+  const showing = ({ title }: Example) => all.filter((_, at) => texts[at]?.includes(gist(title) || " "));
+  for (const not of nots) {
+    const [row] = heads(showing(not));
+    const look = not.look ?? looks[not.title] ?? (row && lookApart(row, heads(all), heads(examples.flatMap(showing))));
+    if (look) looks[not.title] = look;
+    const test = look ? compileSelector(structureIn(look).css, []) : () => false;
+    for (const member of [...showing(not), ...all.filter((each) => heads([each]).some(test))]) dropped.add(member);
+    notes.push(
+      `not "${not.title}"${look ? `, nor any ${look}` : row ? ", which nothing sets apart" : ": it is not in the list"}`,
+    );
+  }
+  const list = { ...choice.list, passed, nots: nots.length > 0 ? looks : undefined };
+  return { ...choice, members: all.filter((member) => !dropped.has(member)), list, notes };
+}
+
+function inPageOrder(nodes: readonly unknown[], { root }: Region): Member[] {
+  const chosen = new Set(nodes);
+  return elementsIn([root], (element: Element) => chosen.has(element)).map((element) => [element]);
+}

@@ -1,0 +1,46 @@
+/** What sets a row that is no item apart from the list's items, as a selector that finds its like. */
+import { compileSelector } from "../../html/select.ts";
+import { type Element, elementsIn, isTag } from "../../html/tree.ts";
+import { classesOf } from "../../layout/layout.ts";
+import { tagOf } from "./names.ts";
+
+/** True of a row's place or number, and not of its kind. */
+const BY_CHANCE = /\d|(?:^|[-_])(?:odd|even|first|last|alt|active|current|(?:un)?read|new)$/i;
+const MOST_PARTS = 60;
+
+const namesOf = (element: Element) =>
+  classesOf(element).filter((name) => /^[a-z_][\w-]*$/i.test(name) && !BY_CHANCE.test(name));
+
+/** The first trait that no example has, and that fewer than half of the rows have unless an example says that they are wrong. */
+export function lookApart(row: Element, rows: readonly Element[], examples: readonly Element[]): string | undefined {
+  const most = examples.length > 0 ? rows.length - 1 : rows.length / 2;
+  return traitsOf(row, rows).find((css) => {
+    const test = compileSelector(css, []);
+    return test(row) && !examples.some(test) && rows.filter(test).length <= most;
+  });
+}
+
+/** The surest first: its own names, its container's, where it leads, what it holds, and what it lacks. */
+function traitsOf(row: Element, rows: readonly Element[]): string[] {
+  const parent = row.parent && isTag(row.parent) ? row.parent : undefined;
+  const parts = elementsIn(row.children).slice(0, MOST_PARTS);
+  const folders = [row, ...parts].flatMap(({ name, attribs: { href = "" } }) => {
+    const [start] = /^(?:https?:\/\/[\w.-]+\/|\/)(?:[a-z_-]+\/)?/i.exec(name === "a" ? href : "") ?? [];
+    return start && start !== "/" ? `a[href^="${start}"]` : [];
+  });
+  const isTopic = (name: string) => Number(/^(?:tag|category)-/.test(name));
+  const usual = elementsIn(rows.findLast((each) => each !== row)?.children ?? []).slice(0, MOST_PARTS);
+  return [
+    ...new Set([
+      ...namesOf(row)
+        .sort((a, b) => isTopic(a) - isTopic(b))
+        .map((name) => `.${name}`),
+      tagOf(row),
+      ...(parent ? [...namesOf(parent).map((name) => `.${name} > *`), `${tagOf(parent)} > *`] : []),
+      ...folders.slice(0, 1).map((link) => (row.name === "a" ? link : `:has(${link})`)),
+      ...parts.flatMap(namesOf).map((name) => `:has(.${name})`),
+      ...usual.flatMap(namesOf).map((name) => `:not(:has(.${name}))`),
+      ...["time", "h2", "h3"].map((name) => `:not(:has(${name}))`),
+    ]),
+  ];
+}

@@ -1,0 +1,38 @@
+/** Pages that stand in the way of the real one. */
+import { textOf } from "../../html/text.ts";
+import { elementsIn } from "../../html/tree.ts";
+import { layoutOf, type Region } from "../../layout/layout.ts";
+import { isGate, whyNoList } from "./refusal.ts";
+
+/** In characters, menus aside. */
+const LONGEST_WALL = 3000;
+
+const WALLS: [wording: RegExp, what: string][] = [
+  [
+    /(?:value|respect|care about) your privacy|your privacy (?:matters|choices)|before you continue|cookie (?:consent|wall|notice)|(?:we|this (?:web)?site) uses? cookies|accept (?:our )?cookies|bevor (?:sie|du) (?:fortf|zu )|ihre privatsphäre|wir verwenden cookies|avant de continuer|respect de votre vie privée|antes de continuar|valoramos (?:tu|su) privacidad|cookiemuur|voordat je verdergaat/i,
+    'The page is a cookie wall. Accept it in your browser, and send the cookie that it sets with <header name="Cookie" value="…"/>.',
+  ],
+  [
+    /(?:down for|under(?:going)?|closed for|in) (?:\w+ )?maintenance|maintenance (?:mode|in progress)|(?:temporarily|service) unavailable|(?:we'll|we will|will) be (?:right )?back|wartungsmodus|wegen wartung|vorübergehend nicht|en maintenance|temporairement indisponible|en mantenimiento|in onderhoud|in manutenzione|^maintenance$/i,
+    "The site shows a maintenance page. It is tried again.",
+  ],
+];
+
+/** What the page is, if it is a cookie wall, a login form, a bot check or a maintenance page. A banner on a real page is none. */
+export function wallIn(region: Region): string | undefined {
+  const page = layoutOf(region);
+  if (isGate(page)) return whyNoList(page);
+  const content = page.blocks.reduce(
+    (rest, { margin, parent, text }) => (margin && !parent?.margin ? rest - text : rest),
+    page.root.text,
+  );
+  if (content > LONGEST_WALL) return undefined;
+  const heading =
+    page.title ?? page.blocks.find((block) => block.heading === block && !block.margin && !block.linkText);
+  const names = [
+    ...elementsIn([region.root], ({ name }) => name === "title").slice(0, 1),
+    ...(heading ? [heading.element] : []),
+  ];
+  const texts = names.map((element) => textOf([element]).replaceAll("’", "'"));
+  return WALLS.find(([wording]) => texts.some((text) => wording.test(text)))?.[1];
+}

@@ -1,0 +1,200 @@
+/** Feeds that follow their page. */
+import { describe, expect, test } from "vitest";
+import { watchedSite } from "../support/watched-site.ts";
+import { answer } from "../support/web.ts";
+
+const row = (n, name = "post", link = `/news/story-${n}`, more = "") =>
+  `<div class="${name}"><h2><a href="${link}">Harbour story number ${n}</a></h2><time>2024-03-01</time><p>What happened, in a sentence or two.</p>${more}</div>`;
+const numbers = (from, count = 8) => Array.from({ length: count }, (_, at) => from - at);
+const rows = (from, name?, count?) =>
+  numbers(from, count)
+    .map((n) => row(n, name))
+    .join("");
+const page = (main) => `<!doctype html><title>Harbour</title><h1>Harbour</h1><main>${main}</main>`;
+const WRITTEN = '<item css="div.post"/>';
+
+async function feedOn(first, body = "", attributes = "") {
+  const site = await watchedSite({ body, attributes });
+  await site.serve(first);
+  /** The numbers or titles of what a page brings. */
+  const news = async (next) => {
+    const before = site.guids();
+    await site.serve(next);
+    return site.home
+      .items()
+      .flatMap(({ guid, title }) => (before.includes(guid) ? [] : Number(/\d+$/.exec(title)) || title));
+  };
+  return { ...site, news };
+}
+
+describe.each([
+  ["a detected", ""],
+  ["a written", WRITTEN],
+])("%s feed", (_, body) => {
+  test("goes on after a redesign that leaves one row of the old kind", async () => {
+    const { news, home } = await feedOn(page(rows(20)), body);
+    const redesigned = (from) => page(`<aside>${row(13)}</aside><section>${rows(from, "card")}</section>`);
+    expect([await news(redesigned(21)), await news(redesigned(22))]).toEqual([[21], [22]]);
+    expect(home.titles("status")).toEqual(["f was repaired"]);
+  });
+
+  test.each([
+    [
+      "<title>Before you continue</title><main><div class=post><h1>We value your privacy</h1><a href=/ok>Accept</a></div></main>",
+      "cookie wall",
+    ],
+    ["<main><div class=post><h1>Down for maintenance</h1></div></main>", "maintenance page"],
+    ['<main><div class=post><form><input type="password"></form>Sign in</div></main>', "login form"],
+  ])("fails at %s, even where nothing is normal", async (wall, name) => {
+    const { serve, site, home } = await feedOn(page(rows(20)), body, 'empty="ok"');
+    site.pages["/wall"] = wall;
+    const line = await serve(answer(302, { location: "/wall?back=1" }));
+    expect(line).toMatch(new RegExp(`failed: .* redirects to ${site.url}/wall\\. .*${name}`));
+    expect(home.items()).toHaveLength(8);
+  });
+});
+
+test("a cookie banner over an empty list is no wall, nor is the news of a page that is watched for it", async () => {
+  const empty = await feedOn(page(rows(20)), WRITTEN, 'empty="ok"');
+  expect(await empty.serve(`${page("None today.")}<div><h2>We use cookies</h2></div>`)).not.toContain("failed");
+  const lone = await feedOn("<h1>All is well</h1>", '<item css="h1"/>');
+  expect(await lone.news("<h1>Down for maintenance</h1>")).toEqual(["Down for maintenance"]);
+});
+
+test("a written feed does not follow its items into a list of past ones", async () => {
+  const past = (some) => `<section>${some}${rows(10, "past", 10)}${rows(100, "past", 10)}</section>`;
+  const { news } = await feedOn(page(rows(20, "post", 4) + past("")), WRITTEN);
+  expect(await news(page(row(20) + past(rows(19, "past", 3))))).toEqual([]);
+});
+
+test("a feed of one section keeps to it through a repair", async () => {
+  const sections = (name) =>
+    ["boats", "birds", "beer"].map(
+      (topic, at) => `<section class="${name}-${topic}">${rows(10 + at * 100, name, 5)}</section>`,
+    );
+  const { news, home } = await feedOn(page(sections("post").join("")), '<item css=".post-birds .post"/>');
+  expect(await news(page(sections("card").join("")).replace('birds">', `$&${row(111, "card")}`))).toEqual([111]);
+  expect(home.titles("status")).toEqual(["f was repaired"]);
+});
+
+describe("a new row in other markup", () => {
+  const video = (n) => `<figure class="video"><a href="/news/film-${n}">A film from the harbour ${n}</a></figure>`;
+  const promo = '<p class="promo"><a href="/news/subscribe">Subscribe to our letter</a></p>';
+
+  test("joins a detected list, which an old neighbour does not", async () => {
+    const { news } = await feedOn(page(rows(20) + promo));
+    expect(await news(page(video(21) + rows(20) + promo))).toEqual([21]);
+    expect(await news(page(row(22) + video(21) + rows(20) + promo))).toEqual([22]);
+  });
+
+  test("is told of once where the patterns are written", async () => {
+    const { news, home } = await feedOn(page(rows(20) + promo), WRITTEN);
+    await news(page(rows(21) + promo));
+    expect(home.titles("status")).toEqual([]);
+    expect([await news(page(video(22) + rows(21))), await news(page(video(23) + rows(21)))]).toEqual([[], []]);
+    expect(home.items("status")).toMatchObject([
+      { description: expect.stringContaining("A film from the harbour 22") },
+    ]);
+  });
+});
+
+describe("a first guess", () => {
+  const tips = (count) =>
+    `<ul>${numbers(90 + count, count)
+      .map(
+        (n) =>
+          `<li class="tip"><h3><a href="/help/${n}">How to apply, part ${n}</a></h3><p>Some advice for you.</p></li>`,
+      )
+      .join("")}</ul>`;
+
+  test("gives way to the real list", async () => {
+    const { news, home } = await feedOn(page(tips(4)));
+    expect([
+      await news(page(rows(20, "post", 12) + tips(4))),
+      await news(page(rows(21, "post", 12) + tips(4))),
+    ]).toEqual([numbers(20, 12), [21]]);
+    expect(home.titles("status")).toEqual(["f follows another list"]);
+  });
+
+  test("but not once it has had news, nor the real list while it is short", async () => {
+    const alive = await feedOn(page(tips(4)));
+    await alive.news(page(tips(5)));
+    expect(await alive.news(page(rows(20, "post", 12) + tips(5)))).toEqual([]);
+    const real = await feedOn(page(rows(20) + tips(4)));
+    expect(await real.news(page(row(20) + tips(4)))).toEqual([]);
+  });
+});
+
+test("a menu that comes later is no items", async () => {
+  const list = `<ul>${numbers(12)
+    .map((n) => `<li><a href="/news/${n}">Harbour story number ${n}</a> 2024-03-01</li>`)
+    .join("")}</ul>`;
+  const { news } = await feedOn(`<body>${list}`);
+  expect(await news(`<body><ul><li><a href="/">Home</a><li><a href="/about">About us</a></ul>${list}`)).toEqual([]);
+});
+
+test.each([
+  [row(1, "post", "/news/x", "<span>Sponsored</span>"), []],
+  [row(1, "post", "https://ads.example/1").replace("Harbour", "Sponsored: harbour"), []],
+  [row(1).replace("Harbour", "Sponsored: harbour"), [1]],
+  [row(1, "post", "https://other.example/1", "<p>The race is sponsored by the town.</p>"), [1]],
+])("of the row %s, the news is %j", async (added, expected) => {
+  const { news } = await feedOn(page(rows(20)));
+  expect(await news(page(rows(20, "post", 2) + added + rows(18, "post", 6)))).toEqual(expected);
+});
+
+describe("examples", () => {
+  const jobs = (from) =>
+    `<ul>${numbers(from, 4)
+      .map((n) => `<li class="job"><a href="/jobs/${n}">Pilot wanted, post ${n}</a></li>`)
+      .join("")}</ul>`;
+  const pinned = (n) => row(n, "post pinned");
+
+  test("one title chooses its list, for good", async () => {
+    const { news, home } = await feedOn(
+      page(rows(20) + jobs(54)),
+      '<item auto="true"><example>pilot wanted, post 53</example></item>',
+    );
+    expect(home.titles()).toEqual(numbers(54, 4).map((n) => `Pilot wanted, post ${n}`));
+    expect(await news(page(rows(22) + jobs(58)))).toEqual(numbers(58, 4));
+  });
+
+  test("one more drops the rows of a kind, also after it has left", async () => {
+    const { news, home } = await feedOn(
+      page(pinned(91) + pinned(92) + rows(20)),
+      "<item><not>Harbour story number 91</not></item>",
+    );
+    expect(home.items()).toHaveLength(8);
+    expect(await news(page(pinned(93) + rows(21)))).toEqual([21]);
+  });
+
+  test("add writes their looks, which work on a page that has neither title", async () => {
+    const { site, home } = await watchedSite();
+    site.pages["/b"] = page(jobs(54) + pinned(91) + rows(20));
+    await home.cli([
+      "add",
+      `${site.url}/b`,
+      "--id",
+      "b",
+      "--example",
+      "Harbour story number 20",
+      "--not",
+      "Harbour story number 91",
+      "--full",
+    ]);
+    expect(home.read("config/b.xml")).toMatch(
+      /<example look=".+">Harbour story number 20<\/example>\s+<not look="\.pinned">.*\s+<follow\/>/,
+    );
+    home.write("config/b.xml", home.read("config/b.xml").replace("<follow/>", ""));
+    site.pages["/b"] = page(jobs(54) + pinned(92) + rows(40));
+    await home.cli("run b");
+    expect(home.titles("b")).toEqual(numbers(40).map((n) => `Harbour story number ${n}`));
+  });
+
+  test("a title that the page lacks is named, and one beside a selector is a mistake", async () => {
+    const { serve, define, home } = await watchedSite({ body: "<item><example>Nowhere to be seen</example></item>" });
+    expect(await serve(page(rows(20)))).toContain('No list on it shows "Nowhere to be seen"');
+    define('<item css="li"><not>Anything</not></item>');
+    expect((await home.cli("check")).stderr).toContain('<not> works only with auto="true"');
+  });
+});
