@@ -51,6 +51,17 @@ const CASES = {
     read("config/examples/weekly.eml"),
     ["Software", "Software", "Hardware", "Hardware", "Holidays"].map((name) => ({ categories: [name] })),
   ],
+  forum: [
+    {
+      "/forum": listOf(
+        "Please read before posting",
+        "Which valve for a 1962 radio?",
+        "A hum in the left speaker",
+        "Where to buy dial cord",
+      ).replace("<li", '<li class="sticky"'),
+    },
+    titles("Which valve for a 1962 radio?", "A hum in the left speaker", "Where to buy dial cord"),
+  ],
   videos: [{ "/videos": '<div class="video"><a href="/v/1">Otters</a><img src="1.jpg"></div>' }, titles("Otters")],
   news: [
     {

@@ -19,13 +19,13 @@ export interface TableFile {
 }
 
 /** An element, with the folder of its file. */
-interface Entry {
+interface Placed {
   element: XmlElement;
   folder: string;
 }
 
 /** What the reading of all the files has gathered so far. */
-interface Reading {
+interface Progress {
   variables: Scope["variables"];
   mistakes: Mistake[];
   secrets: Secrets;
@@ -33,31 +33,31 @@ interface Reading {
   firsts: Map<string, Place>;
 }
 
-const MOST_MISTAKES_PER_ENTRY = 1000;
+const MOST_MISTAKES_PER_ELEMENT = 1000;
 
 /** Turns the files into a table. A mistake costs only the feeds that it could affect. */
 export function buildTable(files: readonly TableFile[], variables: Scope["variables"]): Table {
-  const reading: Reading = { variables, mistakes: [], secrets: {}, firsts: new Map() };
-  const { mistakes, secrets } = reading;
+  const progress: Progress = { variables, mistakes: [], secrets: {}, firsts: new Map() };
+  const { mistakes, secrets } = progress;
   const roots = files.flatMap((file) => parseRoot(file, mistakes));
 
   const soundMailboxes: Mailbox[] = [];
   const mailboxes: Mailboxes = new Map();
   const mailboxSecrets = new Map<string, Secrets>();
-  for (const entry of entriesNamed("mailbox", roots)) {
-    const id = entry.element.attributes.id ?? "";
-    const mailbox = readEntry(reading, entry, (scope) => {
+  for (const placed of elementsNamed("mailbox", roots)) {
+    const id = placed.element.attributes.id ?? "";
+    const mailbox = readElement(progress, placed, (scope) => {
       mailboxSecrets.set(id, scope.secrets);
-      return readMailbox(scope, entry.element);
+      return readMailbox(scope, placed.element);
     });
     mailboxes.set(id, mailbox);
     if (mailbox) soundMailboxes.push(mailbox);
   }
-  const feeds = roots.flatMap((root) => readFeeds(reading, root, mailboxes));
+  const feeds = roots.flatMap((root) => readFeeds(progress, root, mailboxes));
 
-  const servesMail = entriesNamed("feed", roots).some(({ element }) => readsMail(element, variables));
-  const servers = entriesNamed("server", roots).map((entry) =>
-    readEntry(reading, entry, (scope) => readServer(scope, entry.element, servesMail)),
+  const servesMail = elementsNamed("feed", roots).some(({ element }) => readsMail(element, variables));
+  const servers = elementsNamed("server", roots).map((placed) =>
+    readElement(progress, placed, (scope) => readServer(scope, placed.element, servesMail)),
   );
   const [server = DEFAULT_SERVER] = servers;
   const isServerSure =
@@ -78,50 +78,50 @@ export function buildTable(files: readonly TableFile[], variables: Scope["variab
   };
 }
 
-function entriesNamed(name: string, roots: Entry[]): Entry[] {
+function elementsNamed(name: string, roots: Placed[]): Placed[] {
   return roots.flatMap(({ element, folder }) => childrenNamed(element, name).map((element) => ({ element, folder })));
 }
 
 /** A file's feeds. A mistake in what they share costs them all, but their own mistakes are still reported. */
-function readFeeds(reading: Reading, root: Entry, mailboxes: Mailboxes): Feed[] {
+function readFeeds(progress: Progress, root: Placed, mailboxes: Mailboxes): Feed[] {
   const rules = attempt(
-    reading,
+    progress,
     root,
     (scope) => checkRoot(scope, root.element),
     (scope) => readRules(scope, root.element, NO_RULES),
   );
   const around = { defaults: rules ? root.element.attributes : {}, rules: rules ?? NO_RULES, mailboxes };
-  const feeds = entriesNamed("feed", [root]).flatMap(
-    (entry) => readEntry(reading, entry, (scope) => readFeed(scope, entry.element, around)) ?? [],
+  const feeds = elementsNamed("feed", [root]).flatMap(
+    (placed) => readElement(progress, placed, (scope) => readFeed(scope, placed.element, around)) ?? [],
   );
   return rules ? feeds : [];
 }
 
 /** Reads a feed, a mailbox or the server, if it is valid and the first of its name. */
-function readEntry<Result>(reading: Reading, entry: Entry, read: (scope: Scope) => Result): Result | undefined {
+function readElement<Result>(progress: Progress, placed: Placed, read: (scope: Scope) => Result): Result | undefined {
   const check = (scope: Scope) => {
-    validate(scope, entry.element, "feeds");
-    checkUnique(scope, entry.element, reading.firsts);
+    validate(scope, placed.element, "feeds");
+    checkUnique(scope, placed.element, progress.firsts);
   };
-  return attempt(reading, entry, check, read);
+  return attempt(progress, placed, check, read);
 }
 
 /** Reads only what passed its check, and gives the result only if reading found no mistake either. */
 function attempt<Result>(
-  { variables, mistakes, secrets }: Reading,
-  { folder }: Entry,
+  { variables, mistakes, secrets }: Progress,
+  { folder }: Placed,
   check: (scope: Scope) => void,
   read: (scope: Scope) => Result,
 ): Result | undefined {
   const scope: Scope = { folder, variables, mistakes: [], secrets: {} };
   check(scope);
   const result = scope.mistakes.length === 0 ? read(scope) : undefined;
-  mistakes.push(...scope.mistakes.slice(0, MOST_MISTAKES_PER_ENTRY));
+  mistakes.push(...scope.mistakes.slice(0, MOST_MISTAKES_PER_ELEMENT));
   Object.assign(secrets, scope.secrets);
   return scope.mistakes.length === 0 ? result : undefined;
 }
 
-function checkUnique(scope: Scope, element: XmlElement, firsts: Reading["firsts"]): void {
+function checkUnique(scope: Scope, element: XmlElement, firsts: Progress["firsts"]): void {
   const { id } = element.attributes;
   const isServer = element.name === "server";
   const name = isServer ? "<server>" : `<${element.name} id="${id}">`;
@@ -139,14 +139,14 @@ function readsMail(feed: XmlElement, variables: Scope["variables"]): boolean {
 }
 
 /** A mistake may hide the `<server>` with its token, or the mail that needs one. */
-function mayHideServer(files: readonly TableFile[], roots: Entry[], mistakes: Mistake[], hasServer: boolean): boolean {
+function mayHideServer(files: readonly TableFile[], roots: Placed[], mistakes: Mistake[], hasServer: boolean): boolean {
   return files.some(({ name, text }) => {
     if (hasServer) return /<mail\b/.test(text) && !roots.some(({ element }) => element.place.file === name);
     return /<s\w*v\w*\s|\stoken\s*=/i.test(text) && mistakes.some(({ place }) => place.file === name);
   });
 }
 
-function parseRoot({ name, folder, text }: TableFile, mistakes: Mistake[]): Entry[] {
+function parseRoot({ name, folder, text }: TableFile, mistakes: Mistake[]): Placed[] {
   const parsed = parseXml(withPlainLineEnds(text), name);
   if ("message" in parsed) mistakes.push(parsed);
   else if (parsed.name !== "feeds")
