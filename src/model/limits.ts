@@ -16,6 +16,7 @@ export const LIMITS = {
   onChangeSeconds: 30,
   itemsPerDocument: 10_000,
   parts: 1000,
+  articlePages: 10,
   requestsPerHost: 4,
 } as const;
 

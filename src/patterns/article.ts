@@ -1,7 +1,7 @@
-import { lazy } from "../base/lazy.ts";
+import { mainTextOf } from "../auto/main-text/index.ts";
 import { readDates } from "../dates/index.ts";
-import { parseFragment } from "../html/parse.ts";
-import { toHtml } from "../html/serialize.ts";
+import { element, firstElement, isTag } from "../html/tree.ts";
+import { layoutOf } from "../layout/layout.ts";
 import { withoutAddresses } from "../mail/issue.ts";
 import { withoutBlanks } from "../model/fields.ts";
 import type { Document, Fields, Follow } from "../model/index.ts";
@@ -14,21 +14,32 @@ import { dateFormatOf, namedFields, withAbsoluteUrls } from "./item-fields.ts";
 import { openPage } from "./page.ts";
 import { mixesTextAndTree } from "./plan.ts";
 import { openScope } from "./scope.ts";
+import { continues, type Sequel, sequelOf } from "./sequel.ts";
 import { readValue } from "./values.ts";
 import { runPatterns } from "./walk.ts";
 
-const readability = lazy<typeof import("@mozilla/readability")>("@mozilla/readability");
-const linkedom = lazy<typeof import("linkedom")>("linkedom");
+const SHORTEST_BESIDE_LOGIN = 600;
 
-/** What an item's own page adds to it: the fields that `<follow>` names, or else the article's text. */
+export interface Article {
+  fields: Fields;
+  /** Where its text may go on, in a further page. */
+  sequel?: Sequel;
+}
+
+/**
+ * What an item's own page adds to it: the fields that `<follow>` names, or else the article's text.
+ * A page that was asked for as a `sequel` adds nothing if it turns out to be another article.
+ */
 export function extractArticle(
   document: Document,
   follow: Follow,
   item: Fields,
   instructions: Omit<Instructions, "patterns">,
-): Fields {
+  sequel?: Sequel,
+): Article {
   const patterns = follow.pattern.children;
   const page = openPage(document, mixesTextAndTree(patterns));
+  if (sequel && !continues(page, sequel)) return { fields: {} };
   const context: Context = {
     ...instructions,
     patterns,
@@ -44,23 +55,29 @@ export function extractArticle(
   const [date] = readDates([fields.date ? { text: fields.date, format: dateFormatOf(scope) } : undefined], context);
   const category = fields.category?.length ? [...new Set([...(item.category ?? []), ...fields.category])] : undefined;
   const found = withoutBlanks(withAbsoluteUrls({ ...fields, category, date: date?.iso }, page.base));
-  return maskFields(withoutAddresses(found, follow.recipients ?? []), contentMasker(instructions.secrets));
+  return {
+    fields: maskFields(withoutAddresses(found, follow.recipients ?? []), contentMasker(instructions.secrets)),
+    sequel: isArticle && page.kind === "html" ? sequelOf(page, document.url ?? follow.url, sequel) : undefined,
+  };
 }
 
 function articleOf(fragment: Fragment, item: Fields): Fields {
-  if (fragment.page.kind !== "html")
-    return { description: fragment.page.kind === "text" ? readValue("description", fragment) : undefined };
-  // Readability gets the page as our parser built it, since its own is less forgiving of bad markup.
-  const { document } = linkedom().parseHTML(toHtml(treeOf(fragment).nodes));
-  const asksForPassword = document.querySelector('input[type="password"]') !== null;
-  const article = new (readability().Readability)(document, { disableJSONLD: true }).parse();
-  if (!article?.content || !article.textContent?.trim())
-    throw new Error('it shows no article. Name its text with <field name="description" css="…"/>.');
-  if (asksForPassword && article.textContent.trim().length < 600)
+  const { kind, base } = fragment.page;
+  if (kind !== "html") return { description: kind === "text" ? readValue("description", fragment) : undefined };
+  const { nodes } = treeOf(fragment);
+  const [top, second] = nodes.filter(isTag);
+  const root = top?.name === "html" && !second ? top : element("html", nodes);
+  const main = mainTextOf(layoutOf({ root, base }), item.title);
+  const asksForPassword = firstElement(
+    nodes,
+    ({ name, attribs }) => name === "input" && attribs.type?.toLowerCase() === "password",
+  );
+  if (asksForPassword && main.text.length < SHORTEST_BESIDE_LOGIN)
     throw new Error('it asks for a login. Send a <header name="Cookie">.');
+  if (!main.text) throw new Error('it shows no article. Name its text with <field name="description" css="…"/>.');
   return {
-    description: describe(parseFragment(article.content), fragment.page.base),
-    author: item.author ? undefined : article.byline?.trim(),
-    date: item.date ? undefined : (article.publishedTime ?? undefined),
+    description: describe(main.nodes, base),
+    author: item.author ? undefined : main.author,
+    date: item.date ? undefined : main.date,
   };
 }

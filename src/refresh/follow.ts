@@ -3,24 +3,38 @@ import { messageOf } from "../base/errors.ts";
 import { count } from "../base/log.ts";
 import type { Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
+import type { Article } from "../patterns/article.ts";
+import type { Sequel } from "../patterns/sequel.ts";
+import { SourceError } from "../sources/failures.ts";
 import { fetchLinked } from "../sources/web.ts";
-import { countFollowFailure, saveFollowed, type Unfollowed, unfollowedItems } from "../store/pending.ts";
+import {
+  countFollowFailure,
+  itemsToFollowAgain,
+  saveFollowed,
+  type Unfollowed,
+  unfollowedItems,
+} from "../store/pending.ts";
 import { instructionsOf } from "./extract.ts";
 import { type Refresh, sessionOf } from "./state.ts";
 
 const TRIES = 3;
 
-/** Reads the links of new items, which wait for that. After `tries` failures an item goes on as it stands. */
+/**
+ * Reads the links of new items, which wait for that, and of those whose `<follow>` was added or edited.
+ * After `tries` failures an item goes on as it stands.
+ */
 export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void> {
   const { db, feed, now, reads } = refresh;
   const problems: string[] = [];
-  await pLimit(LIMITS.requestsPerHost).map(unfollowedItems(db, feed.id), async (item) => {
+  const items = [...unfollowedItems(db, feed.id), ...itemsToFollowAgain(db, feed, now)];
+  await pLimit(LIMITS.requestsPerHost).map(items, async (item) => {
+    const isLastTry = item.failures + 1 >= tries;
     try {
-      saveFollowed(db, item.id, await fieldsBehind(refresh, item), now);
+      saveFollowed(db, item, await fieldsBehind(refresh, item, isLastTry), now);
     } catch (error) {
       if (reads.signal?.aborted) return;
       problems.push(messageOf(error));
-      if (item.failures + 1 >= tries) saveFollowed(db, item.id, {}, now);
+      if (isLastTry) saveFollowed(db, item, undefined, now);
       else {
         countFollowFailure(db, item.id);
         refresh.hasLinksToFollow = true;
@@ -31,11 +45,40 @@ export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void
     refresh.remarks.push(`${count(problems.length, "link")} could not be followed: ${problems[0]}`);
 }
 
-async function fieldsBehind(refresh: Refresh, { follow, fields: item, source: key }: Unfollowed): Promise<Fields> {
+/** An article's further pages are added to its text. At the last try, one that fails leaves those before it. */
+async function fieldsBehind(refresh: Refresh, item: Unfollowed, isLastTry: boolean): Promise<Fields> {
+  let { fields, sequel } = await readPage(refresh, item);
+  const texts = [fields.description];
+  const cutShort = (why: string) => refresh.remarks.push(`"${item.fields.title}" ends at page ${texts.length}: ${why}`);
+  while (sequel) {
+    if (texts.length === LIMITS.articlePages) {
+      cutShort(`no more than ${LIMITS.articlePages} pages of an article are joined`);
+      break;
+    }
+    const next: Article | undefined = await readPage(refresh, item, sequel).catch((error) => {
+      // Some sites offer a next page after their last.
+      if (error instanceof SourceError && error.status === 404) return undefined;
+      if (!isLastTry || refresh.reads.signal?.aborted) throw new Error(`page ${texts.length + 1}: ${messageOf(error)}`);
+      cutShort(messageOf(error));
+      return undefined;
+    });
+    // Some sites answer any page number with the same page.
+    if (!next?.fields.description || texts.includes(next.fields.description)) break;
+    texts.push(next.fields.description);
+    sequel = next.sequel;
+  }
+  return texts.length > 1 ? { ...fields, description: texts.join("\n") } : fields;
+}
+
+async function readPage(
+  refresh: Refresh,
+  { follow, fields: item, source: key }: Unfollowed,
+  sequel?: Sequel,
+): Promise<Article> {
   const { feed, patterns, now } = refresh;
   const source = feed.sources.find((each) => each.key === key);
-  const document = await fetchLinked(follow.url, sessionOf(refresh, source), source, follow.recipients !== undefined);
-  return document
-    ? patterns.run("article", { document, follow, item, instructions: instructionsOf(feed, now) }, feed)
-    : {};
+  const url = sequel?.url ?? follow.url;
+  const document = await fetchLinked(url, sessionOf(refresh, source), source, follow.recipients !== undefined);
+  if (!document) return { fields: {} };
+  return patterns.run("article", { document, follow, item, instructions: instructionsOf(feed, now), sequel }, feed);
 }

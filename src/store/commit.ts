@@ -1,6 +1,7 @@
 import { releaseOf } from "../base/package.ts";
 import type { Batch, Gathered } from "../model/index.ts";
 import { circumstancesOf, isEdited, type StoredDocument, saveDocument, storedDocument } from "./documents.ts";
+import { adoptFollow } from "./followed.ts";
 import { itemsWithKey, saveShown, withdraw } from "./history.ts";
 import { recognise } from "./identity.ts";
 import { keyOf } from "./keys.ts";
@@ -25,6 +26,7 @@ export function commit(visit: Visit, batch: Batch): Committed {
   return db.transaction(() => {
     const arrived = sourceState(db, feed.id, source.key)?.imported ? now : 0;
     const state = { ...batch.state };
+    adoptFollow(visit);
     const committed: Committed = { items: [], read: [] };
     // A source's pages are one list, through which items move. Each mail is a list of its own, and the newest comes first.
     const lists = batch.documents[0]?.mail ? batch.documents.map((mail) => [mail]) : [batch.documents];

@@ -1,6 +1,8 @@
 /** Work on items that outlasts a refresh if it fails: links to follow, and news for scripts. */
-import type { Entry, Fields, Follow } from "../model/index.ts";
+import { versionOf } from "../base/hash.ts";
+import type { Entry, Feed, Fields, Follow } from "../model/index.ts";
 import type { Database } from "./database.ts";
+import { AGAIN, followedOf, itemsInView, patternsOfKind, writeFollowed } from "./followed.ts";
 import { redate } from "./verdicts.ts";
 import { toEntry } from "./window.ts";
 
@@ -12,19 +14,40 @@ export interface Unfollowed {
   failures: number;
 }
 
+type Row = { id: number; source: string; fields: string; follow: string; failures: number };
+const toUnfollowed = (row: Row): Unfollowed => ({
+  ...row,
+  fields: JSON.parse(row.fields),
+  follow: JSON.parse(row.follow),
+});
+
+/** New items, which stay out of the file until their link is read. */
 export function unfollowedItems(db: Database, feed: string): Unfollowed[] {
-  const rows = db.all<{ id: number; source: string; fields: string; follow: string; failures: number }>(
+  const rows = db.all<Row>(
     `SELECT id, source, fields, follow, follow_failures AS failures FROM items INDEXED BY items_to_follow
      WHERE feed = ? AND follow IS NOT NULL AND NOT withdrawn ORDER BY id DESC`,
     feed,
   );
-  return rows.map((row) => ({ ...row, fields: JSON.parse(row.fields), follow: JSON.parse(row.follow) }));
+  return rows.map(toUnfollowed);
 }
 
-export function saveFollowed(db: Database, item: number, fields: Fields, now: number): void {
+/** Items whose `<follow>` has changed since they were stored, and which stay as they are until their link is read. */
+export function itemsToFollowAgain(db: Database, feed: Feed, now: number): Unfollowed[] {
+  if (!feed.sources.some(({ patterns }) => patternsOfKind(patterns, "follow").length > 0)) return [];
+  const rows = db.all<Row>(
+    `SELECT id, source, fields, ${AGAIN} AS follow, follow_failures AS failures FROM items
+     WHERE id IN (SELECT value FROM json_each(?)) AND ${AGAIN} IS NOT NULL ORDER BY id DESC`,
+    `[${itemsInView(db, feed, now)}]`,
+  );
+  return rows.map(toUnfollowed);
+}
+
+/** Without `fields`, the link is given up, and the item keeps what an earlier `<follow>` gave it. */
+export function saveFollowed(db: Database, { id, follow }: Unfollowed, fields: Fields | undefined, now: number): void {
   db.transaction(() => {
-    redate(db, item, fields.date, now);
-    db.run("UPDATE items SET follow = NULL, followed = ? WHERE id = ?", JSON.stringify(fields), item);
+    redate(db, id, fields?.date, now);
+    const followed = writeFollowed({ fields: fields ?? followedOf(db, id).fields, version: versionOf(follow.pattern) });
+    db.run("UPDATE items SET follow = NULL, followed = ?, due = 1 WHERE id = ?", followed, id);
   });
 }
 

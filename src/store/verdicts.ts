@@ -2,6 +2,7 @@
 import type { Stored, Verdict } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
+import { readFollowed } from "./followed.ts";
 
 /** Edited rules must see every item again. */
 export function adoptRules(db: Database, feed: string, rules: string): void {
@@ -25,7 +26,7 @@ export function storedItem(db: Database, item: number): Stored {
     item,
   );
   return {
-    fields: { ...JSON.parse(row?.fields ?? "{}"), ...JSON.parse(row?.followed ?? "{}") },
+    fields: { ...JSON.parse(row?.fields ?? "{}"), ...readFollowed(row?.followed).fields },
     mail: row?.mail ?? undefined,
   };
 }

@@ -1,5 +1,6 @@
 import { hashOf } from "../base/hash.ts";
 import type { Fields, Source } from "../model/index.ts";
+import { setFollow } from "./followed.ts";
 import { addKeys, dropKeys, isShownTwice, type Known } from "./history.ts";
 import type { Circumstances, Recognised } from "./identity.ts";
 import { keyOf, keysOf } from "./keys.ts";
@@ -84,6 +85,7 @@ export function update(
     stale.filter((key) => key !== oldLink),
   );
   addKeys(db, feed.id, known.id, after);
+  if (reread === "edited" || known.source !== source.key) setFollow(db, known.id, row.item.follow);
   db.run(
     `UPDATE items SET (source, mail, shares_link, fields, withdrawn, ${TRAITS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?), due = 1
      WHERE id = ?`,

@@ -7,6 +7,7 @@ import { formatPlace } from "../model/place.ts";
 import { extractArticle } from "../patterns/article.ts";
 import type { Instructions } from "../patterns/context.ts";
 import { extract, type Task } from "../patterns/index.ts";
+import type { Sequel } from "../patterns/sequel.ts";
 import { cleanPage, type Refinement, refine } from "../rules/index.ts";
 import { runFilter, runOnChange } from "./scripts.ts";
 import type { Watch } from "./watch.ts";
@@ -26,11 +27,23 @@ export const jobs = {
   },
 
   article(
-    task: { document: Document; follow: Follow; item: Fields; instructions: Omit<Instructions, "patterns"> },
+    task: {
+      document: Document;
+      follow: Follow;
+      item: Fields;
+      instructions: Omit<Instructions, "patterns">;
+      sequel?: Sequel;
+    },
     watch: Watch,
   ) {
     watch.start(secondsFor(task.document.text.length));
-    return extractArticle(task.document, task.follow, task.item, { ...task.instructions, onPattern: watch.at });
+    return extractArticle(
+      task.document,
+      task.follow,
+      task.item,
+      { ...task.instructions, onPattern: watch.at },
+      task.sequel,
+    );
   },
 
   /** A verdict on each item, or why there is none. */

@@ -41,7 +41,8 @@ test("an item waits for its link, and after three failures is published as it st
   expect(home.titles()).toEqual(["A"]);
   await home.refresh();
   await home.refresh();
-  expect(home.titles()).toEqual(["A", "B"]);
+  // A has the date that its page shows, and B that of today.
+  expect(home.titles()).toEqual(["B", "A"]);
   expect(site.paths().filter((path) => path === "/posts/B")).toHaveLength(3);
 });
 

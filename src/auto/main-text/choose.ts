@@ -1,0 +1,154 @@
+/** Three rankings: each line by itself, then the container that best holds the likely ones, then each line among its neighbours. */
+import { closest, type Element } from "../../html/tree.ts";
+import type { Block } from "../../layout/layout.ts";
+import { holds } from "../../layout/layout.ts";
+import { type Features, scoreOf, type Weights } from "../ranker.ts";
+import { isNamedBody } from "./cues.ts";
+import { enclosing, type PageText, totals } from "./features.ts";
+import type { Line } from "./lines.ts";
+
+export type TextWeights = Record<"alone" | "container" | "together", Weights>;
+
+/** To lose a line of the text is worse than to keep one that is not. */
+const LEAST_CHANCE = 0.42;
+const MOST_CONTAINERS = 30;
+
+export function chooseLines(page: PageText, weights: TextWeights): Line[] {
+  const first = chancesOf(page.features, weights.alone);
+  const chances = evenInTables(
+    page.lines,
+    chancesOf(featuresTogether(page, first, weights.container), weights.together),
+  );
+  // A page with no likely line still has likelier ones.
+  const least = Math.min(LEAST_CHANCE, chances.reduce((most, chance) => Math.max(most, chance), 0) * 0.6);
+  return page.lines.filter((_, at) => (chances[at] ?? 0) >= least);
+}
+
+/** The rows of a table stay or go together, as its head says little by itself. */
+function evenInTables(lines: readonly Line[], chances: number[]): number[] {
+  const tableOf = ({ block }: Line) =>
+    block.element.name === "tr" ? closest(block.element, ({ name }) => name === "table") : undefined;
+  const sums = new Map<Element | undefined, { likely: number; length: number }>();
+  for (const [at, line] of lines.entries()) {
+    const table = tableOf(line);
+    const { likely = 0, length = 0 } = sums.get(table) ?? {};
+    if (table) sums.set(table, { likely: likely + line.length * (chances[at] ?? 0), length: length + line.length });
+  }
+  return lines.map((line, at) => {
+    const sum = sums.get(tableOf(line));
+    return sum ? sum.likely / sum.length : (chances[at] ?? 0);
+  });
+}
+
+export function chancesOf(lines: readonly Features[], weights: Weights): number[] {
+  return lines.map((features) => 1 / (1 + Math.exp(-scoreOf(features, weights))));
+}
+
+/** The blocks that agree best with the lines' chances. Of a block and its mere wrappers, only the block is one. */
+export function containersOf({ layout, lines }: PageText, chances: number[]): { block: Block; features: Features }[] {
+  const likely = totals(layout, lines, ({ length }, at) => length * (chances[at] ?? 0));
+  const all = (likely[0] ?? 0) + 1;
+  const agreement = ({ start, text }: Block) => (2 * (likely[start] ?? 0)) / (text + all);
+  return layout.blocks
+    .filter((block) => block.text > 0 && !block.children.some(({ text }) => text === block.text))
+    .sort((a, b) => agreement(b) - agreement(a))
+    .slice(0, MOST_CONTAINERS)
+    .map((block) => {
+      const wrappers = [block];
+      for (let at = block.parent; at?.text === block.text; at = at.parent) wrappers.push(at);
+      const own = likely[block.start] ?? 0;
+      const largest = block.children.reduce((most, { start }) => Math.max(most, likely[start] ?? 0), 0);
+      const features = {
+        agreement: agreement(block) * 5,
+        coverage: (own / all) * 3,
+        purity: (own / block.text) * 3,
+        largestChild: largest / (own + 1),
+        article: +wrappers.some(({ element }) => element.name === "article"),
+        main: +wrappers.some(({ element }) => element.name === "main"),
+        namedBody: +wrappers.some(({ element }) => isNamedBody(element)),
+        holdsTitle: +(!!layout.title && holds(block, layout.title)),
+        paragraphs: Math.log1p(block.children.filter(({ element }) => element.name === "p").length) / 2,
+      };
+      return { block, features };
+    });
+}
+
+/** Each line's features, with what the first ranking made of its containers, its like, and the lines around it. */
+export function featuresTogether(page: PageText, chances: number[], weights: Weights): Features[] {
+  const { layout, lines, places, is } = page;
+  const inside = chancesInside(page, containersOf(page, chances), weights);
+  const likely = totals(layout, lines, ({ length }, at) => length * (chances[at] ?? 0));
+  const all = (likely[0] ?? 0) + 1;
+  const meanIn = ({ start, text }: Block) => (likely[start] ?? 0) / (text + 1);
+  const peers = new Map<number | undefined, { likely: number; length: number; count: number }>();
+  for (const [at, { block, length }] of lines.entries()) {
+    const sum = peers.get(places[block.start]) ?? { likely: 0, length: 0, count: 0 };
+    peers.set(places[block.start], {
+      likely: sum.likely + length * (chances[at] ?? 0),
+      length: sum.length + length,
+      count: sum.count + 1,
+    });
+  }
+  const before = runningMeans(lines, chances);
+  const after = runningMeans(lines.toReversed(), chances.toReversed()).reverse();
+  let likelyBefore = 0;
+
+  return lines.map(({ block, length }, at) => {
+    const own = page.features[at] ?? {};
+    const [chance = 0, within = 0, above = 0, below = 0] = [chances[at], inside[block.start], before[at], after[at]];
+    const like = peers.get(places[block.start]) ?? { likely: 0, length: 1, count: 1 };
+    const group = enclosing(block, length * 1.5 + 20);
+    const position = likelyBefore / all;
+    likelyBefore += length * chance;
+    return {
+      ...own,
+      chance,
+      inside: within * 2,
+      insideShort: length < 50 ? within : 0,
+      insideLinks: within * (own.links ?? 0),
+      articleOutside: is.article ? 1 - within : 0,
+      article: +is.article,
+      thread: +is.thread,
+      product: +is.product,
+      productLate: is.product ? position : 0,
+      threadLate: is.thread ? position : 0,
+      position,
+      above,
+      below,
+      between: Math.min(above, below),
+      previous: chances[at - 1] ?? 0,
+      next: chances[at + 1] ?? 0,
+      heads: own.heading ? Math.max(chances[at + 1] ?? 0, below) : 0,
+      group: meanIn(group),
+      groupShare: Math.sqrt((likely[group.start] ?? 0) / all),
+      section: meanIn(enclosing(group, group.text * 3)),
+      peers: like.likely / like.length,
+      peersShare: Math.sqrt(like.likely / all),
+      peersCount: Math.log(like.count) / 3,
+      pageLength: Math.log(all / 5000) / 2,
+    };
+  });
+}
+
+/** By block, the chance that the right container holds it. */
+function chancesInside({ layout }: PageText, containers: ReturnType<typeof containersOf>, weights: Weights): number[] {
+  const odds = new Map(containers.map(({ block, features }) => [block, Math.exp(scoreOf(features, weights))]));
+  const sum = [...odds.values()].reduce((all, each) => all + each, 0);
+  const inside: number[] = [];
+  for (const block of layout.blocks)
+    inside.push((inside[block.parent?.start ?? -1] ?? 0) + (odds.get(block) ?? 0) / sum);
+  return inside;
+}
+
+/** After this many characters, a line's say in the mean has fallen to a third. */
+const REACH = 250;
+
+/** For each line, the mean chance of the text before it, in which the nearest counts most. */
+function runningMeans(lines: readonly Line[], chances: readonly number[]): number[] {
+  let mean = 0;
+  return lines.map(({ length }, at) => {
+    const before = mean;
+    mean += ((chances[at] ?? 0) - mean) * (1 - Math.exp(-length / REACH));
+    return before;
+  });
+}

@@ -1,0 +1,86 @@
+/** What the markup calls a part of a page, and what a line says of itself. Each is only ever a feature. */
+import type { Element } from "../../html/tree.ts";
+
+const NAMES = {
+  comments: "comment comments commentlist respond disqus discussion replies",
+  reviews: "review reviews testimonial testimonials rating ratings",
+  related: "related recommended recommendations similar popular trending recent latest more next prev previous upsell",
+  share: "share sharing social follow sharedaddy",
+  promotion: "newsletter subscribe subscription signup cta promo ad ads advert advertisement banner sponsor callout",
+  byline: "author byline bio meta date time timestamp tags tag category categories published user username avatar",
+  menu: "nav navigation navbar menu submenu breadcrumb breadcrumbs pagination pager dropdown toolbar",
+  footer: "footer copyright legal disclaimer disclosure",
+  header: "header masthead topbar",
+  sidebar: "sidebar aside rail side",
+  overlay: "modal popup dialog cookie cookies consent overlay drawer tooltip popover cart login",
+  contents: "toc contents",
+  controls: "btn button buttons actions form filter filters facet search controls reactions vote",
+  unseen: "hidden hide sr visually screen invisible mobile noprint",
+  caption: "caption credit",
+  signature: "signature sig",
+  quote: "quote",
+  card: "card cards teaser excerpt carousel slider swiper slide tile",
+  questions: "faq faqs accordion question answer",
+  prose: "prose rich richtext rte markdown wysiwyg description articlebody editor",
+  post: "post entry article message story",
+  content: "content body text main",
+  hero: "hero intro lead summary subtitle",
+  notes: "references footnotes footnote reflist citation",
+};
+const CUE_OF_WORD = new Map(
+  Object.entries(NAMES).flatMap(([cue, words]) => words.split(" ").map((word) => [word, cue])),
+);
+
+const CUE_OF_TAG: Record<string, string> = {
+  nav: "inNav",
+  navigation: "inNav",
+  aside: "inAside",
+  complementary: "inAside",
+  header: "inHeader",
+  banner: "inHeader",
+  footer: "inFooter",
+  contentinfo: "inFooter",
+  dialog: "overlay",
+  form: "inForm",
+  label: "controls",
+  button: "controls",
+  figure: "inFigure",
+  figcaption: "caption",
+  blockquote: "inQuote",
+  table: "inTable",
+  li: "inList",
+  details: "questions",
+  noscript: "inNoscript",
+};
+
+/** A class such as `tag-news` or `has-sidebar` says nothing of what the element is. */
+const INCIDENTAL = /(?:^|\s)(?:tag|category|author|has|with|no|is|text)-(?!bio|box|info|name|card)\S+|\S*[:[]\S*/g;
+
+export function cuesOf({ name, attribs }: Element): Set<string> {
+  const cues = new Set<string>();
+  for (const key of [name, attribs.role ?? ""]) if (Object.hasOwn(CUE_OF_TAG, key)) cues.add(CUE_OF_TAG[key] ?? "");
+  if (attribs["aria-hidden"] === "true") cues.add("unseen");
+  const { id = "", itemprop = "", "data-testid": test = "" } = attribs;
+  const written = `${attribs.class?.replace(INCIDENTAL, "") ?? ""} ${id.length < 30 ? id : ""} ${itemprop} ${test}`;
+  for (const word of (name.includes("-") ? `${name} ${written}` : written).match(/[A-Z]?[a-z]+/g) ?? []) {
+    const cue = CUE_OF_WORD.get(word.toLowerCase());
+    if (cue) cues.add(cue);
+  }
+  return cues;
+}
+
+const BODY = /(?:entry|post|article|blog|story|message|page|main|content)[_-]{0,2}(?:content|body|text)/i;
+
+export function isNamedBody({ attribs }: Element): boolean {
+  return BODY.test(`${attribs.class} ${attribs.id} ${attribs.itemprop}`);
+}
+
+export const APPEAL =
+  /\b(?:subscribe|newsletter|sign (?:up|in)|log ?in|cookies|privacy policy|terms of|rights reserved|affiliate|commission|follow us|share (?:this|on)|click here|javascript|your browser|inbox|contact us|advertisement)\b|©/i;
+
+export const POINTER =
+  /^(?:(?:read|see|learn|view|show|load) (?:more|also|all|next)|related|also read|posted|published|(?:last )?(?:updated|edited)|written by|by |tags?:|filed|photo|image|source|previous|next|reply|share|joined)/i;
+
+/** A heading under which the page turns to other things. */
+export const AFTERWORD =
+  /^(?:related|similar|recommended|popular|trending|recent|latest|more (?:from|like|on|stories|articles|posts)|read (?:more|next)|keep reading|further reading|you (?:may|might)|about the author|leave a|share|subscribe|(?:\d+ )?(?:comments?|responses?|thoughts)|(?:customer )?reviews|table of contents|references|sources|explore more|other )/i;

@@ -1,0 +1,72 @@
+/** A page's text, cut where a reader sees it break. Each line is kept or left as a whole. */
+import { foldSpaces } from "../../html/text.ts";
+import { BLOCKS, type ChildNode, type Element, firstElement, isTag, isText, names, SILENT } from "../../html/tree.ts";
+import { type Block, type Layout, lengthOf } from "../../layout/layout.ts";
+
+export interface Line {
+  /** The innermost block that holds all of its text. */
+  block: Block;
+  /** Its texts, pictures and line breaks. */
+  nodes: ChildNode[];
+  text: string;
+  /** Lengths, in characters. */
+  length: number;
+  linkLength: number;
+}
+
+const MEDIA = names("img video audio iframe");
+const isMedia = ({ name }: Element) => MEDIA.has(name);
+/** The cells of a row make no sense apart, but a row that is longer than this lays out the page. */
+const MOST_IN_ROW = 600;
+
+/** In document order. A picture that stands alone is a line with no text. */
+export function linesOf({ root }: Layout): Line[] {
+  const lines: Line[] = [];
+  let open: Line | undefined;
+
+  function add(node: ChildNode, block: Block, text: string, inLink: boolean): void {
+    const length = lengthOf(text);
+    if (!open && isText(node) && !length) return;
+    if (!open) {
+      open = { block, nodes: [], text: "", length: 0, linkLength: 0 };
+      lines.push(open);
+    }
+    if (length && !open.length) open.block = block;
+    while (length && open.block.parent && block.start >= open.block.end) open.block = open.block.parent;
+    if (length && block.start < open.block.start) open.block = block;
+    open.nodes.push(node);
+    open.text += text;
+    open.length += length;
+    if (inLink) open.linkLength += length;
+  }
+
+  function visit(block: Block, inLink: boolean, inWhole: boolean): void {
+    const { name, children } = block.element;
+    const breaks = BLOCKS.has(name) || block.hidden !== (block.parent?.hidden ?? false);
+    const part = () => {
+      if (breaks && !inWhole) open = undefined;
+      else if (breaks && open) open.text += " ";
+    };
+    const isWhole = inWhole || name === "pre" || (name === "tr" && block.text < MOST_IN_ROW);
+    part();
+    let next = 0;
+    for (const node of children) {
+      const child = block.children[next]?.element === node ? block.children[next++] : undefined;
+      if (isText(node)) add(node, block, node.data, inLink);
+      else if (!isTag(node)) continue;
+      else if (isMedia(node)) add(node, block, "", inLink);
+      else if (child) visit(child, inLink || (node.name === "a" && "href" in node.attribs), isWhole);
+      else if (SILENT.has(node.name)) continue;
+      // The layout has no block for what shows no text: a player in its frame, or a space between two words of code.
+      else if (firstElement([node], isMedia)) add(node, block, "", inLink);
+      else if (open && (isWhole || !BLOCKS.has(node.name)))
+        add(node, block, node.name === "br" || node.children.length > 0 ? " " : "", inLink);
+      else open = undefined;
+    }
+    part();
+  }
+
+  visit(root, false, false);
+  for (const line of lines) line.text = foldSpaces(line.text);
+  return lines;
+}
