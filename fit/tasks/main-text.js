@@ -66,6 +66,8 @@ function rightLines(lines, wanted) {
   return words.map((own, at) => right[at] ?? (isNear(at) && take(runs, [own.join(" ")]) > 0));
 }
 
+const LIGHT = 0.3;
+
 /** Each page counts alike. Its light lines are many, so one stands in for several. */
 function lineChoices({ page, right }, features) {
   const size = page.lines.reduce((sum, { length }, at) => sum + (right[at] ? length : 0), 1000);
@@ -82,8 +84,6 @@ function lineChoices({ page, right }, features) {
     return [{ candidates, weight: Math.max(weight, LIGHT) }];
   });
 }
-
-const LIGHT = 0.6;
 
 function containerChoice({ page, right }, chances) {
   const held = totals(page.layout, page.lines, ({ length }, at) => (right[at] ? length : 0));

@@ -76,3 +76,143 @@ test("a login page is no article", async () => {
   site.pages["*"] = '<p>Log in to read this story.</p><form><input type="password"></form>';
   expect(await show("A")).toContain("asks for a login");
 });
+
+const page = (title, text, more = "") =>
+  `<!doctype html><title>${title}</title><article><h1>${title}</h1><p>${text} ${PROSE}</p>${more}</article>`;
+const NEXT = (href, label = "Next") => `<a rel="next" href="${href}">${label}</a>`;
+
+test.each([
+  ["a number in the path", "/posts/A/2/", "Next"],
+  ["a number after a hyphen", "/posts/A-2", "2"],
+  ["a link that says so, to a page of the same name", "/continued", "Next page »"],
+])("an article's pages are joined by %s", async (_, path, label) => {
+  const { home, site, show } = await watchedSite({ body: FOLLOW });
+  site.pages["/posts/A"] = page("A", "Part one.", NEXT(path, label));
+  site.pages[path] = page("A (2/2)", "Part two.", NEXT("/posts/B"));
+  await show("A");
+  expect(home.items()[0].description).toMatch(/Part one.*Part two/s);
+  expect(site.paths()).toEqual(["/", "/posts/A", path]);
+});
+
+test.each([
+  ["/posts/B", "Next"],
+  ["/posts/B", "Next page"],
+  ["/posts/A-2", "Next post"],
+  ["/posts/A/comment-page-2/", "Next page"],
+])("the post at %s is no further page, though its link says %s", async (path, label) => {
+  const { home, site, show } = await watchedSite({ body: FOLLOW });
+  site.pages["/posts/A"] = page("A", "Part one.", NEXT(path, label));
+  site.pages[path] = page("B", "Another story.");
+  await show("A");
+  expect(home.items()[0].description).toContain("Part one.");
+  expect(home.items()[0].description).not.toContain("Another story.");
+});
+
+test("ten pages are joined at most, and the log says so", async () => {
+  const { home, site, show } = await watchedSite({ body: FOLLOW });
+  for (let n = 1; n <= 12; n++)
+    site.pages[n > 1 ? `/posts/A/${n}` : "/posts/A"] = page("A", `Part ${n}.`, NEXT(`/posts/A/${n + 1}`));
+  expect(await show("A")).toContain('"A" ends at page 10');
+  expect(home.items()[0].description.match(/Part \d+/g)).toHaveLength(10);
+});
+
+test("an item waits for a further page that fails, but not for one that does not exist", async () => {
+  const { home, site, show } = await watchedSite({ body: FOLLOW });
+  for (const name of "AB") site.pages[`/posts/${name}`] = page(name, "Part one.", NEXT(`/posts/${name}/2`));
+  site.pages["/posts/B/2"] = answer(403);
+  expect(await show("A", "B")).toContain("page 2: ");
+  expect(home.titles()).toEqual(["A"]);
+  await home.refresh();
+  expect(await home.refresh()).toContain('"B" ends at page 1');
+  expect(home.items()[1].description).toContain("Part one.");
+});
+
+const PLAIN = '<item css="li"/>';
+const BY = '<item css="li"><follow><field name="author" css=".by"/></follow></item>';
+const places = (home) => home.items().map(({ guid, date }) => ({ guid, date }));
+const linksRead = (site) => site.paths().filter((path) => path !== "/").length;
+
+test("an added, edited or removed follow serves the items in the file, also those that left the page", async () => {
+  const { home, site, show, define } = await watchedSite({ body: PLAIN });
+  site.pages["*"] = ARTICLE;
+  await show("A");
+  await show("C", "B");
+  const [before, placed] = [home.items(), places(home)];
+  const withText = () => home.items().filter(({ description }) => description?.includes("The ferry"));
+
+  define(FOLLOW);
+  expect(await home.refresh()).toContain("0 new");
+  expect(withText()).toHaveLength(3);
+  expect(places(home)).toEqual(placed);
+
+  define(BY);
+  await home.refresh();
+  expect(home.items().map(({ author }) => author)).toEqual(["Ann", "Ann", "Ann"]);
+  expect(withText()).toEqual([]);
+
+  define(PLAIN);
+  await home.refresh();
+  expect(home.items()).toEqual(before);
+  expect(linksRead(site)).toBe(6);
+});
+
+test("an item stays in the file as it was while its link fails to be read again", async () => {
+  const { home, site, show, define } = await watchedSite({ body: FOLLOW });
+  site.pages["*"] = ARTICLE;
+  await show("A");
+  const before = home.items();
+  site.pages["*"] = answer(404);
+  define(BY);
+  for (let turn = 0; turn < 4; turn++) {
+    await home.refresh();
+    expect(home.items()).toEqual(before);
+  }
+  expect(linksRead(site)).toBe(4);
+});
+
+test("neither an upgrade nor an edit of other patterns follows a link again", async () => {
+  const { home, site, show, define } = await watchedSite({ body: FOLLOW });
+  site.pages["*"] = ARTICLE;
+  await show("A", "B");
+  define(FOLLOW.replace("<follow/>", '<field name="category" value="news"/><follow/>'));
+  await home.refresh();
+  home.sql(`UPDATE items SET followed = json_remove(followed, '$."<follow>"')`);
+  home.sql("UPDATE documents SET release = 'earlier'");
+  await show("C", "A", "B");
+  expect(linksRead(site)).toBe(3);
+  expect(home.items().filter(({ description }) => description.includes("The ferry"))).toHaveLength(3);
+});
+
+test("an added follow lets in an item that a rule kept out for want of its text", async () => {
+  const { home, site, show, define } = await watchedSite({ body: `${PLAIN}<include>ferry</include>` });
+  site.pages["*"] = ARTICLE;
+  await show("A");
+  expect(home.titles()).toEqual([]);
+  define(`${FOLLOW}<include>ferry</include>`);
+  await home.refresh();
+  expect(home.titles()).toEqual(["A"]);
+});
+
+test("removing follow publishes an item that waited for its link", async () => {
+  const { home, show, define } = await watchedSite({ body: FOLLOW });
+  await show("A");
+  expect(home.titles()).toEqual([]);
+  define(PLAIN);
+  await home.refresh();
+  expect(home.titles()).toEqual(["A"]);
+});
+
+test("a follow that is added to a mail's stories serves them", async () => {
+  const site = await startSite({ "*": ARTICLE });
+  const feed = (follow) =>
+    `<feed id="f"><file path="m.eml" url="${site.url}/"/><item start="^\\* (?<title>.*)">${follow}</item></feed>`;
+  const home = makeHome(feed(""), {
+    "config/m.eml": mailOf({ text: `* Story\n${site.url}/a\n\n* Other\n${site.url}/b` }),
+  });
+  await home.refresh();
+  const placed = places(home);
+  home.define(feed("<follow/>"));
+  await home.refresh();
+  expect(home.items().filter(({ description }) => description.includes("The ferry"))).toHaveLength(2);
+  expect(places(home)).toEqual(placed);
+});

@@ -1,7 +1,6 @@
 /** Three rankings: each line by itself, then the container that best holds the likely ones, then each line among its neighbours. */
 import { closest, type Element } from "../../html/tree.ts";
-import type { Block } from "../../layout/layout.ts";
-import { holds } from "../../layout/layout.ts";
+import { type Block, holds } from "../../layout/layout.ts";
 import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import { isNamedBody } from "./cues.ts";
 import { enclosing, type PageText, totals } from "./features.ts";
@@ -104,24 +103,16 @@ export function featuresTogether(page: PageText, chances: number[], weights: Wei
       ...own,
       chance,
       inside: within * 2,
-      insideShort: length < 50 ? within : 0,
       insideLinks: within * (own.links ?? 0),
       articleOutside: is.article ? 1 - within : 0,
       article: +is.article,
       thread: +is.thread,
-      product: +is.product,
-      productLate: is.product ? position : 0,
-      threadLate: is.thread ? position : 0,
       position,
       above,
       below,
-      between: Math.min(above, below),
-      previous: chances[at - 1] ?? 0,
       next: chances[at + 1] ?? 0,
       heads: own.heading ? Math.max(chances[at + 1] ?? 0, below) : 0,
       group: meanIn(group),
-      groupShare: Math.sqrt((likely[group.start] ?? 0) / all),
-      section: meanIn(enclosing(group, group.text * 3)),
       peers: like.likely / like.length,
       peersShare: Math.sqrt(like.likely / all),
       peersCount: Math.log(like.count) / 3,

@@ -23,7 +23,7 @@ export function copyLines(page: PageText, lines: readonly Line[]): ChildNode[] {
     const children = node.children.flatMap((child, at) => {
       if (parts[at]?.length || !isTag(child)) return parts[at] ?? [];
       // A cell keeps the others in their columns, and a block parted the texts on its two sides.
-      if (name === "tr") return [element("td")];
+      if (name === "tr") return [element(child.name)];
       return BLOCKS.has(child.name) && parts[at - 1]?.some((before) => !isTag(before)) ? [element("br")] : [];
     });
     // What was chosen is shown, even if it is folded away until a click.

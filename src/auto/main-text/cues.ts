@@ -3,29 +3,17 @@ import type { Element } from "../../html/tree.ts";
 
 const NAMES = {
   comments: "comment comments commentlist respond disqus discussion replies",
-  reviews: "review reviews testimonial testimonials rating ratings",
   related: "related recommended recommendations similar popular trending recent latest more next prev previous upsell",
-  share: "share sharing social follow sharedaddy",
-  promotion: "newsletter subscribe subscription signup cta promo ad ads advert advertisement banner sponsor callout",
-  byline: "author byline bio meta date time timestamp tags tag category categories published user username avatar",
+  byline:
+    "author authors bio vcard byline meta date time timestamp tags tag category categories published user username avatar",
   menu: "nav navigation navbar menu submenu breadcrumb breadcrumbs pagination pager dropdown toolbar",
   footer: "footer copyright legal disclaimer disclosure",
-  header: "header masthead topbar",
   sidebar: "sidebar aside rail side",
   overlay: "modal popup dialog cookie cookies consent overlay drawer tooltip popover cart login",
-  contents: "toc contents",
   controls: "btn button buttons actions form filter filters facet search controls reactions vote",
   unseen: "hidden hide sr visually screen invisible mobile noprint",
   caption: "caption credit",
-  signature: "signature sig",
-  quote: "quote",
   card: "card cards teaser excerpt carousel slider swiper slide tile",
-  questions: "faq faqs accordion question answer",
-  prose: "prose rich richtext rte markdown wysiwyg description articlebody editor",
-  post: "post entry article message story",
-  content: "content body text main",
-  hero: "hero intro lead summary subtitle",
-  notes: "references footnotes footnote reflist citation",
 };
 const CUE_OF_WORD = new Map(
   Object.entries(NAMES).flatMap(([cue, words]) => words.split(" ").map((word) => [word, cue])),
@@ -36,25 +24,18 @@ const CUE_OF_TAG: Record<string, string> = {
   navigation: "inNav",
   aside: "inAside",
   complementary: "inAside",
-  header: "inHeader",
-  banner: "inHeader",
   footer: "inFooter",
   contentinfo: "inFooter",
   dialog: "overlay",
-  form: "inForm",
   label: "controls",
   button: "controls",
-  figure: "inFigure",
   figcaption: "caption",
-  blockquote: "inQuote",
   table: "inTable",
-  li: "inList",
-  details: "questions",
-  noscript: "inNoscript",
 };
 
 /** A class such as `tag-news` or `has-sidebar` says nothing of what the element is. */
-const INCIDENTAL = /(?:^|\s)(?:tag|category|author|has|with|no|is|text)-(?!bio|box|info|name|card)\S+|\S*[:[]\S*/g;
+const INCIDENTAL =
+  /(?:^|\s)(?:tag|category|author|has|with|no|is|text)-(?!bio|box|info|name|card)\S+|(?<!\S)[^\s:[]*[:[]\S*/g;
 
 export function cuesOf({ name, attribs }: Element): Set<string> {
   const cues = new Set<string>();

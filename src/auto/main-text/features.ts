@@ -1,9 +1,8 @@
 /** What each line of a page shows by itself and by where it stands, before any is judged. */
 import { isText } from "../../html/tree.ts";
-import { looksDated, looksPriced } from "../../layout/cues.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
 import type { Features } from "../ranker.ts";
-import { AFTERWORD, APPEAL, cuesOf, isNamedBody, POINTER } from "./cues.ts";
+import { AFTERWORD, APPEAL, cuesOf, POINTER } from "./cues.ts";
 import { type Line, linesOf } from "./lines.ts";
 
 export interface PageText {
@@ -15,8 +14,8 @@ export interface PageText {
   features: Features[];
   /** By block: a number that it shares with the blocks that the same piece of the template made. */
   places: number[];
-  /** What the page is, of which several may hold. */
-  is: { thread: boolean; article: boolean; product: boolean };
+  /** What the page says that it is. */
+  is: { thread: boolean; article: boolean };
 }
 
 /** By block, the sum of a value over the lines that it holds. */
@@ -49,10 +48,9 @@ export function readText(layout: Layout): PageText {
   const titleAt = layout.title?.start ?? 0;
   const seen = new Map<string, Block>();
   const places = placesOf(layout);
-  let [proseBefore, isAfterword, afterwordEnd] = [0, false, 0];
+  let [isAfterword, afterwordEnd] = [false, 0];
 
-  const features = lines.map((line) => {
-    const { block, text, length, linkLength } = line;
+  const features = lines.map(({ block, text, length, linkLength }) => {
     const around = inherited[block.start] ?? {};
     if (around.heading) {
       isAfterword = length < 60 && AFTERWORD.test(text);
@@ -65,51 +63,35 @@ export function readText(layout: Layout): PageText {
       bias: 1,
       length: Math.log(length) / 4,
       tiny: +(length < 15),
-      long: +(length > 120),
       links: linkLength / length,
       allLink: +(linkLength >= length * 0.95),
       sentence: +SENTENCE_END.test(text.slice(-2)),
-      cutShort: +/(?:…|\.\.\.)\]?(?: ?read more)?$/i.test(text.slice(-15)),
-      dated: +(length < 80 && looksDated(text)),
-      priced: +(length < 80 && looksPriced(text)),
       appeal: +(length < 400 && APPEAL.test(start)),
       pointer: +(length < 150 && POINTER.test(start)),
-      repeated: +(!!twin && length <= SHORT && twin.parent !== block.parent),
+      repeated: +(!!twin && length <= SHORT && !around.heading && twin.parent !== block.parent),
       repeatedLong: +(!!twin && length > SHORT && places[twin.start] !== places[block.start]),
       hidden: +block.hidden,
-      margin: +block.margin,
-      inMain: +block.main,
       outsideMain: +(layout.root.holdsMain && !block.main),
       beforeTitle: +(block.start < titleAt),
-      proseBefore: proseBefore / allProse,
-      atEnd: +(proseBefore > allProse * 0.95),
       afterword: +(isAfterword && block.start < afterwordEnd),
       threadComments: is.thread ? (around.comments ?? 0) : 0,
-      threadDate: +(is.thread && length < 80 && looksDated(text)),
-      productCard: is.article ? 0 : (around.card ?? 0),
     };
     if (!block.hidden && !around.inNav && linkLength < length && !twin) seen.set(text, block);
-    proseBefore += proseOf(line);
     return own;
   });
   return { layout, allLines, lines, features, places, is };
 }
 
 /** By block. A name counts for less the more of the page's prose it covers, since it is then the layout's. */
-function inheritedFeatures({ blocks, title }: Layout, shareOf: (block: Block) => number): Features[] {
+function inheritedFeatures({ blocks }: Layout, shareOf: (block: Block) => number): Features[] {
   const all: Features[] = [];
   for (const block of blocks) {
-    const { element, parent, start, end } = block;
+    const { element, parent } = block;
     const above = all[parent?.start ?? -1] ?? {};
     const own: Features = {};
     for (const cue of cuesOf(element)) own[cue] = 1 - shareOf(block);
-    if (isNamedBody(element)) own.inBody = Math.max(above.inBody ?? 0, shareOf(block) < 0.98 ? shareOf(block) : 0);
     if (block.heading === block) own[element.name === "h1" ? "title" : "heading"] = 1;
     if (element.name === "p") own.paragraph = 1;
-    if (element.name === "pre") own.code = 1;
-    if (element.name === "article") own[shareOf(block) > 0.3 ? "inArticle" : "inSmallArticle"] = 1;
-    if (title && start <= title.start && title.start < end)
-      own.nearTitle = shareOf(block) > 0.2 ? 1 - shareOf(block) : (above.nearTitle ?? 0);
     if (block.children.length > 1 && block.text > 150) own.linksAround = block.linkText / block.text;
     all.push(Object.keys(own).length > 0 ? { ...above, ...own } : above);
   }
@@ -148,6 +130,5 @@ function sortOf({ scripts, blocks }: Layout): PageText["is"] {
   return {
     thread: /DiscussionForum|QAPage/.test(declared) || (isForum && !article),
     article,
-    product: /Product\b/.test(declared),
   };
 }

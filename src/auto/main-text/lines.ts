@@ -19,6 +19,11 @@ const isMedia = ({ name }: Element) => MEDIA.has(name);
 /** The cells of a row make no sense apart, but a row that is longer than this lays out the page. */
 const MOST_IN_ROW = 600;
 
+/** A button that is longer, or a heading, opens a fold of the text and is its title. */
+function isControl({ element, text, images, heading, parent }: Block): boolean {
+  return element.name === "button" && text < 25 && !images && !heading && parent?.heading !== parent;
+}
+
 /** In document order. A picture that stands alone is a line with no text. */
 export function linesOf({ root }: Layout): Line[] {
   const lines: Line[] = [];
@@ -55,6 +60,7 @@ export function linesOf({ root }: Layout): Line[] {
       if (isText(node)) add(node, block, node.data, inLink);
       else if (!isTag(node)) continue;
       else if (isMedia(node)) add(node, block, "", inLink);
+      else if (child && isControl(child)) continue;
       else if (child) visit(child, inLink || (node.name === "a" && "href" in node.attribs), isWhole);
       else if (SILENT.has(node.name)) continue;
       // The layout has no block for what shows no text: a player in its frame, or a space between two words of code.
