@@ -76,7 +76,7 @@ const CASES = {
   ],
   changelog: [
     { "/changelog": "<main><h2>2.0</h2><p>New</p><h2>1.0</h2><p>Old</p></main>" },
-    [{ title: "2.0", description: "<h2>2.0</h2><p>New</p>" }, { title: "1.0" }],
+    [{ title: "2.0", description: "<p>New</p>" }, { title: "1.0" }],
   ],
   links: [
     {

@@ -1,5 +1,6 @@
 /** Counts of views, likes and comments, which tick on while an item stays what it was. */
 import { type AnyNode, type Element, isTag, isText } from "../html/tree.ts";
+import type { Span } from "../model/index.ts";
 
 const COUNTED = `views? viewed visits? hits? reads? plays? downloads? likes? liked hearts? claps? kudos reactions? stars?
   (?:up|down)?votes? points? shares? reposts? retweets? boosts? comments? repl(?:y|ies) responses? answers? discuss
@@ -32,12 +33,27 @@ const LABEL_ALONE = new RegExp(
 
 /** The text without its counters. A line break stands wherever an element began or ended. */
 export function withoutCounters(text: string): string {
+  let kept = "";
+  let from = 0;
+  for (const { start, end } of countsIn(text)) {
+    kept += `${text.slice(from, start)}\n`;
+    from = end;
+  }
+  return (kept + text.slice(from)).replace(LABEL_ALONE, "");
+}
+
+/** Where its counters stand, each with its label. A label without a count may be a category, and is none. */
+export function countersIn(text: string): Span[] {
+  return countsIn(text).map(({ start, end, label }) => ({ start: start - label, end }));
+}
+
+/** Each count with the label after it, or with the length of the one before. */
+function countsIn(text: string): (Span & { label: number })[] {
   const startsAt = (pattern: RegExp, index: number) => {
     pattern.lastIndex = index;
     return pattern.test(text);
   };
-  let kept = "";
-  let from = 0;
+  const counts = [];
   for (const { 0: number, index } of text.matchAll(NUMBER)) {
     const end = index + number.length;
     const ending = [LABEL_AFTER, NOTHING_AFTER].find((pattern) => startsAt(pattern, end));
@@ -45,10 +61,10 @@ export function withoutCounters(text: string): string {
     const before = text.slice(Math.max(0, index - 30), index);
     const isAmbiguous = AMBIGUOUS.test(text.slice(end, ending.lastIndex));
     if (ending === NOTHING_AFTER ? !LABEL_BEFORE.test(before) : isAmbiguous && !NOTHING_BEFORE.test(before)) continue;
-    kept += `${text.slice(from, index)}\n`;
-    from = ending.lastIndex;
+    const label = ending === NOTHING_AFTER ? LABEL_BEFORE.exec(before)?.[0].replace(/^[\d\s\p{P}|]+/u, "") : "";
+    counts.push({ start: index, end: ending.lastIndex, label: label?.length ?? 0 });
   }
-  return (kept + text.slice(from)).replace(LABEL_ALONE, "");
+  return counts;
 }
 
 const BARE_NUMBER = /^\(?\d[\d.,]{0,10}[km]?\)?$/i;

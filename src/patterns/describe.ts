@@ -10,10 +10,21 @@ const PLAIN_ATTRIBUTES = names("alt title width height colspan rowspan start typ
 /** Outside the page these mean nothing, or would be read as a list or table of one. */
 const ROOT_AS_BLOCK = names("html body li dt dd tbody tr td th");
 
-/** Nodes as HTML that stands without its page: URLs absolute, lazy images real, scripts and hidden parts gone. */
-export function describe(nodes: readonly ChildNode[], base: string | undefined): string {
+/**
+ * Nodes as HTML that stands without its page: URLs absolute, lazy images real, scripts and hidden parts gone.
+ * `written` has the HTML of any that are to differ from the page.
+ */
+export function describe(
+  nodes: readonly ChildNode[],
+  base: string | undefined,
+  written?: ReadonlyMap<ChildNode, string>,
+): string {
   let html = "";
   const write = (node: ChildNode, isRoot: boolean, inPre: boolean) => {
+    if (written?.has(node)) {
+      html += written.get(node);
+      return;
+    }
     if (isText(node)) html += escapeText(inPre ? node.data : node.data.replace(/[ \t\n]{2,}/g, " "));
     if (
       !isTag(node) ||

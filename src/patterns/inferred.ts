@@ -1,4 +1,4 @@
-import { inferFields } from "../auto/fields/index.ts";
+import { type Inference, infer } from "../auto/fields/index.ts";
 import { parseFragment } from "../html/parse.ts";
 import { plainTextToHtml } from "../html/plain-text.ts";
 import { foldSpaces, shorten } from "../html/text.ts";
@@ -12,8 +12,8 @@ import { readValue } from "./values.ts";
 
 type Inferred = Record<string, string | undefined>;
 
-const known = new WeakMap<Fragment, Inferred>();
-const asked = new WeakSet<Scope[]>();
+const known = new WeakMap<Fragment, Inference>();
+const asked = { fragment: new WeakSet<Scope[]>(), uncut: new WeakSet<Scope[]>() };
 
 /** The fields that a scope's fragment suggests. Its peers are read along with it, since they vote on what is each one's own. */
 export function inferredFor(scope: Scope, context: Context): Inferred {
@@ -26,17 +26,32 @@ export function inferredFor(scope: Scope, context: Context): Inferred {
       Object.entries(inferFromJson(fragment)).map(([name, part]) => [name, readValue(name, part)]),
     );
   }
+  const { fields, outline, isHeadline } = inferenceOf(scope, "fragment", context);
+  if (fragment === scope.uncut || isHeadline || mail || fragment.page.kind === "text") return { ...fields };
+  // Cutting the title out of the description leaves it the title, with its link.
+  const { title, link } = inferenceOf(scope, "uncut", context).fields;
+  const squeezed = (text: string) => text.replaceAll(" ", "");
+  const rest = squeezed(outline.pieces.map(({ text }) => text).join(""));
+  const isCutOut = title && !rest.includes(squeezed(title)) && !(fields.title && title.includes(fields.title));
+  return isCutOut ? { ...fields, title, link: link ?? fields.link } : { ...fields };
+}
+
+/** What the scope's fragment gives, as it is now or before any cut. */
+export function inferenceOf(scope: Scope, which: "fragment" | "uncut", context: Context): Inference {
+  const fragment = scope[which];
   if (!known.has(fragment)) {
     // After a cut, asking all the peers again for each of them would take quadratic time.
-    const isFirst = scope.peers.length > 0 && !asked.has(scope.peers);
-    asked.add(scope.peers);
-    const fragments = isFirst ? scope.peers.map((peer) => peer.fragment) : [fragment];
-    const members = fragments.map(memberOf);
-    const all = inferFields(members, inferContext(context, fragment.page.base));
-    for (const [index, each] of fragments.entries())
-      known.set(each, { ...all[index], ...(each.page.kind === "text" && byPlace(each, members[index] ?? [])) });
+    const isFirst = scope.peers.length > 0 && !asked[which].has(scope.peers);
+    asked[which].add(scope.peers);
+    const fragments = isFirst ? scope.peers.map((peer) => peer[which]) : [fragment];
+    const all = infer(fragments.map(memberOf), inferContext(context, fragment.page.base));
+    for (const [index, each] of fragments.entries()) {
+      const inference = all[index] as Inference;
+      if (each.page.kind === "text") Object.assign(inference.fields, byPlace(each, inference.outline.nodes));
+      if (!known.has(each)) known.set(each, inference);
+    }
   }
-  return known.get(fragment) ?? {};
+  return known.get(fragment) as Inference;
 }
 
 function memberOf(fragment: Fragment) {
@@ -47,7 +62,7 @@ function memberOf(fragment: Fragment) {
 }
 
 /** In plain text nothing marks a title or a link but its place: they are the first line, and the first address. */
-function byPlace(fragment: Fragment, nodes: ChildNode[]): Inferred {
+function byPlace(fragment: Fragment, nodes: readonly ChildNode[]): Inferred {
   const link = firstElement(nodes, ({ attribs }) => isWebUrl(attribs.href))?.attribs.href;
   const line = sourceOf(fragment)
     .split("\n")

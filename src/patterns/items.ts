@@ -7,8 +7,11 @@ import { contentMasker, maskFields } from "../secrets/mask.ts";
 import { contentOf } from "./content.ts";
 import type { Context } from "./context.ts";
 import { derived, wholeOf } from "./fragment.ts";
+import { inferenceOf } from "./inferred.ts";
 import { allFields, dateFormatOf } from "./item-fields.ts";
+import type { Member } from "./omissions.ts";
 import type { Page } from "./page.ts";
+import { readableDescriptions } from "./readable.ts";
 import { chainOf, isWholeMail, openScope, type Scope } from "./scope.ts";
 import { plainText } from "./values.ts";
 import { runPatterns } from "./walk.ts";
@@ -40,6 +43,7 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
       `"${mask(unread.fields.date ?? "")}" is not read as a date. Say how it is written with format="…".`,
     );
 
+  const descriptions = readableFor(found, dates, context);
   return found.flatMap(({ scope, fields: raw }, index) => {
     const whole = found.length === 1 && isWholeMail(scope, context);
     const date = dates[index];
@@ -59,9 +63,11 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
       pattern && isWebUrl(tidied.link) ? { url: tidied.link, pattern, recipients: mail?.recipients } : undefined;
     const isTitleInferred = !named.includes("title") && !named.includes("description") && !scope.fragment.json;
     const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes };
+    // Rewriting could part a secret, which would then escape its mask.
+    const description = fields.description === raw.description ? descriptions.get(scope) : undefined;
     return [
       {
-        fields,
+        fields: description ? { ...fields, description: mask(description) } : fields,
         content: contentOf({ ...fields, date: date?.iso }, origin, context),
         isGuid: Boolean(fields.id) && (scope.isGiven ? !scope.settled.has("id") : !scope.values.has("id")),
         absoluteDate: date?.absolute ?? false,
@@ -71,4 +77,26 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
       },
     ];
   });
+}
+
+/** The descriptions that no pattern names, for a page's items. Identity goes on seeing the whole fragment. */
+function readableFor(found: readonly { scope: Scope; fields: Fields }[], dates: readonly unknown[], context: Context) {
+  const lists = new Map<Pattern | undefined, Map<Scope, Member>>();
+  for (const [index, { scope, fields }] of found.entries()) {
+    const chain = chainOf(scope);
+    const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
+    const isNamed = (name: string) => chain.some(({ values }) => values.has(name));
+    if (context.document.mail || !chain.every(isOfPage) || isNamed("description")) continue;
+    const { outline, shownDate } = inferenceOf(scope, "fragment", context);
+    if (outline.parts[0]?.element.name === "meta") continue;
+    const date = dates[index] ? (isNamed("date") ? fields.date : shownDate) : undefined;
+    const list = lists.get(scope.pattern) ?? new Map();
+    lists.set(scope.pattern, list.set(scope, { outline, fields, date, base: scope.fragment.page.base }));
+  }
+  const descriptions = new Map<Scope, string | undefined>();
+  for (const list of lists.values()) {
+    const all = readableDescriptions([...list.values()]);
+    for (const [index, scope] of [...list.keys()].entries()) descriptions.set(scope, all[index]);
+  }
+  return descriptions;
 }

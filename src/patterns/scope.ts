@@ -10,6 +10,7 @@ export interface Scope {
   parent?: Scope;
   /** Less what was cut from it. */
   fragment: Fragment;
+  uncut: Fragment;
   /** All the matches of its pattern, which inference compares. */
   peers: Scope[];
   /** URLs and dates are as written. An empty value means that there is none, and none is inferred. */
@@ -34,6 +35,7 @@ export function openScope(
     pattern,
     parent,
     fragment,
+    uncut: fragment,
     peers: [],
     values: new Map(),
     categories: [],

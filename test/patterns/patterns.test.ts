@@ -118,7 +118,7 @@ describe("nesting", () => {
       page,
       '<item css="li"><section css=".by"><field name="author" css="i"/><cut css="u"/></section></item>',
     );
-    expect(item).toMatchObject({ author: "Ann", description: "<h2>Title</h2><p><i>Ann</i></p><p><i>not Ann</i></p>" });
+    expect(item).toMatchObject({ author: "Ann", description: "<p><i>not Ann</i></p>" });
   });
 
   test("choose takes the first child that finds anything", async () => {

@@ -68,7 +68,7 @@ describe("keyword", () => {
 describe("clean", () => {
   test.each([
     ['<p onclick="x()" style="color:red" class="a">a<script>b</script><style>c</style></p>', "<p>a</p>"],
-    ['<a href=" java\nscript:x()">a</a><a href="data:text/html,x">b</a>', "<p>ab</p>"],
+    ['<a href=" java\nscript:x()">a</a><a href="data:text/html,x">b</a>', "<p>a b</p>"],
     [
       'a<span hidden>b</span><i style="DISPLAY: none">c</i><div style="max-height:0;overflow:hidden">d</div>',
       "<p>a</p>",

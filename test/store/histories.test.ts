@@ -52,7 +52,7 @@ test("over a page's history, every post arrives once", async () => {
       for (const { number } of posts) shown.add(number);
       await serve(pageOf(posts, site, time));
     }
-    const arrived = home.items().map(({ description }) => Number(/#(\d+)#/.exec(description)[1]));
+    const arrived = home.items().map(({ title, description }) => Number(/#(\d+)#/.exec(title + description)[1]));
     expect(arrived.sort()).toEqual([...shown].sort());
   });
   await fc.assert(property, seeded(80));

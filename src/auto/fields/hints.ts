@@ -18,6 +18,9 @@ export const Hint = {
   /** Text for screen readers, icon fonts and badges, which is no part of a title even inside one. */
   trimming: 1 << 10,
   icon: 1 << 11,
+  button: 1 << 12,
+  /** Trimming that the page does not show as words. */
+  unseen: 1 << 13,
 } as const;
 
 const VOCABULARY: [number, string][] = [
@@ -35,6 +38,7 @@ const VOCABULARY: [number, string][] = [
   ],
   [Hint.summary, "summary excerpt description desc abstract snippet dek standfirst subtitle subheading subheadline"],
   [Hint.trimming, "badge"],
+  [Hint.button, "btn button cta readmore more compare wishlist quickview quickshop"],
   [Hint.icon, "icon icons avatar gravatar emoji smiley favicon flag badge sticker rating stars"],
 ];
 const WORDS = new Map<string, number>();
@@ -50,14 +54,15 @@ const STATE = /^(?:has|no|is|with|without|justify|items|self|text|col|align|floa
 const hintsInNames = memo((list: string): number => {
   let hints = 0;
   for (const name of list.split(/\s+/)) {
-    if (UNSEEN.test(name) || (name === "hidden" && !list.includes(":"))) hints |= Hint.trimming;
+    if (UNSEEN.test(name)) hints |= Hint.trimming | Hint.unseen;
+    if (name === "hidden" && !list.includes(":")) hints |= Hint.trimming;
     if (PROMINENT.test(name)) hints |= Hint.bold;
     if (STATE.test(name)) continue;
     const words = name.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
     // In "category-list__link" the block is the list, and only the rest describes this element.
     const block = words.indexOf("__");
     const own = hintsInWords(words.slice(block + 1));
-    hints |= own || hintsInWords(words) & (Hint.title | Hint.date);
+    hints |= own & ~Hint.button ? own : own | (hintsInWords(words) & (Hint.title | Hint.date));
   }
   return hints;
 });
@@ -75,7 +80,8 @@ const BY_TAG = new Map<string, number>([
   ...["b", "strong", "dt", "th", "summary", "header"].map((name) => [name, Hint.bold] as const),
   ["time", Hint.date],
   ["relative-time", Hint.date],
-  ["button", Hint.aside],
+  ["button", Hint.aside | Hint.button],
+  ["label", Hint.button],
   ["rt", Hint.trimming],
 ]);
 

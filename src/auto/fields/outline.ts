@@ -1,4 +1,14 @@
-import { BLOCKS, type ChildNode, closest, type Element, isHidden, isTag, isText, SILENT } from "../../html/tree.ts";
+import {
+  BLOCKS,
+  type ChildNode,
+  closest,
+  type Element,
+  isHidden,
+  isTag,
+  isText,
+  SILENT,
+  type Text,
+} from "../../html/tree.ts";
 import { Hint, hintsOf } from "./hints.ts";
 import { type Slot, slotIn } from "./slots.ts";
 
@@ -24,6 +34,7 @@ export interface Part extends Range {
 
 /** A text node that a reader sees, folded. */
 export interface Piece {
+  node: Text;
   text: string;
   /** What separates it from the piece before. */
   gap: "" | " " | "\n";
@@ -56,7 +67,8 @@ export function outlineOf(nodes: readonly ChildNode[], slot: Slot): Outline {
   let line: Range = { from: 0, to: 0 };
   let offset = 0;
 
-  const addText = (data: string, part: Part | undefined) => {
+  const addText = (node: Text, part: Part | undefined) => {
+    const { data } = node;
     const text = data.trim();
     const folded = NEEDS_FOLDING.test(text) ? text.replace(/[\s\u200b]+/g, " ").trim() : text;
     if (data && (!folded || data[0] !== text[0])) gap ||= " ";
@@ -65,14 +77,14 @@ export function outlineOf(nodes: readonly ChildNode[], slot: Slot): Outline {
       line = { from: pieces.length, to: 0 };
       lines.push(line);
     }
-    line.to = pieces.push({ text: folded, gap, part, line, offset });
+    line.to = pieces.push({ node, text: folded, gap, part, line, offset });
     offset += folded.length;
     if (part && !part.hasText) part.hasText = isWordy(folded);
     gap = data.at(-1) === text.at(-1) ? "" : " ";
   };
 
   const visit = (node: ChildNode, parent: Part | undefined, isSeen: boolean) => {
-    if (isText(node) && isSeen) addText(node.data, parent);
+    if (isText(node) && isSeen) addText(node, parent);
     if (!isTag(node) || parts.length >= MOST_PARTS || SILENT.has(node.name)) return;
     const breaks = node.name === "br" || BLOCKS.has(node.name);
     if (breaks) gap = "\n";

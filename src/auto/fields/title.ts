@@ -97,6 +97,11 @@ export function inferTitles(outlines: readonly Outline[], linked: readonly Linke
   );
 }
 
+export function isHeadline(outline: Outline, title: Title | undefined): boolean {
+  if (!title || title.kind === "label" || !outline.pieces[title.from]?.part?.link) return false;
+  return (hintsThroughout(outline, title) & (Hint.heading | Hint.title)) > 0;
+}
+
 /** What the item's links and pictures are called in their attributes. */
 function labelsOf({ parts }: Outline, { own, links }: Linked = { links: [] }): string[] {
   const labels: string[] = [];

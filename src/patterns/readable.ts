@@ -1,0 +1,84 @@
+/** The description of a page's item where no pattern names one: its picture, then its own text. */
+import { Hint } from "../auto/fields/hints.ts";
+import { lengthOf, type Outline, type Part, type Piece } from "../auto/fields/outline.ts";
+import { sharing } from "../auto/fields/vote.ts";
+import { escapeText } from "../html/escape.ts";
+import { imageSource } from "../html/images.ts";
+import { type ChildNode, closest, names } from "../html/tree.ts";
+import { absolute } from "../layout/targets.ts";
+import { describe } from "./describe.ts";
+import { type Member, type Omissions, omissionsOf, startOf } from "./omissions.ts";
+
+/**
+ * What is left out is collapsed, not deleted. Cleaning drops it on the way out, while rules, scripts and `changes`
+ * still find every word of the fragment, and identity every link.
+ */
+const collapsed = (text: string) => `<span style="max-height:0;overflow:hidden">${escapeText(text)}</span>`;
+
+/** In a longer text, a picture belongs where it stands. */
+const LONGEST_TEASER = 800;
+
+/** The descriptions of one list's items, as HTML. */
+export function readableDescriptions(members: readonly Member[]): string[] {
+  const omissions = omissionsOf(members);
+  const pictures = members.map(picturesOf);
+  const shared = sharing(pictures, ({ url }) => url);
+  return members.map(({ outline, fields, base }, index) => {
+    const written = rewrittenText(outline, omissions[index] as Omissions);
+    const isTeaser = lengthOf(outline, { from: 0, to: outline.pieces.length }) <= LONGEST_TEASER;
+    const seen = new Set<string>();
+    let lead = "";
+    for (const { part, url } of pictures[index] ?? []) {
+      const isOwn = url === fields.image;
+      const isOrnament = !isOwn && (shared(url) >= 0.5 || (part.within & (Hint.author | Hint.icon)) > 0);
+      const leads = isOwn && isTeaser && part.from > 0 && !closest(part.element, ({ name }) => name === "figure");
+      if (leads && !seen.has(url)) lead = `<p>${describe([part.element], base)}</p>`;
+      if (leads || ((isOrnament || seen.has(url)) && !isInText(outline, part))) written.set(part.element, "");
+      seen.add(url);
+    }
+    return lead + describe(outline.nodes, base, written);
+  });
+}
+
+function picturesOf({ outline, base }: Member): { part: Part; url: string }[] {
+  return outline.parts.flatMap((part) => {
+    const source = part.element.name === "img" && imageSource(part.element);
+    return source ? { part, url: absolute(source, base) } : [];
+  });
+}
+
+/** As an emoji or a formula is. */
+function isInText({ pieces }: Outline, { from, parent }: Part): boolean {
+  const before = pieces[from - 1];
+  return before !== undefined && before.part === parent && before.text.length > 20;
+}
+
+const VERBATIM = names("pre code kbd samp");
+
+/** The HTML of each text that loses words, or needs a space before it. */
+function rewrittenText(outline: Outline, { text, reasons }: Omissions): Map<ChildNode, string> {
+  const written = new Map<ChildNode, string>();
+  outline.pieces.forEach((piece, index) => {
+    const start = startOf(outline, index);
+    const end = start + piece.text.length;
+    const isGlued = isGluedTo(outline.pieces[index - 1], piece, index);
+    if (!isGlued && !reasons.subarray(start, end).some(Boolean)) return;
+    if (closest(piece.node, ({ name }) => name === "pre" || (isGlued && VERBATIM.has(name)))) return;
+    let html = isGlued || /^\s/.test(piece.node.data) ? " " : "";
+    for (let from = start, to = start; from < end; from = to) {
+      while (to < end && !reasons[to] === !reasons[from]) to++;
+      html += (reasons[from] ? collapsed : escapeText)(text.slice(from, to));
+    }
+    written.set(piece.node, /\s/.test(piece.node.data.slice(-1)) ? `${html} ` : html);
+  });
+  return written;
+}
+
+/** Two boxes that only the style sheet keeps apart. Emphasis within a word, and the parts of a price, are none. */
+function isGluedTo(before: Piece | undefined, { gap, part, text }: Piece, index: number): boolean {
+  if (gap || !before?.part || before.part.to > index || !part || part.from < index) return false;
+  if (/^su[bp]$/.test(part.element.name) || /^\p{Lu}\p{Ll}$/u.test(before.text + text[0])) return false;
+  const isFigure = /^\d/.test(text) && /(?:\d[.,:]|^[.,:\-+#])$/.test(before.text.slice(-2));
+  const opens = /[(["“‘'@#/]$/.test(before.text.slice(-1)) || /^\p{Lu}{0,3}\p{Sc}$/u.test(before.text);
+  return !isFigure && !opens && !/^[.,:;!?)\]”’'%/]/.test(text);
+}

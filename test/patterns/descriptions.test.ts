@@ -1,0 +1,119 @@
+import { describe, expect, test } from "vitest";
+import { scrape } from "../../src/index.ts";
+import { list, SITE, TITLES } from "../auto/fields/lists.ts";
+import { watchedSite } from "../support/watched-site.ts";
+
+const HEADING = '<h2><a href="/p/{n}">TITLE</a></h2>';
+const run = (page: string, definition = '<item css=".i"/>') =>
+  scrape({ page, url: `${SITE}/list` }, { definition, timezone: "UTC" });
+const cards = (body: string) => list(`<div class="i">${body}</div>`);
+const described = async (body: string) => (await run(cards(body)))[0]?.description?.replaceAll(SITE, "");
+
+describe("a description that no pattern names", () => {
+  test.each([
+    ["the title", ""],
+    [
+      "a byline",
+      '<p>Posted by <a href="/author/{n}">Ann Lee</a> on <time datetime="2024-03-0{n}">{n} March</time></p>',
+    ],
+    ["a labelled date", "<dl><dt>Datum:</dt><dd>0{n}.03.2024</dd></dl>"],
+    ["Read more", '<a href="/p/{n}">Read more »</a>'],
+    ["a button in any language", '<a href="/p/{n}">Soma zaidi</a> | <a href="/kikapu?id={n}">Weka kikapuni</a>'],
+    ["counters", '<p>1{n} views · Likes: {n}</p><span class="like-count">{n}7</span>'],
+    ["an icon", '<img src="/clock.png"><i class="material-icons">schedule</i>'],
+  ])("is none where there is only %s", async (_, rest) => {
+    expect(await described(HEADING + rest)).toBeUndefined();
+  });
+
+  test.each([
+    ["a price", "<span>$</span><span>1{n}</span><span>.</span><span>99</span>", "<p>$11.99</p>"],
+    ["labels, apart", "<span>Sponsored</span><span>Berlin</span>", "<p>Sponsored Berlin</p>"],
+    ["a tag that all have", '<a href="/tag/news">News</a>', '<p><a href="/tag/news">News</a></p>'],
+    ["a discussion", '<a href="/talk/{n}">{n}2 comments</a>', '<p><a href="/talk/1">12 comments</a></p>'],
+    ["a file", '<a href="/f/{n}.pdf">Full text</a>', '<p><a href="/f/1.pdf">Full text</a></p>'],
+    ["what stands between omissions", "<p>{n} March 2024 | Hall {n} | {n}0 views</p>", "<p>Hall 1</p>"],
+    ["a teaser", '<p>It was day {n} when… <a href="/p/{n}">more</a></p>', "<p>It was day 1 when…</p>"],
+    ["a span of days", "<p>{n} March 2024 – 9 March 2024</p>", "<p>1 March 2024 – 9 March 2024</p>"],
+    [
+      "a date in a sentence",
+      "<time>{n} March 2024</time><p>We met on {n} March 2024 and talked it all over.</p>",
+      "<p>We met on 1 March 2024 and talked it all over.</p>",
+    ],
+    [
+      "a post's structure",
+      "<p>Step {n}.</p><ul><li>a</li></ul><pre><b>x</b><i>y</i>\n  z</pre>",
+      "<p>Step 1.</p><ul><li>a</li></ul><pre><b>x</b><i>y</i>\n  z</pre>",
+    ],
+  ])("keeps %s", async (_, rest, description) => {
+    expect(await described(HEADING + rest)).toBe(description);
+  });
+
+  test("keeps a title that begins a sentence", async () => {
+    expect(await described('<a href="/p/{n}">TITLE</a>, says report {n}.')).toBe(
+      `<p><a href="/p/1">${TITLES[0]}</a>, says report 1.</p>`,
+    );
+  });
+
+  test("begins with the picture", async () => {
+    expect(await described(`${HEADING}<p>Text {n}</p><img src="/{n}.jpg">`)).toMatch(
+      /^<p><img src="\/1.jpg"[^>]*><\/p><p>Text 1<\/p>$/,
+    );
+  });
+
+  test("does without a title that a pattern names", async () => {
+    const [item] = await run(
+      cards("<p>Hall {n}</p><p><u>TITLE</u></p>"),
+      '<item css=".i"><field name="title" css="u"/></item>',
+    );
+    expect(item).toMatchObject({ title: TITLES[0], description: "<p>Hall 1</p>" });
+  });
+});
+
+describe("what a description leaves out", () => {
+  const page = cards(`${HEADING}<p>by <a href="/author/{n}">Ann {n}</a> · {n}00 points</p>`);
+
+  test.each(['<include regex="\\b200 points"/>', "<include>by Ann 2</include>"])("is seen by %s", async (rule) => {
+    const items = await run(page, `<item css=".i"/>${rule}`);
+    expect(items.map(({ title, description }) => [title, description])).toEqual([[TITLES[1], undefined]]);
+  });
+
+  test("is seen by from", async () => {
+    const [item] = await run(page, '<item css=".i"><field name="n" from="description" regex="(\\d+) points"/></item>');
+    expect(item?.n).toBe("100");
+  });
+
+  test("is seen by changes", async () => {
+    const { serve, guids } = await watchedSite({ body: '<item css=".i"/>', attributes: 'changes="description"' });
+    await serve(page);
+    await serve(page.replace("200 points", "250 points"));
+    expect(guids()).toHaveLength(4);
+  });
+
+  test('stays with <field name="description"/>, also over siblings', async () => {
+    const definition = '<item css="h2" until="next"><field name="description"/></item>';
+    const [item] = await run("<h2>2.0</h2><p>New</p><h2>1.0</h2><p>Old</p>", definition);
+    expect(item).toMatchObject({ title: "2.0", description: "<h2>2.0</h2><p>New</p>" });
+  });
+});
+
+describe("a cut", () => {
+  const cut = async (body: string, css: string) =>
+    (await run(cards(body), `<item css=".i"><cut css="${css}"/></item>`))[0];
+
+  test("of the title leaves the title and its link", async () => {
+    expect(await cut(`${HEADING}<p>Text {n}</p>`, "h2")).toEqual({
+      title: TITLES[0],
+      link: `${SITE}/p/1`,
+      description: "<p>Text 1</p>",
+    });
+  });
+
+  test("of a part of the title shortens it", async () => {
+    expect((await cut("<h2>TITLE <u>hot {n}</u></h2><p>Text {n}</p>", "u"))?.title).toBe(TITLES[0]);
+  });
+
+  test("of an advert's heading gives the item's own", async () => {
+    const advert = '<h1 class="title"><a href="/buy-our-fine-soap-{n}">Buy our fine soap, number {n}</a></h1>';
+    expect(await cut(advert + HEADING, "h1")).toMatchObject({ title: TITLES[0], link: `${SITE}/p/1` });
+  });
+});
