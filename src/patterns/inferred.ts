@@ -1,4 +1,5 @@
-import { type Inference, infer } from "../auto/fields/index.ts";
+import { type Inference, infer, RANKED, reasonsFor } from "../auto/fields/index.ts";
+import { isHeadline } from "../auto/fields/title.ts";
 import { parseFragment } from "../html/parse.ts";
 import { plainTextToHtml } from "../html/plain-text.ts";
 import { foldSpaces, shorten } from "../html/text.ts";
@@ -7,7 +8,7 @@ import { isWebUrl } from "../html/url.ts";
 import { type Context, inferContext } from "./context.ts";
 import { type Fragment, nodesOf, sourceOf } from "./fragment.ts";
 import { inferFromJson } from "./json-items.ts";
-import { isWholeMail, type Scope } from "./scope.ts";
+import { chainOf, isWholeMail, type Scope } from "./scope.ts";
 import { readValue } from "./values.ts";
 
 type Inferred = Record<string, string | undefined>;
@@ -26,8 +27,9 @@ export function inferredFor(scope: Scope, context: Context): Inferred {
       Object.entries(inferFromJson(fragment)).map(([name, part]) => [name, readValue(name, part)]),
     );
   }
-  const { fields, outline, isHeadline } = inferenceOf(scope, "fragment", context);
-  if (fragment === scope.uncut || isHeadline || mail || fragment.page.kind === "text") return { ...fields };
+  const { fields, outline, title: choice } = inferenceOf(scope, "fragment", context);
+  if (fragment === scope.uncut || isHeadline(outline, choice.chosen) || mail || fragment.page.kind === "text")
+    return { ...fields };
   // Cutting the title out of the description leaves it the title, with its link.
   const { title, link } = inferenceOf(scope, "uncut", context).fields;
   const squeezed = (text: string) => text.replaceAll(" ", "");
@@ -45,6 +47,7 @@ export function inferenceOf(scope: Scope, which: "fragment" | "uncut", context: 
     asked[which].add(scope.peers);
     const fragments = isFirst ? scope.peers.map((peer) => peer[which]) : [fragment];
     const all = infer(fragments.map(memberOf), inferContext(context, fragment.page.base));
+    if (isFirst && which === "fragment" && fragment.page.kind !== "text") explain(all, scope, context);
     for (const [index, each] of fragments.entries()) {
       const inference = all[index] as Inference;
       if (each.page.kind === "text") Object.assign(inference.fields, byPlace(each, inference.outline.nodes));
@@ -52,6 +55,15 @@ export function inferenceOf(scope: Scope, which: "fragment" | "uncut", context: 
     }
   }
   return known.get(fragment) as Inference;
+}
+
+function explain(list: readonly Inference[], scope: Scope, { tracer, document }: Context): void {
+  if (!tracer || !scope.pattern) return;
+  for (const name of RANKED) {
+    const isNamed = chainOf(scope).some(({ values }) => values.has(name)) || (name === "date" && document.mail);
+    const reasons = isNamed ? undefined : reasonsFor(name, list);
+    if (reasons) tracer.note(scope.pattern, `inferred ${name}: ${reasons}`);
+  }
 }
 
 function memberOf(fragment: Fragment) {

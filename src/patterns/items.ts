@@ -87,9 +87,9 @@ function readableFor(found: readonly { scope: Scope; fields: Fields }[], dates: 
     const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
     const isNamed = (name: string) => chain.some(({ values }) => values.has(name));
     if (context.document.mail || !chain.every(isOfPage) || isNamed("description")) continue;
-    const { outline, shownDate } = inferenceOf(scope, "fragment", context);
+    const { outline, date: shown } = inferenceOf(scope, "fragment", context);
     if (outline.parts[0]?.element.name === "meta") continue;
-    const date = dates[index] ? (isNamed("date") ? fields.date : shownDate) : undefined;
+    const date = dates[index] ? (isNamed("date") ? fields.date : shown.chosen?.text) : undefined;
     const list = lists.get(scope.pattern) ?? new Map();
     lists.set(scope.pattern, list.set(scope, { outline, fields, date, base: scope.fragment.page.base }));
   }

@@ -90,11 +90,9 @@ function omitTitle(draft: Draft): void {
     const run = isTitle ? pieces.slice(from, to) : [];
     const isOneLink = run.every(({ part }) => part?.link === run[0]?.part?.link);
     const holdsLink = !isOneLink && run.some(({ part }) => part?.link && urlOf(part.link, base) !== fields.link);
-    const next = pieces[to];
-    const runsOn = next && next.gap !== "\n" && isBeside(next, to) && /^(?:,? ?\p{Ll}|['’]s )/u.test(next.text);
-    if (isTitle && !holdsLink && !(runsOn && !BYLINE.test(next.text)) && !isInProse(outline, { from, to }))
+    if (isTitle && !holdsLink && !opensASentence(outline, to) && !isInProse(outline, { from, to }))
       for (let at = from; at < to; at++) {
-        const isBadge = !title.includes(pieces[at]?.text.replace(ELLIPSIS, "") ?? "");
+        const isBadge = !title.toLowerCase().includes(pieces[at]?.text.replace(ELLIPSIS, "").toLowerCase() ?? "");
         if (!isBadge) omitPieces(draft, { from: at, to: at + 1 }, Reason.title);
       }
     isFound ||= isTitle;
@@ -103,8 +101,13 @@ function omitTitle(draft: Draft): void {
   if (!isFound) omitPhrase(draft, title, Reason.title);
 }
 
-/** Whether the piece's element also holds the piece before it, as a sentence does its link. */
-const isBeside = ({ part }: Piece, index: number) => !part || part.from < index;
+/** Whether a sentence runs on at this piece, from the link or the emphasis before it. */
+function opensASentence(outline: Outline, from: number): boolean {
+  const next = outline.pieces[from];
+  if (!next || next.gap === "\n" || (next.part && next.part.from >= from)) return false;
+  const rest = textIn(outline, { from, to: next.line.to });
+  return /^(?:,? ?\p{Ll}|['’]s )/u.test(rest) && !BYLINE.test(rest) && (rest.length > 30 || /[.!?]$/.test(rest));
+}
 
 const ELLIPSIS = / ?(?:\.{2,}|…+)$/;
 const BYLINE = /^,? ?(?:by|von|par|por|door|posted|published)\b/;
@@ -114,7 +117,8 @@ function spelling(title: string, pieces: readonly Piece[], from: number): { to: 
   let [at, to] = [0, from];
   for (; at < title.length && to < pieces.length; to++) {
     const { text, part } = pieces[to] as Piece;
-    if (title.startsWith(text, at)) at += text.length + Number(title[at + text.length] === " ");
+    if (text.length <= title.length - at && title.slice(at, at + text.length).toLowerCase() === text.toLowerCase())
+      at += text.length + Number(title[at + text.length] === " ");
     else if (text[0] === title[at] && text.length > 12 && ELLIPSIS.test(text.slice(-4)))
       return { to: to + 1, isTitle: title.startsWith(text.replace(ELLIPSIS, ""), at) };
     else if (at === 0 || !((part?.within ?? 0) & (Hint.trimming | Hint.date))) break;
@@ -189,34 +193,43 @@ function omitCounters(draft: Draft): void {
   });
 }
 
-/** What a reader may want besides the item itself. */
-const WORTH_A_LINK = /comment|discuss|thread|forum|\bpdf\b|\.(?:docx?|xlsx?|epub|zip|gz|mp[34]|torrent)\b|^magnet:/i;
-
 function omitButtons(draft: Draft): void {
-  const { outline, fields, base, shared } = draft;
+  const { outline } = draft;
   outline.pieces.forEach((piece, from) => {
-    const { text, part, line } = piece;
-    if (!part || text.length > LONGEST_LABEL) return;
-    const range = { from, to: from + 1 };
-    const isRepeated = shared(labelKey(piece)) >= MOST_ITEMS;
-    const url = urlOf(part.link, base);
-    const isOwn = url !== undefined && url.split("#")[0] === fields.link?.split("#")[0];
-    const isButton = () => {
-      if (part.within & Hint.unseen) return !/\d/.test(text);
-      if (!part.link) return part.within & Hint.button && (isRepeated || READ_MORE.test(text)) && !/\d/.test(text);
-      if (url && url !== fields.link && (COMMENTS.test(text) || (!isOwn && WORTH_A_LINK.test(url)))) return false;
-      if (READ_MORE.test(text) && (isOwn || isRepeated)) return true;
-      if (/[\d\p{Sc}]/u.test(text)) return false;
-      if (!url) return isRepeated || part.within & Hint.button;
-      // In a card that is all one link, what the items repeat may be any label.
-      if (part.link.to - part.link.from > 2) return isRepeated && part.within & Hint.button;
-      if (part.within & Hint.button && isOwn) return true;
-      return isRepeated && (part.within & Hint.button || shared(`${url} ${text}`) === 0);
-    };
-    const isMidSentence = line.to > (part.link ?? part).to + 1 || /^\p{L}/u.test(outline.pieces[from + 1]?.text ?? "");
-    if (isButton() && !(isMidSentence && line.to > from + 1 && isInProse(outline, part.link ?? part)))
-      omitPieces(draft, range, Reason.button);
+    const { part, line } = piece;
+    if (!part || !isButton(piece, part, draft)) return;
+    const box = part.link ?? part;
+    const isFollowed = line.to > box.to + 1 || (line.to > box.to && /^\p{L}/u.test(outline.pieces[box.to]?.text ?? ""));
+    if (!(isFollowed && isInProse(outline, box))) omitPieces(draft, { from, to: from + 1 }, Reason.button);
   });
+}
+
+const DISCUSSION = /comment|dis[ck]uss|thread|forum|topic/i;
+const FILE = /\bpdf\b|\.(?:docx?|xlsx?|epub|zip|gz|mp[34]|torrent)\b|^magnet:/i;
+
+function isButton(piece: Piece, { link, within }: Part, { fields, base, shared }: Draft): boolean {
+  const { title = "", link: own = "" } = fields;
+  // Screen readers are told "Read more about" and the title.
+  const isAboutTitle = title.length > 12 && piece.text.length > title.length && piece.text.includes(title);
+  const text = isAboutTitle ? piece.text.replace(title, "").trim() : piece.text;
+  if (text.length > LONGEST_LABEL) return false;
+  const hasFigures = /[\d\p{Sc}]/u.test(text);
+  if (within & Hint.unseen) return !hasFigures;
+  const isRepeated = shared(labelKey(piece)) >= MOST_ITEMS;
+  const isStyled = (within & Hint.button) > 0;
+  if (!link) return isStyled && !hasFigures && (isRepeated || READ_MORE.test(text));
+
+  const url = urlOf(link, base);
+  if (!url) return !hasFigures && (isRepeated || isStyled);
+  const isOwn = url.split("#")[0] === own.split("#")[0];
+  if (url !== own && COMMENTS.test(text)) return false;
+  if (!isOwn && (FILE.test(url) || (DISCUSSION.test(`${url} ${text}`) && !DISCUSSION.test(own)))) return false;
+  if (READ_MORE.test(text) && (isOwn || isRepeated)) return true;
+  // Such as "12 reviews", which leads to a part of the item's page.
+  if (hasFigures) return isOwn && url !== own && /^\(?\d+ \p{L}+\)?$/u.test(text);
+  // In a card that is all one link, what the items repeat may be any label.
+  if (link.to - link.from > 2) return isRepeated && isStyled;
+  return (isOwn && isStyled) || (isRepeated && (isStyled || shared(`${url} ${text}`) < MOST_ITEMS / 2));
 }
 
 const SEPARATORS = /[\s|·•,;:/\\»«›>→\-–—]/;
@@ -228,7 +241,7 @@ function omitLeftovers(draft: Draft): void {
   outline.pieces.forEach((piece, index) => {
     const start = startOf(outline, index);
     const end = start + piece.text.length;
-    const next = reasons[end + 1];
+    const next = reasons[end + 1] ?? Reason.leftover;
     if (next && piece.text.length <= LONGEST_LABEL && !reasons[start] && shared(labelKey(piece)) >= MOST_ITEMS) {
       const isInline = piece.line.to > index + 1 && (piece.part?.to ?? Number.POSITIVE_INFINITY) > index + 1;
       const isLabel =

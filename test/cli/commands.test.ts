@@ -116,7 +116,7 @@ describe("preview", () => {
   test("shows items in three forms, explains them, and stores nothing", async () => {
     const home = makeHome(FEED, FILES);
     expect(await json(home, "preview f --json --explain")).toEqual([
-      { title: "A", link: "https://example.org/posts/A", description: expect.any(String) },
+      { title: "A", link: "https://example.org/posts/A" },
     ]);
     expect(itemsOf((await home.cli("preview f --rss")).stdout)).toMatchObject([{ title: "A" }]);
     const { stdout } = await home.cli("preview f --explain");

@@ -18,6 +18,7 @@ describe("a description that no pattern names", () => {
     ],
     ["a labelled date", "<dl><dt>Datum:</dt><dd>0{n}.03.2024</dd></dl>"],
     ["Read more", '<a href="/p/{n}">Read more »</a>'],
+    ["Read more about it", '<a href="/p/{n}">Read more<span class="sr-only"> about TITLE</span></a>'],
     ["a button in any language", '<a href="/p/{n}">Soma zaidi</a> | <a href="/kikapu?id={n}">Weka kikapuni</a>'],
     ["counters", '<p>1{n} views · Likes: {n}</p><span class="like-count">{n}7</span>'],
     ["an icon", '<img src="/clock.png"><i class="material-icons">schedule</i>'],

@@ -69,7 +69,7 @@ function inAttributes(outline: Outline, part: Part, language: string | undefined
     if (!reading || ((reading.vague || source === "tooltip") && !hasYear(reading))) return undefined;
     if (source === "tooltip" && text.length - (reading.end - reading.start) > 16) return undefined;
     const { slot, within: hints, from: position } = part;
-    return { text, reading, source, part, slot, hints, position, before: "", after: "", score: 0 };
+    return { text, reading, source, part, slot, hints, position, before: "", after: "", features: {} };
   };
   for (const key in attribs) {
     const date = STAMPS.includes(key) || (stated && key === "content") ? read("attribute", attribs[key]) : undefined;
@@ -97,7 +97,7 @@ function inText(outline: Outline, range: Range, source: Dated["source"], languag
       position: range.from + index,
       before: line.slice(Math.max(all[nth - 1]?.end ?? 0, isOwnElement ? start - 16 : 0), start),
       after: isOwnElement ? "" : line.slice(end),
-      score: 0,
+      features: {},
     };
   });
   if (pieces.length === 1) return dates;

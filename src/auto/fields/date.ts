@@ -1,11 +1,12 @@
 import { hasYear, isRelative } from "../../dates/reading.ts";
+import type { Weights } from "../ranker.ts";
 import { type Dated, datesIn } from "./date-candidates.ts";
 import { Hint } from "./hints.ts";
 import { columnHeader, type Occasion, occasionIn } from "./labels.ts";
 import { isWordy, type Outline } from "./outline.ts";
 import type { Slot } from "./slots.ts";
 import type { Title } from "./title-candidates.ts";
-import { elect, scorer } from "./vote.ts";
+import { type Choice, elect, measurer } from "./vote.ts";
 
 /** Words that run up to the date, or on from it, with no punctuation between. */
 function isInSentence({ before, after, source }: Dated): boolean {
@@ -24,27 +25,29 @@ function isMereWord({ reading, text, source, hints, occasion, before, after }: D
   );
 }
 
-const score = scorer<Dated>({
-  forMachines: [2.5, ({ source }) => source === "attribute"],
-  calledADate: [2, ({ hints }) => (hints & Hint.date) > 0],
-  ofPublication: [1.5, ({ occasion }) => occasion === "publication"],
-  withAYear: [2.2, ({ reading }) => hasYear(reading)],
-  withATime: [0.3, ({ reading }) => reading.clock !== undefined],
-  standsAlone: [1, ({ before, after }) => before.length + after.length < 20],
-  early: [1, ({ position }) => 1 / (1 + position / 4)],
-  ofARevision: [-1.5, ({ occasion }) => occasion === "revision"],
-  vague: [-1.5, ({ reading, source }) => reading.vague === true && source !== "attribute"],
-  inTheTitle: [-2.2, ({ source }) => source === "title"],
-  inASummary: [-1, ({ hints }) => (hints & Hint.summary) > 0],
-  inASentence: [-4, isInSentence],
-  aMereWord: [-5, isMereWord],
+const featuresOf = measurer<Dated>({
+  forMachines: ({ source }) => source === "attribute",
+  calledADate: ({ hints }) => (hints & Hint.date) > 0,
+  ofPublication: ({ occasion }) => occasion === "publication",
+  withAYear: ({ reading }) => hasYear(reading),
+  standsAlone: ({ before, after }) => before.length + after.length < 20,
+  early: ({ position }) => 1 / (1 + position / 4),
+  vague: ({ reading, source }) => reading.vague === true && source !== "attribute",
+  inTheTitle: ({ source }) => source === "title",
+  inASentence: isInSentence,
+  aMereWord: isMereWord,
 });
 
 const LEAST = 1;
 const CONVINCING = 4;
 
 /** Each member's own date, among those that it shows. */
-export function inferDates(outlines: readonly Outline[], titles: readonly (Title | undefined)[], language?: string) {
+export function inferDates(
+  outlines: readonly Outline[],
+  titles: readonly (Title | undefined)[],
+  language: string | undefined,
+  weights: Weights,
+): Choice<Dated>[] {
   const all = outlines.map((outline, member) => datesIn(outline, titles[member], language));
   // "17:00" is a date where other members have "3 March", or where the markup says so.
   const datedSlots = new Set<Slot>();
@@ -66,14 +69,17 @@ export function inferDates(outlines: readonly Outline[], titles: readonly (Title
   outlines.forEach((outline, member) => {
     for (const date of credible[member] ?? []) {
       date.occasion = occasionOf(date, outline) ?? inHeader(date);
-      date.score = score(date);
+      date.features = featuresOf(date);
     }
   });
   const without = (...occasions: (Occasion | undefined)[]) =>
     credible.map((dates) => dates.filter(({ occasion }) => !occasions.includes(occasion)));
   // The date of a revision counts only where no other is convincing.
-  const firsts = elect(without("future", "revision"), CONVINCING);
-  return firsts.every(Boolean) ? firsts : elect(without("future"), LEAST).map((date, member) => firsts[member] ?? date);
+  const firsts = elect(without("future", "revision"), weights, CONVINCING);
+  if (firsts.every(({ chosen }) => chosen)) return firsts;
+  return elect(without("future"), weights, LEAST).map((choice, member) =>
+    firsts[member]?.chosen ? firsts[member] : choice,
+  );
 }
 
 /** By the words before it, or the label on the line above, or else its classes. */

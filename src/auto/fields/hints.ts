@@ -6,26 +6,24 @@ export const Hint = {
   heading: 1 << 0,
   bold: 1 << 1,
   title: 1 << 2,
-  permalink: 1 << 3,
-  date: 1 << 4,
-  published: 1 << 5,
+  date: 1 << 3,
+  published: 1 << 4,
   /** A date, but not that of publication. */
-  revised: 1 << 6,
-  author: 1 << 7,
+  revised: 1 << 5,
+  author: 1 << 6,
   /** Categories, counts and buttons: about the item, but not the item. */
-  aside: 1 << 8,
-  summary: 1 << 9,
+  aside: 1 << 7,
+  summary: 1 << 8,
   /** Text for screen readers, icon fonts and badges, which is no part of a title even inside one. */
-  trimming: 1 << 10,
-  icon: 1 << 11,
-  button: 1 << 12,
+  trimming: 1 << 9,
+  icon: 1 << 10,
+  button: 1 << 11,
   /** Trimming that the page does not show as words. */
-  unseen: 1 << 13,
+  unseen: 1 << 12,
 } as const;
 
 const VOCABULARY: [number, string][] = [
   [Hint.title, "title titre titel titulo titolo tit ttl headline heading subject topictitle hed"],
-  [Hint.permalink, "permalink bookmark stretched overlay headerlink anchor"],
   [Hint.date, "date datum fecha dateline datetime timestamp pubdate postdate posted published ago age"],
   [Hint.published, "published pubdate publish publication created posted start"],
   [Hint.revised, "updated update modified edited last latest lastpost lastmod deadline expires expiry closing end"],
@@ -87,8 +85,8 @@ const BY_TAG = new Map<string, number>([
 
 export function hintsOf({ name, attribs }: Element): number {
   let hints = BY_TAG.get(name) ?? 0;
+  if (attribs.role === "button") hints |= Hint.button;
   if (attribs.role === "heading") hints |= Hint.heading;
-  if (attribs.itemprop === "url") hints |= Hint.permalink;
   if (attribs.itemprop === "alternateName") return hints | Hint.aside;
   for (const list of [attribs.class, attribs.itemprop, attribs.rel, attribs["data-testid"]])
     if (list) hints |= hintsInNames(list);

@@ -1,14 +1,19 @@
 import type { DateContext } from "../../dates/index.ts";
 import type { ChildNode } from "../../html/tree.ts";
 import { absolute } from "../../layout/targets.ts";
+import { reasonsOf, type Weights } from "../ranker.ts";
 import { inferAuthor } from "./author.ts";
 import { inferDates } from "./date.ts";
-import { inferLinks } from "./link.ts";
+import type { Dated } from "./date-candidates.ts";
+import { inferLinks, type Link } from "./link.ts";
 import { inferEnclosure, inferImages } from "./media.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import type { Slot } from "./slots.ts";
 import { completeDates } from "./surroundings.ts";
-import { inferTitles, isHeadline } from "./title.ts";
+import { inferTitles } from "./title.ts";
+import type { Title } from "./title-candidates.ts";
+import { type Choice, pooling } from "./vote.ts";
+import WEIGHTS from "./weights.json" with { type: "json" };
 
 export interface InferContext extends DateContext {
   /** What links resolve against. */
@@ -31,40 +36,63 @@ export interface Inferred {
 export interface Inference {
   fields: Inferred;
   outline: Outline;
-  /** The date as the member shows it, before its surroundings complete it. */
-  shownDate?: string;
-  /** The title is both a heading and the link, which leaves no doubt. */
-  isHeadline: boolean;
+  link: Choice<Link>;
+  title: Choice<Title>;
+  date: Choice<Dated>;
 }
+
+/** The fields whose weights are fitted. */
+export const RANKED = ["title", "link", "date"] as const;
+type Ranked = (typeof RANKED)[number];
+
+const NONE: Choice<never> = { candidates: [] };
 
 export function inferFields(members: readonly (readonly ChildNode[])[], context: InferContext): Inferred[] {
   return infer(members, context).map(({ fields }) => fields);
 }
 
 /** The fields of all matches of one pattern at once, so that they can vote on which link, title and date is an item's own. */
-export function infer(members: readonly (readonly ChildNode[])[], { base, url, language }: InferContext): Inference[] {
+export function infer(
+  members: readonly (readonly ChildNode[])[],
+  { base, url, language }: InferContext,
+  weights: Record<Ranked, Weights> = WEIGHTS,
+): Inference[] {
   const template: Slot = {};
   const outlines = members.map((nodes) => outlineOf(nodes, template));
-  const linked = inferLinks(outlines, base, url);
-  const links = linked.map(({ own }) => own?.url);
+  const links = inferLinks(outlines, base, url, weights.link);
+  const titles = inferTitles(outlines, links, language, weights.title);
+  const dates = inferDates(
+    outlines,
+    titles.map(({ chosen }) => chosen),
+    language,
+    weights.date,
+  );
   // The date in another site's address is that site's, and not the day on which this one listed it.
-  const local = linked.map(({ own }) => (own?.isLocal ? own.url : undefined));
-  const titles = inferTitles(outlines, linked, language);
-  const shown = inferDates(outlines, titles, language);
-  const dates = completeDates(members, shown, local, language);
+  const local = links.map(({ chosen }) => (chosen?.isLocal ? chosen.url : undefined));
+  const completed = completeDates(
+    members,
+    dates.map(({ chosen }) => chosen),
+    local,
+    language,
+  );
   const images = inferImages(outlines);
   const resolved = (written: string | undefined) => written && absolute(written, base);
-  return outlines.map((outline, member) => ({
-    outline,
-    shownDate: shown[member]?.text,
-    isHeadline: isHeadline(outline, titles[member]),
-    fields: {
-      title: titles[member]?.text,
-      link: links[member],
-      date: dates[member],
-      author: inferAuthor(outline, titles[member], language),
+  return outlines.map((outline, member) => {
+    const [link = NONE, title = NONE, date = NONE] = [links[member], titles[member], dates[member]];
+    const fields = {
+      title: title.chosen?.text,
+      link: link.chosen?.url,
+      date: completed[member],
+      author: inferAuthor(outline, title.chosen, language),
       image: resolved(images[member]),
       enclosure: resolved(inferEnclosure(outline)),
-    },
-  }));
+    };
+    return { fields, outline, link, title, date };
+  });
+}
+
+/** The features that chose a field of the first of a list's members to have one. */
+export function reasonsFor(name: Ranked, list: readonly Inference[]): string | undefined {
+  const chosen = list.find((member) => member[name].chosen)?.[name].chosen;
+  return chosen && reasonsOf(pooling(list.map((member) => member[name].candidates))(chosen), WEIGHTS[name], 5);
 }

@@ -37,6 +37,10 @@ export function occasionIn(words: string): Occasion | undefined {
   return tail ? OCCASIONS.find(([, pattern]) => pattern.test(tail))?.[0] : undefined;
 }
 
+/** The header of a column that names its rows. */
+export const TITLE_HEADER =
+  /\b(?:title|subject|topic|name|caption|headline|parties|titel|betreff|thema|titre|objet|t[ií]tulo|asunto|titolo|oggetto)\b|тема|название|标题|名称|件名|タイトル|제목/i;
+
 /** The text of the header above the cell that the element is in. */
 export function columnHeader(element: Element): string {
   const cell = closest(element, ({ name }) => name === "td");

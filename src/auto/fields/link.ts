@@ -1,18 +1,9 @@
-import {
-  ACTION,
-  AUDIO,
-  absolute,
-  LISTING,
-  PICTURE,
-  PROFILE,
-  SECTION,
-  shareInAddress,
-  targetOf,
-} from "../../layout/targets.ts";
+import { ACTION, absolute, LISTING, PROFILE, SECTION, targetOf } from "../../layout/targets.ts";
+import { scoreOf, type Weights } from "../ranker.ts";
 import { Hint } from "./hints.ts";
 import { COMMENTS, READ_MORE } from "./labels.ts";
 import { holds, isInProse, isWordy, lengthOf, type Outline, type Part, textIn, weightOf } from "./outline.ts";
-import { type Candidate, elect, scorer, sharing } from "./vote.ts";
+import { type Candidate, type Choice, elect, measurer, sharing } from "./vote.ts";
 
 export interface Link extends Candidate {
   part: Part;
@@ -49,46 +40,30 @@ interface Evidence {
 const overlaps = (a: Part, b: Part) => a.from < b.to && b.from < a.to;
 const isAnchor = ({ link, ownPage }: Evidence) => link.page === ownPage || link.page === "";
 
-function spellsTheHeading({ outline, link }: Evidence): number {
-  const { heading } = outline;
-  if (!heading) return 0;
-  const isLinked = outline.pieces[heading.from]?.part?.link !== undefined;
-  return isLinked ? Number(overlaps(heading, link.part)) / 2 : shareInAddress(textIn(outline, heading), link.url);
-}
-
-const score = scorer<Evidence>({
-  wrapsTheItem: [4, ({ link, outline }) => link.part.element.name === "a" && wraps(link.part, outline)],
-  inAHeading: [2, ({ hints, link }) => link.part.to > link.part.from && (hints & Hint.heading) > 0],
-  inTheMainHeading: [1.5, ({ outline: { heading }, link }) => !!heading && overlaps(heading, link.part)],
-  spellsTheHeading: [2, spellsTheHeading],
-  saysReadMore: [
-    2,
-    ({ outline, link }) => lengthOf(outline, link.part) < 30 && READ_MORE.test(textIn(outline, link.part)),
-  ],
-  calledATitle: [2.5, ({ hints }) => (hints & (Hint.title | Hint.aside | Hint.author)) === Hint.title],
-  calledAPermalink: [1.5, ({ link }) => (link.part.hints & Hint.permalink) > 0],
-  mentionedAgain: [2.5, ({ mentions }) => Math.min(1, (mentions - 1) * 0.7)],
-  longText: [2, ({ outline, link }) => Math.min(1, weightOf(outline, link.part) / 40)],
+const featuresOf = measurer<Evidence>({
+  wrapsTheItem: ({ link, outline }) => link.part.element.name === "a" && wraps(link.part, outline),
+  inAHeading: ({ hints, link }) => link.part.to > link.part.from && (hints & Hint.heading) > 0,
+  inTheMainHeading: ({ outline: { heading }, link }) => !!heading && overlaps(heading, link.part),
+  saysReadMore: ({ outline, link }) => lengthOf(outline, link.part) < 30 && READ_MORE.test(textIn(outline, link.part)),
+  calledATitle: ({ hints }) => (hints & (Hint.title | Hint.aside | Hint.author)) === Hint.title,
+  mentionedAgain: ({ mentions }) => Math.min(1, (mentions - 1) * 0.7),
+  longText: ({ outline, link }) => Math.min(1, weightOf(outline, link.part) / 40),
   // Where items lead to other sites, the links that stay on this one are about them.
-  opensTheItem: [1.5, ({ isOpening, isInARow, link }) => isOpening && !isInARow && !link.isLocal],
-  onThisSite: [1, ({ link }) => link.isLocal],
-  early: [0.7, ({ position }) => 1 / (1 + position)],
-  sharedWithOthers: [-5, ({ shared }) => Math.sqrt(shared)],
-  calledAnAside: [-3, ({ link }) => (link.part.within & (Hint.aside | Hint.author)) > 0],
-  leadsToAnAside: [-3, ({ isAside }) => isAside],
-  anAsideBelowTheTop: [
-    -2,
-    ({ isAside, outline, link, hints }) =>
-      (isAside || (link.part.hints & (Hint.aside | Hint.author)) > 0) &&
-      link.part.from >= (outline.lines[0]?.to ?? 0) &&
-      !(hints & (Hint.heading | Hint.title)),
-  ],
-  countsComments: [-1, ({ link }) => !!link.isToComments],
-  leadsToASection: [-4.5, ({ isSection }) => isSection],
-  oneOfARow: [-2, ({ isInARow, outline, link }) => isInARow && weightOf(outline, link.part) < 30],
-  leadsToAFile: [-1, ({ link }) => PICTURE.test(link.url) || AUDIO.test(link.url)],
-  staysOnThePage: [-3, isAnchor],
-  inProse: [-2, ({ outline, link }) => isInProse(outline, link.part)],
+  opensTheItem: ({ isOpening, isInARow, link }) => isOpening && !isInARow && !link.isLocal,
+  onThisSite: ({ link }) => link.isLocal,
+  early: ({ position }) => 1 / (1 + position),
+  sharedWithOthers: ({ shared }) => Math.sqrt(shared),
+  calledAnAside: ({ link }) => (link.part.within & (Hint.aside | Hint.author)) > 0,
+  leadsToAnAside: ({ isAside }) => isAside,
+  anAsideBelowTheTop: ({ isAside, outline, link, hints }) =>
+    (isAside || (link.part.hints & (Hint.aside | Hint.author)) > 0) &&
+    link.part.from >= (outline.lines[0]?.to ?? 0) &&
+    !(hints & (Hint.heading | Hint.title)),
+  countsComments: ({ link }) => !!link.isToComments,
+  leadsToASection: ({ isSection }) => isSection,
+  oneOfARow: ({ isInARow, outline, link }) => isInARow && weightOf(outline, link.part) < 30,
+  staysOnThePage: isAnchor,
+  inProse: ({ outline, link }) => isInProse(outline, link.part),
 });
 
 /** Low enough for a plain link in a sentence, and too high for a link to a tag. */
@@ -97,7 +72,12 @@ const CONVINCING = 3;
 const MOST_LINKS = 40;
 
 /** Each member's own link, and all of its links. */
-export function inferLinks(outlines: readonly Outline[], base: string | undefined, url: string | undefined) {
+export function inferLinks(
+  outlines: readonly Outline[],
+  base: string | undefined,
+  url: string | undefined,
+  weights: Weights,
+): Choice<Link>[] {
   const site = /^[^/]+\/\/[^/]+/.exec(url ?? base ?? "")?.[0];
   const all = outlines.map((outline) => linksIn(outline, base, site));
   const shared = sharing(all, (link) => link.url);
@@ -116,7 +96,7 @@ export function inferLinks(outlines: readonly Outline[], base: string | undefine
       const hints = link.part.within | hintsInside(link.part, outline);
       const isAside = leadsAside(link);
       const isInARow = areAlike(link, links[position - 1]) || areAlike(link, links[position + 1]);
-      link.score = score({
+      link.features = featuresOf({
         outline,
         link,
         hints,
@@ -131,16 +111,14 @@ export function inferLinks(outlines: readonly Outline[], base: string | undefine
       });
     });
   });
-  const elected = elect(all, LEAST);
-  return outlines.map((outline, member) => {
-    const links = all[member] ?? [];
-    const own = elected[member];
-    const isIncidental = !own || own.score < CONVINCING;
-    return { own: (isIncidental && headingAnchor(outline, url)) || own, links };
+  return elect(all, weights, LEAST).map(({ candidates, chosen }, member) => {
+    const isIncidental = !chosen || scoreOf(chosen.features, weights) < CONVINCING;
+    return { candidates, chosen: (isIncidental && headingAnchor(outlines[member] as Outline, url)) || chosen };
   });
 }
 
-const leadsAside = ({ url }: Link) => PROFILE.test(url) || LISTING.test(url) || ACTION.test(url);
+const leadsAside = ({ url }: Link) =>
+  (PROFILE.test(url) || LISTING.test(url) || ACTION.test(url)) && !/\.(?:pdf|docx?)$/i.test(url);
 
 /** A phrase on a line of its own, which leads to a page of this site that has a number or a long name. */
 function isArticle(link: Link, outline: Outline): boolean {
@@ -171,7 +149,7 @@ function linksIn(outline: Outline, base: string | undefined, site: string | unde
     const isLocal = !url.includes("//") || (site !== undefined && url.startsWith(site));
     const isToComments = lengthOf(outline, part) < 24 && COMMENTS.test(textIn(outline, part));
     if (
-      links.push({ part, isLocal, isToComments, slot: part.slot, score: 0, url, page: withoutFragment(url) }) >=
+      links.push({ part, isLocal, isToComments, slot: part.slot, features: {}, url, page: withoutFragment(url) }) >=
       MOST_LINKS
     )
       break;
@@ -220,5 +198,5 @@ function headingAnchor(outline: Outline, url: string | undefined): Link | undefi
   const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
   if (letters(id).length < 2 || !letters(textIn(outline, part)).includes(letters(id))) return undefined;
   const anchor = absolute(`#${id}`, url);
-  return { part, slot: part.slot, score: 0, url: anchor, isLocal: true, page: withoutFragment(anchor) };
+  return { part, slot: part.slot, features: {}, url: anchor, isLocal: true, page: withoutFragment(anchor) };
 }

@@ -3,7 +3,7 @@ import type { Element } from "../../html/tree.ts";
 import { AUDIO } from "../../layout/targets.ts";
 import { Hint } from "./hints.ts";
 import type { Outline, Part } from "./outline.ts";
-import { type Candidate, elect, scorer, sharing } from "./vote.ts";
+import { type Candidate, elect, measurer, sharing } from "./vote.ts";
 
 interface Picture extends Candidate {
   part: Part;
@@ -22,16 +22,29 @@ interface Evidence {
 const ORNAMENT =
   /(?:^|[/_.-])(?:icons?|avatars?|gravatar|emoji|smil(?:ey|ie)s?|spacer|pixel|blank|placeholder|badges?)[/_.-]/i;
 
-const score = scorer<Evidence>({
-  early: [1, ({ position }) => 1 / (1 + position)],
-  large: [1, ({ size }) => size >= 150 && Number.isFinite(size)],
-  tiny: [-5, ({ size }) => size <= 48],
-  calledAnIcon: [-4, ({ part }) => (part.hints & Hint.icon) > 0 || ((part.parent?.hints ?? 0) & Hint.icon) > 0],
-  ofTheAuthor: [-4, ({ part }) => (part.within & Hint.author) > 0],
-  ofAnAside: [-1.5, ({ part }) => (part.within & Hint.aside) > 0],
-  namedAsAnOrnament: [-3, ({ url }) => ORNAMENT.test(url)],
-  sharedWithOthers: [-4, ({ shared }) => shared],
+const featuresOf = measurer<Evidence>({
+  early: ({ position }) => 1 / (1 + position),
+  large: ({ size }) => size >= 150 && Number.isFinite(size),
+  tiny: ({ size }) => size <= 48,
+  calledAnIcon: ({ part }) => (part.hints & Hint.icon) > 0 || ((part.parent?.hints ?? 0) & Hint.icon) > 0,
+  ofTheAuthor: ({ part }) => (part.within & Hint.author) > 0,
+  ofAnAside: ({ part }) => (part.within & Hint.aside) > 0,
+  namedAsAnOrnament: ({ url }) => ORNAMENT.test(url),
+  sharedWithOthers: ({ shared }) => shared,
 });
+
+/** No labels name pictures, so these are not fitted. */
+const WEIGHTS = {
+  early: 1,
+  large: 1,
+  tiny: -5,
+  calledAnIcon: -4,
+  ofTheAuthor: -4,
+  ofAnAside: -1.5,
+  namedAsAnOrnament: -3,
+  sharedWithOthers: -4,
+  inACommonSlot: 1.5,
+};
 
 const MOST_PICTURES = 12;
 
@@ -43,9 +56,15 @@ export function inferImages(outlines: readonly Outline[]): (string | undefined)[
     pictures.forEach((picture, position) => {
       const { width, height } = picture.part.element.attribs;
       const size = Math.min(pixels(width), pixels(height));
-      picture.score = score({ part: picture.part, url: picture.url, position, size, shared: shared(picture.url) });
+      picture.features = featuresOf({
+        part: picture.part,
+        url: picture.url,
+        position,
+        size,
+        shared: shared(picture.url),
+      });
     });
-  return elect(all, 0).map((picture) => picture?.url);
+  return elect(all, WEIGHTS, 0).map(({ chosen }) => chosen?.url);
 }
 
 const pixels = (length = "") => (/^\d+(?:px)?$/.test(length) ? Number.parseInt(length, 10) : Number.POSITIVE_INFINITY);
@@ -54,7 +73,7 @@ function picturesIn({ parts }: Outline): Picture[] {
   const pictures: Picture[] = [];
   for (const part of parts) {
     const url = pictureOf(part.element)?.trim();
-    if (url && /^(?:https?:|cid:|(?![^/]*:))/i.test(url)) pictures.push({ part, url, slot: part.slot, score: 0 });
+    if (url && /^(?:https?:|cid:|(?![^/]*:))/i.test(url)) pictures.push({ part, url, slot: part.slot, features: {} });
     if (pictures.length >= MOST_PICTURES) break;
   }
   return pictures;

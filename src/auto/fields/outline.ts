@@ -120,7 +120,7 @@ function inheritHints(outline: Outline): void {
   for (const part of parts) {
     const isItem = !part.parent && outline.nodes.length === 1;
     const isWrapper = isItem || (part.hints && lengthOf(outline, part) > 0.8 * whole && !isOneLine(outline, part));
-    if (isWrapper) part.hints &= Hint.heading | Hint.permalink;
+    if (isWrapper) part.hints &= Hint.heading;
     part.within = part.hints | (part.parent?.within ?? 0);
   }
 }

@@ -116,8 +116,10 @@ function passing(element: Element, current: Above, language: string | undefined)
   const kept = { day: outer(current.day), year: outer(current.year) };
   if (!text || text.length > 60 || hintsOf(element) & Hint.revised || /updat|modif/i.test(text)) return kept;
   if (/^(?:\p{L}+ )?(?:19|20)\d\d ?[年년]?(?: ?\d\d?[月월]| \(?\d+\)?)?$/u.test(text)) return { year: { text, rank } };
-  const reading = findDate(text, { language });
-  if (!reading || reading.vague || text.length - (reading.end - reading.start) > (heading ? 24 : 12)) return kept;
+  const reading = findDate(text.replace(/[:：]$/, ""), { language });
+  // A colon says that the line is about what follows.
+  const mostBeside = /[:：]$/.test(text) ? 40 : heading ? 24 : 12;
+  if (!reading || reading.vague || text.length - (reading.end - reading.start) > mostBeside) return kept;
   return { year: kept.year, day: { text: text.slice(reading.start, reading.end), reading, rank } };
 }
 

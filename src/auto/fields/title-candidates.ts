@@ -25,7 +25,7 @@ export function titlesIn(
   const add = (kind: Title["kind"], { from, to }: Range, part: Part | undefined) => {
     if (to === from || titles.some((title) => title.from === from && title.to === to)) return;
     const text = wordsIn(outline, withoutDateBox(outline, { from, to }, language), part);
-    if (text) titles.push({ kind, from, to, part, text, slot: part?.slot ?? outline.slot, score: 0 });
+    if (text) titles.push({ kind, from, to, part, text, slot: part?.slot ?? outline.slot, features: {} });
   };
   for (const part of outline.parts) {
     if (titles.length >= MOST_CANDIDATES) break;
@@ -45,7 +45,7 @@ export function titlesIn(
     add("line", line, part);
   }
   const [label] = labels;
-  if (label) titles.push({ kind: "label", from: 0, to: 0, text: label, slot: labelSlot, score: 0 });
+  if (label) titles.push({ kind: "label", from: 0, to: 0, text: label, slot: labelSlot, features: {} });
   return titles;
 }
 

@@ -1,100 +1,110 @@
 import { foldSpaces, shorten } from "../../html/text.ts";
 import { shareInAddress } from "../../layout/targets.ts";
+import type { Weights } from "../ranker.ts";
 import { Hint } from "./hints.ts";
-import { NAMELESS, READ_MORE } from "./labels.ts";
+import { columnHeader, NAMELESS, READ_MORE, TITLE_HEADER } from "./labels.ts";
 import type { Link } from "./link.ts";
 import { holds, isInProse, isOneLine, isWordy, type Outline, type Piece } from "./outline.ts";
 import type { Slot } from "./slots.ts";
 import { isDate, type Title, titlesIn } from "./title-candidates.ts";
-import { elect, scorer, sharing } from "./vote.ts";
-
-export interface Linked {
-  own?: Link;
-  links: readonly Link[];
-}
+import { type Choice, elect, measurer, sharing } from "./vote.ts";
 
 interface Evidence {
   outline: Outline;
   title: Title;
   /** The hints on and around it. */
   hints: number;
-  /** The link that it is in, or else the first that it holds. */
-  link?: Link;
+  /** Whether it is in a link to the item, or holds one. */
+  isOwn: boolean;
   own?: Link;
+  links: readonly Link[];
   labels: readonly string[];
-
   shared: number;
+  /** The share of the others that have its words, but with other figures. */
+  numbered: number;
+  isUnderHeader: boolean;
   language?: string;
 }
 
 const REFERENCE = /^[A-Z]{0,5}[-/\d]{5,}$/;
 
-const isOwn = ({ link, own }: Evidence) => link !== undefined && link.page === own?.page;
-
 /** The first line is the title of last resort, however long it is. */
 const opens = ({ kind, from }: Title) => kind === "line" && from === 0;
 
-const score = scorer<Evidence>({
-  aHeading: [2.5, ({ hints }) => (hints & Hint.heading) > 0],
-  theMainHeading: [
-    1,
-    ({ title, outline: { heading } }) => !!heading && title.kind !== "label" && holds(heading, title),
-  ],
-  calledATitle: [2.5, ({ hints }) => (hints & Hint.title) > 0],
-  bold: [1, ({ hints }) => (hints & (Hint.bold | Hint.heading)) === Hint.bold],
-  ofTheOwnLink: [3, isOwn],
-  nothingButTheLink: [1, (it) => isOwn(it) && !!it.link && it.title.kind !== "label" && holds(it.link.part, it.title)],
-  repeatedInALabel: [1.5, ({ title, labels }) => title.kind !== "label" && labels.includes(title.text)],
-  spelledInTheAddress: [2, ({ title, own }) => (own ? shareInAddress(title.text, own.url) : 0)],
-  severalWords: [1.5, ({ title }) => Math.min(1, title.text.length / 25)],
-  early: [1.5, ({ title }) => 1 / (1 + title.from / 2)],
-  onlyALabel: [-3.5, ({ title }) => title.kind === "label"],
-  ofAnotherLink: [-2, (it) => !!it.link && !!it.own && !isOwn(it)],
-  calledSomethingElse: [-3, ({ hints }) => (hints & (Hint.aside | Hint.author | Hint.trimming)) > 0],
-  calledASummary: [-2, ({ hints }) => (hints & Hint.summary) > 0],
-  severalTexts: [-3, ({ outline, title }) => title.kind === "element" && isComposite(outline, title)],
-  inProse: [-5.5, ({ outline, title }) => title.kind === "element" && isInProse(outline, title)],
-  tooLong: [-2.5, ({ title }) => (opens(title) ? 0 : Math.min(1, Math.max(0, title.text.length - 110) / 100))],
-  aSentence: [-1, ({ title }) => !opens(title) && title.text.length > 60 && title.text.endsWith(".")],
+const featuresOf = measurer<Evidence>({
+  aHeading: ({ hints }) => (hints & Hint.heading) > 0,
+  theMainHeading: ({ title, outline: { heading } }) => !!heading && title.kind !== "label" && holds(heading, title),
+  aLesserHeading: ({ title, hints, outline: { heading } }) =>
+    hints & Hint.heading && !!heading && title.from >= heading.to,
+  calledATitle: ({ hints }) => (hints & Hint.title) > 0,
+  bold: ({ hints }) => (hints & (Hint.bold | Hint.heading)) === Hint.bold,
+  ofTheOwnLink: ({ isOwn }) => isOwn,
+  holdsAnotherLink: ({ title, own, links }) =>
+    links.some(({ page, part }) => page !== own?.page && part.to > part.from && holds(title, part)),
+  repeatedInALabel: ({ title, labels }) => title.kind !== "label" && labels.includes(title.text),
+  spelledInTheAddress: ({ title, own }) => (own ? shareInAddress(title.text, own.url) : 0),
+  severalWords: ({ title }) => Math.min(1, title.text.length / 25),
+  early: ({ title }) => 1 / (1 + title.from / 2),
+  onlyALabel: ({ title }) => title.kind === "label",
+  calledSomethingElse: ({ hints }) => (hints & (Hint.aside | Hint.author | Hint.trimming)) > 0,
+  calledASummary: ({ hints }) => (hints & Hint.summary) > 0,
+  severalTexts: ({ outline, title }) => title.kind === "element" && isComposite(outline, title),
+  inProse: ({ outline, title }) => title.kind === "element" && isInProse(outline, title),
+  tooLong: ({ title }) => (opens(title) ? 0 : Math.min(1, Math.max(0, title.text.length - 110) / 100)),
+  aSentence: ({ title }) => !opens(title) && title.text.length > 60 && title.text.endsWith("."),
+  aDateOrANumber: ({ title, language }) => isFigures(title.text, language),
   // A changelog's headings are versions and dates, so those lose less.
-  aDateOrANumber: [
-    -5.5,
-    ({ title, hints, language }) => (isFigures(title.text, language) ? (hints & Hint.heading ? 0.5 : 1) : 0),
-  ],
-  aCallToAction: [-7, ({ title }) => READ_MORE.test(title.text) || NAMELESS.test(title.text)],
-  sharedWithOthers: [-6, ({ shared }) => shared],
+  aHeadingOfFigures: ({ title, hints, language }) => hints & Hint.heading && isFigures(title.text, language),
+  aCallToAction: ({ title }) => READ_MORE.test(title.text) || NAMELESS.test(title.text),
+  aCode: ({ title, hints }) => !(hints & Hint.heading) && shareOfFigures(title.text),
+  numberedLikeOthers: ({ numbered, hints }) => !(hints & Hint.heading) && numbered,
+  underAHeaderForTitles: ({ isUnderHeader }) => isUnderHeader,
+  sharedWithOthers: ({ shared }) => shared,
 });
 
 const LONGEST_TITLE = 300;
 const LONGEST_LINE = 120;
 
-export function inferTitles(outlines: readonly Outline[], linked: readonly Linked[], language: string | undefined) {
+export function inferTitles(
+  outlines: readonly Outline[],
+  linked: readonly Choice<Link>[],
+  language: string | undefined,
+  weights: Weights,
+): Choice<Title>[] {
   const labelSlot: Slot = {};
   const labels = outlines.map((outline, member) => labelsOf(outline, linked[member]));
   const all = outlines.map((outline, member) => titlesIn(outline, labels[member] ?? [], labelSlot, language));
   const shared = sharing(all, ({ text }) => text);
+  const sharedWords = sharing(all, ({ text }) => withoutFigures(text));
+  const headers = new Map<Slot, boolean>();
+  const isUnderHeader = ({ slot, part }: Title) => {
+    if (!headers.has(slot)) headers.set(slot, !!part && TITLE_HEADER.test(columnHeader(part.element)));
+    return headers.get(slot) === true;
+  };
   outlines.forEach((outline, member) => {
-    const { own, links = [] } = linked[member] ?? {};
-
+    const { chosen: own, candidates: links = [] } = linked[member] ?? {};
     for (const title of all[member] ?? []) {
-      const link = title.kind === "label" ? own : linkOf(title, links, own);
       const hints = title.kind === "label" ? 0 : hintsThroughout(outline, title);
       const evidence = {
         outline,
         title,
         hints,
-        link,
+        isOwn: title.kind === "label" ? !!own : links.some((link) => link.page === own?.page && touches(title, link)),
         own,
+        links,
         language,
         labels: labels[member] ?? [],
         shared: shared(title.text),
+        numbered: sharedWords(withoutFigures(title.text)) - shared(title.text),
+        isUnderHeader: isUnderHeader(title),
       };
-      title.score = score(evidence);
+      title.features = featuresOf(evidence);
     }
   });
-  return elect(all, Number.NEGATIVE_INFINITY).map(
-    (title, member) => title && Object.assign(title, { text: finished(title, labels[member] ?? []) }),
-  );
+  const choices = elect(all, weights, Number.NEGATIVE_INFINITY);
+  for (const [member, { chosen }] of choices.entries())
+    if (chosen) chosen.text = finished(chosen, labels[member] ?? []);
+  return choices;
 }
 
 export function isHeadline(outline: Outline, title: Title | undefined): boolean {
@@ -103,7 +113,7 @@ export function isHeadline(outline: Outline, title: Title | undefined): boolean 
 }
 
 /** What the item's links and pictures are called in their attributes. */
-function labelsOf({ parts }: Outline, { own, links }: Linked = { links: [] }): string[] {
+function labelsOf({ parts }: Outline, { chosen: own, candidates: links }: Choice<Link> = { candidates: [] }): string[] {
   const labels: string[] = [];
   const ownParts = links.filter(({ page }) => page === own?.page).map(({ part }) => part);
   for (const part of parts) {
@@ -111,16 +121,14 @@ function labelsOf({ parts }: Outline, { own, links }: Linked = { links: [] }): s
     const isOwnPicture = name === "img" && (!part.link || ownParts.includes(part.link)) && !(part.within & Hint.icon);
     if (!isOwnPicture && !ownParts.includes(part)) continue;
     for (const label of [attribs.alt, attribs.title, attribs["aria-label"]])
-      if (label?.trim()) labels.push(foldSpaces(label));
+      if (label?.trim() && !label.includes("://")) labels.push(foldSpaces(label));
     if (labels.length > 8) break;
   }
   return labels;
 }
 
-function linkOf(title: Title, links: readonly Link[], own: Link | undefined): Link | undefined {
-  const touches = ({ part }: Link) =>
-    part.to > part.from && (holds(part, title) || (holds(title, part) && title.kind === "element"));
-  return links.find((link) => link.page === own?.page && touches(link)) ?? links.find(touches);
+function touches(title: Title, { part }: Link): boolean {
+  return part.to > part.from && (holds(part, title) || (holds(title, part) && title.kind === "element"));
 }
 
 /** The hints that hold for all of its text, wherever among the nested elements they are written. */
@@ -144,6 +152,15 @@ function isComposite(outline: Outline, title: Title): boolean {
   );
 }
 
+const withoutFigures = (text: string) => (text.length > 60 ? text : text.replace(/\d+/g, "0"));
+
+/** How much of a short text is words with figures in them, as a file number is. A version does name its release. */
+function shareOfFigures(text: string): number {
+  if (text.length > 60 || !/\d/.test(text)) return 0;
+  const figures = text.split(" ").filter((word) => /\d/.test(word) && !/^v\d+\.\d|[\u3040-\ud7ff]/i.test(word));
+  return figures.join(" ").length / text.length;
+}
+
 function isFigures(text: string, language: string | undefined): boolean {
   return text.length < 2 || !isWordy(text) || REFERENCE.test(text) || isDate(text, language);
 }
@@ -153,5 +170,8 @@ function finished({ text, kind }: Title, labels: readonly string[]): string {
   const stem = /^(.{4,}?) ?(?:\.{2,}|…+)$/.exec(text)?.[1];
   const whole = (stem && labels.find((label) => label.startsWith(stem) && label.length > stem.length)) || text;
   if (kind !== "line" || whole.length <= LONGEST_LINE) return shorten(whole, LONGEST_TITLE);
-  return /^.{20,119}?(?:(?<=[a-z\d]{3})[.!?](?= [^a-z])|[。！？])/.exec(whole)?.[0] ?? shorten(whole, LONGEST_LINE);
+  return (
+    /^.{20,119}?(?:(?<=[a-z\d]{3})[.!?](?= [^a-z])|[。！？])/.exec(whole)?.[0] ??
+    (whole.length <= 200 && !/[.!?]( |$)/.test(whole) ? whole : shorten(whole, LONGEST_LINE))
+  );
 }

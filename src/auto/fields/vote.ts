@@ -1,47 +1,77 @@
+import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import type { Slot } from "./slots.ts";
 
 export interface Candidate {
   slot: Slot;
-  score: number;
+  features: Features;
 }
 
-/** Named reasons for and against a candidate: each is a weight, and a measure from 0 to 1. */
-export type Signals<Evidence> = Record<string, readonly [number, (evidence: Evidence) => number | boolean]>;
+/** One field of one member: what it could be, and what it is. */
+export interface Choice<C extends Candidate> {
+  candidates: readonly C[];
+  chosen?: C;
+}
 
-export function scorer<Evidence>(signals: Signals<Evidence>): (evidence: Evidence) => number {
-  const all = Object.values(signals);
-  return (evidence) => {
-    let score = 0;
-    for (const signal of all) score += signal[0] * Number(signal[1](evidence));
-    return score;
+/** Turns named measures, each from 0 to 1, into the features that a candidate has. */
+export function measurer<Evidence>(measures: Record<string, (evidence: Evidence) => number | boolean>) {
+  const all = Object.entries(measures);
+  return (evidence: Evidence): Features => {
+    const features: Features = {};
+    for (const [name, measure] of all) {
+      const value = Number(measure(evidence));
+      if (value) features[name] = value;
+    }
+    return features;
   };
 }
 
-/** How much a candidate gains by standing where every member has one. */
-const COMMON_SLOT = 1.5;
-
 /**
- * Each member's best candidate, if it reaches the least score. A third of a candidate's score is its own and the rest is its
- * slot's, so that members agree where one of them alone would be misled.
+ * A third of each feature is the candidate's own and the rest is its slot's, so that members agree where one of them
+ * alone would be misled.
  */
-export function elect<C extends Candidate>(members: readonly (readonly C[])[], least: number): (C | undefined)[] {
-  const tallies = new Map<Slot, { sum: number; count: number }>();
-  for (const candidates of members)
-    for (const { slot, score } of candidates) {
-      const tally = tallies.get(slot) ?? { sum: 0, count: 0 };
-      tally.sum += score;
-      tally.count++;
-      tallies.set(slot, tally);
-    }
+const OWN_SHARE = 1 / 3;
+
+/** Each slot's part in the features of its candidates. */
+function slotFeatures(members: readonly (readonly Candidate[])[]): Map<Slot, Features> {
+  const slots = new Map<Slot, Candidate[]>();
+  for (const candidate of members.flat())
+    slots.get(candidate.slot)?.push(candidate) ?? slots.set(candidate.slot, [candidate]);
+  const pooled = new Map<Slot, Features>();
+  for (const [slot, candidates] of slots) {
+    const sum = { inACommonSlot: Math.min(1, candidates.length / members.length) };
+    for (const { features } of candidates) add(sum, features, (1 - OWN_SHARE) / candidates.length);
+    pooled.set(slot, sum);
+  }
+  return pooled;
+}
+
+function add(sum: Features, features: Features, share: number): Features {
+  for (const name in features) sum[name] = (sum[name] ?? 0) + share * (features[name] ?? 0);
+  return sum;
+}
+
+/** The features by which `elect` weighs any of the members' candidates, for fitting and for explaining. */
+export function pooling(members: readonly (readonly Candidate[])[]): (candidate: Candidate) => Features {
+  const slots = slotFeatures(members);
+  return ({ slot, features }) => add({ ...slots.get(slot) }, features, OWN_SHARE);
+}
+
+/** Each member's best candidate, if it reaches the least score. */
+export function elect<C extends Candidate>(
+  members: readonly (readonly C[])[],
+  weights: Weights,
+  least: number,
+): Choice<C>[] {
+  const scores = new Map<Slot, number>();
+  for (const [slot, features] of slotFeatures(members)) scores.set(slot, scoreOf(features, weights));
   return members.map((candidates) => {
-    let best: C | undefined;
+    let chosen: C | undefined;
     let highest = least;
     for (const candidate of candidates) {
-      const { sum = 0, count = 1 } = tallies.get(candidate.slot) ?? {};
-      const score = (candidate.score + (2 * sum) / count) / 3 + COMMON_SLOT * Math.min(1, count / members.length);
-      if (score > highest) [best, highest] = [candidate, score];
+      const score = OWN_SHARE * scoreOf(candidate.features, weights) + (scores.get(candidate.slot) ?? 0);
+      if (score > highest) [chosen, highest] = [candidate, score];
     }
-    return best;
+    return { candidates, chosen };
   });
 }
 

@@ -89,3 +89,8 @@ describe("headings above the items", () => {
     expect(days(`<div>Sunday, 10 March 2024</div><ul>${item()}${item()}</ul>`)).toEqual([undefined, undefined]);
   });
 });
+
+test("a line that ends in a date and a colon dates the items below it", () => {
+  const day = (n: number) => `<p>Printed in the town's gazette of ${n} May 2024:</p><ul><li class=i>Notice ${n}</ul>`;
+  expect(infer(day(9) + day(2)).map(({ date }) => date)).toEqual(["9 May 2024", "2 May 2024"]);
+});

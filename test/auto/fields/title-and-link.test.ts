@@ -170,3 +170,21 @@ test("a product's link beats two to its brand", () => {
   );
   expect(found.map(({ link }) => link)).toEqual([1, 2, 3].map((n) => `${SITE}/p/${n}`));
 });
+
+describe("in a table of documents", () => {
+  test("a file number is no title, though it is the link", () => {
+    const [first] = infer(list("<tr class=i><td><a href=/d/{n}>DOC-24-00{n}</a><td>TITLE<td>Filed</tr>"));
+    expect(first).toMatchObject({ title: TITLES[0], link: `${SITE}/d/1` });
+  });
+
+  test("the header says which column has the title", () => {
+    const rows = list("<tr class=i><td>Office of the clerk, wing {n}<td>TITLE<td><a href=/d/{n}.pdf>PDF</a></tr>");
+    expect(infer(rows.replace("<table>", "<table><tr><th>From<th>Subject<th>File"))[0]?.title).toBe(TITLES[0]);
+  });
+});
+
+test("the site's name beside a headline is no part of it", () => {
+  const row =
+    "<li class=i><span class=title><a href=https://s{n}.example/a>TITLE</a> (<a href=/from/{n}>s{n}.example</a>)</span>";
+  expect(infer(list(row)).map(({ title }) => title)).toEqual(TITLES);
+});
