@@ -72,7 +72,7 @@ export function areAlike(a: Block, b: Block): boolean {
 /** A menu and a plain list of titles are built alike, and differ only in how long their links are. */
 function isMenuBeside(menu: Block, list: Block): boolean {
   const links = ({ firstLink, endLink }: Block) => endLink - firstLink;
-  if (links(menu) < 5 || links(list) < 3 || menu.linkText < menu.text * 0.8) return false;
+  if (links(menu) < 3 || links(list) < 3 || menu.linkText < menu.text * 0.8) return false;
   return (menu.linkText / links(menu)) * 2 < list.linkText / links(list);
 }
 

@@ -260,3 +260,10 @@ export function commonAncestor(first: Block, last: Block): Block {
   while (at.parent && !holds(at, last)) at = at.parent;
   return at;
 }
+
+/** Nearest first. */
+export function ancestorsOf(block: Block): Block[] {
+  const ancestors: Block[] = [];
+  for (let at = block.parent; at; at = at.parent) ancestors.push(at);
+  return ancestors;
+}

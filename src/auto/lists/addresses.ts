@@ -33,3 +33,8 @@ function partsOf(url: URL | null) {
     folders: segments.slice(0, -1),
   };
 }
+
+/** What the addresses of one list's items tend to share, as written: the host, and the first folder or the script. */
+export function formOf(href: string): string {
+  return /^(?:[a-z]*:?\/\/[^/]+)?(?:[./]{0,12}[^/?\d]*[/?](?=.))?/.exec(href)?.[0] ?? "";
+}

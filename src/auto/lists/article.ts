@@ -2,9 +2,11 @@
 import { textOf } from "../../html/text.ts";
 import { closest, firstElement, isText } from "../../html/tree.ts";
 import { type Block, commonAncestor, type Layout } from "../../layout/layout.ts";
+import { type Features, scoreOf } from "../ranker.ts";
 import { declaredThings } from "./linked-data.ts";
-import { isHeadline, mean, type Row } from "./rows.ts";
+import { isHeadline, mean } from "./rows.ts";
 import type { Ranked } from "./signals.ts";
+import weights from "./weights.json" with { type: "json" };
 
 const AFTERTHOUGHT =
   /related|similar|\balso\b|more (?:from|like|stories)|read (?:more|next)|further reading|comments?\b|references|ähnlich|aussi|relacionad|correlat|相关|関連|관련/i;
@@ -17,46 +19,49 @@ export function holdsArticle({ blocks }: Layout): boolean {
 }
 
 export function belongsToArticle(list: Ranked, page: Layout): boolean {
-  return !list.paged && (isBesideArticle(list, page) || isPartOfText(list, page));
+  const features = articleFeatures(list, page);
+  return !!features && scoreOf(features, weights.article) > 0;
 }
 
-/** Related links, comments and references come with far more running text than a listing's introduction is. */
-function isBesideArticle({ rows }: Ranked, page: Layout): boolean {
-  const { blocks, title } = page;
+/** What speaks for and against the list's being a text's sections, links or comments. Nothing, where there is no text. */
+export function articleFeatures({ rows, paged }: Ranked, page: Layout): Features | undefined {
+  const { blocks, title, scripts, region } = page;
   const [first, last] = [rows[0]?.run[0], rows.at(-1)?.run.at(-1)];
-  if (!first || !last) return false;
-  const parent = commonAncestor(first, last);
-  // Text below a listing is for search engines; but an article goes on after a list in it, or follows a left sidebar.
-  const isInText = proseIn(parent.parent?.children.filter(({ element }) => element.name === "p") ?? []) > 0;
-  const goesOn = (title && title.start >= last.end) || (isInText && rows.every(({ pictured }) => !pictured));
-  const prose = proseIn(blocks.slice(0, first.start)) + (goesOn ? proseIn(blocks.slice(last.end)) : 0);
+  if (!first || !last || paged || !holdsArticle(page)) return undefined;
+  const proseOf = (from: number, to?: number) => proseIn(blocks.slice(from, to));
   const text = rows.reduce((sum, row) => sum + Math.min(row.text, 150), 0);
-  if (prose < ARTICLE / 2 || prose < text) return false;
-  return saysArticle(first, page) || (prose >= ARTICLE * 1.5 && prose > text * 3 && rows.length < 10);
-}
-
-/** A text has sections and bullet points too. They show none of an item's marks, and only some of them have a link. */
-function isPartOfText({ rows }: Ranked, { blocks }: Layout): boolean {
-  const isMarked = ({ dated, priced, pictured, lead }: Row) =>
-    dated || priced || pictured || (!!lead && isHeadline(lead));
-  if (mean(rows, isMarked) > 0.5) return false;
-  const prose = proseIn(blocks);
-  if (prose < ARTICLE) return false;
-  const own = rows
-    .flatMap(({ run }) => run)
-    .reduce((sum, { start, end }) => sum + proseIn(blocks.slice(start, end)), 0);
-  const text = rows.reduce((sum, row) => sum + row.text, 0);
-  return mean(rows, ({ leadWorth }) => leadWorth > 0.3) < 0.85 || prose - own > Math.max(ARTICLE, text * 3);
-}
-
-function saysArticle(list: Block, { region, scripts, title, blocks }: Layout): boolean {
+  const own = rows.flatMap(({ run }) => run).reduce((sum, { start, end }) => sum + proseOf(start, end), 0);
+  const [before, after] = [proseOf(0, first.start), proseOf(last.end)];
+  const parent = commonAncestor(first, last);
+  const paragraphs = [parent, parent.parent]
+    .flatMap((block) => block?.children ?? [])
+    .filter(({ element }) => element.name === "p");
   const article = title && closest(title.element, ({ name }) => name === "article");
-  if (article && !closest(list.element, (element) => element === article)) return true;
-  const heading = blocks.slice(0, list.start).findLast((block) => block.heading === block);
-  if (heading && heading !== title && AFTERTHOUGHT.test(textOf([heading.element]))) return true;
+  const heading = blocks.slice(0, first.start).findLast((block) => block.heading === block);
   const [only, another] = declaredThings(scripts);
-  if (only && !another && only.headline) return true;
-  return !!firstElement([region.root], ({ attribs }) => attribs.property === "article:published_time");
+  const isPublished =
+    (!another && !!only?.headline) ||
+    !!firstElement([region.root], ({ attribs }) => attribs.property === "article:published_time");
+  const isApart = !!article && !closest(first.element, (element) => element === article);
+  const headlines = mean(rows, ({ lead, leadWorth }) => !!lead && leadWorth > 0.3 && isHeadline(lead));
+  return {
+    bias: 1,
+    // Related links and comments come after far more running text than a listing's introduction is.
+    textBefore: Math.log1p(before / text),
+    fewAfterText: rows.length < 10 && before >= ARTICLE * 1.5 && before > text * 3 ? 1 : 0,
+    // Text below a listing is for search engines; but an article follows a left sidebar, title and all.
+    textAfter: Math.log1p(after / text),
+    titleAfter: title && title.start >= last.end ? Math.log1p(after / text) : 0,
+    textWithin: Math.log1p(own / text) * (1 - headlines),
+    amongParagraphs: +(proseIn(paragraphs) > 0),
+    published: +isPublished,
+    besideArticle: +(isApart && before > text),
+    afterthought: +(!!heading && heading !== title && AFTERTHOUGHT.test(textOf([heading.element]))),
+    // A text's sections and bullet points show none of an item's marks, and only some of them have a link.
+    linked: mean(rows, ({ leadWorth }) => leadWorth > 0.3),
+    dated: mean(rows, ({ dated }) => dated),
+    priced: mean(rows, ({ priced }) => priced),
+  };
 }
 
 function proseIn(blocks: Block[]): number {

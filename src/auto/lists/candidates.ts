@@ -10,6 +10,8 @@ export interface Candidate {
   untilNext: boolean;
   /** Another candidate has the same headlines, and more of them: some of these rows hold two. */
   grouping?: boolean;
+  /** How it was made from another candidate. */
+  variant?: "united" | "trimmed";
 }
 
 /** In elements. It also bounds how often the children of one parent are read. */
@@ -53,7 +55,7 @@ function markGroupings(candidates: Candidate[]): Candidate[] {
 }
 
 /** The blocks are in document order and equally deep, so siblings are next to each other. */
-function byParent(blocks: Block[]): Siblings[] {
+export function byParent(blocks: Block[]): Siblings[] {
   const families: Siblings[] = [];
   for (const block of blocks) {
     const family = families.at(-1);
@@ -63,7 +65,7 @@ function byParent(blocks: Block[]): Siblings[] {
   return families;
 }
 
-function toCandidate(families: Siblings[], page: Layout): Candidate {
+export function toCandidate(families: Siblings[], page: Layout): Candidate {
   const files = datedLines(families);
   if (files) return { rows: readRows(files, page, true), untilNext: true };
   const all = read(families, page);

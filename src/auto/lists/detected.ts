@@ -7,4 +7,6 @@ export interface Detected extends Structure {
   /** The product of the signals. */
   score: number;
   signals: Record<string, number>;
+  /** The signals that count most, in words. */
+  reasons: string;
 }

@@ -1,124 +1,157 @@
 /** Finds the items that a list's own markup leaves out: the newest as a hero, a few featured, one built differently. */
 
+import { memo } from "../../base/memo.ts";
 import { announcesSelection, isNamedCarousel, leadsToIndex, saysFeatured } from "../../layout/cues.ts";
 import { areAlike } from "../../layout/kinds.ts";
-import { type Block, commonAncestor, headingAbove, holds, type Layout, type Link } from "../../layout/layout.ts";
+import {
+  ancestorsOf,
+  type Block,
+  commonAncestor,
+  headingAbove,
+  holds,
+  type Layout,
+  type Link,
+} from "../../layout/layout.ts";
+import { type Features, scoreOf } from "../ranker.ts";
 import { type AddressTest, addressTest } from "./addresses.ts";
 import { boxAround } from "./geometry.ts";
 import { isAdvert, isHeadline, mean, type Row, readRows, type Siblings } from "./rows.ts";
 import type { Ranked } from "./signals.ts";
+import weights from "./weights.json" with { type: "json" };
 
-/** More than this before a list are a list of their own. */
-const MOST_FEATURED = 8;
-/** A list no longer than this may be outweighed by the featured items above it, or be those items. */
+/** Cards of one kind outside a list, which join it or stay out together, since one selector must name them. */
+export interface Part {
+  cards: Row[];
+  features: Features;
+}
+
+/** A list no longer than this may be only the featured items above the real one. */
 const SHORT = 4;
 
-export function featuredBeside({ rows, untilNext, paged }: Ranked, page: Layout): Block[] {
-  const [first, last] = [rows[0]?.run[0], rows.at(-1)?.run[0]];
-  if (!first || !last || untilNext) return [];
-  const list = commonAncestor(first, last);
-  const isOfForm = addressTest(rows, page);
-  const cards = cardsAround(outsiders(rows, isOfForm, page), rows, page);
-  const twins = twinsNear(list, rows, isOfForm, page);
-  const others = cards.filter(({ run }) => !twins.some((twin) => holds(twin, run[0]) || holds(run[0], twin)));
-  const parents = new Set(rows.map(({ run }) => run[0].parent));
-  const isAmong = ({ run: [card] }: Row) => parents.has(card.parent) || (card.start > first.start && holds(list, card));
-  const heroes = others.filter(
-    (card) => !isAmong(card) && card.run[0].start < first.start && isHero(card, first, page),
-  );
-  const variants = others.filter(
-    (card) => isAmong(card) && (isRich(card, rows) || (card.title >= 25 && !first.prices)),
-  );
-  const found = [...(heroes.length <= MOST_FEATURED ? heroes : []), ...variants].map(({ run }) => run[0]);
-  const below = others.filter((card) => !isAmong(card) && card.run[0].start >= last.end);
-  const rest = paged || rows.length > MOST_FEATURED ? [] : listBelow(below, rows, list, page);
-  return withTheirLike([...twins, ...found, ...rest], rows);
+export function featuredBeside(list: Ranked, page: Layout): Block[] {
+  return blocksJoining(partsBeside(list, page), weights.part);
 }
 
-/** Where the best list is only a featured block, new items arrive in the plainer list that follows it. */
-function listBelow(cards: Row[], rows: Row[], list: Block, page: Layout): Block[] {
-  const [head, next] = [rows[0]?.run[0], cards[0]];
-  if (!head || !next) return [];
-  const plainRows = cards.filter(({ run }) => run[0].kind === next.run[0].kind);
-  const names = [head, list, list.parent].map((block) => `${block?.classes.join(" ")} ${block?.element.attribs.id}`);
-  const isFeatured = saysFeatured(`${names.join(" ")} ${headingAbove(head, page)}`);
-  const isItem = ({ dated, headed, text, title }: Row) => dated || (headed && text > title);
-  if (!isFeatured && (rows.length > SHORT || plainRows.length > SHORT || !plainRows.every(isItem))) return [];
-  const blocks = plainRows.map(itemWithin);
-  const [first = head] = blocks;
-  // "Recent posts" repeats the list and goes on with older ones.
-  const own = new Set(rows.map(({ lead }) => lead?.href));
-  const { firstLink, endLink } = first.parent && !holds(first.parent, head) ? first.parent : first;
-  if (!isFeatured && page.links.slice(firstLink, endLink).some(({ href }) => own.has(href))) return [];
-  const isNear = first.firstLink - list.endLink <= 3 && mean(plainRows, ({ title }) => title) >= 15;
-  return isNear && !announcesSelection(headingAbove(first, page)) ? blocks : [];
+export function blocksJoining(parts: Part[], by: Features): Block[] {
+  return parts.flatMap(({ cards, features }) => (scoreOf(features, by) > 0 ? cards.map(itemWithin) : []));
 }
+
+export function partsBeside({ rows, untilNext, paged }: Ranked, page: Layout): Part[] {
+  const [first, last] = [rows[0]?.run[0], rows.at(-1)?.run[0]];
+  if (!first || !last || untilNext) return [];
+  const { title, links, region } = page;
+  const list = commonAncestor(first, last);
+  const isOfForm = addressTest(rows, page);
+  const known = new Set(rows.map(({ lead }) => lead?.href));
+  // Without a name, any bullet point is built like any other.
+  const twins = twinsOf(rows, page).filter(
+    ({ lead }) => lead && !known.has(lead.href) && (first.classes.length > 0 || isOfForm(lead.href)),
+  );
+  const isTwin = new Set(twins);
+  const kinds = new Map<number, Row[]>();
+  const add = (card: Row) => kinds.get(card.run[0].kind)?.push(card) ?? kinds.set(card.run[0].kind, [card]);
+  for (const card of [
+    ...twins,
+    ...cardsAround(outsiders([...rows, ...twins], isOfForm, page), [...rows, ...twins], page),
+  ])
+    add(card);
+
+  const usual = MARKS.map((mark) => mean(rows, (row) => row[mark]));
+  const [usualTitle, usualText] = [mean(rows, (row) => row.title), mean(rows, (row) => row.text)];
+  const names = [first, list, list.parent].map((block) => `${block?.classes.join(" ")} ${block?.element.attribs.id}`);
+  const isOpening =
+    !paged &&
+    (rows.length <= SHORT ||
+      (rows.length <= 2 * SHORT && saysFeatured(`${names.join(" ")} ${headingAbove(first, page)}`)));
+  const repeats = memo(
+    (block: Block) =>
+      !holds(block, first) &&
+      !holds(list, block) &&
+      links.slice(block.firstLink, block.endLink).some(({ href }) => known.has(href)),
+  );
+  const listBox = boxAround([first], region);
+
+  return [...kinds.values()].flatMap((cards) => {
+    const [head, tail] = [cards[0]?.run[0], cards.at(-1)?.run[0]];
+    if (!head || !tail) return [];
+    const isSibling = head.parent === first.parent || head.parent === last.parent;
+    const isAmong = isSibling || (head.start > first.start && head.start < last.start);
+    const headlines = mean(cards, ({ lead }) => !!lead && isHeadline(lead) && isOfForm(lead.href));
+    const [isAbove, isBelow] = [!isAmong && head.start < first.start, !isAmong && head.start > first.start];
+    const between = isAbove ? first.firstLink - tail.endLink : isBelow ? head.firstLink - last.endLink : 0;
+    const box = boxAround([head], region);
+    const features = {
+      bias: 1,
+      form: mean(cards, ({ lead }) => !!lead && isOfForm(lead.href)),
+      hero: isAbove && cards.length <= 2 * SHORT && between <= 10 ? headlines : 0,
+      peer: isSibling ? headlines : 0,
+      twin: mean(cards, (card) => isTwin.has(card)),
+      among: +isAmong,
+      below: +isBelow,
+      sequel: +(isBelow && isOpening),
+      headed: +(isBelow && !isOpening && !!headingAbove(head, page)),
+      far: Math.log1p(Math.max(0, between) / 3),
+      poorer:
+        isBelow && isOpening
+          ? 0
+          : MARKS.reduce((sum, mark, at) => sum + Math.max(0, (usual[at] ?? 0) - mean(cards, (card) => card[mark])), 0),
+      unpriced: first.prices ? mean(cards, ({ priced }) => !priced) : 0,
+      dated: mean(cards, ({ dated, priced }) => dated || priced),
+      pictured: mean(cards, ({ pictured }) => pictured),
+      headline: mean(cards, ({ headed }) => headed),
+      outranks: mean(
+        cards,
+        ({ run: [{ heading }], lead }) =>
+          !!lead && isHeadline(lead) && !!heading && heading.element.name < (first.heading?.element.name ?? "h2"),
+      ),
+      shortTitle: mean(cards, (card) => Math.max(0, 1 - card.title / Math.min(30, usualTitle))),
+      shortText: mean(cards, (card) => Math.max(0, 1 - card.text / Math.min(150, usualText))),
+      outsideMain: +(first.main && !head.main),
+      beforeTitle: +(!!title && title.start < first.start && head.end <= title.start),
+      selection: +announcesSelection(headingAbove(head, page)),
+      carousel: +[head, ...ancestorsOf(head).slice(0, 3)].some(({ element }) => isNamedCarousel(element)),
+      repeats: +(!!head.parent && repeats(head.parent)),
+      narrow: +(!!box && !!listBox && box.y >= listBox.y && box.width < listBox.width && isAbove),
+    };
+    return { cards, features };
+  });
+}
+
+const MARKS = ["dated", "pictured", "headed"] as const;
 
 /** The card around a list's only item is the whole list, which the next item will join. */
 function itemWithin({ run: [card], lead }: Row): Block {
+  if (/^(?:li|article|tr)$/.test(card.element.name)) return card;
   for (let at = lead?.block; at && at !== card; at = at.parent)
-    if (/^(?:li|article|tr)$/.test(at.element.name)) return at;
+    if (/^(?:li|article|tr)$/.test(at.element.name) && at.text > card.text / 2) return at;
   return card;
 }
 
-/** No selector could tell a row that narrowly failed a test from its like around it that passed. */
-function withTheirLike(blocks: Block[], rows: Row[]): Block[] {
-  const chosen = new Set(blocks);
-  const kinds = new Set(blocks.map(({ kind }) => kind));
-  kinds.delete(rows[0]?.run[0].kind ?? 0);
-  for (const parent of new Set(blocks.map(({ parent }) => parent))) {
-    const like =
-      parent?.children.filter(({ kind, firstLink, endLink }) => kinds.has(kind) && endLink > firstLink) ?? [];
-    if (like.filter((block) => chosen.has(block)).length >= like.length * 0.7)
-      for (const block of like) chosen.add(block);
-  }
-  return [...chosen];
-}
-
 /** The list's own card in a container of another kind: pinned topics before it, or its rest after a banner. */
-function twinsNear(list: Block, rows: Row[], isOfForm: AddressTest, page: Layout): Block[] {
+function twinsOf(rows: Row[], page: Layout): Row[] {
   const heads = new Set(rows.map(({ run }) => run[0]));
-  const [sample = list] = heads;
-  const [name] = sample.classes;
-  const known = new Set(rows.map(({ lead }) => lead?.href));
-  const twins: Block[] = [];
-  let ended = false;
+  const [sample = page.root] = heads;
+  const parents = new Set(rows.map(({ run }) => run[0].parent));
+  const twins: Siblings[] = [];
+  const isLike = (block: Block) =>
+    (parents.has(block.parent) && block.element.name === sample.element.name) || areAlike(block, sample);
   const visit = (block: Block) => {
-    if (ended || heads.has(block) || block.hidden || isNamedCarousel(block.element)) return;
-    if (block.classes[0] === name && !holds(block, sample) && areAlike(block, sample)) twins.push(block);
-    // After the list, a heading starts another.
-    else if (block.heading === block && block.start >= list.end) ended = true;
+    // Rows of the list's own kind and place that are not in it were left out on purpose.
+    if (block.kind === sample.kind && parents.has(block.parent)) return;
+    if (heads.has(block) || block.hidden || block.margin !== sample.margin) return;
+    if (block.classes[0] === sample.classes[0] && !holds(block, sample) && isLike(block)) twins.push([block]);
     else for (const child of block.children) visit(child);
   };
-  visit(widen(widen(list)));
-  const title = mean(rows, (row) => row.title);
-  return readRows(
-    twins.map((block): Siblings => [block]),
-    page,
-  )
-    .filter((twin) => twin.lead && twin.leadWorth > 0.5 && !known.has(twin.lead.href) && twin.title > title / 3)
-    .filter((twin) => isRich(twin, rows) && !isAdvert(twin))
-    .filter(({ lead, dated, pictured }) => name || (lead && isOfForm(lead.href) && (dated || pictured)))
-    .map(({ run }) => run[0]);
-}
-
-/** The nearest ancestor that adds a few links to the block's own. */
-function widen(block: Block): Block {
-  let at = block;
-  while (at.parent && at.endLink - at.firstLink < block.endLink - block.firstLink + 3) at = at.parent;
-  return at;
+  visit(page.root);
+  return readRows(twins, page).filter((twin) => twin.leadWorth > 0.5 && !isAdvert(twin));
 }
 
 /** The links outside the list that could lead to more of its items. */
 function outsiders(rows: Row[], isOfForm: AddressTest, { links }: Layout): Link[] {
   const inList = new Set(rows.flatMap(({ run }) => links.slice(run[0].firstLink, run[0].endLink)));
-  const inMain = rows[0]?.run[0].main;
-  // A lead story may span the page above its main column.
-  const isTopHeadline = ({ block }: Link) => (block.heading ?? block.parent)?.element.name === "h1";
   return links.filter((link) => {
     const { block, href, local, inProse } = link;
-    if (local || inProse || block.hidden || (inMain && !block.main && !isTopHeadline(link)) || inList.has(link))
-      return false;
+    if (local || inProse || block.hidden || inList.has(link)) return false;
     return !inMargin(block) && !leadsToIndex(href) && isOfForm(href);
   });
 }
@@ -149,30 +182,4 @@ function cardsAround(links: Link[], rows: Row[], page: Layout): Row[] {
     const [row] = readRows([[block]], page);
     return row?.lead?.href === href && !block.margin && !isAdvert(row) ? row : [];
   });
-}
-
-function isHero(card: Row, first: Block, { region, title }: Layout): boolean {
-  const [block] = card.run;
-  if (title && title.start < first.start && block.end <= title.start) return false;
-  const [box, listBox] = [boxAround(card.run, region), boxAround([first], region)];
-  if (box && listBox && box.y >= listBox.y && box.width < listBox.width) return false;
-  if (first.prices && !card.priced) return false;
-  if (isLeadStory(card, first)) return true;
-  // Without a date, a short name is more likely a topic's or a promotion's.
-  const isNamed = card.headed ? card.dated || card.title > 20 : card.title >= 25 && !first.heading;
-  return isNamed && (card.pictured || card.dated || card.text > card.title + 60);
-}
-
-/** A headline of a higher rank than the list's own needs no picture, and hardly a summary. */
-function isLeadStory({ run: [{ heading }], lead, title, text }: Row, first: Block): boolean {
-  if (!heading || !lead || !isHeadline(lead)) return false;
-  const outranks = heading.element.name < (first.heading?.element.name ?? "h2");
-  return outranks && (title > 20 || (title > 10 && text > title));
-}
-
-/** It shows about as much as the list's items do. */
-function isRich(card: Row, [sample = card]: Row[]): boolean {
-  const isNamed = sample.headed ? card.headed : card.title >= Math.min(15, sample.title);
-  const isLike = card.dated || card.priced || (!sample.dated && !sample.priced && card.pictured);
-  return isNamed && (isLike || (card.text >= sample.text / 2 && !sample.pictured === !card.pictured));
 }

@@ -51,6 +51,7 @@ function holdsItems({ rows, merit }: Ranked, page: Layout): boolean {
   const linked = mean(rows, ({ leadWorth }) => leadWorth > 0.3);
   if (rows.length < 3) return linked === 1 && merit >= LEAST_MERIT * 3;
   if (rows.every(({ run }) => isFoldedEntry(run[0].element))) return true;
+  if (rows.every(isPlainPost)) return true;
   // Without links, only dates or prices tell a changelog or a table of offers from the sections of a text.
   if (linked < 0.5) return mean(rows, ({ dated, priced }) => dated || priced) > 0.6 && merit >= LEAST_MERIT / 4;
   if (merit >= LEAST_MERIT) return true;
@@ -58,6 +59,11 @@ function holdsItems({ rows, merit }: Ranked, page: Layout): boolean {
   const isAnnounced = !!first && (first.main || (!!page.title && page.title.start < first.start));
   const isNumbered = ({ lead }: Row) => !!lead && NUMBERED.test(textOf([lead.block.element]));
   return rows.length >= 5 && ((isAnnounced && merit >= LEAST_MERIT * 0.75) || mean(rows, isNumbered) > 0.8);
+}
+
+/** The markup says what the row is, although it has neither link nor date. */
+function isPlainPost({ run: [{ element, main }], lead, headed, text, title }: Row): boolean {
+  return element.name === "article" && main && !lead && headed && text > title;
 }
 
 export function whyNoList(page: Layout): string {

@@ -31,8 +31,10 @@ const NAMES_PER_LEVEL = 3;
 const VAGUENESS = 5;
 const ADRIFT = 10;
 const POSITION = 8;
+export const LAST_RESORT = 20;
 /** The classes of these tell of the visitor's browser and session. */
 const WHOLE_PAGE = /^(?:html|body)\W/;
+const ADDRESS_PART = /(?<!\/)\/[a-z_-]{1,30}\/|\b[a-z_-]{1,30}\.[a-z]{3,4}\?|\.pdf$/gi;
 
 export function indexOf(root: ParentNode): Index {
   const all = elementsIn([root]);
@@ -90,7 +92,25 @@ export function writeSelector(wanted: Element[], allowed: ReadonlySet<Element>, 
       best = { css: css + filter.css, cost: cost + filter.cost, exact: true };
     else if (!best.exact && strays.length < fewest) [best, fewest] = [{ css, cost, exact: false }, strays.length];
   }
-  return best;
+  return best.exact || !wanted.length ? best : narrowed(best, wanted, others);
+}
+
+/** Where no one filter shuts all strays out, two may shut out most. Each could shut out a new item too. */
+function narrowed({ css, cost }: Selector, wanted: Element[], others: Element[]): Selector {
+  let strays = others.filter(test(css));
+  const many = wanted.length / 10;
+  if (strays.length <= many) return { css, cost, exact: false };
+  const filters = [...requirements(wanted).map((filter) => filter.css), ...lastResorts(wanted)].filter((filter) =>
+    wanted.every(test(filter)),
+  );
+  for (let round = 0; round < 2 && strays.length > many; round++) {
+    const [best] = filters
+      .map((filter) => ({ filter, left: strays.filter(test(filter)) }))
+      .sort((a, b) => a.left.length - b.left.length);
+    if (!best || best.left.length > strays.length / 2) break;
+    [css, cost, strays] = [css + best.filter, cost + LAST_RESORT, best.left];
+  }
+  return { css, cost, exact: !strays.length };
 }
 
 /** Nothing but tags, which any list that the page gains tomorrow may have too, unless they start at a fixed place. */
@@ -177,6 +197,8 @@ function requirements(wanted: Element[]): Name[] {
   const options = [
     { css: "a[href]", cost: 1.5 },
     { css: "td", cost: 2 },
+    // A pager or a heading that spans the table has fewer cells.
+    { css: "> td + td", cost: 3 },
     ...titles.slice(0, 4).flatMap((element) => {
       const [name] = sharedNames([element]);
       const parent = element.parent && isTag(element.parent) && !wanted.includes(element.parent) && element.parent;
@@ -190,6 +212,15 @@ function requirements(wanted: Element[]): Name[] {
     }),
   ];
   return [...new Map(options.map(({ css, cost }) => [css, { css: `:has(${css})`, cost, telling: false }])).values()];
+}
+
+/** Where the first item's links lead, or any part of it. */
+function lastResorts([first]: Element[]): string[] {
+  const inside = elementsIn(first?.children ?? []).slice(0, 30);
+  const addresses = inside.flatMap(({ attribs }) => attribs.href?.match(ADDRESS_PART) ?? []).slice(0, 6);
+  const parts = inside.flatMap((part) => (part.name === "img" ? [] : sharedNames([part]).slice(0, 1)));
+  const options = [...parts.map(({ css }) => css), ...addresses.map((part) => `a[href*="${part}"]`)];
+  return [...new Set(options)].map((css) => `:has(${css})`);
 }
 
 /** What marks the strays and perhaps no item. */

@@ -1,13 +1,18 @@
-/** Weighs a candidate as a subscriber would. Each signal is a factor, 1 where it has nothing to say. */
+/** Weighs a candidate as a subscriber would. Each signal is a factor, 1 where it has nothing to say; its log is a feature. */
 
 import { announcesSelection, isNamedCarousel, leadsToNextPage } from "../../layout/cues.ts";
-import { type Block, headingAbove, type Layout } from "../../layout/layout.ts";
+import { ancestorsOf, type Block, headingAbove, type Layout } from "../../layout/layout.ts";
+import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import type { Candidate } from "./candidates.ts";
 import { alignment, boxAround, screensFilled } from "./geometry.ts";
 import { addressOf, declaredThings, isItemType } from "./linked-data.ts";
 import { agreement, isHeadline, mean, type Row } from "./rows.ts";
+import { variantsOf } from "./variants.ts";
+import weights from "./weights.json" with { type: "json" };
 
 export interface Ranked extends Candidate {
+  features: Features;
+  /** The factor that each feature, with its weight, puts into the score. */
   signals: Record<string, number>;
   /** A link to the next page follows it. */
   paged: boolean;
@@ -22,29 +27,34 @@ export const LEAST_MERIT = 0.55;
 /** A pager's link to the second page comes within this many links of its list. */
 const PAGER_REACH = 6;
 
-/** As many cards as fill one row. */
-const TEASERS = 4;
+const ITEM_ADDRESS = /\d|(?:[-_][^-_/]{1,30}){3}/;
 
-/** Best first. */
+/** How many of the best lists also compete in other shapes. */
+const VARIED = 3;
+
+/** The candidates, and the best ones' variants, best first. */
 export function rank(candidates: Candidate[], page: Layout): Ranked[] {
   const declared = new Set(declaredThings(page.scripts).map((thing) => lastSegment(addressOf(thing) ?? "")));
   const posts = new Set(candidates.filter(isOfPosts).flatMap(({ rows }) => rows.flatMap(({ run }) => run)));
   const judged = candidates.map((candidate) => ({ candidate, own: ownSignals(candidate, declared) }));
-  const content = judged.flatMap(({ candidate: { rows }, own }) =>
-    product(own) >= LEAST_MERIT && !rows[0]?.run[0].margin ? [rows] : [],
-  );
-  const ends = {
-    long: firstEnd(content.filter((rows) => rows.length >= 2 * TEASERS && rows[0]?.run[0].main)),
-    titled: firstEnd(content.filter((rows) => isNewsUnderTitle(rows, page))),
+  const firstEnd = judged
+    .filter(({ candidate, own }) => product(own) >= LEAST_MERIT && mayBeSubject(candidate.rows, page))
+    .reduce((end, { candidate }) => Math.min(end, candidate.rows.at(-1)?.run[0].end ?? end), page.root.end);
+  const weigh = (candidate: Candidate, own = ownSignals(candidate, declared)): Ranked => {
+    const around = placeSignals(candidate, page, posts, firstEnd);
+    const features: Features = {};
+    const signals: Record<string, number> = { ...own, ...around, ...drawnSignals(candidate.rows, page) };
+    for (const name in signals) {
+      features[name] = Math.log(Math.max(signals[name] ?? 1, 0.01));
+      signals[name] = Math.exp(features[name] * ((weights.list as Weights)[name] ?? 0));
+    }
+    const score = Math.exp(scoreOf(features, weights.list));
+    return { ...candidate, features, signals, paged: around.pager > 1, score, merit: product(own) };
   };
-  return judged
-    .map(({ candidate, own }) => {
-      const { rows } = candidate;
-      const around = placeSignals(rows, page, posts, ends);
-      const signals = { ...own, ...around, ...drawnSignals(rows, page) };
-      return { ...candidate, signals, paged: around.pager > 1, score: product(signals), merit: product(own) };
-    })
-    .sort((a, b) => b.score - a.score);
+  const byScore = (a: Ranked, b: Ranked) => b.score - a.score;
+  const lists = judged.map(({ candidate, own }) => weigh(candidate, own)).sort(byScore);
+  const variants = variantsOf(lists.slice(0, VARIED), page).map((variant) => weigh(variant));
+  return [...lists, ...variants].sort(byScore);
 }
 
 function ownSignals({ rows, grouping }: Candidate, declared: Set<string>) {
@@ -72,13 +82,12 @@ function ownSignals({ rows, grouping }: Candidate, declared: Set<string>) {
   };
 }
 
-function placeSignals(rows: Row[], page: Layout, posts: Set<Block>, ends: { long: number; titled: number }) {
+function placeSignals({ rows, variant }: Candidate, page: Layout, posts: Set<Block>, firstEnd: number) {
   const { root, title, links } = page;
   const text = mean(rows, (row) => row.text) * rows.length;
   const first = rows[0]?.run[0];
   const end = rows.at(-1)?.run[0].endLink ?? 0;
   const holders = first ? ancestorsOf(first) : [];
-  const start = first?.start ?? 0;
   const isTimeless = !rows.some(({ dated, priced }) => dated || priced);
   const isSlide = [first, ...holders.slice(0, 3)].some((block) => block && isNamedCarousel(block.element));
   return {
@@ -90,28 +99,35 @@ function placeSignals(rows: Row[], page: Layout, posts: Set<Block>, ends: { long
     place: mean(rows, ({ run: [{ parent }] }) => (parent?.margin ? 0.2 : parent?.main ? 1.5 : 1)) / (isSlide ? 2 : 1),
     // A page's title comes before what it names.
     order: mean(rows, ({ run: [head] }) => (title && head.end <= title.start ? 0.6 : 1)),
+    // The list follows it at once.
+    announced: followsTitle(first, page) ? 2 : 1,
+    // An undated section below the page's own list points to other parts of the site.
+    sequel: first && first.start >= firstEnd && isTimeless && headingAbove(first, page) ? 0.4 : 1,
     // "Most read" and "You may also like" are picked from other lists.
     selection: first && announcesSelection(headingAbove(first, page)) ? 0.3 : 1,
-    // A row of undated cards below a long list points to other parts of the site.
-    teasers: isTimeless && start >= ends.long && rows.length <= TEASERS ? 0.6 : 1,
-    // So does an undated section below the dated list that the page's title names.
-    sequel: isTimeless && start >= ends.titled && first && headingAbove(first, page) ? 0.25 : 1,
     // Only the main list goes on over further pages.
     pager: links.slice(end, end + PAGER_REACH).some(({ block }) => leadsToNextPage(block.element)) ? 1.5 : 1,
     // The links that a post recommends are part of that post.
     nested: holders.some((block) => posts.has(block)) && mean(rows, ({ dated }) => dated) < 0.5 ? 0.3 : 1,
+    // Blocks that only share a name may be different lists.
+    united: variant === "united" ? 0.8 : 1,
+    // A list is better without the rows that break its habits.
+    trimmed: variant === "trimmed" ? 1.5 : 1,
+    // An item's address has a number or spells a title, where a section's has a word or two.
+    addresses: 1 + mean(rows, ({ lead }) => !!lead && !lead.local && ITEM_ADDRESS.test(lead.href)) / 2,
     visible: rows.some(({ run }) => !run[0].hidden) ? 1 : 0.3,
   };
 }
 
-function firstEnd(lists: Row[][]): number {
-  return lists.reduce((end, rows) => Math.min(end, rows.at(-1)?.run[0].end ?? end), Number.POSITIVE_INFINITY);
+function followsTitle(first: Block | undefined, { title }: Layout): boolean {
+  return !!title && !!first && first.start >= title.end && first.firstLink - title.endLink <= 2;
 }
 
-function isNewsUnderTitle(rows: Row[], { title }: Layout): boolean {
+/** A long list in the main column, or a dated one under the title. */
+function mayBeSubject(rows: Row[], page: Layout): boolean {
   const first = rows[0]?.run[0];
-  const follows = !!title && !!first && first.start >= title.end && first.firstLink === title.endLink;
-  return follows && rows.length > TEASERS && rows.every(({ dated, lead }) => dated && lead);
+  if (!first || first.margin || rows.length < 5) return false;
+  return (first.main && rows.length >= 8) || (followsTitle(first, page) && rows.every(({ dated }) => dated));
 }
 
 function isCard({ dated, priced, pictured, headed, title, text }: Row): boolean {
@@ -121,12 +137,6 @@ function isCard({ dated, priced, pictured, headed, title, text }: Row): boolean 
 function isOfPosts({ rows, grouping }: Candidate): boolean {
   if (grouping) return false;
   return mean(rows, ({ dated, lead, leadWorth }) => dated && !!lead && isHeadline(lead) && leadWorth === 1) > 0.8;
-}
-
-function ancestorsOf(block: Block): Block[] {
-  const ancestors: Block[] = [];
-  for (let at = block.parent; at; at = at.parent) ancestors.push(at);
-  return ancestors;
 }
 
 function drawnSignals(rows: Row[], { region }: Layout): Record<string, number> {

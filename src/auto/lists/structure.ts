@@ -1,10 +1,12 @@
 /** Turns a ranked candidate into the structure that a feed remembers. */
 import { select, withSiblingsUntilNext } from "../../html/select.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
+import { reasonsOf } from "../ranker.ts";
 import type { Detected } from "./detected.ts";
 import { sharedNames } from "./names.ts";
 import { type Index, indexOf, type Selector, writeSelector } from "./selector.ts";
 import type { Ranked } from "./signals.ts";
+import weights from "./weights.json" with { type: "json" };
 
 /** Beyond this cost a selector leans on positions or generated names, which is not worth it for an item or two. */
 const DEAREST_ADDITION = 12;
@@ -15,7 +17,8 @@ export function describe(list: Ranked, featured: Block[], page: Layout, index = 
   const css = list.untilNext ? selectorOf(heads, [], index).css : withFeatured(heads, featured, index);
   const found = select([page.region.root], css);
   const members = list.untilNext ? withSiblingsUntilNext(found) : found.map((element) => [element]);
-  return { css, untilNext: list.untilNext, members, score: list.score, signals: list.signals };
+  const { untilNext, score, signals, features } = list;
+  return { css, untilNext, members, score, signals, reasons: reasonsOf(features, weights.list) };
 }
 
 function withFeatured(heads: Block[], featured: Block[], index: Index): string {

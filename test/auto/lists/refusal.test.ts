@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { mainList } from "../../../src/auto/lists/index.ts";
-import { bareList, card, each, link, listOf, page, posts, prose, regionOf, renamed } from "./pages.ts";
+import { bareList, card, each, link, listOf, type Post, page, posts, prose, regionOf, renamed } from "./pages.ts";
 
 const cards = (count: number) => `<div>${each(posts(count), (post) => card(post))}</div>`;
 const form = `<h1>Sign in</h1><form><input name="user"><input type="password"><button>Go</button></form>`;
@@ -86,4 +86,23 @@ test("a post about bot checks is no bot check", () => {
   expect(
     listOf(regionOf(page(cards(3).replace("The ", "Captcha: the ").replace("A night", "Captcha: a night")))).members,
   ).toHaveLength(3);
+});
+
+test("articles in the main column are a list without links or dates", () => {
+  const notices = each(posts(4), (p) => `<article><h2>${p.title}</h2><p>${p.summary}</p></article>`);
+  expect(listOf(regionOf(page(`<main>${notices}</main>`))).members).toHaveLength(4);
+});
+
+test("a few products are a list, however long the text for search engines below them", () => {
+  const product = (p: Post) => `<li><img src="/${p.n}.jpg"><h3>${link(p)}</h3><b>€ ${p.n},50</b></li>`;
+  expect(listOf(regionOf(page(`<h1>Prints</h1><ul>${each(posts(4), product)}</ul>${prose(5)}`))).members).toHaveLength(
+    4,
+  );
+});
+
+test("the sections of a published text are no list, although each has a link and a picture", () => {
+  const head = '<meta property="article:published_time" content="2024-03-01">';
+  const section = (p: Post) => `<h2>${p.title}</h2><img src="/${p.n}.jpg">${prose(3)}<p>${link(p)}</p>`;
+  const html = page(`<h1>The tide</h1>${prose(2)}${each(posts(6), section)}`, "", head);
+  expect(mainList(regionOf(html))).toEqual({ none: expect.stringMatching(/one article/) });
 });

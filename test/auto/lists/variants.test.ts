@@ -1,0 +1,69 @@
+import { describe, expect, test } from "vitest";
+import {
+  card,
+  each,
+  link,
+  listOf,
+  membersOf,
+  numbersOf,
+  type Post,
+  page,
+  posts,
+  regionOf,
+  storiesIn,
+} from "./pages.ts";
+
+const found = (html: string) => storiesIn(listOf(regionOf(html)).members);
+
+describe("a list in two columns that are built differently", () => {
+  const entries = (some: Post[]) =>
+    each(some, (p) => `<h2 class="headline">${link(p)}</h2><div class="blurb">${p.date}<p>${p.summary}</p></div>`);
+  const columns = (left: Post[], right: Post[]) =>
+    page(`<section>${entries(left)}</section><div class="briefs"><div>${entries(right)}</div></div>`);
+
+  test("is one list, today and later", () => {
+    const list = listOf(regionOf(columns(posts(6), posts(5, 7))));
+    expect(storiesIn(list.members)).toEqual(numbersOf(posts(11)));
+    expect(storiesIn(membersOf(list, regionOf(columns(posts(3, 20), posts(8, 23)))))).toEqual(numbersOf(posts(11, 20)));
+  });
+
+  test("is not joined by a column that leads to other things", () => {
+    const offers = posts(4, 7).map((p) => ({ ...p, href: `/shop/offers/story-${p.n}` }));
+    expect(found(columns(posts(8), offers))).toEqual(numbersOf(posts(8)));
+  });
+});
+
+describe("a row among dated items", () => {
+  const among = (row: string) =>
+    page(`<div>${each(posts(4), (p) => card(p))}${row}${each(posts(5, 5), (p) => card(p))}</div>`);
+  const odd = (change: Partial<Post>) => among(each(posts(1, 99), (p) => card({ ...p, ...change }, "teaser house")));
+
+  test("is left out if it has no date and leads elsewhere", () => {
+    expect(found(odd({ date: "", href: "/subscribe/story-99" }))).toEqual(numbersOf(posts(9)));
+  });
+
+  test.each([{ date: "" }, { href: "https://other.example/story-99" }])(
+    "is kept if it differs only by %o",
+    (change) => {
+      expect(found(odd(change))).toContain("99");
+    },
+  );
+});
+
+test("a table's pagers are no rows of it", () => {
+  const pager = `<tr><td colspan="2">${each([1, 2, 3], (n) => `<a href="?page=${n}">${n}</a>`)}`;
+  const rows = each(posts(10), (p) => `<tr><td>${p.date}<td>${link(p)}`);
+  expect(found(page(`<table>${pager}${rows}${pager}</table>`))).toEqual(numbersOf(posts(10)));
+});
+
+test("a short menu does not join a list that is built like it", () => {
+  const menu = each(["Home", "About", "Contact"], (name) => `<li><a href="/${name}">${name}</a></li>`);
+  const list = each(posts(12), (p) => `<li>${link(p)} ${p.date}</li>`);
+  expect(found(`<body><ul>${menu}</ul><h1>Blog</h1><ul>${list}</ul></body>`)).toEqual(numbersOf(posts(12)));
+});
+
+test("the reasons name what counted most", () => {
+  expect(listOf(regionOf(page(each(posts(12), (p) => card(p))))).reasons).toMatch(
+    /^count \+\d\.\d\d, .*datesOrPrices \+/,
+  );
+});
