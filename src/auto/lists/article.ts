@@ -4,7 +4,7 @@ import { closest, firstElement, isText } from "../../html/tree.ts";
 import { type Block, commonAncestor, type Layout } from "../../layout/layout.ts";
 import { type Features, scoreOf } from "../ranker.ts";
 import { declaredThings } from "./linked-data.ts";
-import { isHeadline, mean } from "./rows.ts";
+import { isHeadline, mean, type Row } from "./rows.ts";
 import type { Ranked } from "./signals.ts";
 import weights from "./weights.json" with { type: "json" };
 
@@ -27,7 +27,7 @@ export function belongsToArticle(list: Ranked, page: Layout): boolean {
 export function articleFeatures({ rows, paged }: Ranked, page: Layout): Features | undefined {
   const { blocks, title, scripts, region } = page;
   const [first, last] = [rows[0]?.run[0], rows.at(-1)?.run.at(-1)];
-  if (!first || !last || paged || !holdsArticle(page)) return undefined;
+  if (!first || !last || !holdsArticle(page)) return undefined;
   const proseOf = (from: number, to?: number) => proseIn(blocks.slice(from, to));
   const text = rows.reduce((sum, row) => sum + Math.min(row.text, 150), 0);
   const own = rows.flatMap(({ run }) => run).reduce((sum, { start, end }) => sum + proseOf(start, end), 0);
@@ -43,24 +43,29 @@ export function articleFeatures({ rows, paged }: Ranked, page: Layout): Features
     (!another && !!only?.headline) ||
     !!firstElement([region.root], ({ attribs }) => attribs.property === "article:published_time");
   const isApart = !!article && !closest(first.element, (element) => element === article);
-  const headlines = mean(rows, ({ lead, leadWorth }) => !!lead && leadWorth > 0.3 && isHeadline(lead));
+  const isAfterText = before >= ARTICLE / 2 && before > text;
+  const isFewAfterText = rows.length < 10 && before >= ARTICLE * 1.5 && before > text * 3;
+  const isPost = ({ dated, lead, leadWorth }: Row) => dated || (!!lead && leadWorth > 0.3 && isHeadline(lead));
   return {
     bias: 1,
+    published: +isPublished,
+    paged: +paged,
     // Related links and comments come after far more running text than a listing's introduction is.
     textBefore: Math.log1p(before / text),
-    fewAfterText: rows.length < 10 && before >= ARTICLE * 1.5 && before > text * 3 ? 1 : 0,
+    fewAfterText: +isFewAfterText,
+    afterPublished: +(isAfterText && isPublished),
+    besideArticle: +(isAfterText && isApart),
+    afterthought: +(isAfterText && !!heading && heading !== title && AFTERTHOUGHT.test(textOf([heading.element]))),
     // Text below a listing is for search engines; but an article follows a left sidebar, title and all.
     textAfter: Math.log1p(after / text),
     titleAfter: title && title.start >= last.end ? Math.log1p(after / text) : 0,
-    textWithin: Math.log1p(own / text) * (1 - headlines),
-    amongParagraphs: +(proseIn(paragraphs) > 0),
-    published: +isPublished,
-    besideArticle: +(isApart && before > text),
-    afterthought: +(!!heading && heading !== title && AFTERTHOUGHT.test(textOf([heading.element]))),
     // A text's sections and bullet points show none of an item's marks, and only some of them have a link.
+    textWithin: Math.log1p(own / text) * (1 - mean(rows, isPost)),
+    amongParagraphs: +(proseIn(paragraphs) > 0),
     linked: mean(rows, ({ leadWorth }) => leadWorth > 0.3),
-    dated: mean(rows, ({ dated }) => dated),
     priced: mean(rows, ({ priced }) => priced),
+    // Related posts have dates too.
+    dated: isFewAfterText ? 0 : mean(rows, ({ dated }) => dated),
   };
 }
 

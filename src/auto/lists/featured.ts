@@ -1,123 +1,97 @@
-/** Finds the items that a list's own markup leaves out: the newest as a hero, a few featured, one built differently. */
-
+/** Weighs what a list's own markup leaves out: the newest item as a hero, a few featured, some built differently. */
 import { memo } from "../../base/memo.ts";
-import { announcesSelection, isNamedCarousel, leadsToIndex, saysFeatured } from "../../layout/cues.ts";
-import { areAlike } from "../../layout/kinds.ts";
-import {
-  ancestorsOf,
-  type Block,
-  commonAncestor,
-  headingAbove,
-  holds,
-  type Layout,
-  type Link,
-} from "../../layout/layout.ts";
+import { announcesSelection, saysFeatured } from "../../layout/cues.ts";
+import { type Block, commonAncestor, headingAbove, holds, type Layout } from "../../layout/layout.ts";
 import { type Features, scoreOf } from "../ranker.ts";
-import { type AddressTest, addressTest } from "./addresses.ts";
-import { boxAround } from "./geometry.ts";
-import { isAdvert, isHeadline, mean, type Row, readRows, type Siblings } from "./rows.ts";
-import type { Ranked } from "./signals.ts";
+import { addressTest } from "./addresses.ts";
+import { cardsOutside } from "./outsiders.ts";
+import { isHeadline, mean, type Row } from "./rows.ts";
+import { isInCarousel, type Ranked } from "./signals.ts";
 import weights from "./weights.json" with { type: "json" };
 
 /** Cards of one kind outside a list, which join it or stay out together, since one selector must name them. */
-export interface Part {
+interface Part {
   cards: Row[];
   features: Features;
 }
 
 /** A list no longer than this may be only the featured items above the real one. */
 const SHORT = 4;
+const MOST_FEATURED = 8;
+const MARKS = ["dated", "pictured", "headed"] as const;
 
 export function featuredBeside(list: Ranked, page: Layout): Block[] {
-  return blocksJoining(partsBeside(list, page), weights.part);
-}
-
-export function blocksJoining(parts: Part[], by: Features): Block[] {
-  return parts.flatMap(({ cards, features }) => (scoreOf(features, by) > 0 ? cards.map(itemWithin) : []));
+  const joining = partsBeside(list, page).filter(({ features }) => scoreOf(features, weights.part) > 0);
+  return joining.flatMap(({ cards }) => cards.map(itemWithin));
 }
 
 export function partsBeside({ rows, untilNext, paged }: Ranked, page: Layout): Part[] {
   const [first, last] = [rows[0]?.run[0], rows.at(-1)?.run[0]];
   if (!first || !last || untilNext) return [];
-  const { title, links, region } = page;
+  const { title, links } = page;
   const list = commonAncestor(first, last);
   const isOfForm = addressTest(rows, page);
-  const known = new Set(rows.map(({ lead }) => lead?.href));
-  // Without a name, any bullet point is built like any other.
-  const twins = twinsOf(rows, page).filter(
-    ({ lead }) => lead && !known.has(lead.href) && (first.classes.length > 0 || isOfForm(lead.href)),
-  );
+  const { twins, others } = cardsOutside(rows, isOfForm, page);
   const isTwin = new Set(twins);
-  const kinds = new Map<number, Row[]>();
-  const add = (card: Row) => kinds.get(card.run[0].kind)?.push(card) ?? kinds.set(card.run[0].kind, [card]);
-  for (const card of [
-    ...twins,
-    ...cardsAround(outsiders([...rows, ...twins], isOfForm, page), [...rows, ...twins], page),
-  ])
-    add(card);
-
-  const usual = MARKS.map((mark) => mean(rows, (row) => row[mark]));
+  const known = new Set(rows.map(({ lead }) => lead?.href));
+  const repeatsList = memo(({ firstLink, endLink }: Block) =>
+    links.slice(firstLink, endLink).some(({ href }) => known.has(href)),
+  );
+  const marks = MARKS.map((mark) => ({ mark, usual: mean(rows, (row) => row[mark]) }));
   const [usualTitle, usualText] = [mean(rows, (row) => row.title), mean(rows, (row) => row.text)];
   const names = [first, list, list.parent].map((block) => `${block?.classes.join(" ")} ${block?.element.attribs.id}`);
-  const isOpening =
-    !paged &&
-    (rows.length <= SHORT ||
-      (rows.length <= 2 * SHORT && saysFeatured(`${names.join(" ")} ${headingAbove(first, page)}`)));
-  const repeats = memo(
-    (block: Block) =>
-      !holds(block, first) &&
-      !holds(list, block) &&
-      links.slice(block.firstLink, block.endLink).some(({ href }) => known.has(href)),
-  );
-  const listBox = boxAround([first], region);
+  const isFeatured = saysFeatured(`${names.join(" ")} ${headingAbove(first, page)}`);
+  const isOpening = !paged && rows.length <= (isFeatured ? MOST_FEATURED : SHORT);
+  const areDated = rows.every(({ dated }) => dated);
+  const rank = first.heading?.element.name ?? "h2";
 
-  return [...kinds.values()].flatMap((cards) => {
+  return byKind([...twins, ...others]).flatMap((cards) => {
     const [head, tail] = [cards[0]?.run[0], cards.at(-1)?.run[0]];
     if (!head || !tail) return [];
     const isSibling = head.parent === first.parent || head.parent === last.parent;
-    const isAmong = isSibling || (head.start > first.start && head.start < last.start);
+    const [isAbove, isBelow] = [!isSibling && head.start < first.start, !isSibling && head.start > last.start];
+    const linksBetween = Math.max(0, isAbove ? first.firstLink - tail.endLink : head.firstLink - last.endLink);
+    const isSequel = isBelow && isOpening;
     const headlines = mean(cards, ({ lead }) => !!lead && isHeadline(lead) && isOfForm(lead.href));
-    const [isAbove, isBelow] = [!isAmong && head.start < first.start, !isAmong && head.start > first.start];
-    const between = isAbove ? first.firstLink - tail.endLink : isBelow ? head.firstLink - last.endLink : 0;
-    const box = boxAround([head], region);
+    const lacking = marks.map(({ mark, usual }) => Math.max(0, usual - mean(cards, (card) => card[mark])));
     const features = {
       bias: 1,
       form: mean(cards, ({ lead }) => !!lead && isOfForm(lead.href)),
-      hero: isAbove && cards.length <= 2 * SHORT && between <= 10 ? headlines : 0,
-      peer: isSibling ? headlines : 0,
       twin: mean(cards, (card) => isTwin.has(card)),
-      among: +isAmong,
+      // Where they stand.
+      hero: isAbove && cards.length <= MOST_FEATURED && linksBetween <= 10 ? headlines : 0,
+      peer: isSibling ? headlines : 0,
+      among: +(!isAbove && !isBelow),
       below: +isBelow,
-      sequel: +(isBelow && isOpening),
-      headed: +(isBelow && !isOpening && !!headingAbove(head, page)),
-      far: Math.log1p(Math.max(0, between) / 3),
-      poorer:
-        isBelow && isOpening
-          ? 0
-          : MARKS.reduce((sum, mark, at) => sum + Math.max(0, (usual[at] ?? 0) - mean(cards, (card) => card[mark])), 0),
-      unpriced: first.prices ? mean(cards, ({ priced }) => !priced) : 0,
-      dated: mean(cards, ({ dated, priced }) => dated || priced),
-      pictured: mean(cards, ({ pictured }) => pictured),
-      headline: mean(cards, ({ headed }) => headed),
-      outranks: mean(
-        cards,
-        ({ run: [{ heading }], lead }) =>
-          !!lead && isHeadline(lead) && !!heading && heading.element.name < (first.heading?.element.name ?? "h2"),
-      ),
-      shortTitle: mean(cards, (card) => Math.max(0, 1 - card.title / Math.min(30, usualTitle))),
-      shortText: mean(cards, (card) => Math.max(0, 1 - card.text / Math.min(150, usualText))),
+      far: isSibling ? 0 : Math.log1p(linksBetween / 3),
       outsideMain: +(first.main && !head.main),
       beforeTitle: +(!!title && title.start < first.start && head.end <= title.start),
+      // After a featured block, new items arrive in the plainer list that follows. After a list, a heading starts another.
+      sequel: +isSequel,
+      section: +(isBelow && !isOpening && !!headingAbove(head, page)),
+      // What they show, beside what the list's own items do.
+      poorer: isSequel ? 0 : lacking.reduce((sum, share) => sum + share),
+      stray: areDated ? mean(cards, ({ lead, dated }) => !dated && !(lead && isOfForm(lead.href))) : 0,
+      unpriced: first.prices ? mean(cards, ({ priced }) => !priced) : 0,
+      dated: mean(cards, ({ dated, priced }) => dated || priced),
+      headed: mean(cards, ({ headed }) => headed),
+      outranks: headlines * mean(cards, ({ run: [{ heading }] }) => !!heading && heading.element.name < rank),
+      shortTitle: mean(cards, (card) => Math.max(0, 1 - (card.title + 1) / Math.min(30, usualTitle + 1))),
+      shortText: mean(cards, (card) => Math.max(0, 1 - (card.text + 1) / Math.min(150, usualText + 1))),
+      // They are picked from elsewhere, or are "Recent posts", which repeats the list and goes on with older ones.
       selection: +announcesSelection(headingAbove(head, page)),
-      carousel: +[head, ...ancestorsOf(head).slice(0, 3)].some(({ element }) => isNamedCarousel(element)),
-      repeats: +(!!head.parent && repeats(head.parent)),
-      narrow: +(!!box && !!listBox && box.y >= listBox.y && box.width < listBox.width && isAbove),
+      carousel: +isInCarousel(head),
+      repeats: +(!!head.parent && !holds(head.parent, first) && !holds(list, head) && repeatsList(head.parent)),
     };
     return { cards, features };
   });
 }
 
-const MARKS = ["dated", "pictured", "headed"] as const;
+function byKind(cards: Row[]): Row[][] {
+  const kinds = new Map(cards.map(({ run }): [number, Row[]] => [run[0].kind, []]));
+  for (const card of cards.toSorted((a, b) => a.run[0].start - b.run[0].start)) kinds.get(card.run[0].kind)?.push(card);
+  return [...kinds.values()];
+}
 
 /** The card around a list's only item is the whole list, which the next item will join. */
 function itemWithin({ run: [card], lead }: Row): Block {
@@ -125,61 +99,4 @@ function itemWithin({ run: [card], lead }: Row): Block {
   for (let at = lead?.block; at && at !== card; at = at.parent)
     if (/^(?:li|article|tr)$/.test(at.element.name) && at.text > card.text / 2) return at;
   return card;
-}
-
-/** The list's own card in a container of another kind: pinned topics before it, or its rest after a banner. */
-function twinsOf(rows: Row[], page: Layout): Row[] {
-  const heads = new Set(rows.map(({ run }) => run[0]));
-  const [sample = page.root] = heads;
-  const parents = new Set(rows.map(({ run }) => run[0].parent));
-  const twins: Siblings[] = [];
-  const isLike = (block: Block) =>
-    (parents.has(block.parent) && block.element.name === sample.element.name) || areAlike(block, sample);
-  const visit = (block: Block) => {
-    // Rows of the list's own kind and place that are not in it were left out on purpose.
-    if (block.kind === sample.kind && parents.has(block.parent)) return;
-    if (heads.has(block) || block.hidden || block.margin !== sample.margin) return;
-    if (block.classes[0] === sample.classes[0] && !holds(block, sample) && isLike(block)) twins.push([block]);
-    else for (const child of block.children) visit(child);
-  };
-  visit(page.root);
-  return readRows(twins, page).filter((twin) => twin.leadWorth > 0.5 && !isAdvert(twin));
-}
-
-/** The links outside the list that could lead to more of its items. */
-function outsiders(rows: Row[], isOfForm: AddressTest, { links }: Layout): Link[] {
-  const inList = new Set(rows.flatMap(({ run }) => links.slice(run[0].firstLink, run[0].endLink)));
-  return links.filter((link) => {
-    const { block, href, local, inProse } = link;
-    if (local || inProse || block.hidden || inList.has(link)) return false;
-    return !inMargin(block) && !leadsToIndex(href) && isOfForm(href);
-  });
-}
-
-/** A card's own header is no margin of the page. */
-function inMargin(block: Block): boolean {
-  let at = block;
-  while (at.parent?.margin) at = at.parent;
-  return at.margin && !(at.element.name === "header" && at.heading && at.endLink - at.firstLink <= 5);
-}
-
-/** For each address, the largest block that holds it and neither another of them nor a part of the list. */
-function cardsAround(links: Link[], rows: Row[], page: Layout): Row[] {
-  const shared = new Set<Block>();
-  const owners = new Map<Block, string>();
-  const share = (from: Block | undefined) => {
-    for (let at = from; at && !shared.has(at); at = at.parent) shared.add(at);
-  };
-  for (const { run } of rows) share(run[0]);
-  share(page.title);
-  for (const { block, href } of links) {
-    let at: Block | undefined = block;
-    for (; at && !owners.has(at); at = at.parent) owners.set(at, href);
-    if (at && owners.get(at) !== href) share(at);
-  }
-  const cards = [...owners].filter(([block]) => !shared.has(block) && block.parent && shared.has(block.parent));
-  return cards.flatMap(([block, href]) => {
-    const [row] = readRows([[block]], page);
-    return row?.lead?.href === href && !block.margin && !isAdvert(row) ? row : [];
-  });
 }

@@ -27,6 +27,7 @@ export const LEAST_MERIT = 0.55;
 /** A pager's link to the second page comes within this many links of its list. */
 const PAGER_REACH = 6;
 
+/** A number, or four words in a row. */
 const ITEM_ADDRESS = /\d|(?:[-_][^-_/]{1,30}){3}/;
 
 /** How many of the best lists also compete in other shapes. */
@@ -89,14 +90,15 @@ function placeSignals({ rows, variant }: Candidate, page: Layout, posts: Set<Blo
   const end = rows.at(-1)?.run[0].endLink ?? 0;
   const holders = first ? ancestorsOf(first) : [];
   const isTimeless = !rows.some(({ dated, priced }) => dated || priced);
-  const isSlide = [first, ...holders.slice(0, 3)].some((block) => block && isNamedCarousel(block.element));
   return {
     // Three teasers are not the list, however rich; but neither must a tag cloud win by numbers.
     count: Math.log2(Math.min(rows.length, 40)) ** 1.5,
     // The list is what its page is mostly made of.
     share: (Math.max(1, text) / Math.max(1, root.text)) ** 0.25,
     // Menus, sidebars and footers are the same on every page of a site, and a carousel is a selection.
-    place: mean(rows, ({ run: [{ parent }] }) => (parent?.margin ? 0.2 : parent?.main ? 1.5 : 1)) / (isSlide ? 2 : 1),
+    place:
+      mean(rows, ({ run: [{ parent }] }) => (parent?.margin ? 0.2 : parent?.main ? 1.5 : 1)) /
+      (first && isInCarousel(first) ? 2 : 1),
     // A page's title comes before what it names.
     order: mean(rows, ({ run: [head] }) => (title && head.end <= title.start ? 0.6 : 1)),
     // The list follows it at once.
@@ -117,6 +119,11 @@ function placeSignals({ rows, variant }: Candidate, page: Layout, posts: Set<Blo
     addresses: 1 + mean(rows, ({ lead }) => !!lead && !lead.local && ITEM_ADDRESS.test(lead.href)) / 2,
     visible: rows.some(({ run }) => !run[0].hidden) ? 1 : 0.3,
   };
+}
+
+export function isInCarousel(block: Block): boolean {
+  const near = [block, block.parent, block.parent?.parent, block.parent?.parent?.parent];
+  return near.some((at) => at && isNamedCarousel(at.element));
 }
 
 function followsTitle(first: Block | undefined, { title }: Layout): boolean {

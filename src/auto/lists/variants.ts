@@ -12,15 +12,15 @@ import { indexOf, LAST_RESORT, writeSelector } from "./selector.ts";
 /** What this share of a list's rows do is its habit. */
 const MOST = 0.7;
 
-type Ranked = Candidate & { paged: boolean };
+type Paged = Candidate & { paged: boolean };
 
-export function variantsOf(lists: Ranked[], page: Layout): Candidate[] {
+export function variantsOf(lists: Paged[], page: Layout): Candidate[] {
   const taken = new Set<Block>();
   return lists.flatMap((list) => [...united(list, taken, page), ...trimmed(list, page)]);
 }
 
 /** A site names its card alike in every section, however differently the sections are built. */
-function united({ rows, paged }: Ranked, taken: Set<Block>, page: Layout): Candidate[] {
+function united({ rows, paged }: Paged, taken: Set<Block>, page: Layout): Candidate[] {
   const heads = rows.map(({ run }) => run[0]);
   const [first, last] = [heads[0], heads.at(-1)];
   if (!first || !last || first.margin || taken.has(first)) return [];

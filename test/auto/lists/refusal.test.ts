@@ -106,3 +106,13 @@ test("the sections of a published text are no list, although each has a link and
   const html = page(`<h1>The tide</h1>${prose(2)}${each(posts(6), section)}`, "", head);
   expect(mainList(regionOf(html))).toEqual({ none: expect.stringMatching(/one article/) });
 });
+
+test("a diary of long entries without links is a list", () => {
+  const entries = each(posts(6), (p) => `<h2>${p.date}</h2>${prose(3)}`);
+  expect(listOf(regionOf(page(`<h1>Log</h1>${entries}`))).members).toHaveLength(6);
+});
+
+test("a few dated cards after a long text are its related posts, whatever their heading", () => {
+  const html = page(`<h1>The tide</h1><div>${prose(10)}</div><h2>Keep going</h2>${cards(4)}`);
+  expect(mainList(regionOf(html))).toEqual({ none: expect.stringMatching(/one article/) });
+});

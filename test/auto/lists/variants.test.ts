@@ -67,3 +67,9 @@ test("the reasons name what counted most", () => {
     /^count \+\d\.\d\d, .*datesOrPrices \+/,
   );
 });
+
+test("a list of nothing but pictures is joined by its like", () => {
+  const strips = (some: Post[]) =>
+    each(some, (p) => `<a class="strip" href="${p.href}"><img src="/${p.n}.png" alt="${p.title}"></a>`);
+  expect(found(page(`<p>${strips(posts(1))}</p><div>${strips(posts(8, 2))}</div>`))).toEqual(numbersOf(posts(9)));
+});
