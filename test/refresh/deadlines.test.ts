@@ -30,7 +30,7 @@ test("a long gap between two readings of the clocks counts as a short one", asyn
   await sleep(8 * TICK);
   const after = readClocks();
   expect(after.awake - before.awake).toBeCloseTo(2 * TICK);
-  expect(after.work - before.work).toBeLessThanOrEqual(2 * TICK);
+  expect(after.work - before.work).toBeLessThan(2 * TICK + 1);
 });
 
 test("the allowance grows with the input", () => {

@@ -67,10 +67,7 @@ function firstList(region: Region, { examples }: Lessons): Choice | undefined {
 function detectedList(region: Region): Choice | undefined {
   const found = mainList(region);
   if ("none" in found) return undefined;
-  const { css, untilNext, members, score, signals } = found;
-  const reasons = Object.entries(signals)
-    .map(([name, weight]) => `${name} ${weight.toFixed(2)}`)
-    .join(", ");
+  const { css, untilNext, members, score, reasons } = found;
   const notes = [`detected css="${css}"${untilNext ? ' until="next"' : ""}: ${reasons}`];
   return { members, list: { css, untilNext, score }, notes };
 }
