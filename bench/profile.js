@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { BIN, CSS, feedsOf, makeHome, measure, median, run, startServer } from "./harness.js";
 
 const PAGES = 200;
-const REPEATS = 5;
+const REPEATS = Number(process.env.REPEATS ?? 5);
 
 /** A sample belongs to the innermost of these functions or modules that is on its stack. */
 const STEPS = {
@@ -12,8 +12,8 @@ const STEPS = {
   "parsing the page": /^parsePage /,
   patterns: /^runPatterns /,
   detection: /^mainList /,
-  "inferring fields": /^inferFields /,
-  "descriptions, dates and digests": /^(?:allFields|finish) /,
+  "inferring fields": /^(?:inferFields|infer) /,
+  "descriptions, dates and hashes": /^(?:allFields|finish) /,
   cleaning: /^refine /,
   "keys, SQLite and the lock":
     /^(?:commit|sightingsOf|tryLock|storedItem|entriesOf) |better-sqlite3|^(?:get|all|column|run) file.*main/,
