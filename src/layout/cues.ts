@@ -55,7 +55,7 @@ export function saysFeatured(words: string): boolean {
   return FEATURED.test(words);
 }
 
-const ADVERT_NAME = /(?:^|[\s_-])(?:ads?|advert\w*|sponsored|promoted)(?:$|\s)/i;
+const ADVERT_NAME = /(?:^|[\s_-])(?:ads?|advert\w*|sponsored)(?:$|\s)/i;
 const TOPIC_NAME = /(?:^|\s)(?:tag|category)-\S+/g;
 
 export function isNamedAdvert({ attribs }: Element): boolean {

@@ -1,7 +1,7 @@
 /** A page's items, through whatever has happened to the page since it was last read. */
 import { gist } from "../auto/lists/examples.ts";
 import { mainList, structureOf } from "../auto/lists/index.ts";
-import { neighboursOf, newcomersAmong } from "../auto/lists/known.ts";
+import { areOfKnownForm, neighboursOf, newcomersAmong } from "../auto/lists/known.ts";
 import { wallIn } from "../auto/lists/walls.ts";
 import { textOf } from "../html/text.ts";
 import { canonicalLink } from "../html/url.ts";
@@ -25,16 +25,22 @@ export function readPage(plan: readonly Pattern[], page: Page, context: Context)
     return found.items.length > 0 || emptyOk ? found : { ...found, problem: whyNone(plan, page, context) };
 
   const missing = missingFrom(found.items, known);
-  // A page that is watched for one thing may well say that it is down.
-  const mayBeWall = found.items.length === 0 || (missing.length === known.length && known.length > 1);
-  const wall = mayBeWall && wallIn(regionOf(wholeOf(page), context.document));
-  if (wall) return { items: [], problem: wall };
-
   const hasShrunk = missing.length >= FEWEST_MISSING && found.items.length <= known.length / 2;
   const isBroken = found.items.length === 0 ? known.length > 0 && !emptyOk : hasShrunk;
   const repaired = isBroken ? repair(plan, page, context, found, missing) : undefined;
   if (repaired) return repaired;
+
+  const wall =
+    mayBeWall(found.items, known, missing) &&
+    wallIn(regionOf(wholeOf(page), context.document), emptyOk || found.items.length > 0);
+  if (wall) return { items: [], problem: wall };
   return found.items.length > 0 || emptyOk ? found : { ...found, problem: whyNone(plan, page, context) };
+}
+
+/** A page that is watched for one thing may well say that it is down, and a list may be all new at once. */
+function mayBeWall(items: readonly Item[], known: readonly KnownItem[], missing: readonly KnownItem[]): boolean {
+  const links = items.map(({ fields }) => fields.link);
+  return items.length === 0 || (known.length > 1 && missing.length === known.length && !areOfKnownForm(links, known));
 }
 
 /** By the plan, and by an earlier repair for as long as that finds anything. */

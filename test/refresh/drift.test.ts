@@ -61,6 +61,18 @@ test("a cookie banner over an empty list is no wall, nor is the news of a page t
   expect(await lone.news("<h1>Down for maintenance</h1>")).toEqual(["Down for maintenance"]);
 });
 
+test("a login box beside a short list is no wall", async () => {
+  const boxed = (list) => page(`${list}<form><input type="password"><button>Log in</button></form>`);
+  const { news, home } = await feedOn(boxed(rows(20, "post", 3)), WRITTEN, 'empty="ok"');
+  expect([await news(boxed(rows(30, "post", 3))), await news(boxed("None now.")), home.state().error]).toEqual([
+    [30, 29, 28],
+    [],
+    null,
+  ]);
+  const redesigned = await feedOn(page(rows(20, "post", 5)), WRITTEN);
+  expect(await redesigned.news(boxed(rows(21, "card", 6)))).toEqual([21]);
+});
+
 test("a written feed does not follow its items into a list of past ones", async () => {
   const past = (some) => `<section>${some}${rows(10, "past", 10)}${rows(100, "past", 10)}</section>`;
   const { news } = await feedOn(page(rows(20, "post", 4) + past("")), WRITTEN);
@@ -136,6 +148,8 @@ test("a menu that comes later is no items", async () => {
 test.each([
   [row(1, "post", "/news/x", "<span>Sponsored</span>"), []],
   [row(1, "post", "https://ads.example/1").replace("Harbour", "Sponsored: harbour"), []],
+  [row(1, "post post--promoted"), [1]],
+  [row(1, "post", "/news/x", '<div class="ad-slot">Advertisement</div>'), [1]],
   [row(1).replace("Harbour", "Sponsored: harbour"), [1]],
   [row(1, "post", "https://other.example/1", "<p>The race is sponsored by the town.</p>"), [1]],
 ])("of the row %s, the news is %j", async (added, expected) => {
@@ -166,6 +180,13 @@ describe("examples", () => {
     );
     expect(home.items()).toHaveLength(8);
     expect(await news(page(pinned(93) + rows(21)))).toEqual([21]);
+  });
+
+  test("but not a later item that shares a word or a picture with it", async () => {
+    const rules = row(91, "post has-thumbnail").replace("Harbour story number 91", "Rules");
+    const { news, home } = await feedOn(page(rules + rows(20)), "<item><not>Rules</not></item>");
+    const later = row(21, "post has-thumbnail").replace("Harbour story", "New rules,");
+    expect([await news(page(rules + later + rows(20))), home.items().length]).toEqual([[21], 9]);
   });
 
   test("add writes their looks, which work on a page that has neither title", async () => {

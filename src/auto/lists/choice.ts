@@ -30,6 +30,8 @@ export interface Choice {
 
 /** A list that has never had a new item gives way to one that scores this many times what it did. */
 const CLEARLY_BETTER = 2;
+/** With this many letters, a part of a title is in no other. */
+const WHOLE_TITLE = 25;
 const UNTIL_NEXT = " until next";
 
 export const lookOf = ({ css, untilNext }: Structure) => (untilNext ? css + UNTIL_NEXT : css);
@@ -110,12 +112,19 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots, known, 
   const heads = (some: readonly Member[]) => some.flatMap(([head]) => (head && isTag(head) ? head : []));
   const texts = nots.length > 0 ? all.map((member) => gist(textOf(member))) : [];
   const showing = ({ title }: Example) => all.filter((_, at) => texts[at]?.includes(gist(title) || " "));
+  // A word of a title may well be in a later item's.
+  const titled = (not: Example) =>
+    showing(not).filter(
+      (member) =>
+        gist(not.title).length >= WHOLE_TITLE ||
+        elementsIn(member, (each) => gist(textOf([each])) === gist(not.title)).length > 0,
+    );
   for (const not of nots) {
-    const [row] = heads(showing(not));
+    const [row] = heads(titled(not));
     const look = not.look ?? looks[not.title] ?? (row && lookApart(row, heads(all), heads(examples.flatMap(showing))));
     if (look) looks[not.title] = look;
     const test = look ? compileSelector(structureIn(look).css, []) : () => false;
-    for (const member of [...showing(not), ...all.filter((each) => heads([each]).some(test))]) dropped.add(member);
+    for (const member of [...titled(not), ...all.filter((each) => heads([each]).some(test))]) dropped.add(member);
     notes.push(
       `not "${not.title}"${look ? `, nor any ${look}` : row ? ", which nothing sets apart" : ": it is not in the list"}`,
     );

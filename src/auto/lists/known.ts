@@ -1,7 +1,15 @@
 /** What the items that a page showed last time say of its rows now. None of this needs the page's layout. */
 import { hashOf } from "../../base/hash.ts";
 import { textOf } from "../../html/text.ts";
-import { type AnyNode, type ChildNode, childElements, type Element, elementsIn, isHidden } from "../../html/tree.ts";
+import {
+  type AnyNode,
+  type ChildNode,
+  childElements,
+  closest,
+  type Element,
+  elementsIn,
+  isHidden,
+} from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
 import { isNamedAdvert, leadsToIndex } from "../../layout/cues.ts";
 import type { KnownItem } from "../../model/index.ts";
@@ -38,6 +46,12 @@ function formOf(url: string): string {
 
 const formsOf = (known: readonly KnownItem[]) => new Set(known.flatMap(({ link }) => (link ? formOf(link) : [])));
 
+/** Whether most of the links are like those of the known items. */
+export function areOfKnownForm(links: readonly (string | undefined)[], known: readonly KnownItem[]): boolean {
+  const forms = formsOf(known);
+  return links.filter((link) => link && forms.has(formOf(canonicalLink(link)))).length > links.length / 2;
+}
+
 /** A selector also finds the menu that a page gains later: short links, in a container with no known item, that lead elsewhere. */
 export function menusAmong(
   members: readonly Member[],
@@ -64,6 +78,8 @@ const [PAID_LABEL, PAID_LEAD] = [
   new RegExp(`^\\W{0,2}(?:${PAID})\\W{0,2}$`, "i"),
   new RegExp(`^\\W{0,2}(?:${PAID})(?:\\W*[:|\\])–—-]| by )`, "i"),
 ];
+/** Its label is for the banner in it, and not for the row around it. */
+const AD_SLOT = /\b(?:ads?|advert\w*)[-_]?(?:slot|unit|container|wrap|banner|box|space)/i;
 const SAYS_PAID = new RegExp(PAID, "i");
 
 /** A row is an advert by its markup, by a label of its own, or by saying so first and leading off the list's site. */
@@ -84,7 +100,8 @@ export function advertsAmong(members: readonly Member[], base: string | undefine
     const isLabel = (element: Element) =>
       !/^(?:a|h\d)$/.test(element.name) &&
       !element.children.some((child) => "children" in child) &&
-      PAID_LABEL.test(textOf([element]));
+      PAID_LABEL.test(textOf([element])) &&
+      !closest(element, ({ attribs }) => AD_SLOT.test(attribs.class ?? ""));
     return elementsIn(member, isLabel).length > 0 || (PAID_LEAD.test(text) && leavesSite(member));
   });
   return adverts.length < members.length / 2 ? adverts : [];

@@ -4,8 +4,9 @@ import { type Element, elementsIn, isTag } from "../../html/tree.ts";
 import { classesOf } from "../../layout/layout.ts";
 import { tagOf } from "./names.ts";
 
-/** True of a row's place or number, and not of its kind. */
-const BY_CHANCE = /\d|(?:^|[-_])(?:odd|even|first|last|alt|active|current|(?:un)?read|new)$/i;
+/** True of a row's place, number, author or picture, and not of its kind. */
+const BY_CHANCE =
+  /\d|^(?:has|with|no|author)[-_]|thumb|image|img|photo|picture|(?:^|[-_])(?:odd|even|first|last|alt|active|current|(?:un)?read|new)$/i;
 const MOST_PARTS = 60;
 
 const namesOf = (element: Element) =>

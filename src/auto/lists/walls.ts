@@ -1,7 +1,7 @@
 /** Pages that stand in the way of the real one. */
 import { textOf } from "../../html/text.ts";
-import { elementsIn } from "../../html/tree.ts";
-import { layoutOf, type Region } from "../../layout/layout.ts";
+import { elementsIn, firstElement } from "../../html/tree.ts";
+import { type Layout, layoutOf, type Region } from "../../layout/layout.ts";
 import { isGate, whyNoList } from "./refusal.ts";
 
 /** In characters, menus aside. */
@@ -18,10 +18,24 @@ const WALLS: [wording: RegExp, what: string][] = [
   ],
 ];
 
-/** What the page is, if it is a cookie wall, a login form, a bot check or a maintenance page. A banner on a real page is none. */
-export function wallIn(region: Region): string | undefined {
+const ASKS_TO_LOG_IN =
+  /(?:please|must|need to) (?:log|sign) ?(?:in|on)|(?:log|sign) ?in to (?:continue|view|see|read)|session (?:has )?expired|melden sie sich|veuillez vous connecter|inicia sesión/i;
+const NAMES_A_LOGIN = /\b(?:log|sign)[ -]?(?:in|on)\b|anmeld|connexion|iniciar sesión|inloggen|accedi/i;
+
+function onlyOffersLogin({ title, region }: Layout): boolean {
+  const hasForm = firstElement([region.root], ({ attribs }) => attribs.type?.toLowerCase() === "password");
+  return (
+    !!hasForm && !!title && !NAMES_A_LOGIN.test(textOf([title.element])) && !ASKS_TO_LOG_IN.test(textOf([region.root]))
+  );
+}
+
+/**
+ * What the page is, if it is a cookie wall, a login form, a bot check or a maintenance page. A banner on a real page is
+ * none. Nor is a login box, on a page that `mayBeEmpty` and that does not ask for it.
+ */
+export function wallIn(region: Region, mayBeEmpty = false): string | undefined {
   const page = layoutOf(region);
-  if (isGate(page)) return whyNoList(page);
+  if (isGate(page) && !(mayBeEmpty && onlyOffersLogin(page))) return whyNoList(page);
   const content = page.blocks.reduce(
     (rest, { margin, parent, text }) => (margin && !parent?.margin ? rest - text : rest),
     page.root.text,
