@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { codeOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { writeWhole } from "../base/write-file.ts";
 import { escapeText, xmlSafe } from "../html/escape.ts";
@@ -55,7 +56,12 @@ export function tableOf(feeds: string[]): string {
 }
 
 export function writeSchema({ config }: Home): void {
-  writeWhole(join(config, SCHEMA_FILE), schema());
+  try {
+    writeWhole(join(config, SCHEMA_FILE), schema());
+  } catch (error) {
+    // Another `add` has just put the same draft in place.
+    if (codeOf(error) !== "ENOENT") throw error;
+  }
 }
 
 /** An id made of the words, and of a number if it is taken. */
