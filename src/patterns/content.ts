@@ -30,7 +30,7 @@ export function contentOf(fields: Fields, { isTitleInferred, date, nodes }: Orig
   const hasTitle = body.replaceAll("\n", " ").includes(title) || (isTitleInferred && body !== "");
   const text = hasTitle ? body : `${title}\n${body}`;
 
-  const counters = nodes && /^\(?\d[\d.,]*[km]?\)?$/im.test(text) ? markedCounters(nodes) : [];
+  const counters = nodes ? markedCounters(text, nodes) : [];
   const timeless = (lines: string) => withoutRelativeTimes(lines, context.language);
   const steady = (lines: string) => withoutCounters(counters.reduce(withoutLine, lines));
   const counted = timeless(text);

@@ -67,15 +67,20 @@ function countsIn(text: string): (Span & { label: number })[] {
   return counts;
 }
 
+const LINE_OF_A_NUMBER = /^\(?\d[\d.,]*[km]?\)?$/im;
 const BARE_NUMBER = /^\(?\d[\d.,]{0,10}[km]?\)?$/i;
 /** "list-view" and "views-field" name layouts, so the word must be plural or be followed by "count". */
 const MARKED =
   /(?:^|[\s_-])(?:views|hits|eye|(?:like|heart|thumbs?-up|reaction|(?:up)?vote|share|comment)s?|replies|(?:view|like|vote|share|comment|reply)s?[_-]?(?:count(?:er)?|num(?:ber)?|icon))(?:\s|$)/i;
 
-/** The bare numbers that only their markup, or the icon before them, shows to be counters. */
-export function markedCounters(nodes: readonly AnyNode[], found: string[] = []): string[] {
+/** The bare numbers that only their markup, or the icon before them, shows to be counters. `text` is that of the nodes. */
+export function markedCounters(text: string, nodes: readonly AnyNode[]): string[] {
+  return LINE_OF_A_NUMBER.test(text) ? markedAmong(nodes, []) : [];
+}
+
+function markedAmong(nodes: readonly AnyNode[], found: string[]): string[] {
   for (const node of nodes) {
-    if (isTag(node)) markedCounters(node.children, found);
+    if (isTag(node)) markedAmong(node.children, found);
     else if (isText(node) && BARE_NUMBER.test(node.data.trim())) {
       const around = [node.parent, node.parent?.parent, elementBefore(node), node.parent && elementBefore(node.parent)];
       if (around.some((each, index) => each && isTag(each) && isMarked(each, index >= 2))) found.push(node.data.trim());

@@ -186,10 +186,11 @@ function omitCounters(draft: Draft): void {
     })
     .join("\n");
   for (const { start, end } of countersIn(searched)) reasons.fill(Reason.counter, start, end);
-  const marked = /^\(?\d[\d.,]*[km]?\)?$/im.test(text) ? new Set(markedCounters(outline.nodes)) : undefined;
+  const marked = new Set(markedCounters(text, outline.nodes));
   pieces.forEach((piece, from) => {
-    const url = marked?.has(piece.text) ? (urlOf(piece.part?.link, base) ?? fields.link) : undefined;
-    if (marked?.has(piece.text) && url === fields.link) omitPieces(draft, { from, to: from + 1 }, Reason.counter);
+    if (!marked.has(piece.text)) return;
+    const url = urlOf(piece.part?.link, base) ?? fields.link;
+    if (url === fields.link) omitPieces(draft, { from, to: from + 1 }, Reason.counter);
   });
 }
 
