@@ -3,7 +3,10 @@ import type { Channel, Fields, Secrets } from "../model/index.ts";
 import { escapeRegex } from "../model/regex.ts";
 import { readAddress, type Secret } from "./address.ts";
 
-const FIXED = (_secret: string) => "***";
+/** What stands in a secret's place. */
+export const MASK = "***";
+
+const FIXED = (_secret: string): string => MASK;
 
 const NOTHING_TO_MASK = (text: string) => text;
 

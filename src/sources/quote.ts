@@ -1,4 +1,4 @@
-import { messageMasker } from "../secrets/mask.ts";
+import { MASK, messageMasker } from "../secrets/mask.ts";
 
 const LONGEST = 300;
 /** So much of a secret's start gives away an echo that the server has cut short. */
@@ -17,8 +17,8 @@ export function quotable(words: string, secrets: (string | undefined)[]): string
   const isCutShort = (word: string) => starts.some((start) => start.length === START && word.includes(start));
 
   const mask = messageMasker(Object.fromEntries(spellings.entries()));
-  const line = mask(words.replace(/[a-z\d+/]{4,}=*/gi, (run) => (isSaslLogin(run) ? "***" : run)))
-    .replace(/\S+/g, (word) => (isCutShort(word) ? "***" : word))
+  const line = mask(words.replace(/[a-z\d+/]{4,}=*/gi, (run) => (isSaslLogin(run) ? MASK : run)))
+    .replace(/\S+/g, (word) => (isCutShort(word) ? MASK : word))
     .replace(/[\p{C}\s]+/gu, " ")
     .trim();
   return line.length > LONGEST ? `${line.slice(0, LONGEST).toWellFormed()}…` : line;

@@ -2,6 +2,7 @@
 import { versionOf } from "../base/hash.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Feed, Fields, Follow, Pattern } from "../model/index.ts";
+import { MASK } from "../secrets/mask.ts";
 import type { Database } from "./database.ts";
 import { sourceState } from "./sources.ts";
 import type { Visit } from "./visit.ts";
@@ -69,7 +70,7 @@ export function adoptFollow({ db, feed, source, now }: Visit): void {
     ...[feed.id, source.key, `[${itemsInView(db, feed, now)}]`],
   );
   // A link whose secret is masked leads nowhere.
-  for (const { id, url } of rows) if (isWebUrl(url) && !url.includes("***")) setFollow(db, id, { url, pattern });
+  for (const { id, url } of rows) if (isWebUrl(url) && !url.includes(MASK)) setFollow(db, id, { url, pattern });
 }
 
 /** The items in the feed's file, and those on its pages that the rules keep out, perhaps for want of their text. */

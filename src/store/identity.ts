@@ -2,6 +2,7 @@
 
 import { DAY } from "../base/time.ts";
 import { canonicalLink } from "../html/url.ts";
+import { MASK } from "../secrets/mask.ts";
 import { Comparison } from "./comparison.ts";
 import { itemsWithKey, type Known } from "./history.ts";
 import { keyOf } from "./keys.ts";
@@ -257,7 +258,7 @@ function reread({ page, visit, reread, isUnchanged, isLone, stored, laterBy }: E
   // Unless its old link is still in it, or had a part masked, the row has another link because the page says so.
   const keepsLink = ({ item }: Sighting, { link }: Known) =>
     !link ||
-    link.includes("***") ||
+    link.includes(MASK) ||
     Array.from(item.fields.description?.match(/(?<= href=")[^"]*/g) ?? []).some(
       (href) => canonicalLink(href.replaceAll("&amp;", "&")) === link,
     );
