@@ -57,8 +57,9 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
       if (scope.pattern) context.tracer?.note(scope.pattern, "skipped a match that has no text, link or image");
       return [];
     }
-    const named = chainOf(scope).flatMap(({ values }) => [...values.keys()]);
-    const pattern = chainOf(scope).find(({ follow }) => follow)?.follow;
+    const chain = chainOf(scope);
+    const named = chain.flatMap(({ values }) => [...values.keys()]);
+    const pattern = chain.find(({ follow }) => follow)?.follow;
     const follow =
       pattern && isWebUrl(tidied.link) ? { url: tidied.link, pattern, recipients: mail?.recipients } : undefined;
     const isTitleInferred = !named.includes("title") && !named.includes("description") && !scope.fragment.json;

@@ -120,11 +120,12 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots, known, 
         elementsIn(member, (each) => gist(textOf([each])) === gist(not.title)).length > 0,
     );
   for (const not of nots) {
-    const [row] = heads(titled(not));
+    const named = titled(not);
+    const [row] = heads(named);
     const look = not.look ?? looks[not.title] ?? (row && lookApart(row, heads(all), heads(examples.flatMap(showing))));
     if (look) looks[not.title] = look;
     const test = look ? compileSelector(structureIn(look).css, []) : () => false;
-    for (const member of [...titled(not), ...all.filter((each) => heads([each]).some(test))]) dropped.add(member);
+    for (const member of [...named, ...all.filter((each) => heads([each]).some(test))]) dropped.add(member);
     notes.push(
       `not "${not.title}"${look ? `, nor any ${look}` : row ? ", which nothing sets apart" : ": it is not in the list"}`,
     );
