@@ -148,7 +148,7 @@ function holdsTwoItems([head, ...rest]: Siblings, { links }: Layout): boolean {
   return !!isCard(head) && rest.some((block) => isCard(block) && isPeer(block) && target(block) !== target(head));
 }
 
-function runsFrom(heads: Block[]): Siblings[] {
+export function runsFrom(heads: Block[]): Siblings[] {
   const runs: Siblings[] = [];
   for (const sibling of heads[0]?.parent?.children ?? []) {
     if (sibling === heads[runs.length]) runs.push([sibling]);

@@ -193,7 +193,9 @@ function positionOf(element: Element): Name {
 function requirements(wanted: Element[]): Name[] {
   const inside = elementsIn(wanted[0]?.children ?? []).slice(0, 60);
   const isLink = (element: Element) => element.name === "a" && !!element.attribs.href;
-  const titles = inside.filter((element) => isHeading(element) || (isLink(element) && textOf([element])));
+  const isAllBold = (element: Element) =>
+    /^(?:b|strong)$/.test(element.name) && textOf([element]) === textOf(wanted.slice(0, 1));
+  const titles = inside.filter((each) => isHeading(each) || (isLink(each) && textOf([each])) || isAllBold(each));
   const options = [
     { css: "a[href]", cost: 1.5 },
     { css: "td", cost: 2 },

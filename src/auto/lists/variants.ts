@@ -1,12 +1,12 @@
-/** Other shapes of a good list: with its like from elsewhere on the page, or without its odd rows. */
+/** Other shapes of a good list: with its like from elsewhere on the page, without its odd rows, or in records. */
 
 import { tally } from "../../base/tally.ts";
 import { announcesSelection } from "../../layout/cues.ts";
 import { type Block, commonAncestor, headingAbove, type Layout } from "../../layout/layout.ts";
 import { addressTest, formOf } from "./addresses.ts";
-import { byParent, type Candidate, toCandidate } from "./candidates.ts";
+import { byParent, type Candidate, runsFrom, toCandidate } from "./candidates.ts";
 import { sharedNames } from "./names.ts";
-import type { Row, Siblings } from "./rows.ts";
+import { mean, type Row, readRows, type Siblings } from "./rows.ts";
 import { indexOf, LAST_RESORT, writeSelector } from "./selector.ts";
 
 /** What this share of a list's rows do is its habit. */
@@ -16,7 +16,7 @@ type Paged = Candidate & { paged: boolean };
 
 export function variantsOf(lists: Paged[], page: Layout): Candidate[] {
   const taken = new Set<Block>();
-  return lists.flatMap((list) => [...united(list, taken, page), ...trimmed(list, page)]);
+  return lists.flatMap((list) => [...united(list, taken, page), ...trimmed(list, page), ...inRecords(list, page)]);
 }
 
 /** A site names its card alike in every section, however differently the sections are built. */
@@ -64,7 +64,37 @@ function trimmed({ rows, untilNext, grouping }: Candidate, page: Layout): Candid
   const isOdd = (row: Row) => isBare(row) || (isBuiltOtherwise(row) && row.crowded);
   const kept = rows.filter((row) => !(leadsElsewhere(row) && isOdd(row)));
   if (kept.length === rows.length) return [];
-  const elements = kept.map(({ run }) => run[0].element);
+  return canBeNamed(kept, page) ? [{ rows: kept, untilNext, grouping, variant: "trimmed" }] : [];
+}
+
+/** Table rows or paragraphs that are all built alike may be the lines of records, each under a line that is all title. */
+function inRecords({ rows, untilNext }: Candidate, page: Layout): Candidate[] {
+  const first = rows[0]?.run[0];
+  if (!first || untilNext || first.margin) return [];
+  const parents = new Set(rows.map(({ run }) => run[0].parent));
+  const lines = [...parents].flatMap((parent) => parent?.children ?? []);
+  const looks = lines.map((line) => (line.element.name === first.element.name ? titleLook(line) : ""));
+  return [...tally(looks)].flatMap(([look, count]) => {
+    if (!look || count < 3 || count > lines.length / 2) return [];
+    const runs = byParent(lines.filter((_, at) => looks[at] === look)).flatMap(runsFrom);
+    const records = readRows(runs, page, true);
+    const isRegular = mean(records, ({ run }) => run.length > 1) >= MOST;
+    return isRegular && canBeNamed(records, page) ? [{ rows: records, untilNext: true }] : [];
+  });
+}
+
+/** How all of a block's text is set off, if it is. */
+function titleLook(block: Block): string {
+  const marks = new Set<string>();
+  for (let at: Block | undefined = block; at?.text; at = at.children.find(({ text }) => text >= block.text - 1)) {
+    if (at.element.name === "a") marks.add("linked");
+    if (at.heading === at || /^(?:b|strong)$/.test(at.element.name)) marks.add("bold");
+  }
+  return [...marks].sort().join();
+}
+
+function canBeNamed(rows: Row[], page: Layout): boolean {
+  const elements = rows.map(({ run }) => run[0].element);
   const { exact, cost } = writeSelector(elements, new Set(elements), indexOf(page.region.root));
-  return exact && cost < LAST_RESORT ? [{ rows: kept, untilNext, grouping, variant: "trimmed" }] : [];
+  return exact && cost < LAST_RESORT;
 }

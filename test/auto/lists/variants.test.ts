@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { textOf } from "../../../src/html/text.ts";
 import {
   card,
   each,
@@ -72,4 +73,23 @@ test("a list of nothing but pictures is joined by its like", () => {
   const strips = (some: Post[]) =>
     each(some, (p) => `<a class="strip" href="${p.href}"><img src="/${p.n}.png" alt="${p.title}"></a>`);
   expect(found(page(`<p>${strips(posts(1))}</p><div>${strips(posts(8, 2))}</div>`))).toEqual(numbersOf(posts(9)));
+});
+
+describe("records whose lines are all built alike", () => {
+  const row = (html: string) => `<tr><td>${html}</td></tr>`;
+  const shapes = {
+    "table rows under a linked one": (some: Post[]) =>
+      `<table>${each(some, (p) => row(`<b>${link(p)}</b>`) + row(p.date) + row(p.summary) + row("Town desk"))}</table>`,
+    "table rows under a bold one": (some: Post[]) =>
+      `<table>${each(some, (p) => row(`<b>${p.title}</b>`) + row(p.summary) + row(`<a href="${p.href}">Notice ${p.n}</a> of ${p.date}`))}</table>`,
+    "paragraphs under a linked one": (some: Post[]) =>
+      each(some, (p) => `<p>${link(p)}</p><p>${p.date}</p><p>${p.summary}</p>`),
+  };
+
+  test.each(Object.entries(shapes))("are found whole as %s, today and later", (_, shape) => {
+    const list = listOf(regionOf(page(shape(posts(7)))));
+    const later = membersOf(list, regionOf(page(shape(posts(4, 11)))));
+    expect(storiesIn(list.members)).toEqual(numbersOf(posts(7)));
+    expect(later.map((member) => textOf(member))).toEqual(posts(4, 11).map((p) => expect.stringContaining(p.summary)));
+  });
 });
