@@ -74,7 +74,7 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
   const titles = { examples: options.example ?? [], nots: options.not ?? [] };
   if (!page && titles.examples.length + titles.nots.length > 0)
     throw new UsageError(`${argument} is no web page, and --example and --not work only on those.`);
-  const { examples = [], nots = [], feeds = [] } = page ? learnPage(page, titles) : {};
+  const { examples = [], nots = [], unseen = [], feeds = [] } = page ? learnPage(page, titles) : {};
   const follow = options.full ? ["<follow/>"] : [];
   const item = page ? [autoElement(examples, nots, follow)] : follow.map((each) => elementOf("item", {}, [each]));
   const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options), ...item];
@@ -83,6 +83,7 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
   const source = { ...(feed.sources[0] as Source), label: argument };
   const { items, failures } = await preview(feed, workers, { given: { source, documents }, follows: false });
   const absent = examples.find(({ look }) => !look);
+  if (unseen[0]) throw new UsageError(`No row of the list is called "${unseen[0]}". Give --not a row's whole title.`);
   return {
     elements,
     items,

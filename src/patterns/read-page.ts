@@ -5,7 +5,7 @@ import { areOfKnownForm, neighboursOf, newcomersAmong } from "../auto/lists/know
 import { wallIn } from "../auto/lists/walls.ts";
 import { textOf } from "../html/text.ts";
 import { canonicalLink } from "../html/url.ts";
-import type { Item, KnownItem, Memory, Pattern, Structure } from "../model/index.ts";
+import type { Example, Item, KnownItem, Memory, Pattern, Structure } from "../model/index.ts";
 import { contentMasker } from "../secrets/mask.ts";
 import type { Context } from "./context.ts";
 import { wholeOf } from "./fragment.ts";
@@ -26,7 +26,7 @@ export function readPage(plan: readonly Pattern[], page: Page, context: Context)
 
   const missing = missingFrom(found.items, known);
   const hasShrunk = missing.length >= FEWEST_MISSING && found.items.length <= known.length / 2;
-  const isBroken = found.items.length === 0 ? known.length > 0 && !emptyOk : hasShrunk;
+  const isBroken = found.items.length === 0 ? known.length > 0 : hasShrunk;
   const repaired = isBroken ? repair(plan, page, context, found, missing) : undefined;
   if (repaired) return repaired;
 
@@ -34,7 +34,15 @@ export function readPage(plan: readonly Pattern[], page: Page, context: Context)
     mayBeWall(found.items, known, missing) &&
     wallIn(regionOf(wholeOf(page), context.document), emptyOk || found.items.length > 0);
   if (wall) return { items: [], problem: wall };
-  return found.items.length > 0 || emptyOk ? found : { ...found, problem: whyNone(plan, page, context) };
+  const isNormal = found.items.length > 0 || (emptyOk && !unlearntExample(plan, context));
+  return isNormal ? found : { ...found, problem: whyNone(plan, page, context) };
+}
+
+/** An example that has never been seen, and without which the feed can never find anything. */
+function unlearntExample(plan: readonly Pattern[], { memory }: Context): Example | undefined {
+  const matcher = plan.find(({ kind }) => kind === "item")?.matcher;
+  const examples = matcher?.kind === "auto" && !memory?.detected ? (matcher.examples ?? []) : [];
+  return examples.some(({ look }) => look) ? undefined : examples[0];
 }
 
 /** A page that is watched for one thing may well say that it is down, and a list may be all new at once. */
@@ -106,9 +114,9 @@ function repair(
   const found = structureOf(regionOf(wholeOf(page), context.document), missing);
   if (!found) return undefined;
   const structure = { css: found.css, untilNext: found.untilNext };
-  // What still matches goes on too, in case the items have only moved to a list of past ones.
-  const old =
-    own.items.length > 0 && !found.untilNext ? own.memory?.detected?.filter(({ untilNext }) => !untilNext) : [];
+  // The old list goes on too, in case the items have only moved to a list of past ones.
+  const mayHaveMoved = own.items.length > 0 || context.emptyOk;
+  const old = mayHaveMoved && !found.untilNext ? own.memory?.detected?.filter(({ untilNext }) => !untilNext) : [];
   const css = [found, ...(old ?? [])].map((each) => each.css).join(", ");
   const nots = context.memory?.detected?.[0]?.nots;
   const memory = context.isOneList
@@ -118,7 +126,7 @@ function repair(
 
   const regained = missing.length - missingFrom(result.items, missing).length;
   const isArchive =
-    own.items.length > 0 && (regained < FEWEST_MISSING || regained < (result.items.length - own.items.length) / 3);
+    mayHaveMoved && (regained < FEWEST_MISSING || regained < (result.items.length - own.items.length) / 3);
   if (result.items.length === 0 || isArchive) return undefined;
   const lost = context.needs?.find((name) => !result.items.some(({ fields }) => fields[name]));
   if (!lost) return { ...result, change: "repaired" };
@@ -139,5 +147,5 @@ function whyNone(plan: readonly Pattern[], page: Page, { document, memory }: Con
   const list = uses(plan, "auto") && page.kind === "html" ? mainList(regionOf(wholeOf(page), document)) : undefined;
   return list && "none" in list
     ? list.none
-    : 'The patterns find nothing in it. See `infoscraper preview ID --explain`; if scripts load its items, add render="true".';
+    : 'The patterns find nothing in it. See `infoscraper preview` with --explain; if scripts load its items, add render="true".';
 }

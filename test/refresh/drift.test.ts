@@ -38,6 +38,18 @@ describe.each([
     expect(home.titles("status")).toEqual(["f was repaired"]);
   });
 
+  test("goes on after a redesign where nothing is normal", async () => {
+    const { news } = await feedOn(page(rows(20)), body, 'empty="ok"');
+    expect([await news(page(rows(22, "card"))), await news(page(rows(23, "card")))]).toEqual([[22, 21], [23]]);
+  });
+
+  test("waits for new items when its last ones have gone to a list of past ones", async () => {
+    const past = (some) => `<section>${some}${rows(10, "past", 10)}</section>`;
+    const { news } = await feedOn(page(rows(20, "post", 3)), body, 'empty="ok"');
+    expect(await news(page(past(rows(20, "past", 3))))).toEqual([]);
+    expect(await news(page(row(21) + past(rows(20, "past", 3))))).toEqual([21]);
+  });
+
   test.each([
     [
       "<title>Before you continue</title><main><div class=post><h1>We value your privacy</h1><a href=/ok>Accept</a></div></main>",
@@ -51,6 +63,37 @@ describe.each([
     const line = await serve(answer(302, { location: "/wall?back=1" }));
     expect(line).toMatch(new RegExp(`failed: .* redirects to ${site.url}/wall\\. .*${name}`));
     expect(home.items()).toHaveLength(8);
+  });
+});
+
+test("a wall that is met first is not taken for the list", async () => {
+  const kinds = ["necessary", "analytic", "advertising", "social"].map(
+    (kind) => `<li><h3><a href="/privacy/${kind}">Cookies that are ${kind}</a></h3><p>What they do for you.</p></li>`,
+  );
+  const { news, home } = await feedOn(`<main><h1>Before you continue</h1><ul>${kinds.join("")}</ul></main>`);
+  expect([home.state().error, await news(page(rows(20)))]).toEqual([
+    expect.stringContaining("cookie wall"),
+    numbers(20),
+  ]);
+  const notices = await feedOn(`<main><h1>Maintenance</h1>${rows(20, "post", 3)}</main>`);
+  expect(notices.home.items()).toHaveLength(3);
+});
+
+describe.each([
+  ["card", (n) => row(n)],
+  ["bullet point", (n) => `<li><a href="/jobs/${n}">Harbour story number ${n}</a> in town</li>`],
+])("a list of one %s", (_, entry) => {
+  const list = (...some) => page(`<ul class="openings">${some.map(entry).join("")}</ul>`);
+
+  test("is found where the page may be empty", async () => {
+    const { news } = await feedOn(page("<p>No openings.</p>"), "", 'empty="ok"');
+    const arrivals = [await news(list(1)), await news(list(2)), await news(list()), await news(list(5, 4, 3))];
+    expect(arrivals).toEqual([[1], [2], [], [5, 4, 3]]);
+  });
+
+  test("is found by an example", async () => {
+    const { news, home } = await feedOn(list(1), "<item><example>Harbour story number 1</example></item>");
+    expect([home.titles(), await news(list(3, 2))]).toEqual([["Harbour story number 1"], [3, 2]]);
   });
 });
 
@@ -128,6 +171,11 @@ describe("a first guess", () => {
     expect(home.titles("status")).toEqual(["f follows another list"]);
   });
 
+  test("also when it has gone itself", async () => {
+    const { news } = await feedOn(page(tips(4)));
+    expect(await news(page(rows(20, "post", 12)))).toEqual(numbers(20, 12));
+  });
+
   test("but not once it has had news, nor the real list while it is short", async () => {
     const alive = await feedOn(page(tips(4)));
     await alive.news(page(tips(5)));
@@ -148,6 +196,8 @@ test("a menu that comes later is no items", async () => {
 test.each([
   [row(1, "post", "/news/x", "<span>Sponsored</span>"), []],
   [row(1, "post", "https://ads.example/1").replace("Harbour", "Sponsored: harbour"), []],
+  [row(1).replace("<h2>", "<span>Sponsored by Oars Ltd</span><h2>"), []],
+  [row(1, "post", "/news/x", "<span>Sponsored by the rowing club</span>"), [1]],
   [row(1, "post post--promoted"), [1]],
   [row(1, "post", "/news/x", '<div class="ad-slot">Advertisement</div>'), [1]],
   [row(1).replace("Harbour", "Sponsored: harbour"), [1]],
@@ -171,6 +221,18 @@ describe("examples", () => {
     );
     expect(home.titles()).toEqual(numbers(54, 4).map((n) => `Pilot wanted, post ${n}`));
     expect(await news(page(rows(22) + jobs(58)))).toEqual(numbers(58, 4));
+  });
+
+  test("a title that was never seen is a failure, even where nothing is normal", async () => {
+    const { home } = await feedOn(page(rows(20)), "<item><example>Harbor story</example></item>", 'empty="ok"');
+    expect(home.state().error).toContain('No list on it shows "Harbor story"');
+  });
+
+  test("add refuses a --not that names no row", async () => {
+    const { site, home } = await watchedSite();
+    site.pages["/b"] = page(pinned(91) + rows(20));
+    const { stderr } = await home.cli(["add", `${site.url}/b`, "--not", "Harbour"]);
+    expect(stderr).toContain('No row of the list is called "Harbour"');
   });
 
   test("one more drops the rows of a kind, also after it has left", async () => {

@@ -17,6 +17,8 @@ export interface Lessons {
   known: readonly KnownItem[];
   /** One list is taken from the whole page, and not one from each of its sections. */
   isAlone: boolean;
+  /** The user expects the list to be short, and at times empty. */
+  mayBeEmpty?: boolean;
 }
 
 export interface Choice {
@@ -24,6 +26,8 @@ export interface Choice {
   list: RememberedList;
   /** Why, for those who ask. */
   notes: string[];
+  /** The titles of those `<not>` that have never been seen. */
+  unseen?: string[];
   /** It takes the place of a first guess. */
   isSwitch?: boolean;
 }
@@ -52,8 +56,8 @@ export function chooseList(region: Region, lessons: Lessons): Choice | undefined
   return choice && withoutOthers(choice, region, lessons);
 }
 
-function firstList(region: Region, { examples }: Lessons): Choice | undefined {
-  if (examples.length === 0) return detectedList(region);
+function firstList(region: Region, { examples, mayBeEmpty }: Lessons): Choice | undefined {
+  if (examples.length === 0) return detectedList(region, mayBeEmpty);
   const shown = examples.flatMap(
     ({ title, look }) => structureHolding(region, title) ?? (look ? structureIn(look) : []),
   );
@@ -66,8 +70,8 @@ function firstList(region: Region, { examples }: Lessons): Choice | undefined {
   return members.length > 0 ? { members, list: { css, untilNext, isProven: true }, notes } : undefined;
 }
 
-function detectedList(region: Region): Choice | undefined {
-  const found = mainList(region);
+function detectedList(region: Region, mayBeEmpty?: boolean): Choice | undefined {
+  const found = mainList(region, mayBeEmpty);
   if ("none" in found) return undefined;
   const { css, untilNext, members, score, reasons } = found;
   const notes = [`detected css="${css}"${untilNext ? ' until="next"' : ""}: ${reasons}`];
@@ -83,7 +87,12 @@ function keptList(region: Region, { remembered, known, isAlone }: Lessons): Choi
     const kept = { members, list, notes: [`kept to ${lookOf(list)}`] };
     return list.isProven || !isAlone ? kept : reconsidered(kept, region);
   }
-  return undefined;
+  // A first guess that is gone gives way as one that is still there does.
+  const [list] = remembered;
+  const choice = list && !list.isProven && isAlone ? reconsidered({ members: [], list, notes: [] }, region) : undefined;
+  // A list that shows the feed's items is their new look or their archive, which is for a repair to tell.
+  const text = choice?.isSwitch ? gist(textOf(choice.members.flat())) : "";
+  return text && !known.some(({ title = "" }) => text.includes(gist(title) || " ")) ? choice : undefined;
 }
 
 /** A page may have been met first while its real list was empty. */
@@ -119,11 +128,13 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots, known, 
         gist(not.title).length >= WHOLE_TITLE ||
         elementsIn(member, (each) => gist(textOf([each])) === gist(not.title)).length > 0,
     );
+  const unseen: string[] = [];
   for (const not of nots) {
     const named = titled(not);
     const [row] = heads(named);
     const look = not.look ?? looks[not.title] ?? (row && lookApart(row, heads(all), heads(examples.flatMap(showing))));
     if (look) looks[not.title] = look;
+    else if (!row) unseen.push(not.title);
     const test = look ? compileSelector(structureIn(look).css, []) : () => false;
     for (const member of [...named, ...all.filter((each) => heads([each]).some(test))]) dropped.add(member);
     notes.push(
@@ -131,7 +142,7 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots, known, 
     );
   }
   const list = { ...choice.list, passed, nots: nots.length > 0 ? looks : undefined };
-  return { ...choice, members: all.filter((member) => !dropped.has(member)), list, notes };
+  return { ...choice, members: all.filter((member) => !dropped.has(member)), list, notes, unseen };
 }
 
 function inPageOrder(nodes: readonly unknown[], { root }: Region): Member[] {

@@ -48,7 +48,7 @@ export function countSighted({ rows }: Candidate, seen: Map<Block, KnownItem>): 
   return new Set(rows.flatMap(({ run }) => run.map((block) => seen.get(block)).find(Boolean) ?? [])).size;
 }
 
-/** The blocks that show the text, and all that hold them. */
+/** The blocks that show the text, and all that hold them, each before its parent. */
 export function blocksShowing(text: string, { root }: Layout): Set<Block> {
   const wanted = gist(text);
   const found = new Set<Block>();

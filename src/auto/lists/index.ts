@@ -7,12 +7,14 @@ import type { Detected } from "./detected.ts";
 import { blocksShowing, sightings } from "./examples.ts";
 import { featuredBeside } from "./featured.ts";
 import { declaredThings, fieldsOf } from "./linked-data.ts";
-import { whyNoList } from "./refusal.ts";
+import { loneRow, loneRowAround } from "./lone.ts";
+import { isGate, whyNoList } from "./refusal.ts";
 import { successor, withinSection } from "./repair.ts";
 import { indexOf } from "./selector.ts";
 import { LEAST_MERIT, type Ranked } from "./signals.ts";
 import { describe } from "./structure.ts";
 import { choose, complete, study } from "./study.ts";
+import { namedWall } from "./walls.ts";
 
 export type { Detected } from "./detected.ts";
 
@@ -32,11 +34,13 @@ export function detectStructures(region: Region, min = 3): Detected[] {
   return [...structures.values()];
 }
 
-/** The list that a subscriber wants, or why there is none. */
-export function mainList(region: Region): Detected | { none: string } {
+/** The list that a subscriber wants, or why there is none. One that `mayBeEmpty` may also have a single row. */
+export function mainList(region: Region, mayBeEmpty = false): Detected | { none: string } {
   const { page, lists } = study(region);
-  const list = choose(lists, page);
-  return list ? complete(list, page) : { none: whyNoList(page) };
+  const list = choose(lists, page) ?? (mayBeEmpty && !isGate(page) ? loneRow(page) : undefined);
+  // A wall has lists of its own, such as the kinds of cookies, but none with dates or prices.
+  const wall = list?.rows.some(({ dated, priced }) => dated || priced) ? undefined : namedWall(page);
+  return list && !wall ? complete(list, page) : { none: wall ?? whyNoList(page) };
 }
 
 /** The list in which several of a feed's items are found again, by link or by title. */
@@ -47,11 +51,16 @@ export function structureOf(region: Region, examples: readonly KnownItem[]): Det
   return list && withinSection(complete(list, page), list, seen, examples, page);
 }
 
-/** The best list that shows the text. */
+/** The best list that shows the text, which may be all that its list has. */
 export function structureHolding(region: Region, text: string): Detected | undefined {
   const { page, lists } = study(region);
   const showing = blocksShowing(text, page);
-  return structureWith((block) => showing.has(block), lists, page);
+  const [innermost] = showing;
+  // The part of a page that has its heading is no row, though other parts are built like it.
+  const title = page.title && !showing.has(page.title) ? page.title : undefined;
+  const found = structureWith((block) => showing.has(block) && !(title && holds(block, title)), lists, page);
+  const lone = found || !innermost || title !== page.title ? undefined : loneRowAround(innermost, page);
+  return lone ? describe(lone, [], page) : found;
 }
 
 /** The list of which the element is a member, or a part of one. */

@@ -80,6 +80,7 @@ const [PAID_LABEL, PAID_LEAD] = [
 ];
 /** Its label is for the banner in it, and not for the row around it. */
 const AD_SLOT = /\b(?:ads?|advert\w*)[-_]?(?:slot|unit|container|wrap|banner|box|space)/i;
+const LONGEST_LABEL = 40;
 const SAYS_PAID = new RegExp(PAID, "i");
 
 /** A row is an advert by its markup, by a label of its own, or by saying so first and leading off the list's site. */
@@ -97,10 +98,13 @@ export function advertsAmong(members: readonly Member[], base: string | undefine
     if (head && isNamedAdvert(head)) return true;
     const text = textOf(member);
     if (!SAYS_PAID.test(text)) return false;
+    // Further down, "Sponsored by" is said of an event or a bill.
+    const namesPayer = (label: string) =>
+      label.length <= LONGEST_LABEL && PAID_LEAD.test(label) && text.startsWith(label);
     const isLabel = (element: Element) =>
       !/^(?:a|h\d)$/.test(element.name) &&
       !element.children.some((child) => "children" in child) &&
-      PAID_LABEL.test(textOf([element])) &&
+      (PAID_LABEL.test(textOf([element])) || namesPayer(textOf([element]))) &&
       !closest(element, ({ attribs }) => AD_SLOT.test(attribs.class ?? ""));
     return elementsIn(member, isLabel).length > 0 || (PAID_LEAD.test(text) && leavesSite(member));
   });

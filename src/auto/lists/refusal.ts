@@ -102,6 +102,6 @@ function isScript({ name, attribs }: Element): boolean {
 }
 
 /** The length of the text outside the margins. */
-function contentLength({ root, blocks }: Layout): number {
+export function contentLength({ root, blocks }: Layout): number {
   return blocks.reduce((rest, { margin, parent, text }) => (margin && !parent?.margin ? rest - text : rest), root.text);
 }

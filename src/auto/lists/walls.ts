@@ -2,7 +2,7 @@
 import { textOf } from "../../html/text.ts";
 import { elementsIn, firstElement } from "../../html/tree.ts";
 import { type Layout, layoutOf, type Region } from "../../layout/layout.ts";
-import { isGate, whyNoList } from "./refusal.ts";
+import { contentLength, isGate, whyNoList } from "./refusal.ts";
 
 /** In characters, menus aside. */
 const LONGEST_WALL = 3000;
@@ -13,7 +13,7 @@ const WALLS: [wording: RegExp, what: string][] = [
     'The page is a cookie wall. Accept it in your browser, and send the cookie that it sets with <header name="Cookie" value="…"/>.',
   ],
   [
-    /(?:down for|under(?:going)?|closed for|in) (?:\w+ )?maintenance|maintenance (?:mode|in progress)|(?:temporarily|service) unavailable|(?:we'll|we will|will) be (?:right )?back|wartungsmodus|wegen wartung|vorübergehend nicht|en maintenance|temporairement indisponible|en mantenimiento|in onderhoud|in manutenzione|^maintenance$/i,
+    /(?:down for|under(?:going)?|closed for|in) (?:\w+ )?maintenance|maintenance (?:mode|in progress)|(?:temporarily|service) unavailable|(?:we'll|we will|will) be (?:right )?back|wartungsmodus|wegen wartung|vorübergehend nicht|en maintenance|temporairement indisponible|en mantenimiento|in onderhoud|in manutenzione|em manutenção|технические работы|メンテナンス中|维护中|維護中|점검 ?중|^(?:maintenance|wartungsarbeiten)$/i,
     "The site shows a maintenance page. It is tried again.",
   ],
 ];
@@ -35,16 +35,16 @@ function onlyOffersLogin({ title, region }: Layout): boolean {
  */
 export function wallIn(region: Region, mayBeEmpty = false): string | undefined {
   const page = layoutOf(region);
-  if (isGate(page) && !(mayBeEmpty && onlyOffersLogin(page))) return whyNoList(page);
-  const content = page.blocks.reduce(
-    (rest, { margin, parent, text }) => (margin && !parent?.margin ? rest - text : rest),
-    page.root.text,
-  );
-  if (content > LONGEST_WALL) return undefined;
+  return isGate(page) && !(mayBeEmpty && onlyOffersLogin(page)) ? whyNoList(page) : namedWall(page);
+}
+
+/** What a short page is, if its title or heading calls it a wall. */
+export function namedWall(page: Layout): string | undefined {
+  if (contentLength(page) > LONGEST_WALL) return undefined;
   const heading =
     page.title ?? page.blocks.find((block) => block.heading === block && !block.margin && !block.linkText);
   const names = [
-    ...elementsIn([region.root], ({ name }) => name === "title").slice(0, 1),
+    ...elementsIn([page.region.root], ({ name }) => name === "title").slice(0, 1),
     ...(heading ? [heading.element] : []),
   ];
   const texts = names.map((element) => textOf([element]).replaceAll("’", "'"));

@@ -51,10 +51,11 @@ export function learnPage(document: Document, titles: { examples: string[]; nots
   });
   const nots = titles.nots.map((title) => ({ title }));
   const lessons = { examples, nots, remembered: [], known: [], isAlone: true };
-  const looks = nots.length > 0 ? chooseList(region, lessons)?.list.nots : undefined;
+  const choice = nots.length > 0 ? chooseList(region, lessons) : undefined;
   return {
     examples,
-    nots: nots.map(({ title }): Example => ({ title, look: looks?.[title] })),
+    nots: nots.map(({ title }): Example => ({ title, look: choice?.list.nots?.[title] })),
+    unseen: choice?.unseen ?? [],
     feeds: announcedFeeds(page),
   };
 }

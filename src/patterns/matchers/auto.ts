@@ -26,7 +26,8 @@ export function matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMat
   const { examples = [], nots = [] } = matcher;
   const remembered = context.memory?.detected ?? [];
   const isAlone = context.isOneList === true;
-  const choice = chooseList(region, { examples, nots, remembered, known: context.known ?? [], isAlone });
+  const { known = [], emptyOk: mayBeEmpty } = context;
+  const choice = chooseList(region, { examples, nots, remembered, known, isAlone, mayBeEmpty });
   if (!choice) return remembered.length + examples.length > 0 ? [] : linkedDataItems(region).map(given);
   for (const note of choice.notes) context.tracer?.note(pattern, note);
   const { members, list, isSwitch } = choice;
