@@ -1,5 +1,6 @@
 /** One walk over a page, which measures every element so that nothing later has to walk it again. */
 
+import { looksDated } from "../dates/looks.ts";
 import { textOf } from "../html/text.ts";
 import {
   childElements,
@@ -15,7 +16,7 @@ import {
 } from "../html/tree.ts";
 import { resolveUrl } from "../html/url.ts";
 import type { Box } from "../model/index.ts";
-import { isHeading, isMain, isMarginByName, isMarginByRole, looksDated, looksPriced } from "./cues.ts";
+import { isHeading, isMain, isMarginByName, isMarginByRole, looksPriced } from "./cues.ts";
 import { targetOf } from "./targets.ts";
 
 /** What is laid out. */

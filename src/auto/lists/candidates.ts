@@ -1,6 +1,7 @@
 /** Turns the kinds of a page into lists that could be its items. */
+
+import { looksDated } from "../../dates/looks.ts";
 import { type ChildNode, isText } from "../../html/tree.ts";
-import { looksDated } from "../../layout/cues.ts";
 import { sortIntoKinds } from "../../layout/kinds.ts";
 import { type Block, holds, type Layout } from "../../layout/layout.ts";
 import { agreement, isAdvert, isHeadline, type Row, readRows, type Siblings } from "./rows.ts";

@@ -1,9 +1,10 @@
 /** Reads a would-be item as a subscriber would: where does it lead, what is it called, what else does it show? */
 
 import { tally } from "../../base/tally.ts";
+import { looksDated } from "../../dates/looks.ts";
 import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
-import { isNamedAdvert, leadsToIndex, looksDated } from "../../layout/cues.ts";
+import { isNamedAdvert, leadsToIndex } from "../../layout/cues.ts";
 import { type Block, type Layout, type Link, lengthOf } from "../../layout/layout.ts";
 
 /** An element, with the siblings that belong to it where the item has no wrapper. */

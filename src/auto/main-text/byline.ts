@@ -1,7 +1,8 @@
 /** Who wrote a page and when: what it declares, or else what it shows at the head of its text. */
+
+import { looksDated } from "../../dates/looks.ts";
 import { textOf } from "../../html/text.ts";
 import { type Element, elementsIn, isText } from "../../html/tree.ts";
-import { looksDated } from "../../layout/cues.ts";
 import type { Block } from "../../layout/layout.ts";
 import type { PageText } from "./features.ts";
 import type { Line } from "./lines.ts";
