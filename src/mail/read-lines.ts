@@ -1,7 +1,7 @@
 import { imageSource } from "../html/images.ts";
 import { replaceUrls, withScheme } from "../html/text-links.ts";
 import { type AnyNode, BLOCKS, type Element, isTag, isText, names, SILENT } from "../html/tree.ts";
-import { isDataTable } from "./data-table.ts";
+import { isDataTable } from "../layout/data-table.ts";
 import { type Image, isCell, isHeading, type Line, type Link, type Run, textIn, type Wrapper } from "./line.ts";
 import { fontSize, hasBorder, isConcealed, pixels, type Style, styleReader } from "./styles.ts";
 
@@ -110,7 +110,7 @@ export function readLines(nodes: readonly AnyNode[]): Line[] {
 
 function enter(element: Element, style: Style, outer: Context): Context {
   const { name, attribs } = element;
-  const inDataTable = name === "table" ? isDataTable(element) : outer.inDataTable;
+  const inDataTable = name === "table" ? isDataTable(element, "mail") : outer.inDataTable;
   const wraps = WRAPPERS.has(name) || (inDataTable && (name === "table" || TABLE_PARTS.has(name)));
   const link: Link | undefined = name === "a" && attribs.href?.trim() ? { href: attribs.href.trim() } : outer.link;
   return {

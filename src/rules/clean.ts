@@ -11,6 +11,7 @@ import {
   Text,
   VOIDS,
 } from "../html/tree.ts";
+import { isDataTable } from "../layout/data-table.ts";
 import { safeAttributes, safeUrl } from "./attributes.ts";
 import { type Flow, GAP, isBlank, isBlock, joinLines, toParagraphs } from "./flow.ts";
 
@@ -70,7 +71,7 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
   const { name } = node;
   const context =
     name === "table"
-      ? { ...outer, inDataTable: isDataTable(node) }
+      ? { ...outer, inDataTable: isDataTable(node, "page") }
       : name === "pre"
         ? { ...outer, inPre: true }
         : outer;
@@ -117,20 +118,5 @@ function isInvisible(node: Element): boolean {
   return (
     (name === "img" || name === "iframe") &&
     [attribs.width, attribs.height].some((size) => /^[01](?:px)?$/.test(size ?? ""))
-  );
-}
-
-/** A table with one row or one column, or with tables inside, only places things. */
-function isDataTable(table: Element): boolean {
-  const partsOf = (parent: Element) => parent.children.filter(isTag);
-  const rows = partsOf(table)
-    .flatMap(partsOf)
-    .filter(({ name }) => name === "tr");
-  const holdsTable = (parent: Element): boolean =>
-    partsOf(parent).some((child) => child.name === "table" || holdsTable(child));
-  return (
-    rows.filter((row) => partsOf(row).length > 1).length > 1 &&
-    table.attribs.role !== "presentation" &&
-    !holdsTable(table)
   );
 }

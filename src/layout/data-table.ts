@@ -3,15 +3,25 @@ import { childElements, type Element, firstElement } from "../html/tree.ts";
 
 const LONGEST_USUAL_CELL = 50;
 
-/** Whether a table's rows and columns mean something. Nearly all tables in mail only place things on the screen. */
-export function isDataTable(table: Element): boolean {
+/**
+ * Whether a table's rows and columns mean something. One with a single row or column, or with tables inside, only
+ * places things. Any other is believed on a page, but must prove itself in a mail, which has no other means of layout.
+ */
+export function isDataTable(table: Element, within: "page" | "mail"): boolean {
   const rows = childElements(table)
     .flatMap((part) => (part.name === "tr" ? part : childElements(part)))
     .filter(({ name }) => name === "tr")
     .map(childElements);
   if (rows.filter((cells) => cells.length > 1).length < 2) return false;
-  if (firstElement(table.children, ({ name }) => /^(?:table|h[1-3])$/.test(name))) return false;
+  if (holds(table, /^table$/)) return false;
+  return within === "page" ? table.attribs.role !== "presentation" : readsAsData(table, rows);
+}
 
+const holds = ({ children }: Element, tag: RegExp) => firstElement(children, ({ name }) => tag.test(name));
+
+/** It has a row of headers, or short cells that are neither a list nor a menu. */
+function readsAsData(table: Element, rows: Element[][]): boolean {
+  if (holds(table, /^h[1-3]$/)) return false;
   const texts = rows
     .map((cells) => cells.map((cell) => textOf(cell.children)).filter(Boolean))
     .filter((row) => row.length);
@@ -24,7 +34,7 @@ export function isDataTable(table: Element): boolean {
 
   const cells = full.flat();
   const isList = full.every((row) => row.length === 2 && /^(?:\W{1,3}|\d{1,3}\W?)$/u.test(row[0] ?? ""));
-  const linked = rows.flat().filter((cell) => firstElement(cell.children, ({ name }) => name === "a"));
+  const linked = rows.flat().filter((cell) => holds(cell, /^a$/));
   const short = cells.join("").length <= cells.length * LONGEST_USUAL_CELL;
   const figures = cells.some((text) => /\d/.test(text));
   return !isList && short && linked.length < cells.length * 0.75 && (figures || table.attribs.role !== "presentation");
