@@ -1,6 +1,6 @@
 /**
  * How the months of western languages begin, and how their names may go on. `names.ts` knows them exactly, but only
- * for a known language: gathering those of all languages costs more than laying out a page.
+ * for a known language: all languages together are slow to gather, and make months of "list", "pro" and "led".
  */
 const MONTH =
   "(?:jan|ene|gen|f[eé][bv]|m[aä]r|a[pbv]r|ma[iyjg]|mei|ju[nli]|giu|lug|a[uo][gû]|ago|se[pt]|o[ckut]t|nov|d[eéi][czs])" +

@@ -1,4 +1,5 @@
-import { type AnyNode, BLOCKS, isHidden, isTag, isText, SILENT } from "./tree.ts";
+import { isHidden } from "./styles.ts";
+import { type AnyNode, BLOCKS, isTag, isText, SILENT } from "./tree.ts";
 
 export function foldSpaces(text: string): string {
   // A lone space is not matched, which spares rebuilding most texts.

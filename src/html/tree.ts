@@ -14,13 +14,6 @@ export const VOIDS = names("area base br col embed hr img input link meta param 
 /** Elements whose content is not text for a reader. */
 export const SILENT = names(`head title script style template svg iframe object select textarea noembed noframes xml`);
 
-const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
-
-/** Whether the element's own markup hides it. */
-export function isHidden({ attribs }: Element): boolean {
-  return attribs.hidden !== undefined || (attribs.style !== undefined && HIDING_STYLE.test(attribs.style));
-}
-
 /** The elements in and among the nodes that pass the test, in document order. */
 export function elementsIn(nodes: readonly AnyNode[], test: (element: Element) => boolean = () => true): Element[] {
   const found: Element[] = [];

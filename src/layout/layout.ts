@@ -1,13 +1,13 @@
 /** One walk over a page, which measures every element so that nothing later has to walk it again. */
 
 import { looksDated } from "../dates/looks.ts";
+import { isHidden } from "../html/styles.ts";
 import { textOf } from "../html/text.ts";
 import {
   childElements,
   closest,
   type Element,
   element,
-  isHidden,
   isTag,
   isText,
   names,

@@ -1,6 +1,7 @@
 import { escapeText } from "../html/escape.ts";
 import { parseFragment, parsePage } from "../html/parse.ts";
 import { plainTextToHtml } from "../html/plain-text.ts";
+import { type StyleOf, styleReader } from "../html/styles.ts";
 import { foldSpaces } from "../html/text.ts";
 import { firstElement } from "../html/tree.ts";
 import type { Document, Fields, Mail } from "../model/index.ts";
@@ -33,13 +34,16 @@ export interface Issue {
   tidy(fields: Fields): Fields;
 }
 
-export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }): Issue {
+export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }, styleOf = styleReader(text)): Issue {
   const page = parsePage(kind === "html" ? text : plainTextToHtml(text));
-  const lines = unwrapPreformatted(readLines([page]));
+  const lines = unwrapPreformatted(readLines([page], styleOf), styleOf);
   const base = firstElement([page], ({ name }) => name === "base")?.attribs.href ?? url;
   const survey = surveyMail(lines, mail, base);
   const size = bodySize(lines);
-  const tidyHtml = (source: string) => writeLines(cleanLines(readLines(parseFragment(source)), survey));
+  const tidyHtml = (source: string) => {
+    const nodes = parseFragment(source);
+    return writeLines(cleanLines(readLines(nodes, styleOf, nodes.length === 1 ? nodes[0] : undefined), survey));
+  };
   let whole: string | undefined;
 
   return {
@@ -51,7 +55,7 @@ export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }):
     subject: mail.subject,
     bodyLines(part = text) {
       const own =
-        part === text ? lines : readLines(parseFragment(kind === "html" ? part : plainTextToHtml(part, text)));
+        part === text ? lines : readLines(parseFragment(kind === "html" ? part : plainTextToHtml(part, text)), styleOf);
       return own.slice(0, footerStart(own));
     },
     clean: (some) => cleanLines(some, survey),
@@ -71,12 +75,14 @@ export function withoutAddresses(fields: Fields, recipients: readonly string[]):
 }
 
 /** Some senders make their HTML by putting the text version in one `<pre>`. */
-function unwrapPreformatted(lines: Line[]): Line[] {
+function unwrapPreformatted(lines: Line[], styleOf: StyleOf): Line[] {
   const total = totalLength(lines);
   return lines.flatMap((line) => {
     const text = line.tag === "pre" ? textIn(line.runs) : "";
     const isPlain = line.runs.every((run) => !run.image && (!run.link || run.link.href.includes(run.text.trim())));
-    return text.length > Math.max(total * 0.8, 500) && isPlain ? readLines(parseFragment(plainTextToHtml(text))) : line;
+    return text.length > Math.max(total * 0.8, 500) && isPlain
+      ? readLines(parseFragment(plainTextToHtml(text)), styleOf)
+      : line;
   });
 }
 

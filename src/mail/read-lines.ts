@@ -1,9 +1,9 @@
 import { imageSource } from "../html/images.ts";
+import { fontSize, hasBorder, isHiddenInMail, pixels, type Style, type StyleOf } from "../html/styles.ts";
 import { replaceUrls, withScheme } from "../html/text-links.ts";
 import { type AnyNode, BLOCKS, type Element, isTag, isText, names, SILENT } from "../html/tree.ts";
 import { isDataTable } from "../layout/data-table.ts";
 import { type Image, isCell, isHeading, type Line, type Link, type Run, textIn, type Wrapper } from "./line.ts";
-import { fontSize, hasBorder, isConcealed, pixels, type Style, styleReader } from "./styles.ts";
 
 const MARKS = names("b strong i em code kbd s del ins sub sup mark q cite");
 const WRAPPERS = names("ul ol li dl dt dd blockquote figure");
@@ -26,9 +26,8 @@ interface Context extends Pick<Run, "link" | "marks" | "size">, Pick<Line, "tag"
   inDataTable: boolean;
 }
 
-/** What a reader sees in the nodes, line by line. */
-export function readLines(nodes: readonly AnyNode[]): Line[] {
-  const styleOf = styleReader(nodes);
+/** What a reader sees in the nodes, line by line. The `chosen` one counts even if it is hidden. */
+export function readLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: AnyNode): Line[] {
   const lines: Line[] = [];
   let open: Line | undefined;
   let gap = { breaks: 2, depth: 0, ruled: false };
@@ -86,7 +85,7 @@ export function readLines(nodes: readonly AnyNode[]): Line[] {
       return;
     }
     const style = styleOf(node);
-    if (SILENT.has(node.name) || (isConcealed(node, style) && !/^(?:html|body)$/.test(node.name))) return;
+    if (SILENT.has(node.name) || (node !== chosen && isHiddenInMail(node, style))) return;
     if (node.name === "img") return add(outer, "", imageOf(node, style));
     if (node.name === "br") return outer.tag === "pre" ? add(outer, "\n") : endLine(1, outer.depth);
 

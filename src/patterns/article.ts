@@ -46,8 +46,8 @@ export function extractArticle(
     document,
     language: instructions.language ?? channelOf(page, document).language,
   };
-  const around = openScope({ fragment: wholeOf(page), fields: item }, context);
-  const scope = openScope({ fragment: wholeOf(page) }, context, follow.pattern, around);
+  const around = openScope({ fragment: wholeOf(page), fields: item });
+  const scope = openScope({ fragment: wholeOf(page) }, follow.pattern, around);
   runPatterns(patterns, scope, context);
 
   const isArticle = patterns.every(({ kind }) => kind === "cut");

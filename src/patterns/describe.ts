@@ -1,7 +1,8 @@
 import { escapeText } from "../html/escape.ts";
 import { imageSource, isNoscriptTwin } from "../html/images.ts";
 import { startTag } from "../html/serialize.ts";
-import { type ChildNode, type Element, isHidden, isTag, isText, names, SILENT, VOIDS } from "../html/tree.ts";
+import { isHidden, LEFT_OUT } from "../html/styles.ts";
+import { type ChildNode, type Element, isTag, isText, names, SILENT, VOIDS } from "../html/tree.ts";
 import { resolveUrl } from "../html/url.ts";
 
 const URL_ATTRIBUTES = names("href src poster cite");
@@ -12,12 +13,13 @@ const ROOT_AS_BLOCK = names("html body li dt dd tbody tr td th");
 
 /**
  * Nodes as HTML that stands without its page: URLs absolute, lazy images real, scripts and hidden parts gone.
- * `written` has the HTML of any that are to differ from the page.
+ * `written` has the HTML of any that are to differ from the page, and `leftOut` the elements that cleaning is to drop.
  */
 export function describe(
   nodes: readonly ChildNode[],
   base: string | undefined,
   written?: ReadonlyMap<ChildNode, string>,
+  leftOut?: ReadonlySet<Element>,
 ): string {
   let html = "";
   const write = (node: ChildNode, isRoot: boolean, inPre: boolean) => {
@@ -34,6 +36,7 @@ export function describe(
       return;
     const attribs = portableAttributes(node, base);
     if (isHidden(node)) delete attribs.style;
+    if (leftOut?.has(node)) attribs.style = LEFT_OUT;
     if (isNoscriptTwin(node) || (node.name === "img" && !attribs.src)) return;
     const name = isRoot && ROOT_AS_BLOCK.has(node.name) ? "div" : node.name;
     html += startTag(name, attribs);

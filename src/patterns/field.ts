@@ -39,7 +39,6 @@ export function runField(field: Pattern, scope: Scope, context: Context, name = 
 }
 
 function resultOf(field: Pattern, name: string, match: Match, scope: Scope, context: Context): string | undefined {
-  const isRaw = context.issue !== undefined;
   let { [name]: own = match.value ?? match.fragment, ...captures } = match.captures ?? {};
   for (const cut of field.children)
     own = cutFrom(
@@ -53,7 +52,7 @@ function resultOf(field: Pattern, name: string, match: Match, scope: Scope, cont
     own = derived(own, text, name === "description" && looksLikeHtml(text) ? "html" : "text");
   }
   if (field.narrow) {
-    const [narrowed] = matchRegex(derived(own, readValue(name, own, isRaw), name === "description" ? "html" : "text"), {
+    const [narrowed] = matchRegex(derived(own, readValue(name, own), name === "description" ? "html" : "text"), {
       regex: field.narrow,
     });
     if (!narrowed) return undefined;
@@ -63,9 +62,9 @@ function resultOf(field: Pattern, name: string, match: Match, scope: Scope, cont
   }
 
   const isFound = field.matcher !== undefined || field.attribute !== undefined || field.value === undefined;
-  const text = isFound ? readValue(name, own, isRaw) : undefined;
+  const text = isFound ? readValue(name, own) : undefined;
   if (text === "" && field.value === undefined) return undefined;
-  setCaptures(scope, captures, context);
+  setCaptures(scope, captures);
   if (field.value === undefined) return text;
   return fillTemplate(field.value, name, scope.fragment, (hole) => {
     const value = (hole === name ? text : undefined) ?? lookUp(hole, name, scope, context);
@@ -104,7 +103,7 @@ function lookUp(name: string, asker: string, scope: Scope, context: Context): st
     chain.find(({ values }) => values.has(name))?.values.get(name) ??
     builtIn(context, name) ??
     (item && inferredFor(item, context)[name]) ??
-    (item && name === "description" ? readValue(name, item.fragment, context.issue !== undefined) : undefined);
+    (item && name === "description" ? readValue(name, item.fragment) : undefined);
   return value && URL_FIELDS.has(name) && name !== asker
     ? (resolveUrl(value, scope.fragment.page.base) ?? value)
     : value;

@@ -1,6 +1,7 @@
 import { escapeText } from "../html/escape.ts";
 import { parseFragment } from "../html/parse.ts";
 import { toHtml } from "../html/serialize.ts";
+import { markHidden } from "../html/styles.ts";
 import { type ChildNode, isTag } from "../html/tree.ts";
 import type { Fields, RememberedList, Span } from "../model/index.ts";
 import { clip, spanOf } from "./clip.ts";
@@ -37,7 +38,7 @@ export function wholeOf(page: Page): Fragment {
 
 /** A text that came out of a fragment, such as an attribute's value, as a fragment of its own. */
 export function derived({ page }: Fragment, text: string, kind: Page["kind"] = "text"): Fragment {
-  return wholeOf({ kind, text, base: page.base, located: page.located });
+  return wholeOf({ kind, text, base: page.base, located: page.located, styleOf: page.styleOf });
 }
 
 /** Nodes that were found in a fragment, as a fragment. */
@@ -56,7 +57,9 @@ export function nodesOf(fragment: Fragment): ChildNode[] {
   const { page, spans = [], nodes, isWhole } = fragment;
   if (nodes) return nodes;
   if (isWhole && /<(?:html|body)\b/i.test(page.text)) return rootOf(page).children;
-  return parseFragment(tagOpenAt(page.text, spans) + sourceOf(fragment));
+  const parsed = parseFragment(tagOpenAt(page.text, spans) + sourceOf(fragment));
+  if (page.styleOf) markHidden(parsed, page.styleOf);
+  return parsed;
 }
 
 /** Where a slice begins inside a tag and leaves it, the part of that tag that stands before it. */

@@ -26,7 +26,7 @@ export function extract(document: Document, task: Task): Extraction {
     document,
     isOneList: isOneAutoItem(plan),
     language: task.language ?? channel.language,
-    issue: mail && openIssue({ ...document, mail }),
+    issue: mail && openIssue({ ...document, mail }, page.styleOf),
     tracer: task.explain ? tracePatterns(allPatterns, page, mask) : undefined,
   };
 

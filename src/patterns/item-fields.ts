@@ -36,8 +36,7 @@ export function allFields(scope: Scope, context: Context): Fields {
     : inferred;
   const fields: Fields = { title: undefined, link: undefined, ...defaults, ...namedFields(scope) };
   const isIssue = fragment.isWhole && isWholeMail(scope, context);
-  if (fragment.page.kind !== "json" && !isIssue)
-    fields.description ??= readValue("description", fragment, mail !== undefined);
+  if (fragment.page.kind !== "json" && !isIssue) fields.description ??= readValue("description", fragment);
   return withAbsoluteUrls(fields, fragment.page.base);
 }
 

@@ -1,8 +1,9 @@
 import { readDates } from "../dates/index.ts";
+import { hiddenBySheets } from "../html/styles.ts";
 import { shorten } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
 import { withoutBlanks } from "../model/fields.ts";
-import type { Extraction, Fields, Item, Pattern } from "../model/index.ts";
+import type { Document, Extraction, Fields, Item, Pattern } from "../model/index.ts";
 import { contentMasker, maskFields } from "../secrets/mask.ts";
 import { contentOf } from "./content.ts";
 import type { Context } from "./context.ts";
@@ -18,8 +19,16 @@ import { runPatterns } from "./walk.ts";
 
 export type Found = Omit<Extraction, "channel">;
 
+const sheets = new WeakMap<Document, ReturnType<typeof hiddenBySheets>>();
+
+function sheetOf(document: Document) {
+  const sheet = sheets.get(document) ?? hiddenBySheets(document.text);
+  sheets.set(document, sheet);
+  return sheet;
+}
+
 export function scopesOf(plan: readonly Pattern[], page: Page, context: Context): Scope[] {
-  return runPatterns(plan, openScope({ fragment: wholeOf(page) }, context), context).items;
+  return runPatterns(plan, openScope({ fragment: wholeOf(page) }), context).items;
 }
 
 /** The matches as items: fields inherited and inferred, dates read, the reader's own data taken out. */
@@ -96,7 +105,7 @@ function readableFor(found: readonly { scope: Scope; fields: Fields }[], dates: 
   }
   const descriptions = new Map<Scope, string | undefined>();
   for (const list of lists.values()) {
-    const all = readableDescriptions([...list.values()]);
+    const all = readableDescriptions([...list.values()], sheetOf(context.document));
     for (const [index, scope] of [...list.keys()].entries()) descriptions.set(scope, all[index]);
   }
   return descriptions;

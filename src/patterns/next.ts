@@ -20,7 +20,7 @@ export function nextPage(page: Page, pattern: Pattern | undefined, context: Cont
 }
 
 function byPattern(page: Page, pattern: Pattern, context: Context): string | undefined {
-  const scope = openScope({ fragment: wholeOf(page) }, context);
+  const scope = openScope({ fragment: wholeOf(page) });
   const name = pattern.value ? "next" : "link";
   runField(pattern, scope, context, name);
   return scope.values.get(name);

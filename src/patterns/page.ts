@@ -1,4 +1,5 @@
 import { parsePage } from "../html/parse.ts";
+import { markHidden, type StyleOf, styleReader } from "../html/styles.ts";
 import { firstElement, type ParentNode } from "../html/tree.ts";
 import { resolveUrl } from "../html/url.ts";
 import type { Document } from "../model/index.ts";
@@ -11,11 +12,13 @@ export interface Page {
   base?: string;
   /** Its tree records where each node stands in the text, for patterns that mix the two. */
   located: boolean;
+  /** The styles of the mail that it is, or came out of. */
+  styleOf?: StyleOf;
   root?: ParentNode;
 }
 
-export function openPage({ kind, text, url }: Document, located: boolean): Page {
-  const page: Page = { kind, text, base: url, located };
+export function openPage({ kind, text, url, mail }: Document, located: boolean): Page {
+  const page: Page = { kind, text, base: url, located, styleOf: mail && styleReader(text) };
   if (kind === "html" && /<base\s/i.test(text)) {
     const href = firstElement([rootOf(page)], ({ name, attribs }) => name === "base" && "href" in attribs)?.attribs
       .href;
@@ -26,7 +29,9 @@ export function openPage({ kind, text, url }: Document, located: boolean): Page 
 }
 
 export function rootOf(page: Page): ParentNode {
-  page.root ??= parsePage(page.text, page.located);
+  if (page.root) return page.root;
+  page.root = parsePage(page.text, page.located);
+  if (page.styleOf) markHidden([page.root], page.styleOf);
   return page.root;
 }
 

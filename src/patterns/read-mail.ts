@@ -1,15 +1,20 @@
+import { isHidden } from "../html/styles.ts";
+import { closest, isTag, isText } from "../html/tree.ts";
 import type { Issue } from "../mail/issue.ts";
 import type { Pattern } from "../model/index.ts";
 import { contentMasker, maskFields } from "../secrets/mask.ts";
+import { originalOf } from "./clip.ts";
 import type { Context } from "./context.ts";
+import { nodesOf } from "./fragment.ts";
 import { type Found, itemsAmong, scopesOf } from "./items.ts";
 import type { Page } from "./page.ts";
 import { planFor, uses } from "./plan.ts";
+import { chainOf, type Scope } from "./scope.ts";
 
 /** A mail's page, and its items: by the plan, else the whole mail. */
 export function readMail(plan: readonly Pattern[], page: Page, context: Context, issue: Issue): Found {
   const { emptyOk, patterns } = context;
-  const stories = itemsAmong(scopesOf(plan, page, context), context);
+  const stories = itemsAmong(withoutHidden(scopesOf(plan, page, context)), context);
   const { subject = "", sender, date } = context.document.mail ?? {};
   const mask = contentMasker(context.secrets);
   const { title = "", author = "" } = maskFields(
@@ -31,4 +36,17 @@ export function readMail(plan: readonly Pattern[], page: Page, context: Context,
     issue: asPage,
     problem: isEssay ? undefined : `The patterns find nothing in the mail "${asPage.title}", so it is published whole.`,
   };
+}
+
+/** Patterns match a mail's copy for small screens too. If they match nothing else, that is what they were written for. */
+function withoutHidden(scopes: Scope[]): Scope[] {
+  const hidden = new Set([...new Set(scopes.flatMap(chainOf))].filter(isAllHidden));
+  const shown = scopes.filter((scope) => !chainOf(scope).some((each) => hidden.has(each)));
+  return shown.length > 0 ? shown : scopes;
+}
+
+function isAllHidden({ uncut }: Scope): boolean {
+  if (uncut.isWhole || uncut.page.kind !== "html") return false;
+  const nodes = nodesOf(uncut).filter((node) => isTag(node) || (isText(node) && node.data.trim()));
+  return nodes.length > 0 && nodes.every((node) => closest(isTag(node) ? originalOf(node) : node, isHidden));
 }

@@ -4,7 +4,8 @@ import { lengthOf, type Outline, type Part, type Piece } from "../auto/fields/ou
 import { sharing } from "../auto/fields/vote.ts";
 import { escapeText } from "../html/escape.ts";
 import { imageSource } from "../html/images.ts";
-import { type ChildNode, closest, names } from "../html/tree.ts";
+import { LEFT_OUT } from "../html/styles.ts";
+import { type ChildNode, closest, type Element, names } from "../html/tree.ts";
 import { absolute } from "../layout/targets.ts";
 import { describe } from "./describe.ts";
 import { type Member, type Omissions, omissionsOf, startOf } from "./omissions.ts";
@@ -13,31 +14,47 @@ import { type Member, type Omissions, omissionsOf, startOf } from "./omissions.t
  * What is left out is collapsed, not deleted. Cleaning drops it on the way out, while rules, scripts and `changes`
  * still find every word of the fragment, and identity every link.
  */
-const collapsed = (text: string) => `<span style="max-height:0;overflow:hidden">${escapeText(text)}</span>`;
+const collapsed = (text: string) => `<span style="${LEFT_OUT}">${escapeText(text)}</span>`;
 
 /** In a longer text, a picture belongs where it stands. */
 const LONGEST_TEASER = 800;
 
 /** The descriptions of one list's items, as HTML. */
-export function readableDescriptions(members: readonly Member[]): string[] {
+export function readableDescriptions(
+  members: readonly Member[],
+  isHiddenBySheet: (element: Element) => boolean,
+): string[] {
   const omissions = omissionsOf(members);
   const pictures = members.map(picturesOf);
   const shared = sharing(pictures, ({ url }) => url);
   return members.map(({ outline, fields, base }, index) => {
     const written = rewrittenText(outline, omissions[index] as Omissions);
     const isTeaser = lengthOf(outline, { from: 0, to: outline.pieces.length }) <= LONGEST_TEASER;
+    const hidden = hiddenIn(outline, isHiddenBySheet);
     const seen = new Set<string>();
     let lead = "";
     for (const { part, url } of pictures[index] ?? []) {
       const isOwn = url === fields.image;
+      if (hidden.has(part.element) && !isOwn) continue;
       const isOrnament = !isOwn && (shared(url) >= 0.5 || (part.within & (Hint.author | Hint.icon)) > 0);
-      const leads = isOwn && isTeaser && part.from > 0 && !closest(part.element, ({ name }) => name === "figure");
+      const isBelow = isTeaser && part.from > 0 && !closest(part.element, ({ name }) => name === "figure");
+      const leads = isOwn && (isBelow || hidden.has(part.element));
       if (leads && !seen.has(url)) lead = `<p>${describe([part.element], base)}</p>`;
       if (leads || ((isOrnament || seen.has(url)) && !isInText(outline, part))) written.set(part.element, "");
       seen.add(url);
     }
-    return lead + describe(outline.nodes, base, written);
+    return lead + describe(outline.nodes, base, written, hidden);
   });
+}
+
+/** An item that is hidden as a whole, or in one of its rows, waits for a click such as "Show more". */
+function hiddenIn({ nodes, parts, pieces }: Outline, isHiddenBySheet: (element: Element) => boolean): Set<Element> {
+  const hidden = new Set<Element>();
+  for (const { element, parent, from, to } of parts) {
+    const isInside = parent && to - from < pieces.length && !nodes.includes(element);
+    if (isInside && (hidden.has(parent.element) || isHiddenBySheet(element))) hidden.add(element);
+  }
+  return hidden;
 }
 
 function picturesOf({ outline, base }: Member): { part: Part; url: string }[] {

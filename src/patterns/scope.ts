@@ -25,12 +25,7 @@ export interface Scope {
   chosen?: Match["chosen"];
 }
 
-export function openScope(
-  { fragment, captures, fields, chosen }: Match,
-  context: Context,
-  pattern?: Pattern,
-  parent?: Scope,
-): Scope {
+export function openScope({ fragment, captures, fields, chosen }: Match, pattern?: Pattern, parent?: Scope): Scope {
   const scope: Scope = {
     pattern,
     parent,
@@ -47,13 +42,13 @@ export function openScope(
     // A given description is the fragment, from which patterns may still cut.
     if (name !== "description") for (const each of [value ?? []].flat()) setValue(scope, name, each);
   }
-  setCaptures(scope, captures, context);
+  setCaptures(scope, captures);
   return scope;
 }
 
-export function setCaptures(scope: Scope, captures: Match["captures"], context: Context): void {
+export function setCaptures(scope: Scope, captures: Match["captures"]): void {
   for (const [name, held] of Object.entries(captures ?? {})) {
-    const value = readValue(name, held, context.issue !== undefined);
+    const value = readValue(name, held);
     // An empty group still fills its hole in a template, but leaves a standard field to inference.
     if (!scope.settled.has(name) && (value || !INFERRED.includes(name))) setValue(scope, name, value);
   }

@@ -11,9 +11,9 @@ export const URL_FIELDS = names("link image enclosure");
 
 const isMarkup = ({ page, nodes }: Fragment) => nodes !== undefined || page.kind === "html" || page.kind === "feed";
 
-/** What a fragment says, for a field of this name. URLs stay as written. `raw` HTML keeps its styles. */
-export function readValue(name: string, fragment: Fragment, raw = false): string {
-  if (name === "description") return htmlOf(fragment, raw);
+/** What a fragment says, for a field of this name. URLs stay as written. */
+export function readValue(name: string, fragment: Fragment): string {
+  if (name === "description") return htmlOf(fragment);
   if (URL_FIELDS.has(name)) return urlOf(fragment, name);
   const dated =
     name === "date" && hasTags(fragment)
@@ -35,12 +35,13 @@ function hasTags(fragment: Fragment): boolean {
   return fragment.nodes !== undefined || (isMarkup(fragment) && sourceOf(fragment).includes("<"));
 }
 
-function htmlOf(fragment: Fragment, raw: boolean): string {
+function htmlOf(fragment: Fragment): string {
   if (!isMarkup(fragment)) return plainTextToHtml(sourceOf(fragment), fragment.page.text);
   const nodes = nodesOf(fragment);
   const [root] = nodes;
   if (root && isTag(root) && root.name === "meta") return plainTextToHtml(root.attribs.content ?? "");
-  return raw ? toHtml(nodes) : describe(nodes, fragment.page.base);
+  // A mail's classes and styles are read when its items are tidied.
+  return fragment.page.styleOf ? toHtml(nodes) : describe(nodes, fragment.page.base);
 }
 
 function urlOf(fragment: Fragment, name: string): string {

@@ -52,7 +52,7 @@ function runPattern(pattern: Pattern, scope: Scope, context: Context): Result {
 function runContainer(pattern: Pattern, parent: Scope, context: Context): Result {
   const scopes: Scope[] = [];
   for (const match of findMatches(pattern, parent.fragment, context)) {
-    scopes.push({ ...openScope(match, context, pattern, parent), peers: scopes });
+    scopes.push({ ...openScope(match, pattern, parent), peers: scopes });
     if (pattern.kind === "item") checkCount(scopes.length, pattern);
   }
   context.tracer?.matched(

@@ -1,9 +1,9 @@
+import { isHidden, LEFT_OUT } from "../html/styles.ts";
 import {
   BLOCKS,
   type ChildNode,
   type Element,
   element,
-  isHidden,
   isTag,
   isText,
   names,
@@ -29,7 +29,6 @@ const TABLE_PARTS = names("table caption thead tbody tfoot tr th td");
 const HOLDS_PARAGRAPHS = names("blockquote details figure");
 const HOLDS_ONLY_PARTS = names("table thead tbody tfoot tr");
 const MAY_BE_EMPTY = names("td th audio video");
-const COLLAPSED = /max-height\s*:\s*0(?![.\d]*[1-9])/i;
 
 export interface Policy {
   /** The tags to retain, in place of the default ones. */
@@ -113,8 +112,8 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
 
 function isInvisible(node: Element): boolean {
   const { name, attribs } = node;
-  if ((SILENT.has(name) && name !== "iframe") || CONTROLS.has(name) || isHidden(node)) return true;
-  if (attribs.style && COLLAPSED.test(attribs.style) && /overflow\s*:\s*hidden/i.test(attribs.style)) return true;
+  if ((SILENT.has(name) && name !== "iframe") || CONTROLS.has(name)) return true;
+  if (isHidden(node) || attribs.style === LEFT_OUT) return true;
   return (
     (name === "img" || name === "iframe") &&
     [attribs.width, attribs.height].some((size) => /^[01](?:px)?$/.test(size ?? ""))

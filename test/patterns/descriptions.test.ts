@@ -118,3 +118,45 @@ describe("a cut", () => {
     expect(await cut(advert + HEADING, "h1")).toMatchObject({ title: TITLES[0], link: `${SITE}/p/1` });
   });
 });
+
+describe("a page's style sheet", () => {
+  const BODY = `${HEADING}<p>Hall {n}</p><div class="x y" id="z"><p>Copy {n}</p></div>`;
+  const HIDES = "<style>.x{display:none}</style>";
+
+  test.each([
+    HIDES,
+    "<style>/* a */ @import 'b.css'; .w, #z { display: none !important }</style>",
+    "<style>div{display:block} .y{display:flex} .x{display:none} .w:hover .v{display:block}</style>",
+  ])("hides a part by %s", async (sheet) => {
+    expect((await run(sheet + cards(BODY)))[0]?.description).toBe("<p>Hall 1</p>");
+  });
+
+  test.each([
+    "<style>.x{display:none} .y{display:block}</style>",
+    "<style>@media (min-width:40em){.y{display:block}} .x{display:none}</style>",
+    "<style>.i:hover .x{display:block} .x{display:none}</style>",
+    "<style>.x{display:none} .open>div{display:block}</style>",
+    "<style>.js .x{display:none} p:not(.v,.x,.w){display:none}</style>",
+    "<style>.x{visibility:hidden;opacity:0}</style>",
+    '<style media="print">.x{display:none}</style>',
+    `${HIDES}<noscript><style>.x{display:block}</style></noscript>`,
+    `<!--[if IE]>${HIDES}<![endif]--><script>write("${HIDES}")</script>`,
+  ])("keeps a part under %s", async (sheet) => {
+    expect((await run(sheet + cards(BODY)))[0]?.description).toBe("<p>Hall 1</p><p>Copy 1</p>");
+  });
+
+  test.each(["opacity:0", "height:0;overflow:hidden", "max-height: 0px; overflow: hidden"])(
+    "is taken to show what waits under %s",
+    async (style) => {
+      expect(await described(`${HEADING}<p style="${style}">Hall {n}</p>`)).toBe("<p>Hall 1</p>");
+    },
+  );
+
+  test("costs no item, no named field and no word that a rule looks for", async () => {
+    const items = await run(
+      `<style>.i,.x{display:none}</style>${cards(BODY)}`,
+      '<item css=".i"><field name="author" css=".x"/></item><exclude>Copy 3</exclude>',
+    );
+    expect(items).toMatchObject([1, 2].map((n) => ({ author: `Copy ${n}`, description: `<p>Hall ${n}</p>` })));
+  });
+});

@@ -77,6 +77,10 @@ describe("clean", () => {
     ['<a href="/x"><h2>a</h2>b</a>', '<a href="https://example.org/x"><h2>a</h2><p>b</p></a>'],
     ["<pre>a\n  b</pre>", "<pre>a\n  b</pre>"],
     ["<ul><li><p>a</p><p>b</p></li><li> </li></ul>", "<ul><li>a<br>b</li></ul>"],
+    [
+      `<table>${`<tr><td><a href="/a">a</a><td>${"b".repeat(200)}`.repeat(2)}</table>`,
+      `<table><tbody>${`<tr><td><a href="https://example.org/a">a</a></td><td>${"b".repeat(200)}</td></tr>`.repeat(2)}</tbody></table>`,
+    ],
     ["<table><tr><td>a<td>b</table>", "<p>a</p><p>b</p>"],
     [
       "<table><tr><th>a<td><tr><td>c<td>d</table>",

@@ -1,14 +1,5 @@
-import {
-  BLOCKS,
-  type ChildNode,
-  closest,
-  type Element,
-  isHidden,
-  isTag,
-  isText,
-  SILENT,
-  type Text,
-} from "../../html/tree.ts";
+import { isHidden } from "../../html/styles.ts";
+import { BLOCKS, type ChildNode, closest, type Element, isTag, isText, SILENT, type Text } from "../../html/tree.ts";
 import { Hint, hintsOf } from "./hints.ts";
 import { type Slot, slotIn } from "./slots.ts";
 

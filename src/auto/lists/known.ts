@@ -1,15 +1,8 @@
 /** What the items that a page showed last time say of its rows now. None of this needs the page's layout. */
 import { hashOf } from "../../base/hash.ts";
+import { isHidden } from "../../html/styles.ts";
 import { textOf } from "../../html/text.ts";
-import {
-  type AnyNode,
-  type ChildNode,
-  childElements,
-  closest,
-  type Element,
-  elementsIn,
-  isHidden,
-} from "../../html/tree.ts";
+import { type AnyNode, type ChildNode, childElements, closest, type Element, elementsIn } from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
 import { isNamedAdvert, leadsToIndex } from "../../layout/cues.ts";
 import type { KnownItem } from "../../model/index.ts";

@@ -1,6 +1,8 @@
 /** Tells a page that has no list from one that has, and says what it is instead. */
+
+import { isHidden } from "../../html/styles.ts";
 import { textOf } from "../../html/text.ts";
-import { closest, type Element, firstElement, isHidden, names } from "../../html/tree.ts";
+import { closest, type Element, firstElement, names } from "../../html/tree.ts";
 import { isFoldedEntry, isMarginByName, isMarginByRole } from "../../layout/cues.ts";
 import type { Layout } from "../../layout/layout.ts";
 import { belongsToArticle, holdsArticle } from "./article.ts";

@@ -1,22 +1,22 @@
 import { parsePage } from "../../html/parse.ts";
+import { isHiddenInMail, type StyleOf, styleReader } from "../../html/styles.ts";
 import { type AnyNode, type Element, isTag, isText, SILENT } from "../../html/tree.ts";
 
 /** An empty template is never this long, so a longer body need not be parsed. */
 const LONGEST_TEMPLATE = 100_000;
-const CONCEALED = /display\s*:\s*none|visibility\s*:\s*hidden|(?:max-height|opacity)\s*:\s*0(?![.\d])/i;
 
 /** Whether the HTML shows neither a word nor a picture. */
 export function isBlank(html: string): boolean {
-  return html.length <= LONGEST_TEMPLATE && !shows(parsePage(html));
+  return html.length <= LONGEST_TEMPLATE && !shows(parsePage(html), styleReader(html));
 }
 
-function shows(node: AnyNode): boolean {
+function shows(node: AnyNode, styleOf: StyleOf): boolean {
   if (isText(node)) return /[\p{L}\p{N}]/u.test(node.data);
   if (isTag(node)) {
-    if (SILENT.has(node.name) || "hidden" in node.attribs || CONCEALED.test(node.attribs.style ?? "")) return false;
+    if (SILENT.has(node.name) || isHiddenInMail(node, styleOf(node))) return false;
     if (node.name === "img") return isPicture(node);
   }
-  return "children" in node && node.children.some(shows);
+  return "children" in node && node.children.some((child) => shows(child, styleOf));
 }
 
 /** As against a tracking pixel, which is tiny or has neither a size nor a name. */
