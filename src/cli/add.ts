@@ -5,8 +5,8 @@ import { readTable, takenIds } from "../definition/folder.ts";
 import { addressOf } from "../definition/server.ts";
 import { autoElement, elementOf, freeId, nameOf } from "../definition/write.ts";
 import { isWebUrl } from "../html/url.ts";
-import type { Source, Table } from "../model/index.ts";
-import { learnPage } from "../patterns/inspect/structures.ts";
+import type { Document, Mail, Source, Table } from "../model/index.ts";
+import { learnMail, learnPage } from "../patterns/inspect/lessons.ts";
 import { preview } from "../refresh/preview.ts";
 import { openWorkers, stopWorkers, type Workers } from "../refresh/services.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
@@ -72,18 +72,21 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
   const documents = await readSource(argument, options);
   const page = documents.find(({ kind, mail }) => kind === "html" && !mail);
   const titles = { examples: options.example ?? [], nots: options.not ?? [] };
-  if (!page && titles.examples.length + titles.nots.length > 0)
-    throw new UsageError(`${argument} is no web page, and --example and --not work only on those.`);
-  const { examples = [], nots = [], unseen = [], feeds = [] } = page ? learnPage(page, titles) : {};
+  const mail = documents.find((document): document is Document & { mail: Mail } => !!document.mail);
+  const isTaught = titles.examples.length + titles.nots.length > 0;
+  if (isTaught && !page && !mail)
+    throw new UsageError(`${argument} is neither a web page nor a mail, and --example and --not work only on those.`);
+  const learnt = page ? learnPage(page, titles) : isTaught && mail ? learnMail(mail, titles) : undefined;
+  const { examples = [], nots = [], unseen = [], feeds = [] } = learnt ?? {};
   const follow = options.full ? ["<follow/>"] : [];
-  const item = page ? [autoElement(examples, nots, follow)] : follow.map((each) => elementOf("item", {}, [each]));
+  const item = learnt ? [autoElement(examples, nots, follow)] : follow.map((each) => elementOf("item", {}, [each]));
   const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options), ...item];
 
   const feed = feedOf(id, elements);
   const source = { ...(feed.sources[0] as Source), label: argument };
   const { items, failures } = await preview(feed, workers, { given: { source, documents }, follows: false });
   const absent = examples.find(({ look }) => !look);
-  if (unseen[0]) throw new UsageError(`No row of the list is called "${unseen[0]}". Give --not a row's whole title.`);
+  if (unseen[0]) throw new UsageError(`Nothing in it is called "${unseen[0]}". Give --not a whole title.`);
   return {
     elements,
     items,

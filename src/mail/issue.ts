@@ -4,6 +4,7 @@ import { plainTextToHtml } from "../html/plain-text.ts";
 import { type StyleOf, styleReader } from "../html/styles.ts";
 import { foldSpaces } from "../html/text.ts";
 import { firstElement } from "../html/tree.ts";
+import { senderOf } from "../model/fields.ts";
 import type { Document, Fields, Mail } from "../model/index.ts";
 import { bodySize, type Line, textIn, totalLength } from "./line.ts";
 import { findAddresses } from "./privacy/addresses.ts";
@@ -23,6 +24,9 @@ export interface Issue {
   readonly html: string;
   /** It asks its reader to confirm a new subscription. */
   confirms: boolean;
+  key: string;
+  /** Its list, or else its From. */
+  sender: string;
   subject: string;
   /** Its lines above the footer, as they are written. `part` is the source of a slice of the mail. */
   bodyLines(part?: string): Line[];
@@ -52,6 +56,8 @@ export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }, 
       return whole;
     },
     confirms: survey.confirming.size > 0,
+    key: mail.key,
+    sender: senderOf(mail),
     subject: mail.subject,
     bodyLines(part = text) {
       const own =

@@ -66,6 +66,7 @@ export interface Extraction {
   /** The text of a row that has joined its list, and that its patterns do not match. */
   skipped?: string;
   issue?: MailPage;
+  history?: SenderHistory;
   traces?: Trace[];
 }
 
@@ -88,6 +89,24 @@ export interface RememberedList extends Structure {
   passed?: string[];
   /** The look of each `<not>`, by its title. */
   nots?: Record<string, string>;
+}
+
+/** What a sender's issues taught about the next. */
+export interface SenderHistory {
+  /** The last few, oldest first. */
+  issues: PastIssue[];
+  /** The look of each `<example>` and `<not>` that they showed, by its title. */
+  looks: Record<string, string>;
+}
+
+export interface PastIssue {
+  key: string;
+  /** Short hashes of its titles, parted by spaces. */
+  titles: string;
+  /** The log of the odds that it was a digest, on its own evidence. Absent where it could not be split at all. */
+  digest?: number;
+  /** Of the titles at which it was split. */
+  look?: string;
 }
 
 export interface MailPage {

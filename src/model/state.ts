@@ -1,7 +1,7 @@
 /** What is remembered from one refresh to the next. */
 
 import type { Mail } from "./documents.ts";
-import type { Extraction, Memory } from "./items.ts";
+import type { Extraction, Memory, SenderHistory } from "./items.ts";
 import type { Channel, Route } from "./table.ts";
 
 /** What is committed at once: the pages of a source, or a batch of its mail. */
@@ -72,6 +72,8 @@ export interface SourceState {
   cleaning?: number;
   /** By address, whether a sender's mail has carried a list's headers. */
   senders?: Record<string, boolean>;
+  /** By sender, what its issues taught about their stories. */
+  histories?: Record<string, SenderHistory>;
   /** A sender or list in the folder that nearly meets the conditions. */
   nearest?: string;
 }

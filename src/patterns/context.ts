@@ -1,7 +1,17 @@
 import { DateTime } from "luxon";
 import type { InferContext } from "../auto/fields/index.ts";
+import type { Stories } from "../auto/stories/index.ts";
 import type { Issue } from "../mail/issue.ts";
-import type { Document, KnownItem, Memory, Pattern, Place, Secrets } from "../model/index.ts";
+import type {
+  AutoMatcher,
+  Document,
+  KnownItem,
+  Memory,
+  Pattern,
+  Place,
+  Secrets,
+  SenderHistory,
+} from "../model/index.ts";
 import type { Tracer } from "./trace.ts";
 
 /** How a document is to be read. */
@@ -23,6 +33,8 @@ export interface Task extends Instructions {
   next?: Pattern | true;
   /** The items that the page showed last time. */
   known?: KnownItem[];
+  /** Of a mail: what its sender's earlier issues taught. */
+  history?: SenderHistory;
   /** Fields that the feed cannot do without: a repair that loses one is none. */
   needs?: string[];
   explain?: boolean;
@@ -33,6 +45,8 @@ export interface Context extends Task {
   document: Document;
   /** Set for a mail. */
   issue?: Issue;
+  /** The stories that this matcher finds in the whole mail. */
+  whole?: { matcher: AutoMatcher; stories: Stories };
   tracer?: Tracer;
   /** All the items are those of one list that is detected on the whole page. */
   isOneList?: boolean;

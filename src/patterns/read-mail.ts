@@ -1,7 +1,8 @@
+import { storiesOf } from "../auto/stories/index.ts";
 import { isHidden } from "../html/styles.ts";
 import { closest, isTag, isText } from "../html/tree.ts";
 import type { Issue } from "../mail/issue.ts";
-import type { Pattern } from "../model/index.ts";
+import type { AutoMatcher, Pattern } from "../model/index.ts";
 import { contentMasker, maskFields } from "../secrets/mask.ts";
 import { originalOf } from "./clip.ts";
 import type { Context } from "./context.ts";
@@ -11,8 +12,19 @@ import type { Page } from "./page.ts";
 import { planFor, uses } from "./plan.ts";
 import { chainOf, type Scope } from "./scope.ts";
 
-/** A mail's page, and its items: by the plan, else the whole mail. */
+/** A mail's page, its items, and what it adds to its sender's history. */
 export function readMail(plan: readonly Pattern[], page: Page, context: Context, issue: Issue): Found {
+  const matcher = autoIn(plan);
+  const whole = matcher && { matcher, stories: storiesOf(issue, { ...matcher, history: context.history }) };
+  return { ...itemsOf(plan, page, { ...context, whole }, issue), history: whole?.stories.history };
+}
+
+function autoIn(patterns: readonly Pattern[]): AutoMatcher | undefined {
+  return patterns.map(({ matcher, children }) => (matcher?.kind === "auto" ? matcher : autoIn(children))).find(Boolean);
+}
+
+/** By the plan, else the whole mail. */
+function itemsOf(plan: readonly Pattern[], page: Page, context: Context, issue: Issue): Found {
   const { emptyOk, patterns } = context;
   const stories = itemsAmong(withoutHidden(scopesOf(plan, page, context)), context);
   const { subject = "", sender, date } = context.document.mail ?? {};

@@ -1,5 +1,6 @@
 import { messageOf } from "../base/errors.ts";
-import type { Document, Extraction, Feed, Gathered, Mail, Source } from "../model/index.ts";
+import { senderOf } from "../model/fields.ts";
+import type { Document, Extraction, Feed, Gathered, Mail, SenderHistory, Source } from "../model/index.ts";
 import type { Task } from "../patterns/index.ts";
 import type { Refresh } from "./state.ts";
 
@@ -18,11 +19,15 @@ export function extractFrom(
   return patterns.run("extract", { document, task }, feed);
 }
 
-/** A mail always gives something, since one that failed for good would block all that come after it. */
+/**
+ * A mail always gives something, since one that failed for good would block all that come after it. Its sender's
+ * entry in `histories` is brought up to date.
+ */
 export async function gatherMail(
   refresh: Refresh,
   source: Source,
   original: Document & { mail: Mail },
+  histories: Map<string, SenderHistory>,
 ): Promise<Gathered> {
   const { mail } = original;
   // The worker needs the attachments' names, not their bytes.
@@ -33,10 +38,10 @@ export async function gatherMail(
   const whole = (text: Document) => extractFrom(refresh, source, text, { patterns: [] });
   const gathered = { key: mail.key, hash: mail.key, addresses: [], mail };
   try {
-    return {
-      ...gathered,
-      extraction: await (document.isPlaceholder ? whole(document) : extractFrom(refresh, source, document)),
-    };
+    if (document.isPlaceholder) return { ...gathered, extraction: await whole(document) };
+    const extraction = await extractFrom(refresh, source, document, { history: histories.get(senderOf(mail)) });
+    if (extraction.history) histories.set(senderOf(mail), extraction.history);
+    return { ...gathered, extraction };
   } catch (error) {
     refresh.reads.signal?.throwIfAborted();
     const text = "This mail was too large or too tangled to read. Open it in your mail program.";

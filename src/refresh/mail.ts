@@ -18,13 +18,14 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
   const place = { mailbox: mailbox.id, folder };
   const afresh = before?.recipe !== recipe || before.cleaning !== CLEANING;
   const senders = { ...before?.senders };
+  const histories = new Map(Object.entries(before?.histories ?? {}));
   let { channel = {}, nearest } = before ?? {};
   let lastTold = performance.now();
   for await (const batch of readMails(source, reads.folder(source), before?.cursor, afresh)) {
     const { mails, passed, cursor, done, total } = batch;
     const documents: Gathered[] = [];
     for (const { uid, document, routes } of mails) {
-      const gathered = await gatherMail(refresh, source, document);
+      const gathered = await gatherMail(refresh, source, document, histories);
       const tries = (before?.cursor?.retries?.[uid] ?? 0) + 1;
       if (gathered.isProvisional && tries < TRIES) cursor.retries[uid] = tries;
       const { sender, isListMail } = document.mail;
@@ -37,7 +38,8 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
     channel = documents.reduce(channelAfter(refresh), channel);
     nearest ??= nearestIn(passed, source);
     const imported = before?.imported || !cursor.isImporting;
-    yield { documents, state: { recipe, approach, cleaning: CLEANING, channel, cursor, imported, senders, nearest } };
+    const learnt = { senders, nearest, histories: Object.fromEntries(histories) };
+    yield { documents, state: { recipe, approach, cleaning: CLEANING, channel, cursor, imported, ...learnt } };
 
     tellOfWithheld(refresh, source, batch);
     if (done < total && performance.now() - lastTold > 2000) {

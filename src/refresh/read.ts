@@ -30,9 +30,10 @@ export async function readGiven(
   state?: SourceState,
 ): Promise<Batch> {
   const gathered: Gathered[] = [];
+  const histories = new Map(Object.entries(state?.histories ?? {}));
   for (const document of documents) {
     if (!document.mail) return readFirstPage(refresh, source, { hash, document: () => document }, state);
-    gathered.push(await gatherMail(refresh, source, { ...document, mail: document.mail }));
+    gathered.push(await gatherMail(refresh, source, { ...document, mail: document.mail }, histories));
   }
   return {
     documents: gathered,
@@ -41,6 +42,7 @@ export async function readGiven(
       approach: source.approach,
       channel: gathered.reduce(channelAfter(refresh), {}),
       imported: true,
+      histories: Object.fromEntries(histories),
       isPartial: gathered.some(({ isProvisional }) => isProvisional),
       seen: { hash, release: releaseOf() },
     },

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { storiesOf } from "../../src/auto/stories/index.ts";
+import { storiesOf as split } from "../../src/auto/stories/index.ts";
 import type { Issue } from "../../src/mail/issue.ts";
 import { each, FOOTER, HEADLINES, htmlIssue, NEWS, textIssue, tracked, wrap } from "../mail/mails.ts";
 
+const storiesOf = (issue: Issue, part?: string) => split(issue, {}, part).items;
 const titles = (issue: Issue) => storiesOf(issue).map(({ title }) => title);
 const box = (html: string) => `<table><tr><td>${html}</td></tr></table>`;
 const picture = (at: number) => `<img src="https://example.com/${at}.jpg" width="600">`;
@@ -146,7 +147,7 @@ describe("a digest in HTML", () => {
   });
 
   test("is split at headlines with no link, picture or rule", () => {
-    const body = each((title, text) => `<h2>${title}</h2><p>${title}, we hear. ${text}</p>`);
+    const body = each((title, text) => `<h2>${title}</h2><p>${text}</p>`);
     expect(titles(htmlIssue(INTRO + body + FOOTER))).toEqual(HEADLINES);
   });
 

@@ -232,7 +232,7 @@ describe("examples", () => {
     const { site, home } = await watchedSite();
     site.pages["/b"] = page(pinned(91) + rows(20));
     const { stderr } = await home.cli(["add", `${site.url}/b`, "--not", "Harbour"]);
-    expect(stderr).toContain('No row of the list is called "Harbour"');
+    expect(stderr).toContain('Nothing in it is called "Harbour"');
   });
 
   test("one more drops the rows of a kind, also after it has left", async () => {

@@ -1,14 +1,19 @@
 /** Finds known items and texts on a page again. */
+
+import { memo } from "../../base/memo.ts";
 import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
-import type { Block, Layout } from "../../layout/layout.ts";
+import { type Block, holds, type Layout } from "../../layout/layout.ts";
 import type { KnownItem } from "../../model/index.ts";
+import { formOf } from "./addresses.ts";
 import type { Candidate } from "./candidates.ts";
+import type { Row } from "./rows.ts";
 
 /** Shorter titles, such as "News", turn up in any menu. */
 const SHORTEST_TITLE = 5;
 const LONGEST_TITLE = 400;
+const FEWEST_ALIKE = 5;
 
 /** Letters and digits only, since a redesign may change case, quotes and spacing. */
 export function gist(text: string): string {
@@ -48,6 +53,26 @@ export function countSighted({ rows }: Candidate, seen: Map<Block, KnownItem>): 
   return new Set(rows.flatMap(({ run }) => run.map((block) => seen.get(block)).find(Boolean) ?? [])).size;
 }
 
+/**
+ * Where all the rows around an example lead into one part of the site, a container with no link into that part holds
+ * another list, however alike its rows are.
+ */
+export function belongingWith(
+  example: Block,
+  rows: readonly Row[],
+  { links, region }: Layout,
+): (row: Block) => boolean {
+  const partOf = (href: string) => formOf(resolveUrl(href, region.base ?? region.url) ?? href);
+  const own = rows.filter(({ run }) => run[0].parent === example.parent);
+  const [part, another] = new Set(own.map(({ lead }) => lead && partOf(lead.href)));
+  if (own.length < FEWEST_ALIKE || !part || another) return () => true;
+  const leadsThere = memo(({ firstLink, endLink }: Block) =>
+    links.slice(firstLink, endLink).some(({ href }) => partOf(href) === part),
+  );
+  return (row) =>
+    leadsThere(row.parent && !holds(row.parent, example) ? row.parent : row) || row.parent === example.parent;
+}
+
 /** The blocks that show the text, and all that hold them, each before its parent. */
 export function blocksShowing(text: string, { root }: Layout): Set<Block> {
   const wanted = gist(text);
@@ -56,7 +81,7 @@ export function blocksShowing(text: string, { root }: Layout): Set<Block> {
     const { attribs } = block.element;
     const inChild = block.children.filter(visit).length > 0;
     const isNear = block.text < text.length * 4 + LONGEST_TITLE || block.longestText >= text.length;
-    const shown = () => `${textOf([block.element])} ${attribs.title ?? ""} ${attribs.alt ?? ""}`;
+    const shown = () => [textOf([block.element]), attribs.title, attribs.alt, attribs["aria-label"]].join(" ");
     const shows = inChild || (isNear && gist(shown()).includes(wanted));
     if (shows) found.add(block);
     return shows;

@@ -4,7 +4,7 @@ import type { Region } from "../../layout/layout.ts";
 import { type Block, holds, isLinkedData, type Layout } from "../../layout/layout.ts";
 import type { Fields, KnownItem } from "../../model/index.ts";
 import type { Detected } from "./detected.ts";
-import { blocksShowing, sightings } from "./examples.ts";
+import { belongingWith, blocksShowing, sightings } from "./examples.ts";
 import { featuredBeside } from "./featured.ts";
 import { declaredThings, fieldsOf } from "./linked-data.ts";
 import { loneRow, loneRowAround } from "./lone.ts";
@@ -83,7 +83,12 @@ export function linkedDataItems({ root, base, url }: Region): Fields[] {
 function structureWith(isMeant: (block: Block) => boolean, lists: Ranked[], page: Layout): Detected | undefined {
   const meantIn = ({ rows }: Ranked) => rows.find(({ run }) => run.some(isMeant));
   const main = choose(lists, page);
-  if (main && (meantIn(main) || featuredBeside(main, page).some(isMeant))) return complete(main, page);
+  const featured = main ? featuredBeside(main, page) : [];
+  const example = main && (meantIn(main)?.run[0] ?? featured.find(isMeant));
+  if (main && example) {
+    const belongs = belongingWith(example, main.rows, page);
+    return describe({ ...main, rows: main.rows.filter(({ run }) => belongs(run[0])) }, featured.filter(belongs), page);
+  }
   const holders = lists.filter(meantIn);
   const size = (list: Ranked) => meantIn(list)?.text ?? 0;
   const list =

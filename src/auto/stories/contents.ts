@@ -1,7 +1,7 @@
 import { share } from "./groups.ts";
 import type { Passage } from "./passage.ts";
 
-export const MOST_CONTENTS_LINES = 80;
+const MOST_CONTENTS_LINES = 80;
 const LONGEST_ENTRY = 200;
 
 /** The start of a title, less its number, case and punctuation. */
@@ -10,6 +10,20 @@ export function titleKey(text: string): string {
     .toLowerCase()
     .replace(/^[^\p{L}]*/u, "")
     .replace(/[^\p{L}\d]/gu, "");
+}
+
+/** Whether the title at a place was named before. A list of contents may reword it, so most of its words will do. */
+export function announcementsIn(passages: readonly Passage[], subject: string): (at: number) => boolean {
+  const wordsOf = (text = "") => (text.length <= LONGEST_ENTRY * 2 && text.toLowerCase().match(/\p{L}{3,}/gu)) || [];
+  const entries = [subject, ...passages.slice(0, MOST_CONTENTS_LINES).map(({ text }) => text)].map(
+    (text) => new Set(wordsOf(text)),
+  );
+  return (at) => {
+    const words = wordsOf(passages[at]?.title?.text);
+    // The lines just above a title are its own.
+    const earlier = words.length > 1 ? entries.slice(0, Math.max(1, at - 2)) : [];
+    return earlier.some((entry) => share(words, (word) => entry.has(word)) >= 0.75);
+  };
 }
 
 /** In plain text, titles often have no one shape, but a list of contents says which lines they are. */

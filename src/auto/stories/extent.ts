@@ -1,7 +1,7 @@
 import { hasWords } from "../../mail/line.ts";
 import { bare } from "../../mail/wording.ts";
 import { median, share } from "./groups.ts";
-import { isHousekeeping, isSponsorLabel, LONGEST_LABEL, marksSponsor, opensSponsor } from "./kinds.ts";
+import { isHousekeeping, isSponsorLabel, LONGEST_LABEL, marksSponsor, opensSponsor } from "./marks.ts";
 import type { Block } from "./outline.ts";
 import type { Passage } from "./passage.ts";
 

@@ -1,7 +1,7 @@
 import { cutSpans, hasWords, isCell, type Line, textIn, type Wrapper } from "../../mail/line.ts";
 import { writeLines } from "../../mail/write-lines.ts";
 import type { Fields } from "../../model/index.ts";
-import { marksSponsor } from "./kinds.ts";
+import { marksSponsor } from "./marks.ts";
 import type { Passage } from "./passage.ts";
 import type { Story } from "./story.ts";
 import type { Title } from "./title.ts";

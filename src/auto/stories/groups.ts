@@ -1,3 +1,4 @@
+import { tally } from "../../base/tally.ts";
 import { countWords } from "../../mail/line.ts";
 import type { Passage } from "./passage.ts";
 import type { Title } from "./title.ts";
@@ -28,34 +29,34 @@ export function share<Value>(values: readonly Value[], test: (value: Value, at: 
   return values.filter(test).length / (values.length || 1);
 }
 
-/** The groups that could be the titles of stories, the most prominent first. */
+/** The largest groups that could be the titles of stories. */
 export function titleGroups(passages: readonly Passage[]): Group[] {
-  const byLook = new Map<string, [number, Title][]>();
-  for (const [at, { title }] of passages.entries()) {
-    if (!title) continue;
-    const members = byLook.get(title.look) ?? [];
-    members.push([at, title]);
-    byLook.set(title.look, members);
-  }
-  const groups = [...byLook].flatMap(([look, members]): Group | Group[] => {
-    const titles = members.map(([, title]) => title);
-    const form = titles[0]?.form ?? "shape";
-    // Labels such as "Why it matters" and "Comments" come back; titles do not, but for the subjects of a discussion.
-    const distinct = new Set(titles.map(({ text }) => text)).size;
-    if (titles.length < 2 || (distinct < titles.length * 0.5 + 0.5 && form !== "field")) return [];
-    return {
-      form,
-      look,
+  const byLook = new Map<string, number[]>();
+  for (const [at, { title }] of passages.entries())
+    if (title) byLook.get(title.look)?.push(at) ?? byLook.set(title.look, [at]);
+  const groups = [...byLook.values()].flatMap((members) => groupOf(members, passages));
+  return groups.sort((a, b) => b.members.length - a.members.length).slice(0, MOST_GROUPS);
+}
+
+/** The titles of these passages as a group, under the look that most of them have. */
+export function groupOf(members: number[], passages: readonly Passage[]): Group[] {
+  const titles = members.flatMap((at) => passages[at]?.title ?? []);
+  const looks = tally(titles.map(({ look }) => look));
+  const [usual] = titles.toSorted((a, b) => (looks.get(b.look) ?? 0) - (looks.get(a.look) ?? 0));
+  // Labels such as "Why it matters" and "Comments" come back; titles do not, but for the subjects of a discussion.
+  const distinct = new Set(titles.map(({ text }) => text)).size;
+  if (!usual || titles.length < 2 || (distinct < titles.length * 0.5 + 0.5 && usual.form !== "field")) return [];
+  return [
+    {
+      form: usual.form,
+      look: usual.look,
       rank: median(titles.map(({ rank }) => rank)),
-      prominent: titles.some(({ prominent }) => prominent),
+      prominent: usual.prominent,
       linked: share(titles, ({ link }) => link) >= 0.6,
       words: median(titles.map(({ text }) => countWords(text))),
-      members: members.map(([at]) => at),
-    };
-  });
-  const largest = groups.sort((a, b) => b.members.length - a.members.length).slice(0, MOST_GROUPS);
-  const isFields = ({ form }: Group) => Number(form === "field");
-  return largest.sort((a, b) => isFields(b) - isFields(a) || b.rank - a.rank || b.words - a.words);
+      members,
+    },
+  ];
 }
 
 /** Whether the outer titles name sections, or sources, and the inner ones the stories in them. */

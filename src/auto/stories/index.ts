@@ -1,63 +1,91 @@
 import type { Issue } from "../../mail/issue.ts";
-import { bodySize, type Line } from "../../mail/line.ts";
-import type { Fields } from "../../model/index.ts";
-import { followContents, titleKey } from "./contents.ts";
-import { fitBlocks } from "./extent.ts";
+import type { Example, Fields, SenderHistory } from "../../model/index.ts";
+import { reasonsOf, scoreOf } from "../ranker.ts";
+import { digestFeatures } from "./digest-features.ts";
+import { isTitled, lookOf, looksFor, looksIn, shows } from "./examples.ts";
 import { toFields } from "./fields.ts";
-import { heads, titleGroups } from "./groups.ts";
-import { kindsOf, withoutBanners } from "./kinds.ts";
-import { outline } from "./outline.ts";
-import { type Passage, toPassages } from "./passage.ts";
-import { type Story, toStory } from "./story.ts";
-import { isDigest } from "./verdict.ts";
+import { ISSUES_KEPT, marksOf, usualShape } from "./history.ts";
+import { type Ranked, rank } from "./rank.ts";
+import type { Story } from "./story.ts";
+import { type Study, studyOf } from "./study.ts";
+import WEIGHTS from "./weights.json" with { type: "json" };
 
-/** One item per story, or none for an essay. `part` is the source of a slice of the mail. */
-export function storiesOf(issue: Issue, part?: string): Fields[] {
-  return findStories(issue.clean(withoutBanners(issue.bodyLines(part))), issue.subject).map(issue.tidyBeside);
+export interface Lessons {
+  examples?: readonly Example[];
+  nots?: readonly Example[];
+  history?: SenderHistory;
 }
 
-function findStories(lines: readonly Line[], subject: string): Fields[] {
-  const passages = followContents(toPassages(lines));
-  const groups = titleGroups(passages);
-  let underHeadings = false;
-  for (const group of groups) {
-    // Bold lines in the parts of an essay are its emphasis.
-    if (underHeadings && !group.linked && !group.prominent) continue;
-    if (groups.some((inner) => heads(group, inner, passages))) continue;
-    const blocks = fitBlocks(outline(passages, group), passages);
-    const kinds = kindsOf(blocks, passages);
-    const stories = withoutRepeats(
-      blocks.filter((_, at) => kinds[at] === "story").map((block) => toStory(block, passages)),
-    );
-    const sponsors = blocks.filter((_, at) => kinds[at] === "sponsor");
-    const titled = stories.filter(({ isSection }) => !isSection);
-    underHeadings ||= group.prominent && group.words >= 3 && titled.filter(({ title }) => title.prominent).length >= 3;
-    if (!isDigest({ stories: titled, sponsors, group, passages, subject })) continue;
-    const size = bodySize(lines);
-    const masthead = mastheadOf(stories, passages);
-    return stories.map((story) =>
-      toFields(story.section === masthead ? { ...story, section: undefined } : story, passages, size),
-    );
-  }
-  return [];
+export interface Stories {
+  /** None, for a mail that stays whole. */
+  items: Fields[];
+  /** Why, for those who ask. */
+  notes: string[];
+  /** The sender's, with this issue. */
+  history: SenderHistory;
 }
 
-/** The newsletter's own name stands above the first stories as a section's would, but in a type that no other heading has. */
-function mastheadOf([first]: readonly Story[], passages: readonly Passage[]): string | undefined {
-  const heading = passages.slice(0, first?.at).findLast(({ text }) => first?.section && text.includes(first.section));
-  return passages.filter(({ title }) => title?.look === heading?.title?.look).length === 1 ? first?.section : undefined;
+/** `part` is the source of a slice of the mail. */
+export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, weights = WEIGHTS): Stories {
+  const { examples = [], nots = [], history } = lessons;
+  const { key, sender } = issue;
+  const past = history?.issues.filter((each) => each.key !== key) ?? [];
+  const study = studyOf(issue, past, part);
+  const looks = { ...history?.looks, ...looksIn(study.passages, [...examples, ...nots], sender) };
+  const taught = looksFor(examples, looks, sender);
+
+  const splits = rank(study, weights);
+  const split = shownBy(examples, taught, sender, splits) ?? splits[0];
+  const features = split ? digestFeatures(split, study) : {};
+  const weighed = { ...features, sendersShape: usualShape(past) };
+  const isDigest = !!split && (taught.length > 0 || scoreOf(weighed, weights.digest) > 0);
+  const own = {
+    key,
+    titles: marksOf(study.passages).join(" "),
+    digest: split && Math.round(scoreOf(features, weights.digest) * 10) / 10,
+    look: isDigest ? split.group.look : undefined,
+  };
+  const next = { issues: [...past, own].slice(-ISSUES_KEPT), looks };
+  if (!split)
+    return { items: [], notes: ["stays whole: it has no two stories whose titles look alike"], history: next };
+  const why = taught.length > 0 ? "an example says so" : reasonsOf(weighed, weights.digest);
+  if (!isDigest) return { items: [], notes: [`stays whole, as an essay: ${why}`], history: next };
+
+  const unwanted = looksFor(nots, looks, sender).filter((look) => look !== lookOf(split.group.look, sender));
+  const isUnwanted = ({ title }: Story) =>
+    unwanted.includes(lookOf(title.look, sender)) || nots.some((not) => isTitled(title, not));
+  const notes = [
+    `a digest: ${why}`,
+    `split at the titles that look "${split.group.look}": ${reasonsOf(split.features, weights.split)}`,
+    ...split.leftOut.map(
+      ({ block, features }) => `left out "${block.title.text}": ${reasonsOf(features, weights.story, 4)}`,
+    ),
+    ...split.stories.filter(isUnwanted).map(({ title }) => `left out "${title.text}": it is like a <not>`),
+  ];
+  const stories = split.stories.filter((story) => !isUnwanted(story));
+  return { items: itemsOf(stories, study).map(issue.tidyBeside), notes, history: next };
 }
 
-/** A list of contents repeats the titles, with less text. */
-function withoutRepeats(stories: Story[]): Story[] {
-  const keyOf = ({ title }: Story) => titleKey(title.text) || title.text;
-  const fullest = new Map<string, Story>();
-  for (const story of stories)
-    if (story.text.length > (fullest.get(keyOf(story))?.text.length ?? 0)) fullest.set(keyOf(story), story);
-  return stories.filter((story) => {
-    const other = fullest.get(keyOf(story));
-    const isEntry =
-      story.text.length <= story.title.text.length + 20 || (story.link !== undefined && story.link === other?.link);
-    return other === story || !isEntry;
-  });
+/** The best split that has the examples among its stories or, once they have gone, their looks. */
+function shownBy(
+  examples: readonly Example[],
+  looks: readonly string[],
+  sender: string,
+  splits: Ranked[],
+): Ranked | undefined {
+  const count = ({ stories }: Ranked) =>
+    examples.filter((example) => stories.some(({ title }) => shows(title, example))).length +
+    looks.filter((look) => stories.some(({ title }) => lookOf(title.look, sender) === look)).length;
+  const most = Math.max(1, ...splits.map(count));
+  return looks.length > 0 ? splits.find((split) => count(split) === most) : undefined;
+}
+
+function itemsOf(stories: readonly Story[], { passages, size }: Study): Fields[] {
+  // The newsletter's own name stands above the first stories as a section's would, but in a type that no other heading has.
+  const { at, section } = stories[0] ?? {};
+  const heading = passages.slice(0, at).findLast(({ text }) => section && text.includes(section));
+  const isMasthead = passages.filter(({ title }) => title?.look === heading?.title?.look).length === 1;
+  return stories.map((story) =>
+    toFields(isMasthead && story.section === section ? { ...story, section: undefined } : story, passages, size),
+  );
 }

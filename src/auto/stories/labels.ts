@@ -12,14 +12,13 @@ export const SPONSOR_LABEL = exactly(SPONSOR);
 export const SPONSOR_TAG = new RegExp(
   anyOf(`[([] ?(?:${SPONSOR}|sponsored by .{1,40}) ?[)\\]]
     ^\\W{0,4}${SPONSOR} ?(?:[:|·•]|[–—-] )
-    [|·•–—#/] ?${SPONSOR}\\W{0,3}$
-    ^(?!.*\\b(?:an?|the|its|new|to) )(?:\\S+ ){1,3}sponsor(?:ed)?$`),
+    [|·•–—#/] ?${SPONSOR}\\W{0,3}$`),
   "iu",
 );
 
 /** Marks a block as paid for, wherever in it it stands. */
 export const SPONSOR_NOTE =
-  anywhere(`(?:^|is |${MAIL} (?:\\S+ ){0,3})(?:sponsored|brought to you) (?:in part )?by|^thanks? .{1,50} for sponsoring|from our (?:sponsor|partner|advertiser)
+  anywhere(`(?:^|^(?:this|today's) .{0,30}is |${MAIL} (?:\\S+ ){0,3})sponsored (?:in part )?by|brought to you (?:in part )?by|^thanks? .{1,50} for sponsoring|from our (?:sponsor|partner|advertiser)
   ^this is (?:an? )?(?:sponsored|paid|advertis)
   ^thanks? (?:you )?to our (?:\\w+ )?(?:sponsor|partner)|^(?:sponsorisé par|patrocinado por|gesponsord door|gesponsert von)`);
 
@@ -40,10 +39,12 @@ export const HOUSEKEEPING =
   (?:download|get) (?:the|our) app|how to (?:un)?subscribe$|(?:subscription|administrative) info\\w*|administrivia|impressum
   you (?:currently )?have \\d+ referrals?|digest footer|end of .{1,60} digest`);
 
-/** Headings of contents lists, and of the teasers and notes that follow an essay. */
-export const NOT_A_STORY =
+export const CONTENTS =
   exactly(`(?:table of )?contents|in (?:this|today's) ${MAIL}|(?:today's|this week's) (?:topics|contents)
-  inhalt|sommaire|índice|inhoud|keep reading|related(?: posts| articles)?|you (?:might|may) also like
+  inhalt|sommaire|índice|inhoud`);
+
+/** Headings of the teasers and notes that follow an essay. */
+export const AFTERTHOUGHT = exactly(`keep reading|related(?: posts| articles)?|you (?:might|may) also like
   (?:recent|previous|past) (?:posts|issues)|recent articles|footnotes|references|sources`);
 
 /** A heading that says where in one text the reader is. */
@@ -63,3 +64,12 @@ export const READ_MORE =
   (?:continue|keep) reading|full (?:story|article|text)|(?:read|more|link|details|watch|listen|register|rsvp|abstract)(?: now| here)?$
   weiterlesen|mehr (?:lesen|erfahren|dazu)|zum artikel|lire (?:la suite|l'article|plus)|en savoir plus
   leer más|seguir leyendo|lees (?:meer|verder|het)|leggi|leia mais`);
+
+/** A subject or a masthead that names one of a series. */
+export const ISSUE_NAME =
+  /#\s?\d|\b(?:issue|no|nr|vol)\.? ?\d|\b(?:digest|weekly|daily|monthly|round-?up|briefing|bulletin|newsletter|this week|links)\b/i;
+
+export const TO_THE_READER = anywhere("(?:your?|our|we|us|ihre?|unsere?|vous|votre|notre|nuestr[ao]s?)(?!\\p{L})");
+
+export const SALES_TALK =
+  /\b(?:sign up|subscrib\w+|regist\w+|free|trial|discount|save|offer|order|buy|shop|upgrade|join|get started|donat\w+)\b|\d ?% off/gi;

@@ -41,9 +41,10 @@ const NEAR = 0.8;
 const SHORTEST_SECTION = 80;
 const MOST_HEADER_LINES = 8;
 
-/** Divides the passages at the titles of the group, and at the other titles that turn out to be their equals. */
-export function outline(passages: readonly Passage[], group: Group): Block[] {
-  const settled = group.form === "field" ? records(passages, group) : nestedLists(passages, group);
+/** Divides the passages at the titles of the group, and `withEquals` at the other titles that turn out to be such. */
+export function outline(passages: readonly Passage[], group: Group, withEquals: boolean): Block[] {
+  const own = new Map(group.members.map((at): [number, Role] => [at, "story"]));
+  const settled = group.form === "field" ? records(passages, group) : withEquals ? nestedLists(passages, group) : own;
   const blocks: Block[] = [];
   let section: string | undefined;
   let open: Block | undefined;
@@ -67,7 +68,7 @@ export function outline(passages: readonly Passage[], group: Group): Block[] {
     const role =
       settled.get(at) ??
       (group.form === "field" ? undefined : roleOf({ title, alone, listed, next, open, isSubtitle, begun }, group));
-    if (!role) continue;
+    if (!role || (role === "story" && !withEquals && !own.has(at))) continue;
     if (open) open.end = at;
     if (role === "section") keepSection(at);
     // A heading over a list of its own does not name the stories that follow the list.

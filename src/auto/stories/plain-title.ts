@@ -10,6 +10,8 @@ const FIELD = /^(?:title|subject|headline|titel|betreff|titre|objet|título|asun
 const DECORATION = /^(?:#{1,4}(?= )|[=*#~_+<>-]{2,}|[*_](?=\S.*[*_]$))|[=*#~_-]{4}$/;
 const DECORATED_ENDS = /^[=*#~_+<> -]+|(?<![=*#~_+<> -])[=*#~_+<> -]+$/g;
 const NUMBERED = /^(?:\p{L}{1,8} )?[[(]?(?:\d{1,2}|[IVX]{1,4})(?:[.:)\]]+\s|\s?--?)\s*\S/u;
+/** Capitals that open a paragraph, as bold type would in HTML. */
+const CAPITALS_LEAD_IN = /^(?:\d{1,2}[.)] )?\p{Lu}{2}[^\p{Ll}.:!?]{3,70}[.:!?](?= \p{Lu}.{100})/u;
 /** A link that is written out, or its footnote's number. */
 const TARGET = /^\s*(?:\[\d+\]|(?:https?:\/\/|www\.)\S+)\s*$/;
 const AFTER_TARGET = /^ ?[)\]>]?(?= ?$| ?[–—|(:]| [-/])/;
@@ -51,6 +53,11 @@ const inCapitals = (text: string) => /\p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(
 export function plainTitle(lines: readonly Line[], at: number): Title | undefined {
   const line = lines[at] as Line;
   const { words, link, length } = split(line);
+  const [leadIn] = line.continues ? [] : (CAPITALS_LEAD_IN.exec(words) ?? []);
+  if (leadIn && countWords(leadIn) > 1) {
+    const text = leadIn.replace(/:$/, "");
+    return { text, form: "lead-in", look: "capitals lead-in", rank: 1, prominent: false, length: leadIn.length };
+  }
   if (words.length > LONGEST_TEASER || words.includes("://")) return undefined;
   const [, field] = FIELD.exec(words) ?? [];
   if (field) return { text: field, form: "field", look: "field", rank: 0.5, prominent: false, length };

@@ -40,7 +40,9 @@ export function styledTitle(line: Line, bodySize: number): Title | undefined {
     text,
     link,
     form,
-    look: prominent ? `${line.tag} ${first.size}` : `${form} ${first.size} ${bold} ${listed}`,
+    look: prominent
+      ? `${line.tag} ${first.size}px`
+      : `${form} ${first.size}px${bold && form === "link" ? " bold" : ""}${listed ? " listed" : ""}`,
     rank: (first.size / bodySize - 1) * 10 + Number(bold) + level / 10,
     prominent,
     length: prefix.length + textIn(runs).length,

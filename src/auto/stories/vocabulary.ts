@@ -15,9 +15,14 @@ const SAMPLE = 1500;
 /** So many parts show how all are written. */
 const MOST_PARTS = 30;
 
-/** Short words, which are mostly grammar, are left out. */
-const stemsIn = (text: string) => (text.toLowerCase().match(/\p{L}{5,}/gu) ?? []).map((word) => word.slice(0, 6));
-const namesIn = (text: string) => text.match(/(?<=[\p{Ll},] )\p{Lu}\p{L}{2,}/gu) ?? [];
+/** Addresses are left out, and so are short words, which are mostly grammar. */
+const stemsIn = (text: string) =>
+  (
+    text
+      .toLowerCase()
+      .replace(/https?:\S+/g, "")
+      .match(/\p{L}{5,}/gu) ?? []
+  ).map((word) => word.slice(0, 6));
 const bodyOf = ({ title, text }: Part) => text.replace(title.text, "").slice(0, SAMPLE);
 
 /** How alike the vocabulary of neighbouring parts is, from 0 to 1. */
@@ -47,11 +52,6 @@ export function shareOfHeadlines(parts: readonly Part[]): number {
   );
 }
 
-/** The share of parts that bring in people, places or firms of their own. */
-export function shareWithOwnNames(parts: readonly Part[]): number {
-  return share(ownWords(parts, namesIn), ({ size }) => size >= 2);
-}
-
 /** Whether nearly every part speaks of the subject. A digest's subject names its lead story, or none. */
 export function runsThrough(subject: string, parts: readonly Part[]): boolean {
   const stems = stemsIn(subject);
@@ -59,4 +59,12 @@ export function runsThrough(subject: string, parts: readonly Part[]): boolean {
   const namesOne = sample.some(({ title }) => share(stems, (stem) => stemsIn(title.text).includes(stem)) > 0.5);
   const bodies = sample.map((part) => new Set(stemsIn(bodyOf(part))));
   return !namesOne && stems.some((stem) => share(bodies, (body) => body.has(stem)) >= 0.75);
+}
+
+/** How much of the titles is words that most of them have, as bylines and buttons do. */
+export function formulaOf(parts: readonly Part[]): number {
+  const titles = parts.slice(0, MOST_PARTS).map(({ title }) => new Set(title.text.toLowerCase().match(/\p{L}{2,5}/gu)));
+  const words = titles.flatMap((each) => [...each]);
+  const counts = tally(words);
+  return share(words, (word) => (counts.get(word) ?? 0) > Math.max(2, titles.length / 3));
 }

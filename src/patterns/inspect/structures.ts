@@ -1,14 +1,12 @@
-import { chooseList, lookOf } from "../../auto/lists/choice.ts";
 import { enclose } from "../../auto/lists/geometry.ts";
-import { detectStructures, structureHolding } from "../../auto/lists/index.ts";
+import { detectStructures } from "../../auto/lists/index.ts";
 import { imageSource } from "../../html/images.ts";
 import { select } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
 import { type ChildNode, isTag } from "../../html/tree.ts";
 import { resolveUrl } from "../../html/url.ts";
 import type { Region } from "../../layout/layout.ts";
-import type { Box, Document, Example } from "../../model/index.ts";
-import { announcedFeeds } from "../channel.ts";
+import type { Box, Document } from "../../model/index.ts";
 import { wholeOf } from "../fragment.ts";
 import { openPage } from "../page.ts";
 import { regionOf } from "../region.ts";
@@ -39,25 +37,6 @@ export function structuresOf(document: Document, min?: number): StructureReport[
       box: boxAround(nodes, region),
     })),
   }));
-}
-
-/** The titles with their looks, where the page has those, and the feeds that it announces. */
-export function learnPage(document: Document, titles: { examples: string[]; nots: string[] }) {
-  const page = openPage(document, false);
-  const region = regionOf(wholeOf(page), document);
-  const examples = titles.examples.map((title): Example => {
-    const list = structureHolding(region, title);
-    return { title, look: list && lookOf(list) };
-  });
-  const nots = titles.nots.map((title) => ({ title }));
-  const lessons = { examples, nots, remembered: [], known: [], isAlone: true };
-  const choice = nots.length > 0 ? chooseList(region, lessons) : undefined;
-  return {
-    examples,
-    nots: nots.map(({ title }): Example => ({ title, look: choice?.list.nots?.[title] })),
-    unseen: choice?.unseen ?? [],
-    feeds: announcedFeeds(page),
-  };
 }
 
 function boxAround(nodes: readonly ChildNode[], { boxes }: Region): Box | undefined {

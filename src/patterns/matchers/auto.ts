@@ -15,7 +15,16 @@ import { jsonFragment, jsonOf } from "./json.ts";
 /** The repeated structure of whatever the fragment is. */
 export function matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMatcher, context: Context): Match[] {
   const given = (fields: Fields) => ({ fragment: derived(fragment, fields.description ?? "", "html"), fields });
-  if (context.issue) return storiesOf(context.issue, fragment.isWhole ? undefined : sourceOf(fragment)).map(given);
+  const { issue, whole, history, tracer } = context;
+  if (issue) {
+    const part = fragment.isWhole ? undefined : sourceOf(fragment);
+    const { items, notes } =
+      whole?.matcher === matcher && part === undefined
+        ? whole.stories
+        : storiesOf(issue, { ...matcher, history }, part);
+    for (const note of notes) tracer?.note(pattern, note);
+    return items.map(given);
+  }
   if (fragment.page.kind === "feed") return readSourceFeed(fragment.page).entries;
   if (fragment.page.kind === "json")
     return mainArray(jsonOf(fragment)).map((json) => ({ fragment: jsonFragment(fragment, json) }));
@@ -29,7 +38,7 @@ export function matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMat
   const { known = [], emptyOk: mayBeEmpty } = context;
   const choice = chooseList(region, { examples, nots, remembered, known, isAlone, mayBeEmpty });
   if (!choice) return remembered.length + examples.length > 0 ? [] : linkedDataItems(region).map(given);
-  for (const note of choice.notes) context.tracer?.note(pattern, note);
+  for (const note of choice.notes) tracer?.note(pattern, note);
   const { members, list, isSwitch } = choice;
   const matches = fragment.isWhole
     ? members.map((nodes) => ({ fragment: fragmentOf(tree, [...nodes]) }))

@@ -1,18 +1,10 @@
+/** The words by which a newsletter marks its sponsors, and speaks of itself. */
+import { tally } from "../../base/tally.ts";
 import { countWords, hasWords, type Line, textIn } from "../../mail/line.ts";
 import { bare } from "../../mail/wording.ts";
-import {
-  BANNER_LABEL,
-  HOUSEKEEPING,
-  NOT_A_STORY,
-  SPONSOR_LABEL,
-  SPONSOR_NOTE,
-  SPONSOR_OPENER,
-  SPONSOR_TAG,
-} from "./labels.ts";
+import { BANNER_LABEL, HOUSEKEEPING, SPONSOR_LABEL, SPONSOR_NOTE, SPONSOR_OPENER, SPONSOR_TAG } from "./labels.ts";
 import type { Block } from "./outline.ts";
 import type { Passage } from "./passage.ts";
-
-export type Kind = "story" | "sponsor" | "other";
 
 export const LONGEST_LABEL = 80;
 /** A longer section under a sponsor's heading is that sponsor, then stories with no heading of their own. */
@@ -27,36 +19,31 @@ export const opensSponsor = (text: string) =>
   text.length <= LONGEST_LABEL && (SPONSOR_OPENER.test(bare(text)) || SPONSOR_NOTE.test(bare(text)));
 export const marksSponsor = (text: string) => isSponsorLabel(text) || opensSponsor(text);
 
-/** A headline may begin with the same words and make them its subject: "Refer a friend schemes are back". */
+/** A headline may begin with the same words and go on about something else: "Refer a friend schemes are back". */
 export function isHousekeeping(text: string): boolean {
   const words = text.length <= 200 ? bare(text) : "";
   const [phrase] = HOUSEKEEPING.exec(words) ?? [];
   if (!phrase) return false;
   const rest = words.slice(phrase.length);
-  return !/^(?: [\p{L}'-]+){3}/u.test(rest) || GOES_ON_ASKING.test(rest);
+  return !/^ \p{L}/u.test(rest) || GOES_ON_ASKING.test(rest);
 }
 
-/** Tells stories from marked sponsors, and from the blocks in which a newsletter speaks of itself. */
-export function kindsOf(blocks: readonly Block[], passages: readonly Passage[]): Kind[] {
-  const sections = new Map<string | undefined, Block[]>();
-  for (const block of blocks) {
-    const members = sections.get(block.section) ?? [];
-    members.push(block);
-    sections.set(block.section, members);
-  }
+/** For each block, where it is marked as paid for, and whether the heading of its section still speaks for it. */
+export function sponsorMarks(blocks: readonly Block[], passages: readonly Passage[]) {
+  const sizes = tally(blocks.map(({ section }) => section));
   return blocks.map((block, index) => {
     const { section = "", title } = block;
-    const members = sections.get(block.section) ?? [];
-    const reaches =
-      blocks[index - 1]?.section !== block.section ||
-      (members.length <= MOST_SPONSORS && !opensSponsor(section) && members.at(-1) !== blocks.at(-1));
+    const isShort = (sizes.get(block.section) ?? 0) <= MOST_SPONSORS && block.section !== blocks.at(-1)?.section;
+    const reachesHere = blocks[index - 1]?.section !== block.section || (isShort && !opensSponsor(section));
     const above = passages
       .slice(Math.max(blocks[index - 1]?.end ?? 0, block.start - 2), block.start)
       .findLast(({ text }) => hasWords(text));
-    const headed = [above?.text ?? "", reaches ? section : ""].some(marksSponsor);
-    if (headed || isMarked(block, passages)) return "sponsor";
-    const apart = [title.text, section].some((text) => NOT_A_STORY.test(bare(text)));
-    return apart || isHousekeeping(title.text) || (reaches && isHousekeeping(section)) ? "other" : "story";
+    return {
+      reachesHere,
+      underASponsorsLabel: +[above?.text ?? "", reachesHere ? section : ""].some(marksSponsor),
+      markedAsSponsor: +isMarked(block, passages),
+      endsInSponsor: +/\bsponsor(?:ed)?$/i.test(title.text),
+    };
   });
 }
 
