@@ -1,7 +1,9 @@
+import { wallIn } from "../auto/lists/walls.ts";
 import { mainTextOf } from "../auto/main-text/index.ts";
 import { readDates } from "../dates/index.ts";
+import { textOf, wordsOf } from "../html/text.ts";
 import { element, firstElement, isTag } from "../html/tree.ts";
-import { layoutOf } from "../layout/layout.ts";
+import { type Layout, layoutOf } from "../layout/layout.ts";
 import { withoutAddresses } from "../mail/issue.ts";
 import { withoutBlanks } from "../model/fields.ts";
 import type { Document, Fields, Follow } from "../model/index.ts";
@@ -39,7 +41,6 @@ export function extractArticle(
 ): Article {
   const patterns = follow.pattern.children;
   const page = openPage(document, mixesTextAndTree(patterns));
-  if (sequel && !continues(page, sequel)) return { fields: {} };
   const context: Context = {
     ...instructions,
     patterns,
@@ -50,8 +51,13 @@ export function extractArticle(
   const scope = openScope({ fragment: wholeOf(page) }, follow.pattern, around);
   runPatterns(patterns, scope, context);
 
+  const layout = page.kind === "html" ? layoutOfFragment(scope.fragment) : undefined;
+  const wall = layout && wallIn(layout.region, true);
+  if (wall && !isPromised(layout, item)) throw new Error(wall);
+  if (sequel && !continues(page, sequel)) return { fields: {} };
+
   const isArticle = patterns.every(({ kind }) => kind === "cut");
-  const fields = isArticle ? articleOf(scope.fragment, item) : namedFields({ ...scope, parent: undefined });
+  const fields = isArticle ? articleOf(scope.fragment, layout, item) : namedFields({ ...scope, parent: undefined });
   const [date] = readDates([fields.date ? { text: fields.date, format: dateFormatOf(scope) } : undefined], context);
   const category = fields.category?.length ? [...new Set([...(item.category ?? []), ...fields.category])] : undefined;
   const found = withoutBlanks(withAbsoluteUrls({ ...fields, category, date: date?.iso }, page.base));
@@ -61,15 +67,32 @@ export function extractArticle(
   };
 }
 
-function articleOf(fragment: Fragment, item: Fields): Fields {
-  const { kind, base } = fragment.page;
-  if (kind !== "html") return { description: kind === "text" ? readValue("description", fragment) : undefined };
+function layoutOfFragment(fragment: Fragment): Layout {
   const { nodes } = treeOf(fragment);
   const [top, second] = nodes.filter(isTag);
-  const root = top?.name === "html" && !second ? top : element("html", nodes);
-  const main = mainTextOf(layoutOf({ root, base }), item.title);
+  return layoutOf({ root: top?.name === "html" && !second ? top : element("html", nodes), base: fragment.page.base });
+}
+
+/** An article about cookies or repairs is worded as a wall is, but it has the item's title, or is signed and dated. */
+function isPromised(layout: Layout, { title = "" }: Fields): boolean {
+  const words = wordsOf(title.toLowerCase()).split(" ").filter(Boolean);
+  const isTitled = layout.blocks.some((block) => {
+    // A wall may keep the site's links to its latest posts.
+    if (block.heading !== block || (block.linkText && block.margin)) return false;
+    const shown = new Set(wordsOf(textOf([block.element]).toLowerCase()).split(" "));
+    return words.filter((word) => shown.has(word)).length > words.length / 2;
+  });
+  if (isTitled) return true;
+  const { author, date } = mainTextOf(layout);
+  return !!author && !!date;
+}
+
+function articleOf(fragment: Fragment, layout: Layout | undefined, item: Fields): Fields {
+  const { kind, base } = fragment.page;
+  if (!layout) return { description: kind === "text" ? readValue("description", fragment) : undefined };
+  const main = mainTextOf(layout, item.title);
   const asksForPassword = firstElement(
-    nodes,
+    [layout.region.root],
     ({ name, attribs }) => name === "input" && attribs.type?.toLowerCase() === "password",
   );
   if (asksForPassword && main.text.length < SHORTEST_BESIDE_LOGIN)

@@ -1,12 +1,13 @@
 import pLimit from "p-limit";
 import { messageOf } from "../base/errors.ts";
+import { versionOf } from "../base/hash.ts";
 import { count } from "../base/log.ts";
 import type { Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Article } from "../patterns/article.ts";
 import type { Sequel } from "../patterns/sequel.ts";
-import { SourceError } from "../sources/failures.ts";
 import { fetchLinked } from "../sources/web.ts";
+import { followedOf, markPartial } from "../store/followed.ts";
 import {
   countFollowFailure,
   itemsToFollowAgain,
@@ -21,7 +22,7 @@ const TRIES = 3;
 
 /**
  * Reads the links of new items, which wait for that, and of those whose `<follow>` was added or edited.
- * After `tries` failures an item goes on as it stands.
+ * An article that lacks a further page is published, and read again. After `tries` failures an item goes on as it stands.
  */
 export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void> {
   const { db, feed, now, reads } = refresh;
@@ -29,24 +30,39 @@ export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void
   const items = [...unfollowedItems(db, feed.id), ...itemsToFollowAgain(db, feed, now)];
   await pLimit(LIMITS.requestsPerHost).map(items, async (item) => {
     const isLastTry = item.failures + 1 >= tries;
+    const tryAgain = () => {
+      countFollowFailure(db, item.id);
+      refresh.hasLinksToFollow = true;
+    };
     try {
-      saveFollowed(db, item, await fieldsBehind(refresh, item, isLastTry), now);
+      const { fields, isPartial } = await readArticle(refresh, item);
+      db.transaction(() => {
+        saveFollowed(db, item, isPartial ? fullerOf(refresh, item, fields) : fields, now);
+        if (!isPartial || isLastTry) return;
+        markPartial(db, item.id, item.follow);
+        tryAgain();
+      });
     } catch (error) {
       if (reads.signal?.aborted) return;
       problems.push(messageOf(error));
       if (isLastTry) saveFollowed(db, item, undefined, now);
-      else {
-        countFollowFailure(db, item.id);
-        refresh.hasLinksToFollow = true;
-      }
+      else tryAgain();
     }
   });
   if (problems.length > 0)
     refresh.remarks.push(`${count(problems.length, "link")} could not be followed: ${problems[0]}`);
 }
 
-/** An article's further pages are added to its text. At the last try, one that fails leaves those before it. */
-async function fieldsBehind(refresh: Refresh, item: Unfollowed, isLastTry: boolean): Promise<Fields> {
+/** A later try may fail at an earlier page, and must not take back what was published. */
+function fullerOf({ db }: Refresh, { id, follow }: Unfollowed, fields: Fields): Fields {
+  const before = followedOf(db, id);
+  const isFuller = (before.fields.description?.length ?? 0) > (fields.description?.length ?? 0);
+  return isFuller && before.version === versionOf(follow.pattern) ? before.fields : fields;
+}
+
+/** An article's further pages are added to its text. One that fails leaves those before it. */
+async function readArticle(refresh: Refresh, item: Unfollowed): Promise<{ fields: Fields; isPartial: boolean }> {
+  let isPartial = false;
   let { fields, sequel } = await readPage(refresh, item);
   const texts = [fields.description];
   const cutShort = (why: string) => refresh.remarks.push(`"${item.fields.title}" ends at page ${texts.length}: ${why}`);
@@ -56,10 +72,9 @@ async function fieldsBehind(refresh: Refresh, item: Unfollowed, isLastTry: boole
       break;
     }
     const next: Article | undefined = await readPage(refresh, item, sequel).catch((error) => {
-      // Some sites offer a next page after their last.
-      if (error instanceof SourceError && error.status === 404) return undefined;
-      if (!isLastTry || refresh.reads.signal?.aborted) throw new Error(`page ${texts.length + 1}: ${messageOf(error)}`);
+      if (refresh.reads.signal?.aborted) throw error;
       cutShort(messageOf(error));
+      isPartial = true;
       return undefined;
     });
     // Some sites answer any page number with the same page.
@@ -67,7 +82,7 @@ async function fieldsBehind(refresh: Refresh, item: Unfollowed, isLastTry: boole
     texts.push(next.fields.description);
     sequel = next.sequel;
   }
-  return texts.length > 1 ? { ...fields, description: texts.join("\n") } : fields;
+  return { fields: texts.length > 1 ? { ...fields, description: texts.join("\n") } : fields, isPartial };
 }
 
 async function readPage(

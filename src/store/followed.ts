@@ -14,6 +14,8 @@ export interface Followed {
   version?: string;
   /** What is to be read in their place. It is not in the column `follow`, which keeps an item out of the file. */
   again?: Follow;
+  /** A further page of the article failed, and is still to be tried. */
+  isPartial?: boolean;
 }
 
 /** The column `followed` holds the fields, and the rest under this key, which no field can have. */
@@ -33,6 +35,12 @@ export function followedOf(db: Database, item: number): Followed {
   return readFollowed(db.column<string | null>("SELECT followed FROM items WHERE id = ?", item)[0]);
 }
 
+/** Has the link of an item that is already in the file read again, for the pages that it lacks. */
+export function markPartial(db: Database, item: number, again: Follow): void {
+  const followed = writeFollowed({ ...followedOf(db, item), again, isPartial: true });
+  db.run("UPDATE items SET followed = ? WHERE id = ?", followed, item);
+}
+
 const UNDO = "UPDATE items SET follow = NULL, followed = NULL, due = 1 WHERE coalesce(follow, followed) IS NOT NULL";
 
 /** Gives a stored item the `<follow>` that edited patterns have for it, or none. */
@@ -48,7 +56,7 @@ export function setFollow(db: Database, item: number, follow: Follow | undefined
   );
   if (waiting.changes > 0) return;
   const followed = followedOf(db, item);
-  const again = followed.version === versionOf(follow.pattern) ? undefined : follow;
+  const again = followed.version === versionOf(follow.pattern) && !followed.isPartial ? undefined : follow;
   db.run(
     "UPDATE items SET followed = ?, follow_failures = 0 WHERE id = ?",
     writeFollowed({ ...followed, again }),

@@ -74,7 +74,7 @@ test("a mail's links are requested only for follow, and an unsubscribe link neve
 test("a login page is no article", async () => {
   const { site, show } = await watchedSite({ body: FOLLOW });
   site.pages["*"] = '<p>Log in to read this story.</p><form><input type="password"></form>';
-  expect(await show("A")).toContain("asks for a login");
+  expect(await show("A")).toMatch(/login.*Cookie/);
 });
 
 const page = (title, text, more = "") =>
@@ -116,15 +116,64 @@ test("ten pages are joined at most, and the log says so", async () => {
   expect(home.items()[0].description.match(/Part \d+/g)).toHaveLength(10);
 });
 
-test("an item waits for a further page that fails, but not for one that does not exist", async () => {
-  const { home, site, show } = await watchedSite({ body: FOLLOW });
-  for (const name of "AB") site.pages[`/posts/${name}`] = page(name, "Part one.", NEXT(`/posts/${name}/2`));
-  site.pages["/posts/B/2"] = answer(403);
-  expect(await show("A", "B")).toContain("page 2: ");
-  expect(home.titles()).toEqual(["A"]);
+const MAINTENANCE = "<title>Harbour</title><h1>Down for maintenance</h1><p>We are mending things. Come back soon.</p>";
+const CONSENT = "<h1>We value your privacy</h1><p>Our partners store data on your device.</p><button>Agree</button>";
+
+test.each([
+  ["a maintenance page", MAINTENANCE, FOLLOW],
+  ["a cookie wall", `<title>A</title>${CONSENT}`, FOLLOW],
+  ["a cookie wall", CONSENT, '<item css="li"><follow><field name="description" css="p"/></follow></item>'],
+])("%s is a failure, and the article is taken when it is back", async (what, wall, body) => {
+  const { home, site, show } = await watchedSite({ body });
+  site.pages["*"] = wall;
+  expect(await show("A", { title: "B", text: "The teaser" })).toContain(what);
+  site.pages["/posts/A"] = ARTICLE;
   await home.refresh();
-  expect(await home.refresh()).toContain('"B" ends at page 1');
-  expect(home.items()[1].description).toContain("Part one.");
+  await home.refresh();
+  const texts = Object.fromEntries(home.items().map(({ title, description }) => [title, description]));
+  expect(texts).toEqual({ A: expect.stringContaining("The ferry left"), B: "<p>The teaser</p>" });
+});
+
+test.each([
+  ["Pier closed for maintenance", page("The pier is closed for maintenance", "")],
+  ["Why we use cookies", page("Why we use cookies", "")],
+  ["Repairs", page("Pier under maintenance", "", '<a rel="author" href="/ann">Ann Lee</a><time>2024-03-05</time>')],
+  ["Tides", `<div class="consent">${CONSENT}</div>${page("Tides", "")}`],
+])("the article %j is no wall", async (title, article) => {
+  const { home, site, show } = await watchedSite({ body: FOLLOW });
+  site.pages["*"] = article;
+  await show(title);
+  expect(home.items()[0].description).toContain("The ferry left");
+});
+
+test.each([
+  ["is missing", answer(404)],
+  ["is refused", answer(403)],
+  ["is a wall", MAINTENANCE],
+])("an article whose second page %s is published, and completed later", async (_, failure) => {
+  const { home, site, show, define } = await watchedSite({ body: FOLLOW });
+  Object.assign(site.pages, { "/posts/A": page("A", "Part one.", NEXT("/posts/A/2")), "/posts/A/2": failure });
+  expect(await show("A")).toContain('"A" ends at page 1');
+  expect(home.items()[0].description).toContain("Part one.");
+  const placed = places(home);
+  site.pages["/posts/A/2"] = page("A", "Part two.");
+  define(FOLLOW.replace("<follow/>", '<field name="category" value="news"/><follow/>'));
+  await home.refresh();
+  await home.refresh();
+  expect(home.items()[0].description).toMatch(/Part one.*Part two/s);
+  expect(places(home)).toEqual(placed);
+  expect(linksRead(site)).toBe(4);
+});
+
+test("an article that stays incomplete is tried three times, and loses no page by that", async () => {
+  const { home, site, show } = await watchedSite({ body: FOLLOW });
+  site.pages["/posts/A"] = page("A", "Part one.", NEXT("/posts/A/2"));
+  site.pages["/posts/A/2"] = page("A", "Part two.", NEXT("/posts/A/3"));
+  await show("A");
+  site.pages["/posts/A/2"] = answer(403);
+  for (let turn = 0; turn < 4; turn++) await home.refresh();
+  expect(home.items()[0].description).toMatch(/Part one.*Part two/s);
+  expect(site.paths().filter((path) => path === "/posts/A")).toHaveLength(3);
 });
 
 const PLAIN = '<item css="li"/>';
