@@ -1,4 +1,5 @@
-import { readDates } from "../dates/index.ts";
+import { DAY } from "../base/time.ts";
+import { readDates, type ShownDate } from "../dates/index.ts";
 import { hiddenBySheets } from "../html/styles.ts";
 import { shorten } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
@@ -10,9 +11,9 @@ import type { Context } from "./context.ts";
 import { derived, wholeOf } from "./fragment.ts";
 import { inferenceOf } from "./inferred.ts";
 import { allFields, dateFormatOf } from "./item-fields.ts";
-import type { Member } from "./omissions.ts";
 import type { Page } from "./page.ts";
 import { readableDescriptions } from "./readable.ts";
+import type { Member } from "./rows.ts";
 import { chainOf, isWholeMail, openScope, type Scope } from "./scope.ts";
 import { plainText } from "./values.ts";
 import { runPatterns } from "./walk.ts";
@@ -90,7 +91,15 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
 }
 
 /** The descriptions that no pattern names, for a page's items. Identity goes on seeing the whole fragment. */
-function readableFor(found: readonly { scope: Scope; fields: Fields }[], dates: readonly unknown[], context: Context) {
+function readableFor(
+  found: readonly { scope: Scope; fields: Fields }[],
+  dates: readonly (ShownDate | undefined)[],
+  context: Context,
+) {
+  // A date that lies ahead does not become the item's, so only the description can tell of it. In a calendar, one that
+  // has passed may have lain ahead when the item arrived. Less than a day ahead may be a matter of time zones.
+  const times = dates.map((date) => Date.parse(date?.iso ?? ""));
+  const isCalendar = times.some((time) => time > context.now + DAY);
   const lists = new Map<Pattern | undefined, Map<Scope, Member>>();
   for (const [index, { scope, fields }] of found.entries()) {
     const chain = chainOf(scope);
@@ -99,9 +108,13 @@ function readableFor(found: readonly { scope: Scope; fields: Fields }[], dates: 
     if (context.document.mail || !chain.every(isOfPage) || isNamed("description")) continue;
     const { outline, date: shown } = inferenceOf(scope, "fragment", context);
     if (outline.parts[0]?.element.name === "meta") continue;
-    const date = dates[index] ? (isNamed("date") ? fields.date : shown.chosen?.text) : undefined;
+    const isItemsDate = !isCalendar && (times[index] as number) <= context.now;
+    const date = isItemsDate ? (isNamed("date") ? fields.date : shown.chosen?.text) : undefined;
     const list = lists.get(scope.pattern) ?? new Map();
-    lists.set(scope.pattern, list.set(scope, { outline, fields, date, base: scope.fragment.page.base }));
+    lists.set(
+      scope.pattern,
+      list.set(scope, { outline, fields, date, base: scope.fragment.page.base, language: context.language }),
+    );
   }
   const descriptions = new Map<Scope, string | undefined>();
   for (const list of lists.values()) {

@@ -1,28 +1,11 @@
 /** Which words of an item's fragment its description does without. */
 import { Hint } from "../auto/fields/hints.ts";
-import { COMMENTS, READ_MORE } from "../auto/fields/labels.ts";
-import {
-  isInProse,
-  lengthOf,
-  type Outline,
-  type Part,
-  type Piece,
-  type Range,
-  textIn,
-} from "../auto/fields/outline.ts";
-import { sharing } from "../auto/fields/vote.ts";
-import { absolute, targetOf } from "../layout/targets.ts";
-import type { Fields } from "../model/index.ts";
-import { countersIn, markedCounters } from "./counters.ts";
-
-/** An item, with the fields that it shows elsewhere. */
-export interface Member {
-  outline: Outline;
-  fields: Fields;
-  /** Its date as the page writes it, if that was read. */
-  date?: string;
-  base?: string;
-}
+import { COMMENTS } from "../auto/fields/labels.ts";
+import { isInProse, lengthOf, type Outline, type Piece, type Range, textIn } from "../auto/fields/outline.ts";
+import { weekdayNamed } from "../dates/names.ts";
+import { countersIn, markedCounters, withoutCounters } from "./counters.ts";
+import { furnitureOf } from "./furniture.ts";
+import { LONGEST_LABEL, type Member, MOST_ITEMS, type Row, rowsOf, urlOf } from "./rows.ts";
 
 /** For each character of `text`, why it goes, if it does. Each piece stands at `startOf`, with a line break after it. */
 export interface Omissions {
@@ -30,47 +13,24 @@ export interface Omissions {
   reasons: Uint8Array;
 }
 
-const Reason = { title: 1, byline: 2, counter: 3, button: 4, leftover: 5 } as const;
+const Reason = { title: 1, byline: 2, counter: 3, furniture: 4, leftover: 5 } as const;
 
 export const startOf = ({ pieces }: Outline, index: number) => (pieces[index]?.offset ?? 0) + index;
 
-interface Draft extends Member, Omissions {
-  /** The share of the list's other items that have this text in the same kind of place. */
-  shared(key: string): number;
-}
-
-const LONGEST_LABEL = 40;
-const MOST_ITEMS = 0.5;
+type Draft = Row & Omissions;
 
 export function omissionsOf(members: readonly Member[]): Omissions[] {
-  const keys = members.map(({ outline, base }) =>
-    outline.pieces.flatMap((piece) => (piece.text.length > LONGEST_LABEL ? [] : keysOf(piece, base))),
-  );
-  const shared = sharing(keys, (key) => key);
-  return members.map((member) => {
-    const text = member.outline.pieces.map((piece) => piece.text).join("\n");
-    const draft = { ...member, text, reasons: new Uint8Array(text.length), shared };
+  return rowsOf(members).map((row) => {
+    const text = row.outline.pieces.map((piece) => piece.text).join("\n");
+    const draft = { ...row, text, reasons: new Uint8Array(text.length) };
     omitTitle(draft);
     omitDate(draft);
-    for (const name of member.fields.author?.split(", ", 10) ?? []) omitPhrase(draft, name, Reason.byline);
+    for (const name of row.fields.author?.split(", ", 10) ?? []) omitPhrase(draft, name, Reason.byline);
     omitCounters(draft);
-    omitButtons(draft);
+    for (const range of furnitureOf(row)) omitPieces(draft, range, Reason.furniture);
     omitLeftovers(draft);
     return draft;
   });
-}
-
-const labelKey = ({ text, part }: Piece) => `${part?.element.name} ${text}`;
-
-/** A link's words count with its address too: a tag leads all items to one place, and a button each to its own. */
-function keysOf(piece: Piece, base: string | undefined): string[] {
-  const url = urlOf(piece.part?.link, base);
-  return url ? [labelKey(piece), `${url} ${piece.text}`] : [labelKey(piece)];
-}
-
-function urlOf(link: Part | undefined, base: string | undefined): string | undefined {
-  const written = link && targetOf(link.element);
-  return written && absolute(written, base);
 }
 
 function omitPieces({ outline, reasons }: Draft, { from, to }: Range, reason: number): void {
@@ -127,8 +87,13 @@ function spelling(title: string, pieces: readonly Piece[], from: number): { to: 
 }
 
 function omitDate(draft: Draft): void {
-  const { outline, date } = draft;
+  const { outline, text, date, language } = draft;
   if (!date) return;
+  const isWeekday = (words = "") => weekdayNamed(words.replace(/[.,\s]+$/, ""), language) !== undefined;
+  const flat = text.replaceAll("\n", " ");
+  const at = Math.max(0, flat.indexOf(date));
+  const [lead] = /\p{L}+[.,\s]{1,3}$/u.exec(flat.slice(Math.max(0, at - 16), at)) ?? [];
+  if (isWeekday(lead)) omitPhrase(draft, lead + date, Reason.byline);
   omitPhrase(draft, date, Reason.byline);
   for (const part of outline.parts) {
     const isShort = part.to > part.from && lengthOf(outline, part) <= LONGEST_LABEL;
@@ -137,7 +102,8 @@ function omitDate(draft: Draft): void {
     const showsIt = part.hints & Hint.date || (part.to - part.from === 1 && /\d/.test(textIn(outline, part)));
     const line = outline.pieces[part.from]?.line ?? part;
     const isByline = lengthOf(outline, line) <= 80 && !outline.pieces[line.to - 1]?.text.endsWith(".");
-    if (showsIt && (isByline || !isInProse(outline, part))) omitPieces(draft, part, Reason.byline);
+    const from = part.from - Number(isWeekday(outline.pieces[part.from - 1]?.text));
+    if (showsIt && (isByline || !isInProse(outline, part))) omitPieces(draft, { from, to: part.to }, Reason.byline);
   }
 }
 
@@ -192,45 +158,27 @@ function omitCounters(draft: Draft): void {
     const url = urlOf(piece.part?.link, base) ?? fields.link;
     if (url === fields.link) omitPieces(draft, { from, to: from + 1 }, Reason.counter);
   });
-}
-
-function omitButtons(draft: Draft): void {
-  const { outline } = draft;
-  outline.pieces.forEach((piece, from) => {
-    const { part, line } = piece;
-    if (!part || !isButton(piece, part, draft)) return;
-    const box = part.link ?? part;
-    const isFollowed = line.to > box.to + 1 || (line.to > box.to && /^\p{L}/u.test(outline.pieces[box.to]?.text ?? ""));
-    if (!(isFollowed && isInProse(outline, box))) omitPieces(draft, { from, to: from + 1 }, Reason.button);
+  pieces.forEach((piece, from) => {
+    if (isBareCount(draft, piece, from)) omitPieces(draft, { from, to: from + 1 }, Reason.counter);
   });
 }
 
-const DISCUSSION = /comment|dis[ck]uss|thread|forum|topic/i;
-const FILE = /\bpdf\b|\.(?:docx?|xlsx?|epub|zip|gz|mp[34]|torrent)\b|^magnet:/i;
+/** Four figures may be a year. */
+const COUNT = /^[([]?(?:\d{1,3}|\d+(?:[.,]\d)?k)[)\]]?$/i;
 
-function isButton(piece: Piece, { link, within }: Part, { fields, base, shared }: Draft): boolean {
-  const { title = "", link: own = "" } = fields;
-  // Screen readers are told "Read more about" and the title.
-  const isAboutTitle = title.length > 12 && piece.text.length > title.length && piece.text.includes(title);
-  const text = isAboutTitle ? piece.text.replace(title, "").trim() : piece.text;
-  if (text.length > LONGEST_LABEL) return false;
-  const hasFigures = /[\d\p{Sc}]/u.test(text);
-  if (within & Hint.unseen) return !hasFigures;
-  const isRepeated = shared(labelKey(piece)) >= MOST_ITEMS;
-  const isStyled = (within & Hint.button) > 0;
-  if (!link) return isStyled && !hasFigures && (isRepeated || READ_MORE.test(text));
-
-  const url = urlOf(link, base);
-  if (!url) return !hasFigures && (isRepeated || isStyled);
-  const isOwn = url.split("#")[0] === own.split("#")[0];
-  if (url !== own && COMMENTS.test(text)) return false;
-  if (!isOwn && (FILE.test(url) || (DISCUSSION.test(`${url} ${text}`) && !DISCUSSION.test(own)))) return false;
-  if (READ_MORE.test(text) && (isOwn || isRepeated)) return true;
-  // Such as "12 reviews", which leads to a part of the item's page.
-  if (hasFigures) return isOwn && url !== own && /^\(?\d+ \p{L}+\)?$/u.test(text);
-  // In a card that is all one link, what the items repeat may be any label.
-  if (link.to - link.from > 2) return isRepeated && isStyled;
-  return (isOwn && isStyled) || (isRepeated && (isStyled || shared(`${url} ${text}`) < MOST_ITEMS / 2));
+/** A number that says nothing of what it counts. One that leads to a discussion elsewhere is the only way there. */
+function isBareCount(draft: Draft, { text, part, line }: Piece, index: number): boolean {
+  const { outline, reasons, fields, base } = draft;
+  if (!part || part.to - part.from > 1 || !COUNT.test(text)) return false;
+  const url = urlOf(part.link, base);
+  if (url && url !== fields.link)
+    return url.startsWith(fields.link ?? "#") && /comment|repl|respond|disqus/i.test(url.slice(fields.link?.length));
+  if (!fields.author || !textIn(outline, line).includes(fields.author)) return false;
+  // Any other word in the line may be the number's label.
+  return outline.pieces.slice(line.from, line.to).every((other, at) => {
+    const words = other.text.replace(LEAD_IN, "");
+    return line.from + at === index || reasons[startOf(outline, line.from + at)] || !NO_MARKS.test(words);
+  });
 }
 
 const SEPARATORS = /[\s|·•,;:/\\»«›>→\-–—]/;
@@ -238,18 +186,10 @@ const NO_MARKS = /[\p{L}\p{N}\p{Sc}\p{So}]/u;
 
 /** The labels and the punctuation of what went: "Posted by", "Date:", and the bars between. */
 function omitLeftovers(draft: Draft): void {
-  const { outline, text, reasons, shared } = draft;
-  outline.pieces.forEach((piece, index) => {
-    const start = startOf(outline, index);
-    const end = start + piece.text.length;
-    const next = reasons[end + 1] ?? Reason.leftover;
-    if (next && piece.text.length <= LONGEST_LABEL && !reasons[start] && shared(labelKey(piece)) >= MOST_ITEMS) {
-      const isInline = piece.line.to > index + 1 && (piece.part?.to ?? Number.POSITIVE_INFINITY) > index + 1;
-      const isLabel =
-        /[:：]$/.test(piece.text) || (isInline && next === Reason.byline && WORD.test(piece.text.slice(-1)));
-      if (isLabel && next !== Reason.title) reasons.fill(Reason.leftover, start, end);
-    }
-  });
+  const { outline, text, reasons } = draft;
+  // Backwards, since a heading may stand over labels that go.
+  for (let from = outline.pieces.length - 1; from >= 0; from--)
+    if (isIdleLabel(draft, from)) omitPieces(draft, { from, to: from + 1 }, Reason.leftover);
   for (let at = reasons.indexOf(Reason.byline); at >= 0; at = reasons.indexOf(Reason.byline, at + 1)) {
     if (reasons[at - 1] === Reason.byline) continue;
     const [lead = ""] = LEAD_IN.exec(text.slice(Math.max(0, at - 30), at)) ?? [];
@@ -259,6 +199,21 @@ function omitLeftovers(draft: Draft): void {
     const start = startOf(outline, line.from);
     trimMarks(draft, start, start + lengthOf(outline, line) + line.to - line.from - 1);
   }
+}
+
+/** A label that other items have too, and whose value went or was never there. */
+function isIdleLabel({ outline, reasons, repetition }: Draft, index: number): boolean {
+  const [piece, after] = outline.pieces.slice(index, index + 2) as [Piece, Piece?];
+  if (piece.text.length > LONGEST_LABEL || reasons[startOf(outline, index)]) return false;
+  const next = after ? reasons[startOf(outline, index + 1)] : Reason.leftover;
+  if (!next || next === Reason.title) return false;
+  if (/[:：]$/.test(piece.text)) return repetition(piece) > 0;
+  if (repetition(piece) < MOST_ITEMS) return false;
+  // In "Replies 4 Views 120", both numbers are taken for the views.
+  if (next === Reason.counter)
+    return !piece.part?.link && /^[\d.,]+k?$/i.test(after?.text ?? "") && !withoutCounters(piece.text);
+  const isInline = piece.line.to > index + 1 && (piece.part?.to ?? Number.POSITIVE_INFINITY) > index + 1;
+  return isInline && next === Reason.byline && WORD.test(piece.text.slice(-1));
 }
 
 /** Of the marks beside an omission, only those stay that part two things that stay. */

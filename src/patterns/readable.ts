@@ -1,6 +1,6 @@
 /** The description of a page's item where no pattern names one: its picture, then its own text. */
 import { Hint } from "../auto/fields/hints.ts";
-import { lengthOf, type Outline, type Part, type Piece } from "../auto/fields/outline.ts";
+import { lengthOf, type Outline, type Part, type Piece, textIn } from "../auto/fields/outline.ts";
 import { sharing } from "../auto/fields/vote.ts";
 import { escapeText } from "../html/escape.ts";
 import { imageSource } from "../html/images.ts";
@@ -8,7 +8,8 @@ import { LEFT_OUT } from "../html/styles.ts";
 import { type ChildNode, closest, type Element, names } from "../html/tree.ts";
 import { absolute } from "../layout/targets.ts";
 import { describe } from "./describe.ts";
-import { type Member, type Omissions, omissionsOf, startOf } from "./omissions.ts";
+import { type Omissions, omissionsOf, startOf } from "./omissions.ts";
+import { LONGEST_LABEL, type Member } from "./rows.ts";
 
 /**
  * What is left out is collapsed, not deleted. Cleaning drops it on the way out, while rules, scripts and `changes`
@@ -43,6 +44,8 @@ export function readableDescriptions(
       if (leads || ((isOrnament || seen.has(url)) && !isInText(outline, part))) written.set(part.element, "");
       seen.add(url);
     }
+    for (const { element } of tagsBeforeTags(outline, omissions[index] as Omissions))
+      written.set(element, `${describe([element], base, written, hidden)},`);
     return lead + describe(outline.nodes, base, written, hidden);
   });
 }
@@ -68,6 +71,31 @@ function picturesOf({ outline, base }: Member): { part: Part; url: string }[] {
 function isInText({ pieces }: Outline, { from, parent }: Part): boolean {
   const before = pieces[from - 1];
   return before !== undefined && before.part === parent && before.text.length > 20;
+}
+
+const CHIP = /(?:^|[\s_-])(?:tag|chip|pill|badge|skill|category|genre|keyword|topic|rounded)s?(?:$|[\s_-])/i;
+
+/** The links or chips that another follows with only a space between, so that the two would read as one phrase. */
+function tagsBeforeTags(outline: Outline, { reasons }: Omissions): Part[] {
+  const isTag = (part: Part) => {
+    const { element, parent, link, from } = part;
+    const text = textIn(outline, part);
+    if (text.length > LONGEST_LABEL || reasons[startOf(outline, from)] || !/^#?\p{L}.*(?<![,;:|/·])$/u.test(text))
+      return false;
+    if (closest(element, ({ name }) => VERBATIM.has(name))) return false;
+    const isChip = CHIP.test(`${element.attribs.class} ${element.attribs.rel}`);
+    return isChip || (link === part && !parent?.hasText) || CHIP.test(parent?.element.attribs.class ?? "");
+  };
+  const last = new Map<Part | undefined, Part>();
+  return outline.parts.flatMap((part) => {
+    if (part.to === part.from) return [];
+    const before = last.get(part.parent);
+    last.set(part.parent, part);
+    if (before?.to !== part.from || outline.pieces[part.from]?.gap === "\n") return [];
+    const { name, attribs } = before.element;
+    const isAlike = name === part.element.name && (name !== "a" || attribs.href !== part.element.attribs.href);
+    return isAlike && isTag(before) && isTag(part) ? [before] : [];
+  });
 }
 
 const VERBATIM = names("pre code kbd samp");

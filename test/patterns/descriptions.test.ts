@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { scrape } from "../../src/index.ts";
 import { list, SITE, TITLES } from "../auto/fields/lists.ts";
+import { setClock } from "../support/home.ts";
 import { watchedSite } from "../support/watched-site.ts";
 
 const HEADING = '<h2><a href="/p/{n}">TITLE</a></h2>';
@@ -67,6 +68,92 @@ describe("a description that no pattern names", () => {
       '<item css=".i"><field name="title" css="u"/></item>',
     );
     expect(item).toMatchObject({ title: TITLES[0], description: "<p>Hall 1</p>" });
+  });
+});
+
+describe("a row's furniture", () => {
+  const text = async (body: string) =>
+    (await described(body))?.replace(/<\/?(?:a|span|b)\b[^>]*>/g, "").replace(/(?:<[^>]*>\s*)+/g, "|");
+  const pages = [1, 2, 9].map((page) => `<a href="/p/{n}?page=${page}">${page}</a>`).join(" ");
+
+  test.each([
+    ["a call that the rows repeat", "<div>Add to basket</div><div>Jetzt kaufen</div>"],
+    ["a call that leads all rows to one place", '<a href="/members">Sign up</a>'],
+    ["a call on a forum", '<a href="/forum/member/{n}">View profile</a>'],
+    ["a pop-up menu", '<ul class="dropdown-menu"><li><a href="/forum/by/{n}">Forum posts</a></li></ul>'],
+    ["a share box", '<div class="post-share"><b>Share this</b> <a href="https://social.example/">Mastodon</a></div>'],
+    ["what the template hides", '<p class="hidden">Rating 0 / 5</p>'],
+    ["labels without values", "<h4>Statistics:</h4><p>Categories:</p>"],
+    ["the label of a counter", "<dl><dt>Replies</dt><dd>{n}</dd><dt>Views</dt><dd>{n}20</dd></dl>"],
+    ["the weekday of its date", '<p><span>Fri</span> <time datetime="2024-03-0{n}">{n} March</time></p>'],
+    ["a thread's pages", `<p><b>Pages:</b> ${pages} … <a href="/p/{n}?page=12">Last</a></p>`],
+    ["a count that leads to its comments", '<a href="/p/{n}#comments">{n}4</a>'],
+    ["a count beside the byline", '<p><a rel="author" href="/author/{n}">Ann Lee</a> <span>{n}4</span></p>'],
+    ["a badge", '<p><span class="badge">New</span></p>'],
+  ])("includes %s", async (_, rest) => {
+    expect(await text(`${HEADING}<p>Text {n}.</p>${rest}`)).toBe("|Text 1.|");
+  });
+
+  test.each([
+    ["a noun that could be a verb", "<p>Book</p><p>Watch</p>", "|Book|Watch|"],
+    ["a section", '<a href="/reviews">Book Reviews</a>', "|Book Reviews|"],
+    ["a name", '<a href="/org/7">Save the Whales</a>', "|Save the Whales|"],
+    ["a call with a price", '<a href="/cart?add={n}">Buy for £{n}</a>', "|Buy for £1|"],
+    ["the label of a price", "<p><span>Buy now</span> <span>£{n}</span></p>", "|Buy now £1|"],
+    [
+      "a call in a sentence",
+      '<p>You can <a href="/members">sign up</a> at door {n}.</p>',
+      "|You can sign up at door 1.|",
+    ],
+    ["a menu of files", '<ul class="dropdown-menu"><li><a href="/{n}.pdf">Minutes</a></li></ul>', "|Minutes|"],
+    ["a class of shares", '<p class="share-class"><a href="/ordinary">Ordinary</a></p>', "|Ordinary|"],
+    ["what wide screens show", '<p class="hidden md:block">Stockholm</p>', "|Stockholm|"],
+    ["a label with its value", "<dl><dt>Bedrooms:</dt><dd>{n}</dd></dl>", "|Bedrooms:|1|"],
+    ["a weekday by itself", "<time>{n} March 2024</time><p>Hall {n}</p><p>Friday</p>", "|Hall 1|Friday|"],
+    ["sizes", '<p>Sizes: <a href="/p/{n}?size=8">8</a> <a href="/p/{n}?size=9">9</a></p>', "|Sizes: 8 9|"],
+    ["a count that leads to a discussion elsewhere", '<a href="/talk/{n}">{n}4</a>', "|14|"],
+    [
+      "a labelled number in the byline",
+      '<p><a rel="author" href="/author/{n}">Ann Lee</a> <b>Issue</b> <span>{n}4</span></p>',
+      "|Issue 14|",
+    ],
+    ["the condition of goods", "<p>Condition: <span>NEW</span></p>", "|Condition: NEW|"],
+  ])("does not include %s", async (_, rest, kept) => {
+    expect(await text(HEADING + rest)).toBe(kept);
+  });
+
+  test("includes its place in the list, but no other number", async () => {
+    expect(await text(`<p>{n}.</p>${HEADING}<p>Text</p>`)).toBe("|Text|");
+    expect(await text(`<p>4{n}</p>${HEADING}<p>Text</p>`)).toBe("|41|Text|");
+  });
+
+  test.each([
+    ['<a href="/tag/a">Python</a> <a href="/tag/b">Machine learning</a>', "|Python, Machine learning|"],
+    ['<span class="chip">Remote</span><span class="chip">Full time</span>', "|Remote, Full time|"],
+    ['<span class="first">Ada</span> <span class="last">King</span>', "|Ada King|"],
+    ['We ported <a href="/a">Debian</a> <a href="/b">Trixie</a> in week {n}.', "|We ported Debian Trixie in week 1.|"],
+  ])("has commas between tags only: %s", async (rest, kept) => {
+    expect(await text(`${HEADING}<p>${rest}</p>`)).toBe(kept);
+  });
+});
+
+describe("the date of a coming event", () => {
+  const page = cards(`<time datetime="2031-03-1{n}T20:00">1{n} March 2031, 8 pm</time>${HEADING}<p>Main hall</p>`);
+
+  test("stays in the description, and its passing changes nothing", async () => {
+    const { serve, home } = await watchedSite({ body: '<item css=".i"/>', attributes: 'changes="description"' });
+    setClock("2031-03-01");
+    await serve(page);
+    const before = home.items();
+    expect(before[0]?.description).toContain("11 March 2031, 8 pm");
+    setClock("2031-03-20");
+    await serve(`${page}<p>Thanks for coming</p>`);
+    expect(home.items()).toEqual(before);
+  });
+
+  test("stays once it has passed, while others lie ahead", async () => {
+    setClock("2031-03-12T10:00Z");
+    expect((await run(page))[0]?.description).toContain("11 March 2031, 8 pm");
   });
 });
 

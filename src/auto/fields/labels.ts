@@ -8,6 +8,36 @@ export const READ_MORE =
 export const NAMELESS =
   /^\W{0,3}(?:(?:click )?here|link|apply(?: now)?|(?:download|pdf|html|docx?)(?: pdf)?(?:\W{1,3}[\d.,]+ ?[km]b)?)[ -/:-@[-`]{0,4}$|^(?:https?:\/\/|www\.)\S+$/i;
 
+const anyOf = (words: string) => `(?:${words.trim().split(/\s+/).join("|").replaceAll("_", "[ -]?")})`;
+
+/** Verbs that ask for a click. Many are nouns too, or open a name. */
+const VERB = anyOf(`buy add shop order pre_order choose select pick customi[sz]e notify sign log register subscribe join
+  enrol+ book reserve get apply share tweet pin e_mail print save compare listen watch play reply quote report follow view
+  see show read send contact call visit go check learn discover explore find request donate bid try start enquire preview
+  kaufen bestellen buchen teilen merken vergleichen anmelden bewerben antworten ansehen anhören
+  acheter ajouter commander choisir réserver partager comparer postuler répondre voir découvrir écouter regarder envoyer
+  comprar añadir agregar adicionar elegir seleccionar reservar compartir compartilhar comparar guardar responder ver
+  escuchar enviar acquista aggiungi scegli prenota condividi confronta rispondi scopri vedi ascolta
+  koop bestel bekijk deel vergelijk kup dodaj zobacz купить заказать добавить выбрать сравнить поделиться ответить смотреть`);
+/** What follows such a verb only in a call. */
+const URGING = anyOf(`now today here online up in me us it this more it_(?:now|out) for_(?:later|free) this_\\p{L}+
+  (?:up|in)_(?:now|here|today|to_\\p{L}+) me_when_\\p{L}+ (?:on|via)_(?:facebook|twitter|x|linkedin|pinterest|whatsapp|e_mail)
+  to_(?:my_)?(?:cart|bag|basket|trolley|wish_list|list|favou?rites|compare|calendar|quote)
+  (?:(?:an?|the|your|all|full|private)_)?(?:options?|size|colou?r|tickets?|details|profile|message|product|item|event|job|offer|deal|quote|demo|web_site|story|episode|availability|directions|seller|started)
+  maintenant au_panier aux_favoris (?:le|les|des|un)_(?:profil|produit|options|détails?|messages?) ahora agora más mais
+  al_carrito a_la_cesta ao_carrinho opciones entradas detalles detalhes perfil mensaje ora al_carrello di_più nu do_koszyka
+  в_(?:корзину|избранное)`);
+const WHOLE_CALL = anyOf(`quick_(?:view|shop|look|add|buy) rsvp full_story jetzt_\\p{L}+en in_den_warenkorb
+  auf_(?:die|den)_(?:merk|wunsch)\\p{L}+ zum_(?:produkt|angebot|artikel) mehr_lesen schnellansicht aperçu_rapide vista_rápida
+  (?:profil|details|optionen|ausführung|tickets|nachricht)_(?:anzeigen|ansehen|wählen|kaufen|senden) s['’]inscrire
+  in_winkelwagen do_koszyka в_корзину быстрый_просмотр カートに(?:入れる|追加) 詳細を見る 加入购物车 立即购买 查看详情 장바구니_담기`);
+const MARKS = String.raw`[\s!.…+»›>→()[\]]{0,4}`;
+
+/** A few words that may ask for a click, as "Book a table" does and "Book Reviews" does not. */
+export const IMPERATIVE = new RegExp(`^${MARKS}(?:${VERB}(?: \\S+){0,4}|${WHOLE_CALL})${MARKS}$`, "iu");
+/** Those that can hardly mean anything else. */
+export const CALL_TO_ACTION = new RegExp(`^${MARKS}(?:${VERB} ${URGING}|${WHOLE_CALL})${MARKS}$`, "iu");
+
 /** What a date is the date of. One of the `future` never dates an item; a `revision` does where nothing else will. */
 export type Occasion = "publication" | "revision" | "future";
 
