@@ -176,6 +176,44 @@ test("an article that stays incomplete is tried three times, and loses no page b
   expect(site.paths().filter((path) => path === "/posts/A")).toHaveLength(3);
 });
 
+async function followedText(html) {
+  const { home, site, show } = await watchedSite({ body: FOLLOW });
+  site.pages["*"] = html;
+  await show("A");
+  return home.items()[0].description;
+}
+
+test("a thread names the speaker of each post, without profiles and buttons", async () => {
+  const turns = [
+    ["marit", PROSE],
+    ["olav", "I saw 2 of them"],
+    ["per", `It was foggy. ${PROSE}`],
+    ["marit", "I found it, thanks!"],
+  ];
+  const post = ([name, text], n) => `<div class="post"><ul><li class="username"><a href="/u/${name}">${name}</a></li>
+    <li class="stat">Messages: ${n}7</li><li class="stat">Joined ${["May", "June"][n % 2]} 2018</li></ul>
+    <div><time>2024-03-0${n + 1}</time><a class="btn" href="/quote">Quote</a><div class="text">${text}</div></div></div>`;
+  const text = await followedText(`<main><h1>A</h1>${turns.map(post).join("")}</main>`);
+  expect(text).toMatch(/>marit<.*>olav<.*I saw 2.*>per<.*>marit<.*I found it/s);
+  expect(text).not.toMatch(/Messages|Joined|Quote/);
+});
+
+const COMMENTS = `<div id="comments">${[1, 2, 3].map((n) => `<div><p>Reader ${n} says so. ${PROSE}</p></div>`).join("")}</div>`;
+
+test.each([
+  ["in it", `<article><h1>A</h1><p>No boat sails today.</p>${COMMENTS}</article>`],
+  ["after it", `<h1>A</h1><article><p>No boat sails today.</p></article>${COMMENTS}`],
+])("a short article is taken without the comments %s", async (_, html) => {
+  expect(await followedText(html)).toBe("<p>No boat sails today.</p>");
+});
+
+test.each([
+  ["a page that has nothing else", `<article><h1>A</h1>${COMMENTS}</article>`],
+  ["a thread", `<article class="thread"><h1>A</h1><p>Does a boat sail today?</p></article>${COMMENTS}`],
+])("%s keeps its comments", async (_, html) => {
+  expect(await followedText(html)).toMatch(/Reader 1.*Reader 3/s);
+});
+
 const PLAIN = '<item css="li"/>';
 const BY = '<item css="li"><follow><field name="author" css=".by"/></follow></item>';
 const places = (home) => home.items().map(({ guid, date }) => ({ guid, date }));

@@ -5,6 +5,7 @@ import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import { isNamedBody } from "./cues.ts";
 import { enclosing, type PageText, totals } from "./features.ts";
 import type { Line } from "./lines.ts";
+import { evenInThread } from "./posts.ts";
 
 export type TextWeights = Record<"alone" | "container" | "together", Weights>;
 
@@ -20,7 +21,8 @@ export function chooseLines(page: PageText, weights: TextWeights): Line[] {
   );
   // A page with no likely line still has likelier ones.
   const least = Math.min(LEAST_CHANCE, chances.reduce((most, chance) => Math.max(most, chance), 0) * 0.6);
-  return page.lines.filter((_, at) => (chances[at] ?? 0) >= least);
+  const chosen = page.lines.filter((_, at) => (chances[at] ?? 0) >= least);
+  return page.is.article && !page.is.thread ? chosen : evenInThread(page.lines, page.places, chosen);
 }
 
 /** The rows of a table stay or go together, as its head says little by itself. */

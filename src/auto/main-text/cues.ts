@@ -56,6 +56,8 @@ export function isNamedBody({ attribs }: Element): boolean {
   return BODY.test(`${attribs.class} ${attribs.id} ${attribs.itemprop}`);
 }
 
+export const SENTENCE_END = /[.!?:。！？]["'”’)]?$/;
+
 export const APPEAL =
   /\b(?:subscribe|newsletter|sign (?:up|in)|log ?in|cookies|privacy policy|terms of|rights reserved|affiliate|commission|follow us|share (?:this|on)|click here|javascript|your browser|inbox|contact us|advertisement)\b|©/i;
 

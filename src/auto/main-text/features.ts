@@ -2,8 +2,9 @@
 import { isText } from "../../html/tree.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
 import type { Features } from "../ranker.ts";
-import { AFTERWORD, APPEAL, cuesOf, POINTER } from "./cues.ts";
+import { AFTERWORD, APPEAL, cuesOf, POINTER, SENTENCE_END } from "./cues.ts";
 import { type Line, linesOf } from "./lines.ts";
+import { withoutComments } from "./posts.ts";
 
 export interface PageText {
   layout: Layout;
@@ -36,15 +37,14 @@ export function totals(
 /** A line longer than this is likely to be running text. */
 const SHORT = 40;
 const proseOf = ({ length, linkLength }: Line) => Math.max(0, length - linkLength - SHORT);
-const SENTENCE_END = /[.!?:。！？]["'”’)]?$/;
 
 export function readText(layout: Layout): PageText {
-  const allLines = linesOf(layout);
+  const is = sortOf(layout);
+  const allLines = is.thread ? linesOf(layout) : withoutComments(layout, linesOf(layout), is.article);
   const lines = allLines.filter(({ length }) => length > 0);
   const prose = totals(layout, lines, proseOf);
   const allProse = (prose[0] ?? 0) + 1;
   const inherited = inheritedFeatures(layout, (block) => (prose[block.start] ?? 0) / allProse);
-  const is = sortOf(layout);
   const titleAt = layout.title?.start ?? 0;
   const seen = new Map<string, Block>();
   const places = placesOf(layout);

@@ -19,9 +19,19 @@ const isMedia = ({ name }: Element) => MEDIA.has(name);
 /** The cells of a row make no sense apart, but a row that is longer than this lays out the page. */
 const MOST_IN_ROW = 600;
 
+const BUTTON = /\b(?:button|btn)\b/;
+
 /** A button that is longer, or a heading, opens a fold of the text and is its title. */
-function isControl({ element, text, images, heading, parent }: Block): boolean {
-  return element.name === "button" && text < 25 && !images && !heading && parent?.heading !== parent;
+function isControl({ element, text, images, dates, heading, parent }: Block): boolean {
+  // A link that looks like a button may be the text's own download, but beside a date it acts on a post.
+  const isButton =
+    element.name === "button" ||
+    (element.name === "a" &&
+      BUTTON.test(`${element.attribs.class} ${element.attribs.role}`) &&
+      !dates &&
+      !!parent?.dates &&
+      parent.children.slice(0, 8).some((sibling) => sibling.dates > 0 && !BLOCKS.has(sibling.element.name)));
+  return isButton && text < 25 && !images && !heading && parent?.heading !== parent;
 }
 
 /** In document order. A picture that stands alone is a line with no text. */
