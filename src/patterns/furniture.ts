@@ -5,7 +5,7 @@ import { isInProse, type Part, type Piece, type Range, textIn } from "../auto/fi
 import { ACTION, LISTING } from "../layout/targets.ts";
 import { LONGEST_LABEL, MOST_ITEMS, type Row, urlOf } from "./rows.ts";
 
-const KINDS = [isButton, isCall, isInMenu, isSwitchedOff, isOrdinal, isNewBadge];
+const KINDS = [isButton, isCall, isInMenu, isSwitchedOff, isInPager, isOrdinal, isNewBadge];
 
 export function furnitureOf(row: Row): Range[] {
   const { outline } = row;
@@ -92,8 +92,10 @@ function isInMenu({ text }: Piece, part: Part, { outline, base }: Row): boolean 
 const HIDDEN = /^(?!.*(?::|\bd-\w\w-|visible))(?:.*\s)?(?:hidden|hide|d-none)\s/;
 
 /** What the template holds ready in every row and does not show, such as "Added to your basket". */
-function isSwitchedOff(piece: Piece, part: Part, { repetition }: Row): boolean {
+function isSwitchedOff(piece: Piece, part: Part, { outline, repetition }: Row): boolean {
   if (repetition(piece) < MOST_ITEMS || part.link || /\p{Sc}/u.test(piece.text)) return false;
+  // The page may show an icon in place of the label, and a number needs one or the other.
+  if (/^[\d.,]+$/.test(outline.pieces[part.to]?.text ?? "")) return false;
   // A longer box is a panel of details that a click opens.
   const box = boxOf(part, HIDDEN);
   return box !== undefined && box.to - box.from === 1;
@@ -104,7 +106,7 @@ function isOrdinal(piece: Piece, { within }: Part, { outline, isNumbered }: Row)
 }
 
 const NEW =
-  /^[[(]?(?:new|neu|nouveau|nouveauté|nuevo|novo|nuovo|novità|nieuw|nowość|новинка|новое|新着|新)[!！)\]]{0,2}$/i;
+  /^[[(]?(?:new(?: product| arrival| in)?|neu|nouveau|nouveauté|nuevo|novo|nuovo|novità|nieuw|nowość|новинка|новое|新着|新)[!！)\]]{0,2}$/i;
 const BADGE = /badge|ribbon|sticker|flag|(?:^|[\s_-])new(?:$|[\s_-])/i;
 
 /** It would go on saying so for ever. The condition of goods stays. */
@@ -118,7 +120,15 @@ const PAGED = /[?&;/_-](?:page|pg|start|st|offset|seite|pagina)[=/_-]?\d+/i;
 const PAGER =
   /^[\p{P}\s\d]*(?:(?:go to |jump to |last |gehe zu |letzte )?(?:pages?|seiten?|p[aá]ginas?|страниц[аы])|last|next|all)?[\p{P}\s]*$/iu;
 
-/** "Pages: 1 2 … 9", from a number that leads to a later page out to the marks and the label around it. */
+function isInPager({ text }: Piece, part: Part): boolean {
+  return (
+    text.length < 20 &&
+    PAGER.test(text) &&
+    boxOf(part, /pagination|\bpag(?:er|ing)\b|page-?(?:nav|jump)/i) !== undefined
+  );
+}
+
+/** Where no class marks them: "Pages: 1 2 … 9", from a number that leads to a later page out to the marks and the label around it. */
 function pageLinksOf({ outline: { pieces }, base }: Row): Range[] {
   const runs: Range[] = [];
   for (let at = 0; at < pieces.length; at++) {

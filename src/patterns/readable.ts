@@ -6,7 +6,7 @@ import { escapeText } from "../html/escape.ts";
 import { imageSource } from "../html/images.ts";
 import { LEFT_OUT } from "../html/styles.ts";
 import { type ChildNode, closest, type Element, names } from "../html/tree.ts";
-import { absolute } from "../layout/targets.ts";
+import { absolute, targetOf } from "../layout/targets.ts";
 import { describe } from "./describe.ts";
 import { type Omissions, omissionsOf, startOf } from "./omissions.ts";
 import { LONGEST_LABEL, type Member } from "./rows.ts";
@@ -84,7 +84,11 @@ function tagsBeforeTags(outline: Outline, { reasons }: Omissions): Part[] {
       return false;
     if (closest(element, ({ name }) => VERBATIM.has(name))) return false;
     const isChip = CHIP.test(`${element.attribs.class} ${element.attribs.rel}`);
-    return isChip || (link === part && !parent?.hasText) || CHIP.test(parent?.element.attribs.class ?? "");
+    return (
+      isChip ||
+      (link === part && targetOf(element) && !parent?.hasText) ||
+      CHIP.test(parent?.element.attribs.class ?? "")
+    );
   };
   const last = new Map<Part | undefined, Part>();
   return outline.parts.flatMap((part) => {

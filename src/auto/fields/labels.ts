@@ -27,7 +27,10 @@ const URGING = anyOf(`now today here online up in me us it this more it_(?:now|o
   maintenant au_panier aux_favoris (?:le|les|des|un)_(?:profil|produit|options|détails?|messages?) ahora agora más mais
   al_carrito a_la_cesta ao_carrinho opciones entradas detalles detalhes perfil mensaje ora al_carrello di_più nu do_koszyka
   в_(?:корзину|избранное)`);
-const WHOLE_CALL = anyOf(`quick_(?:view|shop|look|add|buy) rsvp full_story jetzt_\\p{L}+en in_den_warenkorb
+const WHOLE_CALL =
+  anyOf(`share compare reply apply subscribe teilen merken vergleichen antworten partager comparer répondre
+  compartir compartilhar comparar responder condividi поделиться сравнить ответить
+  quick_(?:view|shop|look|add|buy) rsvp full_story jetzt_\\p{L}+en in_den_warenkorb
   auf_(?:die|den)_(?:merk|wunsch)\\p{L}+ zum_(?:produkt|angebot|artikel) mehr_lesen schnellansicht aperçu_rapide vista_rápida
   (?:profil|details|optionen|ausführung|tickets|nachricht)_(?:anzeigen|ansehen|wählen|kaufen|senden) s['’]inscrire
   in_winkelwagen do_koszyka в_корзину быстрый_просмотр カートに(?:入れる|追加) 詳細を見る 加入购物车 立即购买 查看详情 장바구니_담기`);
