@@ -3,7 +3,7 @@ import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { count } from "../base/log.ts";
 import { takenIds } from "../definition/folder.ts";
-import { elementOf, freeId, literal } from "../definition/write.ts";
+import { autoElement, elementOf, freeId, literal } from "../definition/write.ts";
 import type { Mailbox, Route, Table } from "../model/index.ts";
 import { connect } from "../sources/imap/connect.ts";
 import { type Found, findNewsletters } from "../sources/imap/newsletters.ts";
@@ -23,7 +23,11 @@ interface Offer {
   isInAll: boolean;
 }
 
-export async function addNewsletters(home: Home, mailboxId: string, all: boolean): Promise<number> {
+export async function addNewsletters(
+  home: Home,
+  mailboxId: string,
+  { all, stories }: { all?: boolean; stories?: boolean },
+): Promise<number> {
   const table = loadTable(home);
   const mailbox = named(table.mailboxes, mailboxId, "mailbox", table);
   const client = await connect(mailbox, home.data);
@@ -50,7 +54,8 @@ export async function addNewsletters(home: Home, mailboxId: string, all: boolean
       list: route.list && literal(route.list),
       from: route.from && literal(route.from),
     });
-    saveFeed(home, table, id, elementOf("feed", { id, title: name, split }, [source]));
+    const item = stories ? [autoElement([], [])] : [];
+    saveFeed(home, table, id, elementOf("feed", { id, title: name, split }, [source, ...item]));
   }
   return 0;
 }

@@ -23,10 +23,13 @@ interface Options {
   url?: string;
   mailbox?: string;
   all?: boolean;
+  stories?: boolean;
 }
 
 export default async function add(home: Home, options: Options, argument?: string): Promise<number> {
-  if (options.mailbox && !argument) return addNewsletters(home, options.mailbox, options.all ?? false);
+  if (options.mailbox && !argument) return addNewsletters(home, options.mailbox, options);
+  if (options.stories && !options.mailbox)
+    throw new UsageError("--stories splits a mailbox's digests. Name the mailbox: `add --mailbox ID --stories`.");
   if (!argument || options.mailbox || options.all)
     throw new UsageError("Name either a source (`add URL`) or a mailbox (`add --mailbox ID`).");
   if (argument === "-" && !options.url)

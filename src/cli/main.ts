@@ -83,6 +83,7 @@ command(
     ]),
   )
   .option("--all", "with --mailbox: add them all")
+  .option("--stories", "with --mailbox: split digests into their stories")
   .addHelpText("after", SOURCE);
 command("login <mailbox>", "sign in to a mailbox with OAuth", () => import("./login.ts")).option(
   "--browser",

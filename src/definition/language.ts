@@ -79,7 +79,7 @@ const defaults = {
   schedule: optional("cron", "When to refresh, as a cron line. By default hourly, or every ten minutes for mail."),
   timezone: optional("zone", "The IANA zone of the schedule and of dates on pages. By default the machine's."),
   language: optional("language", "A language tag, such as de or en-GB. It also decides month names and day order."),
-  keep: optional("number", "How many items the file holds (100)."),
+  keep: optional("number", "How many items the file holds (100), and more to keep a mail's stories together."),
 };
 const part = optional(["html", "text"], "Which part of a mail to read. By default html, if there is one.");
 const encoding = optional("encoding", "The character set, where the page states a wrong one or none.");

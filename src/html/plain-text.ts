@@ -1,3 +1,4 @@
+import { headlineMarked, isFramed, isWrappedInRules } from "./text-headlines.ts";
 import { isRule, isWrapped, type Layout, layoutOf, listMark } from "./text-layout.ts";
 import { footnoteIn, linkText } from "./text-links.ts";
 
@@ -53,7 +54,8 @@ function blocksToHtml(lines: string[], layout: Layout, depth: number): string {
       const quoted = takeWhile(isQuoted).map((next) => next.replace(/^ ?> ?/, ""));
       html += `<blockquote>${blocksToHtml(quoted, { ...layout, width: layout.width - 2 }, depth + 1)}</blockquote>`;
     } else if (isUnderlined(line, lines[at + 1]) && !stockRules.has(lines[at + 1])) {
-      html += `<h2>${linkText(line.trim(), layout.footnotes)}</h2>`;
+      const title = linkText(line.trim(), layout.footnotes);
+      html += `<h2>${isRule(lines[at - 1] ?? "") || isWrappedInRules(line) ? headlineMarked(title) : title}</h2>`;
       at += 2;
     } else if (listMark(line)) {
       const items: string[][] = [];
@@ -65,13 +67,19 @@ function blocksToHtml(lines: string[], layout: Layout, depth: number): string {
       }
       html += listToHtml(items, layout);
     } else {
+      const start = at;
       const paragraph = takeWhile(continues);
       html += isAligned(paragraph)
         ? `<pre>${linkText(paragraph.join("\n"), layout.footnotes)}</pre>`
-        : `<p>${unwrap(paragraph, layout)}</p>`;
+        : `<p>${withHeadlines(unwrap(paragraph, layout), isFramed(lines, start, at))}</p>`;
     }
   }
   return html;
+}
+
+function withHeadlines(paragraph: string, isHeadline: boolean): string {
+  const marked = (line: string) => (isHeadline || isWrappedInRules(line) ? headlineMarked(line) : line);
+  return paragraph.split("<br>").map(marked).join("<br>");
 }
 
 /** A dash or a number may also begin a line because a sentence happened to wrap there. */

@@ -12,6 +12,8 @@ export interface Line {
   depth: number;
   /** A rule or a border stands above it. */
   ruled: boolean;
+  /** Plain text sets it off with rules. It keeps them, and its tag, until it is written. */
+  isHeadline?: boolean;
 }
 
 export interface Wrapper {

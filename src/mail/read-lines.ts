@@ -1,5 +1,6 @@
 import { imageSource } from "../html/images.ts";
 import { fontSize, hasBorder, isHiddenInMail, pixels, type Style, type StyleOf } from "../html/styles.ts";
+import { HEADLINE } from "../html/text-headlines.ts";
 import { replaceUrls, withScheme } from "../html/text-links.ts";
 import { type AnyNode, BLOCKS, type Element, isTag, isText, names, SILENT } from "../html/tree.ts";
 import { isDataTable } from "../layout/data-table.ts";
@@ -21,7 +22,7 @@ const LONGEST_PREVIEW = 200;
 const LONE_MARK = /^(?:[•·▪‣◦●■►→*–-]|\d{1,2}\.)$/;
 
 /** What a node inherits from the elements around it. */
-interface Context extends Pick<Run, "link" | "marks" | "size">, Pick<Line, "tag" | "path"> {
+interface Context extends Pick<Run, "link" | "marks" | "size">, Pick<Line, "tag" | "path" | "isHeadline"> {
   depth: number;
   inDataTable: boolean;
 }
@@ -32,8 +33,8 @@ export function readLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: 
   let open: Line | undefined;
   let gap = { breaks: 2, depth: 0, ruled: false };
 
-  const startLine = ({ tag, path }: Context): Line => {
-    const line = { runs: [], tag, path, continues: gap.breaks === 1, depth: gap.depth, ruled: gap.ruled };
+  const startLine = ({ tag, path, isHeadline }: Context): Line => {
+    const line = { runs: [], tag, path, isHeadline, continues: gap.breaks === 1, depth: gap.depth, ruled: gap.ruled };
     lines.push(line);
     gap = { breaks: 0, depth: Number.POSITIVE_INFINITY, ruled: false };
     return line;
@@ -118,6 +119,7 @@ function enter(element: Element, style: Style, outer: Context): Context {
     size: fontSize(element, style, outer.size),
     tag: LINE_TAGS.has(name) ? name : outer.tag,
     path: wraps ? [...outer.path, wrapperOf(element)] : outer.path,
+    isHeadline: outer.isHeadline || HEADLINE in attribs,
     depth: outer.depth + 1,
     inDataTable,
   };

@@ -1,6 +1,7 @@
 import { escapeText } from "../html/escape.ts";
 import { startTag } from "../html/serialize.ts";
-import { bodySize, isHeading, type Line, type Run, textIn, type Wrapper } from "./line.ts";
+import { rulesAround } from "../html/text-headlines.ts";
+import { bodySize, cutSpans, isHeading, type Line, type Run, textIn, type Wrapper } from "./line.ts";
 
 const LONGEST_HEADING = 160;
 /** Elements that hold a single paragraph's text directly. */
@@ -8,7 +9,7 @@ const TIGHT = /^(?:li|t[dh]|d[dt]|caption)$/;
 
 /** The lines as plain, semantic HTML. `size` is the font size of the mail's running text. */
 export function writeLines(lines: readonly Line[], size = bodySize(lines)): string {
-  const paragraphs = toParagraphs(lines, size);
+  const paragraphs = toParagraphs(withHeadings(lines), size);
   let html = "";
   let open: readonly Wrapper[] = [];
   const moveTo = (path: readonly Wrapper[]) => {
@@ -43,6 +44,14 @@ function breakBefore(line: Line, above: Line | undefined): string {
   const before = textIn(above.runs).trim();
   const wrapped = before.length >= 60 && /[\p{L},]$/u.test(before) && /^\p{Ll}+[ ,.]/u.test(textIn(line.runs));
   return wrapped && !line.runs[0]?.link ? " " : "<br>";
+}
+
+/** A heading needs none of the rules that made it one. */
+function withHeadings(lines: readonly Line[]): Line[] {
+  return lines.flatMap((line, at) => {
+    if (line.tag === "hr" && (lines[at - 1]?.isHeadline || lines[at + 1]?.isHeadline)) return [];
+    return line.isHeadline ? { ...line, tag: "h2", runs: cutSpans(line.runs, rulesAround(textIn(line.runs))) } : line;
+  });
 }
 
 function toParagraphs(lines: readonly Line[], size: number) {

@@ -144,6 +144,14 @@ export interface Stored {
   fields: Fields;
   /** The key of the mail that it came from. */
   mail?: string;
+  /** The id of its place on that mail's page, unless it is the whole mail. */
+  anchor?: string;
+}
+
+/** An item that is a part of a mail. */
+export interface MailStory {
+  anchor: string;
+  fields: Fields;
 }
 
 /** What the rules made of an item: it is shown with these fields, or dropped for this reason. */

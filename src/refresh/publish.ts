@@ -1,11 +1,12 @@
 import { hashOf } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
 import type { Channel, Feed } from "../model/index.ts";
+import { withAnchors } from "../publish/anchors.ts";
 import { footprintOf, writeFeed } from "../publish/feed.ts";
 import { keepOnlyMails, writeMail } from "../publish/mail.ts";
 import type { Heading } from "../publish/rss.ts";
 import { feedState, markPublished } from "../store/feeds.ts";
-import { admittedMails, attachmentsOf, mailPage, markMailPublished } from "../store/mails.ts";
+import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail } from "../store/mails.ts";
 import type { Part } from "../store/parts.ts";
 import { sourceState } from "../store/sources.ts";
 import { countAhead, entriesOf, recentArrivals } from "../store/window.ts";
@@ -41,7 +42,10 @@ function publishMails(feed: Feed, { db, home }: Services): void {
   for (const { key, published } of mails) {
     if (published === layout && present.has(key)) continue;
     const page = mailPage(db, feed.id, key);
-    if (page) writeMail(home.feeds, feed, key, page, attachmentsOf(db, feed.id, key));
+    if (page) {
+      const html = withAnchors(page.html, storiesOfMail(db, feed.id, key));
+      writeMail(home.feeds, feed, key, { ...page, html }, attachmentsOf(db, feed.id, key));
+    }
     markMailPublished(db, feed.id, key, layout);
   }
 }

@@ -19,7 +19,7 @@ export interface Refinement {
 }
 
 /** What the rules make of an item. */
-export function refine({ fields, mail }: Stored, { rules, files, onRule }: Refinement): Verdict {
+export function refine({ fields, mail, anchor }: Stored, { rules, files, onRule }: Refinement): Verdict {
   const written = parseFragment(fields.description ?? "");
   const text =
     rules.includes.length + rules.excludes.length + rules.keywords.length > 0 ? textOf([element("div", written)]) : "";
@@ -43,8 +43,8 @@ export function refine({ fields, mail }: Stored, { rules, files, onRule }: Refin
   if (flags.size > 0) shown.title = [...flags, shown.title].join(" ").trim();
   if (rules.foldAfter) nodes = fold(nodes, rules.foldAfter);
 
-  const page = mail && files && `${files}${mail}.html`;
-  if (page && shown.link) nodes.push(pointerTo(page, rules));
+  const page = mail && files && `${files}${mail}.html${anchor ? `#${anchor}` : ""}`;
+  if (page && (anchor || shown.link)) nodes.push(pointerTo(page, rules));
   const { title, link = page, ...rest } = shown;
   return { shown: withoutBlanks({ title, link, ...rest, description: toHtml(nodes) }) };
 }

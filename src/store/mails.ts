@@ -1,6 +1,7 @@
-import type { Attachment, Delivery, Gathered, Mail, MailPage, Passed, Routed } from "../model/index.ts";
+import type { Attachment, Delivery, Gathered, Mail, MailPage, MailStory, Passed, Routed } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
+import { keyOf } from "./keys.ts";
 
 /** Raise it when the cleaning of mail gets stricter: each feed then cleans its stored mails again. */
 export const CLEANING = 1;
@@ -65,6 +66,30 @@ export function admittedMails(db: Database, feed: string): { key: string; publis
 export function mailPage(db: Database, feed: string, key: string): MailPage | undefined {
   const [page] = db.column<string>("SELECT page FROM mails WHERE feed = ? AND key = ?", feed, key);
   return page === undefined ? undefined : JSON.parse(page);
+}
+
+/** The id of a story's place on its mail's page. A whole mail has none. Readers keep links to it, so it rests on the GUID. */
+export function anchorOf(
+  db: Database,
+  item: { id: number; feed: string; guid: string; mail: string | null },
+): string | undefined {
+  const { id, feed, guid, mail } = item;
+  const isStory =
+    mail && !db.get("SELECT 1 FROM keys WHERE feed = ? AND key = ? AND item = ?", feed, keyOf.mail(mail), id);
+  return isStory ? `story-${guid.slice(0, 8)}` : undefined;
+}
+
+/** In the mail's order, and as they were extracted: rules and `<follow>` may give them titles that the mail lacks. */
+export function storiesOfMail(db: Database, feed: string, mail: string): MailStory[] {
+  const rows = db.all<{ id: number; guid: string; fields: string }>(
+    `SELECT id, guid, fields FROM items INDEXED BY items_by_mail WHERE feed = ? AND mail = ? AND withdrawn != 1
+     ORDER BY (SELECT place FROM sightings JOIN documents ON documents.id = document WHERE item = items.id AND key = mail)`,
+    ...[feed, mail],
+  );
+  return rows.flatMap((row) => {
+    const anchor = anchorOf(db, { ...row, feed, mail });
+    return anchor ? { anchor, fields: JSON.parse(row.fields) } : [];
+  });
 }
 
 export function attachmentsOf(db: Database, feed: string, key: string): Pick<Attachment, "file" | "content">[] {

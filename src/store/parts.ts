@@ -64,7 +64,9 @@ export function itemsOfPart(db: Database, { keep }: Feed, { id }: Part, now: num
   const isBurst = ({ arrived }: { arrived: number }) => arrived > now - BURST;
   const kept = latest(keep);
   const last = kept[keep - 1];
-  return last && isBurst(last) ? latest(-1).filter((row, index) => index < keep || isBurst(row)) : kept;
+  const mails = new Set(kept.flatMap(({ mail }) => mail ?? []));
+  if (!last || (!isBurst(last) && mails.size === 0)) return kept;
+  return latest(-1).filter((row, index) => index < keep || isBurst(row) || mails.has(row.mail ?? ""));
 }
 
 export function savePart(db: Database, { id, title, published, shown }: Part): void {

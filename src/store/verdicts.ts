@@ -3,6 +3,7 @@ import type { Stored, Verdict } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
 import { readFollowed } from "./followed.ts";
+import { anchorOf } from "./mails.ts";
 
 /** Edited rules must see every item again. */
 export function adoptRules(db: Database, feed: string, rules: string): void {
@@ -21,13 +22,14 @@ export function dueMailItems(db: Database, feed: string): number[] {
 }
 
 export function storedItem(db: Database, item: number): Stored {
-  const row = db.get<{ fields: string; followed: string | null; mail: string | null }>(
-    "SELECT fields, followed, mail FROM items WHERE id = ?",
+  const row = db.get<{ feed: string; guid: string; fields: string; followed: string | null; mail: string | null }>(
+    "SELECT feed, guid, fields, followed, mail FROM items WHERE id = ?",
     item,
   );
   return {
     fields: { ...JSON.parse(row?.fields ?? "{}"), ...readFollowed(row?.followed).fields },
     mail: row?.mail ?? undefined,
+    anchor: row && anchorOf(db, { ...row, id: item }),
   };
 }
 

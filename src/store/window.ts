@@ -7,9 +7,11 @@ import type { Database } from "./database.ts";
 export const BURST = 2 * DAY;
 const CANDIDATE = "(due OR admitted) AND NOT withdrawn AND follow IS NULL";
 
-/** The `keep` items that arrived last, and all of the last two days, among those that meet a condition. */
+/** Among the items that meet a condition: the `keep` that arrived last, the rest of their mails, and all of the last two days. */
 const windowOf = (condition: string) => `
-  SELECT * FROM (SELECT id FROM items INDEXED BY items_in_order WHERE feed = ? AND ${CANDIDATE} AND ${condition} ORDER BY run DESC, date DESC, id DESC LIMIT ?)
+  WITH kept AS (SELECT id FROM items INDEXED BY items_in_order WHERE feed = ? AND ${CANDIDATE} AND ${condition} ORDER BY run DESC, date DESC, id DESC LIMIT ?)
+  SELECT id FROM kept
+  UNION SELECT id FROM items INDEXED BY items_by_mail WHERE feed = ? AND mail IN (SELECT mail FROM kept JOIN items USING (id)) AND ${CANDIDATE} AND ${condition}
   UNION SELECT id FROM items INDEXED BY items_by_arrival WHERE feed = ? AND arrived > ? AND ${CANDIDATE} AND ${condition}`;
 
 const NEWEST_FIRST = "ORDER BY run DESC, date DESC, id DESC";
@@ -21,7 +23,7 @@ export function dueItems(db: Database, { id, keep, split }: Feed, now: number, h
   const all = `SELECT id FROM items INDEXED BY items_due WHERE feed = ? AND due AND ${CANDIDATE} ${NEWEST_FIRST}`;
   if (split) return db.column<number>(all, id).filter((item) => !held.has(item));
   const sql = `SELECT id FROM items WHERE due AND id IN (${windowOf("1")}) ${NEWEST_FIRST}`;
-  return db.column<number>(sql, id, keep + held.size, id, now - BURST).filter((item) => !held.has(item));
+  return db.column<number>(sql, id, keep + held.size, id, id, now - BURST).filter((item) => !held.has(item));
 }
 
 /** An item that is held back counts as arriving still, so that newer ones do not push it out unseen. */
@@ -43,7 +45,7 @@ type Row = Omit<Entry, "fields"> & { shown: string };
 export const toEntry = ({ guid, date, shown }: Row): Entry => ({ guid, date, fields: JSON.parse(shown) as Fields });
 
 export function entriesOf(db: Database, { id, keep }: Feed, now: number): Entry[] {
-  return entriesAmong(db, db.column(windowOf("admitted"), id, keep, id, now - BURST), now);
+  return entriesAmong(db, db.column(windowOf("admitted"), id, keep, id, id, now - BURST), now);
 }
 
 /** A date lies ahead if the clock was ahead, or is now behind. Since that cannot be told, the stored date stays as it is. */

@@ -7,6 +7,7 @@ import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
 import { watchedSite } from "../support/watched-site.ts";
+import { each, HEADLINES } from "./mails.ts";
 
 const unsubscribe = { "List-Unsubscribe": "<https://a.example/u>" };
 const tools = (subject, from = "Tool News <a@a.example>") =>
@@ -99,6 +100,21 @@ describe.skipIf(lacks("dovecot", "openssl"))("of a folder", () => {
     await home.cli("run");
     expect(home.titles("news/by/b-b-example")).toEqual(["C2", "C1"]);
     expect((await home.cli("add --mailbox m --all")).stdout).not.toMatch(/Café|Tool|Wrote/);
+  });
+
+  test("add --mailbox --stories splits digests, for a newsletter and for a folder", async () => {
+    const account = dovecot.account();
+    const html = each((title, text, at) => `<h2><a href="https://a.example/${at}">${title}</a></h2><p>${text}</p>`);
+    await account.deliver(mailOf({ from: "Town <t@t.example>", html, ...unsubscribe }));
+    await account.deliver([mailOf({ html, ...unsubscribe }), cafe("C1")], "News");
+    const home = makeHome(account.element());
+    expect(await home.cli("add page.html --stories")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("add --mailbox ID --stories"),
+    });
+    await home.cli("add --mailbox m --all --stories");
+    await home.cli("run");
+    expect([home.titles("town"), home.titles("news/by/news-example-org")]).toEqual([HEADLINES, HEADLINES]);
   });
 
   test("but all of them is never a folder that holds other mail", async () => {

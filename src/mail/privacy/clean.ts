@@ -1,5 +1,6 @@
 import { withScheme } from "../../html/text-links.ts";
 import { hasWords, type Image, isCell, type Line, type Link, type Run, textIn } from "../line.ts";
+import { isIcon, withSourceNames } from "./icons.ts";
 import { headsNothing, leadsToNotice, withoutNotices, withoutStraySeparators } from "./notices.ts";
 import { pollLines } from "./polls.ts";
 import { privateText } from "./private-text.ts";
@@ -7,12 +8,12 @@ import { publicImage, publicLink } from "./public-url.ts";
 import { normal, type Survey } from "./survey.ts";
 import { unnamedLines, unnamedText } from "./unnamed.ts";
 
-const LARGEST_ICON = 48;
 const LARGEST_EMOJI = 72;
 const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Emoji_Component}){1,12}$/u;
 
 /** The lines without what is the reader's own, and without the bars and buttons that only a mail needs. */
-export function cleanLines(lines: readonly Line[], survey: Survey): Line[] {
+export function cleanLines(written: readonly Line[], survey: Survey): Line[] {
+  const lines = withSourceNames(written, survey);
   const polls = new Set(pollLines(lines));
   const cleaned = keepShown(lines, (line, at) => {
     if (polls.has(line)) return [];
@@ -72,8 +73,7 @@ function privateRuns(runs: readonly Run[], survey: Survey): Run[] {
     const { image } = run;
     if (!image) return privateRun(run, link, survey);
     if (isEmoji(image)) return { ...run, link, image: undefined, text: image.alt };
-    const isIcon = isSmall(image) && (!amongWords || run.link !== undefined);
-    const src = !isIcon && publicImage(image, survey);
+    const src = !isIcon(run, amongWords) && publicImage(image, survey);
     return src
       ? { ...run, link, image: { ...image, src, alt: unnamedText(privateText(image.alt, survey), survey.names) } }
       : [];
@@ -82,7 +82,6 @@ function privateRuns(runs: readonly Run[], survey: Survey): Run[] {
 }
 
 const isEmoji = ({ alt, width = 0 }: Image) => EMOJI.test(alt) && !/^\d+$/.test(alt) && width <= LARGEST_EMOJI;
-const isSmall = ({ width, height }: Image) => (width ?? height ?? Number.POSITIVE_INFINITY) <= LARGEST_ICON;
 
 /** Where the reader's address is spread over differently styled runs, they become one that is without it. */
 function withoutSpreadAddress(runs: Run[], survey: Survey): Run[] {
