@@ -1,5 +1,9 @@
-/** The headlines of plain text, which rules set off. They are only marked, since the search for stories reads those rules. */
+/**
+ * The headlines of plain text, which rules set off. They are only marked, and lose those rules when they are cleaned:
+ * the search for stories reads them, and so does an item's identity.
+ */
 import { isRule } from "./text-layout.ts";
+import { type ChildNode, isText, Text } from "./tree.ts";
 
 export const HEADLINE = "data-headline";
 const LONGEST = 160;
@@ -8,9 +12,9 @@ export const headlineMarked = (html: string) => `<span ${HEADLINE}>${html}</span
 
 const isShort = (text: string) => text.length <= LONGEST && /[\p{L}\p{N}]/u.test(text) && !text.includes("://");
 
-/** As in "=== News ===". Two stars are only emphasis. */
+/** As in "=== News ===" or "News=======". Two stars are only emphasis. */
 export function isWrappedInRules(line: string): boolean {
-  return isShort(line) && /^(?:={2,}[^=]+={2,}|\*{3,}[^*]+\*{3,})$/.test(line.trim());
+  return isShort(line) && /^(?:={2,}[^=]+={2,}|[^=]+={4,}|\*{3,}[^*]+\*{3,})$/.test(line.trim());
 }
 
 /** Whether the paragraph from `start` to before `end` is boxed by two rules, or underlined with `=`. */
@@ -25,12 +29,16 @@ export function isFramed(lines: readonly string[], start: number, end: number): 
   return isDouble(below) || (!above && !below && isDouble(lines[start - 2]) && isDouble(lines[end + 1]));
 }
 
-/** Where a headline has rules in its own line. They come in pairs, which the last sign of "C#" does not. */
-export function rulesAround(text: string): { start: number; end: number }[] {
-  const [, before = "", , after = ""] =
-    /^(\s*([=*#|])\2*\s*).*?(\s*\2+\s*)$/.exec(text.length > 2 * LONGEST ? "" : text) ?? [];
-  return [
-    { start: 0, end: before.length },
-    { start: text.length - after.length, end: text.length },
-  ];
+/** A headline's nodes, less the rules at its ends. Only `=` counts without its pair, or "C#" would lose its sign. */
+export function withoutRules(nodes: readonly ChildNode[]): ChildNode[] {
+  const [first] = nodes;
+  const [lead = "", sign = "="] = (first && isText(first) && /^([=*#|])\1*\s*/.exec(first.data)) || [];
+  const end = new RegExp(`(?<![${sign}]) ?[${sign}]{${lead ? 1 : 4},}$`);
+  const last = nodes.at(-1);
+  if (!last || !isText(last) || !end.test(last.data)) return [...nodes];
+  return nodes.map((node) => {
+    if (!isText(node)) return node;
+    const text = node === last ? node.data.replace(end, "") : node.data;
+    return new Text(node === first ? text.slice(lead.length) : text);
+  });
 }

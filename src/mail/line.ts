@@ -12,7 +12,7 @@ export interface Line {
   depth: number;
   /** A rule or a border stands above it. */
   ruled: boolean;
-  /** Plain text sets it off with rules. It keeps them, and its tag, until it is written. */
+  /** Plain text sets it off with rules. It becomes a heading only when it is written. */
   isHeadline?: boolean;
 }
 

@@ -1,7 +1,7 @@
 import { escapeText } from "../html/escape.ts";
 import { startTag } from "../html/serialize.ts";
-import { rulesAround } from "../html/text-headlines.ts";
-import { bodySize, cutSpans, isHeading, type Line, type Run, textIn, type Wrapper } from "./line.ts";
+import { HEADLINE } from "../html/text-headlines.ts";
+import { bodySize, isHeading, type Line, type Run, textIn, type Wrapper } from "./line.ts";
 
 const LONGEST_HEADING = 160;
 /** Elements that hold a single paragraph's text directly. */
@@ -24,6 +24,7 @@ export function writeLines(lines: readonly Line[], size = bodySize(lines)): stri
     const alone = [paragraphs[at - 1], paragraphs[at + 1]].every((other) => other?.path.at(-1) !== holder);
     const content = own.map((line, index) => breakBefore(line, own[index - 1]) + writeRuns(line.runs, tag)).join("");
     if (tag === "hr") html += "<hr>";
+    else if (own[0]?.isHeadline) html += `<${tag} ${HEADLINE}>${content}</${tag}>`;
     // The parser drops a line break that comes right after `<pre>`.
     else if (tag === "pre") html += `<pre>${content.replace(/^\n+/, "")}</pre>`;
     else html += tag === "p" && alone && TIGHT.test(holder?.name ?? "") ? content : `<${tag}>${content}</${tag}>`;
@@ -46,11 +47,11 @@ function breakBefore(line: Line, above: Line | undefined): string {
   return wrapped && !line.runs[0]?.link ? " " : "<br>";
 }
 
-/** A heading needs none of the rules that made it one. */
+/** A heading needs no rule above or below it. */
 function withHeadings(lines: readonly Line[]): Line[] {
   return lines.flatMap((line, at) => {
     if (line.tag === "hr" && (lines[at - 1]?.isHeadline || lines[at + 1]?.isHeadline)) return [];
-    return line.isHeadline ? { ...line, tag: "h2", runs: cutSpans(line.runs, rulesAround(textIn(line.runs))) } : line;
+    return line.isHeadline ? { ...line, tag: "h2" } : line;
   });
 }
 

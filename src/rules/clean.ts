@@ -1,4 +1,5 @@
 import { isHidden, LEFT_OUT } from "../html/styles.ts";
+import { HEADLINE, withoutRules } from "../html/text-headlines.ts";
 import {
   BLOCKS,
   type ChildNode,
@@ -85,6 +86,7 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
     return;
   }
 
+  const children = name === "h2" && HEADLINE in node.attribs ? withoutRules(node.children) : node.children;
   const isWanted =
     name !== "p" &&
     context.keeps(name) &&
@@ -93,12 +95,12 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
   const attribs = isWanted ? safeAttributes(node, context.files) : undefined;
   if (!attribs) {
     if (BLOCKS.has(name)) flow.push(GAP);
-    cleanAll(node.children, context, flow);
+    cleanAll(children, context, flow);
     if (BLOCKS.has(name)) flow.push(GAP);
     return;
   }
 
-  const inner = cleanAll(node.children, context);
+  const inner = cleanAll(children, context);
   if (!VOIDS.has(name) && !MAY_BE_EMPTY.has(name) && inner.every(isBlank)) {
     if (inner.length > 0) flow.push(BLOCKS.has(name) ? GAP : new Text(" "));
   } else if (HOLDS_ONLY_PARTS.has(name))

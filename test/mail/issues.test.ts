@@ -43,7 +43,7 @@ describe("a story links to its place in the issue", () => {
 
   test("where titles are the same, or hold markup as text", async () => {
     const html = each((_, text) => `<div class="s"><h2>Q&amp;A &lt;b&gt;</h2><p>${text}</p></div>`);
-    const home = await read({ html }, '<item css=".s"/>');
+    const home = await read({ html }, '<item css=".s"><field name="title" css="h2"/></item>');
     expect(placesOf(home)).toEqual(NEWS.map(([, text]) => beginning(`Q&amp;A &lt;b&gt;${text.slice(0, 20)}`)));
   });
 
@@ -61,6 +61,12 @@ describe("a story links to its place in the issue", () => {
     const home = await read({ html: STORIES });
     expect(home.published()).not.toMatch(/story-|Whole issue/);
   });
+});
+
+test("a headline's rules stay in what identifies its story", async () => {
+  const home = await read({ text: "Story\n\n=== News ===\n\nText" }, '<item start="^Story$"/>');
+  expect(home.items()[0].description).toContain("<h2>News</h2>");
+  expect(home.sql("SELECT words FROM items")).toMatchObject([{ words: expect.stringContaining("=== News ===") }]);
 });
 
 test("keep cuts no issue short, in the whole feed or in a part", async () => {
@@ -82,7 +88,10 @@ describe("a logo's alt text", () => {
     [entry("Reuters"), "Reuters"],
     [entry("Reuters logo"), "Reuters"],
     [entry("A &lt;b&gt; Post"), "A &lt;b&gt; Post"],
-    ...["Logo", "icon", "Image", "Clock icon", "IMG_1.png", "Gazette", "Share", ""].map((alt) => [entry(alt), ""]),
+    ...["Logo", "icon", "Image", "Clock icon", "IMG_1.png", "Gazette", "Weekly", "Share", ""].map((alt) => [
+      entry(alt),
+      "",
+    ]),
     [`<p>${logo("Mastodon")}</p>${entry("Bluesky")}`, ""],
   ])("in %s gives '%s'", async ([html, name]) => {
     const [{ description }] = (await read({ html })).items();
@@ -108,6 +117,7 @@ test.for([
   ["====\nNews\n====\n\nText", "<h2>News</h2><p>Text</p>"],
   ["**********\nOn C#\n**********\nText", "<h2>On C#</h2><p>Text</p>"],
   ["=== <News> ===\nText", "<h2>&lt;News&gt;</h2><p>Text</p>"],
+  ["NEWS==========\nText", "<h2>NEWS</h2><p>Text</p>"],
   ["*** News ***\n\nText", "<h2>News</h2><p>Text</p>"],
   ["That is all.\n====================\nText", "<p>That is all.</p><hr><p>Text</p>"],
   ["**So** a == b", "<p>**So** a == b</p>"],

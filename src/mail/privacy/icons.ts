@@ -24,7 +24,8 @@ export function withSourceNames(lines: readonly Line[], survey: Survey): Line[] 
     const [logo, another] = iconsIn(line);
     if (!logo || another) return line;
     const name = nameIn(logo.image?.alt ?? "");
-    if (!name || (logo.link && !publicLink(logo.link.href, survey))) return line;
+    if (!name || repeats(survey.mail.sender.name ?? "", name) || (logo.link && !publicLink(logo.link.href, survey)))
+      return line;
     footer ??= footerStart(lines);
     if (at >= footer || !isSourceAt(name, lines, at)) return line;
     const runs = [{ text: name, marks: [], size: Math.min(logo.size, 16) }];
@@ -46,14 +47,18 @@ function nameIn(alt: string): string | undefined {
   return isName && !isFile && !PICTURE_WORD.test(name) && !BUTTON_LABEL.test(bare(name)) ? name : undefined;
 }
 
+function repeats(text: string, name: string): boolean {
+  const [one = "", other = ""] = [text, name].map((each) => ` ${wordsOf(each).toLowerCase()} `);
+  return one.includes(other) || other.includes(one);
+}
+
 /** It stands by a linked headline, in no row of buttons, and the text around does not say it too. */
 function isSourceAt(name: string, lines: readonly Line[], at: number): boolean {
   const around = (reach: number) => lines.slice(Math.max(0, at - reach), at + reach + 1);
   const isButton = (line: Line) => !hasWords(textIn(line.runs)) && iconsIn(line).length > 0;
-  const padded = (text: string) => ` ${wordsOf(text).toLowerCase()} `;
   return (
     around(REACH).some((line) => linksIn(line).some(({ text }) => countWords(text) >= 2)) &&
     around(1).filter(isButton).length < 2 &&
-    !around(1).some(({ runs }) => padded(textIn(runs)).includes(padded(name)))
+    !around(1).some(({ runs }) => repeats(textIn(runs), name))
   );
 }
