@@ -13,7 +13,7 @@ import { openIssue } from "../../src/mail/issue.ts";
 import { readMessages } from "../../src/mail/message/index.ts";
 import { crossValidate, fitWeights, saveWeights } from "../weights.js";
 
-/** What is believed before any mail is seen. A sender's look and shape are not fitted: labelled series are too short. */
+/** What is believed before any mail is seen. What examples and a sender's look and shape count for is not fitted. */
 const PRIOR = {
   story: {
     bias: 2.5,
@@ -48,6 +48,9 @@ const PRIOR = {
     alone: -0.5,
     boxes: -1,
     sendersLook: 1,
+    hasExample: 10,
+    hasItsLook: 10,
+    likeTheExample: 2,
   },
   digest: {
     bias: -2,

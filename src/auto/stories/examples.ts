@@ -29,7 +29,7 @@ export function looksFor(examples: readonly Example[], learnt: Record<string, st
 export const isTitled = ({ text }: Title, { title }: Example) => titleKey(text) === (titleKey(title) || title);
 
 /** An example may be a part of its title, or go on beyond it. */
-export function shows({ text }: Title, { title }: Example): boolean {
+function shows({ text }: Title, { title }: Example): boolean {
   const [own, given] = [titleKey(text), titleKey(title)];
   return own.includes(given || " ") || (own.length > given.length / 2 && given.includes(own));
 }

@@ -2,10 +2,10 @@ import type { Issue } from "../../mail/issue.ts";
 import type { Example, Fields, SenderHistory } from "../../model/index.ts";
 import { reasonsOf, scoreOf } from "../ranker.ts";
 import { digestFeatures } from "./digest-features.ts";
-import { isTitled, lookOf, looksFor, looksIn, shows } from "./examples.ts";
+import { isTitled, lookOf, looksFor, looksIn } from "./examples.ts";
 import { toFields } from "./fields.ts";
 import { ISSUES_KEPT, marksOf, usualShape } from "./history.ts";
-import { type Ranked, rank } from "./rank.ts";
+import { rank } from "./rank.ts";
 import type { Story } from "./story.ts";
 import { type Study, studyOf } from "./study.ts";
 import WEIGHTS from "./weights.json" with { type: "json" };
@@ -34,8 +34,10 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
   const looks = { ...history?.looks, ...looksIn(study.passages, [...examples, ...nots], sender) };
   const taught = looksFor(examples, looks, sender);
 
-  const splits = rank(study, weights);
-  const split = shownBy(examples, taught, sender, splits) ?? splits[0];
+  const [split] = rank(study, weights, {
+    isExample: (title) => examples.some((example) => isTitled(title, example)),
+    isLikeOne: (title) => taught.includes(lookOf(title.look, sender)),
+  });
   const features = split ? digestFeatures(split, study) : {};
   const weighed = { ...features, sendersShape: usualShape(past) };
   const isDigest = !!split && (taught.length > 0 || scoreOf(weighed, weights.digest) > 0);
@@ -64,20 +66,6 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
   ];
   const stories = split.stories.filter((story) => !isUnwanted(story));
   return { items: itemsOf(stories, study).map(issue.tidyBeside), notes, history: next };
-}
-
-/** The best split that has the examples among its stories or, once they have gone, their looks. */
-function shownBy(
-  examples: readonly Example[],
-  looks: readonly string[],
-  sender: string,
-  splits: Ranked[],
-): Ranked | undefined {
-  const count = ({ stories }: Ranked) =>
-    examples.filter((example) => stories.some(({ title }) => shows(title, example))).length +
-    looks.filter((look) => stories.some(({ title }) => lookOf(title.look, sender) === look)).length;
-  const most = Math.max(1, ...splits.map(count));
-  return looks.length > 0 ? splits.find((split) => count(split) === most) : undefined;
 }
 
 function itemsOf(stories: readonly Story[], { passages, size }: Study): Fields[] {
