@@ -166,6 +166,10 @@ describe("a digest in plain text", () => {
       "an address below each title": each((title, text, at) => `${title}\n${page(at)}\n${wrap(text)}`, "\n\n"),
       "an address below each text": each((title, text, at) => `${title}\n\n${wrap(text)}\n\n${page(at)}`, "\n\n"),
       "an address beside each title": each((title, text, at) => `${title} (${page(at)})\n${wrap(text)}`, "\n\n"),
+      "short lines that end in an address": each(
+        (title, _, at) => `Town\n\n${title}\nAnn Lee\nHarbour desk\nTwo minutes\nFree\n${page(at)}`,
+        "\n\n",
+      ),
       bullets: each((title, _, at) => `* ${title}\n  ${page(at)}`, "\n"),
       footnotes: `${each((title, text, at) => `${title} [${at + 1}]\n\n${wrap(text)}\n\n`)}${each((_, __, at) => `[${at + 1}] ${page(at)}\n`)}`,
       "header lines": each(
@@ -196,6 +200,14 @@ describe("a digest in plain text", () => {
       (title, text, at) => `${at % 2 ? "* " : ""}${title}\n\n${wrap(text)}\n\n1. One point\n2. Another point\n\n`,
     );
     expect(titles(textIssue(`${list}\nGood morning to you all.\n\n${body}`))).toEqual(HEADLINES);
+  });
+
+  test("with capitals that open each paragraph is split", () => {
+    const issue = textIssue(
+      each((title, text, at) => wrap(`${at + 1}. ${title.toUpperCase()}. ${text}`), "\n\n"),
+      { subject: "Harbour weekly" },
+    );
+    expect(titles(issue)).toEqual(HEADLINES.map((title) => expect.stringContaining(title.toUpperCase())));
   });
 
   test("with titles in capitals right above their text is split", () => {

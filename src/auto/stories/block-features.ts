@@ -20,7 +20,7 @@ export function blockFeatures({ blocks, group }: Candidate, { passages, recurs, 
   const mostAnnounced = share(announced, Boolean) >= 0.5;
   const mostHeadlines = share(blocks, ({ title }) => countWords(title.text) > 3) >= 0.6;
   const counts = tally(blocks.map(({ title }) => titleKey(title.text)));
-  return blocks.map(({ title, text, link, section = "", isSection }, index) => {
+  return blocks.map(({ title, at, text, link, section = "", isSection }, index) => {
     const body = bodies[index] ?? 0;
     const words = countWords(title.text);
     const { reachesHere, ...sponsor } = marks[index] ?? {};
@@ -30,8 +30,9 @@ export function blockFeatures({ blocks, group }: Candidate, { passages, recurs, 
       housekeeping: +(isHousekeeping(title.text) || (!!reachesHere && isHousekeeping(section))),
       contents: +CONTENTS.test(bare(title.text)),
       afterthought: +[title.text, section].some((each) => AFTERTHOUGHT.test(bare(each))),
-      recursOverIssues: +recurs(title.text),
-      recursInThisIssue: +(group.form !== "field" && (counts.get(titleKey(title.text)) ?? 0) > 2),
+      recursOverIssues: +(recurs(at) === "text"),
+      recurringLabel: +(recurs(at) === "title" && !link),
+      recursInThisIssue: +(!link && group.form !== "field" && (counts.get(titleKey(title.text)) ?? 0) > 2),
       masthead: +(index === 0 && (ISSUE_NAME.test(title.text) || (words <= 5 && looksDated(title.text)))),
       last: +(index === blocks.length - 1 && !isSection),
       wholeSection: +!!isSection,

@@ -46,7 +46,7 @@ export function followContents(passages: readonly Passage[]): readonly Passage[]
   // A shape that little else has also finds the titles that the list rewords or leaves out.
   const look = titles[1]?.look;
   const alike = passages.slice(list[0]?.target).filter(({ title }) => look && title?.look === look);
-  const hasShape = share(titles, (title) => look && title?.look === look) >= 0.9 && alike.length <= list.length * 1.3;
+  const hasShape = share(titles, (title) => look && title?.look === look) >= 0.9 && alike.length <= list.length * 2.5;
   const [entries, targets] = [new Set(list.map(({ entry }) => entry)), new Set(list.map(({ target }) => target))];
 
   return passages.map((passage, at) => {

@@ -1,5 +1,7 @@
 /** What a sender's earlier issues say of this one. */
 import { hashOf } from "../../base/hash.ts";
+import { memo } from "../../base/memo.ts";
+import { hasWords } from "../../mail/line.ts";
 import type { PastIssue } from "../../model/index.ts";
 import { titleKey } from "./contents.ts";
 import { share } from "./groups.ts";
@@ -7,26 +9,44 @@ import type { Passage } from "./passage.ts";
 
 export const ISSUES_KEPT = 3;
 const MOST_TITLES = 120;
+/** How many digits of a mark stand for the title. */
+const TITLE = 6;
 /** An issue that shares more of its titles is this one again, corrected or sent twice. */
 const MOST_SHARED = 0.7;
 /** However sure earlier issues were, they only tip a doubtful one. */
 const SUREST = 3;
 
-/** Figures count, since "Release 2" is not "Release 1". */
-const markOf = (title: string) => hashOf(titleKey(title)).slice(0, 6);
-
-/** Short hashes of whatever is set as a title. */
-export function marksOf(passages: readonly Passage[]): string[] {
-  const marks = [...new Set(passages.flatMap(({ title }) => (title ? markOf(title.text) : [])))];
-  return marks.length > MOST_TITLES ? [...marks.slice(0, MOST_TITLES / 2), ...marks.slice(-MOST_TITLES / 2)] : marks;
+/** A short hash of a title, then one of the line below it. A vacancy's title may come again for another firm. */
+function markAt(passages: readonly Passage[], at: number): string {
+  const { title, text = "" } = passages[at] ?? {};
+  const below = passages.slice(at + 1, at + 4).find((each) => hasWords(each.text))?.text;
+  return hashOf(titleKey(title?.text ?? "")).slice(0, TITLE) + hashOf(text, below).slice(0, 3);
 }
 
-export function recurring(passages: readonly Passage[], past: readonly PastIssue[]): (title: string) => boolean {
+export function marksOf(passages: readonly Passage[]): string[] {
+  const titled = passages.flatMap(({ title }, at) => (title ? at : []));
+  // What recurs is mostly at the top and at the bottom.
+  const ends = titled.filter((_, index) => Math.min(index, titled.length - index) < MOST_TITLES / 2);
+  return [...new Set(ends.map((at) => markAt(passages, at)))];
+}
+
+/** How much of the block whose title is at a place an earlier issue had too. */
+export function recurring(passages: readonly Passage[], past: readonly PastIssue[]) {
   const own = past.length > 0 ? marksOf(passages) : [];
-  const others = past
-    .map(({ titles }) => new Set(titles.split(" ")))
-    .filter((titles) => share(own, (mark) => titles.has(mark)) <= MOST_SHARED);
-  return (title) => others.some((titles) => titles.has(markOf(title)));
+  const earlier = past.flatMap(({ titles }) => {
+    const marks = new Set(
+      titles
+        .split(" ")
+        .filter(Boolean)
+        .flatMap((mark) => [mark, mark.slice(0, TITLE)]),
+    );
+    return share(own, (mark) => marks.has(mark.slice(0, TITLE))) <= MOST_SHARED ? [...marks] : [];
+  });
+  const known = new Set(earlier);
+  return memo((at: number): "text" | "title" | undefined => {
+    const mark = known.size > 0 ? markAt(passages, at) : "";
+    return known.has(mark) ? "text" : known.has(mark.slice(0, TITLE)) ? "title" : undefined;
+  });
 }
 
 /** From -1, where the earlier issues were clearly essays, to 1, where they were clearly digests. */

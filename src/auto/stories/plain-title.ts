@@ -6,6 +6,7 @@ const LONGEST_TITLE = 160;
 const LONGEST_TEASER = 700;
 /** How many lines of text may stand between a title and its address. */
 const MOST_TEASER_LINES = 3;
+const MOST_ENTRY_LINES = 6;
 const FIELD = /^(?:title|subject|headline|titel|betreff|titre|objet|título|asunto|onderwerp): (.{1,400})$/i;
 const DECORATION = /^(?:#{1,4}(?= )|[=*#~_+<>-]{2,}|[*_](?=\S.*[*_]$))|[=*#~_-]{4}$/;
 const DECORATED_ENDS = /^[=*#~_+<> -]+|(?<![=*#~_+<> -])[=*#~_+<> -]+$/g;
@@ -113,6 +114,9 @@ function shapelessTitle(entry: Entry, before: Split, lines: readonly Line[], at:
     DECORATION.test(before.words) ||
     inCapitals(before.words);
   if (isSentence(text)) return afterBreak && direct ? teaserTitle(entry) : undefined;
+  const closing = closingAddress(lines, at);
+  if (closing && !words.endsWith(":") && !words.endsWith("."))
+    return { text, link: direct ?? closing, form: "shape", look: "plain", rank: 0, prominent: false, length };
   const standsApart = entry.link || afterBreak || /[.!?:]$/.test(before.words);
   if (!listed && (!standsApart || words.endsWith(":"))) return undefined;
 
@@ -125,6 +129,15 @@ function teaserTitle({ text: teaser, direct: link, length }: Entry): Title {
   const [first = teaser] = teaser.split(/(?<=[.!?]) /, 1);
   const text = shorten(first, LONGEST_TITLE);
   return { text, link, form: "teaser", look: "teaser", rank: -1, prominent: false, length, runsOn: true };
+}
+
+/** The address in which a paragraph of a few short lines ends, if this line opens it and no other has one. */
+function closingAddress(lines: readonly Line[], at: number): string | undefined {
+  const following = lines.slice(at + 1, at + 2 + MOST_ENTRY_LINES);
+  const end = following.findIndex((line) => !line.continues || split(line).link);
+  const { words, link } = split(following[end]);
+  const isLast = following[end]?.continues && !following[end + 1]?.continues;
+  return !lines[at]?.continues && end > 0 && isLast && words.length < 20 ? link : undefined;
 }
 
 function addressAfterText(lines: readonly Line[], at: number): string | undefined {

@@ -19,8 +19,7 @@ export interface Study {
   candidates: Candidate[];
   /** Whether the subject or a list of contents names the block. */
   isAnnounced(block: Story): boolean;
-  /** Whether the sender's earlier issues had this title too. */
-  recurs(title: string): boolean;
+  recurs: ReturnType<typeof recurring>;
   /** The look of the titles in the sender's last digest. */
   usualLook?: string;
 }

@@ -1,0 +1,135 @@
+/** Stories over a sender's issues. */
+import { describe, expect, test } from "vitest";
+import { each, HEADLINES, NEWS } from "../mail/mails.ts";
+import { makeHome } from "../support/home.ts";
+
+const AUTO = '<item auto="true"/>';
+let sent = 0;
+const mail = (body, from = "post@example.com", type = "html") =>
+  `From: ${from}\r\nSubject: Frost is coming\r\nMessage-ID: <${++sent}@example.com>\r\nContent-Type: text/${type}\r\n\r\n${body}`;
+
+function feedOf(item) {
+  const home = makeHome(`<feed id="f"><file path="../issue.eml"/>${item}</feed>`);
+  /** The titles that a mail brings, in alphabetical order. */
+  const news = async (source) => {
+    const before = home.items().map(({ guid }) => guid);
+    home.write("issue.eml", source);
+    await home.refresh();
+    return home
+      .items()
+      .flatMap(({ guid, title }) => (before.includes(guid) ? [] : title))
+      .sort();
+  };
+  return { home, news };
+}
+
+const story = (title, text, path) => `<h2><a href="https://example.com/${path}">${title}</a></h2><p>${text}</p>`;
+const titlesOf = (n) => HEADLINES.map((title) => `${title} ${n}`).sort();
+const issue = (n, more = "") =>
+  each((title, text, at) => (at === 2 ? more : "") + story(`${title} ${n}`, text, `${n}/${at}`));
+
+test.each([
+  ["Council passes the housing bill", "The bill is sponsored by Senator Lee."],
+  ["Rowing club loses its sponsor", NEWS[0][1]],
+  ["Ferrari loses title sponsor", NEWS[0][1]],
+  ["About US tariffs", NEWS[0][1]],
+])("no story vanishes on the words of %s", async (title, text) => {
+  const { news } = feedOf(AUTO);
+  expect(await news(mail(issue(1, story(title, text, "odd"))))).toEqual([title, ...titlesOf(1)].sort());
+});
+
+test("an essay whose headings link to its own anchors stays whole", async () => {
+  const prose = "I think compost rewards patience, since a compost heap works slowly through the winter. ".repeat(8);
+  const headings = ["Why the heap matters", "What goes into it", "When to turn it", "What I learned"];
+  const parts = headings.map((heading, at) => story(heading, prose, `frost#part-${at}`));
+  expect(await feedOf(AUTO).news(mail(`<p>${prose}</p>${parts.join("")}`))).toEqual(["Frost is coming"]);
+});
+
+describe("a sender's history", () => {
+  const appeal = (n) => `<h2><a href="https://example.com/c/${n}">Tue meidän työtämme nyt</a></h2><p>${NEWS[1][1]}</p>`;
+
+  test("shows what is boilerplate, in any language, but only in that sender's mail", async () => {
+    const { news } = feedOf(AUTO);
+    await news(mail(issue(1, appeal(1))));
+    expect(await news(mail(issue(2, appeal(2))))).toEqual(titlesOf(2));
+    expect(await news(mail(issue(3, appeal(3).replace("Gardeners", "Anyone")), "other@example.net"))).toHaveLength(5);
+  });
+
+  test("keeps a title that comes again with another text and link", async () => {
+    const { news } = feedOf(AUTO);
+    await news(mail(issue(1, story("Night nurse", `At the harbour clinic. ${NEWS[0][1]}`, "job/1"))));
+    const next = issue(2, story("Night nurse", `At the county hospital. ${NEWS[2][1]}`, "job/2"));
+    expect(await news(mail(next))).toContain("Night nurse");
+  });
+
+  test("does not make an essay a digest, nor an issue that is sent again boilerplate", async () => {
+    const { news } = feedOf(AUTO);
+    await news(mail(issue(1)));
+    expect(await news(mail(issue(1, story("A correction about the ferry", NEWS[0][1], "fix"))))).toEqual([
+      "A correction about the ferry",
+    ]);
+    const prose = `<p>${"I think compost rewards patience, since a heap works slowly through the winter. ".repeat(8)}</p>`;
+    const essay = ["Why the heap matters", "What goes into it", "When to turn it"].map(
+      (each) => `<h2>${each}</h2>${prose}`,
+    );
+    expect(await news(mail(prose + essay.join("")))).toEqual(["Frost is coming"]);
+  });
+});
+
+describe("an example", () => {
+  const ITEM = "<item><example>Beans 1</example></item>";
+  const crops = (n) => ["Beans", "Carrots", "Leeks"].map((crop) => `${crop} ${n}`);
+  const advice = (crop) =>
+    `I think the frost is coming for ${crop}, so I cover the bed with straw every evening. `.repeat(3);
+  const html = (n) =>
+    crops(n)
+      .map((crop) => `<p><b>${crop}</b></p><p>${advice(crop)}</p>`)
+      .join("");
+  const text = (n) =>
+    crops(n)
+      .map((crop) => `*** ${crop} ***\n\n${advice(crop)}\n\n`)
+      .join("");
+
+  test.each([
+    ["html", html],
+    ["plain", text],
+  ])("splits its sender's %s issues from then on, and no other's", async (type, body) => {
+    expect(await feedOf(AUTO).news(mail(body(1), undefined, type))).toEqual(["Frost is coming"]);
+    const { news } = feedOf(ITEM);
+    expect([await news(mail(body(1), undefined, type)), await news(mail(body(2), undefined, type))]).toEqual([
+      crops(1),
+      crops(2),
+    ]);
+    expect(await news(mail(body(3), "other@example.net", type))).toEqual(["Frost is coming"]);
+  });
+
+  test("is written by add with its look, which works where its title was never seen", async () => {
+    const home = makeHome("", { "saved.eml": mail(html(1)) });
+    await home.cli(["add", "saved.eml", "--id", "b", "--example", "Carrots 1"]);
+    const [item] = /<item.*<\/item>/s.exec(home.read("config/b.xml"));
+    expect(await feedOf(item).news(mail(html(2)))).toEqual(crops(2));
+    const { stderr } = await home.cli(["add", "saved.eml", "--example", "Turnips"]);
+    expect(stderr).toContain('"Turnips"');
+  });
+
+  test("and a <not> drops its like, or itself alone where it looks like a story", async () => {
+    const links = (n) =>
+      `<h1>Shop</h1><ul>${["A tool for the garden", "A book about old tides"].map((title, at) => `<li><a href="https://example.com/shop/${n}${at}">${title} ${n}</a></li>`).join("")}</ul>`;
+    expect(await feedOf(AUTO).news(mail(issue(1) + links(1)))).toHaveLength(6);
+    const { news } = feedOf(`<item><not>A tool for the garden 1</not><not>${titlesOf(1)[0]}</not></item>`);
+    expect([await news(mail(issue(1) + links(1))), await news(mail(issue(2) + links(2)))]).toEqual([
+      titlesOf(1).slice(1),
+      titlesOf(2),
+    ]);
+  });
+});
+
+test("--explain says why a mail stayed whole, and why a block was left out", async () => {
+  const { home, news } = feedOf(AUTO);
+  await news(mail(issue(1, story("Sleep better tonight (Sponsor)", "Try it.", "ad"))));
+  expect((await home.cli("preview f --explain")).stdout).toMatch(
+    /left out "Sleep better tonight \(Sponsor\)": markedAsSponsor -/,
+  );
+  await news(mail("<p>Only a few words.</p>"));
+  expect((await home.cli("preview f --explain")).stdout).toContain("stays whole");
+});
