@@ -223,6 +223,13 @@ describe("examples", () => {
     expect(await news(page(rows(22) + jobs(58)))).toEqual(numbers(58, 4));
   });
 
+  test("its list takes in no rows that are built alike but lead elsewhere", async () => {
+    const offers = numbers(64, 4).map((n) => row(n, "post", `/offers/deal-${n}`));
+    const both = page(`<div id="news">${rows(20)}</div><div id="more">${offers.join("")}</div>`);
+    const { home } = await feedOn(both, "<item><example>Harbour story number 18</example></item>");
+    expect([home.items().length, (await feedOn(both)).home.items().length]).toEqual([8, 12]);
+  });
+
   test("a title that was never seen is a failure, even where nothing is normal", async () => {
     const { home } = await feedOn(page(rows(20)), "<item><example>Harbor story</example></item>", 'empty="ok"');
     expect(home.state().error).toContain('No list on it shows "Harbor story"');

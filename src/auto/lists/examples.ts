@@ -1,14 +1,13 @@
 /** Finds known items and texts on a page again. */
 
-import { memo } from "../../base/memo.ts";
 import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
-import { type Block, holds, type Layout } from "../../layout/layout.ts";
+import type { Block, Layout } from "../../layout/layout.ts";
 import type { KnownItem } from "../../model/index.ts";
 import { formOf } from "./addresses.ts";
-import type { Candidate } from "./candidates.ts";
-import type { Row } from "./rows.ts";
+import { byParent, type Candidate } from "./candidates.ts";
+import { readRows, type Siblings } from "./rows.ts";
 
 /** Shorter titles, such as "News", turn up in any menu. */
 const SHORTEST_TITLE = 5;
@@ -54,23 +53,24 @@ export function countSighted({ rows }: Candidate, seen: Map<Block, KnownItem>): 
 }
 
 /**
- * Where all the rows around an example lead into one part of the site, a container with no link into that part holds
- * another list, however alike its rows are.
+ * The rows that belong with an example. Several that stand together, and of which none leads into a part of the site
+ * where the example's neighbours lead, are another list however alike they are.
  */
-export function belongingWith(
-  example: Block,
-  rows: readonly Row[],
-  { links, region }: Layout,
-): (row: Block) => boolean {
-  const partOf = (href: string) => formOf(resolveUrl(href, region.base ?? region.url) ?? href);
-  const own = rows.filter(({ run }) => run[0].parent === example.parent);
-  const [part, another] = new Set(own.map(({ lead }) => lead && partOf(lead.href)));
-  if (own.length < FEWEST_ALIKE || !part || another) return () => true;
-  const leadsThere = memo(({ firstLink, endLink }: Block) =>
-    links.slice(firstLink, endLink).some(({ href }) => partOf(href) === part),
-  );
-  return (row) =>
-    leadsThere(row.parent && !holds(row.parent, example) ? row.parent : row) || row.parent === example.parent;
+export function belongingWith(example: Block, rows: readonly Block[], page: Layout): Set<Block> {
+  const { base, url } = page.region;
+  const families = byParent(rows.toSorted((a, b) => a.start - b.start));
+  const partsOf = (family: Block[]) =>
+    readRows(
+      family.map((row): Siblings => [row]),
+      page,
+    ).flatMap(({ lead }) => (lead ? formOf(resolveUrl(lead.href, base ?? url) ?? lead.href) : []));
+  const beside = families.find((family) => family.includes(example)) ?? [];
+  const own = partsOf(beside.length >= FEWEST_ALIKE ? beside : rows.filter(({ kind }) => kind === example.kind));
+  const parts = new Set(own);
+  // Where nearly every row leads to a part of its own, the next may lead anywhere.
+  if (own.length < FEWEST_ALIKE || parts.size > own.length / 2) return new Set(rows);
+  const isApart = (family: Block[]) => family.length > 2 && !partsOf(family).some((part) => parts.has(part));
+  return new Set(families.filter((family) => !isApart(family)).flat());
 }
 
 /** The blocks that show the text, and all that hold them, each before its parent. */

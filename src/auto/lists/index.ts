@@ -86,8 +86,12 @@ function structureWith(isMeant: (block: Block) => boolean, lists: Ranked[], page
   const featured = main ? featuredBeside(main, page) : [];
   const example = main && (meantIn(main)?.run[0] ?? featured.find(isMeant));
   if (main && example) {
-    const belongs = belongingWith(example, main.rows, page);
-    return describe({ ...main, rows: main.rows.filter(({ run }) => belongs(run[0])) }, featured.filter(belongs), page);
+    const belongs = belongingWith(example, [...main.rows.map(({ run }) => run[0]), ...featured], page);
+    return describe(
+      { ...main, rows: main.rows.filter(({ run }) => belongs.has(run[0])) },
+      featured.filter((block) => belongs.has(block)),
+      page,
+    );
   }
   const holders = lists.filter(meantIn);
   const size = (list: Ranked) => meantIn(list)?.text ?? 0;
