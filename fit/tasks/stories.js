@@ -24,7 +24,7 @@ const PRIOR = {
     afterthought: -6,
     recursOverIssues: -4,
     recurringLabel: -3,
-    recursInThisIssue: -2,
+    recursInThisIssue: -3,
     masthead: -2,
     empty: -3,
     endsInSponsor: -1,
@@ -43,7 +43,6 @@ const PRIOR = {
     formulaic: -4,
     underATitle: -2,
     small: -1,
-    namesItsText: 1,
     aboveItsFirstTitle: -2,
     underHeadlines: -1,
     alone: -0.5,
@@ -63,9 +62,7 @@ const PRIOR = {
     unrelated: 2,
     wellSplit: 1,
     announced: 2,
-    headlines: 1.5,
     ruled: 1,
-    onlyBold: -1,
     subjectNamesAnIssue: 1,
     subjectAboveAll: -1.5,
     subjectRunsThrough: -1.5,
@@ -74,13 +71,12 @@ const PRIOR = {
     stagesOfOneText: -3,
     carriesOn: -5,
     code: -1.5,
-    oneVoice: -1,
     sendersShape: 1.5,
   },
 };
 const PULL = { story: 1, split: 1, digest: 1 };
 /** To lose a story, or to cut up an essay, costs a subscriber this much more than the opposite mistake. */
-const LOSS = { story: 2, essay: 1.5 };
+const LOSS = { story: 2, essay: 2 };
 
 export function reads(folder) {
   return namesIn(folder).length > 0;

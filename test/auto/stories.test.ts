@@ -86,6 +86,7 @@ describe("a digest in HTML", () => {
   test.for(
     Object.entries({
       "a tag in its title": story("Sleep better tonight (Sponsor)", "Try it.", "ad"),
+      "a Japanese tag": story("【PR】 Sleep better tonight", "Try it.", "ad"),
       "a label above": `<p>A message from Dozy</p>${advert}`,
       "a heading above": `<h2>Sponsored</h2>${advert}`,
       "a label in its box": box(

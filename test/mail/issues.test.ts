@@ -100,6 +100,7 @@ describe("a logo's alt text", () => {
 
   test.for([
     (mark, title, at) => `<p>${linked(`${mark} <b>${title}</b>`, at)}</p>`,
+    (mark, title, at) => `<p>${mark} ${linked(`<b>${title}</b>`, at)}</p>`,
     (mark, title, at) => `<p>${mark}</p><h2>${linked(title, at)}</h2>`,
     (mark, title, at) => `<h2>${linked(title, at)}</h2><p>${mark}</p>`,
   ])("stays with its story, and out of its title (%#)", async (head) => {

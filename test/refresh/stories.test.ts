@@ -38,6 +38,10 @@ test.each([
   expect(await news(mail(issue(1, story(title, text, "odd"))))).toEqual([title, ...titlesOf(1)].sort());
 });
 
+test("a short link with no text is a story among those that have some", async () => {
+  expect(await feedOf(AUTO).news(mail(issue(1) + story("Go 2", "", "go")))).toContain("Go 2");
+});
+
 test("an essay whose headings link to its own anchors stays whole", async () => {
   const prose = "I think compost rewards patience, since a compost heap works slowly through the winter. ".repeat(8);
   const headings = ["Why the heap matters", "What goes into it", "When to turn it", "What I learned"];
@@ -60,6 +64,13 @@ describe("a sender's history", () => {
     await news(mail(issue(1, story("Night nurse", `At the harbour clinic. ${NEWS[0][1]}`, "job/1"))));
     const next = issue(2, story("Night nurse", `At the county hospital. ${NEWS[2][1]}`, "job/2"));
     expect(await news(mail(next))).toContain("Night nurse");
+  });
+
+  test("keeps a column that has the same title each time", async () => {
+    const { news } = feedOf(AUTO);
+    const withColumn = (n) => mail(issue(n, `<h2>Mayor watch</h2><p>${NEWS[n][1]}</p>`));
+    await news(withColumn(1));
+    expect(await news(withColumn(2))).toContain("Mayor watch");
   });
 
   test("does not make an essay a digest, nor an issue that is sent again boilerplate", async () => {
@@ -93,6 +104,7 @@ describe("an example", () => {
   test.each([
     ["html", html],
     ["plain", text],
+    ["plain", (n) => text(n).replace(/\*\*\* | \*\*\*/g, "")],
   ])("splits its sender's %s issues from then on, and no other's", async (type, body) => {
     expect(await feedOf(AUTO).news(mail(body(1), undefined, type))).toEqual(["Frost is coming"]);
     const { news } = feedOf(ITEM);

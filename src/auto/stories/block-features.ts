@@ -7,17 +7,17 @@ import type { Features } from "../ranker.ts";
 import type { Candidate } from "./candidates.ts";
 import { titleKey } from "./contents.ts";
 import { median, share } from "./groups.ts";
-import { AFTERTHOUGHT, CONTENTS, ISSUE_NAME, SALES_TALK, TO_THE_READER } from "./labels.ts";
+import { AFTERTHOUGHT, CONTENTS, ISSUE_NAME, SALES_TALK } from "./labels.ts";
 import { isHousekeeping, sponsorMarks } from "./marks.ts";
 import type { Study } from "./study.ts";
+
+const SHORTEST_COLUMN = 150;
 
 export function blockFeatures({ blocks, group }: Candidate, { passages, recurs, isAnnounced }: Study): Features[] {
   const marks = sponsorMarks(blocks, passages);
   const bodies = blocks.map(({ text, title }) => text.length - title.text.length);
   const usual = median(bodies);
   const linked = share(blocks, ({ link }) => link);
-  const announced = blocks.map(isAnnounced);
-  const mostAnnounced = share(announced, Boolean) >= 0.5;
   const mostHeadlines = share(blocks, ({ title }) => countWords(title.text) > 3) >= 0.6;
   const counts = tally(blocks.map(({ title }) => titleKey(title.text)));
   return blocks.map(({ title, at, text, link, section = "", isSection }, index) => {
@@ -31,20 +31,19 @@ export function blockFeatures({ blocks, group }: Candidate, { passages, recurs, 
       contents: +CONTENTS.test(bare(title.text)),
       afterthought: +[title.text, section].some((each) => AFTERTHOUGHT.test(bare(each))),
       recursOverIssues: +(recurs(at) === "text"),
-      recurringLabel: +(recurs(at) === "title" && !link),
+      // A column has the same title each time, and something new to say.
+      recurringLabel: +(recurs(at) === "title" && !link && body < SHORTEST_COLUMN),
       recursInThisIssue: +(!link && group.form !== "field" && (counts.get(titleKey(title.text)) ?? 0) > 2),
       masthead: +(index === 0 && (ISSUE_NAME.test(title.text) || (words <= 5 && looksDated(title.text)))),
       last: +(index === blocks.length - 1 && !isSection),
       wholeSection: +!!isSection,
       otherLook: +(title.look !== group.look),
-      labelAmongHeadlines: +(mostHeadlines && words <= 3),
+      labelAmongHeadlines: +(mostHeadlines && words <= 3 && !isSection),
       headline: +(words > 3),
       empty: +(body < 20 && !link),
-      thin: usual > 80 && !(title.link && title.look !== group.look) ? Math.max(0, 1 - (body * 4) / usual) : 0,
+      thin: usual > 80 && !title.link && !isSection ? Math.max(0, 1 - (body * 4) / usual) : 0,
       unlinkedAmongLinked: link ? 0 : linked,
-      announced: +!!announced[index],
-      unannounced: +(mostAnnounced && !announced[index]),
-      toTheReader: +TO_THE_READER.test(title.text),
+      announced: +isAnnounced(at),
       salesTalk: Math.min(1, (text.slice(0, 600).match(SALES_TALK)?.length ?? 0) / 3),
     };
   });

@@ -9,9 +9,7 @@ import { lengthOf, type Passage } from "./passage.ts";
 import type { Ranked } from "./rank.ts";
 import { coverageOf } from "./split-features.ts";
 import type { Study } from "./study.ts";
-import { cohesion, runsThrough, shareOfHeadlines } from "./vocabulary.ts";
-
-const FIRST_PERSON = /\b(?:I|[Ii]ch|[Jj]e|[Ii]k)\b(?!\.)/;
+import { cohesion, runsThrough } from "./vocabulary.ts";
 
 export function digestFeatures({ group, stories, score }: Ranked, study: Study): Features {
   const { passages, subject, isAnnounced } = study;
@@ -32,22 +30,18 @@ export function digestFeatures({ group, stories, score }: Ranked, study: Study):
     ownPages: pages.size > 1 ? (pages.size / stories.length) * coverage : 0,
     pair: +(stories.length === 2),
     wellSplit: score / 4 - 1.5,
-    announced: share(stories, isAnnounced),
-    headlines: share(stories, ({ title }) => countWords(title.text) > 3) * shareOfHeadlines(stories),
+    announced: share(stories, ({ at }) => isAnnounced(at)),
     ruled: share(stories, ({ start, at }) => passages.slice(start, at + 1).some(({ line }) => line.ruled)),
-    onlyBold: +(group.form === "bold" || group.form === "lead-in"),
     subjectNamesAnIssue: +(namesIssue || subject.split(/[,;|+/] /).length > 2),
     subjectAboveAll: +(!namesIssue && introduction.some(isHeadline)),
     subjectRunsThrough: +(!namesIssue && runsThrough(subject, stories)),
     sharedWords: Math.min(1, shared * 3),
     // Short texts share few words in any case.
     unrelated: usual >= 300 ? Math.max(0, 1 - shared / Math.min(0.15, 0.06 + usual / 10_000)) : 0,
-    longParts: Math.max(0, Math.log(usual / 500)),
     longLeadUp: lengthOf(introduction) / lengthOf(passages),
     stagesOfOneText: +nameStages(passages),
     carriesOn: share(stories.slice(1), ({ at }) => CARRIES_ON.test(passages[at + 1]?.text ?? "")),
     code: Math.min(1, passages.filter(isCode).length / stories.length),
-    oneVoice: share(stories, ({ text }) => FIRST_PERSON.test(text.replace(/["“][^"“”]*["”]/g, ""))),
   };
 }
 

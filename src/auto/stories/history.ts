@@ -49,8 +49,8 @@ export function recurring(passages: readonly Passage[], past: readonly PastIssue
   });
 }
 
-/** From -1, where the earlier issues were clearly essays, to 1, where they were clearly digests. */
+/** From -1, where all the issues that are kept were clearly essays, to 1, where they were clearly digests. */
 export function usualShape(past: readonly PastIssue[]): number {
   const each = past.map(({ digest = -SUREST }) => Math.max(-1, Math.min(1, digest / SUREST)));
-  return each.reduce((sum, shape) => sum + shape, 0) / (each.length || 1);
+  return each.reduce((sum, shape) => sum + shape, 0) / ISSUES_KEPT;
 }

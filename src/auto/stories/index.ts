@@ -47,16 +47,20 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
     digest: split && Math.round(scoreOf(features, weights.digest) * 10) / 10,
     look: isDigest ? split.group.look : undefined,
   };
+  const unseen = [...examples, ...nots].flatMap(({ title, look }) =>
+    look || Object.hasOwn(looks, title) ? [] : `"${title}" is no title in this sender's mail so far`,
+  );
   const next = { issues: [...past, own].slice(-ISSUES_KEPT), looks };
-  if (!split)
-    return { items: [], notes: ["stays whole: it has no two stories whose titles look alike"], history: next };
+  const whole = (why: string) => ({ items: [], notes: [...unseen, `stays whole${why}`], history: next });
+  if (!split) return whole(": it has no two stories whose titles look alike");
   const why = taught.length > 0 ? "an example says so" : reasonsOf(weighed, weights.digest);
-  if (!isDigest) return { items: [], notes: [`stays whole, as an essay: ${why}`], history: next };
+  if (!isDigest) return whole(`, as an essay: ${why}`);
 
   const unwanted = looksFor(nots, looks, sender).filter((look) => look !== lookOf(split.group.look, sender));
   const isUnwanted = ({ title }: Story) =>
     unwanted.includes(lookOf(title.look, sender)) || nots.some((not) => isTitled(title, not));
   const notes = [
+    ...unseen,
     `a digest: ${why}`,
     `split at the titles that look "${split.group.look}": ${reasonsOf(split.features, weights.split)}`,
     ...split.leftOut.map(

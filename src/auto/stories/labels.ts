@@ -11,6 +11,7 @@ export const SPONSOR_LABEL = exactly(SPONSOR);
 /** Such a label set off beside a title, or at the end of a byline. */
 export const SPONSOR_TAG = new RegExp(
   anyOf(`[([] ?(?:${SPONSOR}|sponsored by .{1,40}) ?[)\\]]
+    【(?:PR|AD|広告|广告|廣告)】
     ^\\W{0,4}${SPONSOR} ?(?:[:|·•]|[–—-] )
     [|·•–—#/] ?${SPONSOR}\\W{0,3}$`),
   "iu",
@@ -68,8 +69,6 @@ export const READ_MORE =
 /** A subject or a masthead that names one of a series. */
 export const ISSUE_NAME =
   /#\s?\d|\b(?:issue|no|nr|vol)\.? ?\d|\b(?:digest|weekly|daily|monthly|round-?up|briefing|bulletin|newsletter|this week|links)\b/i;
-
-export const TO_THE_READER = anywhere("(?:your?|our|we|us|ihre?|unsere?|vous|votre|notre|nuestr[ao]s?)(?!\\p{L})");
 
 export const SALES_TALK =
   /\b(?:sign up|subscrib\w+|regist\w+|free|trial|discount|save|offer|order|buy|shop|upgrade|join|get started|donat\w+)\b|\d ?% off/gi;

@@ -1,3 +1,4 @@
+import { tally } from "../../base/tally.ts";
 import { countWords, hasWords } from "../../mail/line.ts";
 import { bare } from "../../mail/wording.ts";
 import { type Group, share } from "./groups.ts";
@@ -45,6 +46,7 @@ const MOST_HEADER_LINES = 8;
 export function outline(passages: readonly Passage[], group: Group, withEquals: boolean): Block[] {
   const own = new Map(group.members.map((at): [number, Role] => [at, "story"]));
   const settled = group.form === "field" ? records(passages, group) : withEquals ? nestedLists(passages, group) : own;
+  const counts = tally(passages.map(({ title }) => title?.text));
   const blocks: Block[] = [];
   let section: string | undefined;
   let open: Block | undefined;
@@ -68,7 +70,9 @@ export function outline(passages: readonly Passage[], group: Group, withEquals: 
     const role =
       settled.get(at) ??
       (group.form === "field" ? undefined : roleOf({ title, alone, listed, next, open, isSubtitle, begun }, group));
-    if (!role || (role === "story" && !withEquals && !own.has(at))) continue;
+    // "Why it matters" comes back in story after story, and belongs to each.
+    const isEqual = withEquals && (counts.get(title.text) ?? 0) <= 2;
+    if (!role || (role === "story" && !isEqual && !own.has(at))) continue;
     if (open) open.end = at;
     if (role === "section") keepSection(at);
     // A heading over a list of its own does not name the stories that follow the list.

@@ -71,7 +71,19 @@ export function plainTitle(lines: readonly Line[], at: number): Title | undefine
   const under = split(lines[at + 1]);
   const direct = link ?? (/^(?:(?:link|url|more|read more|web):?)?$/i.test(under.words) ? under.link : undefined);
   const entry = { words, link, length, text, decoration, direct, listed: line.path.at(-1)?.name === "li" };
-  return shapedTitle(entry, lines, at) ?? shapelessTitle(entry, before, lines, at);
+  return shapedTitle(entry, lines, at) ?? shapelessTitle(entry, before, lines, at) ?? bareTitle(entry, lines, at);
+}
+
+/** A short paragraph with no full stop, above a long one. */
+function bareTitle(
+  { words, text, length, link, listed }: Entry,
+  lines: readonly Line[],
+  at: number,
+): Title | undefined {
+  const [line, below] = [lines[at], lines[at + 1]];
+  if (link || listed || line?.continues || !below || below.continues || words.length > 90) return undefined;
+  const isBare = /^\P{Ll}.*[^.,:;!…。]$/u.test(words) && isSentence(split(below).words);
+  return isBare ? { text, form: "shape", look: "bare", rank: -0.5, prominent: false, length } : undefined;
 }
 
 function shapedTitle(entry: Entry, lines: readonly Line[], at: number): Title | undefined {

@@ -17,8 +17,8 @@ export interface Study {
   /** The font size of the running text. */
   size: number;
   candidates: Candidate[];
-  /** Whether the subject or a list of contents names the block. */
-  isAnnounced(block: Story): boolean;
+  /** Whether the subject or a list of contents names the title at this place. */
+  isAnnounced(at: number): boolean;
   recurs: ReturnType<typeof recurring>;
   /** The look of the titles in the sender's last digest. */
   usualLook?: string;
@@ -34,13 +34,12 @@ export function studyOf(issue: Issue, past: readonly PastIssue[], part?: string)
   const { subject } = issue;
   const lines = issue.clean(withoutBanners(issue.bodyLines(part)));
   const passages = followContents(toPassages(lines));
-  const isAnnouncedAt = memo(announcementsIn(passages, subject));
   return {
     subject,
     passages,
     size: bodySize(lines),
     candidates: candidatesIn(passages),
-    isAnnounced: ({ at }) => isAnnouncedAt(at),
+    isAnnounced: memo(announcementsIn(passages, subject)),
     recurs: recurring(passages, past),
     usualLook: past.findLast(({ look }) => look)?.look,
   };

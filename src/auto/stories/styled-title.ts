@@ -1,12 +1,13 @@
 import { foldSpaces } from "../../html/text.ts";
 import { hasWords, isBold, isHeading, type Line, type Run, textIn } from "../../mail/line.ts";
 import { bare, VAGUE_LABEL } from "../../mail/wording.ts";
+import { CALL_TO_ACTION } from "../fields/labels.ts";
 import { READ_MORE } from "./labels.ts";
 import type { Title } from "./title.ts";
 
 const LONGEST_TITLE = 250;
-/** The name of a board or a person, as forums write it. */
-const HANDLE = /^(?:\/?[a-z]\/|@)\w+$/;
+/** The name of a board or a person, as forums write it, or an address. */
+const HANDLE = /^(?:(?:\/?[a-z]\/|@)\w+|[a-z.]+\.(?:com|org|net)\/\S+)$/;
 const SEPARATOR = /^\s*(?:[–—:|·•([/]|-+\s|(?:by|via|from|von|par|por|door)\s|[.,]?\s*$)/;
 
 /** The title that a line begins with, if its type sets one off: a heading, a larger font, bold, or a link. */
@@ -77,5 +78,6 @@ function runsAlike(runs: readonly Run[], first: Run, large: boolean): readonly R
 }
 
 function isButton(label: string): boolean {
-  return VAGUE_LABEL.test(bare(label)) || HANDLE.test(label) || (READ_MORE.test(bare(label)) && label.length < 45);
+  const calls = (READ_MORE.test(bare(label)) && label.length < 45) || (CALL_TO_ACTION.test(label) && label.length < 20);
+  return calls || VAGUE_LABEL.test(bare(label)) || HANDLE.test(label);
 }

@@ -37,21 +37,6 @@ export function cohesion(parts: readonly Part[]): number {
   );
 }
 
-/** For each part, the words of that kind which no other part has. */
-function ownWords(parts: readonly Part[], wordsIn: (text: string) => string[]): Set<string>[] {
-  const words = parts.slice(0, MOST_PARTS).map((part) => [...new Set(wordsIn(bodyOf(part)))]);
-  const counts = tally(words.flat());
-  return words.map((own) => new Set(own.filter((word) => counts.get(word) === 1)));
-}
-
-/** The share of titles that name something of which their own text alone speaks, as headlines do. */
-export function shareOfHeadlines(parts: readonly Part[]): number {
-  const wordsIn = (text: string) => [...stemsIn(text), ...(text.match(/\b\p{Lu}\p{L}{3}\b/gu) ?? [])];
-  return share(ownWords(parts, wordsIn), (own, at) =>
-    wordsIn(parts[at]?.title.text ?? "").some((word) => own.has(word)),
-  );
-}
-
 /** Whether nearly every part speaks of the subject. A digest's subject names its lead story, or none. */
 export function runsThrough(subject: string, parts: readonly Part[]): boolean {
   const stems = stemsIn(subject);

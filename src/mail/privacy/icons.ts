@@ -35,7 +35,9 @@ export function withSourceNames(lines: readonly Line[], survey: Survey): Line[] 
 
 function iconsIn({ runs }: Line): Run[] {
   const amongWords = hasWords(textIn(runs));
-  return runs.filter((run) => run.image && !isSpeck(run.image) && isIcon(run, amongWords));
+  // One that opens a linked headline is no emoji.
+  const opens = (run: Run) => run === runs[0] && !!runs.find(({ text }) => hasWords(text))?.link;
+  return runs.filter((run) => run.image && !isSpeck(run.image) && isIcon(run, amongWords && !opens(run)));
 }
 
 /** A name has a capital or is a domain, where its script has capitals at all. */
