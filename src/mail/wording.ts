@@ -9,8 +9,11 @@ export const exactly = (alternatives: string) => new RegExp(`^${anyOf(alternativ
 /** Text as the patterns here expect it: with plain apostrophes, and no punctuation or emoji at its ends. */
 export function bare(text: string): string {
   const start = text.search(/[\p{L}\p{N}]/u);
-  const end = text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u);
-  return text.slice(start, end + 1).replaceAll("’", "'");
+  if (start < 0) return "";
+  // A regex would try every letter of a long text for the last.
+  let end = text.length;
+  while (!/[\p{L}\p{N}]$/u.test(text.slice(Math.max(0, end - 2), end))) end--;
+  return text.slice(start, end).replaceAll("’", "'");
 }
 
 export const MAIL =
