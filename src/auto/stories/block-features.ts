@@ -19,7 +19,9 @@ export function blockFeatures({ blocks, group }: Candidate, { passages, recurs, 
   const usual = median(bodies);
   const linked = share(blocks, ({ link }) => link);
   const mostHeadlines = share(blocks, ({ title }) => countWords(title.text) > 3) >= 0.6;
-  const counts = tally(blocks.map(({ title }) => titleKey(title.text)));
+  // Vacancies may share a title, but not their words as well.
+  const keys = blocks.map(({ title, text, link }) => titleKey(link || group.form === "field" ? text : title.text));
+  const counts = tally(keys);
   return blocks.map(({ title, at, text, link, section = "", isSection }, index) => {
     const body = bodies[index] ?? 0;
     const words = countWords(title.text);
@@ -33,7 +35,7 @@ export function blockFeatures({ blocks, group }: Candidate, { passages, recurs, 
       recursOverIssues: +(recurs(at) === "text"),
       // A column has the same title each time, and something new to say.
       recurringLabel: +(recurs(at) === "title" && !link && body < SHORTEST_COLUMN),
-      recursInThisIssue: +(!link && group.form !== "field" && (counts.get(titleKey(title.text)) ?? 0) > 2),
+      recursInThisIssue: +((counts.get(keys[index] ?? "") ?? 0) > 2),
       masthead: +(index === 0 && (ISSUE_NAME.test(title.text) || (words <= 5 && looksDated(title.text)))),
       last: +(index === blocks.length - 1 && !isSection),
       wholeSection: +!!isSection,
