@@ -42,7 +42,7 @@ export function tracePatterns(patterns: readonly Pattern[], page: Page, mask: (t
     },
     note(pattern, note) {
       const notes = traces.get(pattern)?.notes;
-      if (notes && !notes.includes(note)) notes.push(note);
+      if (notes && !notes.includes(mask(note))) notes.push(mask(note));
     },
   };
 }

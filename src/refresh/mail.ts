@@ -19,6 +19,8 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
   const afresh = before?.recipe !== recipe || before.cleaning !== CLEANING;
   const senders = { ...before?.senders };
   const histories = new Map(Object.entries(before?.histories ?? {}));
+  // Read again, an issue must not take its successors for its past.
+  if (afresh) for (const [sender, { looks }] of histories) histories.set(sender, { looks, issues: [] });
   let { channel = {}, nearest } = before ?? {};
   let lastTold = performance.now();
   for await (const batch of readMails(source, reads.folder(source), before?.cursor, afresh)) {

@@ -1,7 +1,9 @@
 /** Stories over a sender's issues. */
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { each, HEADLINES, NEWS } from "../mail/mails.ts";
+import { startDovecot } from "../support/dovecot.ts";
 import { makeHome } from "../support/home.ts";
+import { lacks } from "../support/tools.ts";
 
 const AUTO = '<item auto="true"/>';
 let sent = 0;
@@ -57,6 +59,24 @@ describe("a sender's history", () => {
     await news(mail(issue(1, appeal(1))));
     expect(await news(mail(issue(2, appeal(2))))).toEqual(titlesOf(2));
     expect(await news(mail(issue(3, appeal(3).replace("Gardeners", "Anyone")), "other@example.net"))).toHaveLength(5);
+  });
+
+  test.skipIf(lacks("dovecot", "openssl"))("grows in a mailbox, and starts over when that is read again", async () => {
+    const dovecot = await startDovecot();
+    onTestFinished(() => dovecot.stop());
+    const account = dovecot.account();
+    const table = (item) => `${account.element()}<feed id="f"><mail folder="News"/>${item}</feed>`;
+    const home = makeHome(table(AUTO));
+    const appeals = async () => {
+      await home.refresh();
+      return home.items().flatMap(({ title, link }) => (title.startsWith("Tue") ? link : []));
+    };
+    await account.deliver([mail(issue(1, appeal(1))), mail(issue(2, appeal(2)))], "News");
+    await appeals();
+    await account.deliver(mail(issue(3, appeal(3))), "News");
+    expect([await appeals(), home.items().length]).toEqual([["https://example.com/c/1"], 13]);
+    home.define(table("<item><not>Nothing of the kind</not></item>"));
+    expect(await appeals()).toEqual(["https://example.com/c/1"]);
   });
 
   test("keeps a title that comes again with another text and link", async () => {
