@@ -78,7 +78,7 @@ export function inferLinks(
   url: string | undefined,
   weights: Weights,
 ): Choice<Link>[] {
-  const site = /^[^/]+\/\/[^/]+/.exec(url ?? base ?? "")?.[0];
+  const site = siteOf(url ?? base ?? "");
   const all = outlines.map((outline) => linksIn(outline, base, site));
   const shared = sharing(all, (link) => link.url);
   const ownPage = url && withoutFragment(absolute(url, undefined));
@@ -117,6 +117,8 @@ export function inferLinks(
   });
 }
 
+const siteOf = (url: string) => /^[^/]+\/\/[^/?#]+/.exec(url)?.[0];
+
 const leadsAside = ({ url }: Link) =>
   (PROFILE.test(url) || LISTING.test(url) || ACTION.test(url)) && !/\.(?:pdf|docx?)$/i.test(url);
 
@@ -146,7 +148,7 @@ function linksIn(outline: Outline, base: string | undefined, site: string | unde
     const written = targetOf(part.element);
     if (!written) continue;
     const url = absolute(written.endsWith("#") ? written.slice(0, -1) : written, base);
-    const isLocal = !url.includes("//") || (site !== undefined && url.startsWith(site));
+    const isLocal = !url.includes("//") || (site !== undefined && siteOf(url) === site);
     const isToComments = lengthOf(outline, part) < 24 && COMMENTS.test(textIn(outline, part));
     if (
       links.push({ part, isLocal, isToComments, slot: part.slot, features: {}, url, page: withoutFragment(url) }) >=

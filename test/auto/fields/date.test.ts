@@ -94,3 +94,12 @@ test("a line that ends in a date and a colon dates the items below it", () => {
   const day = (n: number) => `<p>Printed in the town's gazette of ${n} May 2024:</p><ul><li class=i>Notice ${n}</ul>`;
   expect(infer(day(9) + day(2)).map(({ date }) => date)).toEqual(["9 May 2024", "2 May 2024"]);
 });
+
+test.each([
+  ["example.org", true],
+  ["example.org.au", false],
+  ["other.example", false],
+])("the day in an address on %s dates the item: %s", (host, isOwn) => {
+  const items = infer(list(`<li class="i"><a href="https://${host}/2019/03/0{n}/story-{n}">TITLE</a></li>`));
+  expect(items.map(({ date }) => date !== undefined)).toEqual([isOwn, isOwn, isOwn]);
+});
