@@ -81,6 +81,7 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
     throw new UsageError(`${argument} is neither a web page nor a mail, and --example and --not work only on those.`);
   const learnt = page ? learnPage(page, titles) : isTaught && mail ? learnMail(mail, titles) : undefined;
   const { examples = [], nots = [], unseen = [], feeds = [] } = learnt ?? {};
+  if (unseen[0]) throw new UsageError(`Nothing in it is called "${unseen[0]}". Give --not a whole title.`);
   const follow = options.full ? ["<follow/>"] : [];
   const item = learnt ? [autoElement(examples, nots, follow)] : follow.map((each) => elementOf("item", {}, [each]));
   const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options), ...item];
@@ -89,7 +90,6 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
   const source = { ...(feed.sources[0] as Source), label: argument };
   const { items, failures } = await preview(feed, workers, { given: { source, documents }, follows: false });
   const absent = examples.find(({ look }) => !look);
-  if (unseen[0]) throw new UsageError(`Nothing in it is called "${unseen[0]}". Give --not a whole title.`);
   return {
     elements,
     items,

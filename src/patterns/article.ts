@@ -52,7 +52,7 @@ export function extractArticle(
   runPatterns(patterns, scope, context);
 
   const layout = page.kind === "html" ? layoutOfFragment(scope.fragment) : undefined;
-  const wall = layout && wallIn(layout.region, true);
+  const wall = layout && wallIn(layout, true);
   if (wall && !isPromised(layout, item)) throw new Error(wall);
   if (sequel && !continues(page, sequel)) return { fields: {} };
 

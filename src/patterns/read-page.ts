@@ -5,6 +5,7 @@ import { areOfKnownForm, neighboursOf, newcomersAmong } from "../auto/lists/know
 import { wallIn } from "../auto/lists/walls.ts";
 import { textOf } from "../html/text.ts";
 import { canonicalLink } from "../html/url.ts";
+import { layoutOf } from "../layout/layout.ts";
 import type { Example, Item, KnownItem, Memory, Pattern, Structure } from "../model/index.ts";
 import { contentMasker } from "../secrets/mask.ts";
 import type { Context } from "./context.ts";
@@ -32,7 +33,7 @@ export function readPage(plan: readonly Pattern[], page: Page, context: Context)
 
   const wall =
     mayBeWall(found.items, known, missing) &&
-    wallIn(regionOf(wholeOf(page), context.document), emptyOk || found.items.length > 0);
+    wallIn(layoutOf(regionOf(wholeOf(page), context.document)), emptyOk || found.items.length > 0);
   if (wall) return { items: [], problem: wall };
   const isNormal = found.items.length > 0 || (emptyOk && !unlearntExample(plan, context));
   return isNormal ? found : { ...found, problem: whyNone(plan, page, context) };

@@ -5,7 +5,7 @@ import { type Block, commonAncestor, headingAbove, holds, type Layout } from "..
 import { type Features, scoreOf } from "../ranker.ts";
 import { addressTest } from "./addresses.ts";
 import { cardsOutside } from "./outsiders.ts";
-import { isHeadline, mean, type Row } from "./rows.ts";
+import { hasRowTag, isHeadline, mean, type Row } from "./rows.ts";
 import { isInCarousel, type Ranked } from "./signals.ts";
 import weights from "./weights.json" with { type: "json" };
 
@@ -95,8 +95,7 @@ function byKind(cards: Row[]): Row[][] {
 
 /** The card around a list's only item is the whole list, which the next item will join. */
 function itemWithin({ run: [card], lead }: Row): Block {
-  if (/^(?:li|article|tr)$/.test(card.element.name)) return card;
-  for (let at = lead?.block; at && at !== card; at = at.parent)
-    if (/^(?:li|article|tr)$/.test(at.element.name) && at.text > card.text / 2) return at;
+  if (hasRowTag(card)) return card;
+  for (let at = lead?.block; at && at !== card; at = at.parent) if (hasRowTag(at) && at.text > card.text / 2) return at;
   return card;
 }

@@ -92,12 +92,12 @@ export function advertsAmong(members: readonly Member[], base: string | undefine
     const text = textOf(member);
     if (!SAYS_PAID.test(text)) return false;
     // Further down, "Sponsored by" is said of an event or a bill.
-    const namesPayer = (label: string) =>
-      label.length <= LONGEST_LABEL && PAID_LEAD.test(label) && text.startsWith(label);
+    const saysPaid = (label: string) =>
+      PAID_LABEL.test(label) || (label.length <= LONGEST_LABEL && PAID_LEAD.test(label) && text.startsWith(label));
     const isLabel = (element: Element) =>
       !/^(?:a|h\d)$/.test(element.name) &&
       !element.children.some((child) => "children" in child) &&
-      (PAID_LABEL.test(textOf([element])) || namesPayer(textOf([element]))) &&
+      saysPaid(textOf([element])) &&
       !closest(element, ({ attribs }) => AD_SLOT.test(attribs.class ?? ""));
     return elementsIn(member, isLabel).length > 0 || (PAID_LEAD.test(text) && leavesSite(member));
   });

@@ -1,20 +1,19 @@
 /** A list of one. With nothing to compare it to, a row is taken only on the user's word: an example, or empty="ok". */
 import { type Block, holds, type Layout } from "../../layout/layout.ts";
 import { holdsArticle } from "./article.ts";
-import { isHeadline, readRows } from "./rows.ts";
+import { hasRowTag, isHeadline, readRows } from "./rows.ts";
 import { type Ranked, rank } from "./signals.ts";
 
-const ROW_TAGS = /^(?:li|article|tr)$/;
 const SHORTEST_TITLE = 8;
 
 /** The row that the block is in: as much around it as has no other heading. */
 export function loneRowAround(block: Block, page: Layout): Ranked | undefined {
   const headings = page.blocks.filter((each) => each.heading === each && !holds(each, block) && !holds(block, each));
   let row = block;
-  for (let at = block.parent; at && !ROW_TAGS.test(row.element.name); at = at.parent) {
+  for (let at = block.parent; at && !hasRowTag(row); at = at.parent) {
     if (at.holdsMain || at.element.name === "body" || headings.some((heading) => holds(at, heading))) break;
     // What only wraps the row is the list that the next one will join.
-    if (at.text > row.text || ROW_TAGS.test(at.element.name)) row = at;
+    if (at.text > row.text || hasRowTag(at)) row = at;
   }
   const rows = readRows([[row]], page);
   const isItem = rows.every(({ lead, crowded, dated, headed }) => !crowded && (lead || dated || headed));

@@ -106,6 +106,8 @@ export function isHeadline({ inHeading, block }: Link): boolean {
   return inHeading || !!block.heading;
 }
 
+export const hasRowTag = ({ element }: Block) => /^(?:li|article|tr)$/.test(element.name);
+
 export function isAdvert({ run, lead }: Row): boolean {
   return isNamedAdvert(run[0].element) || !!lead?.block.element.attribs.rel?.includes("sponsored");
 }

@@ -1,7 +1,7 @@
 /** Pages that stand in the way of the real one. */
 import { textOf } from "../../html/text.ts";
-import { elementsIn, firstElement } from "../../html/tree.ts";
-import { type Layout, layoutOf, type Region } from "../../layout/layout.ts";
+import { firstElement } from "../../html/tree.ts";
+import type { Layout } from "../../layout/layout.ts";
 import { contentLength, isGate, whyNoList } from "./refusal.ts";
 
 /** In characters, menus aside. */
@@ -33,8 +33,7 @@ function onlyOffersLogin({ title, region }: Layout): boolean {
  * What the page is, if it is a cookie wall, a login form, a bot check or a maintenance page. A banner on a real page is
  * none. Nor is a login box, on a page that `mayBeEmpty` and that does not ask for it.
  */
-export function wallIn(region: Region, mayBeEmpty = false): string | undefined {
-  const page = layoutOf(region);
+export function wallIn(page: Layout, mayBeEmpty: boolean): string | undefined {
   return isGate(page) && !(mayBeEmpty && onlyOffersLogin(page)) ? whyNoList(page) : namedWall(page);
 }
 
@@ -43,10 +42,7 @@ export function namedWall(page: Layout): string | undefined {
   if (contentLength(page) > LONGEST_WALL) return undefined;
   const heading =
     page.title ?? page.blocks.find((block) => block.heading === block && !block.margin && !block.linkText);
-  const names = [
-    ...elementsIn([page.region.root], ({ name }) => name === "title").slice(0, 1),
-    ...(heading ? [heading.element] : []),
-  ];
-  const texts = names.map((element) => textOf([element]).replaceAll("’", "'"));
+  const names = [firstElement([page.region.root], ({ name }) => name === "title"), heading?.element];
+  const texts = names.flatMap((element) => (element ? textOf([element]).replaceAll("’", "'") : []));
   return WALLS.find(([wording]) => texts.some((text) => wording.test(text)))?.[1];
 }

@@ -11,8 +11,9 @@ import { coverageOf } from "./split-features.ts";
 import type { Study } from "./study.ts";
 import { cohesion, runsThrough } from "./vocabulary.ts";
 
-export function digestFeatures({ group, stories, score }: Ranked, study: Study): Features {
-  const { passages, subject, isAnnounced } = study;
+export function digestFeatures({ stories, score, features }: Ranked, study: Study): Features {
+  const { passages, subject } = study;
+  const { records = 0, announced = 0, ruled = 0 } = features;
   const introduction = passages.slice(0, stories[0]?.start);
   const pages = new Set(stories.flatMap(({ link, cites }) => (link && !cites ? link.replace(/#.*/, "") : [])));
   const namesIssue = ISSUE_NAME.test(subject);
@@ -25,13 +26,13 @@ export function digestFeatures({ group, stories, score }: Ranked, study: Study):
     bias: 1,
     count: Math.log(Math.min(stories.length, 20) / 4),
     coverage,
-    records: +(group.form === "field"),
+    records,
     // An essay's headings may link too, but all into the one page that it has on the web.
     ownPages: pages.size > 1 ? (pages.size / stories.length) * coverage : 0,
     pair: +(stories.length === 2),
     wellSplit: score / 4 - 1.5,
-    announced: share(stories, ({ at }) => isAnnounced(at)),
-    ruled: share(stories, ({ start, at }) => passages.slice(start, at + 1).some(({ line }) => line.ruled)),
+    announced,
+    ruled,
     subjectNamesAnIssue: +(namesIssue || subject.split(/[,;|+/] /).length > 2),
     subjectAboveAll: +(!namesIssue && introduction.some(isHeadline)),
     subjectRunsThrough: +(!namesIssue && runsThrough(subject, stories)),

@@ -126,14 +126,14 @@ function shapelessTitle(entry: Entry, before: Split, lines: readonly Line[], at:
     DECORATION.test(before.words) ||
     inCapitals(before.words);
   if (isSentence(text)) return afterBreak && direct ? teaserTitle(entry) : undefined;
-  const closing = closingAddress(lines, at);
-  if (closing && !words.endsWith(":") && !words.endsWith("."))
-    return { text, link: direct ?? closing, form: "shape", look: "plain", rank: 0, prominent: false, length };
+  const leadingTo = (link: string | undefined): Title | undefined =>
+    link ? { text, link, form: "shape", look: "plain", rank: 0, prominent: false, length } : undefined;
+  const closing = /[:.]$/.test(words) ? undefined : closingAddress(lines, at);
+  if (closing) return leadingTo(direct ?? closing);
   const standsApart = entry.link || afterBreak || /[.!?:]$/.test(before.words);
   if (!listed && (!standsApart || words.endsWith(":"))) return undefined;
 
-  const link = /[^.]\.$/.test(words) && !listed ? entry.link : (direct ?? addressAfterText(lines, at));
-  return link ? { text, link, form: "shape", look: "plain", rank: 0, prominent: false, length } : undefined;
+  return leadingTo(/[^.]\.$/.test(words) && !listed ? entry.link : (direct ?? addressAfterText(lines, at)));
 }
 
 /** A teaser without a title is named by its first sentence. */
