@@ -80,7 +80,13 @@ export interface Memory {
   passed?: string[] | "told";
 }
 
-export interface RememberedList extends Structure {
+/** What an `<example>` stands for. */
+export interface Look extends Structure {
+  /** A selector for the part of each row that is its title. */
+  titled?: string;
+}
+
+export interface RememberedList extends Look {
   /** What it scored when it was detected. */
   score?: number;
   /** It has had a new item or was named by an example, and so gives way to no other. */

@@ -33,7 +33,7 @@ export interface AutoMatcher {
 /** The title of something that is, or is not, an item. It stands for all that look like it. */
 export interface Example {
   title: string;
-  /** A selector, with " until next" after it where a row has no wrapper. A mail's names its sender and its type. */
+  /** A page's is a written `Look`. A mail's names its sender and its type. */
   look?: string;
 }
 

@@ -46,7 +46,8 @@ export function inferenceOf(scope: Scope, which: "fragment" | "uncut", context: 
     const isFirst = scope.peers.length > 0 && !asked[which].has(scope.peers);
     asked[which].add(scope.peers);
     const fragments = isFirst ? scope.peers.map((peer) => peer[which]) : [fragment];
-    const all = infer(fragments.map(memberOf), inferContext(context, fragment.page.base));
+    const { titled } = scope.chosen?.list ?? {};
+    const all = infer(fragments.map(memberOf), { ...inferContext(context, fragment.page.base), titled });
     if (isFirst && which === "fragment" && fragment.page.kind !== "text") explain(all, scope, context);
     for (const [index, each] of fragments.entries()) {
       const inference = all[index] as Inference;
@@ -60,7 +61,9 @@ export function inferenceOf(scope: Scope, which: "fragment" | "uncut", context: 
 function explain(list: readonly Inference[], scope: Scope, { tracer, document }: Context): void {
   if (!tracer || !scope.pattern) return;
   for (const name of RANKED) {
-    const isNamed = chainOf(scope).some(({ values }) => values.has(name)) || (name === "date" && document.mail);
+    const isTaught = name !== "date" && scope.chosen?.list.titled;
+    const isNamed =
+      isTaught || chainOf(scope).some(({ values }) => values.has(name)) || (name === "date" && document.mail);
     const reasons = isNamed ? undefined : reasonsFor(name, list);
     if (reasons) tracer.note(scope.pattern, `inferred ${name}: ${reasons}`);
   }

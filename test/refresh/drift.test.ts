@@ -230,6 +230,45 @@ describe("examples", () => {
     expect([home.items().length, (await feedOn(both)).home.items().length]).toEqual([8, 12]);
   });
 
+  const concerts = (from) =>
+    page(
+      numbers(from)
+        .map(
+          (n) =>
+            `<div class="gig"><h3><a href="/hall-${n}">The assembly rooms of ward ${n}</a></h3><p><a href="/hall-${n}/song-${n}">Shanties ${n}</a></p></div>`,
+        )
+        .join(""),
+    );
+
+  test("a whole title says which part of a row is its title and its link", async () => {
+    expect((await feedOn(concerts(20))).home.titles()[0]).toBe("The assembly rooms of ward 20");
+    const { site, home } = await watchedSite();
+    site.pages["/b"] = concerts(20);
+    await home.cli(["add", `${site.url}/b`, "--id", "b", "--example", "Shanties 17"]);
+    site.pages["/b"] = concerts(40);
+    await home.cli("run b");
+    expect(home.items("b").map(({ title, link }) => [title, link])).toEqual(
+      numbers(40).map((n) => [`Shanties ${n}`, `${site.url}/hall-${n}/song-${n}`]),
+    );
+  });
+
+  test.each(["assembly rooms of ward 17", "Shanties"])("but a part of one, %s, does not", async (example) => {
+    const { home } = await feedOn(concerts(20), `<item><example>${example}</example></item>`);
+    expect(home.titles()[0]).toBe("The assembly rooms of ward 20");
+  });
+
+  test("its list takes in a hero, but no teasers in other markup", async () => {
+    const hero = `<section><h1><a href="/news/story-21">Harbour story number 21</a></h1><p>What happened, at some length.</p></section>`;
+    const teaser = (n) =>
+      `<section class="teaser"><h2><a href="/news/story-${n}">Quay ${n} is closed again</a></h2></section>`;
+    const long = numbers(20).map((n) => row(n, "post", undefined, "<p>And what came of it afterwards.</p>"));
+    const titles = async (top, body) => (await feedOn(page(top + long.join("")), body)).home.titles().length;
+    const example = "<item><example>Harbour story number 18</example></item>";
+    expect([await titles(hero, example), await titles(teaser(5), example), await titles(teaser(5), "")]).toEqual([
+      9, 8, 9,
+    ]);
+  });
+
   test("a title that was never seen is a failure, even where nothing is normal", async () => {
     const { home } = await feedOn(page(rows(20)), "<item><example>Harbor story</example></item>", 'empty="ok"');
     expect(home.state().error).toContain('No list on it shows "Harbor story"');

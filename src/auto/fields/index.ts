@@ -1,4 +1,5 @@
 import type { DateContext } from "../../dates/index.ts";
+import { compileSelector } from "../../html/select.ts";
 import type { ChildNode } from "../../html/tree.ts";
 import { absolute } from "../../layout/targets.ts";
 import { reasonsOf, type Weights } from "../ranker.ts";
@@ -7,7 +8,7 @@ import { inferDates } from "./date.ts";
 import type { Dated } from "./date-candidates.ts";
 import { inferLinks, type Link } from "./link.ts";
 import { inferEnclosure, inferImages } from "./media.ts";
-import { type Outline, outlineOf } from "./outline.ts";
+import { type Outline, outlineOf, textIn } from "./outline.ts";
 import type { Slot } from "./slots.ts";
 import { completeDates } from "./surroundings.ts";
 import { inferTitles } from "./title.ts";
@@ -20,6 +21,8 @@ export interface InferContext extends DateContext {
   base?: string;
   /** The page's own address. */
   url?: string;
+  /** A selector for the title, which an example has taught. */
+  titled?: string;
 }
 
 export interface Inferred {
@@ -54,13 +57,16 @@ export function inferFields(members: readonly (readonly ChildNode[])[], context:
 /** The fields of all matches of one pattern at once, so that they can vote on which link, title and date is an item's own. */
 export function infer(
   members: readonly (readonly ChildNode[])[],
-  { base, url, language }: InferContext,
+  { base, url, language, titled }: InferContext,
   weights: Record<Ranked, Weights> = WEIGHTS,
 ): Inference[] {
   const template: Slot = {};
   const outlines = members.map((nodes) => outlineOf(nodes, template));
   const links = inferLinks(outlines, base, url, weights.link);
   const titles = inferTitles(outlines, links, language, weights.title);
+  if (titled)
+    for (const [member, outline] of outlines.entries())
+      takeAsTitle(titled, outline, titles[member] as Choice<Title>, links[member] as Choice<Link>);
   const dates = inferDates(
     outlines,
     titles.map(({ chosen }) => chosen),
@@ -89,6 +95,16 @@ export function infer(
     };
     return { fields, outline, link, title, date };
   });
+}
+
+/** The part's link is the item's too. A row without such a part keeps what was inferred. */
+function takeAsTitle(css: string, outline: Outline, title: Choice<Title>, link: Choice<Link>): void {
+  const matches = compileSelector(css, outline.nodes);
+  const part = outline.parts.find(({ element, from, to }) => to > from && matches(element));
+  if (!part) return;
+  const { from, to, slot } = part;
+  title.chosen = { kind: "element", from, to, part, slot, text: textIn(outline, part), features: {} };
+  link.chosen = link.candidates.find((each) => each.part.from < to && from < each.part.to) ?? link.chosen;
 }
 
 /** The features that chose a field of the first of a list's members to have one. */

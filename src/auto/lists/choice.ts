@@ -5,8 +5,9 @@ import { type Element, elementsIn, isTag } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
 import type { Example, KnownItem, RememberedList, Structure } from "../../model/index.ts";
 import { gist } from "./examples.ts";
-import { mainList, structureHolding } from "./index.ts";
+import { mainList } from "./index.ts";
 import { advertsAmong, type Member, menusAmong, neighboursOf, newcomersAmong } from "./known.ts";
+import { lookOf, readLook, writeLook } from "./look.ts";
 import { lookApart } from "./unlike.ts";
 
 export interface Lessons {
@@ -36,14 +37,6 @@ export interface Choice {
 const CLEARLY_BETTER = 2;
 /** With this many letters, a part of a title is in no other. */
 const WHOLE_TITLE = 25;
-const UNTIL_NEXT = " until next";
-
-export const lookOf = ({ css, untilNext }: Structure) => (untilNext ? css + UNTIL_NEXT : css);
-
-export function structureIn(look: string): Structure {
-  const untilNext = look.endsWith(UNTIL_NEXT);
-  return { css: untilNext ? look.slice(0, -UNTIL_NEXT.length) : look, untilNext };
-}
 
 function membersOf({ css, untilNext }: Structure, { root }: Region): Member[] {
   const found = select([root], css);
@@ -58,16 +51,14 @@ export function chooseList(region: Region, lessons: Lessons): Choice | undefined
 
 function firstList(region: Region, { examples, mayBeEmpty }: Lessons): Choice | undefined {
   if (examples.length === 0) return detectedList(region, mayBeEmpty);
-  const shown = examples.flatMap(
-    ({ title, look }) => structureHolding(region, title) ?? (look ? structureIn(look) : []),
-  );
+  const shown = examples.flatMap(({ title, look }) => lookOf(title, region) ?? (look ? readLook(look) : []));
   const [first] = shown;
   if (!first) return undefined;
   const { untilNext } = first;
   const css = [...new Set(shown.flatMap((each) => (each.untilNext === untilNext ? each.css : [])))].join(", ");
-  const members = membersOf({ css, untilNext }, region);
-  const notes = [`the examples stand for ${lookOf({ css, untilNext })}`];
-  return members.length > 0 ? { members, list: { css, untilNext, isProven: true }, notes } : undefined;
+  const list = { css, untilNext, titled: shown.find(({ titled }) => titled)?.titled, isProven: true };
+  const members = membersOf(list, region);
+  return members.length > 0 ? { members, list, notes: [`the examples stand for ${writeLook(list)}`] } : undefined;
 }
 
 function detectedList(region: Region, mayBeEmpty?: boolean): Choice | undefined {
@@ -84,7 +75,7 @@ function keptList(region: Region, { remembered, known, isAlone }: Lessons): Choi
     const menus = new Set(menusAmong(found, known, region.base));
     const members = found.filter((member) => !menus.has(member));
     if (members.length === 0) continue;
-    const kept = { members, list, notes: [`kept to ${lookOf(list)}`] };
+    const kept = { members, list, notes: [`kept to ${writeLook(list)}`] };
     return list.isProven || !isAlone ? kept : reconsidered(kept, region);
   }
   // A first guess that is gone gives way as one that is still there does.
@@ -135,7 +126,7 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots, known, 
     const look = not.look ?? looks[not.title] ?? (row && lookApart(row, heads(all), heads(examples.flatMap(showing))));
     if (look) looks[not.title] = look;
     else if (!row) unseen.push(not.title);
-    const test = look ? compileSelector(structureIn(look).css, []) : () => false;
+    const test = look ? compileSelector(readLook(look).css, []) : () => false;
     for (const member of [...named, ...all.filter((each) => heads([each]).some(test))]) dropped.add(member);
     notes.push(
       `not "${not.title}"${look ? `, nor any ${look}` : row ? ", which nothing sets apart" : ": it is not in the list"}`,

@@ -1,5 +1,6 @@
 /** Finds a page's repeated structures: layout → kinds → candidates → signals → selector. */
 import { closest, type Element, elementsIn } from "../../html/tree.ts";
+import { areAlike } from "../../layout/kinds.ts";
 import type { Region } from "../../layout/layout.ts";
 import { type Block, holds, isLinkedData, type Layout } from "../../layout/layout.ts";
 import type { Fields, KnownItem } from "../../model/index.ts";
@@ -10,6 +11,7 @@ import { declaredThings, fieldsOf } from "./linked-data.ts";
 import { loneRow, loneRowAround } from "./lone.ts";
 import { isGate, whyNoList } from "./refusal.ts";
 import { successor, withinSection } from "./repair.ts";
+import { mean } from "./rows.ts";
 import { indexOf } from "./selector.ts";
 import { LEAST_MERIT, type Ranked } from "./signals.ts";
 import { describe } from "./structure.ts";
@@ -86,7 +88,17 @@ function structureWith(isMeant: (block: Block) => boolean, lists: Ranked[], page
   const featured = main ? featuredBeside(main, page) : [];
   const example = main && (meantIn(main)?.run[0] ?? featured.find(isMeant));
   if (main && example) {
-    const belongs = belongingWith(example, [...main.rows.map(({ run }) => run[0]), ...featured], page);
+    // A hero shows as much as a row does. A teaser in other markup shows far less, and is not like the example.
+    const least =
+      Math.min(
+        example.text,
+        mean(main.rows, ({ text }) => text),
+      ) / 2;
+    const kinds = new Set(
+      featured.flatMap((block) => (block.text >= least || areAlike(block, example) ? block.kind : [])),
+    );
+    const alike = featured.filter(({ kind }) => kinds.has(kind));
+    const belongs = belongingWith(example, [...main.rows.map(({ run }) => run[0]), ...alike], page);
     return describe(
       { ...main, rows: main.rows.filter(({ run }) => belongs.has(run[0])) },
       featured.filter((block) => belongs.has(block)),

@@ -1,29 +1,9 @@
-/** Writes the selector that finds a clicked part in its own item, and that part's like in the most other items. */
-
-import { sharedNames, tagOf } from "../../auto/lists/names.ts";
-import { compileSelector } from "../../html/select.ts";
-import { childElements, closest, type Element, elementsIn, firstElement, isTag } from "../../html/tree.ts";
+/** The selector for a field whose part of an item was clicked. */
+import { type Member, partSelector } from "../../auto/fields/selector.ts";
+import { closest, type Element, elementsIn, firstElement, isTag } from "../../html/tree.ts";
 import type { Document, Span } from "../../model/index.ts";
 import { clip, originalOf } from "../clip.ts";
 import { openPage, rootOf } from "../page.ts";
-
-const MOST_PEERS = 40;
-const LEVELS = 6;
-/** The cost of naming an element by its position, on the scale of `sharedNames`. */
-const POSITION = 6;
-/** A selector that finds several parts of an item is right only while they keep their order. */
-const LOOSENESS = 3.5;
-
-/** One item's elements, as the page's own. */
-interface Member {
-  roots: Element[];
-  elements: Element[];
-}
-
-interface Option {
-  css: string;
-  cost: number;
-}
 
 export interface Click {
   document: Document;
@@ -41,24 +21,7 @@ export function fieldSelector({ document, element, name, members: spans }: Click
   });
   const own = clicked && members.find(({ elements }) => elements.includes(clicked));
   const target = own && meantBy(clicked, name, own);
-  if (!own || !target) return undefined;
-
-  const peers = members.slice(0, MOST_PEERS);
-  const isAlike = likenessTo(target, own, peers);
-  const reach = (css: string) => {
-    const found = peers.flatMap((peer) => {
-      const match = firstMatch(css, peer);
-      return match ? [isAlike(match, peer)] : [];
-    });
-    // Finding nothing in an item leaves its field to inference, which is better than finding the wrong thing.
-    return found.reduce((sum, isRight) => sum + (isRight ? 1 : -1), 0);
-  };
-  const isLoose = (css: string) =>
-    [own, ...peers].some(({ roots, elements }) => elements.filter(compileSelector(css, roots)).length > 1);
-  return optionsFor(target, own)
-    .filter(({ css }) => firstMatch(css, own) === target)
-    .map(({ css, cost }) => ({ css, cost: cost + (isLoose(css) ? LOOSENESS : 0), reach: reach(css) }))
-    .sort((a, b) => b.reach - a.reach || a.cost - b.cost)[0]?.css;
+  return own && target && partSelector(target, own, members);
 }
 
 /** A click lands on the innermost element, which may be one bold word of a title. */
@@ -72,59 +35,4 @@ function meantBy(clicked: Element, name: string, { elements }: Member): Element 
   const isEmphasis = /^(?:b|i|em|strong|mark|code|u)$/.test(clicked.name);
   const whole = isEmphasis && name === "title" ? around(/^(?:a|h\d)$/) : undefined;
   return whole ?? (name === "description" ? around(/^p$/) : undefined) ?? clicked;
-}
-
-function firstMatch(css: string, { roots, elements }: Member): Element | undefined {
-  return elements.find(compileSelector(css, roots));
-}
-
-/** The element and those around it, up to its item's root. */
-function pathOf(element: Element, member: Member): Element[] {
-  const { parent } = element;
-  return member.roots.includes(element) || !parent || !isTag(parent) ? [element] : [element, ...pathOf(parent, member)];
-}
-
-/** A part is known by a name that other items use too, or else by the tags around it. */
-function likenessTo(target: Element, own: Member, peers: Member[]): (element: Element, member: Member) => boolean {
-  const shared = sharedNames([target]).find(
-    ({ css, telling }) => telling && peers.some((peer) => peer !== own && firstMatch(css, peer)),
-  );
-  if (shared) return (element) => compileSelector(shared.css, [])(element);
-  // Its parent counts too, unless that is the item's root.
-  const depth = pathOf(target, own).length > 2 ? 2 : 1;
-  const shape = (element: Element, member: Member) =>
-    pathOf(element, member)
-      .slice(0, depth)
-      .map(({ name }) => name.replace(/^h\d$/, "h"))
-      .join(" ");
-  return (element, member) => shape(element, member) === shape(target, own);
-}
-
-function optionsFor(target: Element, own: Member): Option[] {
-  const [, ...ancestors] = pathOf(target, own);
-  const subjects = stepsTo(target, own);
-  const options = [...subjects];
-  for (const [height, ancestor] of ancestors.slice(0, LEVELS).entries()) {
-    for (const outer of stepsTo(ancestor, own))
-      for (const { css, cost } of subjects) {
-        options.push({ css: `${outer.css} ${css}`, cost: outer.cost + cost + height / 4 });
-        if (height === 0) options.push({ css: `${outer.css} > ${css}`, cost: outer.cost + cost + 0.1 });
-      }
-  }
-  const steps = pathOf(target, own).map((each) => stepsTo(each, own).at(-1)?.css);
-  return [...options, { css: steps.reverse().join(" > "), cost: 100 }];
-}
-
-/** The ways to name one element, of which the last is by its position. */
-function stepsTo(element: Element, { roots }: Member): Option[] {
-  const names = sharedNames([element]).slice(0, 4);
-  const tag = tagOf(element);
-  if (roots.includes(element)) {
-    // A root's place among its siblings differs from item to item, but its place in the item does not.
-    const before = roots.slice(0, roots.indexOf(element));
-    return [...names, { css: `${before.map(() => ":scope + ").join("")}:scope`, cost: POSITION }];
-  }
-  const twins = element.parent ? childElements(element.parent).filter(({ name }) => name === element.name) : [];
-  const last = twins.length > 1 && twins.at(-1) === element ? [{ css: `${tag}:last-of-type`, cost: POSITION + 1 }] : [];
-  return [...names, ...last, { css: `${tag}:nth-of-type(${twins.indexOf(element) + 1})`, cost: POSITION }];
 }

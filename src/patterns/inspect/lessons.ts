@@ -1,6 +1,6 @@
 /** What `add` learns from the titles that it is given. */
-import { chooseList, lookOf } from "../../auto/lists/choice.ts";
-import { structureHolding } from "../../auto/lists/index.ts";
+import { chooseList } from "../../auto/lists/choice.ts";
+import { lookOf, writeLook } from "../../auto/lists/look.ts";
 import { storiesOf } from "../../auto/stories/index.ts";
 import { openIssue } from "../../mail/issue.ts";
 import type { Document, Example, Mail } from "../../model/index.ts";
@@ -16,8 +16,8 @@ export function learnPage(document: Document, titles: Titles) {
   const page = openPage(document, false);
   const region = regionOf(wholeOf(page), document);
   const examples = titles.examples.map((title): Example => {
-    const list = structureHolding(region, title);
-    return { title, look: list && lookOf(list) };
+    const look = lookOf(title, region);
+    return { title, look: look && writeLook(look) };
   });
   const nots = titles.nots.map((title) => ({ title }));
   const lessons = { examples, nots, remembered: [], known: [], isAlone: true };
