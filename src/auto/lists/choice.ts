@@ -1,7 +1,7 @@
 /** The rows that `auto` takes from a page: those of the list that it knows or was shown, less what is no item. */
 import { compileSelector, select, withSiblingsUntilNext } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
-import { type Element, elementsIn, isTag } from "../../html/tree.ts";
+import { type ChildNode, type Element, elementsIn, firstElement, isTag, isText } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
 import type { Example, KnownItem, RememberedList, Structure } from "../../model/index.ts";
 import { gist } from "./examples.ts";
@@ -108,6 +108,7 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots, known, 
 
   const dropped = new Set(advertsAmong(all, region.base));
   for (const member of dropped) notes.push(`left out as an advert: ${textOf(member).slice(0, 60)}`);
+  if (!all.every(isBlank)) for (const member of all.filter(isBlank)) dropped.add(member);
   const looks = { ...choice.list.nots };
   const heads = (some: readonly Member[]) => some.flatMap(([head]) => (head && isTag(head) ? head : []));
   const texts = nots.length > 0 ? all.map((member) => gist(textOf(member))) : [];
@@ -134,6 +135,16 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots, known, 
   }
   const list = { ...choice.list, passed, nots: nots.length > 0 ? looks : undefined };
   return { ...choice, members: all.filter((member) => !dropped.has(member)), list, notes, unseen };
+}
+
+/** An empty link, such as an editor leaves behind, shows nothing to click on. */
+function isBlank(member: Member): boolean {
+  const shows = ({ name, attribs, children }: Element) =>
+    /^(?:img|picture|svg|video|audio|iframe)$/.test(name) ||
+    Object.keys(attribs).some((key) => /^(?:style|title|aria-label|data-)/.test(key)) ||
+    children.some(hasText);
+  const hasText = (node: ChildNode) => isText(node) && node.data.trim() !== "";
+  return !member.some(hasText) && !firstElement(member, shows);
 }
 
 function inPageOrder(nodes: readonly unknown[], { root }: Region): Member[] {
