@@ -1,11 +1,11 @@
 /** What a page puts into a row for its visitors to click or to find their way by. It says nothing of the item. */
 import { Hint } from "../auto/fields/hints.ts";
 import { CALL_TO_ACTION, COMMENTS, IMPERATIVE, READ_MORE } from "../auto/fields/labels.ts";
-import { isInProse, type Part, type Piece, type Range, textIn } from "../auto/fields/outline.ts";
+import { holds, isInProse, type Part, type Piece, type Range, textIn } from "../auto/fields/outline.ts";
 import { ACTION, LISTING } from "../layout/targets.ts";
 import { LONGEST_LABEL, MOST_ITEMS, type Row, urlOf } from "./rows.ts";
 
-const KINDS = [isButton, isCall, isInMenu, isSwitchedOff, isInPager, isOrdinal, isNewBadge];
+const KINDS = [isButton, isCall, isStatistic, isInMenu, isSwitchedOff, isInPager, isOrdinal, isNewBadge];
 
 export function furnitureOf(row: Row): Range[] {
   const { outline } = row;
@@ -20,10 +20,28 @@ export function furnitureOf(row: Row): Range[] {
 }
 
 const FIGURES = /[\d\p{Sc}]/u;
-const DISCUSSION = /comment|dis[ck]uss|thread|forum|topic/i;
+const DISCUSSION = /comment|dis[ck]uss|thread|forums?(?![a-z])|topic/i;
 const FILE = /\bpdf\b|\.(?:docx?|xlsx?|epub|zip|gz|mp[34]|torrent)\b|^magnet:/i;
 
-function isButton(piece: Piece, { link, within }: Part, { fields, base, repetition }: Row): boolean {
+/** Whether a link leads to a discussion, a file or a category, which a reader may want whatever it is called. */
+export function isReference(text: string, url: string | undefined, row: Row): boolean {
+  return url !== undefined && (LISTING.test(url) || leadsToMore(text, url, row));
+}
+
+function leadsToMore(text: string, url: string, { fields: { link: own = "" } }: Row): boolean {
+  if (url !== own && COMMENTS.test(text)) return true;
+  if (url.split("#")[0] === own.split("#")[0]) return false;
+  return FILE.test(url) || (DISCUSSION.test(`${url} ${text}`) && !DISCUSSION.test(own));
+}
+
+const STATED = /price|cost|location|venue|place|city|address|status|stock|availab|sold|compan|employer|brand|author/i;
+
+/** Whether the markup calls it a fact of the item, which it is even on a day when all items agree. */
+export const isStated = (part: Part) => boxOf(part, STATED) !== undefined;
+
+function isButton(piece: Piece, part: Part, row: Row): boolean {
+  const { link, within } = part;
+  const { fields, base, repetition } = row;
   const { title = "", link: own = "" } = fields;
   // Screen readers are told "Read more about" and the title.
   const isAboutTitle = title.length > 12 && piece.text.length > title.length && piece.text.includes(title);
@@ -33,19 +51,56 @@ function isButton(piece: Piece, { link, within }: Part, { fields, base, repetiti
   if (within & Hint.unseen) return !hasFigures;
   const isRepeated = repetition(piece) >= MOST_ITEMS;
   const isStyled = (within & Hint.button) > 0;
+  if (!hasFigures && isScripted(part, piece, row)) return true;
   if (!link) return isStyled && !hasFigures && (isRepeated || READ_MORE.test(text));
 
   const url = urlOf(link, base);
   if (!url) return !hasFigures && (isRepeated || isStyled);
   const isOwn = url.split("#")[0] === own.split("#")[0];
-  if (url !== own && COMMENTS.test(text)) return false;
-  if (!isOwn && (FILE.test(url) || (DISCUSSION.test(`${url} ${text}`) && !DISCUSSION.test(own)))) return false;
+  if (leadsToMore(text, url, row)) return false;
   if (READ_MORE.test(text) && (isOwn || isRepeated)) return true;
   // Such as "12 reviews", which leads to a part of the item's page.
   if (hasFigures) return isOwn && url !== own && /^\(?\d+ \p{L}+\)?$/u.test(text);
   // In a card that is all one link, what the items repeat may be any label.
   if (link.to - link.from > 2) return isRepeated && isStyled;
   return (isOwn && isStyled) || (isRepeated && (isStyled || repetition(piece, url) < MOST_ITEMS / 2));
+}
+
+/** An anchor that only a script gives a use. Right after a figure, it may be its unit. */
+function isScripted(inner: Part, piece: Piece, { outline, base, repetition }: Row): boolean {
+  const { line } = piece;
+  let part: Part | undefined = inner;
+  while (part && part.element.name !== "a") part = part.parent;
+  if (!part || part.from < line.from || part.to > line.to || repetition(piece) < 1) return false;
+  const { href, name, id } = part.element.attribs;
+  // A place on the page that all rows lead to is no place.
+  if (href)
+    return href[0] === "#" && repetition(piece, urlOf(part, base)) === 1 && part.to - part.from === line.to - line.from;
+  const before = part.from > line.from ? (outline.pieces[part.from - 1]?.text ?? "") : "";
+  return !name && !id && !FIGURES.test(before.slice(-1) + textIn(outline, part));
+}
+
+const BOARD = /(?<![a-z])(?:forums?|(?:show|view)?threads?|(?:view|show)?topic|discussion)(?![a-z])/i;
+const TALLY =
+  /(?:^|[\s_-]|forum|thread|topic|post)(?:stat(?:istic)?s|views|replies|(?:view|reply|post)s?[_-]?count)(?:_\d)?(?:\s|$)/i;
+/** Elsewhere the "stats" of a house or a player are what the item is about. */
+const TALLY_OF_A_POST = /(?:forum|thread|topic|post|discussion)[_-]*stat(?:istic)?s(?![a-z])/i;
+const NUMBER = /^\d[\d.,\s]*[km]?$/i;
+
+/** A forum's counts. Its classes are English where its words are not, and its replies and views fill a cell each. */
+function isStatistic(piece: Piece, part: Part, { outline, fields, base, repetition }: Row): boolean {
+  const { text } = piece;
+  if (text.length > LONGEST_LABEL || !(/\d/.test(text) || repetition(piece) >= MOST_ITEMS)) return false;
+  const isBoard = BOARD.test(fields.link ?? "");
+  const url = urlOf(part.link, base);
+  if (part.within & Hint.date || (!isBoard && url && url !== fields.link)) return false;
+  const box = boxOf(part, isBoard ? TALLY : TALLY_OF_A_POST);
+  const all = box ? textIn(outline, box) : "";
+  if (all.length <= 2 * LONGEST_LABEL && /\d/.test(all) && !/\p{Sc}/u.test(all)) return !isStated(part);
+  if (!isBoard || !NUMBER.test(text) || isStated(part)) return false;
+  const cells = outline.parts.filter((cell) => cell.element.name === "td" && NUMBER.test(textIn(outline, cell)));
+  const cell = cells.find((each) => holds(each, part));
+  return cell !== undefined && cells.some((other) => other.from === cell.to || other.to === cell.from);
 }
 
 /** "Book now", but not the "Book" of a catalogue: a verb that may be a noun needs a button, or a link that acts. */

@@ -2,15 +2,21 @@
 import { Hint } from "../auto/fields/hints.ts";
 import { COMMENTS } from "../auto/fields/labels.ts";
 import { isInProse, lengthOf, type Outline, type Piece, type Range, textIn } from "../auto/fields/outline.ts";
+import { sharing } from "../auto/fields/vote.ts";
 import { weekdayNamed } from "../dates/names.ts";
+import { closest, type Element } from "../html/tree.ts";
 import { countersIn, markedCounters, withoutCounters } from "./counters.ts";
+import { isVerbatim } from "./describe.ts";
 import { furnitureOf } from "./furniture.ts";
 import { LONGEST_LABEL, type Member, MOST_ITEMS, type Row, rowsOf, urlOf } from "./rows.ts";
+import { castLines, type Line } from "./template.ts";
 
 /** For each character of `text`, why it goes, if it does. Each piece stands at `startOf`, with a line break after it. */
 export interface Omissions {
   text: string;
   reasons: Uint8Array;
+  /** The lines that stay. */
+  lines: Line[];
 }
 
 const Reason = { title: 1, byline: 2, counter: 3, furniture: 4, leftover: 5 } as const;
@@ -19,18 +25,61 @@ export const startOf = ({ pieces }: Outline, index: number) => (pieces[index]?.o
 
 type Draft = Row & Omissions;
 
-export function omissionsOf(members: readonly Member[]): Omissions[] {
-  return rowsOf(members).map((row) => {
+export function omissionsOf(members: readonly Member[], hidden: readonly ReadonlySet<Element>[]): Omissions[] {
+  const leads = members.map((member) =>
+    [member.date, member.fields.author].flatMap((phrase) => leadOf(member, phrase)),
+  );
+  const sharedLead = sharing(leads, ({ words }) => words);
+  const drafts = rowsOf(members).map((row, index) => {
     const text = row.outline.pieces.map((piece) => piece.text).join("\n");
-    const draft = { ...row, text, reasons: new Uint8Array(text.length) };
+    const draft: Draft = { ...row, text, reasons: new Uint8Array(text.length), lines: [] };
     omitTitle(draft);
+    for (const { words, phrase } of leads[index] ?? [])
+      if (members.length > 2 && sharedLead(words) === 1) omitPhrase(draft, words + phrase, Reason.byline);
     omitDate(draft);
     for (const name of row.fields.author?.split(", ", 10) ?? []) omitPhrase(draft, name, Reason.byline);
     omitCounters(draft);
     for (const range of furnitureOf(row)) omitPieces(draft, range, Reason.furniture);
     omitLeftovers(draft);
+    draft.lines = linesOf(draft, hidden[index]);
     return draft;
   });
+  castLines(drafts);
+  for (const draft of drafts)
+    draft.lines = draft.lines.filter((line) => {
+      const isMarks = !NO_MARKS.test(line.text) && line.text.length < 4 && !isVerbatim(line.first.node);
+      const goes = isMarks || line.role === "echo" || line.role === "template";
+      if (goes) omitPieces(draft, line, Reason.furniture);
+      return !goes;
+    });
+  return drafts;
+}
+
+/** The few words from the start of a text up to a date or a name that ends it. If all rows have them, they are its label. */
+function leadOf({ outline }: Member, phrase: string | undefined): { words: string; phrase: string }[] {
+  const text = (phrase && outline.pieces.find((piece) => piece.text.includes(phrase))?.text) || "";
+  const at = text.indexOf(phrase ?? "");
+  const words = text.slice(0, at);
+  const isLead = words.length <= 30 && /^\D*\p{L}[:：]? ?$/u.test(words) && text[at + (phrase?.length ?? 0)] !== ".";
+  return phrase && isLead ? [{ words, phrase }] : [];
+}
+
+/** What a reader would be shown of each line so far. */
+function linesOf({ outline, reasons }: Draft, hidden?: ReadonlySet<Element>): Line[] {
+  const lines: Line[] = [];
+  outline.pieces.forEach((piece, at) => {
+    if (piece.part && hidden?.has(piece.part.element)) return;
+    const start = startOf(outline, at);
+    const isWhole = !reasons.subarray(start, start + piece.text.length).some(Boolean);
+    const kept = isWhole
+      ? piece.text
+      : piece.text.replace(/./gs, (sign, offset) => (reasons[start + offset] ? "" : sign)).trim();
+    if (!kept || closest(piece.node, ({ name }) => name === "button")) return;
+    const last = lines.at(-1);
+    if (last?.first.line === piece.line) Object.assign(last, { to: at + 1, text: `${last.text} ${kept}` });
+    else lines.push({ from: at, to: at + 1, text: kept, first: piece });
+  });
+  return lines;
 }
 
 function omitPieces({ outline, reasons }: Draft, { from, to }: Range, reason: number): void {
@@ -94,6 +143,8 @@ function omitDate(draft: Draft): void {
   const at = Math.max(0, flat.indexOf(date));
   const [lead] = /\p{L}+[.,\s]{1,3}$/u.exec(flat.slice(Math.max(0, at - 16), at)) ?? [];
   if (isWeekday(lead)) omitPhrase(draft, lead + date, Reason.byline);
+  const [tail = "", day] = /^ ?[(（](\p{L}+)\.?[)）]/u.exec(flat.slice(at + date.length, at + date.length + 16)) ?? [];
+  if (isWeekday(day)) omitPhrase(draft, date + tail, Reason.byline);
   omitPhrase(draft, date, Reason.byline);
   for (const part of outline.parts) {
     const isShort = part.to > part.from && lengthOf(outline, part) <= LONGEST_LABEL;

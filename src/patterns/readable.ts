@@ -5,11 +5,12 @@ import { sharing } from "../auto/fields/vote.ts";
 import { escapeText } from "../html/escape.ts";
 import { imageSource } from "../html/images.ts";
 import { LEFT_OUT } from "../html/styles.ts";
-import { type ChildNode, closest, type Element, names } from "../html/tree.ts";
+import { type ChildNode, closest, type Element } from "../html/tree.ts";
 import { absolute, targetOf } from "../layout/targets.ts";
-import { describe } from "./describe.ts";
+import { describe, isVerbatim } from "./describe.ts";
 import { type Omissions, omissionsOf, startOf } from "./omissions.ts";
 import { LONGEST_LABEL, type Member } from "./rows.ts";
+import { openedBlocks } from "./stacks.ts";
 
 /**
  * What is left out is collapsed, not deleted. Cleaning drops it on the way out, while rules, scripts and `changes`
@@ -25,13 +26,14 @@ export function readableDescriptions(
   members: readonly Member[],
   isHiddenBySheet: (element: Element) => boolean,
 ): string[] {
-  const omissions = omissionsOf(members);
+  const allHidden = members.map(({ outline }) => hiddenIn(outline, isHiddenBySheet));
+  const omissions = omissionsOf(members, allHidden);
   const pictures = members.map(picturesOf);
   const shared = sharing(pictures, ({ url }) => url);
   return members.map(({ outline, fields, base }, index) => {
     const written = rewrittenText(outline, omissions[index] as Omissions);
     const isTeaser = lengthOf(outline, { from: 0, to: outline.pieces.length }) <= LONGEST_TEASER;
-    const hidden = hiddenIn(outline, isHiddenBySheet);
+    const hidden = allHidden[index] as Set<Element>;
     const seen = new Set<string>();
     let lead = "";
     for (const { part, url } of pictures[index] ?? []) {
@@ -44,9 +46,11 @@ export function readableDescriptions(
       if (leads || ((isOrnament || seen.has(url)) && !isInText(outline, part))) written.set(part.element, "");
       seen.add(url);
     }
+    const isShown = ({ element }: Part) => written.get(element) !== "" && !hidden.has(element);
+    const opened = openedBlocks(outline, isTeaser ? (omissions[index] as Omissions).lines : [], isShown);
     for (const { element } of tagsBeforeTags(outline, omissions[index] as Omissions))
-      written.set(element, `${describe([element], base, written, hidden)},`);
-    return lead + describe(outline.nodes, base, written, hidden);
+      if (!opened.has(element)) written.set(element, `${describe([element], base, written, hidden, opened)},`);
+    return lead + describe(outline.nodes, base, written, hidden, opened);
   });
 }
 
@@ -82,7 +86,7 @@ function tagsBeforeTags(outline: Outline, { reasons }: Omissions): Part[] {
     const text = textIn(outline, part);
     if (text.length > LONGEST_LABEL || reasons[startOf(outline, from)] || !/^#?\p{L}.*(?<![,;:|/·])$/u.test(text))
       return false;
-    if (closest(element, ({ name }) => VERBATIM.has(name))) return false;
+    if (isVerbatim(element)) return false;
     const isChip = CHIP.test(`${element.attribs.class} ${element.attribs.rel}`);
     return (
       isChip ||
@@ -102,8 +106,6 @@ function tagsBeforeTags(outline: Outline, { reasons }: Omissions): Part[] {
   });
 }
 
-const VERBATIM = names("pre code kbd samp");
-
 /** The HTML of each text that loses words, or needs a space before it. */
 function rewrittenText(outline: Outline, { text, reasons }: Omissions): Map<ChildNode, string> {
   const written = new Map<ChildNode, string>();
@@ -112,7 +114,7 @@ function rewrittenText(outline: Outline, { text, reasons }: Omissions): Map<Chil
     const end = start + piece.text.length;
     const isGlued = isGluedTo(outline.pieces[index - 1], piece, index);
     if (!isGlued && !reasons.subarray(start, end).some(Boolean)) return;
-    if (closest(piece.node, ({ name }) => name === "pre" || (isGlued && VERBATIM.has(name)))) return;
+    if (closest(piece.node, ({ name }) => name === "pre") || (isGlued && isVerbatim(piece.node))) return;
     let html = isGlued || /^\s/.test(piece.node.data) ? " " : "";
     for (let from = start, to = start; from < end; from = to) {
       while (to < end && !reasons[to] === !reasons[from]) to++;
