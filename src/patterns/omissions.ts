@@ -4,7 +4,7 @@ import { COMMENTS } from "../auto/fields/labels.ts";
 import { isInProse, lengthOf, type Outline, type Piece, type Range, textIn } from "../auto/fields/outline.ts";
 import { sharing } from "../auto/fields/vote.ts";
 import { weekdayNamed } from "../dates/names.ts";
-import { closest, type Element } from "../html/tree.ts";
+import { closest, type Element, isTag } from "../html/tree.ts";
 import { countersIn, markedCounters, withoutCounters } from "./counters.ts";
 import { isVerbatim } from "./describe.ts";
 import { furnitureOf } from "./furniture.ts";
@@ -256,7 +256,7 @@ function omitLeftovers(draft: Draft): void {
 function isIdleLabel({ outline, reasons, repetition }: Draft, index: number): boolean {
   const [piece, after] = outline.pieces.slice(index, index + 2) as [Piece, Piece?];
   if (piece.text.length > LONGEST_LABEL || reasons[startOf(outline, index)]) return false;
-  const next = after ? reasons[startOf(outline, index + 1)] : Reason.leftover;
+  const next = after && !awaitsValue(piece) ? reasons[startOf(outline, index + 1)] : Reason.leftover;
   if (!next || next === Reason.title) return false;
   if (/[:：]$/.test(piece.text)) return repetition(piece) > 0;
   if (repetition(piece) < MOST_ITEMS) return false;
@@ -265,6 +265,12 @@ function isIdleLabel({ outline, reasons, repetition }: Draft, index: number): bo
     return !piece.part?.link && /^[\d.,]+k?$/i.test(after?.text ?? "") && !withoutCounters(piece.text);
   const isInline = piece.line.to > index + 1 && (piece.part?.to ?? Number.POSITIVE_INFINITY) > index + 1;
   return isInline && next === Reason.byline && WORD.test(piece.text.slice(-1));
+}
+
+/** Whether its box ends with an empty place for a script to fill. The next line is then not its value. */
+function awaitsValue({ node: { next }, text, part, line }: Piece): boolean {
+  const isEmpty = next && isTag(next) && next.name === "span" && next.children.length === 0;
+  return Boolean(isEmpty) && /[:：]$/.test(text) && part?.to === line.to && line.to - line.from === 1;
 }
 
 /** Of the marks beside an omission, only those stay that part two things that stay. */

@@ -47,7 +47,9 @@ export function readableDescriptions(
       seen.add(url);
     }
     const isShown = ({ element }: Part) => written.get(element) !== "" && !hidden.has(element);
-    const opened = openedBlocks(outline, isTeaser ? (omissions[index] as Omissions).lines : [], isShown);
+    // An item that stands alone may be a writer's own text, whose lines are meant.
+    const isCard = isTeaser && members.length > 1;
+    const opened = openedBlocks(outline, isCard ? (omissions[index] as Omissions).lines : [], isShown);
     for (const { element } of tagsBeforeTags(outline, omissions[index] as Omissions))
       if (!opened.has(element)) written.set(element, `${describe([element], base, written, hidden, opened)},`);
     return lead + describe(outline.nodes, base, written, hidden, opened);

@@ -1,4 +1,5 @@
 /** What the lines of a row are, by the evidence of the other rows, so that it holds in any language. */
+import { Hint } from "../auto/fields/hints.ts";
 import { isWordy, type Outline, type Part, type Piece, type Range } from "../auto/fields/outline.ts";
 import type { Slot } from "../auto/fields/slots.ts";
 import { sharing } from "../auto/fields/vote.ts";
@@ -18,7 +19,7 @@ export interface Line extends Range {
 /** Fewer rows may agree by chance. */
 const LEAST_ROWS = 5;
 const LONGEST_VALUE = 80;
-const SENTENCE = /(?:\S+ ){3}.*[.!?…]$|[。！？]$/u;
+const SENTENCE = / .*[.!?…؟।]$|[。！？]$/u;
 const COLON = /[:：]$/;
 const TABULAR = names("tr dl");
 
@@ -60,7 +61,9 @@ export function castLines(rows: readonly (Row & { lines: Line[] })[]): void {
       return (COLON.test(text) ? shared(text) > 0 : isPair && isFixed) ? "label" : undefined;
     }
     const mayLabel = COLON.test(text) || /^\P{L}*\d/u.test(after.text) || TABULAR.has(box?.element.name ?? "");
-    return isTemplate && !endsFigure && !mayLabel ? "template" : undefined;
+    // Without "Fixed", its entries would stand under "Added".
+    const heads = (part.within & (Hint.heading | Hint.bold)) > 0 && !isInAll(after);
+    return isTemplate && !endsFigure && !mayLabel && !heads ? "template" : undefined;
   };
   for (const row of rows) for (const [index, line] of row.lines.entries()) line.role = roleOf(row, row.lines, index);
 }

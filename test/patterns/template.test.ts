@@ -52,6 +52,7 @@ describe("what every row says", () => {
     ["a unit", "<div><p>£{n}0</p><p>kwa mwezi</p></div>", "kwa mwezi"],
     ["a unit that opens a panel", "<p>£{n}0<a>/mwezi</a></p>", "/mwezi"],
     ["the label of a figure", "<div><p>Vyumba</p><p>2</p></div>", "Vyumba"],
+    ["a heading over its own text", `<h3>Imerekebishwa</h3><p>${"Neno {n} ".repeat(20)}</p>`, "Imerekebishwa"],
     ["the value of a label", "<p>Mahali:</p><p>Mombasa</p>", "Mombasa"],
   ])("stays if it is %s", async (_, rest, words) => {
     expect(await described(HEADING + PROSE + rest)).toContain(words);
@@ -113,6 +114,7 @@ describe("a card's small boxes", () => {
       "<div><div>\n<b>Mji </b>\n</div><div>TOWN</div></div><div><div>Vyumba</div><div>{n}</div></div>",
       "<p><b>Mji</b>: Leeds</p><p>Vyumba: 1</p>",
     ],
+    ["a label whose value never came", "<p>Fundi: <span></span></p><p>£{n}</p>", "<p>£1</p>"],
     ["a heading over nothing", "<h4>£{n}0</h4>", "<p>£10</p>"],
   ])("are set as text: %s", async (_, rest, description) => {
     expect(await described(HEADING + PROSE + rest)).toBe(SAID + description);
