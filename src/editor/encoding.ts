@@ -1,4 +1,5 @@
 import { decodeBuffer } from "encoding-sniffer";
+import { tally } from "../base/tally.ts";
 import { declaredEncoding, decodeTable } from "../definition/folder.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -26,15 +27,14 @@ export function encodeLike(before: Buffer, edited: string): Buffer {
 /** A line that was there keeps its own end, and a new one gets the usual one. */
 function withLineEndsOf(before: string, text: string): string {
   const ends = new Map<string, string[]>();
-  const tally = new Map<string, number>();
   const parts = before.split(/(\r\n?|\n)/);
   for (let index = parts.length - 3; index >= 0; index -= 2) {
     const [line = "", end = ""] = parts.slice(index, index + 2);
     if (!ends.has(line)) ends.set(line, []);
     ends.get(line)?.push(end);
-    tally.set(end, (tally.get(end) ?? 0) + 1);
   }
-  const usual = [...tally].sort(([, a], [, b]) => b - a)[0]?.[0] ?? "\n";
+  const usual =
+    [...tally(parts.filter((_, index) => index % 2).reverse())].sort(([, a], [, b]) => b - a)[0]?.[0] ?? "\n";
   const lines = text.split("\n");
   const last = lines.pop();
   return lines.map((line) => line + (ends.get(line)?.pop() ?? usual)).join("") + last;
