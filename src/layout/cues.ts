@@ -68,17 +68,3 @@ const PRICE =
 export function looksPriced(text: string): boolean {
   return PRICE.test(text);
 }
-
-const INDEX_LINK =
-  /\/(?:tags?|tagged|categor(?:y|ies|ia|ie)|kategorie|labels?|authors?|users?|members?|profile|page)\/[^/]+\/?$|\/(?:19|20)\d\d(?:\/\d\d?)?\/?$|[?&](?:tag|cat|author|paged?)=[^&]*$/i;
-
-/** Whether the address is that of another listing (a tag, an author, a month) rather than of an item. */
-export function leadsToIndex(href: string): boolean {
-  return INDEX_LINK.test(href);
-}
-
-const SECOND_PAGE = /(?:page[dn]?|pg|\bp|seite|pagina|index|list)[=/_-]?[23](?!\d)|[?&](?:start|offset|skip)=[1-9]/i;
-
-export function leadsToNextPage({ attribs: { rel, href = "" } }: Element): boolean {
-  return rel === "next" || SECOND_PAGE.test(href);
-}

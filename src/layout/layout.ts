@@ -17,7 +17,7 @@ import {
 import { resolveUrl } from "../html/url.ts";
 import type { Box } from "../model/index.ts";
 import { isHeading, isMain, isMarginByName, isMarginByRole, looksPriced } from "./cues.ts";
-import { targetOf } from "./targets.ts";
+import { hrefOf, pageOf, targetOf } from "./targets.ts";
 
 /** What is laid out. */
 export interface Region {
@@ -82,7 +82,6 @@ export interface Layout {
   title?: Block;
 }
 
-const NO_PAGE = /^(?:javascript:|mailto:|tel:|#!$)/i;
 const INLINE = names("em strong b i code sup");
 /** A link after this much text is part of a sentence; after less, it may follow a date or a label. */
 const PROSE_LEAD = 30;
@@ -97,13 +96,12 @@ export function layoutOf(region: Region): Layout {
   const scripts: Element[] = [];
 
   function visit(element: Element, parent: Block | undefined, inHeading: boolean, textBefore: number): Block {
-    const { name, attribs } = element;
+    const { name } = element;
     const block = newBlock(element, parent, blocks.length, links.length);
     blocks.push(block);
     if (isHeading(element)) block.heading = block;
-    const href = name === "a" ? (attribs.href ?? "").trim().replace(/#$/, "") : "";
-    const isLink = !!href && !NO_PAGE.test(href);
-    if (isLink) {
+    const href = hrefOf(element);
+    if (href) {
       const inProse = textBefore > PROSE_LEAD && !inHeading;
       links.push({ block, href, local: isLocal(href, region), inHeading, inProse });
     }
@@ -122,7 +120,7 @@ export function layoutOf(region: Region): Layout {
       }
     }
     if (!block.text) block.heading = undefined;
-    if (isLink) block.linkText = block.text;
+    if (href) block.linkText = block.text;
     else if (block.text && links.length - block.firstLink <= MOST_INNER_LINKS) addScriptedLink(block, inHeading);
     block.end = blocks.length;
     block.endLink = links.length;
@@ -144,10 +142,9 @@ export function layoutOf(region: Region): Layout {
   return page;
 }
 
-/** After `#/` or `#!` comes a route of a single-page site, which is a page of its own. */
 function isLocal(href: string, { base, url }: Region): boolean {
-  const at = href.search(/#(?![/!])/);
-  return at === 0 || (at > 0 && !!url && resolveUrl(href.slice(0, at), base ?? url) === url);
+  const page = pageOf(href);
+  return page !== href && (!page || (!!url && resolveUrl(page, base ?? url) === url));
 }
 
 /** One that is a link names the site, or an item. */

@@ -1,4 +1,4 @@
-import { ACTION, absolute, LISTING, PROFILE, SECTION, targetOf } from "../../layout/targets.ts";
+import { absolute, leadsAside, pageOf, SECTION, siteOf, targetOf } from "../../layout/targets.ts";
 import { scoreOf, type Weights } from "../ranker.ts";
 import { Hint } from "./hints.ts";
 import { COMMENTS, READ_MORE } from "./labels.ts";
@@ -81,7 +81,7 @@ export function inferLinks(
   const site = siteOf(url ?? base ?? "");
   const all = outlines.map((outline) => linksIn(outline, base, site));
   const shared = sharing(all, (link) => link.url);
-  const ownPage = url && withoutFragment(absolute(url, undefined));
+  const ownPage = url && pageOf(absolute(url, undefined));
 
   outlines.forEach((outline, member) => {
     const links = all[member] ?? [];
@@ -94,7 +94,7 @@ export function inferLinks(
       const mentions =
         1 + witnesses.reduce((count, other) => count + Number(other !== link && other.page === link.page), 0);
       const hints = link.part.within | hintsInside(link.part, outline);
-      const isAside = leadsAside(link);
+      const isAside = leadsAside(link.url);
       const isInARow = areAlike(link, links[position - 1]) || areAlike(link, links[position + 1]);
       link.features = featuresOf({
         outline,
@@ -117,18 +117,13 @@ export function inferLinks(
   });
 }
 
-const siteOf = (url: string) => /^[^/]+\/\/[^/?#]+/.exec(url)?.[0];
-
-const leadsAside = ({ url }: Link) =>
-  (PROFILE.test(url) || LISTING.test(url) || ACTION.test(url)) && !/\.(?:pdf|docx?)$/i.test(url);
-
 /** A phrase on a line of its own, which leads to a page of this site that has a number or a long name. */
 function isArticle(link: Link, outline: Outline): boolean {
   const { part, isLocal, page } = link;
   const line = outline.pieces[part.from]?.line;
   if (!isLocal || !line || !holds(part, line) || weightOf(outline, part) < 15) return false;
   return (
-    /\d|-\w+-/.test(page.slice(page.indexOf("/", 8))) && !leadsAside(link) && !READ_MORE.test(textIn(outline, part))
+    /\d|-\w+-/.test(page.slice(page.indexOf("/", 8))) && !leadsAside(link.url) && !READ_MORE.test(textIn(outline, part))
   );
 }
 
@@ -147,12 +142,11 @@ function linksIn(outline: Outline, base: string | undefined, site: string | unde
   for (const part of outline.parts) {
     const written = targetOf(part.element);
     if (!written) continue;
-    const url = absolute(written.endsWith("#") ? written.slice(0, -1) : written, base);
+    const url = absolute(written, base);
     const isLocal = !url.includes("//") || (site !== undefined && siteOf(url) === site);
     const isToComments = lengthOf(outline, part) < 24 && COMMENTS.test(textIn(outline, part));
     if (
-      links.push({ part, isLocal, isToComments, slot: part.slot, features: {}, url, page: withoutFragment(url) }) >=
-      MOST_LINKS
+      links.push({ part, isLocal, isToComments, slot: part.slot, features: {}, url, page: pageOf(url) }) >= MOST_LINKS
     )
       break;
   }
@@ -183,12 +177,6 @@ function hintsInside(part: Part, { pieces }: Outline): number {
   return hints;
 }
 
-function withoutFragment(url: string): string {
-  const hash = url.indexOf("#");
-  // "#/item/3" and "#!item" are pages of a scripted site.
-  return hash < 0 || url[hash + 1] === "/" || url[hash + 1] === "!" ? url : url.slice(0, hash);
-}
-
 /**
  * A changelog's entry is its heading's anchor, not the first bug that it mentions. Only an id made from the heading's
  * words will do: one that counts entries would pass to the next new entry, which would then be taken for an old one.
@@ -200,5 +188,5 @@ function headingAnchor(outline: Outline, url: string | undefined): Link | undefi
   const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
   if (letters(id).length < 2 || !letters(textIn(outline, part)).includes(letters(id))) return undefined;
   const anchor = absolute(`#${id}`, url);
-  return { part, slot: part.slot, features: {}, url: anchor, isLocal: true, page: withoutFragment(anchor) };
+  return { part, slot: part.slot, features: {}, url: anchor, isLocal: true, page: pageOf(anchor) };
 }

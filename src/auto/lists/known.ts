@@ -1,10 +1,12 @@
 /** What the items that a page showed last time say of its rows now. None of this needs the page's layout. */
 import { hashOf } from "../../base/hash.ts";
+import { tally } from "../../base/tally.ts";
 import { isHidden } from "../../html/styles.ts";
 import { textOf } from "../../html/text.ts";
 import { type AnyNode, type ChildNode, childElements, closest, type Element, elementsIn } from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
-import { isNamedAdvert, leadsToIndex } from "../../layout/cues.ts";
+import { isNamedAdvert } from "../../layout/cues.ts";
+import { leadsToIndex, siteOf } from "../../layout/targets.ts";
 import type { KnownItem } from "../../model/index.ts";
 import { gist } from "./examples.ts";
 
@@ -25,16 +27,14 @@ function linksIn(nodes: readonly AnyNode[], base: string | undefined) {
     }));
 }
 
-const hostOf = (url: string) => /^\/\/[^/?#]*/.exec(url)?.[0] ?? "";
-
 /** Its host, its first folder and its depth. */
 function formOf(url: string): string {
   const [first = "", ...others] = url
-    .slice(hostOf(url).length)
+    .slice(siteOf(url)?.length)
     .replace(/[?#].*/, "")
     .split("/")
     .filter(Boolean);
-  return `${hostOf(url)} ${others.length > 0 ? first.replace(/\d+/g, "0") : ""} ${others.length}`;
+  return `${siteOf(url)} ${others.length > 0 ? first.replace(/\d+/g, "0") : ""} ${others.length}`;
 }
 
 const formsOf = (known: readonly KnownItem[]) => new Set(known.flatMap(({ link }) => (link ? formOf(link) : [])));
@@ -78,13 +78,12 @@ const SAYS_PAID = new RegExp(PAID, "i");
 
 /** A row is an advert by its markup, by a label of its own, or by saying so first and leading off the list's site. */
 export function advertsAmong(members: readonly Member[], base: string | undefined): Member[] {
-  let hosts: string[] | undefined;
+  let sites: (string | undefined)[] | undefined;
   const leavesSite = (member: Member) => {
-    hosts ??= members.slice(0, 20).map((each) => hostOf(linksIn(each, base)[0]?.url ?? ""));
-    const host = hostOf(linksIn(member, base)[0]?.url ?? "");
-    return hosts.some(
-      (usual) => usual !== host && (hosts?.filter((each) => each === usual).length ?? 0) > (hosts?.length ?? 0) / 2,
-    );
+    const siteOfRow = (row: Member) => siteOf(linksIn(row, base)[0]?.url ?? "");
+    sites ??= members.slice(0, 20).map(siteOfRow);
+    const [own, half] = [siteOfRow(member), sites.length / 2];
+    return [...tally(sites)].some(([site, count]) => site !== own && count > half);
   };
   const adverts = members.filter((member) => {
     const [head] = elementsIn(member.slice(0, 1), (element) => element === member[0]);

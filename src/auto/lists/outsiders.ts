@@ -1,7 +1,8 @@
 /** Finds the cards outside a list that could be more of its items: those built like them, or linked like them. */
-import { leadsToIndex } from "../../layout/cues.ts";
+
 import { areAlike } from "../../layout/kinds.ts";
 import { type Block, holds, type Layout, type Link } from "../../layout/layout.ts";
+import { leadsToIndex } from "../../layout/targets.ts";
 import type { AddressTest } from "./addresses.ts";
 import { isAdvert, type Row, readRows, type Siblings } from "./rows.ts";
 

@@ -4,8 +4,9 @@ import { tally } from "../../base/tally.ts";
 import { looksDated } from "../../dates/looks.ts";
 import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
-import { isNamedAdvert, leadsToIndex } from "../../layout/cues.ts";
+import { isNamedAdvert } from "../../layout/cues.ts";
 import { type Block, type Layout, type Link, lengthOf } from "../../layout/layout.ts";
+import { leadsToIndex } from "../../layout/targets.ts";
 
 /** An element, with the siblings that belong to it where the item has no wrapper. */
 export type Siblings = [Block, ...Block[]];

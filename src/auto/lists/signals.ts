@@ -1,7 +1,8 @@
 /** Weighs a candidate as a subscriber would. Each signal is a factor, 1 where it has nothing to say; its log is a feature. */
 
-import { announcesSelection, isNamedCarousel, leadsToNextPage } from "../../layout/cues.ts";
+import { announcesSelection, isNamedCarousel } from "../../layout/cues.ts";
 import { ancestorsOf, type Block, headingAbove, type Layout } from "../../layout/layout.ts";
+import { leadsToNextPage } from "../../layout/targets.ts";
 import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import type { Candidate } from "./candidates.ts";
 import { alignment, boxAround, screensFilled } from "./geometry.ts";

@@ -1,4 +1,5 @@
 /** Headings divide essays as well as digests. What tells the two apart, given the mail's best split. */
+import { pageOf } from "../../layout/targets.ts";
 import { countWords } from "../../mail/line.ts";
 import { bare } from "../../mail/wording.ts";
 import type { Features } from "../ranker.ts";
@@ -15,7 +16,7 @@ export function digestFeatures({ stories, score, features }: Ranked, study: Stud
   const { passages, subject } = study;
   const { records = 0, announced = 0, ruled = 0 } = features;
   const introduction = passages.slice(0, stories[0]?.start);
-  const pages = new Set(stories.flatMap(({ link, cites }) => (link && !cites ? link.replace(/#.*/, "") : [])));
+  const pages = new Set(stories.flatMap(({ link, cites }) => (link && !cites ? pageOf(link) : [])));
   const namesIssue = ISSUE_NAME.test(subject);
   const isHeadline = ({ title }: Passage) =>
     title?.prominent && countWords(title.text) > 1 && titleKey(subject).includes(titleKey(title.text) || " ");
