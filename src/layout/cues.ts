@@ -31,9 +31,16 @@ export function isMain({ name, attribs }: Element): boolean {
   return name === "main" || attribs.role === "main";
 }
 
-export function isHeading({ name, attribs, parent }: Element): boolean {
-  if (name === "summary") return !!parent && isTag(parent) && isFoldedEntry(parent);
-  return (name.length === 2 && name >= "h1" && name <= "h6") || attribs.role === "heading";
+export const isHeading = (element: Element) => levelOf(element) > 0;
+
+/** Of a heading that has no number in its tag. */
+const USUAL_LEVEL = 3;
+
+/** From 1 for the greatest heading to 6 for the least, or 0 for what is none. */
+export function levelOf({ name, attribs, parent }: Element): number {
+  if (name.length === 2 && name >= "h1" && name <= "h6") return Number(name[1]);
+  const namesEntry = name === "summary" && !!parent && isTag(parent) && isFoldedEntry(parent);
+  return namesEntry || attribs.role === "heading" ? USUAL_LEVEL : 0;
 }
 
 /** With an id it can be linked to, as a row can and a mere fold in a text need not. */
@@ -53,13 +60,6 @@ const FEATURED = /featured|highlight|spotlight|\bhero\b|top[ -]?stor|pinned|edit
 
 export function saysFeatured(words: string): boolean {
   return FEATURED.test(words);
-}
-
-const ADVERT_NAME = /(?:^|[\s_-])(?:ads?|advert\w*|sponsored)(?:$|\s)/i;
-const TOPIC_NAME = /(?:^|\s)(?:tag|category)-\S+/g;
-
-export function isNamedAdvert({ attribs }: Element): boolean {
-  return attribs.class !== undefined && ADVERT_NAME.test(attribs.class.replace(TOPIC_NAME, ""));
 }
 
 const PRICE =

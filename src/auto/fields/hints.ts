@@ -1,5 +1,6 @@
 import { memo } from "../../base/memo.ts";
 import type { Element } from "../../html/tree.ts";
+import { isHeading } from "../../layout/cues.ts";
 
 /** What an element's name, classes and microdata say about its content. They are bits, since most have several. */
 export const Hint = {
@@ -74,7 +75,6 @@ function hintsInWords(name: string): number {
 }
 
 const BY_TAG = new Map<string, number>([
-  ...["h1", "h2", "h3", "h4", "h5", "h6"].map((name) => [name, Hint.heading] as const),
   ...["b", "strong", "dt", "th", "summary", "header"].map((name) => [name, Hint.bold] as const),
   ["time", Hint.date],
   ["relative-time", Hint.date],
@@ -83,10 +83,11 @@ const BY_TAG = new Map<string, number>([
   ["rt", Hint.trimming],
 ]);
 
-export function hintsOf({ name, attribs }: Element): number {
+export function hintsOf(element: Element): number {
+  const { name, attribs } = element;
   let hints = BY_TAG.get(name) ?? 0;
   if (attribs.role === "button") hints |= Hint.button;
-  if (attribs.role === "heading") hints |= Hint.heading;
+  if (isHeading(element)) hints |= Hint.heading;
   if (attribs.itemprop === "alternateName") return hints | Hint.aside;
   for (const list of [attribs.class, attribs.itemprop, attribs.rel, attribs["data-testid"]])
     if (list) hints |= hintsInNames(list);

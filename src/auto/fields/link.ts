@@ -1,8 +1,9 @@
+import { lengthOf as lengthOfText } from "../../layout/layout.ts";
 import { absolute, leadsAside, pageOf, SECTION, siteOf, targetOf } from "../../layout/targets.ts";
 import { scoreOf, type Weights } from "../ranker.ts";
 import { Hint } from "./hints.ts";
 import { COMMENTS, READ_MORE } from "./labels.ts";
-import { holds, isInProse, isWordy, lengthOf, type Outline, type Part, textIn, weightOf } from "./outline.ts";
+import { holds, isInProse, isWordy, lengthOf, type Outline, type Part, textIn } from "./outline.ts";
 import { type Candidate, type Choice, elect, measurer, sharing } from "./vote.ts";
 
 export interface Link extends Candidate {
@@ -12,8 +13,11 @@ export interface Link extends Candidate {
   page: string;
   /** Whether it stays on the site. */
   isLocal: boolean;
+  text: string;
+  /** How much its text says, in letters. */
+  length: number;
   /** Whether its text is a count of comments or the like. */
-  isToComments?: boolean;
+  isToComments: boolean;
 }
 
 interface Evidence {
@@ -44,10 +48,10 @@ const featuresOf = measurer<Evidence>({
   wrapsTheItem: ({ link, outline }) => link.part.element.name === "a" && wraps(link.part, outline),
   inAHeading: ({ hints, link }) => link.part.to > link.part.from && (hints & Hint.heading) > 0,
   inTheMainHeading: ({ outline: { heading }, link }) => !!heading && overlaps(heading, link.part),
-  saysReadMore: ({ outline, link }) => lengthOf(outline, link.part) < 30 && READ_MORE.test(textIn(outline, link.part)),
+  saysReadMore: ({ link }) => link.text.length < 30 && READ_MORE.test(link.text),
   calledATitle: ({ hints }) => (hints & (Hint.title | Hint.aside | Hint.author)) === Hint.title,
   mentionedAgain: ({ mentions }) => Math.min(1, (mentions - 1) * 0.7),
-  longText: ({ outline, link }) => Math.min(1, weightOf(outline, link.part) / 40),
+  longText: ({ link }) => Math.min(1, link.length / 40),
   // Where items lead to other sites, the links that stay on this one are about them.
   opensTheItem: ({ isOpening, isInARow, link }) => isOpening && !isInARow && !link.isLocal,
   onThisSite: ({ link }) => link.isLocal,
@@ -59,9 +63,9 @@ const featuresOf = measurer<Evidence>({
     (isAside || (link.part.hints & (Hint.aside | Hint.author)) > 0) &&
     link.part.from >= (outline.lines[0]?.to ?? 0) &&
     !(hints & (Hint.heading | Hint.title)),
-  countsComments: ({ link }) => !!link.isToComments,
+  countsComments: ({ link }) => link.isToComments,
   leadsToASection: ({ isSection }) => isSection,
-  oneOfARow: ({ isInARow, outline, link }) => isInARow && weightOf(outline, link.part) < 30,
+  oneOfARow: ({ isInARow, link }) => isInARow && link.length < 30,
   staysOnThePage: isAnchor,
   inProse: ({ outline, link }) => isInProse(outline, link.part),
 });
@@ -90,7 +94,7 @@ export function inferLinks(
     const named = links.filter(({ isToComments, part }) => !isToComments && !(part.within & Hint.aside));
     const hasArticle = named.some((link) => isArticle(link, outline));
     links.forEach((link, position) => {
-      const witnesses = weightOf(outline, link.part) < 20 ? named : links;
+      const witnesses = link.length < 20 ? named : links;
       const mentions =
         1 + witnesses.reduce((count, other) => count + Number(other !== link && other.page === link.page), 0);
       const hints = link.part.within | hintsInside(link.part, outline);
@@ -121,10 +125,8 @@ export function inferLinks(
 function isArticle(link: Link, outline: Outline): boolean {
   const { part, isLocal, page } = link;
   const line = outline.pieces[part.from]?.line;
-  if (!isLocal || !line || !holds(part, line) || weightOf(outline, part) < 15) return false;
-  return (
-    /\d|-\w+-/.test(page.slice(page.indexOf("/", 8))) && !leadsAside(link.url) && !READ_MORE.test(textIn(outline, part))
-  );
+  if (!isLocal || !line || !holds(part, line) || link.length < 15) return false;
+  return /\d|-\w+-/.test(page.slice(page.indexOf("/", 8))) && !leadsAside(link.url) && !READ_MORE.test(link.text);
 }
 
 function openingLink(outline: Outline, links: readonly Link[]): Link | undefined {
@@ -141,16 +143,27 @@ function linksIn(outline: Outline, base: string | undefined, site: string | unde
   const links: Link[] = [];
   for (const part of outline.parts) {
     const written = targetOf(part.element);
-    if (!written) continue;
-    const url = absolute(written, base);
-    const isLocal = !url.includes("//") || (site !== undefined && siteOf(url) === site);
-    const isToComments = lengthOf(outline, part) < 24 && COMMENTS.test(textIn(outline, part));
-    if (
-      links.push({ part, isLocal, isToComments, slot: part.slot, features: {}, url, page: pageOf(url) }) >= MOST_LINKS
-    )
-      break;
+    if (written) links.push(linkAt(part, absolute(written, base), outline, site));
+    if (links.length >= MOST_LINKS) break;
   }
   return links;
+}
+
+function linkAt(part: Part, url: string, outline: Outline, site: string | undefined): Link {
+  const text = textIn(outline, part);
+  const isLocal = !url.includes("//") || (site !== undefined && siteOf(url) === site);
+  const isToComments = text.length < 24 && COMMENTS.test(text);
+  return {
+    part,
+    slot: part.slot,
+    features: {},
+    url,
+    page: pageOf(url),
+    text,
+    length: lengthOfText(text),
+    isLocal,
+    isToComments,
+  };
 }
 
 /** As the address of a thread's second page does that of its first. */
@@ -182,11 +195,10 @@ function hintsInside(part: Part, { pieces }: Outline): number {
  * words will do: one that counts entries would pass to the next new entry, which would then be taken for an old one.
  */
 function headingAnchor(outline: Outline, url: string | undefined): Link | undefined {
-  const part = outline.heading ?? outline.parts.slice(0, 2).find(({ element }) => element.name === "summary");
+  const part = outline.heading;
   const id = part && (part.element.attribs.id ?? part.parent?.element.attribs.id);
   if (!part || !id || !url) return undefined;
   const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
   if (letters(id).length < 2 || !letters(textIn(outline, part)).includes(letters(id))) return undefined;
-  const anchor = absolute(`#${id}`, url);
-  return { part, slot: part.slot, features: {}, url: anchor, isLocal: true, page: pageOf(anchor) };
+  return linkAt(part, absolute(`#${id}`, url), outline, siteOf(url));
 }

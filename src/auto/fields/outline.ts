@@ -1,5 +1,6 @@
 import { isHidden } from "../../html/styles.ts";
 import { BLOCKS, type ChildNode, closest, type Element, isTag, isText, SILENT, type Text } from "../../html/tree.ts";
+import { levelOf } from "../../layout/cues.ts";
 import { Hint, hintsOf } from "./hints.ts";
 import { type Slot, slotIn } from "./slots.ts";
 
@@ -118,12 +119,11 @@ function inheritHints(outline: Outline): void {
 
 /** A category may stand above the title in a lesser heading, and a text below it may have greater ones. */
 function mainHeading({ parts }: Outline): Part | undefined {
-  const rank = ({ element }: Part) => Number(element.name[1]) || 3;
   let main: Part | undefined;
   for (const part of parts) {
     if (main && part.from > main.to + 1) break;
     const isHeading = part.hints & Hint.heading && !(part.hints & (Hint.aside | Hint.author)) && part.to > part.from;
-    if (isHeading && (!main || rank(part) < rank(main))) main = part;
+    if (isHeading && (!main || levelOf(part.element) < levelOf(main.element))) main = part;
   }
   return main;
 }
@@ -131,12 +131,6 @@ function mainHeading({ parts }: Outline): Part | undefined {
 export function lengthOf({ pieces }: Outline, { from, to }: Range): number {
   const last = to > from ? pieces[to - 1] : undefined;
   return last ? last.offset + last.text.length - (pieces[from]?.offset ?? 0) : 0;
-}
-
-/** How much a range says. A Chinese, Japanese or Korean character says as much as two letters. */
-export function weightOf(outline: Outline, range: Range): number {
-  const isDense = /[\u3040-\ud7ff]/.test(outline.pieces[range.from]?.text.slice(0, 12) ?? "");
-  return lengthOf(outline, range) * (isDense ? 2 : 1);
 }
 
 export function isOneLine({ pieces }: Outline, { from, to }: Range): boolean {

@@ -3,6 +3,7 @@ import { dayIn, decideOrder } from "../../dates/order.ts";
 import { type DateReading, exists, hasYear, isRelative } from "../../dates/reading.ts";
 import { foldSpaces, textOf } from "../../html/text.ts";
 import { type AnyNode, BLOCKS, type ChildNode, type Element, isTag, isText, type ParentNode } from "../../html/tree.ts";
+import { isHeading, levelOf } from "../../layout/cues.ts";
 import type { Dated } from "./date-candidates.ts";
 import { Hint, hintsOf } from "./hints.ts";
 
@@ -108,8 +109,8 @@ function datelinesAbove(members: readonly (readonly ChildNode[])[], language: st
 
 /** What dates the members after this element: its own date, or the earlier ones unless it starts another section. */
 function passing(element: Element, current: Above, language: string | undefined): Above {
-  const heading = [element, ...element.children.slice(0, 3).filter(isTag)].find(({ name }) => /^h[1-6]$/.test(name));
-  const rank = heading ? Number(heading.name[1]) : UNRANKED;
+  const heading = [element, ...element.children.slice(0, 3).filter(isTag)].find(isHeading);
+  const rank = heading ? levelOf(heading) : UNRANKED;
   const text = isSmall(element) ? textOf([element]) : "";
   const outer = (dateline: Dateline | undefined) =>
     heading && dateline && dateline.rank >= rank ? undefined : dateline;

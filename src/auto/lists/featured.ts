@@ -1,6 +1,6 @@
 /** Weighs what a list's own markup leaves out: the newest item as a hero, a few featured, some built differently. */
 import { memo } from "../../base/memo.ts";
-import { announcesSelection, saysFeatured } from "../../layout/cues.ts";
+import { announcesSelection, levelOf, saysFeatured } from "../../layout/cues.ts";
 import { type Block, commonAncestor, headingAbove, holds, type Layout } from "../../layout/layout.ts";
 import { type Features, scoreOf } from "../ranker.ts";
 import { addressTest } from "./addresses.ts";
@@ -43,7 +43,7 @@ export function partsBeside({ rows, untilNext, paged }: Ranked, page: Layout): P
   const isFeatured = saysFeatured(`${names.join(" ")} ${headingAbove(first, page)}`);
   const isOpening = !paged && rows.length <= (isFeatured ? MOST_FEATURED : SHORT);
   const areDated = rows.every(({ dated }) => dated);
-  const rank = first.heading?.element.name ?? "h2";
+  const rank = first.heading ? levelOf(first.heading.element) : 2;
 
   return byKind([...twins, ...others]).flatMap((cards) => {
     const [head, tail] = [cards[0]?.run[0], cards.at(-1)?.run[0]];
@@ -75,7 +75,7 @@ export function partsBeside({ rows, untilNext, paged }: Ranked, page: Layout): P
       unpriced: first.prices ? mean(cards, ({ priced }) => !priced) : 0,
       dated: mean(cards, ({ dated, priced }) => dated || priced),
       headed: mean(cards, ({ headed }) => headed),
-      outranks: headlines * mean(cards, ({ run: [{ heading }] }) => !!heading && heading.element.name < rank),
+      outranks: headlines * mean(cards, ({ run: [{ heading }] }) => !!heading && levelOf(heading.element) < rank),
       shortTitle: mean(cards, (card) => Math.max(0, 1 - (card.title + 1) / Math.min(30, usualTitle + 1))),
       shortText: mean(cards, (card) => Math.max(0, 1 - (card.text + 1) / Math.min(150, usualText + 1))),
       // They are picked from elsewhere, or are "Recent posts", which repeats the list and goes on with older ones.

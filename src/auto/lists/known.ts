@@ -5,7 +5,8 @@ import { isHidden } from "../../html/styles.ts";
 import { textOf } from "../../html/text.ts";
 import { type AnyNode, type ChildNode, childElements, closest, type Element, elementsIn } from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
-import { isNamedAdvert } from "../../layout/cues.ts";
+import { isAdvertSlot, isNamedAdvert, PAID } from "../../layout/adverts.ts";
+import { isHeading } from "../../layout/cues.ts";
 import { leadsToIndex, siteOf } from "../../layout/targets.ts";
 import type { KnownItem } from "../../model/index.ts";
 import { gist } from "./examples.ts";
@@ -65,14 +66,10 @@ export function menusAmong(
   return members.filter((member) => !withItems.has(member[0]?.parent));
 }
 
-const PAID =
-  "sponsored(?: (?:content|post|link))?|promoted|advertisement|paid (?:post|content)|anzeige|werbung|gesponsert|publicité|sponsorisé|publicidad|patrocinado|gesponsord|sponsorizzato|реклама|広告|广告";
 const [PAID_LABEL, PAID_LEAD] = [
   new RegExp(`^\\W{0,2}(?:${PAID})\\W{0,2}$`, "i"),
   new RegExp(`^\\W{0,2}(?:${PAID})(?:\\W*[:|\\])–—-]| by )`, "i"),
 ];
-/** Its label is for the banner in it, and not for the row around it. */
-const AD_SLOT = /\b(?:ads?|advert\w*)[-_]?(?:slot|unit|container|wrap|banner|box|space)/i;
 const LONGEST_LABEL = 40;
 const SAYS_PAID = new RegExp(PAID, "i");
 
@@ -94,10 +91,11 @@ export function advertsAmong(members: readonly Member[], base: string | undefine
     const saysPaid = (label: string) =>
       PAID_LABEL.test(label) || (label.length <= LONGEST_LABEL && PAID_LEAD.test(label) && text.startsWith(label));
     const isLabel = (element: Element) =>
-      !/^(?:a|h\d)$/.test(element.name) &&
+      element.name !== "a" &&
+      !isHeading(element) &&
       !element.children.some((child) => "children" in child) &&
       saysPaid(textOf([element])) &&
-      !closest(element, ({ attribs }) => AD_SLOT.test(attribs.class ?? ""));
+      !closest(element, isAdvertSlot);
     return elementsIn(member, isLabel).length > 0 || (PAID_LEAD.test(text) && leavesSite(member));
   });
   return adverts.length < members.length / 2 ? adverts : [];

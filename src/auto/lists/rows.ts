@@ -4,7 +4,7 @@ import { tally } from "../../base/tally.ts";
 import { looksDated } from "../../dates/looks.ts";
 import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
-import { isNamedAdvert } from "../../layout/cues.ts";
+import { isNamedAdvert } from "../../layout/adverts.ts";
 import { type Block, type Layout, type Link, lengthOf } from "../../layout/layout.ts";
 import { leadsToIndex } from "../../layout/targets.ts";
 

@@ -1,11 +1,12 @@
+import { ADVERTISEMENT, PAID } from "../../layout/adverts.ts";
 import { anyOf, anywhere, exactly, MAIL, startingWith } from "../../mail/wording.ts";
 
 const SPONSOR =
   anyOf(`(?:(?:our|featured|today's|this week's|newsletter|primary) )?sponsor(?:s|ed|ship)?(?: (?:link|post|content|message|section|story|job)s?)?
-  advertisement|advertorial|ads?|promoted|classifieds?(?: ads)?|(?:paid|partner|promoted) (?:post|content|promotion|message|link|advertisement|placement)|(?:sponsor|partner) spotlight
-  anzeige|werbung|gesponsert|publicité|sponsorisé|publicidad|patrocinado|contenu (?:partenaire|sponsorisé)|contenido patrocinado|advertentie|gesponsord|pubblicità`);
+  ${PAID}|advertorial|ads?|classifieds?(?: ads)?|(?:paid|partner|promoted) (?:post|content|promotion|message|link|advertisement|placement)|(?:sponsor|partner) spotlight
+  contenu (?:partenaire|sponsorisé)|contenido patrocinado`);
 
-export const BANNER_LABEL = exactly("advertisement|ads?|anzeige|werbung|publicité|publicidad|advertentie|pubblicità");
+export const BANNER_LABEL = exactly(`${ADVERTISEMENT}|ads?`);
 export const SPONSOR_LABEL = exactly(SPONSOR);
 
 /** Such a label set off beside a title, or at the end of a byline. */
