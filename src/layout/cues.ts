@@ -48,6 +48,9 @@ export function isFoldedEntry({ name, attribs }: Element): boolean {
   return name === "details" && !!attribs.id;
 }
 
+export const isPasswordField = ({ name, attribs }: Element) =>
+  name === "input" && attribs.type?.toLowerCase() === "password";
+
 const SELECTION =
   /^(?:related|similar|recommended|popular|trending)\b|\bmost[ -](?:read|viewed|popular|shared|commented)|\b(?:may|might) (?:also|like)|also (?:like|bought|viewed)|recently viewed|meistgelesen|beliebt|ähnliche|plus lus|más le[ií]d|mais lid|più lett|meest gelezen|relacionad|популярн|热门|人気/i;
 

@@ -3,8 +3,8 @@
 import { isHidden } from "../../html/styles.ts";
 import { textOf } from "../../html/text.ts";
 import { closest, type Element, firstElement, names } from "../../html/tree.ts";
-import { isFoldedEntry, isMarginByName, isMarginByRole } from "../../layout/cues.ts";
-import type { Layout } from "../../layout/layout.ts";
+import { isFoldedEntry, isMarginByName, isMarginByRole, isPasswordField } from "../../layout/cues.ts";
+import { isLinkedData, type Layout } from "../../layout/layout.ts";
 import { belongsToArticle, holdsArticle } from "./article.ts";
 import { mean, type Row } from "./rows.ts";
 import { LEAST_MERIT, type Ranked } from "./signals.ts";
@@ -95,13 +95,10 @@ function isBotCheck(page: Layout): boolean {
 function hasPassword({ region }: Layout): boolean {
   const isAside = (element: Element) =>
     element.name !== "body" && (isMarginByRole(element) || isMarginByName(element) || isHidden(element));
-  const isPassword = ({ name, attribs }: Element) => name === "input" && attribs.type?.toLowerCase() === "password";
-  return !!firstElement([region.root], (element) => isPassword(element) && !closest(element, isAside));
+  return !!firstElement([region.root], (element) => isPasswordField(element) && !closest(element, isAside));
 }
 
-function isScript({ name, attribs }: Element): boolean {
-  return name === "script" && !attribs.type?.includes("ld+json");
-}
+const isScript = (element: Element) => element.name === "script" && !isLinkedData(element);
 
 /** The length of the text outside the margins. */
 export function contentLength({ root, blocks }: Layout): number {

@@ -1,6 +1,7 @@
 /** Pages that stand in the way of the real one. */
 import { textOf } from "../../html/text.ts";
 import { firstElement } from "../../html/tree.ts";
+import { isPasswordField } from "../../layout/cues.ts";
 import type { Layout } from "../../layout/layout.ts";
 import { contentLength, isGate, whyNoList } from "./refusal.ts";
 
@@ -23,7 +24,7 @@ const ASKS_TO_LOG_IN =
 const NAMES_A_LOGIN = /\b(?:log|sign)[ -]?(?:in|on)\b|anmeld|connexion|iniciar sesión|inloggen|accedi/i;
 
 function onlyOffersLogin({ title, region }: Layout): boolean {
-  const hasForm = firstElement([region.root], ({ attribs }) => attribs.type?.toLowerCase() === "password");
+  const hasForm = firstElement([region.root], isPasswordField);
   return (
     !!hasForm && !!title && !NAMES_A_LOGIN.test(textOf([title.element])) && !ASKS_TO_LOG_IN.test(textOf([region.root]))
   );
