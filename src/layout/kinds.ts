@@ -66,7 +66,7 @@ export function areAlike(a: Block, b: Block): boolean {
   const inRow = a.parent === b.parent && (a.parent?.children.length ?? 0) > 2;
   if (sameName && inRow && (a.classes.length || ITEM_TAGS.has(a.element.name))) return likeness >= 0.3;
   if (sameName || a.classes.some((name) => b.classes.includes(name))) return likeness >= 0.5;
-  return likeness >= 0.8 || (inRow && paths === 1);
+  return likeness >= 0.8;
 }
 
 /** A menu and a plain list of titles are built alike, and differ only in how long their links are. */

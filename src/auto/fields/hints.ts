@@ -46,7 +46,6 @@ for (const [hint, words] of VOCABULARY)
 
 const UNSEEN =
   /^(?:sr-only|visually-?hidden|screen-?reader.*|show-for-sr|element-invisible|material-(?:icons|symbols).*)$/i;
-const PROMINENT = /^(?:(?:font-|fw-|font-weight-)?(?:semi|extra)?bold|text-(?:lg|\d?xl)|h[1-6])$/;
 /** States and variants, as in "has-comments" and "hover:title", say nothing of the content. */
 const STATE = /^(?:has|no|is|with|without|justify|items|self|text|col|align|float|flex)-|:/;
 
@@ -54,8 +53,6 @@ const hintsInNames = memo((list: string): number => {
   let hints = 0;
   for (const name of list.split(/\s+/)) {
     if (UNSEEN.test(name)) hints |= Hint.trimming | Hint.unseen;
-    if (name === "hidden" && !list.includes(":")) hints |= Hint.trimming;
-    if (PROMINENT.test(name)) hints |= Hint.bold;
     if (STATE.test(name)) continue;
     const words = name.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
     // In "category-list__link" the block is the list, and only the rest describes this element.

@@ -45,7 +45,8 @@ const overlaps = (a: Part, b: Part) => a.from < b.to && b.from < a.to;
 const isAnchor = ({ link, ownPage }: Evidence) => link.page === ownPage || link.page === "";
 
 const featuresOf = measurer<Evidence>({
-  wrapsTheItem: ({ link, outline }) => link.part.element.name === "a" && wraps(link.part, outline),
+  wrapsTheItem: ({ link, outline }) =>
+    link.part.element.name === "a" && holds(link.part, { from: 0, to: outline.pieces.length }),
   inAHeading: ({ hints, link }) => link.part.to > link.part.from && (hints & Hint.heading) > 0,
   inTheMainHeading: ({ outline: { heading }, link }) => !!heading && overlaps(heading, link.part),
   saysReadMore: ({ link }) => link.text.length < 30 && READ_MORE.test(link.text),
@@ -92,7 +93,7 @@ export function inferLinks(
     const opening = openingLink(outline, links);
     // A count of comments may lead where the story's age does, and a brand where its line does. That speaks for no short link.
     const named = links.filter(({ isToComments, part }) => !isToComments && !(part.within & Hint.aside));
-    const hasArticle = named.some((link) => isArticle(link, outline));
+    const hasArticle = named.some(isArticle);
     links.forEach((link, position) => {
       const witnesses = link.length < 20 ? named : links;
       const mentions =
@@ -121,13 +122,9 @@ export function inferLinks(
   });
 }
 
-/** A phrase on a line of its own, which leads to a page of this site that has a number or a long name. */
-function isArticle(link: Link, outline: Outline): boolean {
-  const { part, isLocal, page } = link;
-  const line = outline.pieces[part.from]?.line;
-  if (!isLocal || !line || !holds(part, line) || link.length < 15) return false;
-  return /\d|-\w+-/.test(page.slice(page.indexOf("/", 8))) && !leadsAside(link.url) && !READ_MORE.test(link.text);
-}
+/** A phrase that leads to a page of this site that has a number or a long name. */
+const isArticle = ({ isLocal, length, page, url }: Link) =>
+  isLocal && length >= 15 && /\d|-\w+-/.test(page.slice(page.indexOf("/", 8))) && !leadsAside(url);
 
 function openingLink(outline: Outline, links: readonly Link[]): Link | undefined {
   const from = outline.pieces.findIndex(({ text }) => isWordy(text));
@@ -177,17 +174,10 @@ function areAlike(link: Link, other: Link | undefined): boolean {
   return link.part.element.attribs.class === other.part.element.attribs.class && folder(link) === folder(other);
 }
 
-function wraps(part: Part, outline: Outline): boolean {
-  return holds(part, { from: 0, to: outline.pieces.length });
-}
-
 function hintsInside(part: Part, { pieces }: Outline): number {
   let hints = 0;
-  for (let at = part.from; at < Math.min(part.to, part.from + 8); at++) {
-    const within = pieces[at]?.part?.within ?? 0;
-    if (!(within & (Hint.aside | Hint.author))) hints |= within & (Hint.heading | Hint.title);
-  }
-  return hints;
+  for (let at = part.from; at < Math.min(part.to, part.from + 8); at++) hints |= pieces[at]?.part?.within ?? 0;
+  return hints & (Hint.heading | Hint.title);
 }
 
 /**

@@ -33,10 +33,7 @@ export function titlesIn(
     // The boxes of a card that is all one link, or of a heading with a kicker.
     const isBox =
       parent && !parent.hasText && (parent.link || parent.within & Hint.heading) && !(hints & Hint.trimming);
-    const isLeadIn =
-      hints & Hint.bold &&
-      outline.pieces[part.from]?.gap === "\n" &&
-      !(parent?.hasText && (parent.link || parent.within & Hint.heading));
+    const isLeadIn = hints & Hint.bold && outline.pieces[part.from]?.gap === "\n";
     if (hints & (Hint.heading | Hint.title) || part.link === part || isBox || isLeadIn) add("element", part, part);
   }
   for (const line of outline.lines.slice(0, MOST_LINES)) {

@@ -10,7 +10,7 @@ export function cardsOutside(rows: Row[], isOfForm: AddressTest, page: Layout): 
   const known = new Set(rows.map(({ lead }) => lead?.href));
   // Without a name, any bullet point is built like any other.
   const twins = twinsOf(rows, page).filter(
-    ({ lead, run }) => lead && !known.has(lead.href) && (run[0].classes.length > 0 || isOfForm(lead.href)),
+    ({ lead, run }) => lead && !known.has(lead.href) && run[0].classes.length > 0,
   );
   const taken = [...rows, ...twins];
   return { twins, others: cardsAround(linksOutside(taken, isOfForm, page), taken, page) };
