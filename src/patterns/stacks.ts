@@ -1,6 +1,7 @@
 /** A card's style sheet sets its small boxes side by side. Without it they would stand in a stack, a word to a line. */
-import { type Outline, type Part, weightOf } from "../auto/fields/outline.ts";
+import type { Outline, Part } from "../auto/fields/outline.ts";
 import { BLOCKS, childElements, closest, type Element, firstElement, names } from "../html/tree.ts";
+import { lengthOf } from "../layout/layout.ts";
 import { isVerbatim, type Sides } from "./describe.ts";
 import { boxAround, type Line } from "./template.ts";
 
@@ -29,12 +30,12 @@ export function openedBlocks(
   if (lines.length === 0) return opened;
   const open = (element: Element, sides?: Partial<Sides>) =>
     opened.set(element, { before: BREAK, after: BREAK, ...opened.get(element), ...sides });
-  for (const part of outline.parts) if (isIdleHeading(part, outline, lines)) open(part.element);
+  for (const part of outline.parts) if (isIdleHeading(part, lines)) open(part.element);
 
   const seams = seamsOf(outline, lines, isShown);
   // A value goes on into a stack only as the first of several, such as tags.
   const isFree = (line?: Line, before?: Line) =>
-    line && isShort(outline, line) && !line.role && (before?.role !== "label" || boxAround(line)?.from === line.from);
+    line && isShort(line) && !line.role && (before?.role !== "label" || boxAround(line)?.from === line.from);
   const isStacked = seams.map(
     ({ line, canClose }, at) => canClose && isFree(line, lines[at - 1]) && isFree(lines[at + 1], line),
   );
@@ -61,7 +62,7 @@ function seamsOf(outline: Outline, lines: readonly Line[], isShown: (picture: Pa
   const blocks = outline.parts.filter(({ element }) => BLOCKS.has(element.name));
   const barriers = outline.parts.filter((part) => {
     const { name, children } = part.element;
-    if (BLOCKS.has(name)) return !isPlain(part, outline, lines);
+    if (BLOCKS.has(name)) return !isPlain(part, lines);
     // Cleaning makes a block of a link that holds one.
     const isWrapper = name !== "span" && firstElement(children, (inner) => BLOCKS.has(inner.name));
     return isWrapper || name === "br" || (MEDIA.has(name) && isShown(part));
@@ -81,29 +82,29 @@ function seamsOf(outline: Outline, lines: readonly Line[], isShown: (picture: Pa
 const linesIn = ({ from, to }: Part, lines: readonly Line[]) =>
   lines.filter((line) => from <= line.from && line.from < to);
 
-function isShort(outline: Outline, line: Line): boolean {
-  const isBrief = line.text.length <= LONGEST_STACKED && weightOf(outline, line) <= 1.5 * LONGEST_STACKED;
+function isShort(line: Line): boolean {
+  const isBrief = line.text.length <= LONGEST_STACKED && lengthOf(line.text) <= 1.5 * LONGEST_STACKED;
   return isBrief && !/[.!?。:：]$/.test(line.text) && !isVerbatim(line.first.node);
 }
 
 /** Whether a block is only a box, with no shape that a reader would miss. */
-function isPlain(part: Part, outline: Outline, lines: readonly Line[]): boolean {
+function isPlain(part: Part, lines: readonly Line[]): boolean {
   const { element, parent } = part;
   const { name } = element;
   // The cells of a row that is the item are boxes. Those of a table inside it are not.
   if (/^t(?:able|head|body|foot|r|d|h)$/.test(name)) return name !== "table" && !parent?.parent;
-  if (PLAIN.has(name) || isIdleHeading(part, outline, lines)) return true;
-  if (name === "li") return !parent || isPlain(parent, outline, lines);
+  if (PLAIN.has(name) || isIdleHeading(part, lines)) return true;
+  if (name === "li") return !parent || isPlain(parent, lines);
   // A writer's list has no classes, and a template's row of chips does.
-  if (name === "ul" && element.attribs.class) return linesIn(part, lines).every((line) => isShort(outline, line));
+  if (name === "ul" && element.attribs.class) return linesIn(part, lines).every((line) => isShort(line));
   return linesIn(part, lines).length === 0;
 }
 
 /** What is left beside the title, or has no text under it, would still be set large. */
-function isIdleHeading(part: Part, outline: Outline, lines: readonly Line[]): boolean {
+function isIdleHeading(part: Part, lines: readonly Line[]): boolean {
   const own = /^h[1-6]$/.test(part.element.name) ? linesIn(part, lines) : [];
   if (own.length === 0) return false;
   const next = lines.find(({ from }) => from >= part.to);
-  const heads = next && (!isShort(outline, next) || closest(next.first.node, ({ name }) => name === "li"));
+  const heads = next && (!isShort(next) || closest(next.first.node, ({ name }) => name === "li"));
   return !heads || own[0]?.from !== part.from || own.at(-1)?.to !== part.to;
 }
