@@ -5,7 +5,7 @@ const MARGIN_TAGS = names("nav aside header footer dialog");
 const MARGIN_ROLES = names("navigation complementary banner contentinfo menu menubar dialog tablist");
 const MARGIN_NAME =
   /(?:^|[\s_-])(?:[a-z]{0,6}(?:nav|menu|footer)(?:bar|list|igation)?|dropdown|side-?bar|breadcrumbs?|comments|commentlist|related|popular|trending|recommend\w*|cookies?|modal|facets?|pagination)(?:$|[\s_-])/i;
-const LAYOUT_NAME = /(?:^|[\s_-])(?:has|with|no|without|and)[_-]\S*/gi;
+const LAYOUT_NAME = /(?:^|[\s_-])(?:has|with|no|without|and)[_-]\S*|(?<!\S)\S*[_-](?:false|off|none|disabled)(?!\S)/gi;
 
 /** Whether the element says outright that it stands beside the page's content. */
 export function isMarginByRole({ name, attribs }: Element): boolean {
@@ -16,7 +16,7 @@ export function isMarginByName({ attribs }: Element): boolean {
   return isMarginName(attribs.class) || isMarginName(attribs.id);
 }
 
-/** `has-sidebar` names what stands beside a sidebar. */
+/** `has-sidebar` names what stands beside a sidebar, and `sidebar-off` a setting. */
 function isMarginName(name: string | undefined): boolean {
   return name !== undefined && MARGIN_NAME.test(name) && MARGIN_NAME.test(name.replace(LAYOUT_NAME, ""));
 }

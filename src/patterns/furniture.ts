@@ -52,13 +52,16 @@ function isButton(piece: Piece, part: Part, row: Row): boolean {
   const isRepeated = repetition(piece) >= MOST_ITEMS;
   const isStyled = (within & Hint.button) > 0;
   if (!hasFigures && isScripted(part, piece, row)) return true;
-  if (!link) return isStyled && !hasFigures && (isRepeated || READ_MORE.test(text));
+  const saysMore = READ_MORE.test(text);
+  // A script makes a button of any element.
+  const isAlone = part.to - part.from === 1 && piece.line.to === part.to;
+  if (!link) return !hasFigures && (isStyled ? isRepeated || saysMore : isRepeated && saysMore && isAlone);
 
   const url = urlOf(link, base);
   if (!url) return !hasFigures && (isRepeated || isStyled);
   const isOwn = url.split("#")[0] === own.split("#")[0];
   if (leadsToMore(text, url, row)) return false;
-  if (READ_MORE.test(text) && (isOwn || isRepeated)) return true;
+  if (saysMore && (isOwn || isRepeated)) return true;
   // Such as "12 reviews", which leads to a part of the item's page.
   if (hasFigures) return isOwn && url !== own && /^\(?\d+ \p{L}+\)?$/u.test(text);
   // In a card that is all one link, what the items repeat may be any label.

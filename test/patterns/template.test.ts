@@ -42,6 +42,11 @@ describe("what every row says", () => {
     expect(await described(HEADING + PROSE + rest)).toBe(SAID);
   });
 
+  test("goes if it is a plain element that says to read on", async () => {
+    const row = PROSE.replace("</p>", " <span>read more</span></p>");
+    expect((await described(HEADING + row))?.replace(" </p>", "</p>")).toBe(SAID);
+  });
+
   test.each([
     ["a price", "<p>£5</p>", "£5"],
     ["a price in words", '<p class="price">Bure</p>', "Bure"],

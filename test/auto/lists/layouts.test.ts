@@ -28,6 +28,8 @@ const hero = (post: Post) =>
 
 const LAYOUTS: Record<string, (some: Post[]) => string> = {
   cards,
+  "cards in a box whose class turns a margin off": (some) =>
+    `<section class="box box--sidebar-off">${cards(some)}</section><div>${bareList(elsewhere(3))}</div>${prose(12)}`,
   "bare links": (some) => `<h1>Writing</h1>${bareList(some)}`,
   "cards wrapped in a link": (some) =>
     `<div class="grid">${each(some, (p) => `<a class="box" href="${p.href}"><div>${p.title}</div><div>${p.summary}</div></a>`)}</div>`,
