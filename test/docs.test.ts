@@ -31,6 +31,7 @@ const DIGEST = mailOf({
     .join(""),
 });
 const article = (text) => `<article><p>${`${text}, as we explain at some length here. `.repeat(30)}</p></article>`;
+const TOWN = { "/town/": listOf("SQLite at the library", "A webinar on drains", "The fair is on Friday") };
 const titles = (...list) => list.map((title) => ({ title }));
 
 /** For each feed in the docs: the pages or the mail that it meets, and the items that it must give. */
@@ -135,6 +136,15 @@ const CASES = {
     },
     [{ title: "Two", description: expect.stringMatching(/<mark>.*<details>/) }],
   ],
+  terms: [{ "/terms": "<title>Terms</title><p>Be kind.</p>" }, titles("Terms: Be kind.")],
+  bargain: [
+    { "/shop/lamp": '<meta property="og:title" content="Lamp"><meta property="product:price:amount" content="39">' },
+    titles("Lamp: 39"),
+  ],
+  concert: [{ "/concert": "<title>Jazz</title><p>Tickets are here</p>" }, titles("Jazz: Tickets are here")],
+  town: [TOWN, titles("SQLite at the library", "A webinar on drains", "The fair is on Friday")],
+  radar: [TOWN, titles("SQLite at the library")],
+  parish: [TOWN, titles("★ SQLite at the library", "The fair is on Friday")],
   releases: [
     { "/releases": listOf("2.0 beta", "1.9").replaceAll("<li", '<li class="release"'), "/hook": "ok" },
     titles("Release 1.9"),
@@ -143,7 +153,12 @@ const CASES = {
 
 describe.each(TABLES.map((xml) => [/ (?:id|port)="(.*?)"/.exec(xml)[1], xml]))("the definition with %s", (_, xml) => {
   const ids = xml.match(/(?<=<feed id=")[^"]+/g) ?? [];
-  const env = Object.fromEntries((xml.match(/(?<=\$\{)\w+/g) ?? []).map((name) => [name, `${name}-value`]));
+  const env = Object.fromEntries(
+    (xml.match(/(?<=\$\{)\w+/g) ?? []).map((name) => [
+      name,
+      name.endsWith("_URL") ? "https://example.org/" : `${name}-value`,
+    ]),
+  );
   const mailbox = xml.includes("<mailbox")
     ? "<feeds/>"
     : '<feeds><mailbox id="home" host="h" user="u" password="p"/></feeds>';
@@ -164,7 +179,9 @@ describe.each(TABLES.map((xml) => [/ (?:id|port)="(.*?)"/.exec(xml)[1], xml]))("
       "config/m.eml": String(input),
       "config/releases.mjs": SCRIPT,
     });
-    expect((await home.cli(`run ${id}`, { env: { ...env, WEBHOOK_URL: `${site.url}/hook` } })).status).toBe(0);
+    const hooks = { WEBHOOK_URL: `${site.url}/hook`, NTFY_URL: `${site.url}/hook` };
+    const command = xml.includes("<merge") ? "run" : `run ${id}`;
+    expect((await home.cli(command, { env: { ...env, ...hooks } })).status).toBe(0);
     expect(home.items(id)).toMatchObject(expected);
     if (id === "releases") expect(site.requests.at(-1).body).toBe('{"text":"A site: Release 1.9"}');
   });

@@ -7,6 +7,7 @@ import { autoElement, elementOf, freeId, nameOf } from "../definition/write.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Document, Mail, Source, Table } from "../model/index.ts";
 import { learnMail, learnPage } from "../patterns/inspect/lessons.ts";
+import { isWatch } from "../patterns/plan.ts";
 import { preview } from "../refresh/preview.ts";
 import { openWorkers, stopWorkers, type Workers } from "../refresh/services.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
@@ -20,6 +21,7 @@ interface Options {
   example?: string[];
   not?: string[];
   full?: boolean;
+  watch?: boolean;
   url?: string;
   mailbox?: string;
   all?: boolean;
@@ -42,17 +44,18 @@ export default async function add(home: Home, options: Options, argument?: strin
     let found = await tryOut(id, argument, options, workers);
     if (found.problem && isWebUrl(argument)) {
       if (findChromium()) {
-        log("The plain page has no such list; trying it in Chromium.");
+        log(`The plain page has ${options.watch ? "nothing to watch" : "no such list"}; trying it in Chromium.`);
         found = await tryOut(id, argument, { ...options, render: true }, workers);
       } else
         log("A page that needs JavaScript could be tried in Chromium, but there is none (`apt install chromium`).");
     }
     for (const url of found.feeds) print(`The site already has a feed: ${url}\n`);
-    if (found.problem) throw new Error(found.problem);
+    const offer = found.mayWatch ? " To hear when the page itself changes, or its price, add --watch." : "";
+    if (found.problem) throw new Error(found.problem + offer);
 
     for (const { fields } of found.items.slice(0, 3))
       printItem({ title: fields.title, link: fields.link, date: fields.date });
-    print(`${count(found.items.length, "item")} in all.`);
+    print(options.watch ? "Each change will be an item." : `${count(found.items.length, "item")} in all.`);
     saveFeed(home, table, id, elementOf("feed", { id }, found.elements));
     return 0;
   } finally {
@@ -60,12 +63,17 @@ export default async function add(home: Home, options: Options, argument?: strin
   }
 }
 
-function chooseId(argument: string, { id, example, not, url }: Options, table: Table, taken: Set<string>): string {
+function chooseId(
+  argument: string,
+  { id, example, not, watch, url }: Options,
+  table: Table,
+  taken: Set<string>,
+): string {
   if (id && taken.has(id)) throw new UsageError(`"${id}" is taken, and stays as it is. Choose another --id.`);
   const twin = table.feeds.find(({ sources }) =>
     sources.some((source) => source.kind === "web" && source.url === URL.parse(argument)?.href),
   );
-  if (twin && !id && !example && !not)
+  if (twin && !id && !example && !not && !(watch && !twin.sources.some(({ patterns }) => isWatch(patterns))))
     throw new UsageError(`The feed "${twin.id}" reads that page already. For a second one, give an --id.`);
   return id ?? freeId(nameOf(url ?? argument), taken);
 }
@@ -79,12 +87,14 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
   const isTaught = titles.examples.length + titles.nots.length > 0;
   if (isTaught && !page && !mail)
     throw new UsageError(`${argument} is neither a web page nor a mail, and --example and --not work only on those.`);
+  if (options.watch && mail) throw new UsageError(`${argument} is a mail, which never changes. Leave out --watch.`);
   const learnt = page ? learnPage(page, titles) : isTaught && mail ? learnMail(mail, titles) : undefined;
   const { examples = [], nots = [], unseen = [], feeds = [] } = learnt ?? {};
   if (unseen[0]) throw new UsageError(`Nothing in it is called "${unseen[0]}". Give --not a whole title.`);
   const follow = options.full ? ["<follow/>"] : [];
   const item = learnt ? [autoElement(examples, nots, follow)] : follow.map((each) => elementOf("item", {}, [each]));
-  const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options), ...item];
+  const patterns = options.watch ? ["<watch/>"] : item;
+  const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options), ...patterns];
 
   const feed = feedOf(id, elements);
   const source = { ...(feed.sources[0] as Source), label: argument };
@@ -94,6 +104,7 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
     elements,
     items,
     feeds,
+    mayWatch: !mail && !isTaught && !options.watch,
     problem: absent ? `${argument}: No list on it shows "${absent.title}".` : failures[0],
   };
 }

@@ -72,6 +72,13 @@ command(
   .option("--example <text>", "the title of an item, which stands for all like it (may be repeated)", collect)
   .option("--not <text>", "the title of something that is no item, nor is its like (may be repeated)", collect)
   .option("--full", "fetch each item's article")
+  .addOption(
+    new Option("--watch", "publish the page's changes, or its product's price and stock").conflicts([
+      "example",
+      "not",
+      "full",
+    ]),
+  )
   .addOption(url())
   .addOption(
     new Option("--mailbox <id>", "list this account's newsletters, to choose from").conflicts([
@@ -79,6 +86,7 @@ command(
       "example",
       "not",
       "full",
+      "watch",
       "url",
     ]),
   )

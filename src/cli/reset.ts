@@ -1,7 +1,9 @@
 import type { Home } from "../base/home.ts";
 import { count } from "../base/log.ts";
+import { mergesOver } from "../definition/merges.ts";
 import { removeFeed } from "../publish/feed.ts";
 import { publish } from "../refresh/publish.ts";
+import { RefreshQueue } from "../refresh/queue.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
 import { feedState, forgetFeed } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
@@ -22,6 +24,8 @@ export default async function reset(home: Home, _options: object, id: string): P
       else removeFeed(home.feeds, id);
       print(`${id}: forgot ${count(forgotten, "item")}.`);
     });
+    const queue = new RefreshQueue(services);
+    for (const merge of feed ? mergesOver([feed], table.feeds) : []) if (merge !== feed) await queue.catchUp(merge);
     return 0;
   } finally {
     await closeServices(services);

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Home } from "../base/home.ts";
 import { count, showProgress } from "../base/log.ts";
+import { mergesOver } from "../definition/merges.ts";
 import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
+import type { Outcome } from "../refresh/state.ts";
 import { tuneEngine } from "./engine.ts";
 import { exitStatus, loadRunningTable, named } from "./table.ts";
 
@@ -21,14 +23,19 @@ export default async function run(home: Home, _options: object, ids: string[]): 
     const progress = () =>
       showProgress(done < feeds.length ? `${done} of ${count(feeds.length, "feed")} refreshed…` : "");
     progress();
-    const outcomes = await Promise.all(
-      new RefreshQueue(services).start(feeds).map((outcome) =>
-        outcome.finally(() => {
-          done++;
-          progress();
-        }),
-      ),
-    );
+    const counted = (outcome: Promise<Outcome>) =>
+      outcome.finally(() => {
+        done++;
+        progress();
+      });
+    const queue = new RefreshQueue(services);
+    const outcomes = await Promise.all(queue.start(feeds.filter(({ members }) => !members)).map(counted));
+    for (const merge of mergesOver(feeds, table.feeds))
+      outcomes.push(
+        ...(feeds.includes(merge)
+          ? await Promise.all(queue.start([merge]).map(counted))
+          : [await queue.catchUp(merge)]),
+      );
     reportMistakes(table, services);
     await unpublishRemoved(table, services);
     await publishDirectory(table, services);

@@ -4,12 +4,17 @@ import { RefreshQueue } from "../refresh/queue.ts";
 import type { Services } from "../refresh/services.ts";
 import { dueFeeds, enrol, feedState, nextDue } from "../store/feeds.ts";
 
+/** Members that are refreshed together bring their merge up to date once. */
+const MERGE_DELAY = 250;
+
 /** Starts feeds when they are due. Due times are in the database, so a run that a restart or a sleep missed is made up once. */
 export class Scheduler {
   readonly #queue: RefreshQueue;
   readonly #running = new Map<string, Promise<void>>();
   /** Feeds whose next run could not be recorded, as on a full disk, and since when. */
   readonly #stuck = new Map<string, number>();
+  /** The merges whose members may have changed since they last began. */
+  readonly #behind = new Set<string>();
   #feeds = new Map<string, Feed>();
   #timer: NodeJS.Timeout | undefined;
   #wakeAt = Number.POSITIVE_INFINITY;
@@ -27,6 +32,7 @@ export class Scheduler {
   adopt(feeds: readonly Feed[]): void {
     this.#feeds = new Map(feeds.map((feed) => [feed.id, feed]));
     this.#stuck.clear();
+    for (const { id, members } of feeds) if (members) this.#behind.add(id);
     enrol(this.services.db, feeds);
   }
 
@@ -40,9 +46,11 @@ export class Scheduler {
     const isFree = (id: string) =>
       !this.#running.has(id) && performance.now() - (this.#stuck.get(id) ?? -MINUTE) >= MINUTE;
     const due = [...new Set(dueFeeds(this.services.db, now))].filter(isFree).flatMap((id) => this.#feeds.get(id) ?? []);
-    for (const [index, outcome] of this.#queue.start(due).entries()) {
-      const feed = due[index] as Feed;
-      this.#running.set(feed.id, outcome.then(() => this.#finish(feed, now)).catch(this.events.onError));
+    for (const [index, outcome] of this.#queue.start(due).entries()) this.#begin(due[index] as Feed, outcome, now);
+    for (const id of [...this.#behind].filter(isFree)) {
+      const merge = this.#feeds.get(id);
+      if (merge?.members) this.#begin(merge, this.#queue.catchUp(merge), now);
+      else this.#behind.delete(id);
     }
     this.#wakeAt = Number.POSITIVE_INFINITY;
     this.#wake(nextDue(this.services.db, now));
@@ -53,7 +61,17 @@ export class Scheduler {
     await Promise.all(this.#running.values());
   }
 
-  #finish({ id, version }: Feed, began: number): void {
+  #begin(feed: Feed, outcome: Promise<unknown>, now: number): void {
+    this.#behind.delete(feed.id);
+    const revision = this.#revisionOf(feed);
+    this.#running.set(feed.id, outcome.then(() => this.#finish(feed, now, revision)).catch(this.events.onError));
+  }
+
+  #revisionOf({ id, mergedInto }: Feed): number | undefined {
+    return mergedInto && feedState(this.services.db, id)?.revision;
+  }
+
+  #finish({ id, version }: Feed, began: number, revision: number | undefined): void {
     this.#running.delete(id);
     if (this.signal.aborted) return;
     this.#stuck.set(id, performance.now());
@@ -63,6 +81,9 @@ export class Scheduler {
     const wasEdited = current !== undefined && current.version !== version;
     if (wasEdited) enrol(this.services.db, [current]);
     this.#wake(wasEdited ? began : nextRun);
+    const merges = current && this.#revisionOf(current) !== revision ? (current.mergedInto ?? []) : [];
+    for (const merge of merges) this.#behind.add(merge);
+    if (merges.length > 0 || this.#behind.has(id)) this.#wake(Date.now() + MERGE_DELAY);
     this.events.onRefreshed(current === undefined);
   }
 

@@ -2,7 +2,7 @@ import { hashOf, versionOf } from "../base/hash.ts";
 import type { Feed, Rules, Source } from "../model/index.ts";
 import { checkFieldNames } from "./field-names.ts";
 import { RESERVED_IDS } from "./language.ts";
-import { readRules } from "./rules.ts";
+import { joinRules, readRules } from "./rules.ts";
 import { report, type Scope } from "./scope.ts";
 import { type Mailboxes, readSources } from "./sources.ts";
 import type { XmlElement } from "./xml.ts";
@@ -10,7 +10,8 @@ import type { XmlElement } from "./xml.ts";
 /** What a feed takes from the file and the table around it. */
 export interface Surroundings {
   defaults: Record<string, string>;
-  rules: Rules;
+  everywhere: Rules;
+  fileRules: Rules;
   mailboxes: Mailboxes;
 }
 
@@ -22,10 +23,12 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
   if (RESERVED_IDS.includes(id))
     report(scope, element, `The id "${id}" is taken by InfoScraper's own files. Choose another.`, "id");
 
-  const sources = readSources(scope, element, around.mailboxes, [language, timezone]);
+  const own = readRules(scope, element);
+  const withFile = joinRules(around.fileRules, own);
+  const rules = joinRules(around.everywhere, withFile);
+  const sources = readSources(scope, element, around.mailboxes, [language, timezone], { near: own, far: withFile });
   if (sources.length === 0)
-    report(scope, element, '<feed> needs a source: <web url="…"/>, <mail …/> or <file path="…"/>.');
-  const rules = readRules(scope, element, around.rules);
+    report(scope, element, '<feed> needs a source: <web url="…"/>, <mail …/>, <file path="…"/> or <merge/>.');
   if (!sources.every((source) => source !== undefined)) return undefined;
 
   const feed = {

@@ -16,8 +16,15 @@ export function checkFieldNames(
   feed: XmlElement,
   { sources, changes, split }: Omit<Feed, "version">,
 ): void {
+  // A merge's items have whatever fields its members give them.
+  if (sources.some(({ kind }) => kind === "merge")) return;
   const patterns = patternsOf(sources);
-  const given = sources.some(({ kind }) => kind !== "web") ? ["sender"] : [];
+  const watches = patterns.filter(({ kind }) => kind === "watch");
+  const given = [
+    ...(sources.some(({ kind }) => kind !== "web") ? ["sender"] : []),
+    ...(watches.length > 0 ? ["added", "removed"] : []),
+    ...(watches.some(({ matcher }) => !matcher) ? ["price", "stock"] : []),
+  ];
   const known = [...fieldsOf(patterns), ...given];
   const unset = (name: string) => `No pattern of this feed sets the field "${name}". ${suggest(name, known)}`;
 

@@ -40,7 +40,7 @@ export function readConfig(home: Home, draft?: { name: string; text: string }): 
 
   let variables = {};
   attempt(".env", () => {
-    variables = readEnvFile(join(home.config, ".env"));
+    variables = readEnvFile(home);
   });
   attempt("", () => {
     const names = new Set([...tableFileNames(home), ...(draft ? [draft.name] : [])]);
@@ -87,7 +87,8 @@ export function declaredEncoding(bytes: Buffer): string {
 }
 
 /** Unlike Node's own reader, this keeps a "#" inside a password. */
-function readEnvFile(path: string): Record<string, string> {
+export function readEnvFile(home: Home): Record<string, string> {
+  const path = join(home.config, ".env");
   if (!existsSync(path)) return {};
   const text = sniffer().decodeBuffer(readFileSync(path), { transportLayerEncodingLabel: "utf-8" });
   const lines = text.matchAll(

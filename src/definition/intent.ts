@@ -1,14 +1,16 @@
 /** What can still be told of the user's wishes from files that have mistakes. */
 import { memo } from "../base/memo.ts";
-import type { Table } from "../model/index.ts";
-import type { Config } from "./folder.ts";
+import type { Mistake, Table } from "../model/index.ts";
 import { withPlainLineEnds } from "./lines.ts";
 import { childrenNamed } from "./scope.ts";
 import { valueProblem } from "./values.ts";
 import { parseXml } from "./xml.ts";
 
 /** A feed has been removed if no file names it, and no mistake could hide it in the file where it last stood. */
-export function wantedIn({ files, unreadable }: Config, { mistakes }: Table): (id: string, file?: string) => boolean {
+export function wantedIn(
+  { files, unreadable }: { files: readonly { name: string; text: string }[]; unreadable: Mistake[] },
+  { mistakes }: Table,
+): (id: string, file?: string) => boolean {
   const named = new Set(files.flatMap(({ text }) => withoutComments(text).match(ID) ?? []));
   const faulty = new Set(mistakes.map(({ place }) => place.file));
   const hidesIds = memo((name: string) => {
@@ -29,6 +31,8 @@ const ID = /(?<=\sid\s*=\s*["'])[^"']+/g;
 export function serverTags(files: readonly { text: string }[]): string[] {
   return files.flatMap(({ text }) => withoutComments(text).match(/(?:<s\w*v\w*\s|\stoken\s*=)[^<>]*/gi) ?? []);
 }
+
+export const mentionsEverywhere = (text: string) => /<everywhere\b/i.test(withoutComments(text));
 
 /** A pattern in CDATA may hold the start of a comment. */
 function withoutComments(text: string): string {

@@ -5,6 +5,8 @@ export type ValueType =
   | "id"
   | "name"
   | "number"
+  | "amount"
+  | "ids"
   | "port"
   | "url"
   | "regex"
@@ -69,8 +71,8 @@ const matching = {
 const auto = optional(BOOLEAN, "Find the repeated structure: a page's main list, or a newsletter's stories.");
 
 export const PATTERNS = ["section", "item", "field", "cut", "choose"];
-export const SOURCES = ["web", "mail", "file"];
-export const RULES = ["include", "exclude", "keyword", "clean", "fold", "script"];
+export const SOURCES = ["web", "mail", "file", "merge"];
+export const RULES = ["include", "exclude", "keyword", "clean", "fold", "script", "notify"];
 
 /** InfoScraper's own files in feeds/ have these names. */
 export const RESERVED_IDS = ["index", "status"];
@@ -88,14 +90,17 @@ const condition = {
   regex: optional("regex", "A regex, in place of the phrase."),
   flags,
   field: optional("name", "The field to look in. By default title and description."),
+  below: optional("amount", "With field: its number must be less than this."),
+  above: optional("amount", "With field: its number must be more than this."),
 };
 
 export const LANGUAGE: Record<string, ElementSpec> = {
   feeds: {
     doc: "A table of feeds. Its attributes and rules apply to every feed of this file.",
     attributes: defaults,
-    children: ["feed", "mailbox", "server", ...RULES],
+    children: ["feed", "mailbox", "server", "everywhere", ...RULES],
   },
+  everywhere: { doc: "Rules for every feed of every file.", attributes: {}, children: RULES },
   feed: {
     doc: "One RSS file: its sources, patterns and rules.",
     attributes: {
@@ -109,7 +114,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
       split: optional("name", "A field, such as sender: each of its values gets a feed of its own too."),
       empty: optional(["ok"], "Finding nothing is normal for this feed."),
     },
-    children: [...SOURCES, ...PATTERNS, ...RULES],
+    children: [...SOURCES, ...PATTERNS, "watch", ...RULES],
   },
   server: {
     doc: "Where feeds/ is served. It may stand once.",
@@ -155,11 +160,11 @@ export const LANGUAGE: Record<string, ElementSpec> = {
       ),
       body: optional("text", "The request's body, as JSON or as form data."),
     },
-    children: ["header", "next", ...PATTERNS],
+    children: ["header", "next", ...PATTERNS, "watch"],
     expands: true,
   },
   header: {
-    doc: "A request header, sent to this source's origin only.",
+    doc: "A request header, sent to this address's origin only.",
     attributes: { name: required("header", "The header's name."), value: required("text", "Its value.") },
     children: [],
     expands: true,
@@ -197,8 +202,20 @@ export const LANGUAGE: Record<string, ElementSpec> = {
       encoding,
       part,
     },
-    children: PATTERNS,
+    children: [...PATTERNS, "watch"],
     expands: true,
+  },
+  merge: {
+    doc: "What other feeds admit, as a source.",
+    attributes: {
+      feeds: optional("ids", "Their ids, in which * stands for anything. By default all that are no merges."),
+    },
+    children: [],
+  },
+  watch: {
+    doc: "One thing, published at every change: by default a product's price and stock, or the page's main text.",
+    attributes: matching,
+    children: ["field", "cut", ...MATCHER_NAMES],
   },
   section: {
     doc: "Narrows the text for the patterns in it.",
@@ -277,6 +294,15 @@ export const LANGUAGE: Record<string, ElementSpec> = {
     doc: "An ES module of yours, which exports filter, onChange or both.",
     attributes: { src: required("text", "Its path, relative to this XML file.") },
     children: [],
+  },
+  notify: {
+    doc: "Posts each new item to a service, but none of a first import.",
+    attributes: {
+      url: required("url", "Where to post, best as a variable from config/.env."),
+      format: optional(["json", "ntfy", "slack", "discord"], "The form of the message. By default json."),
+    },
+    children: ["header"],
+    expands: true,
   },
   ...Object.fromEntries(
     Object.entries(MATCHERS).map(([name, { doc, type }]) => [

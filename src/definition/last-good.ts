@@ -9,6 +9,7 @@ import { writeWhole } from "../base/write-file.ts";
 import type { Feed, Server, Table } from "../model/index.ts";
 import { type Config, readConfig, tableOf } from "./folder.ts";
 import { serverTags, wantedIn } from "./intent.ts";
+import { linkMerges } from "./merges.ts";
 import { addressOf } from "./server.ts";
 
 const FILE = "last-good.json";
@@ -60,9 +61,11 @@ export function readRunningTable(home: Home, before?: RunningTable): RunningTabl
   // A <server> that was edited may be meant to shut someone out, so a restart never brings the old one back.
   const isUnedited = () => isDeepStrictEqual(serverTags(config.files), serverTags(last.files));
   const server = table.server ?? before?.server ?? (isUnedited() ? last.table.server : undefined);
+  const feeds = [...own, ...standIns];
+  linkMerges(feeds);
   return {
     ...table,
-    feeds: [...own, ...standIns],
+    feeds,
     server: exposesMail ? undefined : server,
     secrets: Object.assign({}, ...earlier.map((edition) => edition.table.secrets).reverse(), table.secrets),
     address: addressOf(isAdopted ? table : last.table),

@@ -14,18 +14,25 @@ const PARTNERS = {
 
 export function readPatterns(scope: Scope, parent: XmlElement): Pattern[] {
   checkAroundItems(scope, parent);
-  return childrenNamed(parent, ...PATTERNS, "follow").map((element) => readPattern(scope, element));
+  return childrenNamed(parent, ...PATTERNS, "follow", "watch").map((element) => readPattern(scope, element));
 }
 
 /** Reports what stands beside an `<item>` and was surely meant to be in it, or around it. */
 function checkAroundItems(scope: Scope, parent: XmlElement): void {
-  const lastItem = childrenNamed(parent, "item").at(-1);
+  const [watch] = childrenNamed(parent, "watch");
+  for (const other of watch ? childrenNamed(parent, "watch", "item", "section", "choose") : []) {
+    const cure = "Narrow it with a matcher of its own, or make a second feed.";
+    if (other !== watch) report(scope, other, `<watch> stands alone, in place of any <${other.name}>. ${cure}`);
+  }
+  const lastItem = watch ?? childrenNamed(parent, "item").at(-1);
   if (!lastItem) return;
   for (const element of parent.children) {
     if (element.name === "field" && parent.name !== "item" && element.start > lastItem.start) {
       const cure = "Put it inside, or before it for a value that all items share.";
-      report(scope, element, `This <field> stands after the <item>. ${cure}`);
+      report(scope, element, `This <field> stands after the <${lastItem.name}>. ${cure}`);
     }
+    if (element.name === "cut" && watch && element.start > watch.start)
+      report(scope, element, "This <cut> stands after the <watch>. Put it inside.");
     if (element.name === "section" && childrenNamed(element, ...PATTERNS).length === 0)
       report(scope, element, "This <section> narrows nothing. Put the <item> inside it.");
   }

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Condition, Rules, Script } from "../model/index.ts";
+import type { Condition, Notify, Rules, Script } from "../model/index.ts";
+import { readAddress } from "./headers.ts";
 import { matcherText } from "./patterns.ts";
-import { childrenNamed, report, type Scope } from "./scope.ts";
+import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 
-export const NO_RULES: Rules = { includes: [], excludes: [], keywords: [], scripts: [] };
+export const NO_RULES: Rules = { includes: [], excludes: [], keywords: [], scripts: [], notifies: [] };
 
-/** The rules that stand in `parent`, on top of those that it inherits. */
-export function readRules(scope: Scope, parent: XmlElement, inherited: Rules): Rules {
+export function readRules(scope: Scope, parent: XmlElement): Rules {
   const conditions = (name: string) => childrenNamed(parent, name).map((element) => readCondition(scope, element));
   const only = (name: string) => {
     const [first, second] = childrenNamed(parent, name);
@@ -26,12 +26,26 @@ export function readRules(scope: Scope, parent: XmlElement, inherited: Rules): R
     .split(/[^a-z0-9]+/)
     .filter(Boolean);
   return {
-    includes: includes.length > 0 ? [...inherited.includes, includes] : inherited.includes,
-    excludes: [...inherited.excludes, ...conditions("exclude")],
-    keywords: [...inherited.keywords, ...keywords],
-    keepTags: clean ? keepTags : inherited.keepTags,
-    foldAfter: fold ? Number(fold.attributes.after) : inherited.foldAfter,
-    scripts: [...inherited.scripts, ...childrenNamed(parent, "script").map((element) => readScript(scope, element))],
+    includes: includes.length > 0 ? [includes] : [],
+    excludes: conditions("exclude"),
+    keywords,
+    keepTags,
+    foldAfter: fold && Number(fold.attributes.after),
+    scripts: childrenNamed(parent, "script").map((element) => readScript(scope, element)),
+    notifies: childrenNamed(parent, "notify").map((element) => readNotify(scope, element)),
+  };
+}
+
+/** The inner rules on top of the outer ones. */
+export function joinRules(outer: Rules, inner: Rules): Rules {
+  return {
+    includes: [...outer.includes, ...inner.includes],
+    excludes: [...outer.excludes, ...inner.excludes],
+    keywords: [...outer.keywords, ...inner.keywords],
+    keepTags: inner.keepTags ?? outer.keepTags,
+    foldAfter: inner.foldAfter ?? outer.foldAfter,
+    scripts: [...outer.scripts, ...inner.scripts],
+    notifies: [...outer.notifies, ...inner.notifies],
   };
 }
 
@@ -39,14 +53,20 @@ function readCondition(scope: Scope, element: XmlElement): Condition {
   const { name, place, attributes } = element;
   const source = matcherText(scope, element, "regex");
   const phrase = element.text.normalize().replace(/\s+/g, " ").trim() || undefined;
-  if (!source === !phrase)
+  const { field, below, above } = attributes;
+  if (below ?? above) {
+    if (!field) report(scope, element, `<${name}> compares the number in a field. Name it, as in field="price".`);
+    if (source ?? phrase) report(scope, element, `<${name}> takes either words or below and above. Remove one.`);
+  } else if (!source === !phrase)
     report(scope, element, `<${name}> takes either a phrase, as in <${name}>some words</${name}>, or regex="…".`);
   if (!source && attributes.flags) report(scope, element, '"flags" works only beside regex. Remove it.', "flags");
   return {
     place,
     phrase,
     regex: source ? { source, flags: attributes.flags ?? "" } : undefined,
-    field: attributes.field,
+    field,
+    below,
+    above,
   };
 }
 
@@ -55,4 +75,9 @@ function readScript(scope: Scope, element: XmlElement): Script {
   if (!existsSync(path))
     report(scope, element, `There is no file ${path}. The path is relative to this XML file.`, "src");
   return { place: element.place, path };
+}
+
+function readNotify(scope: Scope, element: XmlElement): Notify {
+  const { format = "json" } = expanded(scope, element);
+  return { place: element.place, format: format as Notify["format"], ...readAddress(scope, element) };
 }

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { unescape as percentDecoded } from "node:querystring";
 import { hashOf, versionOf } from "../base/hash.ts";
-import type { Mailbox, Part, Source } from "../model/index.ts";
-import { SOURCES } from "./language.ts";
+import type { Mailbox, MergeSource, Part, Source } from "../model/index.ts";
+import { readAddress } from "./headers.ts";
+import { PATTERNS, SOURCES } from "./language.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
 import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
 import { suggest } from "./suggest.ts";
@@ -17,14 +17,18 @@ export function readSources(
   feed: XmlElement,
   mailboxes: Mailboxes,
   reading: unknown,
+  rules: MergeSource["rules"],
 ): (Source | undefined)[] {
   const shared = readPatterns(scope, feed);
   const seen: string[] = [];
   return childrenNamed(feed, ...SOURCES).map((element) => {
+    if (element.name === "merge") return readMerge(scope, element, feed, rules);
     const own = readPatterns(scope, element);
     const patterns = own.length > 0 ? own : shared;
     const details = readDetails(scope, element, mailboxes);
     if (!details) return undefined;
+    const watch = patterns.find(({ kind }) => kind === "watch");
+    if (watch) checkWatched(scope, element, details);
 
     const { url, body, path, folder, from, to, subject, list } = element.attributes;
     const isMail = details.kind === "mail";
@@ -38,13 +42,31 @@ export function readSources(
   });
 }
 
+function checkWatched(scope: Scope, element: XmlElement, source: NonNullable<ReturnType<typeof readDetails>>): void {
+  if (source.kind === "mail" || (source.kind === "file" && /\.eml$/i.test(source.path)))
+    report(scope, element, "A mail never changes, so it cannot be watched. Put the <watch> inside the page's source.");
+  if (source.kind === "web" && source.pages > 1)
+    report(scope, element, 'A <watch> reads one page. Remove "pages", and give each page a <web> of its own.', "pages");
+}
+
+function readMerge(scope: Scope, element: XmlElement, feed: XmlElement, rules: MergeSource["rules"]): MergeSource {
+  if (childrenNamed(feed, "merge")[0] !== element)
+    report(scope, element, '<feed> has two <merge>. Name all their feeds in one, as in feeds="a b".');
+  const [pattern] = childrenNamed(feed, ...SOURCES).length === 1 ? childrenNamed(feed, ...PATTERNS, "watch") : [];
+  if (pattern)
+    report(scope, pattern, `A merge takes items as they are. Move this <${pattern.name}> to the feed that reads them.`);
+  const names = element.attributes.feeds?.split(/[\s,]+/).filter(Boolean) ?? ["*"];
+  const place = element.attributePlaces.feeds ?? element.place;
+  return { kind: "merge", key: "merge", recipe: "", approach: "", label: "<merge>", patterns: [], place, names, rules };
+}
+
 function readDetails(scope: Scope, element: XmlElement, mailboxes: Mailboxes) {
   if (element.name === "web") return readWeb(scope, element);
   return element.name === "file" ? readFile(scope, element) : readMail(scope, element, mailboxes);
 }
 
 function readWeb(scope: Scope, element: XmlElement) {
-  const { url = "", encoding, render, wait, pages, method, body } = expanded(scope, element);
+  const { encoding, render, wait, pages, method, body } = expanded(scope, element);
   const [next, secondNext] = childrenNamed(element, "next");
   if (secondNext) report(scope, secondNext, "<web> has two <next>. Remove one.");
   if (next && !pages)
@@ -53,13 +75,12 @@ function readWeb(scope: Scope, element: XmlElement) {
   if (body && method?.toUpperCase() === "GET")
     report(scope, element, 'A GET has no body. Write method="POST".', "method");
 
-  const address = new URL(url);
-  const headers = readHeaders(scope, element, address, body);
-  address.username = address.password = "";
+  const type = /^\s*[{[]/.test(body ?? "") ? "application/json" : "application/x-www-form-urlencoded";
+  const { url, headers } = readAddress(scope, element, body ? { "content-type": type } : {});
   return {
     kind: "web" as const,
     label: (element.attributes.url ?? "").trim().replace(/\/\/[^/]*@/, "//"),
-    url: address.href,
+    url,
     encoding,
     render: render === "true",
     wait,
@@ -69,26 +90,6 @@ function readWeb(scope: Scope, element: XmlElement) {
     body,
     headers,
   };
-}
-
-/** Those that the address and the body imply, and over them the user's own. */
-function readHeaders(scope: Scope, web: XmlElement, { username, password }: URL, body: string | undefined) {
-  const headers: Record<string, string> = {};
-  if (username || password)
-    headers.authorization = `Basic ${Buffer.from(percentDecoded(`${username}:${password}`)).toString("base64")}`;
-  if (body) headers["content-type"] = /^\s*[{[]/.test(body) ? "application/json" : "application/x-www-form-urlencoded";
-  for (const header of childrenNamed(web, "header")) {
-    const { name = "", value = "" } = expanded(scope, header);
-    if (/[^\t\x20-\xff]/.test(value))
-      report(
-        scope,
-        header,
-        "A header cannot hold line breaks or letters beyond Latin-1. Percent-encode them.",
-        "value",
-      );
-    headers[name.toLowerCase()] = value.trim();
-  }
-  return headers;
 }
 
 function readFile(scope: Scope, element: XmlElement) {

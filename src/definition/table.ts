@@ -1,13 +1,16 @@
 import { hashOf } from "../base/hash.ts";
-import type { Feed, Mailbox, Mistake, Place, Secrets, Table } from "../model/index.ts";
+import type { Feed, Mailbox, Mistake, Place, Rules, Secrets, Table } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
-import { readFeed } from "./feed.ts";
+import { readFeed, type Surroundings } from "./feed.ts";
+import { mentionsEverywhere } from "./intent.ts";
 import { withPlainLineEnds } from "./lines.ts";
 import { readMailbox } from "./mailbox.ts";
-import { NO_RULES, readRules } from "./rules.ts";
+import { faultyMerges, linkMerges } from "./merges.ts";
+import { joinRules, NO_RULES, readRules } from "./rules.ts";
 import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
 import { DEFAULT_SERVER, readServer } from "./server.ts";
 import type { Mailboxes } from "./sources.ts";
+import { isSlipFor } from "./suggest.ts";
 import { validate, validateTag } from "./validate.ts";
 import { parseXml, type XmlElement } from "./xml.ts";
 
@@ -53,7 +56,13 @@ export function buildTable(files: readonly TableFile[], variables: Scope["variab
     mailboxes.set(id, mailbox);
     if (mailbox) soundMailboxes.push(mailbox);
   }
-  const feeds = roots.flatMap((root) => readFeeds(progress, root, mailboxes));
+  const everywhere = readEverywhere(progress, roots, files);
+  const sound = roots.flatMap((root) => readFeeds(progress, root, { mailboxes, everywhere: everywhere ?? NO_RULES }));
+  const ids = elementsNamed("feed", roots).flatMap(({ element }) => element.attributes.id ?? []);
+  const faulty = faultyMerges(sound, roots.length === files.length ? new Set(ids) : undefined);
+  for (const mistake of faulty.values()) mistakes.push(mistake);
+  const feeds = everywhere ? sound.filter((feed) => !faulty.has(feed)) : [];
+  linkMerges(feeds);
 
   const servesMail = elementsNamed("feed", roots).some(({ element }) => readsMail(element, variables));
   const servers = elementsNamed("server", roots).map((placed) =>
@@ -82,15 +91,33 @@ function elementsNamed(name: string, roots: Placed[]): Placed[] {
   return roots.flatMap(({ element, folder }) => childrenNamed(element, name).map((element) => ({ element, folder })));
 }
 
+/** The rules of every `<everywhere>`, as if they stood in one. There are none to go by while a mistake could be in them. */
+function readEverywhere(progress: Progress, roots: Placed[], files: readonly TableFile[]): Rules | undefined {
+  let all: Rules | undefined = NO_RULES;
+  for (const placed of elementsNamed("everywhere", roots)) {
+    const check = (scope: Scope) => {
+      validate(scope, placed.element, "feeds");
+      for (const rule of childrenNamed(placed.element, "clean", "fold")) checkUnique(scope, rule, progress.firsts);
+    };
+    const rules = attempt(progress, placed, check, (scope) => readRules(scope, placed.element));
+    all = all && rules && joinRules(all, rules);
+  }
+  const parsed = new Map(roots.map(({ element }) => [element.place.file, element]));
+  const hidesOne = ({ name, text }: TableFile) =>
+    parsed.get(name)?.children.some((child) => isSlipFor(child.name, "everywhere")) ?? mentionsEverywhere(text);
+  if (!all || files.some(hidesOne)) return undefined;
+  return all.includes.length > 1 ? { ...all, includes: [all.includes.flat()] } : all;
+}
+
 /** A file's feeds. A mistake in what they share costs them all, but their own mistakes are still reported. */
-function readFeeds(progress: Progress, root: Placed, mailboxes: Mailboxes): Feed[] {
+function readFeeds(progress: Progress, root: Placed, table: Pick<Surroundings, "mailboxes" | "everywhere">): Feed[] {
   const rules = attempt(
     progress,
     root,
     (scope) => checkRoot(scope, root.element),
-    (scope) => readRules(scope, root.element, NO_RULES),
+    (scope) => readRules(scope, root.element),
   );
-  const around = { defaults: rules ? root.element.attributes : {}, rules: rules ?? NO_RULES, mailboxes };
+  const around = { ...table, defaults: rules ? root.element.attributes : {}, fileRules: rules ?? NO_RULES };
   const feeds = elementsNamed("feed", [root]).flatMap(
     (placed) => readElement(progress, placed, (scope) => readFeed(scope, placed.element, around)) ?? [],
   );
@@ -123,11 +150,11 @@ function attempt<Result>(
 
 function checkUnique(scope: Scope, element: XmlElement, firsts: Progress["firsts"]): void {
   const { id } = element.attributes;
-  const isServer = element.name === "server";
-  const name = isServer ? "<server>" : `<${element.name} id="${id}">`;
+  const isSingle = element.name !== "feed" && element.name !== "mailbox";
+  const name = isSingle ? `<${element.name}>` : `<${element.name} id="${id}">`;
   const first = firsts.get(name);
   if (!first) firsts.set(name, element.place);
-  else if (id || isServer)
+  else if (id || isSingle)
     report(scope, element, `${name} is already at ${formatPlace(first)}. ${id ? "Rename" : "Remove"} one.`, "id", name);
 }
 
@@ -162,7 +189,7 @@ function parseRoot({ name, folder, text }: TableFile, mistakes: Mistake[]): Plac
 function checkRoot(scope: Scope, root: XmlElement): void {
   validateTag(scope, root);
   for (const child of root.children) {
-    if (!["feed", "mailbox", "server"].includes(child.name)) validate(scope, child, "feeds");
+    if (!["feed", "mailbox", "server", "everywhere"].includes(child.name)) validate(scope, child, "feeds");
   }
 }
 

@@ -75,7 +75,8 @@ function validateAttribute(scope: Scope, element: XmlElement, name: string, spec
   const isEmpty = (type === "regex" ? value : value.trim()) === "";
   const problem = isEmpty ? !mayBeEmpty && IS_EMPTY : valueProblem(type, value);
   // A password typed straight into the table is never repeated.
-  const shown = quote(written.replace(/\/\/[^/@]*@/, "//"));
+  const isSecret = element.name === "notify" && name === "url";
+  const shown = quote(isSecret ? "…" : written.replace(/\/\/[^/@]*@/, "//"));
   if (problem) report(scope, element, `${name}=${shown} ${problem}`, name);
 }
 

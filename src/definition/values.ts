@@ -1,6 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import { lazy } from "../base/lazy.ts";
 import { cronProblem } from "../dates/cron.ts";
+import { numbersIn } from "../model/numbers.ts";
 import { compileRegex } from "../model/regex.ts";
 import type { AttributeSpec, ValueType } from "./language.ts";
 import { nearest, suggest } from "./suggest.ts";
@@ -64,6 +65,11 @@ const CHECKS: Record<ValueType, Check> = {
   ),
   name: matching(/^[A-Za-z][\w-]*$/, 'is not a field name. Use one word, such as "title".'),
   number: matching(/^\s*0*[1-9]\d{0,8}\s*$/, "is not a whole number above 0. Write digits only."),
+  amount: (value) =>
+    /^\D*\d[\d\s.,'’]*\D*$/.test(value) && numbersIn(value).length === 1
+      ? undefined
+      : 'is not a number. Write one like "40" or "1,299.00".',
+  ids: matching(/^[a-z0-9*\s,-]+$/, 'are not ids. Write them with spaces between, as in "blog news-*".'),
   port: (value) =>
     /^\s*\d+\s*$/.test(value) && +value > 0 && +value < 65536 ? undefined : "is not a port. Use 1 to 65535.",
   token: matching(/^[\w-]+$/, "cannot be part of an address. Use letters, digits, - and _."),

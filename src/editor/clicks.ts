@@ -21,7 +21,14 @@ export async function changesFor(draft: Draft & { click: Click }, { samples, wor
   if (!feed || !source) throw new Refusal(400, "Mend the mistake in the XML first.");
   if (click.kind === "render") return { changes: setAttributes(text, source, { render: "true" }) };
 
-  const holder = childrenNamed(source, ...PATTERNS).length > 0 ? source : feed;
+  const holder = childrenNamed(source, ...PATTERNS, "watch").length > 0 ? source : feed;
+  const [watch] = childrenNamed(holder, "watch");
+  if (watch)
+    throw new Refusal(
+      400,
+      'This feed watches its page. Narrow that with css="…" on the <watch>, or remove it to choose items.',
+    );
+  if (click.kind === "watch") return setWatch(text, holder);
   if (click.kind === "list") return setItem(text, holder, cursor, click.list);
   const { masked: document, feed: owner } = samples.named(click.sample);
   if (click.kind === "item") {
@@ -50,6 +57,14 @@ export function setItem(text: string, holder: XmlElement, cursor: number, { css,
     fields.map(({ start, end }) => text.slice(start, end)),
   );
   return { changes: [...fields.map((field) => remove(text, field)), addPattern(text, parent, written, fields)] };
+}
+
+function setWatch(text: string, holder: XmlElement): Edit {
+  const others = childrenNamed(holder, "item", "section", "choose", "field");
+  return {
+    changes: [...others.map((other) => remove(text, other)), addPattern(text, holder, "<watch/>", others)],
+    replaces: others[0] && `the <${others[0].name}>`,
+  };
 }
 
 /** Sets a field of the `<item>` that starts at the offset, or of the implied one. */

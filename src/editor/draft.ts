@@ -38,7 +38,7 @@ export function withoutPatterns({ name, text }: TableFile): TableFile {
   const root = parseXml(text, name);
   let bare = "";
   for (const { name, start, end } of "message" in root ? [] : descendantsOf(root)) {
-    if (start >= bare.length && [...PATTERNS, ...RULES, "next"].includes(name))
+    if (start >= bare.length && [...PATTERNS, ...RULES, "next", "watch", "everywhere"].includes(name))
       bare += text.slice(bare.length, start) + text.slice(start, end).replace(/[^\n]/g, " ");
   }
   return { name, text: bare + text.slice(bare.length) };

@@ -125,7 +125,8 @@ export type Click =
   | { kind: "list"; list: Structure }
   | { kind: "item"; sample: string; element: number }
   | { kind: "field"; sample: string; element: number; name: string; item?: number; members: Span[][] }
-  | { kind: "render" };
+  | { kind: "render" }
+  | { kind: "watch" };
 
 export interface Edit {
   changes: Change[];

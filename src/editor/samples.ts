@@ -35,6 +35,8 @@ export function requestOf(source: Source): string {
       const { kind, mailbox, folder, route, part, sinceDays } = source;
       return hashOf({ kind, mailbox, folder, route, part, sinceDays });
     }
+    case "merge":
+      return source.kind;
     case "file": {
       const { kind, path, url, encoding, part } = source;
       return hashOf({ kind, path, url, encoding, part });

@@ -42,6 +42,13 @@ export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }
   if (!element || !feed || !source)
     return trial.mistakes.length > 0 ? trial : { ...trial, obstacle: { message: mask(whyNoFeed(table, element)) } };
 
+  if (source.kind === "merge") {
+    const obstacle = { message: "A merge has no page. Its items are those that its members have stored." };
+    const given = { source, documents: [] };
+    const previewed = whole && (await preview(feed, { ...workers, address: addressOf(table) }, { given }));
+    return { ...trial, obstacle, result: previewed && resultOf(previewed, feed, element, offsetOf) };
+  }
+
   // Half an address is somebody else's, so only what the saved file names is requested unasked.
   let reading = samples.kept(source);
   if (draft.fetch || (!reading && isSaved(home, draft, source))) reading = samples.read(feed, source, bare.secrets);

@@ -13,6 +13,10 @@ export const STANDARD_FIELDS = [
   "id",
 ];
 
+/** Of an item of a `<watch>`: the passages that changed, whole, as they were and as they are. Only scripts and rules see them. */
+export const WATCH_BEFORE = "watch-before";
+export const WATCH_AFTER = "watch-after";
+
 export function withoutBlanks(fields: Fields): Fields {
   const kept: Fields = {};
   for (const name in fields) if (fields[name]?.length) kept[name] = fields[name];

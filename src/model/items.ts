@@ -32,6 +32,8 @@ export interface Item {
   follow?: Follow;
   /** The fields that patterns set, as opposed to inference. */
   named: string[];
+  /** It comes from a `<watch>`, and so is new whatever it says. */
+  watch?: "first" | "change";
 }
 
 /** What an item says, less what ticks: counters, "3 hours ago", and the part of a picture's address that defeats caches. */
@@ -78,6 +80,24 @@ export interface Memory {
   repaired?: Structure;
   /** Of written patterns: the marks of the rows that they passed over at first, until one that came later was told of. */
   passed?: string[] | "told";
+  watched?: Snapshot;
+}
+
+/** What a `<watch>` saw. */
+export interface Snapshot {
+  time: number;
+  /** The page's `<title>`. */
+  title?: string;
+  fields: Record<string, string>;
+  lines: WatchedLine[];
+  /** What the page declared a product to be called. It is one for good, so that a price that vanishes is said. */
+  product?: string;
+}
+
+export interface WatchedLine {
+  text: string;
+  /** It is outside the content. */
+  isAside?: boolean;
 }
 
 /** What an `<example>` stands for. */
@@ -152,6 +172,15 @@ export interface Stored {
   mail?: string;
   /** The id of its place on that mail's page, unless it is the whole mail. */
   anchor?: string;
+  /** Of a merge's item: the feed that brought it, whose rules it has been through. */
+  member?: string;
+  earlier?: Earlier;
+}
+
+/** Of an item that came anew under `changes`: what the fields that differ were, and the page that shows it. */
+export interface Earlier {
+  fields: Fields;
+  page?: string;
 }
 
 /** An item that is a part of a mail. */

@@ -2,7 +2,7 @@
 import type { Place } from "./place.ts";
 
 export interface Pattern {
-  kind: "section" | "item" | "field" | "cut" | "choose" | "follow" | "next";
+  kind: "section" | "item" | "watch" | "field" | "cut" | "choose" | "follow" | "next";
   place: Place;
   matcher?: Matcher;
   children: Pattern[];
@@ -52,13 +52,14 @@ export interface Structure {
 }
 
 export interface Rules {
-  /** An item must meet one include of every group: the file's, and the feed's. */
+  /** An item must meet one include of every group: `<everywhere>`'s, the file's, and the feed's. */
   includes: Condition[][];
   excludes: Condition[];
   keywords: Keyword[];
   keepTags?: string[];
   foldAfter?: number;
   scripts: Script[];
+  notifies: Notify[];
 }
 
 export interface Condition {
@@ -66,6 +67,9 @@ export interface Condition {
   phrase?: string;
   regex?: Regex;
   field?: string;
+  /** Limits on the number in the field, as they are written. */
+  below?: string;
+  above?: string;
 }
 
 export interface Keyword extends Condition {
@@ -75,4 +79,11 @@ export interface Keyword extends Condition {
 export interface Script {
   place: Place;
   path: string;
+}
+
+export interface Notify {
+  place: Place;
+  url: string;
+  format: "json" | "ntfy" | "slack" | "discord";
+  headers: Record<string, string>;
 }

@@ -76,6 +76,8 @@ export interface SourceState {
   histories?: Record<string, SenderHistory>;
   /** A sender or list in the folder that nearly meets the conditions. */
   nearest?: string;
+  /** Of a merge: a hash of its members, how far it has read the log of their items, and up to where that is an import. */
+  merged?: { members: string; seq: number; importedTo: number };
 }
 
 /** A page or a file, as it was last read in full. */

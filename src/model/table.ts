@@ -57,9 +57,13 @@ export interface Feed {
   secrets: Secrets;
   /** Changes whenever the definition does. */
   version: string;
+  /** Of a merge: the feeds that it takes in, each with its file. */
+  members?: Map<string, string>;
+  /** The merges that take it in. */
+  mergedInto?: string[];
 }
 
-export type Source = WebSource | MailSource | FileSource;
+export type Source = WebSource | MailSource | FileSource | MergeSource;
 
 interface SourceBase {
   /** Which source this is, over edits of its patterns and secrets. */
@@ -103,6 +107,15 @@ export interface FileSource extends SourceBase {
   url?: string;
   encoding?: string;
   part?: Part;
+}
+
+export interface MergeSource extends SourceBase {
+  kind: "merge";
+  place: Place;
+  /** Ids, in which `*` stands for anything. */
+  names: string[];
+  /** Its feed's rules, less those that a member's item has met already: for a member of the same file, and of another. */
+  rules: Record<"near" | "far", Rules>;
 }
 
 export type Part = "html" | "text";

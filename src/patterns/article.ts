@@ -67,7 +67,7 @@ export function extractArticle(
   };
 }
 
-function layoutOfFragment(fragment: Fragment): Layout {
+export function layoutOfFragment(fragment: Fragment): Layout {
   const { nodes } = treeOf(fragment);
   const [top, second] = nodes.filter(isTag);
   return layoutOf({ root: top?.name === "html" && !second ? top : element("html", nodes), base: fragment.page.base });

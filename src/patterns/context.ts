@@ -37,6 +37,8 @@ export interface Task extends Instructions {
   history?: SenderHistory;
   /** Fields that the feed cannot do without: a repair that loses one is none. */
   needs?: string[];
+  /** It has the bytes that it had when it was last read. */
+  isUnchanged?: boolean;
   explain?: boolean;
 }
 
@@ -48,6 +50,8 @@ export interface Context extends Task {
   /** The stories that this matcher finds in the whole mail. */
   whole?: { matcher: AutoMatcher; stories: Stories };
   tracer?: Tracer;
+  /** The feed's own language, and never the page's: rules read prices by it, so they are written by it. */
+  priceLanguage?: string;
   /** All the items are those of one list that is detected on the whole page. */
   isOneList?: boolean;
 }

@@ -5,9 +5,10 @@ import { channelOf } from "./channel.ts";
 import type { Context, Task } from "./context.ts";
 import { nextPage } from "./next.ts";
 import { openPage, rootOf } from "./page.ts";
-import { isOneAutoItem, mixesTextAndTree, planFor, usesTree } from "./plan.ts";
+import { isOneAutoItem, isWatch, mixesTextAndTree, planFor, usesTree } from "./plan.ts";
 import { readMail } from "./read-mail.ts";
 import { readPage } from "./read-page.ts";
+import { readWatch } from "./read-watch.ts";
 import { tracePatterns } from "./trace.ts";
 
 export type { Task };
@@ -26,11 +27,13 @@ export function extract(document: Document, task: Task): Extraction {
     document,
     isOneList: isOneAutoItem(plan),
     language: task.language ?? channel.language,
+    priceLanguage: task.language,
     issue: mail && openIssue({ ...document, mail }, page.styleOf),
     tracer: task.explain ? tracePatterns(allPatterns, page, mask) : undefined,
   };
 
-  const found = context.issue ? readMail(plan, page, context, context.issue) : readPage(plan, page, context);
+  const read = isWatch(plan) ? readWatch : readPage;
+  const found = context.issue ? readMail(plan, page, context, context.issue) : read(plan, page, context);
   // The address of a source may hold a secret in any of its parts.
   const isPrivate = channel.link && messageMasker(task.secrets)(channel.link) !== channel.link;
   const link = isPrivate ? URL.parse(channel.link ?? "")?.origin : channel.link;

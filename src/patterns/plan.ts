@@ -10,8 +10,11 @@ export function planFor(patterns: readonly Pattern[], document: Document): Patte
     matcher: pattern.matcher ?? (pattern.kind === "item" && !document.mail ? { kind: "auto" } : undefined),
     children: pattern.children.map(complete),
   });
+  if (isWatch(patterns) && document.mail) return planFor([], document);
   return (hasItem(patterns) ? patterns : withItem(patterns, document)).map(complete);
 }
+
+export const isWatch = (patterns: readonly Pattern[]) => patterns.some(({ kind }) => kind === "watch");
 
 function withItem(patterns: readonly Pattern[], document: Document): Pattern[] {
   const item = (children: readonly Pattern[]): Pattern => ({ kind: "item", place: NOWHERE, children: [...children] });
@@ -37,7 +40,7 @@ export function mixesTextAndTree(patterns: readonly Pattern[]): boolean {
 }
 
 export function usesTree(patterns: readonly Pattern[]): boolean {
-  return uses(patterns, "like", "css", "xpath", "auto");
+  return uses(patterns, "like", "css", "xpath", "auto") || isWatch(patterns);
 }
 
 export function uses(patterns: readonly Pattern[], ...kinds: Matcher["kind"][]): boolean {

@@ -45,6 +45,7 @@ function runPattern(pattern: Pattern, scope: Scope, context: Context): Result {
       return plain(false);
     case "section":
     case "item":
+    case "watch":
       return runContainer(pattern, scope, context);
   }
 }
@@ -52,8 +53,10 @@ function runPattern(pattern: Pattern, scope: Scope, context: Context): Result {
 function runContainer(pattern: Pattern, parent: Scope, context: Context): Result {
   const scopes: Scope[] = [];
   for (const match of findMatches(pattern, parent.fragment, context)) {
-    scopes.push({ ...openScope(match, pattern, parent), peers: scopes });
-    if (pattern.kind === "item") checkCount(scopes.length, pattern);
+    // As for a field, a regex's group is what is watched.
+    const own = pattern.kind === "watch" ? { ...match, fragment: match.value ?? match.fragment } : match;
+    scopes.push({ ...openScope(own, pattern, parent), peers: scopes });
+    if (pattern.kind !== "section") checkCount(scopes.length, pattern);
   }
   context.tracer?.matched(
     pattern,
@@ -61,7 +64,7 @@ function runContainer(pattern: Pattern, parent: Scope, context: Context): Result
   );
 
   const results = scopes.map((scope) => ({ scope, ...runPatterns(pattern.children, scope, context) }));
-  if (pattern.kind === "item") {
+  if (pattern.kind !== "section") {
     const items = results.flatMap(({ scope, items }) => (items.length > 0 ? items : [scope]));
     return { matched: items.length > 0, items, cuts: [] };
   }
@@ -78,7 +81,7 @@ function runContainer(pattern: Pattern, parent: Scope, context: Context): Result
 }
 
 export function hasItem(patterns: readonly Pattern[]): boolean {
-  return patterns.some(({ kind, children }) => kind === "item" || hasItem(children));
+  return patterns.some(({ kind, children }) => kind === "item" || kind === "watch" || hasItem(children));
 }
 
 function checkCount(count: number, { place }: Pattern): void {

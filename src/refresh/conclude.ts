@@ -10,18 +10,24 @@ const LONGEST_PAUSE = 360 * MINUTE;
 const FAILURES_TO_TELL = 3;
 
 /** Records how the refresh went and when the next is due, and tells status.xml of a lasting failure or its end. */
-export function conclude(refresh: Refresh): Outcome {
+export function conclude(refresh: Refresh, hasReadAll: boolean): Outcome {
   const { db, feed, before, added, remarks, told } = refresh;
   // A refresh that was cut short stays due.
   if (refresh.reads.signal?.aborted) return { failed: false, line: `${feed.id}: stopped` };
 
   const now = Date.now();
+  const lastNew = added > 0 ? now : before.lastNew;
+  if (!hasReadAll && refresh.failures.length === 0) {
+    endRun(db, { ...before, lastNew });
+    if (told.size > 0) publishStatus(refresh);
+    return { failed: false, line: `${feed.id}: ${added} new from its members` };
+  }
   const error = refresh.failures.map(({ message }) => message).join(" ") || null;
   const failures = error ? before.failures + 1 : 0;
   const next = nextTime(refresh, failures, now);
   endRun(db, {
     ...before,
-    lastNew: added > 0 ? now : before.lastNew,
+    lastNew,
     version: feed.version,
     lastRun: now,
     nextRun: next,

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { versionOf } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
-import type { Stored, Verdict } from "../model/index.ts";
+import { readEnvFile } from "../definition/folder.ts";
+import type { Feed, Rules, Stored, Verdict } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { assignParts } from "../store/parts.ts";
 import { adoptRules, dueMailItems, redate, saveVerdicts, storedItem } from "../store/verdicts.ts";
@@ -17,7 +18,15 @@ const BATCH = 50;
 export async function applyRules(refresh: Refresh): Promise<void> {
   const { db, feed, now, address } = refresh;
   const scripts = feed.rules.scripts.map(({ path }) => readFileSync(path, "utf8"));
-  const rules = versionOf(feed.rules, feed.split, scripts, address, releaseOf());
+  const rules = versionOf(
+    { ...feed.rules, notifies: [] },
+    feed.split,
+    feed.channel.language,
+    scripts,
+    variablesOf(refresh),
+    address,
+    releaseOf(),
+  );
   if (rules !== refresh.before.rules) adoptRules(db, feed.id, rules);
 
   const held = new Set<number>();
@@ -56,15 +65,27 @@ async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>):
           );
       }
     }
-    refresh.added += saveVerdicts(db, feed.id, verdicts);
+    refresh.added += saveVerdicts(db, feed, verdicts);
   });
   for (const id of verdicts.keys()) held.delete(id);
 }
 
-export function judge(
-  { feed, address, patterns, scripts }: Refresh,
-  items: Stored[],
-): Promise<(Verdict | { error: string })[]> {
-  const refinement = { rules: feed.rules, files: address ? `${address}${feed.id}/` : undefined };
-  return (feed.rules.scripts.length > 0 ? scripts : patterns).run("refine", { items, refinement }, feed);
+export function judge(refresh: Refresh, stored: Stored[]): Promise<(Verdict | { error: string })[]> {
+  const { feed, address, patterns, scripts } = refresh;
+  const refinement = { files: address ? `${address}${feed.id}/` : undefined, language: feed.channel.language };
+  const items = stored.map((item) => ({ item, rules: rulesFor(feed, item.member) }));
+  const task = { items, refinement, variables: variablesOf(refresh) };
+  return (feed.rules.scripts.length > 0 ? scripts : patterns).run("refine", task, feed);
+}
+
+/** No rule meets an item twice, once in a member and again in its merge. */
+export function rulesFor({ rules, sources, members, place }: Feed, member: string | undefined): Rules {
+  const merge = member && sources.find((source) => source.kind === "merge");
+  return merge ? merge.rules[members?.get(member) === place.file ? "near" : "far"] : rules;
+}
+
+/** What the feed's scripts get from config/.env. The library has no home folder. */
+export function variablesOf({ feed, home, address }: Refresh): Record<string, string> {
+  const all = feed.rules.scripts.length > 0 && address ? Object.entries(readEnvFile(home)) : [];
+  return Object.fromEntries(all.filter(([name]) => !(name in process.env)));
 }

@@ -86,7 +86,8 @@ export function healthOf(feed: Feed, db: Database, address: string): Health {
 }
 
 /** A slip in a condition fails nothing, and would look like a quiet newsletter for ever. */
-function hintOf({ id, sources, secrets }: Feed, db: Database): string | null {
+function hintOf({ id, sources, secrets, members }: Feed, db: Database): string | null {
+  if (members?.size === 0) return 'Its <merge> takes in no feed yet. If it should, check "feeds".';
   if (!sources.some(({ kind }) => kind === "mail") || hasMails(db, id)) return null;
   const states = sources.flatMap(({ key, kind }) => (kind === "mail" && sourceState(db, id, key)) || []);
   const nearest = states.find((state) => state.nearest)?.nearest;

@@ -88,6 +88,7 @@ export async function readFirstPage(
     known: kept && knownItemsOf(db, feed.id, source.key, keyOf(1)),
     needs: read.filter((name) => kept?.usualFields?.includes(`<${name}>`)),
     next: nextOf(source),
+    isUnchanged: kept?.seen?.hash === page.hash,
   });
   const isRedirected = source.kind === "web" && document.url?.split("#")[0] !== source.url.split("#")[0];
   if (extraction.problem)
@@ -170,7 +171,7 @@ function gathered(
   hash: string,
   extraction: Extraction,
 ): Gathered {
-  const addresses = [url, source.kind === "mail" ? undefined : source.url].filter((address) => address !== undefined);
+  const addresses = [url, "url" in source ? source.url : undefined].filter((address) => address !== undefined);
   // Items' links have their secrets masked.
   const masked = addresses.map(contentMasker(feed.secrets));
   return { key: keyOf(number), hash, addresses: [...new Set([...addresses, ...masked])], extraction };

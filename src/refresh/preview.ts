@@ -1,14 +1,17 @@
 import { hashBytes } from "../base/hash.ts";
+import { WATCH_AFTER, WATCH_BEFORE, withoutBlanks } from "../model/fields.ts";
 import type { Batch, Document, Drop, Entry, Feed, Fields, Source, Trace } from "../model/index.ts";
 import type { Heading } from "../publish/rss.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { commit } from "../store/commit.ts";
 import { Database } from "../store/database.ts";
+import { latestOfMembers } from "../store/merge.ts";
 import { leftOutItems } from "../store/screening.ts";
 import { storedItem } from "../store/verdicts.ts";
 import { entryOf } from "../store/window.ts";
 import { followLinks } from "./follow.ts";
 import { judge } from "./judge.ts";
+import { peekAtDatabase } from "./open-database.ts";
 import { NoItems } from "./page.ts";
 import { headingOf } from "./publish.ts";
 import { batchesOf, readGiven } from "./read.ts";
@@ -45,9 +48,14 @@ export async function preview(
   const run = { ...beginRefresh(feed, { ...workers, db }, reads), explain };
   const traces: Preview["traces"] = [];
   const ids = new Set<number>();
+  let merged: ReturnType<typeof latestOfMembers> = [];
   try {
     for (const source of given ? [given.source] : feed.sources) {
       await attempt(run, source, async () => {
+        if (source.kind === "merge") {
+          merged = storedOfMembers(run);
+          return;
+        }
         const batches = given
           ? [readGiven(run, source, given.documents, hashBytes(given.documents[0]?.text ?? ""))]
           : batchesOf(run, source);
@@ -59,13 +67,19 @@ export async function preview(
     if (follows) await followLinks(run, 1);
     const items: Preview["items"] = [];
     await attempt(run, undefined, async () => {
-      const stored = [...ids].map((id) => ({ entry: entryOf(db, id), item: storedItem(db, id) }));
+      const own = [...ids].map((id) => ({ entry: entryOf(db, id), item: storedItem(db, id), link: null }));
+      const stored = [...own, ...merged];
+      const bringers = new Map<string, string | undefined>();
       const verdicts = await judge(
         run,
         stored.map(({ item }) => item),
       );
-      for (const [index, { entry, item }] of stored.entries()) {
+      for (const [index, { entry, item, link }] of stored.entries()) {
         const verdict = verdicts[index] ?? { error: "" };
+        if (link && !("error" in verdict) && verdict.shown) {
+          if ((bringers.get(link) ?? item.member) !== item.member) continue;
+          bringers.set(link, item.member);
+        }
         if ("error" in verdict) fail(run, verdict.error);
         else
           items.push({ ...entry, fields: verdict.shown ?? withoutDescription(item.fields), dropped: verdict.dropped });
@@ -80,6 +94,22 @@ export async function preview(
     };
   } finally {
     await reads.leave(feed);
+    db.close();
+  }
+}
+
+/** Of its members' items, a merge's preview looks at this many. */
+const MOST_MERGED = 1000;
+
+function storedOfMembers({ feed, home, remarks }: Refresh) {
+  const db = peekAtDatabase(home);
+  try {
+    const stored = latestOfMembers(db, feed.members?.keys() ?? [], MOST_MERGED);
+    if (stored.length === 0)
+      remarks.push("A merge shows what its members have stored, and they have nothing yet. Run them first.");
+    if (stored.length === MOST_MERGED) remarks.push(`Only the members' latest ${MOST_MERGED} items were looked at.`);
+    return stored;
+  } finally {
     db.close();
   }
 }
@@ -107,6 +137,6 @@ async function store(
 }
 
 /** A dropped item's description has not been cleaned. */
-function withoutDescription({ description: _, ...fields }: Fields): Fields {
-  return fields;
+function withoutDescription(fields: Fields): Fields {
+  return withoutBlanks({ ...fields, description: undefined, [WATCH_BEFORE]: undefined, [WATCH_AFTER]: undefined });
 }

@@ -10,6 +10,7 @@ import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMai
 import type { Part } from "../store/parts.ts";
 import { sourceState } from "../store/sources.ts";
 import { countAhead, entriesOf, recentArrivals } from "../store/window.ts";
+import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
 import { publishParts, withOrigins } from "./split.ts";
 
@@ -29,7 +30,7 @@ export function publish(feed: Feed, services: Services): Part[] {
 
   publishMails(feed, services);
   const fresh = publishParts(feed, services, heading, now);
-  const entries = withOrigins(feed, services, entriesOf(db, feed, now));
+  const entries = withMembers(feed, services, withOrigins(feed, services, entriesOf(db, feed, now)));
   writeFeed(home.feeds, feed, heading, entries);
   markPublished(db, feed.id, published(), entries.length, heading.title);
   return fresh;

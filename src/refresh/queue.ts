@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "../base/errors.ts";
 import { log } from "../base/log.ts";
-import type { Feed } from "../model/index.ts";
+import type { Feed, Source } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { refresh } from "./refresh.ts";
@@ -32,9 +32,15 @@ export class RefreshQueue {
     });
   }
 
-  async #refresh(feed: Feed, reads: SharedReads): Promise<Outcome> {
+  /** Brings a merge up to date with its members. It waits for no other feed's host. */
+  catchUp(merge: Feed): Promise<Outcome> {
+    const sources = merge.sources.filter(({ kind }) => kind === "merge");
+    return this.#refresh(merge, new SharedReads([], this.services.home.data, this.signal), sources);
+  }
+
+  async #refresh(feed: Feed, reads: SharedReads, sources?: Source[]): Promise<Outcome> {
     if (this.signal?.aborted || !this.isStillWanted(feed)) return { failed: false, line: "" };
-    const outcome = await refresh(feed, this.services, reads).catch((error) => ({
+    const outcome = await refresh(feed, this.services, reads, sources).catch((error) => ({
       failed: true,
       line: `${feed.id}: failed: ${messageOf(error)}`,
     }));

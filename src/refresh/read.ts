@@ -1,5 +1,5 @@
 import { releaseOf } from "../base/package.ts";
-import type { Batch, Document, FileSource, Gathered, Source, SourceState } from "../model/index.ts";
+import type { Batch, Document, FileSource, Gathered, MergeSource, Source, SourceState } from "../model/index.ts";
 import { readSavedFile } from "../sources/file.ts";
 import { noteApproach } from "../store/documents.ts";
 import { sourceState } from "../store/sources.ts";
@@ -9,7 +9,7 @@ import { isCurrent, readFirstPage, readWeb } from "./page.ts";
 import type { Refresh } from "./state.ts";
 
 /** What a source has that is new, extracted, in the pieces that are committed at once. */
-export function batchesOf(refresh: Refresh, source: Source): AsyncIterable<Batch> {
+export function batchesOf(refresh: Refresh, source: Exclude<Source, MergeSource>): AsyncIterable<Batch> {
   const state = sourceState(refresh.db, refresh.feed.id, source.key);
   if (state && state.approach === undefined) noteApproach({ ...refresh, source });
   if (source.kind === "web") return readWeb(refresh, source, state);

@@ -6,6 +6,7 @@ import { announce } from "./announce.ts";
 import { conclude } from "./conclude.ts";
 import { followLinks } from "./follow.ts";
 import { applyRules } from "./judge.ts";
+import { readMerge } from "./merge.ts";
 import { publish } from "./publish.ts";
 import { batchesOf } from "./read.ts";
 import { review } from "./review.ts";
@@ -15,15 +16,19 @@ import { tellOfParts } from "./split.ts";
 import { attempt, beginRefresh, type Outcome } from "./state.ts";
 import { cleanAgain, upgrade } from "./upgrade.ts";
 
-/** One feed, once: read → extract → store → refine → publish. A step that fails is noted, and the others go on. */
-export function refresh(feed: Feed, services: Services, reads: SharedReads): Promise<Outcome> {
+/**
+ * One feed, once: read → extract → store → refine → publish. A step that fails is noted, and the others go on.
+ * A merge that only catches up with its members leaves its other `sources` to the schedule.
+ */
+export function refresh(feed: Feed, services: Services, reads: SharedReads, sources = feed.sources): Promise<Outcome> {
   const steps = async () => {
     const run = beginRefresh(feed, services, reads);
     await upgrade(run);
 
     await Promise.all(
-      feed.sources.map((source) =>
+      sources.map((source) =>
         attempt(run, source, async () => {
+          if (source.kind === "merge") return readMerge(run, source);
           for await (const documents of batchesOf(run, source))
             review(run, source, documents, commit({ ...run, source }, documents));
         }),
@@ -39,7 +44,7 @@ export function refresh(feed: Feed, services: Services, reads: SharedReads): Pro
       await announce(run);
     });
 
-    return conclude(run);
+    return conclude(run, sources.length === feed.sources.length);
   };
   return withLock(services.home.data, feed.id, steps, reads.signal);
 }

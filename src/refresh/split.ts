@@ -9,6 +9,7 @@ import type { Heading } from "../publish/rss.ts";
 import { headersOf, mailPage } from "../store/mails.ts";
 import { itemsOfPart, type Part, partsOf, savePart, valuesOf } from "../store/parts.ts";
 import { entriesAmong } from "../store/window.ts";
+import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
 import { type Refresh, tell } from "./state.ts";
 
@@ -37,7 +38,10 @@ export function publishParts(feed: Feed, services: Services, whole: Heading, now
     const link = whole.link === whole.self?.replace(/xml$/, "html") ? self.replace(/xml$/, "html") : whole.link;
     const ids = items.map(({ item }) => item);
     // Some readers take a GUID for unique across all feeds, and would show the item in only one.
-    const entries = entriesAmong(db, ids, now).map((entry) => ({ ...entry, guid: hashOf(entry.guid, part.name) }));
+    const entries = withMembers(feed, services, entriesAmong(db, ids, now)).map((entry) => ({
+      ...entry,
+      guid: hashOf(entry.guid, part.name),
+    }));
     writeFeed(home.feeds, { ...feed, id: path }, { ...whole, title, link, self }, entries);
     savePart(db, { ...part, title, published: `${content} ${footprintOf(home.feeds, path)}`, shown: entries.length });
     if (!part.published) fresh.push({ ...part, title });

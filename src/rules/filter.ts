@@ -1,21 +1,33 @@
+import { tally } from "../base/tally.ts";
+import { WATCH_AFTER, WATCH_BEFORE } from "../model/fields.ts";
 import type { Condition, Drop, Fields, Place, Rules } from "../model/index.ts";
+import { numbersIn } from "../model/numbers.ts";
 import { formatPlace } from "../model/place.ts";
-import { compileRegex } from "../model/regex.ts";
+import { compileRegex, escapeRegex } from "../model/regex.ts";
 
 /** Why the rules drop an item, if they do. Its description is given as text. */
 export function whyDropped(
   { includes, excludes }: Rules,
   texts: Fields,
+  language: string | undefined,
   onRule?: (place: Place) => void,
 ): Drop | undefined {
   const holds = (condition: Condition) => {
     onRule?.(condition.place);
-    const values = (condition.field ? [texts[condition.field]] : [texts.title, texts.description]).flatMap(
+    const { field, phrase = "", regex, below, above } = condition;
+    const change = changeIn(texts, field);
+    const values = (change ? [change.after] : field ? [texts[field]] : [texts.title, texts.description]).flatMap(
       (value) => value ?? [],
     );
-    const { phrase = "", regex } = condition;
-    return values.some((value) =>
-      regex ? compileRegex(regex, "ims").test(value) : plain(value).includes(plain(phrase)),
+    if (below ?? above) return values.some((value) => isWithin(value, condition, language));
+    if (!change)
+      return values.some((value) =>
+        regex ? compileRegex(regex, "ims").test(value) : plain(value).includes(plain(phrase)),
+      );
+    const pattern = compileRegex(regex ?? { source: escapeRegex(plain(phrase)), flags: "" }, "ims");
+    return (
+      gained(change, (text) => Array.from((regex ? text : plain(text)).matchAll(pattern), ([words]) => words)) !==
+      undefined
     );
   };
   const exclude = excludes.find(holds);
@@ -28,6 +40,31 @@ export function whyDropped(
   };
 }
 
+interface Change {
+  before: string;
+  after: string;
+}
+
+/** Of an item of a `<watch>`, rules see what the page has gained or, in the field `removed`, what it has lost. */
+export function changeIn(fields: Fields, field = "added"): Change | undefined {
+  if (!(WATCH_BEFORE in fields || WATCH_AFTER in fields)) return undefined;
+  const [before, after] = [`${fields[WATCH_BEFORE] ?? ""}`, `${fields[WATCH_AFTER] ?? ""}`];
+  return field === "added" ? { before, after } : field === "removed" ? { before: after, after: before } : undefined;
+}
+
+/** The first thing that is found more often than before. So a phrase counts even if only one of its words is new. */
+export function gained({ before, after }: Change, find: (text: string) => string[]): string | undefined {
+  const [had, has] = [tally(find(before)), tally(find(after))];
+  return [...has].find(([words, count]) => count > (had.get(words) ?? 0))?.[0];
+}
+
+/** A range is within the limits if a part of it is. */
+function isWithin(value: string, { below, above }: Condition, language: string | undefined): boolean {
+  const numbers = numbersIn(value, language);
+  const [most = Infinity, least = -Infinity] = [below, above].map((limit) => numbersIn(limit ?? "", language)[0]);
+  return numbers.some((number) => number < most) && numbers.some((number) => number > least);
+}
+
 /** People type straight quotes, and pages print curly ones. */
 function plain(text: string): string {
   return text
@@ -38,6 +75,7 @@ function plain(text: string): string {
     .replace(/[\u00ad\u200b]/g, "");
 }
 
-function describe({ phrase, regex, place }: Condition): string {
-  return `${regex ? `/${regex.source}/` : `"${phrase}"`} at ${formatPlace(place)}`;
+function describe({ phrase, regex, field, below, above, place }: Condition): string {
+  const limits = [above && `above ${above}`, below && `below ${below}`].filter(Boolean).join(" and ");
+  return `${limits ? `${field} ${limits}` : regex ? `/${regex.source}/` : `"${phrase}"`} at ${formatPlace(place)}`;
 }

@@ -43,7 +43,9 @@ export function highlight(nodes: readonly ChildNode[], keywords: readonly Keywor
   const mark = (node: ChildNode): ChildNode[] => {
     if (isTag(node)) {
       offset += separatorOf(node.name).length;
-      const children = node.children.flatMap(mark);
+      const marks = node.children.flatMap(mark);
+      // A merge's member may have marked it already.
+      const children = node.name === "mark" && isTag(node.children[0] ?? node) ? node.children : marks;
       offset += separatorOf(node.name).length;
       return [element(node.name, children, node.attribs)];
     }

@@ -2,11 +2,12 @@ import { parseFragment } from "../html/parse.ts";
 import { toHtml } from "../html/serialize.ts";
 import { textOf } from "../html/text.ts";
 import { type ChildNode, element, firstElement, Text } from "../html/tree.ts";
-import { withoutBlanks } from "../model/fields.ts";
+import { WATCH_AFTER, WATCH_BEFORE, withoutBlanks } from "../model/fields.ts";
 import type { Fields, Keyword, Place, Rules, Stored, Verdict } from "../model/index.ts";
 import { safeUrl } from "./attributes.ts";
+import { withDifferences } from "./changed.ts";
 import { clean } from "./clean.ts";
-import { whyDropped } from "./filter.ts";
+import { changeIn, gained, whyDropped } from "./filter.ts";
 import { fold } from "./fold.ts";
 import { highlight, occurrences } from "./highlight.ts";
 
@@ -14,19 +15,28 @@ export interface Refinement {
   rules: Rules;
   /** The address of the feed's folder of mail pages, with a final slash, if it has one. */
   files?: string;
+  /** The feed's own, by which "1.299" is read. */
+  language?: string;
   /** Hears of each rule as it starts, so that one that never ends can be named. */
   onRule?: (place: Place) => void;
 }
 
-/** What the rules make of an item. */
-export function refine({ fields, mail, anchor }: Stored, { rules, files, onRule }: Refinement): Verdict {
-  const written = parseFragment(fields.description ?? "");
+/** What rules have put into a description. A merge's rules do not look for words there. */
+const OUR_WORDS = /<summary>Show more<\/summary>|(?<=>)Whole issue(?=<\/a><\/\w+>$)/g;
+
+/** What the rules make of an item. `filtered` are its fields as the scripts have left them. */
+export function refine(item: Stored, { rules, files, language, onRule }: Refinement, filtered = item.fields): Verdict {
+  const { mail, anchor, member, earlier } = item;
+  const { description = "" } = filtered;
+  const own = parseFragment(member ? description.replace(OUR_WORDS, "") : description);
   const text =
-    rules.includes.length + rules.excludes.length + rules.keywords.length > 0 ? textOf([element("div", written)]) : "";
-  const dropped = whyDropped(rules, { ...fields, description: text }, onRule);
+    rules.includes.length + rules.excludes.length + rules.keywords.length > 0 ? textOf([element("div", own)]) : "";
+  const dropped = whyDropped(rules, { ...filtered, description: text }, language, onRule);
   if (dropped) return { dropped };
 
-  const shown: Fields = { ...fields };
+  const fields = earlier ? withDifferences(item.fields, filtered, earlier) : filtered;
+  const written = member || earlier ? parseFragment(fields.description ?? "") : own;
+  const shown: Fields = { ...fields, [WATCH_BEFORE]: undefined, [WATCH_AFTER]: undefined };
   for (const name of ["link", "image", "enclosure"] as const) shown[name] = safeUrl(fields[name], files);
   // A picture that the description lacks is put before it, since few readers show it otherwise.
   const lacksImage = shown.image && !firstElement(written, ({ name }) => name === "img");
@@ -36,12 +46,13 @@ export function refine({ fields, mail, anchor }: Stored, { rules, files, onRule 
   );
   const keywords = rules.keywords.filter((keyword) => {
     onRule?.(keyword.place);
-    return tag(shown, keyword, `${fields.title ?? ""}\n${text}`);
+    return tag(shown, keyword, changeIn(filtered) ?? { before: "", after: `${filtered.title ?? ""}\n${text}` });
   });
   if (keywords.length > 0) nodes = highlight(nodes, keywords);
-  const flags = new Set(keywords.flatMap(({ flag }) => flag ?? []));
+  const isFlagged = (flag: string) => member && ` ${shown.title}`.includes(` ${flag} `);
+  const flags = new Set(keywords.flatMap(({ flag }) => (flag && !isFlagged(flag) ? flag : [])));
   if (flags.size > 0) shown.title = [...flags, shown.title].join(" ").trim();
-  if (rules.foldAfter) nodes = fold(nodes, rules.foldAfter);
+  if (rules.foldAfter && !(member && description.includes("<summary>Show more"))) nodes = fold(nodes, rules.foldAfter);
 
   const page = mail && files && `${files}${mail}.html${anchor ? `#${anchor}` : ""}`;
   if (page && (anchor || shown.link)) nodes.push(pointerTo(page, rules));
@@ -49,11 +60,12 @@ export function refine({ fields, mail, anchor }: Stored, { rules, files, onRule 
   return { shown: withoutBlanks({ title, link, ...rest, description: toHtml(nodes) }) };
 }
 
-/** Adds the keyword as a category if the text has it, and says whether it does. */
-function tag(fields: Fields, keyword: Keyword, text: string): boolean {
-  const [first] = occurrences(keyword, text);
-  if (!first) return false;
-  const name = keyword.phrase ?? text.slice(...first).trim();
+/** Adds the keyword as a category if the text has gained it, and says whether it has. */
+function tag(fields: Fields, keyword: Keyword, change: Parameters<typeof gained>[0]): boolean {
+  const name = gained(change, (text) =>
+    occurrences(keyword, text).map((span) => keyword.phrase ?? text.slice(...span).trim()),
+  );
+  if (name === undefined) return false;
   const categories = fields.category ?? [];
   if (!categories.some((category) => category.toLowerCase() === name.toLowerCase()))
     fields.category = [...categories, name];

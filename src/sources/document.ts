@@ -4,7 +4,7 @@ import { type Fetched, fetchPage, sessionFor } from "./web.ts";
 
 /** A file, or a web source's first page, as it is now. Only a saved forward of several mails gives more than one. */
 export async function readDocuments(source: Source): Promise<Document[]> {
-  if (source.kind === "mail") throw new Error("A mailbox is read in batches.");
+  if (source.kind === "mail" || source.kind === "merge") throw new Error("It has no one document.");
   if (source.kind === "file") return (await readSavedFile(source)).documents;
   return [await ((await fetchPage(source, source.url, sessionFor(source))) as Fetched).document()];
 }

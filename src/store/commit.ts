@@ -11,7 +11,7 @@ import { markUnscreened } from "./screening.ts";
 import { type Sighting, sightingsOf } from "./sightings.ts";
 import { saveSourceState, sourceState } from "./sources.ts";
 import type { Visit } from "./visit.ts";
-import { insert, update, watchedChanged } from "./write-item.ts";
+import { changedFields, insert, update } from "./write-item.ts";
 
 export interface Committed {
   /** The stored items that the documents show, in their order. */
@@ -20,7 +20,7 @@ export interface Committed {
   read: Gathered[];
 }
 
-/** Stores a batch's items together with the state of their source, which gains what its links have taught. Nothing else writes that state. */
+/** Stores a batch's items together with the state of their source, which gains what its links have taught. Only a merge, which has no batches, writes its own. */
 export function commit(visit: Visit, batch: Batch): Committed {
   const { db, feed, source, now } = visit;
   return db.transaction(() => {
@@ -71,26 +71,37 @@ function commitList(
 
   const rows = sightingsOf(documents);
   const circumstances = circumstancesOf(visit, read, batch);
-  const findings = { ...circumstances, ...recognise(visit, rows, circumstances) };
+  const findings = {
+    ...circumstances,
+    ...recognise(
+      visit,
+      rows.filter(({ item }) => !item.watch),
+      circumstances,
+    ),
+  };
 
   // What is stored last comes first in the feed.
   const items = new Map<Sighting, number>();
   for (const [index, row] of [...rows.entries()].reverse()) {
     const { replaces, arrival } = read[documents.indexOf(row.document)] as (typeof read)[0];
     const known = findings.pairs.get(row);
-    if (known && (replaces || !watchedChanged(visit, known, row, findings))) {
+    const earlier = known && !replaces ? changedFields(visit, known, row, findings) : undefined;
+    if (known && !earlier) {
       update(visit, known, row, findings);
       items.set(row, known.id);
     } else {
       const dates = [known ? undefined : row.item.fields.date, row.document.mail?.date];
       const date = dates.map((each) => Date.parse(each ?? "")).find((time) => time <= now);
-      items.set(row, insert(visit, row, { ...arrival, date: date ?? now - (above + index) * 1000 }, findings));
+      const isNews = arrival.arrived > 0 && !replaces && row.item.watch !== "first";
+      const place = { ...arrival, date: date ?? now - (above + index) * 1000, isNews, earlier };
+      items.set(row, insert(visit, row, place, findings));
     }
   }
 
   const idsOf = (some: Sighting[]) => some.map((row) => items.get(row) ?? 0);
   for (const { document, stored, arrival, before } of read) {
-    const shown = idsOf(rows.filter((row) => row.document === document));
+    // A change is over once it is told, so no edit of the patterns takes it back.
+    const shown = idsOf(rows.filter((row) => row.document === document && row.item.watch !== "change"));
     saveShown(db, saveDocument(visit, document, arrival, stored), shown, before);
     saveMail(db, feed.id, document);
   }

@@ -43,6 +43,7 @@ export class Database {
     }
     this.#sqlite.pragma("journal_mode = WAL");
     this.#sqlite.pragma("synchronous = NORMAL");
+    this.#sqlite.pragma("recursive_triggers = ON");
     this.#sqlite.pragma("cache_size = -2000");
     while (version() < MIGRATIONS.length) {
       this.transaction(() => {

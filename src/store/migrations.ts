@@ -185,4 +185,45 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX part_items_by_item ON part_items (item);
   `,
+  `
+  -- Of an item that came anew under "changes": what its fields were.
+  ALTER TABLE items ADD COLUMN earlier TEXT;
+
+  -- Whether it is worth a push, and who has heard of it while it is still unannounced.
+  ALTER TABLE items ADD COLUMN is_news INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE items ADD COLUMN told TEXT NOT NULL DEFAULT '';
+
+  -- Of a merge's item: the item that it stands for, that one's feed, and its place in the log when it was last followed.
+  -- One whose link another member brought first has withdrawn = 3.
+  ALTER TABLE items ADD COLUMN origin INTEGER;
+  ALTER TABLE items ADD COLUMN member TEXT;
+  ALTER TABLE items ADD COLUMN origin_seq INTEGER;
+  CREATE INDEX items_by_origin ON items (origin, feed) WHERE origin NOT NULL;
+  CREATE INDEX items_merged_by_link ON items (feed, link) WHERE origin NOT NULL;
+
+  -- The items that were ever admitted, in the order in which what they show last changed.
+  CREATE TABLE item_log (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    item INTEGER NOT NULL UNIQUE,
+    feed TEXT NOT NULL
+  ) STRICT;
+  INSERT INTO item_log (item, feed) SELECT id, feed FROM items WHERE admitted ORDER BY id;
+
+  CREATE TRIGGER item_changed AFTER UPDATE OF shown, withdrawn ON items
+  WHEN new.shown IS NOT old.shown OR (new.admitted AND new.withdrawn != old.withdrawn) BEGIN
+    INSERT OR REPLACE INTO item_log (item, feed) VALUES (new.id, new.feed);
+  END;
+
+  -- What is erased leaves its merges at once.
+  CREATE TRIGGER item_erased AFTER DELETE ON items BEGIN
+    DELETE FROM item_log WHERE item = old.id;
+    DELETE FROM items WHERE origin = old.id;
+  END;
+  CREATE TRIGGER merged_item_erased AFTER DELETE ON items WHEN old.origin NOT NULL BEGIN
+    DELETE FROM part_items WHERE item = old.id;
+    UPDATE items SET withdrawn = 0, due = 1, admitted = NULL
+      WHERE origin NOT NULL AND feed = old.feed AND link = old.link AND withdrawn = 3;
+    UPDATE feeds SET revision = revision + 1 WHERE id = old.feed;
+  END;
+  `,
 ];

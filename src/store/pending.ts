@@ -1,10 +1,9 @@
-/** Work on items that outlasts a refresh if it fails: links to follow, and news for scripts. */
+/** The links that are still to be followed. That work outlasts a refresh if it fails. */
 import { versionOf } from "../base/hash.ts";
-import type { Entry, Feed, Fields, Follow } from "../model/index.ts";
+import type { Feed, Fields, Follow } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { AGAIN, followedOf, itemsInView, patternsOfKind, writeFollowed } from "./followed.ts";
 import { redate } from "./verdicts.ts";
-import { toEntry } from "./window.ts";
 
 export interface Unfollowed {
   id: number;
@@ -53,17 +52,4 @@ export function saveFollowed(db: Database, { id, follow }: Unfollowed, fields: F
 
 export function countFollowFailure(db: Database, item: number): void {
   db.run("UPDATE items SET follow_failures = follow_failures + 1 WHERE id = ?", item);
-}
-
-export function unannouncedItems(db: Database, feed: string): (Entry & { id: number })[] {
-  const rows = db.all<{ id: number; guid: string; date: number; shown: string }>(
-    `SELECT id, guid, date, shown FROM items INDEXED BY items_to_announce
-     WHERE feed = ? AND unannounced AND admitted AND NOT withdrawn ORDER BY run DESC, date DESC, id DESC`,
-    feed,
-  );
-  return rows.map((row) => ({ ...toEntry(row), id: row.id }));
-}
-
-export function markAnnounced(db: Database, items: readonly number[]): void {
-  db.run("UPDATE items SET unannounced = 0 WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(items));
 }

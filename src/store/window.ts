@@ -17,11 +17,16 @@ const windowOf = (condition: string) => `
 const NEWEST_FIRST = "ORDER BY run DESC, date DESC, id DESC";
 
 /** The items that may belong in the file and that the rules have yet to see. `held` ones make room for others. */
-export function dueItems(db: Database, { id, keep, split }: Feed, now: number, held: ReadonlySet<number>): number[] {
+export function dueItems(
+  db: Database,
+  { id, keep, split, mergedInto }: Feed,
+  now: number,
+  held: ReadonlySet<number>,
+): number[] {
   if (!db.get("SELECT 1 FROM items INDEXED BY items_due WHERE feed = ? AND due", id)) return [];
-  // Any item may belong in the file of a part.
+  // Any item may belong in the file of a part, or of a merge.
   const all = `SELECT id FROM items INDEXED BY items_due WHERE feed = ? AND due AND ${CANDIDATE} ${NEWEST_FIRST}`;
-  if (split) return db.column<number>(all, id).filter((item) => !held.has(item));
+  if (split || mergedInto) return db.column<number>(all, id).filter((item) => !held.has(item));
   const sql = `SELECT id FROM items WHERE due AND id IN (${windowOf("1")}) ${NEWEST_FIRST}`;
   return db.column<number>(sql, id, keep + held.size, id, id, now - BURST).filter((item) => !held.has(item));
 }

@@ -4,26 +4,29 @@ import { setFollow } from "./followed.ts";
 import { addKeys, dropKeys, isShownTwice, type Known } from "./history.ts";
 import type { Circumstances, Recognised } from "./identity.ts";
 import { keyOf, keysOf } from "./keys.ts";
+import { hasListeners } from "./news.ts";
 import type { Sighting } from "./sightings.ts";
 import type { Visit } from "./visit.ts";
 
 type Findings = Circumstances & Recognised;
 
-export function watchedChanged(
+/** What the fields that the feed watches were, of those that have changed. */
+export function changedFields(
   { db, feed, source }: Visit,
   known: Known,
   row: Sighting,
   { reread }: Findings,
-): boolean {
-  if (feed.changes.length === 0 || known.source !== source.key) return false;
+): Fields | undefined {
+  if (feed.changes.length === 0 || known.source !== source.key) return undefined;
   const { fields, named, absoluteDate } = row.item;
   const last: Fields = JSON.parse(db.column<string>("SELECT fields FROM items WHERE id = ?", known.id)[0] ?? "{}");
   const differs = (name: string) => JSON.stringify(last[name]) !== JSON.stringify(fields[name]);
   // What a new release infers from the same words is no change of the page's.
   const isOurs = (name: string) => reread === "upgraded" && !named.includes(name) && known.content === row.content;
-  return feed.changes.some(
+  const changed = feed.changes.filter(
     (name) => differs(name) && !isOurs(name) && (name === "date" ? absoluteDate : known.print !== row.print),
   );
+  return changed.length > 0 ? Object.fromEntries(changed.map((name) => [name, last[name] ?? ""])) : undefined;
 }
 
 const TRAITS = "given_id, link, title, content, words, stated, print";
@@ -32,7 +35,7 @@ const valuesOf = (row: Sighting) => [row.givenId, row.link, row.title, row.conte
 export function insert(
   { db, feed, source }: Visit,
   row: Sighting,
-  place: { run: number; arrived: number; date: number },
+  place: { run: number; arrived: number; date: number; isNews: boolean; earlier?: Fields },
   { isLone, shared, tokens }: Findings,
 ): number {
   const { item, document, givenId, link } = row;
@@ -40,17 +43,21 @@ export function insert(
     (givenId && keyOf.id(source.key, givenId)) ??
     (item.whole ? keyOf.mail(document.key) : link && !isLone ? keyOf.link(link) : keyOf.content(row.content));
   // Several items can begin with one key, as a price's changes do. Their GUIDs also rest on what tells them apart.
-  let guid = hashOf(feed.id, first);
+  // A watch may say the same for years, and must find a free GUID at once.
+  let guid = item.watch ? hashOf(feed.id, source.key, place.run, place.date) : hashOf(feed.id, first);
+  const earlier = place.earlier && { fields: place.earlier, page: document.extraction.channel.link };
   while (db.get("SELECT 1 FROM items WHERE feed = ? AND guid = ?", feed.id, guid))
     guid = hashOf(guid, row.print, row.stated);
   const { lastInsertRowid } = db.run(
-    `INSERT INTO items (feed, guid, source, mail, run, arrived, date, shares_link, unannounced, follow, fields, ${TRAITS})
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO items (feed, guid, source, mail, run, arrived, date, shares_link, unannounced, is_news, earlier,
+       follow, fields, ${TRAITS})
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[feed.id, guid, source.key, document.mail?.key, place.run, place.arrived, place.date, Number(shared.has(row))],
-    ...[Number(feed.rules.scripts.length > 0), item.follow && JSON.stringify(item.follow), JSON.stringify(item.fields)],
+    ...[Number(hasListeners(feed)), Number(place.isNews), earlier && JSON.stringify(earlier)],
+    ...[item.follow && JSON.stringify(item.follow), JSON.stringify(item.fields)],
     ...valuesOf(row),
   );
-  addKeys(db, feed.id, Number(lastInsertRowid), keysOfRow(row, source, tokens));
+  if (!item.watch) addKeys(db, feed.id, Number(lastInsertRowid), keysOfRow(row, source, tokens));
   return Number(lastInsertRowid);
 }
 

@@ -1,7 +1,7 @@
 /** All that runs users' patterns and scripts, or parses a stranger's HTML. Deadlines start once the code is loaded. */
 import { messageOf } from "../base/errors.ts";
 import { cleanAgain, type StoredMail } from "../mail/clean-again.ts";
-import type { Document, FeedInfo, Fields, Follow, Script, Stored, Verdict } from "../model/index.ts";
+import type { Document, FeedInfo, Fields, Follow, Rules, Script, Stored, Verdict } from "../model/index.ts";
 import { secondsFor } from "../model/limits.ts";
 import { formatPlace } from "../model/place.ts";
 import { extractArticle } from "../patterns/article.ts";
@@ -9,8 +9,13 @@ import type { Instructions } from "../patterns/context.ts";
 import { extract, type Task } from "../patterns/index.ts";
 import type { Sequel } from "../patterns/sequel.ts";
 import { cleanPage, type Refinement, refine } from "../rules/index.ts";
-import { runFilter, runOnChange } from "./scripts.ts";
+import { runFilter, runOnChange, useVariables, type Variables } from "./scripts.ts";
 import type { Watch } from "./watch.ts";
+
+interface Judged {
+  item: Stored;
+  rules: Rules;
+}
 
 export const jobs = {
   extract({ document, task }: { document: Document; task: Task }, watch: Watch) {
@@ -47,15 +52,20 @@ export const jobs = {
   },
 
   /** A verdict on each item, or why there is none. */
-  async refine({ items, refinement }: { items: Stored[]; refinement: Refinement }, watch: Watch) {
+  async refine(
+    { items, refinement, variables }: { items: Judged[]; refinement: Omit<Refinement, "rules">; variables: Variables },
+    watch: Watch,
+  ) {
+    useVariables(variables);
     const verdicts: (Verdict | { error: string })[] = [];
-    for (const item of items)
-      verdicts.push(await judge(item, refinement, watch).catch((error) => ({ error: messageOf(error) })));
+    for (const { item, rules } of items)
+      verdicts.push(await judge(item, { ...refinement, rules }, watch).catch((error) => ({ error: messageOf(error) })));
     return verdicts;
   },
 
-  async announce({ scripts, items, feed }: { scripts: Script[]; items: Fields[]; feed: FeedInfo }, watch: Watch) {
-    for (const script of scripts) await runOnChange(script, items, feed, watch);
+  announce(task: { script: Script; items: Fields[]; feed: FeedInfo; variables: Variables }, watch: Watch) {
+    useVariables(task.variables);
+    return runOnChange(task.script, task.items, task.feed, watch);
   },
 
   frame: inspection("frameOf"),
@@ -82,6 +92,6 @@ async function judge(item: Stored, refinement: Refinement, watch: Watch): Promis
     if (!filtered) return { dropped: { reason: `the script at ${formatPlace(script.place)}`, places: [script.place] } };
     fields = filtered;
   }
-  watch.start(secondsFor(Object.values(fields).flat().join("").length));
-  return refine({ ...item, fields }, { ...refinement, onRule: watch.at });
+  watch.start(secondsFor([fields, item.earlier?.fields ?? {}].flatMap(Object.values).join("").length));
+  return refine(item, { ...refinement, onRule: watch.at }, fields);
 }

@@ -22,7 +22,7 @@ const HEAP = Math.min(LIMITS.workerBytes, 0.75 * Math.min(totalmem(), process.co
 interface Job {
   message: { name: keyof Jobs; task: unknown };
   /** For whom it runs. */
-  feed: Pick<Feed, "id" | "place">;
+  feed: Pick<Feed, "id" | "place"> & Partial<Pick<Feed, "rules">>;
   resolve(result: never): void;
   reject(error: Error): void;
 }
@@ -77,7 +77,7 @@ export class Pool {
     const clocks = readClocks();
     for (const thread of this.#threads) {
       const overrun = thread.watch.check(clocks);
-      if (overrun && thread.job) void this.#retire(thread, whyStopped(overrun, thread.job.feed));
+      if (overrun && thread.job) void this.#retire(thread, whyStopped(overrun, thread.job));
     }
     this.#dispatch();
   }
@@ -122,7 +122,12 @@ function whyFailed(error: NodeJS.ErrnoException): string {
   return `it needed more than the limit of ${megabytes(HEAP)} of memory and was stopped. It is too large or too tangled.`;
 }
 
-function whyStopped({ seconds, line, inScript }: Overrun, { id, place }: Job["feed"]): string {
+function whyStopped({ seconds, line, inScript }: Overrun, { feed, message }: Job): string {
+  const { id, rules } = feed;
+  // A rule may stand in the <everywhere> of another file.
+  const isOfRules = rules && (message.name === "refine" || message.name === "announce");
+  const all = isOfRules ? [...rules.scripts, ...rules.includes.flat(), ...rules.excludes, ...rules.keywords] : [];
+  const { place } = all.findLast((rule) => rule.place.line === line) ?? feed;
   if (inScript)
     return `the script at ${place.file}:${line} ran for the limit of ${seconds} s and was stopped. Look for an endless loop, or a request without a time-out.`;
   if (!line) return `reading it took the limit of ${seconds} s and was stopped. It is too large or too tangled.`;

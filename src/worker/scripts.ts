@@ -2,9 +2,26 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../base/errors.ts";
+import { hashOf } from "../base/hash.ts";
 import type { FeedInfo, Fields, Script, ScriptModule } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
+import { messageMasker } from "../secrets/mask.ts";
 import type { Watch } from "./watch.ts";
+
+/** Those of config/.env that the environment lacks. */
+export type Variables = Record<string, string>;
+
+/** A shorter value may be an everyday word of an error's message. */
+const DISTINCTIVE = 8;
+
+let current: Variables = {};
+
+/** Puts them into this thread's own `process.env`. */
+export function useVariables(variables: Variables): void {
+  for (const name in current) delete process.env[name];
+  current = variables;
+  Object.assign(process.env, variables);
+}
 
 /** The item as the script's `filter` leaves it, or `null` if that drops it. */
 export function runFilter(script: Script, item: Fields, watch: Watch): Promise<Fields | null> {
@@ -35,14 +52,18 @@ async function withModule<Result>(
 ): Promise<Result> {
   watch.start(seconds, script.place);
   try {
-    // A module is loaded once per address, so an edited one needs a new address.
-    const module: ScriptModule = await import(`${pathToFileURL(script.path)}?${statSync(script.path).mtimeMs}`);
+    // A module is loaded once per address, so it needs a new one when it or a variable is edited.
+    const edition = hashOf(statSync(script.path).mtimeMs, current);
+    const module: ScriptModule = await import(`${pathToFileURL(script.path)}?${edition}`);
     if (!module.filter && !module.onChange)
       throw new Error("it exports neither filter nor onChange. Write `export function filter(item) {…}`.");
     return await use(module);
   } catch (error) {
     const name = basename(script.path);
     const line = error instanceof Error ? error.stack?.split(`${name}?`)[1]?.split(":")[1] : undefined;
-    throw new Error(`the script ${name}${line ? `:${line}` : ""} failed: ${messageOf(error)}`);
+    const mask = messageMasker(
+      Object.fromEntries(Object.entries(current).filter(([, value]) => value.length >= DISTINCTIVE)),
+    );
+    throw new Error(`the script ${name}${line ? `:${line}` : ""} failed: ${mask(messageOf(error))}`);
   }
 }

@@ -71,8 +71,30 @@ test.each([
   [`${BOX}<server url="https://example.org/"/><feed id="f"><mail from="a"/></feed>`, /Add token=/],
   ['<mailbox id="m" host="h" user="u"/>', /either password/],
   ["<server/><server/>", /already at/],
+  [inFeed('<watch/><item css="li"/>'), /<watch> stands alone/],
+  [inFeed('<watch/><cut css="p"/>'), /Put it inside/],
+  [inFeed('<watch css="b"/><include field="price" below="4"/>'), /sets the field "price"/],
+  [`${BOX}<feed id="f"><mail from="a"/><watch/></feed>`, /never changes/],
+  ['<feed id="f"><web url="https://example.org/" pages="2"/><watch/></feed>', /reads one page/],
+  [inFeed('<include below="4"/>'), /Name it, as in field="price"/],
+  [inFeed('<include field="title" below="cheap"/>'), /not a number/],
+  [inFeed('<include field="title" below="4">cheap</include>'), /either words or below/],
+  [`${inFeed("")}\n<feed id="m"><merge feeds="ff"/></feed>`, /:4:21 .*no feed "ff" to merge. Did you mean "f"/],
+  ['<feed id="m"><merge feeds="m"/></feed>', /:2:21 .*m → m/],
+  ['<feed id="m"><merge/><merge/></feed>', /two <merge>/],
+  ['<feed id="m"><merge/><item css="li"/></feed>', /takes items as they are/],
+  ['<everywhere><fold after="9"/></everywhere><everywhere><fold after="8"/></everywhere>', /<fold> is already at/],
+  [inFeed('<notify url="ntfy.example/secret"/>'), /url="…" is not a web address/],
+  [inFeed('<notify url="https://example.org/" format="slak"/>'), /Did you mean "slack"/],
 ])("%s", (text, expected) => {
   expect(mistakes(text)).toEqual([expect.stringMatching(expected)]);
+});
+
+test("each merge of a circle is named", () => {
+  expect(mistakes('<feed id="a"><merge feeds="b"/></feed><feed id="b"><merge feeds="a"/></feed>')).toEqual([
+    expect.stringContaining("a → b → a"),
+    expect.stringContaining("b → a → b"),
+  ]);
 });
 
 describe("a mistake costs only what it could affect", () => {

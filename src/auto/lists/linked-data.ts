@@ -6,7 +6,7 @@ import { type Element, isText } from "../../html/tree.ts";
 import { isWebUrl, resolveUrl } from "../../html/url.ts";
 import type { Fields } from "../../model/index.ts";
 
-type Thing = Record<string, unknown>;
+export type Thing = Record<string, unknown>;
 
 const LISTS = ["itemListElement", "blogPost", "blogPosts", "hasPart", "episode", "event", "events", "dataFeedElement"];
 const HOLDERS = ["@graph", "mainEntity", "mainEntityOfPage"];
@@ -20,7 +20,7 @@ export function isItemType(type: unknown): boolean {
 
 /** The longest list that the scripts declare, or the articles, events or products that they declare one by one. */
 export function declaredThings(scripts: readonly Element[]): Thing[] {
-  const things = scripts.flatMap((script) => thingsIn(parse(script), 0));
+  const things = thingsOf(scripts);
   const byId = new Map(things.map((thing) => [thing["@id"], thing]));
   const unwrap = (row: Thing): Thing => {
     const [item] = asThings(row.item);
@@ -33,6 +33,11 @@ export function declaredThings(scripts: readonly Element[]): Thing[] {
   return [...lists, things.filter((thing) => isItemType(thing["@type"]))]
     .map((list) => list.filter(addressOf))
     .reduce((longest, list) => (list.length > longest.length ? list : longest));
+}
+
+/** All that the scripts declare at their top, or as what the page is about. */
+export function thingsOf(scripts: readonly Element[]): Thing[] {
+  return scripts.flatMap((script) => thingsIn(parse(script), 0));
 }
 
 export function addressOf(thing: Thing): string | undefined {
@@ -70,14 +75,14 @@ function thingsIn(value: unknown, depth: number): Thing[] {
 }
 
 /** A bare string stands for the thing at that address. */
-function asThings(value: unknown): Thing[] {
+export function asThings(value: unknown): Thing[] {
   return [value]
     .flat()
     .map((one) => (typeof one === "string" ? { "@id": one } : one))
     .filter((one): one is Thing => typeof one === "object" && one !== null);
 }
 
-function typesOf(type: unknown): string {
+export function typesOf(type: unknown): string {
   return [type]
     .flat()
     .filter((name) => typeof name === "string")
@@ -89,14 +94,14 @@ function isContent(thing: Thing): boolean {
 }
 
 /** A value may be a string, an object that holds it under `key`, or a list of either. */
-function pick(value: unknown, key: string): string | undefined {
+export function pick(value: unknown, key: string): string | undefined {
   const [first] = [value].flat();
   const text = typeof first === "object" && first ? (first as Thing)[key] : first;
   return (typeof text === "string" && text.trim()) || undefined;
 }
 
 /** Sites put entities and tags in these strings, although they are meant as text. */
-function plain(value: unknown): string | undefined {
+export function plain(value: unknown): string | undefined {
   const text = pick(value, "name");
   return text && /&#?\w+;|<\/\w+>/.test(text) ? textOf(parseFragment(text)) : text;
 }

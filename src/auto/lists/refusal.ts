@@ -23,7 +23,7 @@ const REASONS = {
   login:
     'The page is a login form. Use a public address, or send the cookie of your session with <header name="Cookie" value="…"/>.',
   article:
-    'The page looks like one article, not a list. Use the address of the page that lists such articles, or name the items with <item css="…"/>.',
+    'The page looks like one article, not a list. Use the address of the page that lists such articles, name the items with <item css="…"/>, or follow its changes with <watch/>.',
   shell: 'The page is empty until its scripts run. Add render="true" to its <web>.',
   drawnShell: 'The page was still empty after its scripts ran. Add wait="…" with a selector of the list to its <web>.',
   other:

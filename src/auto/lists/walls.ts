@@ -1,5 +1,5 @@
 /** Pages that stand in the way of the real one. */
-import { textOf } from "../../html/text.ts";
+import { shorten, textOf } from "../../html/text.ts";
 import { firstElement } from "../../html/tree.ts";
 import { isPasswordField } from "../../layout/cues.ts";
 import type { Layout } from "../../layout/layout.ts";
@@ -40,10 +40,26 @@ export function wallIn(page: Layout, mayBeEmpty: boolean): string | undefined {
 
 /** What a short page is, if its title or heading calls it a wall. */
 export function namedWall(page: Layout): string | undefined {
-  if (contentLength(page) > LONGEST_WALL) return undefined;
+  const texts = namesOfShort(page);
+  return WALLS.find(([wording]) => texts.some((text) => wording.test(text)))?.[1];
+}
+
+const ERROR =
+  /^(?:(?:http|error|fehler|erreur)\W{1,3})*[45][0-2]\d(?:$|\W{1,3}(?:error|not|page|forbidden|bad|internal|service|gateway|too many)\b| ?[-–—|:])|^(?:oops\W*)?(?:error|not found|forbidden)(?:\W*$| ?[-–—|:])|(?:page|file|product) (?:not found|(?:can(?:'t|not)|could not) be found|does(?:n't| not) exist)|server error|bad gateway|gateway time-?out|something went wrong|an? (?:\w+ )?error (?:has )?occurred|database (?:error|connection)|seite (?:wurde )?nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada/i;
+
+/** Says so if a short page is the site's error page, though it came as a success. A list's "Not found" is only its being empty. */
+export function errorIn(page: Layout): string | undefined {
+  const isBare = !page.blocks.some(({ heading }) => heading) && page.root.text < 200;
+  const name = [...namesOfShort(page), ...(isBare ? [textOf([page.root.element])] : [])].find((text) =>
+    ERROR.test(text),
+  );
+  return name && `The site shows an error page: "${shorten(name, 80)}". If that lasts, check the url.`;
+}
+
+function namesOfShort(page: Layout): string[] {
+  if (contentLength(page) > LONGEST_WALL) return [];
   const heading =
     page.title ?? page.blocks.find((block) => block.heading === block && !block.margin && !block.linkText);
   const names = [firstElement([page.region.root], ({ name }) => name === "title"), heading?.element];
-  const texts = names.flatMap((element) => (element ? textOf([element]).replaceAll("’", "'") : []));
-  return WALLS.find(([wording]) => texts.some((text) => wording.test(text)))?.[1];
+  return names.flatMap((element) => (element ? textOf([element]).replaceAll("’", "'") : []));
 }

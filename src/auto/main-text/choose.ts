@@ -13,12 +13,14 @@ export type TextWeights = Record<"alone" | "container" | "together", Weights>;
 const LEAST_CHANCE = 0.42;
 const MOST_CONTAINERS = 30;
 
-export function chooseLines(page: PageText, weights: TextWeights): Line[] {
+/** For each line, the chance that it is of the main text. */
+export function chancesTogether(page: PageText, weights: TextWeights): number[] {
   const first = chancesOf(page.features, weights.alone);
-  const chances = evenInTables(
-    page.lines,
-    chancesOf(featuresTogether(page, first, weights.container), weights.together),
-  );
+  return evenInTables(page.lines, chancesOf(featuresTogether(page, first, weights.container), weights.together));
+}
+
+export function chooseLines(page: PageText, weights: TextWeights): Line[] {
+  const chances = chancesTogether(page, weights);
   // A page with no likely line still has likelier ones.
   const least = Math.min(LEAST_CHANCE, chances.reduce((most, chance) => Math.max(most, chance), 0) * 0.6);
   const chosen = page.lines.filter((_, at) => (chances[at] ?? 0) >= least);

@@ -53,14 +53,14 @@ export class SourcePane {
   }
 
   confirm(click: Click, replaced: string, replace: () => void): void {
-    askToReplace(click.kind === "list" ? { x: 0, y: 0 } : this.#clicked, replaced, replace);
+    askToReplace(click.kind === "list" || click.kind === "watch" ? { x: 0, y: 0 } : this.#clicked, replaced, replace);
   }
 
   /** Highlights what the pattern at the cursor matches, or else the items. */
   markAt(cursor: number): void {
     const patterns = this.#patterns;
     const here = patterns.findLast(({ element }) => element && element.start <= cursor && cursor <= element.end);
-    const chosen = here ?? patterns.findLast(({ kind, count }) => kind === "item" && count > 0);
+    const chosen = here ?? patterns.findLast(({ kind, count }) => (kind === "item" || kind === "watch") && count > 0);
     if (chosen === this.#chosen) return;
     this.#chosen = chosen;
     fill(byId("matches"), chosen && `${counted(chosen.count, "match", "matches")} of ${chosen.label}`);
@@ -106,8 +106,14 @@ export class SourcePane {
     this.isNew = !list;
     if (list) this.events.onWish({ kind: "list", list });
     if (found.feeds.length > 0) mention(`The site already has a feed: ${found.feeds.join(", ")}`);
-    else if (!list && render)
-      mention("No list stands out. Click an item if you see one; else the page may need its scripts. ", render);
+    if (list) return;
+    const watch = button("Watch it for changes", () => this.events.onWish({ kind: "watch" }));
+    mention(
+      "No list stands out. Click an item if you see one. ",
+      watch,
+      render && " If it needs its scripts: ",
+      render,
+    );
   }
 
   #followItems(): void {

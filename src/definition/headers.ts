@@ -1,0 +1,26 @@
+import { unescape as percentDecoded } from "node:querystring";
+import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
+import type { XmlElement } from "./xml.ts";
+
+/** An element's address without its password, and its headers: the one that the address implies, and over it the user's own. */
+export function readAddress(scope: Scope, element: XmlElement, implied: Record<string, string> = {}) {
+  const address = new URL(expanded(scope, element).url ?? "");
+  const { username, password } = address;
+  address.username = address.password = "";
+  const headers: Record<string, string> = {};
+  if (username || password)
+    headers.authorization = `Basic ${Buffer.from(percentDecoded(`${username}:${password}`)).toString("base64")}`;
+  Object.assign(headers, implied);
+  for (const header of childrenNamed(element, "header")) {
+    const { name = "", value = "" } = expanded(scope, header);
+    if (/[^\t\x20-\xff]/.test(value))
+      report(
+        scope,
+        header,
+        "A header cannot hold line breaks or letters beyond Latin-1. Percent-encode them.",
+        "value",
+      );
+    headers[name.toLowerCase()] = value.trim();
+  }
+  return { url: address.href, headers };
+}

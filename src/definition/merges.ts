@@ -1,0 +1,62 @@
+/** Which feeds a `<merge>` takes in. */
+import type { Feed, MergeSource, Mistake } from "../model/index.ts";
+import { escapeRegex } from "../model/regex.ts";
+import { suggest } from "./suggest.ts";
+
+const mergeOf = ({ sources }: Feed) => sources.find((source): source is MergeSource => source.kind === "merge");
+const isPattern = (name: string) => name.includes("*");
+
+/** The merges that name an unknown feed or lead back to themselves. Without `ids`, a mistake may hide any feed. */
+export function faultyMerges(feeds: readonly Feed[], ids: ReadonlySet<string> | undefined): Map<Feed, Mistake> {
+  const merges = new Map(feeds.flatMap((feed) => (mergeOf(feed) ? [[feed.id, mergeOf(feed) as MergeSource]] : [])));
+  const wayBack = (id: string, from: string, seen: Set<string>): string[] | undefined => {
+    for (const name of merges.get(from)?.names ?? []) {
+      const rest = name === id ? [] : seen.has(name) ? undefined : wayBack(id, name, seen.add(name));
+      if (rest) return [name, ...rest];
+    }
+    return undefined;
+  };
+  const faults = new Map<Feed, Mistake>();
+  for (const feed of feeds) {
+    const merge = merges.get(feed.id);
+    if (!merge) continue;
+    const unknown = ids && merge.names.find((name) => !isPattern(name) && !ids.has(name));
+    const circle = wayBack(feed.id, feed.id, new Set());
+    const message = unknown
+      ? `There is no feed "${unknown}" to merge. ${suggest(
+          unknown,
+          [...ids].filter((id) => id !== feed.id),
+        )}`
+      : circle && `This merge takes in itself: ${[feed.id, ...circle].join(" → ")}. Remove one of these from "feeds".`;
+    if (message) faults.set(feed, { place: merge.place, message });
+  }
+  return faults;
+}
+
+/** Tells each merge its members, and each member its merges. A pattern, like the default, stands only for feeds that are no merges. */
+export function linkMerges(feeds: readonly Feed[]): void {
+  for (const feed of feeds) feed.mergedInto = undefined;
+  for (const feed of feeds) {
+    const merge = mergeOf(feed);
+    if (!merge) continue;
+    const patterns = merge.names.filter(isPattern).map((name) => name.split(/\*+/).map(escapeRegex).join(".*"));
+    const [names, pattern] = [new Set(merge.names), new RegExp(`^(?:${patterns.join("|")})$`)];
+    const members = feeds.filter((each) => names.has(each.id) || (pattern.test(each.id) && !mergeOf(each)));
+    feed.members = new Map(members.map(({ id, place }) => [id, place.file]));
+    for (const member of members) member.mergedInto = [...(member.mergedInto ?? []), feed.id];
+  }
+}
+
+/** The merges that take in any of the feeds, at any remove, and those among the feeds: each after its members. */
+export function mergesOver(some: readonly Feed[], all: readonly Feed[]): Feed[] {
+  const merges = new Map(all.filter(({ members }) => members).map((feed) => [feed.id, feed]));
+  const [ordered, seen]: [Feed[], Set<Feed>] = [[], new Set()];
+  const visit = (feed: Feed | undefined) => {
+    if (!feed || seen.has(feed)) return;
+    seen.add(feed);
+    for (const id of feed.mergedInto ?? []) visit(merges.get(id));
+    if (feed.members) ordered.unshift(feed);
+  };
+  for (const feed of some) visit(feed);
+  return ordered;
+}

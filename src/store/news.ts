@@ -1,0 +1,45 @@
+/** The published items that a feed's scripts and `<notify>` have yet to hear of. */
+import type { Entry, Feed } from "../model/index.ts";
+import type { Database } from "./database.ts";
+import { toEntry } from "./window.ts";
+
+export interface Unannounced extends Entry {
+  id: number;
+  /** It is of no first import, and was admitted when it came. */
+  isNews: boolean;
+  /** The listeners that have heard of it already. */
+  told: string[];
+  /** Of a merge's item: the feed that brought it. */
+  member?: string;
+}
+
+export const hasListeners = ({ rules }: Feed) => rules.scripts.length + rules.notifies.length > 0;
+
+export function unannouncedItems(db: Database, feed: string): Unannounced[] {
+  const rows = db.all<
+    Parameters<typeof toEntry>[0] & { id: number; isNews: number; told: string; member: string | null }
+  >(
+    `SELECT id, guid, date, shown, is_news AS isNews, told, member FROM items INDEXED BY items_to_announce
+     WHERE feed = ? AND unannounced AND admitted AND NOT withdrawn ORDER BY run DESC, date DESC, id DESC`,
+    feed,
+  );
+  return rows.map((row) => ({
+    ...toEntry(row),
+    id: row.id,
+    isNews: row.isNews === 1,
+    told: row.told.split(" "),
+    member: row.member ?? undefined,
+  }));
+}
+
+const LISTED = "WHERE id IN (SELECT value FROM json_each(?))";
+const idsOf = (items: readonly Unannounced[]) => `[${items.map(({ id }) => id)}]`;
+
+/** So that it does not hear of them again while another listener fails. */
+export function markTold(db: Database, items: readonly Unannounced[], listener: string): void {
+  db.run(`UPDATE items SET told = told || ' ' || ? ${LISTED}`, listener, idsOf(items));
+}
+
+export function markAnnounced(db: Database, items: readonly Unannounced[]): void {
+  db.run(`UPDATE items SET unannounced = 0, told = '' ${LISTED}`, idsOf(items));
+}
