@@ -78,6 +78,14 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     await soon(titles).toEqual(POSTS);
   });
 
+  test("offers to watch a pasted page that has no list", async () => {
+    const site = await startSite({ "/": "<!doctype html><title>Baths</title><p>The pool is open</p>" });
+    const { click, xml, titles } = await openEditor(makeHome(), `?url=${site.url}/`);
+    await click("Watch it for changes");
+    await soon(xml).toContain("<watch/>");
+    await soon(titles).toEqual(["Baths: The pool is open"]);
+  });
+
   test("marks a broken regex, and shows the items and matches as it is mended", async () => {
     const { site, page, frame, titles, text, goAfter } = await editing('<item regex="<h2>(?<title>.*?</h2>"/>');
     await soon(() => text("#mistakes")).toContain("is not a regex");

@@ -50,12 +50,14 @@ export function compareLines(before: WatchedLine[], after: WatchedLine[], steady
 
 /** The places, before and after, of the lines that stay. Those that only one side has are set aside first, which is most edits. */
 function keptLines(before: WatchedLine[], after: WatchedLine[]): [number, number][] {
+  // A heading must not be taken for its twin in the breadcrumbs.
+  const keyOf = ({ text, isAside }: WatchedLine) => (isAside ? ` ${text}` : text);
   const sharedOf = (lines: WatchedLine[], others: WatchedLine[]) => {
-    const texts = new Set(others.map(({ text }) => text));
-    return lines.flatMap(({ text }, at) => (texts.has(text) ? { text, at } : []));
+    const keys = new Set(others.map(keyOf));
+    return lines.map((line, at) => ({ key: keyOf(line), at })).filter(({ key }) => keys.has(key));
   };
   const [old, now] = [sharedOf(before, after), sharedOf(after, before)];
-  return alignment(old, now, (a, b) => a.text === b.text, MOST_MOVES).map(([one, other]) => [
+  return alignment(old, now, (a, b) => a.key === b.key, MOST_MOVES).map(([one, other]) => [
     old[one]?.at ?? 0,
     now[other]?.at ?? 0,
   ]);

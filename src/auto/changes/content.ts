@@ -1,5 +1,6 @@
 /** A page's lines, and which of them a watch is for. That is more than the main text: a miss is worse than a false alarm. */
 import { closest } from "../../html/tree.ts";
+import { isMarginByRole } from "../../layout/cues.ts";
 import { type Block, holds, type Layout } from "../../layout/layout.ts";
 import type { WatchedLine } from "../../model/index.ts";
 import { chancesTogether } from "../main-text/choose.ts";
@@ -8,7 +9,7 @@ import type { Line } from "../main-text/lines.ts";
 import weights from "../main-text/weights.json" with { type: "json" };
 
 /** The chance of being main text that a line needs, by where it stands. */
-const LEAST = { text: 0.03, link: 0.1, outsideMain: 0.2, marginInContent: 0.42, margin: 0.8 };
+const LEAST = { text: 0.03, link: 0.1, outsideMain: 0.2, namedMargin: 0.42, markedMargin: 0.75 };
 
 export function contentLines(layout: Layout): WatchedLine[] {
   const page = readText(layout);
@@ -19,9 +20,11 @@ export function contentLines(layout: Layout): WatchedLine[] {
 
   const counts = ({ block, length, linkLength }: Line, at: number) => {
     const [chance = 0, isLink, isAmid] = [chances[at], linkLength > 0.8 * length, first < at && at < last];
+    const isMarked = block.margin && closest(block.element, (each) => each.name !== "header" && isMarginByRole(each));
+    if (isMarked) return !isLink && chance >= LEAST.markedMargin;
     if (layout.title && holds(layout.title, block)) return true;
-    if (block.margin && isContentsHeader(block)) return !isLink;
-    if (block.margin) return !isLink && chance >= (isAmid ? LEAST.marginInContent : LEAST.margin);
+    if (block.margin && isContentsHeader(block)) return !isLink && chance >= LEAST.text;
+    if (block.margin) return !isLink && chance >= LEAST.namedMargin;
     if (layout.root.holdsMain && !block.main) return chance >= LEAST.outsideMain;
     return isLink ? chance >= (isAmid ? LEAST.text : LEAST.link) : block.main || isAmid || chance >= LEAST.text;
   };
@@ -38,5 +41,5 @@ function isContentsHeader(block: Block): boolean {
   let top = block;
   while (top.parent?.margin) top = top.parent;
   const isOwn = top.main || closest(top.element, ({ name }) => name === "article");
-  return top.element.name === "header" && !!isOwn && !closest(block.element, ({ name }) => name === "nav");
+  return top.element.name === "header" && !!isOwn;
 }

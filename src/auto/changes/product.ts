@@ -38,13 +38,8 @@ const FORMER_PRICE = /List|Strikethrough|MSRP|SRP/;
 export function productOf(root: ParentNode, url: string | undefined, language = "en"): Product | undefined {
   const elements = elementsIn([root]);
   const heading = textOf(elements.filter(({ name }) => name === "h1").slice(0, 1));
-  const declarations = [
-    () => thingsOf(elements.filter(isLinkedData)),
-    () => microdataIn(elements),
-    () => [openGraphIn(elements)],
-  ];
-  for (const declared of declarations) {
-    const things = declared();
+  const declarations = [thingsOf(elements.filter(isLinkedData)), microdataIn(elements), [openGraphIn(elements)]];
+  const [product, ...others] = declarations.flatMap((things): Product | [] => {
     const products = ownAmong(things, heading, url);
     const byId = new Map(things.map((thing) => [thing["@id"], thing]));
     const offers = products.flatMap((product) => offersOf(product, byId, products.length > 1));
@@ -52,9 +47,16 @@ export function productOf(root: ParentNode, url: string | undefined, language = 
     const name = (products.length > 1 && heading) || plain(first.name);
     const fields = fieldsOf(offers, name ?? "", language);
     const image = pick(first.image, "url");
-    if (fields.price || fields.stock) return { name, image: [image && resolveUrl(image, url)].find(isWebUrl), fields };
+    return fields.price || fields.stock
+      ? { name, image: [image && resolveUrl(image, url)].find(isWebUrl), fields }
+      : [];
+  });
+  // One declaration may have the price, and another the stock.
+  for (const name of ["price", "stock"]) {
+    const value = others.find(({ fields }) => fields[name])?.fields[name];
+    if (product && value) product.fields[name] ??= value;
   }
-  return undefined;
+  return product;
 }
 
 /** A page also declares the products that it recommends, and a category all of its own. Those of one name are variants. */

@@ -23,7 +23,9 @@ const isOffer = ({ label, isField }: Difference) => isField && (label === "price
 
 /** Price and stock speak for a product's variants. */
 export function leadingFields(fields: readonly Difference[]): Difference[] {
-  return fields.some(isOffer) ? fields.filter(isOffer) : fields.slice(0, 2);
+  return fields.some(isOffer)
+    ? fields.filter(isOffer).sort((a, b) => `${a.label}`.localeCompare(`${b.label}`))
+    : fields.slice(0, 2);
 }
 
 export function summaryOf(difference: Difference): string {
