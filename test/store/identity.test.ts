@@ -177,12 +177,7 @@ describe("changes", () => {
     const { home, show, guids } = await watchedSite({ body, attributes: 'changes="price"' });
     for (const text of ["10", "10, few left", "12", "10", "10"])
       await show({ title: "Lamp", link, text }, { title: "Desk", text: "99" });
-    expect(
-      home
-        .items()
-        .filter(({ title }) => title === "Lamp")
-        .map(({ description }) => />(\d+)/.exec(description)[1]),
-    ).toEqual(["10", "12", "10"]);
+    expect(home.titles()).toEqual(["Lamp: 12 → 10", "Lamp: 10 → 12", "Lamp", "Desk"]);
     expect(new Set(guids()).size).toBe(4);
   });
 
@@ -194,7 +189,7 @@ describe("changes", () => {
     const others = ["A", "B", "C"].map((title) => `<p><a href="/${title}">${title}</a></p>`).join("");
     for (const day of [5, 6])
       await serve(`<h3>2024-03-0${day}</h3><p><a href="/vote">Vote</a></p><h3>2024-01-01</h3>${others}`);
-    expect(home.titles().sort()).toEqual(["A", "B", "C", "Vote", "Vote"]);
+    expect(home.titles().sort()).toEqual(["A", "B", "C", "Vote", "Vote: date: 2024-03-05 → 2024-03-06"]);
   });
 
   test("a page's one item may have the watched value as its title", async () => {
