@@ -22,7 +22,8 @@ function checkAroundItems(scope: Scope, parent: XmlElement): void {
   const [watch] = childrenNamed(parent, "watch");
   for (const other of watch ? childrenNamed(parent, "watch", "item", "section", "choose") : []) {
     const cure = "Narrow it with a matcher of its own, or make a second feed.";
-    if (other !== watch) report(scope, other, `<watch> stands alone, in place of any <${other.name}>. ${cure}`);
+    if (other !== watch)
+      report(scope, other, `A <watch> stands alone, so this <${other.name}> is one too many. ${cure}`);
   }
   const lastItem = watch ?? childrenNamed(parent, "item").at(-1);
   if (!lastItem) return;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Condition, Notify, Rules, Script } from "../model/index.ts";
+import { numbersIn } from "../model/numbers.ts";
 import { readAddress } from "./headers.ts";
 import { matcherText } from "./patterns.ts";
 import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
@@ -56,6 +57,8 @@ function readCondition(scope: Scope, element: XmlElement): Condition {
   const { field, below, above } = attributes;
   if (below ?? above) {
     if (!field) report(scope, element, `<${name}> compares the number in a field. Name it, as in field="price".`);
+    if (below && above && (numbersIn(above)[0] ?? 0) >= (numbersIn(below)[0] ?? 0))
+      report(scope, element, `No number is both above ${above} and below ${below}. For either, write two <${name}>.`);
     if (source ?? phrase) report(scope, element, `<${name}> takes either words or below and above. Remove one.`);
   } else if (!source === !phrase)
     report(scope, element, `<${name}> takes either a phrase, as in <${name}>some words</${name}>, or regex="…".`);

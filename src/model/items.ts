@@ -88,6 +88,8 @@ export interface Snapshot {
   time: number;
   /** The page's `<title>`. */
   title?: string;
+  /** The length of all its text. */
+  size?: number;
   fields: Record<string, string>;
   lines: WatchedLine[];
   /** What the page declared a product to be called. It is one for good, so that a price that vanishes is said. */

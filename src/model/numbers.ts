@@ -7,6 +7,8 @@ const [CURRENCY_BEFORE, CURRENCY_AFTER] = [`${CURRENCY} ?$`, `^(?:[.,][-–—])
   (source) => new RegExp(source, "u"),
 );
 
+const NOT_TO_PAY = /\b(?:was|save|rrp|msrp|uvp|statt|(?:regular|list|original|old) price)\W{0,4}$/iu;
+
 /** The price in a text, or else its first number: one, or the two ends of a range. */
 export function numbersIn(written: string, language?: string): number[] {
   const text = written.normalize("NFKC");
@@ -29,7 +31,13 @@ export function numbersIn(written: string, language?: string): number[] {
       )
     );
   };
-  const priced = Math.max(0, found.findIndex(isPrice));
+  const isFormer = ({ start }: (typeof found)[number]) => NOT_TO_PAY.test(text.slice(Math.max(0, start - 24), start));
+  let priced = found.findIndex((each) => isPrice(each) && !isFormer(each));
+  if (priced < 0) priced = Math.max(0, found.findIndex(isPrice));
+  // Of two prices side by side, the higher one is struck out.
+  const [one, other] = [found[priced], found[priced + 1]];
+  const isPair = one && other && isPrice(other) && /^[\s~\p{Sc}]+$/u.test(text.slice(one.end, other.start));
+  if (isPair && Math.abs(toNumber(other.digits, language)) < toNumber(one.digits, language)) priced++;
   const first = isRange(priced - 1) ? priced - 1 : priced;
   return found
     .slice(first, first + (isRange(first) ? 2 : 1))

@@ -25,7 +25,7 @@ export function readWatch(plan: readonly Pattern[], page: Page, context: Context
   // What another release makes of the same bytes is no change of the page's.
   if (before && context.isUnchanged) return { items: [], memory };
 
-  const steadyAt = (now: number) => (line: string) => steadyLine(line, { ...context, now });
+  const steadyAt = (now: number) => (line: string) => steadyLine(line, { ...context, now }, page.kind !== "html");
   const steady = isMainText && before ? { before: steadyAt(before.time), after: steadyAt(snapshot.time) } : undefined;
   const differences = before && differencesOf(before, snapshot, steady);
   if (differences?.length === 0) return { items: [], memory };

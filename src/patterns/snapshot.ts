@@ -5,7 +5,7 @@ import { productOf } from "../auto/changes/product.ts";
 import { errorIn, wallIn } from "../auto/lists/walls.ts";
 import { linesOf } from "../auto/main-text/lines.ts";
 import { imageSource } from "../html/images.ts";
-import { foldSpaces, textOf } from "../html/text.ts";
+import { foldSpaces, shorten, textOf } from "../html/text.ts";
 import { element, elementsIn, isTag } from "../html/tree.ts";
 import { resolveUrl } from "../html/url.ts";
 import { type Layout, layoutOf } from "../layout/layout.ts";
@@ -68,8 +68,12 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
     lines: whole && isPriced ? [] : shown.map((line) => ({ ...line, text: mask(line.text) })),
   };
 
-  const all = page.kind === "html" && !declared ? (layout ?? layoutOfFragment(wholeOf(page))) : undefined;
-  const wall = all && !isOwnPage(snapshot, before, whole ? undefined : all) && (errorIn(all) ?? wallIn(all, true));
+  const all = page.kind === "html" ? (layout ?? layoutOfFragment(wholeOf(page))) : undefined;
+  snapshot.size = all?.root.text;
+  const mayBeWall = all && !declared && !isOwnPage(snapshot, before, whole ? undefined : all);
+  const wall = mayBeWall
+    ? (errorIn(all) ?? wallIn(all, true) ?? (whole && standIn(snapshot, before, all)))
+    : whole && page.kind === "json" && errorInJson(snapshot, before);
   const hasFields = Object.keys(snapshot.fields).length > 0;
   const isEmpty = !hasFields && (shown.every(({ isAside }) => isAside) || (whole && isPriced && !before));
   if (wall || (isEmpty && !context.emptyOk))
@@ -81,7 +85,12 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
     link: document.url,
     image: declared?.image,
     ...named,
-    title: named.title || product || title || heading || URL.parse(document.url ?? "")?.host,
+    title:
+      named.title ||
+      product ||
+      title ||
+      heading ||
+      (document.url && mask(document.url).replace(/^\w+:\/\/|\/?(?:[?#].*)?$/g, "")),
     date: undefined,
     id: undefined,
   };
@@ -100,6 +109,25 @@ function isOwnPage(now: Snapshot, before: Snapshot | undefined, matchedIn: Layou
   return earlier.filter((word) => words.has(word)).length > earlier.length / 2;
 }
 
+const SHORTEST_PAGE = 300;
+
+/** A page that has changed keeps something, if only its menu. A few words that have replaced all of it are some notice. */
+function standIn(now: Snapshot, before: Snapshot | undefined, { root }: Layout): string | undefined {
+  const earlier = new Set(before?.lines.map(({ text }) => text));
+  const hasShrunk = root.text > 0 && root.text < Math.min(SHORTEST_PAGE, (before?.size ?? 0) / 3);
+  if (!hasShrunk || now.lines.some(({ text }) => earlier.has(text))) return undefined;
+  return `In place of the page there is only "${shorten(textOf([root.element]), 80)}". If that is what it now says, run \`infoscraper reset\` on the feed.`;
+}
+
+function errorInJson({ lines }: Snapshot, before: Snapshot | undefined): string | undefined {
+  const errorOf = (some: WatchedLine[]) => some.find(({ text }) => /^errors?(?:\.\w+)?: (?!false|null|0$)/.test(text));
+  const error = before && lines.length <= 5 && !errorOf(before.lines) && errorOf(lines);
+  const keys = new Set(before?.lines.map(({ text }) => text.split(": ")[0]));
+  return error && !lines.some(({ text }) => keys.has(text.split(": ")[0]))
+    ? `It answers with "${shorten(error.text, 80)}" in place of its values.`
+    : undefined;
+}
+
 /** All that a match shows. A picture is known by its address, less the part that defeats caches. */
 function linesIn(fragment: Fragment): WatchedLine[] {
   const { kind, base } = fragment.page;
@@ -107,16 +135,28 @@ function linesIn(fragment: Fragment): WatchedLine[] {
   if (kind === "feed" && fragment.isWhole)
     return asLines(readSourceFeed(fragment.page).entries.map(({ fields }) => fields?.title ?? ""));
   const json = kind === "json" && !fragment.nodes ? jsonOf(fragment) : undefined;
-  if (json !== undefined) return asLines(JSON.stringify(json, null, 1).replace(/,$/gm, "").split("\n"));
+  if (json !== undefined) return asLines(valuesIn(json, ""));
   if (kind !== "html" && !fragment.nodes) return asLines(sourceOf(fragment).split("\n"));
 
   const nodes = nodesOf(fragment);
   const [root] = nodes;
-  const lines = linesOf(layoutOf({ root: element("div", nodes) })).flatMap((line) => {
+  const lines = linesOf(layoutOf({ root: element("div", nodes) }), true).flatMap((line) => {
     if (line.block.hidden && !(root && isTag(root) && line.block.element === root)) return [];
-    const pictures = elementsIn(line.nodes, ({ name }) => name === "img").flatMap((img) => imageSource(img) ?? []);
+    const pictures = elementsIn(
+      line.nodes.filter((node) => !isTag(node) || !/^(?:t[dh]|s|del|strike)$/.test(node.name)),
+      ({ name }) => name === "img",
+    ).flatMap((img) => imageSource(img) ?? []);
     const named = (source: string) => (resolveUrl(source, base) ?? source).replace(/[?#].*/, "").slice(0, 300);
     return [...pictures.map((source) => `picture ${named(source)}`), line.text];
   });
   return asLines(lines.length > 0 ? lines : [plainText(fragment)]);
+}
+
+/** Each value behind its path. The order of keys means nothing, and an index would make one new member change all. */
+function valuesIn(json: unknown, path: string): string[] {
+  if (Array.isArray(json)) return json.flatMap((member) => valuesIn(member, path));
+  if (typeof json !== "object" || json === null) return [path ? `${path}: ${json}` : `${json}`];
+  return Object.entries(json)
+    .sort(([a], [b]) => Number(a > b) - Number(a < b))
+    .flatMap(([key, value]) => valuesIn(value, path ? `${path}.${key}` : key));
 }

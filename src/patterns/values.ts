@@ -1,5 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { imageSource } from "../html/images.ts";
+import { parseFragment } from "../html/parse.ts";
 import { plainTextToHtml } from "../html/plain-text.ts";
 import { toHtml } from "../html/serialize.ts";
 import { foldSpaces, textOf } from "../html/text.ts";
@@ -9,12 +10,17 @@ import { type Fragment, nodesOf, sourceOf } from "./fragment.ts";
 
 export const URL_FIELDS = names("link image enclosure");
 
+/** Such as `$35<sup>99</sup>`, which would read as 3599. */
+const RAISED_CENTS = /(?<=\d(?:<\/\w+>)?)<sup\b[^>]*>\d\d<\/sup>/;
+
 const isMarkup = ({ page, nodes }: Fragment) => nodes !== undefined || page.kind === "html" || page.kind === "feed";
 
 /** What a fragment says, for a field of this name. URLs stay as written. */
 export function readValue(name: string, fragment: Fragment): string {
   if (name === "description") return htmlOf(fragment);
   if (URL_FIELDS.has(name)) return urlOf(fragment, name);
+  if (name === "price" && hasTags(fragment) && RAISED_CENTS.test(sourceOf(fragment)))
+    return textOf(parseFragment(sourceOf(fragment).replace(RAISED_CENTS, ".$&")));
   const dated =
     name === "date" && hasTags(fragment)
       ? firstElement(nodesOf(fragment), ({ attribs }) => Boolean(attribs.datetime))

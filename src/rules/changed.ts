@@ -43,5 +43,5 @@ export function withDifferences(fields: Fields, shown: Fields, { fields: earlier
 }
 
 function linesIn(html = "") {
-  return linesOf(layoutOf({ root: element("div", clean(parseFragment(html), {})) })).filter(({ text }) => text);
+  return linesOf(layoutOf({ root: element("div", clean(parseFragment(html), {})) }), true).filter(({ text }) => text);
 }

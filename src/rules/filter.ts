@@ -12,10 +12,9 @@ export function whyDropped(
   language: string | undefined,
   onRule?: (place: Place) => void,
 ): Drop | undefined {
-  const holds = (condition: Condition) => {
+  const holds = (condition: Condition, change = changeIn(texts, condition.field)) => {
     onRule?.(condition.place);
     const { field, phrase = "", regex, below, above } = condition;
-    const change = changeIn(texts, field);
     const values = (change ? [change.after] : field ? [texts[field]] : [texts.title, texts.description]).flatMap(
       (value) => value ?? [],
     );
@@ -30,9 +29,16 @@ export function whyDropped(
       undefined
     );
   };
-  const exclude = excludes.find(holds);
+  // One unwanted passage, come or gone, does not hide the rest of a change.
+  const ofPassages = excludes.filter(({ field }) => !field && changeIn(texts));
+  const excluding = (passage: Change) =>
+    ofPassages.find((each) => holds(each, passage.after ? passage : { before: "", after: passage.before }));
+  const passages = ofPassages.length > 0 ? passagesOf(changeIn(texts) as Change) : [];
+  const exclude =
+    excludes.find((each) => !ofPassages.includes(each) && holds(each)) ??
+    (passages[0] && passages.every(excluding) ? excluding(passages[0]) : undefined);
   if (exclude) return { reason: `<exclude> ${describe(exclude)}`, places: [exclude.place] };
-  const unmet = includes.find((group) => !group.some(holds));
+  const unmet = includes.find((group) => !group.some((each) => holds(each)));
   if (!unmet) return undefined;
   return {
     reason: `no <include> admits it: ${unmet.map(describe).join(", ")}`,
@@ -50,6 +56,12 @@ export function changeIn(fields: Fields, field = "added"): Change | undefined {
   if (!(WATCH_BEFORE in fields || WATCH_AFTER in fields)) return undefined;
   const [before, after] = [`${fields[WATCH_BEFORE] ?? ""}`, `${fields[WATCH_AFTER] ?? ""}`];
   return field === "added" ? { before, after } : field === "removed" ? { before: after, after: before } : undefined;
+}
+
+/** Both texts have a line for each passage. */
+function passagesOf({ before, after }: Change): Change[] {
+  const [old, now] = [before.split("\n"), after.split("\n")];
+  return (old.length > now.length ? old : now).map((_, at) => ({ before: old[at] ?? "", after: now[at] ?? "" }));
 }
 
 /** The first thing that is found more often than before. So a phrase counts even if only one of its words is new. */

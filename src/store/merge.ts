@@ -3,7 +3,7 @@ import { hashOf } from "../base/hash.ts";
 import type { Entry, Fields, Stored } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
-import { hasListeners } from "./news.ts";
+import { hasListeners, mayBeNews } from "./news.ts";
 import { saveSourceState, sourceState } from "./sources.ts";
 import type { Visit } from "./visit.ts";
 import { BURST } from "./window.ts";
@@ -79,6 +79,7 @@ function follow({ db, feed, source, run, now }: Visit, { item, seq, feed: member
       ...[Number(hasListeners(feed)), Number(isRecent && original.isNews === 1)],
     );
   } else if (copy.seq !== seq || copy.withdrawn === 1) {
+    if (!isImport) mayBeNews(db, feed, copy.id, now);
     db.run(
       "UPDATE items SET origin_seq = ?, link = ?, due = 1, admitted = iif(withdrawn, NULL, admitted), withdrawn = 0 WHERE id = ?",
       ...[seq, original.link, copy.id],

@@ -15,6 +15,12 @@ export interface Unannounced extends Entry {
 
 export const hasListeners = ({ rules }: Feed) => rules.scripts.length + rules.notifies.length > 0;
 
+/** An item that the rules have dropped has changed, as a price does. If they admit it now, that is news. */
+export function mayBeNews(db: Database, feed: Feed, item: number, now: number): void {
+  const sql = "UPDATE items SET is_news = 1, arrived = ? WHERE id = ? AND admitted = 0 AND NOT withdrawn";
+  if (hasListeners(feed) || feed.mergedInto) db.run(sql, now, item);
+}
+
 export function unannouncedItems(db: Database, feed: string): Unannounced[] {
   const rows = db.all<
     Parameters<typeof toEntry>[0] & { id: number; isNews: number; told: string; member: string | null }

@@ -4,7 +4,7 @@ import { setFollow } from "./followed.ts";
 import { addKeys, dropKeys, isShownTwice, type Known } from "./history.ts";
 import type { Circumstances, Recognised } from "./identity.ts";
 import { keyOf, keysOf } from "./keys.ts";
-import { hasListeners } from "./news.ts";
+import { hasListeners, mayBeNews } from "./news.ts";
 import type { Sighting } from "./sightings.ts";
 import type { Visit } from "./visit.ts";
 
@@ -63,7 +63,7 @@ export function insert(
 
 /** Only the source or mail that brought an item edits it: two that word it differently would take turns for ever. */
 export function update(
-  { db, feed, source }: Visit,
+  { db, feed, source, now }: Visit,
   known: Known,
   row: Sighting,
   findings: Pick<Findings, "reread" | "shared" | "tokens">,
@@ -92,6 +92,7 @@ export function update(
     stale.filter((key) => key !== oldLink),
   );
   addKeys(db, feed.id, known.id, after);
+  if (!reread && !isOrphan && known.print !== row.print) mayBeNews(db, feed, known.id, now);
   if (reread === "edited" || known.source !== source.key) setFollow(db, known.id, row.item.follow);
   db.run(
     `UPDATE items SET (source, mail, shares_link, fields, withdrawn, ${TRAITS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?), due = 1

@@ -76,6 +76,7 @@ test.each([
   [inFeed('<watch css="b"/><include field="price" below="4"/>'), /sets the field "price"/],
   [`${BOX}<feed id="f"><mail from="a"/><watch/></feed>`, /never changes/],
   ['<feed id="f"><web url="https://example.org/" pages="2"/><watch/></feed>', /reads one page/],
+  [inFeed('<include field="title" above="50" below="40"/>'), /write two <include>/],
   [inFeed('<include below="4"/>'), /Name it, as in field="price"/],
   [inFeed('<include field="title" below="cheap"/>'), /not a number/],
   [inFeed('<include field="title" below="4">cheap</include>'), /either words or below/],

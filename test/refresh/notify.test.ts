@@ -44,6 +44,13 @@ test("what an edited rule lets in is no news", async () => {
   expect([home.titles(), service.requests]).toEqual([["Cats", "Old"], []]);
 });
 
+test("a row whose price comes under the limit is news", async () => {
+  const { show, define, notify, bodies } = await notifying();
+  define(`<item css="li"><field name="price" css="p"/></item><include field="price" below="40"/>${notify}`);
+  for (const text of ["€49", "€39", "€38"]) await show({ title: "Lamp", text }, { title: "Desk", text: "€99" });
+  expect(titlesIn(bodies())).toEqual([["Lamp"]]);
+});
+
 test("it is tried until it is delivered, while another listener hears once, and its address stays secret", async () => {
   const { show, service, home } = await notifying("", '<notify url="SERVICE/other"/>');
   for (const refusal of [answer(500), answer(302, { location: "/elsewhere" }), (request) => request.socket.destroy()]) {

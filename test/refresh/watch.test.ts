@@ -70,7 +70,7 @@ describe("a page's text", () => {
       each.split(" "),
     )) {
       home.sql("UPDATE documents SET release = 'earlier'");
-      expect(await titles(pool(to))).toEqual([`Baths: ${from} → ${to}`]);
+      expect(await titles(pool(to))).toEqual([`Baths: Outdoor pool: ${from} → ${to}`]);
     }
     expect(home.items()[0].description).toBe(
       "<p><strong>Outdoor pool:</strong> [<del>closed</del> → <ins>open</ins>]</p>",
@@ -115,6 +115,14 @@ describe("a page's text", () => {
     ["At most 20 visitors at once", "At most 10 visitors at once"],
     ["Version 2.10.1", "Version 2.10.2"],
     ["Open today", "Closed today"],
+    ["Ward A: 2 visitors", "Ward A: 0 visitors"],
+    ["Sale from 5 March 2099 at 10:00:00", "Sale from 5 March 2099 at 14:00:00"],
+    ["The record is 2:03:59", "The record is 2:01:39"],
+    ["Voucher: K7XQ9P2MZ4TB8W3R", "Voucher: M2XQ9P2KZ4TB8W7T"],
+    ["Town Hall <button disabled>Sold out</button>", "Town Hall <button>Buy tickets</button>"],
+    ["Free on <select><option>Monday</select>", "Free on <select><option>Monday<option>Friday</select>"],
+    ["Concert on 5 May", "<s>Concert on 5 May</s>"],
+    ["<table><tr><th>Sat<th>Sun<tr><td>Open<td></table>", "<table><tr><th>Sat<th>Sun<tr><td><td>Open</table>"],
     ['<a href="/a.pdf">Timetable for March</a>', '<a href="/b.pdf">Timetable for April</a>'],
   ])("%s does not tick", async (before, after) => {
     const { news } = await watching(site(`${TERMS}<section><p>${before}</p></section>`));
@@ -129,6 +137,7 @@ describe("a page's text", () => {
     [site("<p>Sorry.</p>", { title: "Page not found" }), "error page"],
     ["Error establishing a database connection", "error page"],
     ['<title>Terms</title><div id="app"></div><script src="app.js"></script>', "no text"],
+    ['<title>Terms</title><div id="app">Loading…</div>', 'only "Loading…"'],
     [answer(500), "500"],
   ])("what stands in its place is a failure, and no change: %#", async (page, cause) => {
     const { serve, home } = await watching(site(TERMS));
@@ -140,7 +149,7 @@ describe("a page's text", () => {
   test("but a page may come to say that its subject is closed for maintenance", async () => {
     const pool = (state) => `<title>Baths</title><h1>The pool is ${state}</h1>`;
     expect(await (await watching(pool("open"))).titles(pool("closed for maintenance"))).toEqual([
-      "Baths: open → closed for maintenance",
+      "Baths: The pool is open → closed for maintenance",
     ]);
   });
 });
@@ -161,7 +170,7 @@ describe("with a matcher", () => {
   test("JSON, pictures, cuts and fields", async () => {
     const json = await watching(answer(200, {}, '{"a": {"seats": 2, "row": 1}}'), '<watch json="$.a"/>');
     expect(await json.titles(answer(200, {}, '{"b": 1, "a": {"seats": 0, "row": 1}}'))).toEqual([
-      expect.stringMatching(/: 2 → 0$/),
+      expect.stringMatching(/: seats: 2 → 0$/),
     ]);
 
     const box = (picture, note, price) => site(`<div><img src="/${picture}"><p>${note}</p><b>${price}</b></div>`);
@@ -171,6 +180,14 @@ describe("with a matcher", () => {
     expect(await titles(box("a.png?2", "y", "5 €"))).toEqual([]);
     expect(await titles(box("b.png", "y", "5 €"))).toEqual([expect.stringMatching(/^Map: .*a\.png → .*b\.png$/)]);
     expect(await titles(box("b.png", "y", "4 €"))).toEqual(["Map: 5 € → 4 €"]);
+  });
+
+  test("the values of JSON count, tokens too, but not their order or an error in their place", async () => {
+    const json = (value) => answer(200, {}, JSON.stringify(value));
+    const { news, serve } = await watching(json({ sha: "9f86d081884c7d65", ok: true }));
+    expect(await news(json({ ok: true, sha: "9f86d081884c7d65" }))).toEqual([]);
+    expect(await serve(json({ error: "rate limit exceeded" }))).toContain("rate limit exceeded");
+    expect(await news(json({ ok: true, sha: "2c26b46b68ffc68f" }))).toHaveLength(1);
   });
 
   test("an empty match is a failure, unless that is normal", async () => {
@@ -251,8 +268,9 @@ describe("a product", () => {
         }),
       );
     const { titles, home } = await watching(group("InStock", "OutOfStock"));
-    expect(home.titles()).toEqual(["Desk lamp: €39–€49, in stock"]);
-    expect(await titles(group("InStock", "InStock"))).toEqual(["Desk lamp: Blue: sold out → in stock"]);
+    expect(home.titles()).toEqual(["Desk lamp: €39, in stock"]);
+    expect(await titles(group("InStock", "InStock"))).toEqual(["Desk lamp: €39 → €39–€49"]);
+    expect(await titles(group("InStock", "BackOrder"))).toEqual(["Desk lamp: Blue: in stock → on back order"]);
     const range = await watching(
       shop(linked(lamp({ "@type": "AggregateOffer", lowPrice: 5, highPrice: "9", priceCurrency: "USD" }))),
     );
@@ -286,6 +304,8 @@ describe("rules see what changed", () => {
     ['<include regex="\\d+ euros"/>', "It costs 10 euros.", "It costs 9 euros.", 1],
     ['<include field="removed">sold out</include>', "The show is sold out.", "The show is on.", 1],
     ["<exclude>sold out</exclude>", "The show is sold out.", "The show is on.", 1],
+    ["<exclude>webinar</exclude>", "It costs 10 euros.", "It costs 20 euros.</p><p>Join our webinar.", 1],
+    ["<exclude>webinar</exclude>", "It is free.</p><p>Join our webinar.", "It is free.", 0],
     ["<exclude>sold out</exclude>", "The show is on.", "The show is sold out.", 0],
   ])("%s, from “%s” to “%s”", async (rule, before, after, count) => {
     expect(await (await watching(show(before), `<watch/>${rule}`)).news(show(after))).toHaveLength(count);

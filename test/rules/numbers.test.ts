@@ -19,6 +19,10 @@ test.each([
   ["€39–€59", [39, 59]],
   ["39 - 59 €", [39, 59]],
   ["$39-$59", [39, 59]],
+  ["Was $49, now $39", [39]],
+  ["Save $10! Now $59", [59]],
+  ["$49 $39", [39]],
+  ["39 € 49 €", [39]],
   ["free", []],
 ])("%s", (text, numbers) => expect(numbersIn(text)).toEqual(numbers));
 
@@ -39,4 +43,11 @@ test.each([
   const page = ["€39", "40 €", "$1,299.00", "€35–€60", "ask"].map((price) => `<li>${price}</li>`).join("");
   const definition = `<item css="li"><field name="price"/><field name="title"/></item>${rule}`;
   expect((await scrape({ page }, { definition })).map(({ title }) => title)).toEqual(titles);
+});
+
+test("a price's raised cents are cents", async () => {
+  const definition = '<item css="li"><field name="price" css="b"/></item>';
+  expect(await scrape({ page: "<li>Lamp <b>$35<sup>99</sup></b>" }, { definition })).toMatchObject([
+    { price: "$35.99" },
+  ]);
 });

@@ -41,7 +41,7 @@ export function compareLines(before: WatchedLine[], after: WatchedLine[], steady
     const [first, above] = [found[0], after[to - 1]];
     const isShort = (text: string) => text.length <= LONGEST_LABEL;
     if (first && above && !above.isAside && [above.text, first.before, first.after].every(isShort))
-      first.label = /[.!?。\d]$/.test(above.text) ? undefined : above.text;
+      first.label = /[.!?。\d]$|: /.test(above.text) ? undefined : above.text;
     for (const difference of found) differences.push(difference);
     [from, to] = [old + 1, now + 1];
   }

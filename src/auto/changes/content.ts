@@ -12,7 +12,7 @@ import weights from "../main-text/weights.json" with { type: "json" };
 const LEAST = { text: 0.03, link: 0.1, outsideMain: 0.2, namedMargin: 0.42, markedMargin: 0.75 };
 
 export function contentLines(layout: Layout): WatchedLine[] {
-  const page = readText(layout);
+  const page = readText(layout, true);
   const { lines } = page;
   const chances = chancesTogether(page, weights);
   const isSure = (line: Line, at: number) => !line.block.margin && (chances[at] ?? 0) >= 0.5;

@@ -111,7 +111,13 @@ function pricesOf({ price, lowPrice, highPrice, minPrice, maxPrice }: Thing): nu
 function fieldsOf(offers: Offer[], product: string, language: string): Record<string, string> {
   const currency = offers.find(({ prices, currency }) => prices.length > 0 && currency)?.currency;
   const summary = (some: Offer[]) => {
-    const prices = some.flatMap((offer) => ((offer.currency ?? currency) === currency ? offer.prices : []));
+    // What is sold out sets no price while anything else is to be had.
+    const open = some.filter(
+      ({ stock, prices }) => prices.length > 0 && stock !== "sold out" && stock !== "discontinued",
+    );
+    const prices = (open.length > 0 ? open : some).flatMap((offer) =>
+      (offer.currency ?? currency) === currency ? offer.prices : [],
+    );
     const ends = new Set([prices.sort((a, b) => a - b)[0], prices.at(-1)]);
     const price = [...ends].flatMap((end) => (end ? money(end, currency, language) : [])).join("–");
     return { price, stock: STOCK.find(([, words]) => some.some(({ stock }) => stock === words))?.[1] ?? "" };

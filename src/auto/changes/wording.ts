@@ -46,7 +46,9 @@ export function summaryOf(difference: Difference): string {
   if (!old || !now) return `${lead}${old ? "removed" : "added"} “${shorten(old || now, 2 * LONGEST_SIDE)}”`;
   // A bare number needs its unit.
   const unit = /^[\d.,]+$/.test(old + now) ? (/^ [\p{L}\p{Sc}%]+/u.exec(after.slice(edit?.after.end))?.[0] ?? "") : "";
-  return `${lead}${side(old)}${unit} → ${side(now)}${unit}`;
+  // A short line says what it is that has changed.
+  const opening = after.length <= LONGEST_SIDE ? after.slice(0, edit?.after.start) : "";
+  return `${lead}${isField ? "" : opening || (label && `${label.replace(/[:：]$/, "")}: `)}${side(old)}${unit} → ${side(now)}${unit}`;
 }
 
 /** The brackets and their words say the same as the tags, for readers that strip those. */

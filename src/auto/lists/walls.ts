@@ -45,7 +45,7 @@ export function namedWall(page: Layout): string | undefined {
 }
 
 const ERROR =
-  /^(?:(?:http|error|fehler|erreur)\W{1,3})*[45][0-2]\d(?:$|\W{1,3}(?:error|not|page|forbidden|bad|internal|service|gateway|too many)\b| ?[-–—|:])|^(?:oops\W*)?(?:error|not found|forbidden)(?:\W*$| ?[-–—|:])|(?:page|file|product) (?:not found|(?:can(?:'t|not)|could not) be found|does(?:n't| not) exist)|server error|bad gateway|gateway time-?out|something went wrong|an? (?:\w+ )?error (?:has )?occurred|database (?:error|connection)|seite (?:wurde )?nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada/i;
+  /^(?:(?:http|error|fehler|erreur)\W{1,3})*[45][0-2]\d(?:$|\W{1,3}(?:error|not|page|forbidden|bad|internal|service|gateway|too many)\b| ?[-–—|:])|^(?:oops\W*)?(?:error|not found|forbidden)(?:\W*$| ?[-–—|:])|(?:page|file|product) (?:not found|(?:can(?:'t|not)|could not) be found|does(?:n't| not) exist)|server error|^fatal error|bad gateway|gateway time-?out|something went wrong|an? (?:\w+ )?error (?:has )?occurred|database (?:error|connection)|seite (?:wurde )?nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada/i;
 
 /** Says so if a short page is the site's error page, though it came as a success. A list's "Not found" is only its being empty. */
 export function errorIn(page: Layout): string | undefined {

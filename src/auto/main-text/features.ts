@@ -38,9 +38,9 @@ export function totals(
 const SHORT = 40;
 const proseOf = ({ length, linkLength }: Line) => Math.max(0, length - linkLength - SHORT);
 
-export function readText(layout: Layout): PageText {
+export function readText(layout: Layout, exact = false): PageText {
   const is = sortOf(layout);
-  const allLines = is.thread ? linesOf(layout) : withoutComments(layout, linesOf(layout), is.article);
+  const allLines = is.thread ? linesOf(layout, exact) : withoutComments(layout, linesOf(layout, exact), is.article);
   const lines = allLines.filter(({ length }) => length > 0);
   const prose = totals(layout, lines, proseOf);
   const allProse = (prose[0] ?? 0) + 1;

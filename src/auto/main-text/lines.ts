@@ -1,6 +1,16 @@
 /** A page's text, cut where a reader sees it break. Each line is kept or left as a whole. */
-import { foldSpaces } from "../../html/text.ts";
-import { BLOCKS, type ChildNode, type Element, firstElement, isTag, isText, names, SILENT } from "../../html/tree.ts";
+import { foldSpaces, textOf } from "../../html/text.ts";
+import {
+  BLOCKS,
+  type ChildNode,
+  type Element,
+  elementsIn,
+  firstElement,
+  isTag,
+  isText,
+  names,
+  SILENT,
+} from "../../html/tree.ts";
 import { type Block, type Layout, lengthOf } from "../../layout/layout.ts";
 
 export interface Line {
@@ -16,6 +26,7 @@ export interface Line {
 
 const MEDIA = names("img video audio iframe");
 const isMedia = ({ name }: Element) => MEDIA.has(name);
+const isOption = ({ name }: Element) => name === "option";
 /** The cells of a row make no sense apart, but a row that is longer than this lays out the page. */
 const MOST_IN_ROW = 600;
 
@@ -34,8 +45,13 @@ function isControl({ element, text, images, dates, heading, parent }: Block): bo
   return isButton && text < 25 && !images && !heading && parent?.heading !== parent;
 }
 
-/** In document order. A picture that stands alone is a line with no text. */
-export function linesOf({ root }: Layout): Line[] {
+const STRUCK = names("s del strike");
+
+/**
+ * In document order. A picture that stands alone is a line with no text. For comparing, the text of lines is `exact`: it
+ * has buttons and choices, a bar between cells, and tildes around what is struck out.
+ */
+export function linesOf({ root }: Layout, exact = false): Line[] {
   const lines: Line[] = [];
   let open: Line | undefined;
 
@@ -65,12 +81,25 @@ export function linesOf({ root }: Layout): Line[] {
     const isWhole = inWhole || name === "pre" || (name === "tr" && block.text < MOST_IN_ROW);
     part();
     let next = 0;
+    let cells = 0;
+    const isStruck = exact && STRUCK.has(name);
+    if (isStruck) add(block.element, block, "~", inLink);
     for (const node of children) {
+      if (exact && isWhole && name === "tr" && isTag(node) && cells++ > 0) add(node, block, " | ", inLink);
       const child = block.children[next]?.element === node ? block.children[next++] : undefined;
       if (isText(node)) add(node, block, node.data, inLink);
       else if (!isTag(node)) continue;
       else if (isMedia(node)) add(node, block, "", inLink);
-      else if (child && isControl(child)) continue;
+      else if (child && !exact && isControl(child)) continue;
+      else if (exact && node.name === "select")
+        add(
+          node,
+          block,
+          ` ${elementsIn([node], isOption)
+            .map((each) => textOf([each]))
+            .join(", ")}`,
+          inLink,
+        );
       else if (child) visit(child, inLink || (node.name === "a" && "href" in node.attribs), isWhole);
       else if (SILENT.has(node.name)) continue;
       // The layout has no block for what shows no text: a player in its frame, or a space between two words of code.
@@ -79,6 +108,7 @@ export function linesOf({ root }: Layout): Line[] {
         add(node, block, node.name === "br" || node.children.length > 0 ? " " : "", inLink);
       else open = undefined;
     }
+    if (isStruck) add(block.element, block, "~", inLink);
     part();
   }
 
