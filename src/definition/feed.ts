@@ -18,7 +18,7 @@ export interface Surroundings {
 /** Reads a valid `<feed>`. There is none while one of its mailboxes has a mistake. */
 export function readFeed(scope: Scope, element: XmlElement, around: Surroundings): Feed | undefined {
   const attributes = { ...around.defaults, ...element.attributes };
-  const { id = "", title, description, link, image, language } = attributes;
+  const { id = "", title, description, link, image, language, category, explicit } = attributes;
   const { schedule, timezone, keep, changes, empty, split } = attributes;
   if (RESERVED_IDS.includes(id))
     report(scope, element, `The id "${id}" is taken by InfoScraper's own files. Choose another.`, "id");
@@ -34,7 +34,7 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
   const feed = {
     id,
     place: element.place,
-    channel: { title, description, link, image, language },
+    channel: { title, description, link, image, language, category, explicit },
     schedule: schedule?.trim() ?? usualSchedule(id, sources),
     timezone: timezone ?? machineZone(),
     keep: Number(keep ?? 100),

@@ -109,6 +109,8 @@ export const LANGUAGE: Record<string, ElementSpec> = {
       description: optional("text", "A sentence about the feed. By default the source's."),
       link: optional("url", "The feed's home page. By default the source's address."),
       image: optional("url", "The feed's picture. By default the source's icon."),
+      category: optional("text", 'Of a podcast: one of Apple\'s categories, such as "Technology".'),
+      explicit: optional(BOOLEAN, "Of a podcast: whether it is for adults only."),
       ...defaults,
       changes: optional("text", "Field names: an item is published anew whenever one of them changes."),
       split: optional("name", "A field, such as sender: each of its values gets a feed of its own too."),

@@ -39,6 +39,9 @@ export interface Channel {
   link?: string;
   image?: string;
   language?: string;
+  /** Of a podcast. */
+  category?: string;
+  explicit?: string;
 }
 
 export interface Feed {
@@ -88,6 +91,19 @@ export interface WebSource extends SourceBase {
   method: string;
   body?: string;
   headers: Record<string, string>;
+  /** A status to read as 200. */
+  status?: number;
+  /** The least seconds between requests to its host. */
+  pause?: number;
+  proxy?: string;
+  login?: Login;
+}
+
+export interface Login {
+  /** Of the page with the form. */
+  url: string;
+  user: string;
+  password: string;
 }
 
 export interface MailSource extends SourceBase {

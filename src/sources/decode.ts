@@ -1,5 +1,6 @@
 import { lazy } from "../base/lazy.ts";
 import type { Document } from "../model/index.ts";
+import { isFeed } from "./feed-kind.ts";
 
 const sniffer = lazy<typeof import("encoding-sniffer")>("encoding-sniffer");
 
@@ -29,7 +30,7 @@ function kindOf(text: string, type: string): Document["kind"] {
     .slice(0, 4000)
     .replace(/<\?.*?\?>|<!--.*?-->|<!doctype\s+(?:rss|rdf)[^>]*>/gis, "")
     .trimStart();
-  if (/^<(?:rss|feed|rdf:RDF)[\s>]/.test(start)) return "feed";
+  if (isFeed(text, start)) return "feed";
   if (/^(?:\{\s*["}]|\[\s*[{["\]])/.test(start) || /json/.test(type)) return "json";
   if (/html|xml/.test(type) || /^<(?:!doctype|html)/i.test(start)) return "html";
   return !type.startsWith("text/") && /<\/[a-z]\w*>|<(?:a|p|br|div|li|img)\b/i.test(text) ? "html" : "text";

@@ -38,7 +38,11 @@ export async function fetchPage(
 
   if (source.render) {
     const { render } = await import("./browser/render.ts");
-    const { document } = await render(toDocumentOf(response, source.encoding), session, { wait: source.wait });
+    const { document } = await render(toDocumentOf(response, source.encoding), session, {
+      wait: source.wait,
+      pages: source.pages,
+      next: source.next,
+    });
     return { hash: hashBytes(document.text), document: () => document };
   }
   const { etag, "last-modified": lastModified } = response.headers;

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import type { Browser, BrowserContext } from "playwright-core";
 import { messageOf } from "../../base/errors.ts";
-import type { Box, Document } from "../../model/index.ts";
+import type { Box, Document, Pattern } from "../../model/index.ts";
 import { LIMITS, megabytes } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { type Session, USER_AGENT } from "../http/client.ts";
@@ -11,6 +11,8 @@ import { relayRequests } from "./relay.ts";
 
 export interface RenderOptions {
   wait?: string;
+  pages?: number;
+  next?: Pattern;
   /** Asks for a picture of the page, with these groups of boxes framed. */
   frames?: (rendered: Document) => Box[][];
 }
