@@ -127,6 +127,20 @@ const CASES = {
     },
     titles("Inside"),
   ],
+  members: [
+    {
+      "/login": (request, response, body) =>
+        response
+          .writeHead(200, body.includes("CLUB_PASSWORD-value") ? { "set-cookie": "in=1" } : {})
+          .end(
+            request.method === "GET"
+              ? '<form method="post"><input name="u"><input type="password" name="p"></form>'
+              : "Welcome",
+          ),
+      "/members/": (request, response) => response.end(request.headers.cookie ? TOWN["/town/"] : ""),
+    },
+    titles("SQLite at the library", "A webinar on drains", "The fair is on Friday"),
+  ],
   databases: [
     {
       "/one.xml": "<rss><channel><item><title>One</title><link>/1</link></item></channel></rss>",

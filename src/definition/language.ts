@@ -7,6 +7,8 @@ export type ValueType =
   | "number"
   | "amount"
   | "ids"
+  | "status"
+  | "proxy"
   | "port"
   | "url"
   | "regex"
@@ -161,13 +163,26 @@ export const LANGUAGE: Record<string, ElementSpec> = {
         "The HTTP method: GET, or POST where there is a body.",
       ),
       body: optional("text", "The request's body, as JSON or as form data."),
+      status: optional("status", "A status, such as 404, under which the page is read as if it were 200."),
+      pause: optional("number", "The least seconds between requests to its host."),
+      proxy: optional("proxy", "Its own HTTP or SOCKS proxy."),
     },
-    children: ["header", "next", ...PATTERNS, "watch"],
+    children: ["header", "login", "next", ...PATTERNS, "watch"],
     expands: true,
   },
   header: {
     doc: "A request header, sent to this address's origin only.",
     attributes: { name: required("header", "The header's name."), value: required("text", "Its value.") },
+    children: [],
+    expands: true,
+  },
+  login: {
+    doc: "Fills in and sends a login form, and again when its cookies expire.",
+    attributes: {
+      url: required("url", "The page with the form. The password goes to no other origin."),
+      user: required("text", "The login name."),
+      password: required("text", "The password, best as a variable from config/.env."),
+    },
     children: [],
     expands: true,
   },

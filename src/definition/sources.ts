@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { hashOf, versionOf } from "../base/hash.ts";
-import type { Mailbox, MergeSource, Part, Source } from "../model/index.ts";
+import type { Login, Mailbox, MergeSource, Part, Source } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
 import { readAddress } from "./headers.ts";
 import { PATTERNS, SOURCES } from "./language.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
@@ -10,6 +11,9 @@ import type { XmlElement } from "./xml.ts";
 
 /** A mailbox that has a mistake is known by name only. */
 export type Mailboxes = Map<string, Mailbox | undefined>;
+
+/** How a page is reached has no part in what it gives. */
+const ACCESS = { pause: undefined, proxy: undefined, login: undefined };
 
 /** A source whose mailbox has a mistake is `undefined`. `reading` is what else decides the items that a source gives. */
 export function readSources(
@@ -36,7 +40,11 @@ export function readSources(
     const key = hashOf(identity, seen.filter((other) => other === identity).length);
     seen.push(identity);
     // A new password must not send a feed back through all its mail.
-    const recipe = versionOf(patterns, reading, isMail ? [details.part, details.route, details.sinceDays] : details);
+    const recipe = versionOf(
+      patterns,
+      reading,
+      isMail ? [details.part, details.route, details.sinceDays] : { ...details, ...ACCESS },
+    );
     const approach = versionOf(patterns, element.attributes.render ?? element.attributes.part);
     return { ...details, key, recipe, approach, patterns };
   });
@@ -66,9 +74,18 @@ function readDetails(scope: Scope, element: XmlElement, mailboxes: Mailboxes) {
 }
 
 function readWeb(scope: Scope, element: XmlElement) {
-  const { encoding, render, wait, pages, method, body } = expanded(scope, element);
+  const { encoding, render, wait, pages, method, body, status, pause, proxy } = expanded(scope, element);
   const [next, secondNext] = childrenNamed(element, "next");
   if (secondNext) report(scope, secondNext, "<web> has two <next>. Remove one.");
+  const [login, secondLogin] = childrenNamed(element, "login");
+  if (secondLogin) report(scope, secondLogin, "<web> has two <login>. Remove one.");
+  if (Number(pause) > LIMITS.pauseSeconds)
+    report(
+      scope,
+      element,
+      `"pause" is over the limit of ${LIMITS.pauseSeconds} s. Choose a slower schedule instead.`,
+      "pause",
+    );
   if (next && !pages)
     report(scope, next, '<next> needs pages="…" on its <web>, to say how many pages to read at most.');
   if (wait && render !== "true") report(scope, element, '"wait" works only in a browser. Add render="true".', "wait");
@@ -89,7 +106,16 @@ function readWeb(scope: Scope, element: XmlElement) {
     method: method?.toUpperCase() ?? (body ? "POST" : "GET"),
     body,
     headers,
+    status: status ? Number(status) : undefined,
+    pause: pause ? Number(pause) : undefined,
+    proxy: proxy?.trim(),
+    login: login && readLogin(scope, login),
   };
+}
+
+function readLogin(scope: Scope, element: XmlElement): Login {
+  const { url = "", user = "", password = "" } = expanded(scope, element);
+  return { url: new URL(url).href, user, password };
 }
 
 function readFile(scope: Scope, element: XmlElement) {

@@ -63,6 +63,7 @@ export function buildTable(files: readonly TableFile[], variables: Scope["variab
   for (const mistake of faulty.values()) mistakes.push(mistake);
   const feeds = everywhere ? sound.filter((feed) => !faulty.has(feed)) : [];
   linkMerges(feeds);
+  sharePauses(feeds);
 
   const servesMail = elementsNamed("feed", roots).some(({ element }) => readsMail(element, variables));
   const servers = elementsNamed("server", roots).map((placed) =>
@@ -85,6 +86,14 @@ export function buildTable(files: readonly TableFile[], variables: Scope["variab
     mistakes: mistakes.sort(byPlace),
     secrets,
   };
+}
+
+/** A host counts requests, whichever feed makes them. */
+function sharePauses(feeds: readonly Feed[]): void {
+  const sources = feeds.flatMap(({ sources }) => sources.filter((source) => source.kind === "web"));
+  const paused = sources.filter(({ pause }) => pause).sort((a, b) => (a.pause ?? 0) - (b.pause ?? 0));
+  const longest = new Map(paused.map(({ url, pause }) => [new URL(url).host, pause]));
+  if (longest.size > 0) for (const source of sources) source.pause = longest.get(new URL(source.url).host);
 }
 
 function elementsNamed(name: string, roots: Placed[]): Placed[] {

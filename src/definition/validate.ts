@@ -75,14 +75,14 @@ function validateAttribute(scope: Scope, element: XmlElement, name: string, spec
   const isEmpty = (type === "regex" ? value : value.trim()) === "";
   const problem = isEmpty ? !mayBeEmpty && IS_EMPTY : valueProblem(type, value);
   // A password typed straight into the table is never repeated.
-  const isSecret = element.name === "notify" && name === "url";
+  const isSecret = (element.name === "notify" && name === "url") || name === "proxy";
   const shown = quote(isSecret ? "…" : written.replace(/\/\/[^/@]*@/, "//"));
   if (problem) report(scope, element, `${name}=${shown} ${problem}`, name);
 }
 
 /** A host or port is in every link of its site, and the server's address in every feed: they cannot be hidden. */
 function isPublic(element: XmlElement, attribute: string, variable: string, value: string): boolean {
-  if (["host", "port", "pages", "since"].includes(attribute)) return true;
+  if (["host", "port", "pages", "since", "status", "pause"].includes(attribute)) return true;
   if (attribute !== "url") return false;
   const host = /^(?:https?:\/\/)?(?:[^/?#]*@)?([^/?#]*)/i.exec(element.attributes.url ?? "")?.[1] ?? "";
   return element.name === "server" || (host.includes(`\${${variable}}`) && /^[\w.:[\]-]+$/.test(value));

@@ -70,6 +70,15 @@ const CHECKS: Record<ValueType, Check> = {
       ? undefined
       : 'is not a number. Write one like "40" or "1,299.00".',
   ids: matching(/^[a-z0-9*\s,-]+$/, 'are not ids. Write them with spaces between, as in "blog news-*".'),
+  status: matching(/^\s*[3-5]\d\d\s*$/, 'is not the status of a failure. Write one like "404".'),
+  proxy: (value) => {
+    const url = URL.parse(value.trim());
+    return url?.host &&
+      /^(?:https?|socks(?:4a?|5h?)?):$/.test(url.protocol) &&
+      /^\/?$/.test(url.pathname + url.search + url.hash)
+      ? undefined
+      : 'is not a proxy. Write "http://host:port" or "socks5://user:password@host:port", with the password percent-encoded.';
+  },
   port: (value) =>
     /^\s*\d+\s*$/.test(value) && +value > 0 && +value < 65536 ? undefined : "is not a port. Use 1 to 65535.",
   token: matching(/^[\w-]+$/, "cannot be part of an address. Use letters, digits, - and _."),

@@ -32,7 +32,8 @@ export async function relayAsset(
     return { type: "image/png", body: attachment.content };
   }
 
-  const session = sessionFor(source, AbortSignal.any([abandoned, AbortSignal.timeout(PATIENCE)]));
+  const signal = AbortSignal.any([abandoned, AbortSignal.timeout(PATIENCE)]);
+  const session = { ...sessionFor(source, signal), purpose: "part" as const };
   const wants = (headers: { "content-type"?: string }) => /^(?:text\/css|image\/)/i.test(headers["content-type"] ?? "");
   try {
     const response = await request(session, address, { wants, headers: { accept: "text/css,image/*,*/*;q=0.5" } });

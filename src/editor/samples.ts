@@ -7,6 +7,7 @@ import { contentMasker, SAME_LENGTH } from "../secrets/mask.ts";
 import { readDocuments } from "../sources/document.ts";
 import { readMails } from "../sources/mail.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
+import { requestKeyOf } from "../sources/web.ts";
 import { Refusal } from "./refusal.ts";
 
 const MOST_SOURCES = 12;
@@ -27,10 +28,8 @@ export interface Sample {
 /** What decides the documents that a source gives. Its patterns do not. */
 export function requestOf(source: Source): string {
   switch (source.kind) {
-    case "web": {
-      const { kind, url, method, body, headers, encoding, render, wait } = source;
-      return hashOf({ kind, url, method, body, headers, encoding, render, wait });
-    }
+    case "web":
+      return requestKeyOf(source);
     case "mail": {
       const { kind, mailbox, folder, route, part, sinceDays } = source;
       return hashOf({ kind, mailbox, folder, route, part, sinceDays });
@@ -59,7 +58,7 @@ export class Samples {
   /** A page, or the latest issues, newest first. */
   read(feed: Feed, source: Source, secrets: Secrets): Promise<Sample[]> {
     const mask = contentMasker(secrets, SAME_LENGTH);
-    const documents = source.kind === "mail" ? this.#issuesOf(feed, source) : readDocuments(source);
+    const documents = source.kind === "mail" ? this.#issuesOf(feed, source) : readDocuments(source, this.home.data);
     const ready: Sample[] = [];
     const samples = documents.then((all) => {
       for (const document of all) {

@@ -9,6 +9,7 @@ export const LIMITS = {
   imapSeconds: 120,
   imapBytesPerSecond: 10 * 1024,
   redirects: 10,
+  pauseSeconds: 3600,
   patternSeconds: 5,
   patternSecondsPerMegabyte: 5,
   workerBytes: 4096 * MB,

@@ -9,7 +9,7 @@ import { BURST_SIZE, type Push, pushOf } from "../publish/push.ts";
 import { SourceError } from "../sources/failures.ts";
 import { USER_AGENT } from "../sources/http/client.ts";
 import { exchange } from "../sources/http/exchange.ts";
-import { pausedUntil, politely } from "../sources/http/manners.ts";
+import { politely, restsUntil, type Turn } from "../sources/http/manners.ts";
 import { markAnnounced, markTold, type Unannounced, unannouncedItems } from "../store/news.ts";
 import { rulesFor, variablesOf } from "./judge.ts";
 import { headingOf } from "./publish.ts";
@@ -56,7 +56,12 @@ const fieldsOf = ({ fields, date, guid }: Unannounced): Fields => ({
 });
 
 function tellOne(refresh: Refresh, listener: Script | Notify, feed: FeedInfo, items: Fields[]): Promise<void> {
-  if ("url" in listener) return post(listener, pushOf(listener.format, feed, items), refresh.reads.signal);
+  if ("url" in listener)
+    return post(listener, pushOf(listener.format, feed, items), {
+      signal: refresh.reads.signal,
+      data: refresh.home.data,
+      purpose: "part",
+    });
   return refresh.scripts.run(
     "announce",
     { script: listener, items, feed, variables: variablesOf(refresh) },
@@ -72,7 +77,7 @@ const CURES: [RegExp, string][] = [
 ];
 
 /** No part of the address is repeated, not even its host. */
-async function post({ url: address, headers, place }: Notify, push: Push, signal?: AbortSignal): Promise<void> {
+async function post({ url: address, headers, place }: Notify, push: Push, turn: Turn): Promise<void> {
   const url = new URL(address);
   const question = {
     url,
@@ -80,17 +85,17 @@ async function post({ url: address, headers, place }: Notify, push: Push, signal
     headers: { "user-agent": USER_AGENT, ...push.headers, ...headers },
     body: push.body,
     isTrusted: true,
-    signal,
+    signal: turn.signal,
   };
   try {
-    const { status } = await politely(url.host, () => exchange(question, LIMITS.requestSeconds * 1000));
+    const { status } = await politely(url.host, turn, () => exchange(question, LIMITS.requestSeconds * 1000));
     const cure = CURES.find(([codes]) => codes.test(String(status)))?.[1] ?? "";
     if (status >= 300) throw new Error(`${url.host} answered ${status} ${STATUS_CODES[status] ?? ""}. ${cure}`);
   } catch (error) {
     const cause = messageOf(error).replaceAll(url.host, "its server").replaceAll(url.hostname, "its host");
     throw new SourceError(
       `the <notify> at ${formatPlace(place)} is not delivered yet: ${cause}`,
-      pausedUntil(url.host),
+      restsUntil(url.host, turn),
     );
   }
 }

@@ -3,6 +3,7 @@ import { messageOf } from "../base/errors.ts";
 import { log } from "../base/log.ts";
 import type { Feed, Source } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
+import { gapAt } from "../sources/http/manners.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { refresh } from "./refresh.ts";
 import type { Services } from "./services.ts";
@@ -50,7 +51,10 @@ export class RefreshQueue {
 
   #turnAt({ sources: [source] }: Feed): LimitFunction {
     const host = source?.kind === "web" ? new URL(source.url).host : source?.kind === "mail" ? source.mailbox.id : "";
-    const limit = this.#hosts.get(host) ?? pLimit(2 * LIMITS.requestsPerHost);
+    const limit = this.#hosts.get(host) ?? pLimit(1);
+    // Feeds that would only wait for a slow host's next turn must not fill the places.
+    const isSpaced = source?.kind === "web" && gapAt(host, { data: this.services.home.data, pause: source.pause }) > 0;
+    limit.concurrency = isSpaced ? 1 : 2 * LIMITS.requestsPerHost;
     this.#hosts.set(host, limit);
     return limit;
   }

@@ -1,5 +1,6 @@
 import { messageOf } from "../base/errors.ts";
 import type { Feed, Source } from "../model/index.ts";
+import { formatPlace } from "../model/place.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { SourceError } from "../sources/failures.ts";
 import type { Session } from "../sources/http/client.ts";
@@ -69,7 +70,14 @@ export async function attempt(refresh: Refresh, source: Source | undefined, work
 }
 
 export function fail({ feed, failures }: Refresh, error: unknown, source?: Source, where = ""): void {
-  const message = `${source ? `${source.label}: ` : ""}${where}${messageMasker(feed.secrets)(messageOf(error))}`;
+  // A feed that is not in config/ is a source on the command line, or the library's.
+  const isInTable = feed.place.file.startsWith("config/");
+  const cause = messageMasker(feed.secrets)(messageOf(error)).replaceAll(
+    "<ID>",
+    isInTable ? feed.id : (source?.label ?? feed.id),
+  );
+  const place = isInTable && source && !cause.includes(`${feed.place.file}:`) ? ` (${formatPlace(feed.place)})` : "";
+  const message = `${source ? `${source.label}: ` : ""}${where}${cause}${place}`;
   if (!failures.some((failure) => failure.message === message))
     failures.push({ message, source, retryAt: error instanceof SourceError ? error.retryAt : undefined });
 }
@@ -89,8 +97,9 @@ export function tell(
 }
 
 /** A source's cookies last for the refresh, through its pages and the links in them. */
-export function sessionOf({ sessions, reads }: Refresh, source: Source | undefined): Session {
-  const session = sessions.get(source) ?? sessionFor(source, reads.signal);
+export function sessionOf({ sessions, reads, home, address }: Refresh, source: Source | undefined): Session {
+  // The library has no home folder.
+  const session = sessions.get(source) ?? sessionFor(source, reads.signal, address ? home.data : undefined);
   sessions.set(source, session);
   return session;
 }

@@ -1,11 +1,10 @@
 import type { ImapFlow } from "imapflow";
-import { hashOf } from "../base/hash.ts";
 import { tally } from "../base/tally.ts";
 import type { Feed, Mailbox, MailSource, Source, Validators, WebSource } from "../model/index.ts";
 import type { Session } from "./http/client.ts";
 import { connect } from "./imap/connect.ts";
 import { FolderReader } from "./imap/reader.ts";
-import { type Fetched, fetchPage } from "./web.ts";
+import { type Fetched, fetchPage, requestKeyOf } from "./web.ts";
 
 /** What feeds that are due together share: one request per page, one connection per mailbox, and one reading per folder. */
 export class SharedReads {
@@ -69,6 +68,5 @@ export class SharedReads {
 
 function keyOf(source: Source): string {
   if (source.kind !== "web") return source.kind === "mail" ? source.mailbox.id : "";
-  const { url, method, body, headers, encoding, render, wait } = source;
-  return `web ${hashOf(url, method, body, headers, encoding, render, wait)}`;
+  return `web ${requestKeyOf(source)}`;
 }

@@ -1,9 +1,10 @@
-import { hashBytes } from "../base/hash.ts";
+import { hashBytes, hashOf } from "../base/hash.ts";
 import { mustNotRequest } from "../mail/privacy/private-links.ts";
 import type { Document, Source, Validators, WebSource } from "../model/index.ts";
 import { isReadable, toDocument } from "./decode.ts";
 import { SourceError } from "./failures.ts";
-import { expectPage, type Response, request, type Session } from "./http/client.ts";
+import { expectPage, load, type Response, type Session } from "./http/client.ts";
+import { joinAccount, whileLoggedIn } from "./login/account.ts";
 
 /** A page as it came. It is decoded only if its hash shows that it has changed. */
 export interface Fetched extends Validators {
@@ -12,33 +13,54 @@ export interface Fetched extends Validators {
 }
 
 /** The session in which a source's pages, and the links in them, are requested. */
-export function sessionFor(source: Source | undefined, signal?: AbortSignal): Session {
-  if (source?.kind === "web") return { home: new URL(source.url), headers: source.headers, signal };
-  return { home: source?.kind === "file" && source.url ? new URL(source.url) : undefined, headers: {}, signal };
+export function sessionFor(source: Source | undefined, signal?: AbortSignal, data?: string): Session {
+  if (source?.kind !== "web")
+    return { home: source?.kind === "file" && source.url ? new URL(source.url) : undefined, headers: {}, signal, data };
+  const { url, headers, proxy, pause, login } = source;
+  const session = { home: new URL(url), headers, proxy, pause, signal, data };
+  if (login) joinAccount(session, login);
+  return session;
+}
+
+/** Sources for which this is the same get the same first page. */
+export function requestKeyOf(source: WebSource): string {
+  const { url, method, body, headers, encoding, render, wait, status, proxy, login } = source;
+  const scrolling = render && [source.pages, source.next];
+  return hashOf(url, method, body, headers, encoding, render, wait, status, proxy, login, scrolling);
 }
 
 /** One of a source's pages, or nothing if the server says that it is as `known`. */
-export async function fetchPage(
+export function fetchPage(
   source: WebSource,
   url: string,
   session: Session,
   known: Validators = {},
 ): Promise<Fetched | undefined> {
+  const { login } = source;
+  const read = () => fetchAsIs(source, url, session, known);
+  // Only the first page says whether we are logged in: past the last, any answer may come.
+  return login && url === source.url ? whileLoggedIn({ ...source, login }, url, session, read) : read();
+}
+
+/** What a rendered page asks for is part of loading it. */
+const rendering = (session: Session): Session => ({ ...session, purpose: "part" });
+
+async function fetchAsIs(source: WebSource, url: string, session: Session, known: Validators) {
   const headers: Record<string, string> = {};
   const isConditional = source.method === "GET" && !source.render;
   if (isConditional && known.etag) headers["if-none-match"] = known.etag;
   if (isConditional && known.lastModified) headers["if-modified-since"] = known.lastModified;
   // The body may hold a secret, so a next page on another site is asked for without it.
   const asked = new URL(url).origin === session.home?.origin ? { method: source.method, body: source.body } : {};
-  const response = await request(session, url, { ...asked, headers, wants: isWanted });
+  const response = await load(session, url, { ...asked, headers, wants: isWanted });
   if (response.status === 304 && Object.keys(headers).length > 0) return undefined;
-  expectPage(response);
+  expectPage(response, source.status);
   if (!isWanted(response.headers))
     throw new SourceError(`it is ${response.headers["content-type"]}, not a page. Check the url.`);
 
   if (source.render) {
     const { render } = await import("./browser/render.ts");
-    const { document } = await render(toDocumentOf(response, source.encoding), session, {
+    const { document } = await render(toDocumentOf(response, source.encoding), rendering(session), {
       wait: source.wait,
       pages: source.pages,
       next: source.next,
@@ -61,8 +83,9 @@ export async function fetchLinked(
   source: Source | undefined,
   isFromMail: boolean,
 ): Promise<Document | undefined> {
-  const response = await request(isFromMail ? { ...session, avoids: mustNotRequest } : session, url, {
+  const response = await load(isFromMail ? { ...session, avoids: mustNotRequest } : session, url, {
     wants: isWanted,
+    purpose: "link",
   });
   expectPage(response);
   if (!isWanted(response.headers)) return undefined;
@@ -70,7 +93,7 @@ export async function fetchLinked(
   const document = toDocumentOf(response, isSameSite ? source.encoding : undefined);
   if (!isSameSite || !source.render) return document;
   const { render } = await import("./browser/render.ts");
-  return (await render(document, session, {})).document;
+  return (await render(document, rendering(session), {})).document;
 }
 
 function isWanted(headers: Response["headers"]): boolean {

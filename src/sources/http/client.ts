@@ -1,33 +1,68 @@
 import { STATUS_CODES } from "node:http";
-import type { CookieJar } from "tough-cookie";
+import type { CookieJar, SerializedCookieJar } from "tough-cookie";
 import { lazy } from "../../base/lazy.ts";
 import { VERSION } from "../../base/package.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { ACCEPT_ENCODING } from "./decompress.ts";
 import { type Answer, exchange, type Question } from "./exchange.ts";
-import { pausedUntil, politely } from "./manners.ts";
+import { politely, restsUntil, type Turn } from "./manners.ts";
+import { refreshOf } from "./refresh.ts";
 
 const toughCookie = lazy<typeof import("tough-cookie")>("tough-cookie");
 
 export const USER_AGENT = `InfoScraper/${VERSION} (feed generator)`;
 
 /** The requests of one source in one refresh. */
-export interface Session {
+export interface Session extends Turn {
   /** The address that the user wrote. Only its host may be private, and only its origin gets their headers. */
   home?: URL;
   headers: Record<string, string>;
-  signal?: AbortSignal;
+  proxy?: string;
   /** Addresses that are never requested, not even by a redirect. */
   avoids?: (url: string) => boolean;
   cookies?: CookieJar;
+  onCookies?: () => void;
 }
 
-export type Request = Partial<Pick<Question, "method" | "headers" | "body" | "wants">>;
+export function newJar(stored?: SerializedCookieJar): CookieJar {
+  const { CookieJar } = toughCookie();
+  return stored ? CookieJar.deserializeSync(stored) : new CookieJar(undefined, { looseMode: true });
+}
+
+/** Going from http to https on one host is no change of origin. */
+export function isSameOrigin(written: URL, url: URL): boolean {
+  return (
+    url.origin === written.origin ||
+    (written.protocol === "http:" && url.protocol === "https:" && url.host === written.host)
+  );
+}
+
+export type Request = Partial<Pick<Question, "method" | "headers" | "body" | "wants">> & {
+  purpose?: Turn["purpose"];
+  /** The body holds a password, which is for this origin alone. */
+  bodyStaysAt?: URL;
+};
 
 export interface Response extends Answer {
   /** After redirects. */
   url: string;
+  isRedirected?: boolean;
+  /** Until when its host wants no requests. */
+  restsUntil?: number;
+}
+
+/** Like `request`, and goes on where a page only sends the browser on. */
+export async function load(session: Session, address: string, options: Request = {}): Promise<Response> {
+  let response = await request(session, address, options);
+  for (let hops = 1; ; hops++) {
+    const next = await refreshOf(response, response.url);
+    if (!next) return response;
+    if (hops > LIMITS.redirects) throw tooManyRedirects(new URL(next));
+    const { headers, ...rest } = await request(session, next, { wants: options.wants, purpose: "part" });
+    // They would be sent to the first address, whose own page never changes.
+    response = { ...rest, headers: { ...headers, etag: undefined, "last-modified": undefined }, isRedirected: true };
+  }
 }
 
 /** Asks for an address, following redirects. Any status is an answer. */
@@ -52,36 +87,56 @@ export async function request(session: Session, address: string, options: Reques
       headers: headersFor(session, url, headers, body),
       wants: options.wants,
       signal: session.signal,
+      proxy: session.proxy,
     };
-    const answer = await politely(url.host, async () => {
+    const turn: Turn = {
+      ...session,
+      pause: url.host === session.home?.host ? session.pause : undefined,
+      purpose: redirects > 0 && url.host === new URL(address).host ? "part" : (session.purpose ?? options.purpose),
+    };
+    const answer = await politely(url.host, turn, async () => {
       const start = performance.now();
       const result = await exchange(question, remaining);
       remaining -= performance.now() - start;
       return result;
     });
     for (const cookie of answer.headers["set-cookie"] ?? []) {
-      session.cookies ??= new (toughCookie().CookieJar)(undefined, { looseMode: true });
+      session.cookies ??= newJar();
       session.cookies.setCookieSync(cookie, url.href, { ignoreError: true });
     }
+    if (answer.headers["set-cookie"]) session.onCookies?.();
 
     const { location } = answer.headers;
-    if (![301, 302, 303, 307, 308].includes(answer.status) || !location) return { ...answer, url: url.href };
+    if (![301, 302, 303, 307, 308].includes(answer.status) || !location)
+      return {
+        ...answer,
+        url: url.href,
+        isRedirected: redirects > 0,
+        restsUntil: answer.status < 400 ? undefined : restsUntil(url.host, turn),
+      };
     // Node reads header bytes as Latin-1; browsers read an address as UTF-8.
     const next = URL.parse(Buffer.from(location, "latin1").toString(), url.href);
-    if (!next) throw new SourceError(`${url.host} redirects to something that is not an address.`);
+    if (!next)
+      throw new SourceError(
+        `${url.host} redirects to something that is not an address. Open it in a browser, and write the address at which that arrives.`,
+      );
     if (next.origin !== url.origin)
       headers = Object.fromEntries(
         Object.entries(headers).filter(([name]) => !/^(?:cookie|authorization)$/.test(name)),
       );
     if (answer.status < 307) [method, body] = ["GET", undefined];
-    else if (body && next.hostname !== url.hostname)
+    else if (body && (options.bodyStaysAt ? !isSameOrigin(options.bodyStaysAt, next) : next.hostname !== url.hostname))
       throw new SourceError(
-        `${url.host} redirects the request's body to ${next.host}. If you mean it, write that address in the source's url.`,
+        `${url.host} redirects the request's body to ${next.host}. If you mean it, write that address as the url.`,
       );
     url = next;
   }
-  throw new SourceError(
-    `${url.host} redirects more than the limit of ${LIMITS.redirects} times. It may want a cookie or a login.`,
+  throw tooManyRedirects(url);
+}
+
+function tooManyRedirects({ host }: URL): SourceError {
+  return new SourceError(
+    `${host} redirects more than the limit of ${LIMITS.redirects} times. It may want a cookie or a <login>.`,
   );
 }
 
@@ -91,8 +146,7 @@ function headersFor(
   more: Record<string, string>,
   body: unknown,
 ): Record<string, string> {
-  const isUpgrade = home?.protocol === "http:" && url.protocol === "https:" && url.host === home.host;
-  const written = url.origin === home?.origin || isUpgrade ? own : {};
+  const written = home && isSameOrigin(home, url) ? own : {};
   const headers: Record<string, string> = {
     "user-agent": USER_AGENT,
     accept: "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
@@ -110,21 +164,33 @@ function headersFor(
 }
 
 const CURES: Record<number, string> = {
-  401: 'It wants a login: send a <header name="Authorization"> or a Cookie.',
-  403: "It blocks this request: it may want a login, or keep programs out.",
-  404: "The page has moved or gone: check the url.",
+  401: 'It wants a login: add a <login>, or write user:password@ in the url, or send a <header name="Authorization">.',
+  403: 'If a browser gets the page, it wants a <login>, fewer requests (pause="60") or another <header name="User-Agent">.',
+  404: 'The page has moved or gone: check the url. If a browser shows it all the same, add status="404" to the <web>.',
   410: "The page has gone: check the url.",
-  429: "It wants fewer requests: choose a slower schedule.",
+  429: 'It wants fewer requests: add pause="60" to the <web>, or choose a slower schedule.',
 };
 
-/** Throws unless the response is the page that was asked for. */
-export function expectPage({ status, headers, url }: Response): void {
-  if (status >= 200 && status < 300) return;
+const BOT_CHECK =
+  "with a bot check, which InfoScraper does not get past. Look for a feed or a newsletter that it offers, or ask it to let you in.";
+
+/** Throws unless the response is the page that was asked for. `accepted` is a status that counts as 200. */
+export function expectPage({ status, headers, url, restsUntil: until }: Response, accepted?: number): void {
   const { host } = new URL(url);
-  const cure = headers["cf-mitigated"]
-    ? "It blocks programs with a bot check."
-    : (CURES[status] ?? (status >= 500 ? "The trouble is on its side." : ""));
-  const until = pausedUntil(host);
-  const advice = until ? `It asks for no requests until ${new Date(until).toISOString()}.` : cure;
-  throw new SourceError(`${host} answered ${status} ${STATUS_CODES[status] ?? ""}. ${advice}`.trim(), until, status);
+  if (headers["cf-mitigated"] || /challenge|captcha/.test(`${headers["x-amzn-waf-action"]}`))
+    throw new SourceError(`${host} answered ${status} ${BOT_CHECK}`, until);
+  if ((status >= 200 && status < 300) || status === accepted) return;
+  const cure =
+    CURES[status] ??
+    (status >= 500
+      ? "The trouble is on its side, and it is tried again."
+      : "Check the url, and any method, body and headers.");
+  const advice = until
+    ? `It asks for no requests until ${new Date(until).toISOString()}, and is tried again then.`
+    : cure;
+  throw new SourceError(
+    `${host} answered ${`${status} ${STATUS_CODES[status] ?? ""}`.trim()}. ${advice}`,
+    until,
+    status,
+  );
 }

@@ -5,8 +5,9 @@ import { LIMITS, megabytes } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { decompress } from "./decompress.ts";
 import { checkOutward, outwardLookup } from "./guard.ts";
-import { noteRetryAfter } from "./manners.ts";
-import { failureOnWay, proxyFor, proxyRefusal } from "./proxy-setting.ts";
+import { LONGEST_HEAD, tidyNextHead } from "./head.ts";
+import { fetchIssuer, LONGEST_CHAIN, noteCertificates, trustFor } from "./issuers.ts";
+import { failureOnWay, proxyFor, proxyRefusal, withOwnProxy } from "./proxy-setting.ts";
 
 const https = lazy<typeof import("node:https")>("node:https");
 
@@ -20,6 +21,8 @@ export interface Question {
   /** Decides from the headers whether the body is worth downloading. */
   wants?: (headers: IncomingHttpHeaders) => boolean;
   signal?: AbortSignal;
+  /** The source's own, in place of the environment's. */
+  proxy?: string;
 }
 
 export interface Answer {
@@ -29,23 +32,39 @@ export interface Answer {
 }
 
 /** One request and its whole, decompressed answer, within `milliseconds`. */
-export async function exchange(question: Question, milliseconds: number): Promise<Answer> {
+export async function exchange(question: Question, milliseconds: number, tries = LONGEST_CHAIN): Promise<Answer> {
   const { url, isTrusted } = question;
-  const proxy = proxyFor(url.href);
+  const proxy = question.proxy ?? proxyFor(url.href);
   try {
     if (!isTrusted) await checkOutward(url, proxy !== "");
     const { status, headers, body } = await send(question, await agentFor(url, proxy, isTrusted), milliseconds);
     if (proxy && status === 407) throw proxyRefusal(url.host, proxy, status);
-    if (status === 429 || status === 503) noteRetryAfter(url.host, headers["retry-after"]);
     return { status, headers, body: await decompress(body, headers["content-encoding"]) };
   } catch (error) {
     if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge(url);
-    throw failureOnWay(url.host, proxy, error);
+    const get = (address: string) => certificateAt(address, question, milliseconds);
+    if (tries > 0 && (await fetchIssuer(url.host, error, get))) return exchange(question, milliseconds, tries - 1);
+    const failure = failureOnWay(url.host, proxy, error);
+    throw question.proxy ? withOwnProxy(failure) : failure;
   }
 }
 
+/** Its address came from the server, and so is content. */
+async function certificateAt(address: string, { url, isTrusted, signal, proxy }: Question, milliseconds: number) {
+  const issuer = new URL(address);
+  const question = {
+    url: issuer,
+    method: "GET",
+    headers: {},
+    isTrusted: isTrusted && issuer.hostname === url.hostname,
+  };
+  return (await exchange({ ...question, signal, proxy }, milliseconds)).body;
+}
+
 function tooLarge({ host }: URL): SourceError {
-  return new SourceError(`${host} sent more than the limit of ${megabytes(LIMITS.responseBytes)} for a response.`);
+  return new SourceError(
+    `${host} sent more than the limit of ${megabytes(LIMITS.responseBytes)} for a response. Use an address that gives less at once.`,
+  );
 }
 
 function send(question: Question, agent: http.Agent, milliseconds: number): Promise<Answer> {
@@ -56,7 +75,12 @@ function send(question: Question, agent: http.Agent, milliseconds: number): Prom
       method,
       headers,
       agent,
-      maxHeaderSize: 256 * 1024,
+      maxHeaderSize: LONGEST_HEAD,
+      ...{ secureContext: trustFor(url.host) },
+    });
+    request.on("socket", (socket) => {
+      tidyNextHead(socket);
+      if (url.protocol === "https:" && !request.reusedSocket) noteCertificates(socket, url.host);
     });
     let isFinished = false;
     const finish = (outcome: Answer | Promise<Answer> | Error, keepsSocket = false) => {
@@ -71,9 +95,9 @@ function send(question: Question, agent: http.Agent, milliseconds: number): Prom
     const timer = setTimeout(() => finish(Object.assign(new Error(), { code: "REQUEST_TOO_SLOW" })), milliseconds);
     signal?.addEventListener("abort", abort);
 
-    let isAnswered = false;
+    let answered: IncomingMessage | undefined;
     request.on("response", (response: IncomingMessage) => {
-      isAnswered = true;
+      answered = response;
       const chunks: Buffer[] = [];
       const answer = () => ({
         status: response.statusCode ?? 0,
@@ -90,8 +114,10 @@ function send(question: Question, agent: http.Agent, milliseconds: number): Prom
       if (wants && !wants(response.headers)) finish(answer());
     });
     request.on("error", (error) => {
+      // What follows a whole answer is no part of it.
+      if (answered?.complete) return;
       // A server may close an idle connection just as it is taken up again.
-      const wasStale = request.reusedSocket && !isAnswered && codeOf(error) === "ECONNRESET" && !isFinished;
+      const wasStale = request.reusedSocket && !answered && codeOf(error) === "ECONNRESET" && !isFinished;
       finish(wasStale ? send(question, agent, milliseconds) : error);
     });
     request.end(body);

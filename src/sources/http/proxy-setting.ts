@@ -16,7 +16,14 @@ export function proxyFor(address: string): string {
 
 const nameOf = (proxy: string) => proxy.replace(/^.*@|^\w+:\/\//s, "").replace(/\/$/, "");
 
-const cureFor = (host: string) => `To go without the proxy, add ${host} to no_proxy.`;
+const WITHOUT = "To go without the proxy,";
+const cureFor = (host: string) => `${WITHOUT} add ${host} to no_proxy.`;
+
+/** The environment has no say in a source's own proxy. */
+export function withOwnProxy(failure: SourceError): SourceError {
+  const [cause, cure] = failure.message.split(WITHOUT);
+  return cure ? new SourceError(`${cause}${WITHOUT} remove "proxy" from the <web>.`) : failure;
+}
 
 /** A network error on the way to the host, where either it or its proxy may be at fault. */
 export function failureOnWay(host: string, proxy: string, error: unknown): SourceError {

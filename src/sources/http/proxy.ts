@@ -3,7 +3,9 @@ import type { Agent } from "node:http";
 import { TLSSocket } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
+import { SocksProxyAgent } from "socks-proxy-agent";
 import { LIMITS } from "../../model/limits.ts";
+import { noteCertificates } from "./issuers.ts";
 import { proxyRefusal } from "./proxy-setting.ts";
 
 /** Node 22 and 24 often take a tunnel for closed while its handshake is under way, so it is handed over after that. */
@@ -16,6 +18,7 @@ class TunnelAgent extends HttpsProxyAgent<string> {
     const socket = await super.connect(request, options);
     // The agent would pass the proxy's refusal off as the site's own answer.
     if (!(socket instanceof TLSSocket)) throw proxyRefusal(String(request.getHeader("host")), this.proxy.href, status);
+    noteCertificates(socket, String(request.getHeader("host")));
     await once(socket, "secureConnect", { signal: AbortSignal.timeout(LIMITS.requestSeconds * 1000) }).catch(
       (error) => {
         socket.destroy();
@@ -27,5 +30,7 @@ class TunnelAgent extends HttpsProxyAgent<string> {
 }
 
 export function proxyAgent(proxy: string, isSecure: boolean): Agent {
+  // Names are left to the proxy, which may be the only one to know them.
+  if (proxy.startsWith("socks")) return new SocksProxyAgent(proxy.replace(/^socks5:/, "socks5h:"));
   return isSecure ? new TunnelAgent(proxy) : new HttpProxyAgent(proxy);
 }

@@ -1,0 +1,116 @@
+import { readdirSync, statSync } from "node:fs";
+import { expect, test } from "vitest";
+import { makeHome, setClock } from "../support/home.ts";
+import { ITEM } from "../support/watched-site.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
+
+const PASSWORD = "pä&ss w0rd";
+const FORM = `<form action="/find"><input name="q"></form>
+  <form method="post" action="/register"><input name="mail"><input type="password" name="p1"><input type="password" name="p2"></form>
+  <form method="post" action="ACTION"><input type="hidden" name="token" value="t0k"><input name="who"><input name="user2" style="display:none">
+  <input type="password" name="secret"><input type="checkbox" name="remember"><input type="checkbox" name="news">
+  <button name="go" value="1">Log in</button><button name="forgot" value="1">Forgot</button></form>`;
+const STRANGER = {
+  "a redirect": answer(302, { location: "/login" }),
+  "a 403": answer(403),
+  "the form": (_, response) => response.end(FORM),
+  "a public list": (_, response) => response.end(`<a href="/login">Members</a>${listOf("Public")}`),
+};
+
+async function club({
+  stranger = STRANGER["a redirect"],
+  action = "/session",
+  password = PASSWORD,
+  feeds = ["f"],
+  age = "",
+} = {}) {
+  const state = { ticket: 0, posts: ["A"] };
+  const form = (error = "") => `<p class="error">${error}</p>${FORM.replace("ACTION", action)}`;
+  const site = await startSite({
+    "/login": answer(200, { "content-type": "text/html", "set-cookie": "csrf=c" }, form()),
+    "/session"(request, response, body) {
+      const sent = new URLSearchParams(body);
+      if (sent.get("secret") !== PASSWORD || request.headers.cookie !== "csrf=c")
+        return response
+          .writeHead(200, { "content-type": "text/html" })
+          .end(form(`No such pair as ${sent.get("secret")}`));
+      response.writeHead(303, { location: "/nowhere", "set-cookie": `ticket=${++state.ticket}; HttpOnly${age}` }).end();
+    },
+    "*"(request, response) {
+      if (request.url === "/nowhere") return response.writeHead(404).end();
+      if (!request.headers.cookie?.includes(`ticket=${state.ticket}`)) return stranger(request, response);
+      response.end(request.url.startsWith("/posts/") ? "<p>Inside</p>" : listOf(state.posts));
+    },
+  });
+  const login = `<login url="${site.url}/login" user="me" password="\${WORD}"/>`;
+  const item = '<item css="li"><follow><field name="description" css="p"/></follow></item>';
+  const home = makeHome(
+    feeds.map((id) => `<feed id="${id}"><web url="${site.url}/${id}">${login}</web>${item}</feed>`).join(""),
+    {
+      "config/.env": `WORD=${password}`,
+    },
+  );
+  return { site, home, state, sent: () => site.requests.filter(({ method }) => method === "POST") };
+}
+
+test("the form is filled in once for all feeds and runs, and only its owner can read the cookies", async () => {
+  const { home, sent } = await club({ feeds: ["f", "g"] });
+  for (const command of ["run", "run", "preview f"]) expect((await home.cli(command)).status).toBe(0);
+  expect([home.items(), home.items("g")]).toMatchObject(Array(2).fill([{ title: "A", description: "<p>Inside</p>" }]));
+  expect(sent().map(({ body }) => Object.fromEntries(new URLSearchParams(body)))).toEqual([
+    { token: "t0k", who: "me", user2: "", secret: PASSWORD, remember: "on", go: "1" },
+  ]);
+  const [file] = readdirSync(`${home.data}/logins`);
+  expect(statSync(`${home.data}/logins/${file}`).mode & 0o077).toBe(0);
+});
+
+test.each(Object.entries(STRANGER))("it logs in again when the site answers with %s", async (_, stranger) => {
+  const { home, state, sent } = await club({ stranger });
+  await home.refresh();
+  Object.assign(state, { ticket: 7, posts: ["B", "A"] });
+  await home.refresh();
+  expect([home.titles(), sent().length]).toEqual([["B", "A"], 2]);
+});
+
+test("and when its cookie has run out, whatever the page shows", async () => {
+  setClock("2030-01-01");
+  const { home, state } = await club({
+    stranger: (_, response) => response.end(listOf("Public")),
+    age: "; Expires=Wed, 02 Jan 2030 00:00:00 GMT",
+  });
+  await home.refresh();
+  setClock("2030-01-03");
+  await home.refresh();
+  expect(state.ticket).toBe(2);
+});
+
+test("a wrong password is reported without being repeated, and rests until it is edited", async () => {
+  const { home, sent } = await club({ password: "hunter2" });
+  for (const command of ["run", "run", "preview f"])
+    expect((await home.cli(command)).stderr).toMatch(/refused the login: "No such pair as \*\*\*".*rests until/);
+  expect([sent().length, home.state().nextRun > Date.now() + 50 * 60_000]).toEqual([1, true]);
+  home.write("config/.env", `WORD=${PASSWORD}`);
+  await home.cli("run");
+  expect(home.titles()).toEqual(["A"]);
+});
+
+test("the password goes to no other origin, by a form's action or by a redirect", async () => {
+  const other = await startSite({ "*": FORM.replace("ACTION", "/session") });
+  const posted = await club({ action: `${other.url}/session` });
+  expect(await posted.home.refresh()).toContain("the password goes only to");
+  const passedOn = await club();
+  passedOn.site.pages["/session"] = answer(307, { location: `${other.url}/session` });
+  expect(await passedOn.home.refresh()).toContain("redirects the request's body");
+  passedOn.site.pages["/login"] = answer(302, { location: `${other.url}/login` });
+  expect(await passedOn.home.refresh()).toContain("the password goes only to");
+  expect(other.requests.map(({ method }) => method)).toEqual(["GET"]);
+});
+
+test("a form that only scripts can send is named", async () => {
+  const site = await startSite({ "/login": '<form><input name="u"><input type="password" name="p"></form>' });
+  const home = makeHome(
+    `<feed id="f"><web url="${site.url}/"><login url="${site.url}/login" user="u" password="p"/></web>${ITEM}</feed>`,
+  );
+  expect(await home.refresh()).toContain('render="true"');
+  expect(site.paths()).toEqual(["/login"]);
+});
