@@ -1,4 +1,5 @@
 /** A source that is a page: whether it has changed, its items, and as many later pages as may hold news. */
+import { hashBytes } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
 import { tally } from "../base/tally.ts";
 import { HOUR } from "../base/time.ts";
@@ -15,6 +16,7 @@ import type {
   WebSource,
 } from "../model/index.ts";
 import { contentMasker } from "../secrets/mask.ts";
+import type { Further, LoadedDocument } from "../sources/browser/more.ts";
 import { SourceError } from "../sources/failures.ts";
 import { type Fetched, fetchPage } from "../sources/web.ts";
 import { showsNews } from "../store/commit.ts";
@@ -34,9 +36,11 @@ export async function* readWeb(refresh: Refresh, source: WebSource, before?: Sou
     return;
   }
 
-  const page = watchesLaterPages ? { hash: first.hash, document: first.document } : first;
+  const { further, ...document }: LoadedDocument = first.document();
+  const page = { ...(watchesLaterPages ? { hash: first.hash } : first), document: () => document };
   const batch = await readFirstPage(refresh, source, page, before);
-  const { documents, isPartial } = await withLaterPages(refresh, source, batch, !seen || batch.isRedesigned === true);
+  const readsAll = !seen || batch.isRedesigned === true;
+  const { documents, isPartial } = await withLaterPages(refresh, source, batch, further, readsAll);
   yield { ...batch, documents, state: { ...batch.state, isPartial } };
 }
 
@@ -130,31 +134,51 @@ function fieldsAfter(before: string[] | undefined, items: Item[], isNewList: boo
   };
 }
 
-/** Unless it `readsAll`, it stops at a page with nothing new. `isPartial` says that a page failed. */
-async function withLaterPages(refresh: Refresh, source: WebSource, batch: Batch, readsAll: boolean) {
+/** Unless it `readsAll`, it follows no link from a page with nothing new. `isPartial` says that a page failed. */
+async function withLaterPages(
+  refresh: Refresh,
+  source: WebSource,
+  batch: Batch,
+  first: Further | undefined,
+  readsAll: boolean,
+) {
   const { state } = batch;
   const documents = [...batch.documents];
+  const detected = state.memory?.detected?.map((list) => ({ ...list, isProven: true }));
+  const add = async (document: Document, hash: string) => {
+    const extraction = await extractFrom(refresh, source, document, {
+      memory: { ...state.memory, detected },
+      next: nextOf(source),
+    });
+    if (extraction.items.length === 0) return false;
+    documents.push(gathered(refresh, source, documents.length + 1, document, hash, extraction));
+    return true;
+  };
+  // A rendered page may have scrolled, or pressed a button. Those loads count as pages too.
+  let further = first;
+  let loads = 0;
   try {
-    while (documents.length < source.pages) {
+    for (;;) {
+      loads += further?.loads ?? 1;
+      for (const document of further?.documents ?? []) await add(document, hashBytes(document.text));
+      if (further?.failure) throw new SourceError(further.failure);
+      if (loads >= source.pages || further?.isNextAButton) break;
+
       const last = documents.at(-1) as Gathered;
       const url = last.extraction.next;
       if (!url || documents.some(({ addresses }) => addresses.includes(url))) break;
       if (!readsAll && !showsNews({ ...refresh, source }, last, state)) break;
-      const page = (await fetchPage(source, url, sessionOf(refresh, source))) as Fetched;
-      const document = page.document();
-      const detected = state.memory?.detected?.map((list) => ({ ...list, isProven: true }));
-      const extraction = await extractFrom(refresh, source, document, {
-        memory: { ...state.memory, detected },
-        next: nextOf(source),
-      });
-      if (extraction.items.length === 0) break;
-      documents.push(gathered(refresh, source, documents.length + 1, document, page.hash, extraction));
+      const rest = { ...source, pages: source.pages - loads };
+      const page = (await fetchPage(rest, url, sessionOf(refresh, source))) as Fetched;
+      const { further: next, ...document }: LoadedDocument = page.document();
+      if (!(await add(document, page.hash))) break;
+      further = next;
     }
   } catch (error) {
     refresh.reads.signal?.throwIfAborted();
     // Some sites offer a next page after their last.
     if (error instanceof SourceError && error.status === 404) return { documents };
-    fail(refresh, error, source, `page ${documents.length + 1}: `);
+    fail(refresh, error, source, `page ${loads + 1}: `);
     return { documents, isPartial: true };
   }
   return { documents };

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
-import { closeBrowser } from "../../src/sources/browser/chromium.ts";
+import { closeBrowser, withBrowser } from "../../src/sources/browser/chromium.ts";
 import { render } from "../../src/sources/browser/render.ts";
 import { makeHome } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
@@ -83,6 +83,26 @@ describe.skipIf(lacks("chromium"))("rendering", () => {
     const home = makeHome(`<feed id="f"><web url="${outer.url}/" render="true"/>${ITEM}</feed>`);
     await home.refresh();
     expect([home.titles(), outer.paths(), connections]).toEqual([["A"], ["/", "/hop"], 0]);
+  });
+
+  test.each([
+    ["browser", "Chromium crashed or was killed"],
+    ["renderer", "Chromium's tab crashed"],
+  ])("a killed %s is named as the cause", async (kind, message) => {
+    const kill = () =>
+      withBrowser(async (browser) => {
+        const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+        for (const { type, id } of processInfo) if (type === kind) process.kill(id, "SIGKILL");
+      });
+    const site = await startSite({ "/ready": kill });
+    const page = { kind: "html", url: `${site.url}/`, text: '<script>fetch("/ready")</script>' };
+    await expect(render(page, { home: new URL(site.url), headers: {} }, { wait: "p" })).rejects.toThrow(message);
+  });
+
+  test("a wait that is no selector is named as the cause", async () => {
+    await expect(render({ kind: "html", text: "<p>" }, { headers: {} }, { wait: "p[" })).rejects.toThrow(
+      "is not a CSS selector",
+    );
   });
 
   test("add tries rendering when the plain page has no list", async () => {

@@ -49,6 +49,9 @@ export async function closeBrowser(): Promise<void> {
 
 async function launch(): Promise<Browser> {
   const executablePath = findChromium();
+  const named = process.env.INFOSCRAPER_CHROMIUM;
+  if (!executablePath && named)
+    throw new SourceError(`INFOSCRAPER_CHROMIUM names ${named}, which does not exist. Set it to Chromium's path.`);
   if (!executablePath) {
     throw new SourceError(
       "rendering needs Chromium, and there is none. Install it (`apt install chromium`), or set INFOSCRAPER_CHROMIUM to its path.",
@@ -65,6 +68,19 @@ async function launch(): Promise<Browser> {
   return playwright()
     .chromium.launch(options)
     .catch((error) => {
-      throw new SourceError(`${executablePath} did not start: ${messageOf(error).slice(0, 300)}`);
+      throw new SourceError(`Chromium (${executablePath}) did not start. ${whyNotStarted(messageOf(error))}`);
     });
+}
+
+/** The error is a log of the whole launch, in which the cause comes late. */
+function whyNotStarted(log: string): string {
+  const library = log.match(/error while loading shared libraries: ([^:\s]+)/)?.[1];
+  if (library) return `It lacks ${library}: install that, or Chromium from your system's packages.`;
+  if (/No usable sandbox|sandboxing failed|Failed to move to new namespace|SUID sandbox/i.test(log))
+    return "Its sandbox cannot run here: install chromium-sandbox, or allow unprivileged user namespaces.";
+  if (/EACCES/.test(log)) return "It may not be run by this user: check its permissions.";
+  if (/signal=SIGKILL|Timeout \d+ms exceeded/.test(log))
+    return "It was killed or too slow. The usual cause is too little memory: free some.";
+  const said = log.match(/\[err\] (.{1,200}?)(?= \[pid=| Call log:| - |$)/)?.[1];
+  return `${said ? `It said "${said}". ` : ""}Run it with --headless to see why, or set INFOSCRAPER_CHROMIUM to another.`;
 }

@@ -20,14 +20,18 @@ export function settle(longest: number): Promise<void> {
 
 export function snapshot(): { html: string; boxes: (Box | null)[] } {
   // A parser would make elements of what these hold, and the boxes would no longer line up with its tree.
-  for (const element of document.querySelectorAll("noscript, template")) element.remove();
-  const boxes = Array.from(document.querySelectorAll("*"), (element) => {
+  // They are left out of a copy, since the page may need its templates for a further load.
+  const LEFT_OUT = "noscript, template";
+  const copy = document.implementation.createHTMLDocument().importNode(document.documentElement, true);
+  for (const element of copy.querySelectorAll(LEFT_OUT)) element.remove();
+  const elements = Array.from(document.querySelectorAll("*")).filter((element) => !element.closest(LEFT_OUT));
+  const boxes = elements.map((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
     const isShown =
       element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === "contents";
     return isShown ? { x: x + scrollX, y: y + scrollY, width, height } : null;
   });
-  return { html: `<!doctype html>${document.documentElement.outerHTML}`, boxes };
+  return { html: `<!doctype html>${copy.outerHTML}`, boxes };
 }
 
 /** Draws a numbered frame of its own colour around the members of each structure. */

@@ -1,16 +1,14 @@
-import pLimit from "p-limit";
-import type { Browser, BrowserContext } from "playwright-core";
 import { messageOf } from "../../base/errors.ts";
 import type { Box, Document, Pattern } from "../../model/index.ts";
-import { LIMITS, megabytes } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
-import { type Session, USER_AGENT } from "../http/client.ts";
-import { withBrowser } from "./chromium.ts";
-import { drawFrames, hasContent, settle, snapshot } from "./in-page.ts";
-import { relayRequests } from "./relay.ts";
+import { capture } from "./capture.ts";
+import { drawFrames, hasContent, settle } from "./in-page.ts";
+import { type LoadedDocument, loadMore } from "./more.ts";
+import { type BrowserSession, type Tab, withTab } from "./tab.ts";
 
 export interface RenderOptions {
   wait?: string;
+  /** How many loads there may be, the first included. */
   pages?: number;
   next?: Pattern;
   /** Asks for a picture of the page, with these groups of boxes framed. */
@@ -18,92 +16,63 @@ export interface RenderOptions {
 }
 
 export interface Rendered {
-  document: Document;
+  document: LoadedDocument;
   picture?: Buffer;
 }
 
 /** A saved page without an address is shown at one that nothing answers. */
 const NO_ADDRESS = "http://page.invalid/";
-
-const tabs = pLimit(3);
+const WAIT_SECONDS = 20;
 
 /** A page as Chromium shows it after its scripts ran. */
-export function render(document: Document, session: Session, options: RenderOptions): Promise<Rendered> {
-  return tabs(() => {
-    // A page that waited for a tab must not start the browser again after a stop.
+export function render(document: Document, session: BrowserSession, options: RenderOptions): Promise<Rendered> {
+  const { wait, pages = 1, next, frames } = options;
+  return withTab(session, async (tab) => {
+    const shown = await tab.timed(() => show(tab, document, wait));
+    const loaded = pages > 1 ? await loadMore(tab, shown, pages, next) : shown;
     session.signal?.throwIfAborted();
-    return withBrowser((browser) => renderIn(browser, document, session, options));
-  });
-}
-
-async function renderIn(
-  browser: Browser,
-  document: Document,
-  session: Session,
-  options: RenderOptions,
-): Promise<Rendered> {
-  const context = await browser.newContext({
-    userAgent: USER_AGENT,
-    viewport: { width: 1280, height: 900 },
-    serviceWorkers: "block",
-    acceptDownloads: false,
-  });
-  const finished = new AbortController();
-  // Closing the context is the one thing that stops a script's endless loop.
-  const close = () => {
-    finished.abort();
-    return context.close().catch(() => {});
-  };
-  const timer = setTimeout(close, LIMITS.requestSeconds * 1000);
-  session.signal?.addEventListener("abort", close);
-  try {
-    // The stop may have come while the browser started.
-    session.signal?.throwIfAborted();
-    return await visit(context, document, { ...session, signal: finished.signal }, options);
-  } catch (error) {
-    if (finished.signal.aborted)
-      throw new SourceError(`rendering took longer than the limit of ${LIMITS.requestSeconds} s.`);
-    throw error instanceof SourceError
-      ? error
-      : new SourceError(`Chromium could not show it: ${messageOf(error).slice(0, 200)}`);
-  } finally {
-    clearTimeout(timer);
-    session.signal?.removeEventListener("abort", close);
-    await close();
-  }
-}
-
-async function visit(
-  context: BrowserContext,
-  document: Document,
-  session: Session,
-  { wait, frames }: RenderOptions,
-): Promise<Rendered> {
-  const url = document.url ?? NO_ADDRESS;
-  const cookies = session.cookies?.getCookiesSync(url) ?? [];
-  await context.addCookies(
-    cookies.filter(({ key }) => key).map(({ key, value }) => ({ name: key, value, url: new URL(url).origin })),
-  );
-  await relayRequests(context, document, session);
-  const page = await context.newPage();
-  await page.goto(url, { waitUntil: "commit" });
-  if (wait) {
-    await page.waitForSelector(`css=${wait}`, { state: "attached", timeout: 20_000 }).catch(() => {
-      throw new SourceError(
-        `nothing matching wait="${wait}" appeared within 20 s. The page may have changed, or may block programs.`,
-      );
+    const rendered = { ...loaded, url: document.url && loaded.url };
+    if (!frames) return { document: rendered };
+    const picture = await tab.timed(async () => {
+      await tab.page.evaluate(drawFrames, frames(rendered));
+      return tab.page.screenshot({ fullPage: true });
     });
-  }
+    return { document: rendered, picture };
+  });
+}
+
+async function show(tab: Tab, document: Document, wait: string | undefined): Promise<Document> {
+  const { page, relay } = tab;
+  relay.first = document;
+  await page.goto(document.url ?? NO_ADDRESS, { waitUntil: "commit" });
+  if (wait) await waitFor(tab, wait);
   // Some pages never stop asking for things, and some leave for another while they settle.
   await page.waitForLoadState("networkidle", { timeout: wait ? 2000 : 10_000 }).catch(() => {});
   if (!wait) await page.waitForFunction(hasContent, undefined, { timeout: 3000 }).catch(() => {});
   await page.evaluate(settle, 2000).catch(() => page.waitForLoadState());
+  if (page.url().startsWith("chrome-error:"))
+    throw new SourceError(`its script left for a page that could not be read. ${troubleOf(tab) ?? "Check the url."}`);
+  return capture(page);
+}
 
-  const { html, boxes } = await page.evaluate(snapshot);
-  if (html.length > LIMITS.responseBytes)
-    throw new SourceError(`it grew past the limit of ${megabytes(LIMITS.responseBytes)} for a page.`);
-  const rendered: Document = { kind: "html", text: html, url: document.url && page.url(), boxes };
-  if (!frames) return { document: rendered };
-  await page.evaluate(drawFrames, frames(rendered));
-  return { document: rendered, picture: await page.screenshot({ fullPage: true }) };
+async function waitFor(tab: Tab, wait: string): Promise<void> {
+  try {
+    await tab.page.waitForSelector(`css=${wait}`, { state: "attached", timeout: WAIT_SECONDS * 1000 });
+  } catch (error) {
+    if (/while parsing|not a valid selector/.test(messageOf(error)))
+      throw new SourceError(`wait="${wait}" is not a CSS selector that Chromium knows. Correct it.`);
+    if ((error as Error).name !== "TimeoutError") throw error;
+    const cause = troubleOf(tab) ?? "The page may have changed, or may block programs: check the selector.";
+    throw new SourceError(`nothing matching wait="${wait}" appeared within ${WAIT_SECONDS} s. ${cause}`);
+  }
+}
+
+/** What went wrong with the page's own requests. Those to its own origin are the likelier cause. */
+function troubleOf({ page, relay }: Tab): string | undefined {
+  const troubled = relay.calls.filter(({ isOpen, failure }) => isOpen || failure);
+  const call = troubled.findLast(({ url }) => page.url().startsWith(`${url.origin}/`)) ?? troubled.at(-1);
+  if (!call) return undefined;
+  return call.failure
+    ? `A request of the page failed: ${call.failure}`
+    : `The page was still waiting for ${call.url.host}: check that it is up.`;
 }

@@ -1,0 +1,104 @@
+/** A page in a browser context of its own: its time limit, and the real cause when it ends early. */
+import pLimit from "p-limit";
+import type { Browser, BrowserContext, Page } from "playwright-core";
+import { messageOf } from "../../base/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { SourceError } from "../failures.ts";
+import { type Session, USER_AGENT } from "../http/client.ts";
+import { withBrowser } from "./chromium.ts";
+import { cookiesIn, putInBrowser } from "./cookies.ts";
+import { Relay } from "./relay.ts";
+
+export interface BrowserSession extends Session {
+  /** What a login left in localStorage. It is plain JSON, and as secret as the cookies. */
+  storage?: { origin: string; localStorage: { name: string; value: string }[] }[];
+}
+
+export interface Tab {
+  page: Page;
+  relay: Relay;
+  /** Does one piece of work within a time limit of its own. Whatever goes wrong is thrown as a SourceError. */
+  timed<Result>(work: () => Promise<Result>): Promise<Result>;
+}
+
+const MEMORY = "The usual cause is too little memory: free some, or render fewer feeds at the same time.";
+
+const tabs = pLimit(3);
+
+export function withTab<Result>(session: BrowserSession, work: (tab: Tab) => Promise<Result>): Promise<Result> {
+  return tabs(() => {
+    // A page that waited for a tab must not start the browser again after a stop.
+    session.signal?.throwIfAborted();
+    return withBrowser((browser) => runTab(browser, session, work));
+  });
+}
+
+async function runTab<Result>(
+  browser: Browser,
+  session: BrowserSession,
+  work: (tab: Tab) => Promise<Result>,
+): Promise<Result> {
+  let context: BrowserContext | undefined;
+  let relay: Relay | undefined;
+  const ending = new AbortController();
+  const ended = new Promise<never>((_, reject) => {
+    ending.signal.addEventListener("abort", () => reject(ending.signal.reason));
+  });
+  ended.catch(() => {});
+  const end = (cause: string) => ending.abort(new SourceError(cause));
+  const onStop = () => end("it was stopped.");
+  const onExit = () => end(`Chromium crashed or was killed, which is no fault of the site. ${MEMORY}`);
+
+  async function timed<Value>(step: () => Promise<Value>): Promise<Value> {
+    const timer = setTimeout(() => end(tooSlow(relay)), LIMITS.requestSeconds * 1000);
+    try {
+      return await Promise.race([ended, step()]);
+    } catch (error) {
+      // A call can fail of a crash just before the crash is announced.
+      await Promise.race([ended, new Promise((resolve) => setTimeout(resolve, 100))]);
+      if (error instanceof SourceError) throw error;
+      throw new SourceError(
+        `Chromium could not show it (${messageOf(error).slice(0, 200)}). If this goes on, update Chromium.`,
+      );
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  session.signal?.addEventListener("abort", onStop);
+  browser.on("disconnected", onExit);
+  try {
+    // The stop may have come while the browser started.
+    session.signal?.throwIfAborted();
+    if (!browser.isConnected()) onExit();
+    const tab = await timed(async () => {
+      context = await browser.newContext({
+        userAgent: USER_AGENT,
+        viewport: { width: 1280, height: 900 },
+        serviceWorkers: "block",
+        acceptDownloads: false,
+        storageState: session.storage && { cookies: [], origins: session.storage },
+      });
+      await putInBrowser(cookiesIn(session.cookies), context);
+      relay = await Relay.start(context, { ...session, signal: ending.signal });
+      const page = await context.newPage();
+      page.on("crash", () => end(`Chromium's tab crashed or was killed. ${MEMORY}`));
+      return { page, relay, timed };
+    });
+    return await work(tab);
+  } finally {
+    session.signal?.removeEventListener("abort", onStop);
+    browser.off("disconnected", onExit);
+    ending.abort();
+    // Closing the context is the one thing that stops a script's endless loop.
+    await context?.close().catch(() => {});
+  }
+}
+
+function tooSlow(relay: Relay | undefined): string {
+  const awaited = relay?.calls.findLast(({ isOpen }) => isOpen);
+  const cause = awaited
+    ? `The page was still waiting for ${awaited.url.host}: check that it is up.`
+    : "A script of the page may never end, or this machine is too busy: try it in a browser, or without render.";
+  return `rendering took longer than the limit of ${LIMITS.requestSeconds} s. ${cause}`;
+}
