@@ -12,7 +12,7 @@ export class SourceError extends Error {
   }
 }
 
-/** The site would not take the user and password. */
+/** A site turned down the user or the password. Asking again soon could get the account locked. */
 export class LoginRefused extends SourceError {}
 
 const UNTRUSTED =
