@@ -2,6 +2,7 @@
 import type { BrowserContext, Cookie } from "playwright-core";
 import type { CookieJar } from "tough-cookie";
 import { lazy } from "../../base/lazy.ts";
+import { newJar } from "../http/client.ts";
 
 const toughCookie = lazy<typeof import("tough-cookie")>("tough-cookie");
 
@@ -35,7 +36,7 @@ export function cookiesIn(jar: CookieJar | undefined): Cookie[] {
 const bracketed = (host: string) => (host.includes(":") ? `[${host}]` : host);
 
 export function putInJar(cookies: Cookie[], jar?: CookieJar): CookieJar {
-  const target = jar ?? new (toughCookie().CookieJar)(undefined, { looseMode: true });
+  const target = jar ?? newJar();
   for (const { name, value, domain, path, expires, httpOnly, secure, sameSite } of cookies) {
     const host = domain.replace(/^\./, "");
     const cookie = new (toughCookie().Cookie)({

@@ -1,14 +1,14 @@
 /** Logs in through a form as Chromium shows it. */
 import type { ElementHandle, Frame } from "playwright-core";
-import type { Login } from "../../model/table.ts";
+import type { Login } from "../../model/index.ts";
 import { toDocument } from "../decode.ts";
 import { LoginRefused, SourceError } from "../failures.ts";
-import { expectPage, request } from "../http/client.ts";
+import { expectPage, load, type Session } from "../http/client.ts";
 import { changesBetween, cookiesIn, putInJar } from "./cookies.ts";
 import { findFields, pressSubmit, readLines, setValue } from "./in-login.ts";
 import { settle } from "./in-page.ts";
 import { holdsPassword, isAtOrigin, withoutPassword } from "./password.ts";
-import { type BrowserSession, type Tab, withTab } from "./tab.ts";
+import { type Tab, withTab } from "./tab.ts";
 
 type Field = ElementHandle<HTMLInputElement>;
 
@@ -24,9 +24,9 @@ const PATIENCE = 4000;
 const BY_HAND = 'log in with a browser, and send its cookie in a <header name="Cookie">';
 
 /** Leaves the login in `session.cookies`, and in `session.storage` what the site put in localStorage. */
-export async function logInRendered(login: Login, session: BrowserSession): Promise<void> {
+export async function logInRendered(login: Login, session: Session): Promise<void> {
   try {
-    const response = await request(session, login.url);
+    const response = await load(session, login.url);
     expectPage(response);
     const document = toDocument(response.body, { url: response.url, type: response.headers["content-type"] });
     await withTab(session, async (tab) => {
@@ -96,7 +96,7 @@ async function sendPassword(tab: Tab, form: Form, login: Login): Promise<void> {
   if (isStuck) expectAnswers(tab, since, login);
   if (after?.password) {
     const said = await errorIn(after.frame, before, login);
-    throw new LoginRefused(`${new URL(login.url).host} refused the login${said}. Check the user and password.`);
+    throw new LoginRefused(`${new URL(login.url).host} refused the login${said}.`);
   }
   if (after?.code) throw new SourceError(`the login asks for a one-time code, which cannot be given: ${BY_HAND}.`);
   const landing = tab.relay.calls.slice(since).findLast(({ url }) => url.href === tab.page.url().split("#")[0]);
@@ -116,7 +116,7 @@ function expectAnswers({ relay }: Tab, since: number, login: Login): void {
   if (failed) throw new SourceError(`the login failed: ${failed.failure}`);
 }
 
-async function keepLogin({ page }: Tab, session: BrowserSession): Promise<void> {
+async function keepLogin({ page }: Tab, session: Session): Promise<void> {
   const { cookies, origins } = await page.context().storageState();
   if (cookies.length === 0 && origins.length === 0)
     throw new SourceError(

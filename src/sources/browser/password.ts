@@ -1,9 +1,8 @@
 /** Where a password may go, and how to know it in a request or a message. */
+import { isSameOrigin } from "../http/client.ts";
 
-/** Whether an address has the origin that the user wrote, or is its upgrade to https. */
 export function isAtOrigin(written: string, address: string): boolean {
-  const [home, url] = [new URL(written), URL.parse(address)];
-  return url?.origin === home.origin || (url?.protocol === "https:" && url.host === home.host);
+  return URL.canParse(address) && isSameOrigin(new URL(written), new URL(address));
 }
 
 export function spellingsOf(password: string): string[] {

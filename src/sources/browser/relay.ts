@@ -103,12 +103,13 @@ export class Relay {
     const before = cookiesIn(cookies);
     const options = { method: asked.method(), headers, body: asked.postDataBuffer() ?? undefined };
     try {
-      return await this.#request({ ...this.session, cookies }, url, options);
+      return await this.#request({ ...this.session, cookies, onCookies: undefined }, url, options);
     } finally {
       const changes = changesBetween(before, cookiesIn(cookies));
       await putInBrowser(changes, this.context);
       // A site may replace a login's cookie at any request, and then accepts only the new one.
       if (this.session.cookies) putInJar(changes, this.session.cookies);
+      if (changes.length > 0) this.session.onCookies?.();
     }
   }
 

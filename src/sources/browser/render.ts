@@ -1,10 +1,11 @@
 import { messageOf } from "../../base/errors.ts";
 import type { Box, Document, Pattern } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
+import type { Session } from "../http/client.ts";
 import { capture } from "./capture.ts";
 import { drawFrames, hasContent, settle } from "./in-page.ts";
 import { type LoadedDocument, loadMore } from "./more.ts";
-import { type BrowserSession, type Tab, withTab } from "./tab.ts";
+import { type Tab, withTab } from "./tab.ts";
 
 export interface RenderOptions {
   wait?: string;
@@ -25,7 +26,7 @@ const NO_ADDRESS = "http://page.invalid/";
 const WAIT_SECONDS = 20;
 
 /** A page as Chromium shows it after its scripts ran. */
-export function render(document: Document, session: BrowserSession, options: RenderOptions): Promise<Rendered> {
+export function render(document: Document, session: Session, options: RenderOptions): Promise<Rendered> {
   const { wait, pages = 1, next, frames } = options;
   return withTab(session, async (tab) => {
     const shown = await tab.timed(() => show(tab, document, wait));

@@ -9,11 +9,6 @@ import { withBrowser } from "./chromium.ts";
 import { cookiesIn, putInBrowser } from "./cookies.ts";
 import { Relay } from "./relay.ts";
 
-export interface BrowserSession extends Session {
-  /** What a login left in localStorage. It is plain JSON, and as secret as the cookies. */
-  storage?: { origin: string; localStorage: { name: string; value: string }[] }[];
-}
-
 export interface Tab {
   page: Page;
   relay: Relay;
@@ -25,7 +20,7 @@ const MEMORY = "The usual cause is too little memory: free some, or render fewer
 
 const tabs = pLimit(3);
 
-export function withTab<Result>(session: BrowserSession, work: (tab: Tab) => Promise<Result>): Promise<Result> {
+export function withTab<Result>(session: Session, work: (tab: Tab) => Promise<Result>): Promise<Result> {
   return tabs(() => {
     // A page that waited for a tab must not start the browser again after a stop.
     session.signal?.throwIfAborted();
@@ -35,7 +30,7 @@ export function withTab<Result>(session: BrowserSession, work: (tab: Tab) => Pro
 
 async function runTab<Result>(
   browser: Browser,
-  session: BrowserSession,
+  session: Session,
   work: (tab: Tab) => Promise<Result>,
 ): Promise<Result> {
   let context: BrowserContext | undefined;

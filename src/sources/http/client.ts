@@ -23,6 +23,8 @@ export interface Session extends Turn {
   avoids?: (url: string) => boolean;
   cookies?: CookieJar;
   onCookies?: () => void;
+  /** What a login in Chromium left in localStorage. It is as secret as the cookies. */
+  storage?: { origin: string; localStorage: { name: string; value: string }[] }[];
 }
 
 export function newJar(stored?: SerializedCookieJar): CookieJar {

@@ -9,6 +9,7 @@ import { Kept } from "../kept.ts";
 
 interface Account {
   jar?: SerializedCookieJar;
+  storage?: Session["storage"];
   /** Counts the logins. */
   logins: number;
   /** The cookies that the last login set, and that lasted through a page. */
@@ -33,6 +34,7 @@ export function joinAccount(session: Session, login: Login): void {
   const jar = newJar(account.state.jar);
   const { logins } = account.state;
   session.cookies = jar;
+  session.storage = account.state.storage;
   // What a session from before the last login hears must not replace that login's cookies.
   session.onCookies = () => logins === account.state.logins && account.update({ jar: jar.serializeSync() });
 }
