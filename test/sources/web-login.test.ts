@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { makeHome, setClock } from "../support/home.ts";
+import { lacks } from "../support/tools.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 
@@ -104,6 +105,19 @@ test("the password goes to no other origin, by a form's action or by a redirect"
   passedOn.site.pages["/login"] = answer(302, { location: `${other.url}/login` });
   expect(await passedOn.home.refresh()).toContain("the password goes only to");
   expect(other.requests.map(({ method }) => method)).toEqual(["GET"]);
+});
+
+test.skipIf(lacks("chromium"))("a rendered source logs in through Chromium, once", async () => {
+  const { home, sent } = await club();
+  home.write(
+    "config/feeds.xml",
+    home
+      .read("config/feeds.xml")
+      .replace("<web ", '<web render="true" wait="li" ')
+      .replace(/<follow>.*<\/follow>/, ""),
+  );
+  for (const _ of [1, 2]) expect((await home.cli("run")).status).toBe(0);
+  expect([home.titles(), sent().length]).toEqual([["A"], 1]);
 });
 
 test("a form that only scripts can send is named", async () => {

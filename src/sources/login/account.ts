@@ -109,6 +109,7 @@ async function logIn(
     home,
     headers,
     cookies: jar,
+    storage: undefined,
     onCookies: undefined,
     purpose: render ? "part" : "link",
   };
@@ -127,7 +128,13 @@ async function logIn(
     account.update({ refusal: rest });
     throw resting(rest);
   }
-  account.update({ jar: jar.serializeSync(), logins: account.state.logins + 1, needed: undefined, refusal: undefined });
+  account.update({
+    jar: jar.serializeSync(),
+    storage: own.storage,
+    logins: account.state.logins + 1,
+    needed: undefined,
+    refusal: undefined,
+  });
   return [...cookiesIn(jar)];
 }
 
