@@ -1,15 +1,25 @@
+import { IANAZone } from "luxon";
 import type { Span } from "../model/index.ts";
 import { type Clock, type DateReading, spanOf } from "./reading.ts";
 
 /** Hours east of UTC. IST, which three zones share, is left to the feed's zone. */
-const ZONES = new Map(
-  `Z 0, UT 0, UTC 0, GMT 0, WET 0, WEST 1, BST 1, CET 1, CEST 2, MEZ 1, MESZ 2, EET 2, EEST 3, MSK 3, SGT 8, HKT 8,
+const ZONES =
+  offsetsIn(`Z 0, UT 0, UTC 0, GMT 0, WET 0, WEST 1, BST 1, CET 1, CEST 2, MEZ 1, MESZ 2, EET 2, EEST 3, MSK 3, SGT 8, HKT 8,
   AWST 8, JST 9, KST 9, AEST 10, AEDT 11, NZST 12, NZDT 13, EDT -4, EST -5, CDT -5, CST -6, MDT -6, MST -7, PDT -7,
-  PST -8, AKDT -8, AKST -9, HST -10`
-    .split(/,\s+/)
-    .map((entry) => entry.split(" "))
-    .map(([name, hours]) => [name, Number(hours)]),
-);
+  PST -8, AKDT -8, AKST -9, HST -10, ACST 9.5, ACDT 10.5`);
+
+/** These are words or other abbreviations too, so they count only after a time with seconds, as machines write it. */
+const RARER_ZONES =
+  offsetsIn(`MET 1, MEST 2, WAT 1, CAT 2, SAST 2, EAT 3, IDT 3, TRT 3, MSD 4, PKT 5, NPT 5.75, ICT 7, WIB 7,
+  WITA 8, MYT 8, PHT 8, WIT 9, NDT -2.5, NST -3.5, ADT -3, AST -4, BRST -2, BRT -3, ART -3, CLST -3, CLT -4, COT -5, PET -5`);
+
+function offsetsIn(list: string): Map<string | undefined, number> {
+  const entries = list.split(/,\s+/).map((entry) => entry.split(" "));
+  return new Map(entries.map(([name, hours]) => [name, Number(hours)]));
+}
+
+const PLACE =
+  /^ ?[([]?((?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(?:\/[A-Z][\w-]+){1,2})[)\]]?/;
 
 /** These stand for summer and winter time alike. */
 const REGIONS = new Map([
@@ -67,12 +77,19 @@ function zoneAtStartOf(
   if (match && (isExact || name || (minutes && (sign === "+" || !match[0].includes(":"))))) {
     return { offset: (sign === "+" ? 1 : -1) * (Number(hours) * 60 + Number(minutes)), length: match[0].length };
   }
-  const [whole = "", letters, word = ""] = ZONE_NAME.exec(text) ?? [];
+  const [named = "", place] = PLACE.exec(text) ?? [];
+  if (place && IANAZone.isValidZone(place))
+    return { region: { abbreviation: place, zone: place }, length: named.length };
+  const capitals = isExact ? text.replace(/^ ?[a-z]{3,4}$/, (name) => name.toUpperCase()) : text;
+  const [whole = "", letters, word = ""] = ZONE_NAME.exec(capitals) ?? [];
   const abbreviation = letters ?? `${word.charAt(0)}T`;
   // On a Portuguese page, PT is Portugal.
   const zone = abbreviation === "PT" && /^pt/i.test(language) ? undefined : REGIONS.get(abbreviation);
   if (zone) return { region: { abbreviation, zone }, length: whole.length };
-  const east = abbreviation === "CST" && /^zh/i.test(language) ? 8 : ZONES.get(abbreviation);
+  const east =
+    abbreviation === "CST" && /^zh/i.test(language)
+      ? 8
+      : (ZONES.get(abbreviation) ?? (isExact ? RARER_ZONES.get(abbreviation) : undefined));
   return east === undefined ? undefined : { offset: east * 60, length: whole.length };
 }
 
