@@ -17,6 +17,9 @@ export const STANDARD_FIELDS = [
 export const WATCH_BEFORE = "watch-before";
 export const WATCH_AFTER = "watch-after";
 
+/** Of a feed's entry: HTML that joins its description after patterns have run, and has no part in what identifies it. */
+export const APPENDIX = "<appendix>";
+
 export function withoutBlanks(fields: Fields): Fields {
   const kept: Fields = {};
   for (const name in fields) if (fields[name]?.length) kept[name] = fields[name];

@@ -39,9 +39,14 @@ export interface Channel {
   link?: string;
   image?: string;
   language?: string;
-  /** Of a podcast. */
+  copyright?: string;
+  /** Of a podcast, as in "News > Politics; History". */
   category?: string;
   explicit?: string;
+  /** A picture large enough to stand for a podcast, which `image` may not be. */
+  cover?: string;
+  /** A podcast's other tags. */
+  [tag: `itunes-${string}`]: string | undefined;
 }
 
 export interface Feed {

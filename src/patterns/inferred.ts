@@ -6,6 +6,7 @@ import { foldSpaces, shorten } from "../html/text.ts";
 import { type ChildNode, firstElement } from "../html/tree.ts";
 import { isWebUrl } from "../html/url.ts";
 import { type Context, inferContext } from "./context.ts";
+import { jsonFeedFields } from "./feeds/json-feed.ts";
 import { type Fragment, nodesOf, sourceOf } from "./fragment.ts";
 import { inferFromJson } from "./json-items.ts";
 import { chainOf, isWholeMail, type Scope } from "./scope.ts";
@@ -23,9 +24,9 @@ export function inferredFor(scope: Scope, context: Context): Inferred {
   if (isGiven) return {};
   if (mail && isWholeMail(scope, context)) return { title: mail.subject };
   if (fragment.page.kind === "json") {
-    return Object.fromEntries(
-      Object.entries(inferFromJson(fragment)).map(([name, part]) => [name, readValue(name, part)]),
-    );
+    const byKeys = Object.entries(inferFromJson(fragment)).map(([name, part]) => [name, readValue(name, part)]);
+    const byStandard = Object.entries(jsonFeedFields(fragment) ?? {}).filter(([name]) => name !== "category");
+    return Object.fromEntries([...byKeys, ...byStandard]);
   }
   const { fields, outline, title: choice } = inferenceOf(scope, "fragment", context);
   if (fragment === scope.uncut || isHeadline(outline, choice.chosen) || mail || fragment.page.kind === "text")

@@ -1,10 +1,12 @@
 /** An item's fields as they are written: named on it or around it, or else inferred. */
 
+import { inferDuration } from "../auto/fields/duration.ts";
 import { resolveUrl } from "../html/url.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Fields } from "../model/index.ts";
 import type { Context } from "./context.ts";
-import { inferredFor } from "./inferred.ts";
+import { jsonFeedFields } from "./feeds/json-feed.ts";
+import { inferenceOf, inferredFor } from "./inferred.ts";
 import { chainOf, isWholeMail, type Scope } from "./scope.ts";
 import { readValue, URL_FIELDS } from "./values.ts";
 
@@ -37,6 +39,13 @@ export function allFields(scope: Scope, context: Context): Fields {
   const fields: Fields = { title: undefined, link: undefined, ...defaults, ...namedFields(scope) };
   const isIssue = fragment.isWhole && isWholeMail(scope, context);
   if (fragment.page.kind !== "json" && !isIssue) fields.description ??= readValue("description", fragment);
+  if (!fields.category?.length && !scope.settled.has("category"))
+    fields.category = jsonFeedFields(fragment)?.category ?? fields.category;
+  if (fields.enclosure && !scope.isGiven && !mail && fragment.page.kind === "html")
+    fields.duration ??= inferDuration(inferenceOf(scope, "uncut", context).outline, fields.date)?.toString();
+  // Apps prefer a podcast's own tags, which must not undo what a pattern has set.
+  for (const name of ["title", "author", "image"])
+    if (scope.settled.has(name) && !scope.settled.has(`itunes-${name}`)) delete fields[`itunes-${name}`];
   return withAbsoluteUrls(fields, fragment.page.base);
 }
 

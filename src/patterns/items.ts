@@ -3,7 +3,7 @@ import { readDates, type ShownDate } from "../dates/index.ts";
 import { hiddenBySheets } from "../html/styles.ts";
 import { shorten } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
-import { withoutBlanks } from "../model/fields.ts";
+import { APPENDIX, withoutBlanks } from "../model/fields.ts";
 import type { Document, Extraction, Fields, Item, Pattern } from "../model/index.ts";
 import { contentMasker, maskFields } from "../secrets/mask.ts";
 import { contentOf } from "./content.ts";
@@ -59,16 +59,19 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
     const date = dates[index];
     const tidied = context.issue?.tidy(raw) ?? raw;
     if (whole && scope.fragment.isWhole && raw.description === undefined) tidied.description = context.issue?.html;
-    const fields = maskFields(withoutBlanks({ ...tidied, date: date?.iso ?? mail?.date }), mask);
+    const { [APPENDIX]: appendix, ...fields }: Fields = maskFields(
+      withoutBlanks({ ...tidied, date: date?.iso ?? mail?.date }),
+      mask,
+    );
     fields.title ??=
       shorten(plainText(derived(scope.fragment, fields.description ?? "", "html")), 80) ||
       (whole ? "(no subject)" : fields.link);
-    if (!fields.title && !fields.image && !fields.enclosure && !fields.description?.includes("<img")) {
+    if (!fields.title && !appendix && !fields.image && !fields.enclosure && !fields.description?.includes("<img")) {
       if (scope.pattern) context.tracer?.note(scope.pattern, "skipped a match that has no text, link or image");
       return [];
     }
     const chain = chainOf(scope);
-    const named = chain.flatMap(({ values }) => [...values.keys()]);
+    const named = chain.flatMap(({ values }) => [...values.keys()]).filter((name) => name !== APPENDIX);
     const pattern = chain.find(({ follow }) => follow)?.follow;
     const follow =
       pattern && isWebUrl(tidied.link) ? { url: tidied.link, pattern, recipients: mail?.recipients } : undefined;
@@ -76,9 +79,11 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
     const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes };
     // Rewriting could part a secret, which would then escape its mask.
     const description = fields.description === raw.description ? descriptions.get(scope) : undefined;
+    const shown = description ? { ...fields, description: mask(description) } : fields;
+    const isAppended = appendix && !named.includes("description");
     return [
       {
-        fields: description ? { ...fields, description: mask(description) } : fields,
+        fields: isAppended ? { ...shown, description: `${shown.description ?? ""}${appendix}` } : shown,
         content: contentOf({ ...fields, date: date?.iso }, origin, context),
         isGuid: Boolean(fields.id) && (scope.isGiven ? !scope.settled.has("id") : !scope.values.has("id")),
         absoluteDate: date?.absolute ?? false,

@@ -5,6 +5,7 @@ import { type AnyNode, elementsIn } from "../../html/tree.ts";
 import type { AutoMatcher, Fields, Pattern } from "../../model/index.ts";
 import { originalOf } from "../clip.ts";
 import type { Context } from "../context.ts";
+import { jsonFeedEntries } from "../feeds/json-feed.ts";
 import { derived, type Fragment, fragmentOf, type Match, sourceOf, treeOf } from "../fragment.ts";
 import { mainArray } from "../json-items.ts";
 import { regionOf } from "../region.ts";
@@ -27,7 +28,10 @@ export function matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMat
   }
   if (fragment.page.kind === "feed") return readSourceFeed(fragment.page).entries;
   if (fragment.page.kind === "json")
-    return mainArray(jsonOf(fragment)).map((json) => ({ fragment: jsonFragment(fragment, json) }));
+    return (
+      jsonFeedEntries(fragment) ??
+      mainArray(jsonOf(fragment)).map((json) => ({ fragment: jsonFragment(fragment, json) }))
+    );
   if (fragment.page.kind === "text") return [];
 
   const tree = treeOf(fragment);
