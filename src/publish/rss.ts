@@ -1,36 +1,18 @@
-import { extname } from "node:path";
 import { lazy } from "../base/lazy.ts";
 import { escapeText, xmlSafe } from "../html/escape.ts";
-import type { Channel, Entry, Fields } from "../model/index.ts";
+import { enclosureLengthOf, enclosureTypeOf } from "../model/enclosures.ts";
+import type { Channel, Entry } from "../model/index.ts";
+import { episodeTags, ITUNES, isPodcast, showTags } from "./itunes.ts";
 
 const rss = lazy<typeof import("rss")>("rss");
 
 /** A channel with all that RSS requires. `self` is the file's own address. */
 export type Heading = Channel & { title: string; link: string; self?: string };
 
-const MEDIA_TYPES: Record<string, string> = {
-  ".mp3": "audio/mpeg",
-  ".m4a": "audio/mp4",
-  ".aac": "audio/aac",
-  ".ogg": "audio/ogg",
-  ".oga": "audio/ogg",
-  ".opus": "audio/ogg",
-  ".wav": "audio/wav",
-  ".flac": "audio/flac",
-  ".mp4": "video/mp4",
-  ".m4v": "video/mp4",
-  ".webm": "video/webm",
-  ".jpg": "image/jpeg",
-  ".jpeg": "image/jpeg",
-  ".png": "image/png",
-  ".pdf": "application/pdf",
-  ".epub": "application/epub+zip",
-  ".torrent": "application/x-bittorrent",
-};
-
 /** RSS 2.0 whose bytes depend on nothing but the arguments. */
 export function toRss(heading: Heading, entries: readonly Entry[]): string {
   const safe = (text: string | undefined) => text && xmlSafe(text);
+  const isShow = isPodcast(heading, entries);
   const feed = new (rss())({
     title: xmlSafe(heading.title),
     description: escapeText(xmlSafe(heading.description ?? heading.title)),
@@ -38,8 +20,10 @@ export function toRss(heading: Heading, entries: readonly Entry[]): string {
     feed_url: safe(heading.self) ?? "",
     image_url: safe(heading.image),
     language: safe(heading.language),
+    copyright: safe(heading.copyright)?.replaceAll("<", "&lt;"),
     generator: "InfoScraper",
-    custom_namespaces: { media: "http://search.yahoo.com/mrss/" },
+    custom_namespaces: { media: "http://search.yahoo.com/mrss/", ...(isShow ? { itunes: ITUNES } : {}) },
+    custom_elements: isShow ? showTags(heading, entries) : [],
   });
   for (const { guid, date, fields, origin } of entries) {
     const [image, enclosure] = [safe(fields.image), safe(fields.enclosure)];
@@ -51,10 +35,13 @@ export function toRss(heading: Heading, entries: readonly Entry[]): string {
       url: safe(fields.link) ?? "",
       author: safe(fields.author),
       categories: fields.category?.map(xmlSafe),
-      enclosure: enclosure ? enclosureOf(enclosure, fields) : undefined,
+      enclosure: enclosure
+        ? { url: enclosure, type: enclosureTypeOf(fields), size: enclosureLengthOf(fields) }
+        : undefined,
       custom_elements: [
         ...(image ? [{ "media:thumbnail": { _attr: { url: image } } }] : []),
         ...(origin ? [{ source: [{ _attr: { url: xmlSafe(origin.url) } }, xmlSafe(origin.title)] }] : []),
+        ...(isShow ? episodeTags(fields) : []),
       ],
     });
   }
@@ -62,9 +49,4 @@ export function toRss(heading: Heading, entries: readonly Entry[]): string {
   const newest = entries.reduce((latest, { date }) => Math.max(latest, date), 0);
   const built = newest ? `<lastBuildDate>${new Date(newest).toUTCString()}</lastBuildDate>` : "";
   return `${feed.xml().replace(/(?<=<\/generator>)<lastBuildDate>[^<]*<\/lastBuildDate>/, built)}\n`;
-}
-
-function enclosureOf(url: string, { "enclosure-type": stated, "enclosure-length": length }: Fields) {
-  const guessed = MEDIA_TYPES[extname(url.replace(/[?#].*/, "")).toLowerCase()] ?? "application/octet-stream";
-  return { url, type: /^[\w.+-]+\/[\w.+-]+$/.test(`${stated}`) ? `${stated}` : guessed, size: Number(length) || 0 };
 }

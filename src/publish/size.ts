@@ -1,10 +1,10 @@
-import type { Entry } from "../model/index.ts";
+import type { Entry, Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 
-/** Past the limit of a feed's size, the oldest entries keep only title and link. */
+/** Past the limit of a feed's size, the oldest entries keep only title, link and enclosure. */
 export function withinSize(entries: readonly Entry[]): readonly Entry[] {
   if (entries.reduce((sum, entry) => sum + sizeOf(entry, mostBytes), 0) <= LIMITS.feedBytes) return entries;
-  const bare = entries.map((entry) => ({ ...entry, fields: { title: entry.fields.title, link: entry.fields.link } }));
+  const bare = entries.map((entry) => ({ ...entry, fields: essentialsOf(entry.fields) }));
   let room = bare.reduce((left, entry) => left - sizeOf(entry), LIMITS.feedBytes);
   let isFull = false;
   return entries.map((entry, index) => {
@@ -16,6 +16,13 @@ export function withinSize(entries: readonly Entry[]): readonly Entry[] {
     room -= extra;
     return isFull ? short : entry;
   });
+}
+
+/** An episode is nothing without its file, and is sorted by its numbers. */
+const ESSENTIAL = /^(?:title|link|enclosure.*|duration|itunes-(?:episode.*|season|explicit|block))$/;
+
+function essentialsOf(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => ESSENTIAL.test(name)));
 }
 
 /** What the tags around an entry's fields take. */

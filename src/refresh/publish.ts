@@ -8,7 +8,7 @@ import type { Heading } from "../publish/rss.ts";
 import { feedState, markPublished } from "../store/feeds.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail } from "../store/mails.ts";
 import type { Part } from "../store/parts.ts";
-import { sourceState } from "../store/sources.ts";
+import { coverAmong, sourceState } from "../store/sources.ts";
 import { countAhead, entriesOf, recentArrivals } from "../store/window.ts";
 import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
@@ -52,10 +52,24 @@ function publishMails(feed: Feed, { db, home }: Services): void {
 }
 
 /** The feed's own words, else its source's. `isRead` says whether any source has been read yet. */
-export function headingOf({ id, channel, sources }: Feed, { db, address }: Services): Heading & { isRead: boolean } {
+export function headingOf(
+  { id, channel, sources, members }: Feed,
+  { db, address }: Services,
+): Heading & { isRead: boolean } {
   const states = sources.flatMap(({ key }) => sourceState(db, id, key) ?? []);
   const found: Channel = (sources.length === 1 && states[0]?.channel) || {};
+  // Apps show a title or summary of the podcast's own in place of the feed's.
+  const { "itunes-title": title, "itunes-summary": summary, ...rest } = found;
   return {
+    ...rest,
+    "itunes-title": channel.title ? undefined : title,
+    "itunes-summary": channel.description ? undefined : summary,
+    category: channel.category ?? found.category,
+    explicit: channel.explicit ?? found.explicit,
+    cover:
+      channel.image ??
+      found.cover ??
+      (sources.length > 1 || members ? coverAmong(db, [id, ...(members?.keys() ?? [])]) : undefined),
     title: channel.title ?? (found.title || id),
     description: channel.description ?? found.description,
     link: channel.link ?? (/^https?:/.test(found.link ?? "") ? found.link : undefined) ?? `${address}${id}.html`,

@@ -6,6 +6,7 @@ import { announce } from "./announce.ts";
 import { conclude } from "./conclude.ts";
 import { followLinks } from "./follow.ts";
 import { applyRules } from "./judge.ts";
+import { measureEnclosures } from "./measure.ts";
 import { readMerge } from "./merge.ts";
 import { publish } from "./publish.ts";
 import { batchesOf } from "./read.ts";
@@ -39,6 +40,7 @@ export function refresh(feed: Feed, services: Services, reads: SharedReads, sour
     await attempt(run, undefined, () => cleanAgain(run));
     await attempt(run, undefined, () => followLinks(run));
     await attempt(run, undefined, () => applyRules(run));
+    await attempt(run, undefined, () => measureEnclosures(run));
     await attempt(run, undefined, async () => {
       tellOfParts(run, publish(feed, services));
       await announce(run);

@@ -42,7 +42,7 @@ export function publishParts(feed: Feed, services: Services, whole: Heading, now
       ...entry,
       guid: hashOf(entry.guid, part.name),
     }));
-    writeFeed(home.feeds, { ...feed, id: path }, { ...whole, title, link, self }, entries);
+    writeFeed(home.feeds, { ...feed, id: path }, { ...whole, title, link, self, "itunes-title": undefined }, entries);
     savePart(db, { ...part, title, published: `${content} ${footprintOf(home.feeds, path)}`, shown: entries.length });
     if (!part.published) fresh.push({ ...part, title });
   }

@@ -225,5 +225,19 @@ export const MIGRATIONS: readonly string[] = [
       WHERE origin NOT NULL AND feed = old.feed AND link = old.link AND withdrawn = 3;
     UPDATE feeds SET revision = revision + 1 WHERE id = old.feed;
   END;
+
+  -- The recordings whose source gave no length, and what their servers said.
+  CREATE TABLE enclosures (
+    item INTEGER PRIMARY KEY,
+    feed TEXT NOT NULL,
+    url TEXT NOT NULL,
+    length INTEGER,
+    type TEXT,
+    tries_left INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX enclosures_to_ask ON enclosures (feed) WHERE tries_left > 0;
+  CREATE TRIGGER enclosure_erased AFTER DELETE ON items BEGIN
+    DELETE FROM enclosures WHERE item = old.id;
+  END;
   `,
 ];

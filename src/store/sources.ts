@@ -10,6 +10,15 @@ export function saveSourceState(db: Database, feed: string, source: string, stat
   db.run("INSERT OR REPLACE INTO sources VALUES (?, ?, ?)", feed, source, JSON.stringify(state));
 }
 
+/** A cover that a source of these feeds has shown. A podcast's goes before a page's. */
+export function coverAmong(db: Database, feeds: readonly string[]): string | undefined {
+  return db.column<string>(
+    `SELECT state ->> '$.channel.cover' AS cover FROM sources WHERE feed IN (SELECT value FROM json_each(?)) AND cover NOT NULL
+     ORDER BY state ->> '$.channel.category' IS NULL, feed, key LIMIT 1`,
+    JSON.stringify(feeds),
+  )[0];
+}
+
 /** The items that one of a source's pages last showed. */
 export function knownItemsOf(db: Database, feed: string, source: string, page: string): KnownItem[] {
   return db.all(

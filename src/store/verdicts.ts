@@ -1,6 +1,7 @@
 /** What the rules are shown of an item, and what they make of it. */
 import type { Feed, Stored, Verdict } from "../model/index.ts";
 import type { Database } from "./database.ts";
+import { withMeasure } from "./enclosures.ts";
 import { revise } from "./feeds.ts";
 import { readFollowed } from "./followed.ts";
 import { anchorOf } from "./mails.ts";
@@ -48,7 +49,7 @@ export function saveVerdicts(
   );
   const hidden = new Set<number>();
   for (const [item, { shown }] of verdicts) {
-    const [admitted, fields] = shown ? [1, JSON.stringify(shown)] : [0, null];
+    const [admitted, fields] = shown ? [1, JSON.stringify(withMeasure(db, feed, item, shown))] : [0, null];
     // What an edited rule lets in later is no news.
     db.run(
       "UPDATE items SET due = 0, admitted = ?, shown = ?, is_news = is_news AND ? WHERE id = ?",

@@ -15,14 +15,15 @@ export function changedFields(
   { db, feed, source }: Visit,
   known: Known,
   row: Sighting,
-  { reread }: Findings,
+  { reread, isUnchanged }: Findings,
 ): Fields | undefined {
   if (feed.changes.length === 0 || known.source !== source.key) return undefined;
   const { fields, named, absoluteDate } = row.item;
   const last: Fields = JSON.parse(db.column<string>("SELECT fields FROM items WHERE id = ?", known.id)[0] ?? "{}");
   const differs = (name: string) => JSON.stringify(last[name]) !== JSON.stringify(fields[name]);
   // What a new release infers from the same words is no change of the page's.
-  const isOurs = (name: string) => reread === "upgraded" && !named.includes(name) && known.content === row.content;
+  const isOurs = (name: string) =>
+    reread === "upgraded" && (isUnchanged || (!named.includes(name) && known.content === row.content));
   const changed = feed.changes.filter(
     (name) => differs(name) && !isOurs(name) && (name === "date" ? absoluteDate : known.print !== row.print),
   );

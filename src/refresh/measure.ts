@@ -1,0 +1,55 @@
+/** Podcast apps want each recording's length, which pages do not give. */
+import pLimit from "p-limit";
+import { messageOf } from "../base/errors.ts";
+import { count } from "../base/log.ts";
+import { isPlayable, mediaTypeOf } from "../model/enclosures.ts";
+import { LIMITS } from "../model/limits.ts";
+import { messageMasker } from "../secrets/mask.ts";
+import { expectPage, request, type Session } from "../sources/http/client.ts";
+import { countMeasureFailure, type Measure, saveMeasure, unmeasuredItems } from "../store/enclosures.ts";
+import { type Refresh, sessionOf } from "./state.ts";
+
+/** How long one answer is waited for, and for how long a refresh goes on asking. */
+const SECONDS = 5;
+
+/** Asks for the lengths that admitted items lack. An item is published whether or not that works. */
+export async function measureEnclosures(refresh: Refresh): Promise<void> {
+  const { db, feed, reads } = refresh;
+  const problems: string[] = [];
+  const deadline = performance.now() + SECONDS * 1000;
+  await pLimit(LIMITS.requestsPerHost).map(unmeasuredItems(db, feed.id), async ({ item, source: key, url }) => {
+    if (performance.now() > deadline) {
+      refresh.hasLinksToFollow = true;
+      return;
+    }
+    try {
+      const source = feed.sources.find((each) => each.key === key);
+      saveMeasure(db, feed.id, item, await measure(url, sessionOf(refresh, source)));
+    } catch (error) {
+      if (reads.signal?.aborted) return;
+      problems.push(messageMasker(feed.secrets)(messageOf(error)));
+      countMeasureFailure(db, item);
+    }
+  });
+  if (problems.length > 0)
+    refresh.remarks.push(`the length of ${count(problems.length, "enclosure")} is not known: ${problems[0]}`);
+}
+
+/** By a range of one byte, since many hosts refuse HEAD on a signed address. No body is read, whatever is sent. */
+async function measure(url: string, session: Session): Promise<Measure> {
+  const { host } = new URL(url);
+  const patience = AbortSignal.timeout(SECONDS * 1000);
+  const signal = AbortSignal.any(session.signal ? [session.signal, patience] : [patience]);
+  const asked = { headers: { range: "bytes=0-0", accept: "*/*" }, wants: () => false };
+  const response = await request({ ...session, signal }, url, asked).catch((error) => {
+    throw patience.aborted ? new Error(`${host} did not answer in ${SECONDS} s.`) : error;
+  });
+  expectPage(response);
+
+  const { status, headers } = response;
+  const type = mediaTypeOf(response.url, headers["content-type"]);
+  if (type === "text/html") throw new Error(`${host} gave a page in its place.`);
+  const length = Number(status === 206 ? headers["content-range"]?.split("/")[1] : headers["content-length"]);
+  if (!Number.isSafeInteger(length) || length <= 0) throw new Error(`${host} does not say it.`);
+  return { length, type: isPlayable(type) ? type : undefined };
+}
