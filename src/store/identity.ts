@@ -1,6 +1,6 @@
 /** Which stored item each row is. The surest evidence goes first, and a row that none fits is new. */
 
-import { DAY } from "../base/time.ts";
+import { DAY, HOUR } from "../base/time.ts";
 import { canonicalLink } from "../html/url.ts";
 import { MASK } from "../secrets/mask.ts";
 import { Comparison } from "./comparison.ts";
@@ -65,7 +65,7 @@ export function recognise(visit: Visit, rows: readonly Sighting[], circumstances
     stored: (key, most) => itemsWithKey(db, feed.id, key, most),
     laterBy: (row, known) => timeBetween(row, known, feed.timezone),
   };
-  for (const step of [named, unchanged, renumbered, sameLink, ticked, moved, watched, reread])
+  for (const step of [named, unchanged, renumbered, sameLink, ticked, moved, watched, reread, readFuller])
     if (page.pairs.size < rows.length) step(evidence);
   return { pairs: page.pairs, shared, tokens: page.tokens };
 }
@@ -288,4 +288,29 @@ function reread({ page, visit, reread, isUnchanged, isLone, stored, laterBy }: E
     (row, known) => (reread === "repaired" || isEarlier(known)) && isSameDate(row, known),
   );
   if (reread === "upgraded") page.pair(anyLast, (row, known) => isPartOf(row.words, known.words));
+}
+
+const FURTHEST_ZONE = 14 * HOUR;
+
+/** Another release may read more of the same entry: its zone, words that it took for tags, a picture or a link. */
+function readFuller({ page, reread, isLone, shared, laterBy }: Evidence): void {
+  if (reread !== "upgraded" || isLone) return;
+  page.pair(
+    page.lastWith((each) => page.handleOf(each)),
+    (row, known) =>
+      !shared.has(row) &&
+      !known.sharesLink &&
+      Math.abs(laterBy(row, known)) <= FURTHEST_ZONE &&
+      isPartOf(row.words, known.words),
+  );
+  page.pair(
+    page.lastWith(({ title }) => title),
+    (row, known) =>
+      page.handleOf(known) === null &&
+      page.hasOwnTitle(row) &&
+      laterBy(row, known) === 0 &&
+      // Its pictures follow its words, and it had none.
+      known.words.endsWith("\n") &&
+      row.words.startsWith(known.words),
+  );
 }

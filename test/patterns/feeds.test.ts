@@ -201,6 +201,24 @@ describe("a JSON Feed", () => {
   });
 });
 
+test.each([
+  ["a picture", "<title>Post #</title><description>Text #</description>", '<media:content url="/#.jpg"/>'],
+  ["a summary", '<title>Post #</title><enclosure url="/#.mp3" length="1"/>', "<itunes:summary>Notes</itunes:summary>"],
+  [
+    "a zone and a summary",
+    "<title>Post #</title><guid>#</guid><dc:date>2024-03-0#T10:00:00</dc:date>",
+    "<pubDate>0# Mar 2024 10:00:00 SAST</pubDate><itunes:summary>Notes</itunes:summary>",
+  ],
+])("entries in which an earlier release did not read %s are not repeated", async (_, read, unread) => {
+  const feedOf = (item, numbers) => rss(...numbers.map((n) => item.replaceAll("#", n)));
+  const home = makeHome(`<feed id="f"><file path="f.rss" url="${SITE}/feed"/></feed>`);
+  home.write("config/f.rss", feedOf(read, [2, 1]));
+  await home.refresh();
+  home.sql("UPDATE documents SET release = 'earlier'");
+  home.write("config/f.rss", feedOf(read + unread, [3, 2, 1]));
+  expect(await home.refresh()).toContain("1 new, 3 items");
+});
+
 test("a title that a tracking pixel has pushed out of the head names the feed", async () => {
   const page = '<html><head><noscript><img src="p.gif"></noscript><title>Town</title></head><body><h2>A</h2>';
   for (const matcher of ['css="h2"', 'regex="&lt;h2>.*"']) {
