@@ -22,6 +22,7 @@ export function checkFieldNames(
   const watches = patterns.filter(({ kind }) => kind === "watch");
   const given = [
     ...(sources.some(({ kind }) => kind !== "web") ? ["sender"] : []),
+    "duration",
     ...(watches.length > 0 ? ["added", "removed"] : []),
     ...(watches.some(({ matcher }) => !matcher) ? ["price", "stock"] : []),
   ];
@@ -38,7 +39,7 @@ export function checkFieldNames(
   }
   for (const rule of childrenNamed(feed, "include", "exclude")) {
     const { field } = rule.attributes;
-    if (field && !known.includes(field)) report(scope, rule, unset(field), "field");
+    if (field && !known.includes(field) && !field.startsWith("itunes-")) report(scope, rule, unset(field), "field");
   }
   for (const { from, place } of patterns) {
     if (from && !known.includes(from) && !BUILT_IN.includes(from)) scope.mistakes.push({ place, message: unset(from) });

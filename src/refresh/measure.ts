@@ -41,7 +41,7 @@ async function measure(url: string, session: Session): Promise<Measure> {
   const patience = AbortSignal.timeout(SECONDS * 1000);
   const signal = AbortSignal.any(session.signal ? [session.signal, patience] : [patience]);
   const asked = { headers: { range: "bytes=0-0", accept: "*/*" }, wants: () => false };
-  const response = await request({ ...session, signal }, url, asked).catch((error) => {
+  const response = await request({ ...session, signal, purpose: "link" }, url, asked).catch((error) => {
     throw patience.aborted ? new Error(`${host} did not answer in ${SECONDS} s.`) : error;
   });
   expectPage(response);

@@ -1,5 +1,6 @@
 import { hashOf } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
+import { isEpisode } from "../model/enclosures.ts";
 import type { Channel, Feed } from "../model/index.ts";
 import { withAnchors } from "../publish/anchors.ts";
 import { footprintOf, writeFeed } from "../publish/feed.ts";
@@ -31,7 +32,10 @@ export function publish(feed: Feed, services: Services): Part[] {
   publishMails(feed, services);
   const fresh = publishParts(feed, services, heading, now);
   const entries = withMembers(feed, services, withOrigins(feed, services, entriesOf(db, feed, now)));
-  writeFeed(home.feeds, feed, heading, entries);
+  // A podcast of several sources or members takes the cover of one that has brought an episode.
+  const bringers = entries.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? feed.id}` : []));
+  const cover = heading.cover ?? (bringers.length > 0 ? coverAmong(db, bringers) : undefined);
+  writeFeed(home.feeds, feed, { ...heading, cover }, entries);
   markPublished(db, feed.id, published(), entries.length, heading.title);
   return fresh;
 }
@@ -52,10 +56,7 @@ function publishMails(feed: Feed, { db, home }: Services): void {
 }
 
 /** The feed's own words, else its source's. `isRead` says whether any source has been read yet. */
-export function headingOf(
-  { id, channel, sources, members }: Feed,
-  { db, address }: Services,
-): Heading & { isRead: boolean } {
+export function headingOf({ id, channel, sources }: Feed, { db, address }: Services): Heading & { isRead: boolean } {
   const states = sources.flatMap(({ key }) => sourceState(db, id, key) ?? []);
   const found: Channel = (sources.length === 1 && states[0]?.channel) || {};
   // Apps show a title or summary of the podcast's own in place of the feed's.
@@ -66,10 +67,7 @@ export function headingOf(
     "itunes-summary": channel.description ? undefined : summary,
     category: channel.category ?? found.category,
     explicit: channel.explicit ?? found.explicit,
-    cover:
-      channel.image ??
-      found.cover ??
-      (sources.length > 1 || members ? coverAmong(db, [id, ...(members?.keys() ?? [])]) : undefined),
+    cover: channel.image ?? found.cover,
     title: channel.title ?? (found.title || id),
     description: channel.description ?? found.description,
     link: channel.link ?? (/^https?:/.test(found.link ?? "") ? found.link : undefined) ?? `${address}${id}.html`,
