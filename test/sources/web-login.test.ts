@@ -116,7 +116,7 @@ test.skipIf(lacks("chromium"))("a rendered source logs in through Chromium, once
       .replace("<web ", '<web render="true" wait="li" ')
       .replace(/<follow>.*<\/follow>/, ""),
   );
-  for (const _ of [1, 2]) expect((await home.cli("run")).status).toBe(0);
+  for (const news of ["1 new", "0 new"]) expect((await home.cli("run")).stderr).toContain(news);
   expect([home.titles(), sent().length]).toEqual([["A"], 1]);
 });
 

@@ -99,10 +99,12 @@ async function sendPassword(tab: Tab, form: Form, login: Login): Promise<void> {
     throw new LoginRefused(`${new URL(login.url).host} refused the login${said}.`);
   }
   if (after?.code) throw new SourceError(`the login asks for a one-time code, which cannot be given: ${BY_HAND}.`);
-  const landing = tab.relay.calls.slice(since).findLast(({ url }) => url.href === tab.page.url().split("#")[0]);
+  const landing = tab.relay.calls
+    .slice(since)
+    .findLast(({ url }) => isStuck || url.href === tab.page.url().split("#")[0]);
   // The page that a good login leads to may be missing.
-  if (isStuck || (landing?.failure && landing.status !== 404))
-    throw new SourceError(`the login failed: ${landing?.failure ?? tab.relay.calls.at(-1)?.failure}`);
+  if (landing?.status !== 404 && (isStuck || landing?.failure))
+    throw new SourceError(`the login failed: ${landing?.failure ?? "the browser showed an error page"}`);
 }
 
 /** A server that is down, or wants fewer requests, has not judged the password. */
