@@ -1,5 +1,7 @@
 /** A mail without its layout: lines of styled runs. Cleaning, privacy and the search for stories all work on these. */
 
+import type { Language } from "../html/language.ts";
+
 export interface Line {
   runs: Run[];
   /** `p`, a heading, `pre`, `figcaption` or `hr`. */
@@ -14,11 +16,14 @@ export interface Line {
   ruled: boolean;
   /** Plain text sets it off with rules. It becomes a heading only when it is written. */
   isHeadline?: boolean;
+  /** That of its block. */
+  language?: Language;
 }
 
 export interface Wrapper {
   name: string;
   attribs: Record<string, string>;
+  language?: Language;
 }
 
 export interface Run {
@@ -30,6 +35,7 @@ export interface Run {
   marks: readonly string[];
   /** The font size, in pixels. */
   size: number;
+  language?: Language;
 }
 
 export interface Link {

@@ -1,8 +1,11 @@
+import { sizesOf, standInFor } from "../html/embeds.ts";
+import { formulaOf, isFormulaTwin } from "../html/formula.ts";
+import { type Language, languageOf } from "../html/language.ts";
 import { imageSource } from "../html/images.ts";
 import { fontSize, hasBorder, isHiddenInMail, pixels, type Style, type StyleOf } from "../html/styles.ts";
 import { HEADLINE } from "../html/text-headlines.ts";
 import { replaceUrls, withScheme } from "../html/text-links.ts";
-import { type AnyNode, BLOCKS, type Element, isTag, isText, names, SILENT } from "../html/tree.ts";
+import { type AnyNode, BLOCKS, type Element, firstElement, isTag, isText, names, SILENT } from "../html/tree.ts";
 import { isDataTable } from "../layout/data-table.ts";
 import { type Image, isCell, isHeading, type Line, type Link, type Run, textIn, type Wrapper } from "./line.ts";
 
@@ -22,9 +25,10 @@ const LONGEST_PREVIEW = 200;
 const LONE_MARK = /^(?:[•·▪‣◦●■►→*–-]|\d{1,2}\.)$/;
 
 /** What a node inherits from the elements around it. */
-interface Context extends Pick<Run, "link" | "marks" | "size">, Pick<Line, "tag" | "path" | "isHeadline"> {
+interface Context extends Pick<Run, "link" | "marks" | "size" | "language">, Pick<Line, "tag" | "path" | "isHeadline"> {
   depth: number;
   inDataTable: boolean;
+  blockLanguage?: Language;
 }
 
 /** What a reader sees in the nodes, line by line. The `chosen` one counts even if it is hidden. */
@@ -33,8 +37,9 @@ export function readLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: 
   let open: Line | undefined;
   let gap = { breaks: 2, depth: 0, ruled: false };
 
-  const startLine = ({ tag, path, isHeadline }: Context): Line => {
-    const line = { runs: [], tag, path, isHeadline, continues: gap.breaks === 1, depth: gap.depth, ruled: gap.ruled };
+  const startLine = ({ tag, path, isHeadline, blockLanguage: language }: Context): Line => {
+    const { breaks, depth, ruled } = gap;
+    const line = { runs: [], tag, path, isHeadline, language, continues: breaks === 1, depth, ruled };
     lines.push(line);
     gap = { breaks: 0, depth: Number.POSITIVE_INFINITY, ruled: false };
     return line;
@@ -55,7 +60,8 @@ export function readLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: 
     const last = open.runs.at(-1);
     const spaced = !last || (!last.image && last.text.endsWith(" "));
     const folded = spaced && context.tag !== "pre" ? text.trimStart() : text;
-    if (folded || image) open.runs.push({ text: folded, image, link, marks: context.marks, size: context.size });
+    const { marks, size, language } = context;
+    if (folded || image) open.runs.push({ text: folded, image, link, marks, size, language });
   };
 
   const addText = (data: string, context: Context) => {
@@ -86,7 +92,16 @@ export function readLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: 
       return;
     }
     const style = styleOf(node);
-    if (SILENT.has(node.name) || (node !== chosen && isHiddenInMail(node, style))) return;
+    if ((node !== chosen && isHiddenInMail(node, style)) || isFormulaTwin(node)) return;
+    const formula = formulaOf(node);
+    if (formula) return addText(formula.data, outer);
+    const standIn = standInOf(node);
+    if (standIn) {
+      endLine(2, outer.depth);
+      addText(standIn.label, { ...outer, link: standIn.link ?? outer.link });
+      return endLine(2, outer.depth);
+    }
+    if (SILENT.has(node.name)) return;
     if (node.name === "img") return add(outer, "", imageOf(node, style));
     if (node.name === "br") return outer.tag === "pre" ? add(outer, "\n") : endLine(1, outer.depth);
 
@@ -108,17 +123,45 @@ export function readLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: 
   return lines;
 }
 
+const SMALLEST_PLAYER = 100;
+const PLAYERS: Record<string, string> = { video: "Video", audio: "Audio" };
+
+/** The words for a drawing or a player. They are never its address, which privacy may have to take away. */
+function standInOf(element: Element): { label: string; link?: Link } | undefined {
+  const standIn = standInFor(element);
+  if (!standIn) return undefined;
+  const { title, href } = standIn;
+  const { name, children } = element;
+  // Few mail programs play anything, so senders put a linked picture inside.
+  if (!SILENT.has(name) && firstElement(children, (child) => child.name === "a" || child.name === "img")) return undefined;
+  // A frame that does not show itself to be a player may be there to count who opens the mail.
+  const sizes = sizesOf(element);
+  const isPlayer = name in PLAYERS || (sizes.length > 0 && Math.min(...sizes) >= SMALLEST_PLAYER);
+  if (href && isPlayer) return { label: title ?? PLAYERS[name] ?? "Embedded content", link: { href } };
+  return title ? { label: title } : undefined;
+}
+
+/** The language on a mail's body is that of its template, or of its writer's keyboard. */
+function languageIn(element: Element, outer: Language | undefined): Language | undefined {
+  const own = languageOf(element);
+  if (element.name === "body") delete own?.lang;
+  return own ? { ...outer, ...own } : outer;
+}
+
 function enter(element: Element, style: Style, outer: Context): Context {
   const { name, attribs } = element;
   const inDataTable = name === "table" ? isDataTable(element, "mail") : outer.inDataTable;
   const wraps = WRAPPERS.has(name) || (inDataTable && (name === "table" || TABLE_PARTS.has(name)));
   const link: Link | undefined = name === "a" && attribs.href?.trim() ? { href: attribs.href.trim() } : outer.link;
+  const language = languageIn(element, outer.language);
   return {
     link,
+    language,
+    blockLanguage: BLOCKS.has(name) ? language : outer.blockLanguage,
     marks: marksOf(name, style, outer.marks),
     size: fontSize(element, style, outer.size),
     tag: LINE_TAGS.has(name) ? name : outer.tag,
-    path: wraps ? [...outer.path, wrapperOf(element)] : outer.path,
+    path: wraps ? [...outer.path, { ...wrapperOf(element), language }] : outer.path,
     isHeadline: outer.isHeadline || HEADLINE in attribs,
     depth: outer.depth + 1,
     inDataTable,

@@ -1,3 +1,4 @@
+import { changeOf, type Language } from "../html/language.ts";
 import { escapeText } from "../html/escape.ts";
 import { startTag } from "../html/serialize.ts";
 import { HEADLINE } from "../html/text-headlines.ts";
@@ -15,19 +16,23 @@ export function writeLines(lines: readonly Line[], size = bodySize(lines)): stri
   const moveTo = (path: readonly Wrapper[]) => {
     const shared = sharedLength(open, path);
     for (const { name } of open.slice(shared).reverse()) html += `</${name}>`;
-    for (const { name, attribs } of path.slice(shared)) html += startTag(name, attribs);
+    for (const [at, { name, attribs, language }] of path.entries())
+      if (at >= shared) html += startTag(name, { ...attribs, ...changeOf(path[at - 1]?.language, language) });
     open = path;
   };
   for (const [at, { tag, path, lines: own }] of paragraphs.entries()) {
     moveTo(path);
     const holder = path.at(-1);
     const alone = [paragraphs[at - 1], paragraphs[at + 1]].every((other) => other?.path.at(-1) !== holder);
-    const content = own.map((line, index) => breakBefore(line, own[index - 1]) + writeRuns(line.runs, tag)).join("");
+    const language = own[0]?.language;
+    const stated = changeOf(holder?.language, language);
+    const start = startTag(tag, stated ?? {});
+    const content = own.map((line, index) => breakBefore(line, own[index - 1]) + writeRuns(line.runs, tag, language)).join("");
     if (tag === "hr") html += "<hr>";
-    else if (own[0]?.isHeadline) html += `<${tag} ${HEADLINE}>${content}</${tag}>`;
+    else if (own[0]?.isHeadline) html += `${start.slice(0, -1)} ${HEADLINE}>${content}</${tag}>`;
     // The parser drops a line break that comes right after `<pre>`.
-    else if (tag === "pre") html += `<pre>${content.replace(/^\n+/, "")}</pre>`;
-    else html += tag === "p" && alone && TIGHT.test(holder?.name ?? "") ? content : `<${tag}>${content}</${tag}>`;
+    else if (tag === "pre") html += `${start}${content.replace(/^\n+/, "")}</pre>`;
+    else html += tag === "p" && alone && !stated && TIGHT.test(holder?.name ?? "") ? content : `${start}${content}</${tag}>`;
   }
   moveTo([]);
   return html;
@@ -78,7 +83,7 @@ function tagOf(line: Line, size: number): string {
   return scale >= 1.45 ? "h2" : scale >= 1.2 ? "h3" : "p";
 }
 
-function writeRuns(runs: readonly Run[], tag: string): string {
+function writeRuns(runs: readonly Run[], tag: string, around: Language | undefined): string {
   let html = "";
   let open: string[] = [];
   const moveTo = (tags: string[]) => {
@@ -87,9 +92,10 @@ function writeRuns(runs: readonly Run[], tag: string): string {
     html += tags.slice(shared).join("");
     open = tags;
   };
-  for (const { text, image, link, marks } of tag === "pre" ? runs : trimmed(runs)) {
+  for (const { text, image, link, marks, language } of tag === "pre" ? runs : trimmed(runs)) {
     const shown = image ? [] : marks.filter((mark) => !(isHeading({ tag }) && /^(?:b|strong)$/.test(mark)));
-    moveTo([...(link ? [startTag("a", { href: link.href })] : []), ...shown.map((mark) => `<${mark}>`)]);
+    const stated = changeOf(around, language);
+    moveTo([...(link ? [startTag("a", { href: link.href })] : []), ...(stated ? [startTag("span", stated)] : []), ...shown.map((mark) => `<${mark}>`)]);
     const width: Record<string, string> = image?.width ? { width: String(image.width) } : {};
     html += image ? startTag("img", { src: image.src, alt: image.alt, ...width }) : escapeText(text);
   }

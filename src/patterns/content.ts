@@ -1,4 +1,5 @@
 /** What an item says, in the form in which two sightings of it are compared. Stored keys are made of it. */
+import { TRACES } from "./describe.ts";
 import { decodeHTML } from "entities/decode";
 import { hashOf } from "../base/hash.ts";
 import { DAY } from "../base/time.ts";
@@ -26,7 +27,7 @@ export interface Origin {
 
 export function contentOf(fields: Fields, { isTitleInferred, date, nodes }: Origin, context: DateContext): Content {
   const { title = "", description = "" } = fields;
-  const body = linesOf(description);
+  const body = linesOf(description.replace(TRACES, ""));
   const hasTitle = body.replaceAll("\n", " ").includes(title) || (isTitleInferred && body !== "");
   const text = hasTitle ? body : `${title}\n${body}`;
 

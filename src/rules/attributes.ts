@@ -1,3 +1,4 @@
+import { languageOf } from "../html/language.ts";
 import type { Element } from "../html/tree.ts";
 
 const KEPT: Record<string, string[]> = {
@@ -17,9 +18,10 @@ const ESSENTIAL: Record<string, string> = { a: "href", img: "src", source: "src"
 
 /** The attributes to retain, or nothing if the element is pointless without one that is unsafe or missing. */
 export function safeAttributes(
-  { name, attribs }: Element,
+  element: Element,
   files: string | undefined,
 ): Record<string, string> | undefined {
+  const { name, attribs } = element;
   const safe: Record<string, string> = name === "audio" || name === "video" ? { controls: "" } : {};
   for (const key of KEPT[name] ?? []) {
     const value = URLS.includes(key) ? safeUrl(attribs[key], files) : attribs[key];
@@ -28,7 +30,7 @@ export function safeAttributes(
   if (name === "img" && /^data:image\/(?:png|jpeg|gif|webp);base64,/.test(attribs.src ?? ""))
     safe.src = attribs.src ?? "";
   const essential = ESSENTIAL[name];
-  return essential && !safe[essential] ? undefined : safe;
+  return essential && !safe[essential] ? undefined : Object.assign(safe, languageOf(element));
 }
 
 /** The address if a click on it runs nothing. `cid:` names one of a mail's files, which are under `files`. */

@@ -1,3 +1,7 @@
+import { standInFor } from "../html/embeds.ts";
+import { formulaOf, isFormulaTwin } from "../html/formula.ts";
+import { type Language, languageOf } from "../html/language.ts";
+import { textOf } from "../html/text.ts";
 import { isHidden, LEFT_OUT } from "../html/styles.ts";
 import { HEADLINE, withoutRules } from "../html/text-headlines.ts";
 import {
@@ -29,6 +33,7 @@ const CONTROLS = names("button input datalist");
 const TABLE_PARTS = names("table caption thead tbody tfoot tr th td");
 const HOLDS_PARAGRAPHS = names("blockquote details figure");
 const HOLDS_ONLY_PARTS = names("table thead tbody tfoot tr");
+const HEADINGS = names("h1 h2 h3 h4 h5 h6");
 const MAY_BE_EMPTY = names("td th audio video");
 
 export interface Policy {
@@ -45,13 +50,17 @@ interface Context {
   /** The nearest table holds data, and is not there for layout. */
   inDataTable?: boolean;
   inPre?: boolean;
+  inHeading?: boolean;
+  /** A `span` may be written to carry a direction or a language. */
+  allowsSpans: boolean;
 }
 
 /** A new tree with only safe tags and attributes, in which all text stands in blocks. */
 export function clean(nodes: readonly ChildNode[], { keep, files }: Policy): ChildNode[] {
   const keeps = (name: string) =>
     keep ? keep.includes(name) && (DEFAULT_TAGS.has(name) || OPTIONAL_TAGS.has(name)) : DEFAULT_TAGS.has(name);
-  const context = { keeps, files, lineBreak: () => (keep?.length === 0 ? new Text("\n") : element("br")) };
+  const lineBreak = () => (keep?.length === 0 ? new Text("\n") : element("br"));
+  const context = { keeps, files, lineBreak, allowsSpans: !keep || keep.includes("span") };
   return asBlocks(cleanAll(nodes, context), context);
 }
 
@@ -74,15 +83,14 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
       ? { ...outer, inDataTable: isDataTable(node, "page") }
       : name === "pre"
         ? { ...outer, inPre: true }
-        : outer;
+        : HEADINGS.has(name) ? { ...outer, inHeading: true } : outer;
   if (name === "br") {
     flow.push(context.lineBreak());
     return;
   }
-  if (name === "iframe") {
-    // Readers drop frames, so an embedded video becomes a link to it.
-    const href = safeUrl(node.attribs.src, context.files);
-    if (href && context.keeps("a")) flow.push(GAP, element("a", [new Text(node.attribs.title || href)], { href }), GAP);
+  const substitute = substituteFor(node, context);
+  if (substitute) {
+    flow.push(...substitute);
     return;
   }
 
@@ -95,7 +103,9 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
   const attribs = isWanted ? safeAttributes(node, context.files) : undefined;
   if (!attribs) {
     if (BLOCKS.has(name)) flow.push(GAP);
-    cleanAll(children, context, flow);
+    const language = languageOf(node) ?? (name === "bdi" ? { dir: "auto" } : undefined);
+    if (!language) cleanAll(children, context, flow);
+    else for (const part of handDown(language, cleanAll(children, context), BLOCKS.has(name), context)) flow.push(part);
     if (BLOCKS.has(name)) flow.push(GAP);
     return;
   }
@@ -104,7 +114,7 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
   if (!VOIDS.has(name) && !MAY_BE_EMPTY.has(name) && inner.every(isBlank)) {
     if (inner.length > 0) flow.push(BLOCKS.has(name) ? GAP : new Text(" "));
   } else if (HOLDS_ONLY_PARTS.has(name))
-    flow.push(element(name, inner.filter((part) => part !== GAP && isTag(part)) as Element[]));
+    flow.push(element(name, inner.filter((part) => part !== GAP && isTag(part)) as Element[], attribs));
   else if (HOLDS_PARAGRAPHS.has(name) || (!BLOCKS.has(name) && inner.some(isBlock)))
     flow.push(element(name, asBlocks(inner, context), attribs));
   else if (!inner.includes(GAP) && (context.inPre || !BLOCKS.has(name)))
@@ -112,12 +122,50 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
   else flow.push(GAP, element(name, joinLines(inner, context.lineBreak), attribs), GAP);
 }
 
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/** What takes the place of an element that is not kept, and whose content alone would say something else, or nothing. */
+function substituteFor(node: Element, { keeps, files }: Context): Flow | undefined {
+  const { name, attribs } = node;
+  const formula = formulaOf(node)?.data;
+  if (formula !== undefined) return attribs.display === "block" ? [GAP, new Text(formula), GAP] : [new Text(formula)];
+  if (name === "sup" && !keeps(name) && /^[-−]?\d+$/.test(textOf([node])))
+    return [new Text(textOf([node]).replace(/./g, (sign) => RAISED[Number(sign)] ?? "⁻"))];
+  if (keeps(name) && (attribs.src || keeps("source"))) return undefined;
+
+  // Readers drop frames, objects and drawings, so a link or a title stands for them.
+  const standIn = standInFor(node);
+  const href = safeUrl(standIn?.href, files);
+  const label = standIn?.title ?? href;
+  if (!label) return SILENT.has(name) ? [] : undefined;
+  if (href && keeps(name)) return [element(name, [], { ...safeAttributes(node, files), src: href })];
+  return [GAP, href && keeps("a") ? element("a", [new Text(label)], { href }) : new Text(label), GAP];
+}
+
+/** Unicode's own marks of direction, for text that no element may carry. */
+const ISOLATES: Record<string, string> = { ltr: "\u2066", rtl: "\u2067", auto: "\u2068" };
+
+/** Gives the direction and the language of a dropped element to what it held. */
+function handDown(language: Language, inner: Flow, isOwnBlock: boolean, context: Context): Flow {
+  if (inner.every(isBlank)) return inner;
+  const hasBlocks = inner.some((part) => part === GAP || isBlock(part));
+  const mark = (part: Flow[number]) =>
+    part !== GAP && isTag(part) && part.name !== "br"
+      ? element(part.name, part.children, { ...language, ...part.attribs })
+      : part;
+  if ((isOwnBlock || hasBlocks) && context.keeps("p") && !context.inPre && !context.inHeading)
+    return toParagraphs(inner).map(mark);
+  if (hasBlocks) return inner.map(mark);
+  if (context.allowsSpans) return [element("span", inner as ChildNode[], language)];
+  const isolate = !isOwnBlock && ISOLATES[language.dir ?? ""];
+  return isolate ? [new Text(isolate), ...inner.map(mark), new Text("\u2069")] : inner.map(mark);
+}
+
 function isInvisible(node: Element): boolean {
   const { name, attribs } = node;
-  if ((SILENT.has(name) && name !== "iframe") || CONTROLS.has(name)) return true;
-  if (isHidden(node) || attribs.style === LEFT_OUT) return true;
+  if (CONTROLS.has(name) || isHidden(node) || attribs.style === LEFT_OUT || isFormulaTwin(node)) return true;
   return (
-    (name === "img" || name === "iframe") &&
+    name === "img" &&
     [attribs.width, attribs.height].some((size) => /^[01](?:px)?$/.test(size ?? ""))
   );
 }

@@ -1,4 +1,5 @@
 /** The chosen lines as a tree: with their pictures and the markup that means something, and without the page's layout. */
+import { changeOf, languageOf } from "../../html/language.ts";
 import { isNoscriptTwin } from "../../html/images.ts";
 import { BLOCKS, type ChildNode, element, isTag, names } from "../../html/tree.ts";
 import type { Block } from "../../layout/layout.ts";
@@ -30,9 +31,10 @@ export function copyLines(page: PageText, lines: readonly Line[]): ChildNode[] {
     const { hidden, style, ...attribs } = node.attribs;
     if (MEANINGFUL.has(name)) return [element(name, children, attribs)];
     const isWrapper = children.every((child) => isTag(child) && BLOCKS.has(child.name));
-    return BLOCKS.has(name) && !isWrapper
-      ? [element("div", children, attribs.dir ? { dir: attribs.dir } : {})]
-      : children;
+    const isPage = name === "html" || name === "body";
+    const language = isPage ? changeOf({}, languageOf(node)) : languageOf(node);
+    if (language) return [element(isPage || BLOCKS.has(name) ? "div" : "span", children, language)];
+    return BLOCKS.has(name) && !isWrapper ? [element("div", children)] : children;
   }
   return copy(page.layout.root.element);
 }

@@ -1,4 +1,7 @@
 /** A page's text, cut where a reader sees it break. Each line is kept or left as a whole. */
+import { standInFor } from "../../html/embeds.ts";
+import { formulaOf, isFormulaTwin, wrapsMath } from "../../html/formula.ts";
+import { isHidden } from "../../html/styles.ts";
 import { foldSpaces, textOf } from "../../html/text.ts";
 import {
   BLOCKS,
@@ -25,7 +28,9 @@ export interface Line {
 }
 
 const MEDIA = names("img video audio iframe");
-const isMedia = ({ name }: Element) => MEDIA.has(name);
+const isMedia = (element: Element) => MEDIA.has(element.name) || !!standInFor(element);
+/** A formula is often there twice: drawn for the eye, and as MathML for screen readers. */
+const isSecondFormula = (element: Element) => isFormulaTwin(element) || (isHidden(element) && wrapsMath(element));
 const isOption = ({ name }: Element) => name === "option";
 /** The cells of a row make no sense apart, but a row that is longer than this lays out the page. */
 const MOST_IN_ROW = 600;
@@ -87,8 +92,10 @@ export function linesOf({ root }: Layout, exact = false): Line[] {
     for (const node of children) {
       if (exact && isWhole && name === "tr" && isTag(node) && cells++ > 0) add(node, block, " | ", inLink);
       const child = block.children[next]?.element === node ? block.children[next++] : undefined;
+      const formula = isTag(node) ? formulaOf(node) : undefined;
       if (isText(node)) add(node, block, node.data, inLink);
-      else if (!isTag(node)) continue;
+      else if (!isTag(node) || isSecondFormula(node)) continue;
+      else if (formula) add(node, block, formula.data, inLink);
       else if (isMedia(node)) add(node, block, "", inLink);
       else if (child && !exact && isControl(child)) continue;
       else if (exact && node.name === "select")

@@ -101,6 +101,12 @@ function privateRun(run: Run, link: Link | undefined, survey: Survey): Run | Run
   return { ...run, text, link: /^(?:https?:\/\/|www\.)\S+$/.test(text) ? { href: withScheme(text) } : undefined };
 }
 
+/** Only between words, and never beside an address, which is judged whole and by the words around it. */
+function changesLanguage(last: Run, run: Run): boolean {
+  if (last.language === run.language || `${last.text}${run.text}`.includes("@")) return false;
+  return /\s/.test(last.text.slice(-1) + run.text.charAt(0)) || /^[.,;:!?)]+(?:\s|$)/.test(run.text);
+}
+
 /** Senders break a long address over several elements, so that it can wrap. */
 function joined(runs: readonly Run[]): Run[] {
   const result: Run[] = [];
@@ -112,7 +118,8 @@ function joined(runs: readonly Run[]): Run[] {
       !run.image &&
       last.link === run.link &&
       last.size === run.size &&
-      last.marks.join() === run.marks.join();
+      last.marks.join() === run.marks.join() &&
+      !changesLanguage(last, run);
     if (alike) last.text += run.text;
     else result.push({ ...run });
   }
