@@ -56,7 +56,10 @@ function isIcon(element: Element): boolean {
   if (name !== "svg") return false;
   if (closest(element, (each) => each.name === "button")) return true;
   // A style sheet sizes it. Icons are drawn on a small grid, or as a shape or two on a square one, or come from a sprite.
-  const [, , width = 0, height = 0] = (attribs.viewBox ?? attribs.viewbox ?? "").trim().split(/[\s,]+/).map(Number);
+  const [, , width = 0, height = 0] = (attribs.viewBox ?? attribs.viewbox ?? "")
+    .trim()
+    .split(/[\s,]+/)
+    .map(Number);
   const shapes = elementsIn([element], (each) => SHAPES.has(each.name));
   if (width > 0 && Math.max(width, height) <= LARGEST_ICON) return true;
   if (shapes.length === 0) return !!firstElement([element], (each) => each.name === "use");

@@ -10,7 +10,8 @@ export const isMath = ({ name }: Element) => name === "math" || name.endsWith(":
 export const TEX = "math/tex";
 
 /** MathJax 2 keeps a formula's source in a script, after what it draws of it. A description keeps it in an object. */
-const isTex = ({ name, attribs }: Element) => (name === "script" || name === "object") && !!attribs.type?.startsWith(TEX);
+const isTex = ({ name, attribs }: Element) =>
+  (name === "script" || name === "object") && !!attribs.type?.startsWith(TEX);
 
 const formulas = new WeakMap<Element, Text>();
 
@@ -78,7 +79,12 @@ function linear(node: AnyNode): string {
   const { attribs } = node;
   const kind = kindOf(node);
   // The invisible operators are application, times, comma and plus.
-  if (kind === "mo") return wordsIn(node).trim().replace(/[\u2061\u2062]/, "").replace("\u2063", ",").replace("\u2064", "+");
+  if (kind === "mo")
+    return wordsIn(node)
+      .trim()
+      .replace(/[\u2061\u2062]/, "")
+      .replace("\u2063", ",")
+      .replace("\u2064", "+");
   if (kind === "mtext") return wordsIn(node);
   if (kind === "ms") return `"${wordsIn(node)}"`;
   if (/^(?:annotation(?:-xml)?|mphantom|script|style)$/.test(kind)) return "";
@@ -121,7 +127,9 @@ function linear(node: AnyNode): string {
     case "mtr":
     case "mlabeledtr":
       // Aligned equations are cut into cells at their signs.
-      return parts.filter(Boolean).reduce((line, cell) => line + (!line || /^[=<>≤≥≈]/.test(cell) ? "" : ", ") + cell, "");
+      return parts
+        .filter(Boolean)
+        .reduce((line, cell) => line + (!line || /^[=<>≤≥≈]/.test(cell) ? "" : ", ") + cell, "");
     case "semantics":
       return first || wordsIn(childElements(node).find((child) => kindOf(child) === "annotation") ?? new Text(""));
     case "maction":
@@ -141,7 +149,8 @@ function row(children: readonly AnyNode[], parts: readonly string[]): string {
   let line = "";
   for (const [at, { kind, text }] of shown.entries()) {
     const [before, after] = [shown[at - 1], shown[at + 1]];
-    const touches = (before && !/[-−+=<>≤≥≈≠±,;([{\s]$/.test(before.text)) || /^[^-−+=<>≤≥≈≠±,;.)\]}\s]/.test(after?.text ?? "");
+    const touches =
+      (before && !/[-−+=<>≤≥≈≠±,;([{\s]$/.test(before.text)) || /^[^-−+=<>≤≥≈≠±,;.)\]}\s]/.test(after?.text ?? "");
     const own = kind === "mfrac" && touches ? `(${text})` : text;
     const isWord = (part = { kind: "", text: "" }) => /^m[io]$/.test(part.kind) && /^\p{L}{2}/u.test(part.text);
     const isOpenEnded = /[_^√][^\s_^√()]*$/.test(before?.text.slice(-40) ?? "") || isWord(before);

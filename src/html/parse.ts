@@ -3,7 +3,7 @@ import { html, Parser, Token } from "parse5";
 import { adapter, type Htmlparser2TreeAdapterMap } from "parse5-htmlparser2-tree-adapter";
 import { LeapingTokenizer } from "./tokenizer.ts";
 
-const DEEP = 200;
+export const DEEP = 200;
 const TOO_DEEP = 400;
 
 /**
@@ -72,8 +72,11 @@ export function parseFragment(source: string): ChildNode[] {
 }
 
 /** A piece of HTML, with nothing put around it: `<tr>…</tr>` gives a row. */
-export function parseAsWritten(source: string): ChildNode[] {
-  const parser = FlatteningParser.getFragmentParser(null, options);
+export function parseAsWritten(source: string, located = false): ChildNode[] {
+  const parser = FlatteningParser.getFragmentParser(
+    null,
+    located ? { ...options, sourceCodeLocationInfo: true } : options,
+  );
   feed(parser, source);
   return parser.getFragment().children;
 }

@@ -1,5 +1,6 @@
 import { compile } from "css-select";
 import { type AnyNode, type ChildNode, type Element, elementsIn } from "./tree.ts";
+import { asWritten, type Vocabulary } from "./xml.ts";
 
 /** The elements in and among the nodes that match. The selector sees the whole page; `:scope` is the nodes themselves. */
 export function select(nodes: readonly AnyNode[], selector: string): Element[] {
@@ -9,15 +10,36 @@ export function select(nodes: readonly AnyNode[], selector: string): Element[] {
 type Test = (element: Element) => boolean;
 const compiled = new Map<string, Test>();
 
-export function compileSelector(selector: string, scope: readonly AnyNode[]): Test {
+/** A name of an element, and all that may look like one. */
+const NAMES = /"[^"]*"|'[^']*'|\[(?:"[^"]*"|'[^']*'|[^\]])*\]|[.#:]*(?:[\w\u0080-\uffff-]|\\.)+/g;
+const pseudos = { written: (element: Element, name?: string | null) => asWritten(element)?.name === name };
+
+/** Letter case counts in a name that the XML document writes in two ways. */
+function withExactNames(selector: string, { elements }: Vocabulary): string {
+  return selector.replace(NAMES, (token) => {
+    const name = token.replaceAll("\\", "");
+    const isAmbiguous = (other: string) => other !== name && other.toLowerCase() === name.toLowerCase();
+    return elements.get(name) === name && [...elements.values()].some(isAmbiguous)
+      ? `${token}:written(${name})`
+      : token;
+  });
+}
+
+export function compileSelector(written: string, scope: readonly AnyNode[], vocabulary?: Vocabulary): Test {
+  // A prefix is a part of the name here, so `news|title` is `news\:title`.
+  const prefixed = written.includes("|")
+    ? written.replace(/("[^"]*"|'[^']*')|(?<=\w)\|(?=[a-z_])/gi, (_, text) => text ?? "\\:")
+    : written;
+  const selector = vocabulary ? withExactNames(prefixed, vocabulary) : prefixed;
   if (/:scope|(?:^|,)\s*[>+~]/.test(selector)) {
     return compile<AnyNode, Element>(selector.replace(/(^|,)\s*(?=[>+~])/g, "$1:scope "), {
       context: [...scope],
       relativeSelector: false,
+      pseudos,
     });
   }
   if (compiled.size > 1000) compiled.clear();
-  const test = compiled.get(selector) ?? compile<AnyNode, Element>(selector);
+  const test = compiled.get(selector) ?? compile<AnyNode, Element>(selector, { pseudos });
   compiled.set(selector, test);
   return test;
 }

@@ -8,7 +8,8 @@ export function toHtml(nodes: readonly AnyNode[]): string {
     if (isText(node)) html += escapeText(node.data);
     else if (isTag(node)) {
       html += startTag(node.name, node.attribs);
-      if (!VOIDS.has(node.name)) html += `${toHtml(node.children)}</${node.name}>`;
+      // In XML, a `<link>` has content.
+      if (!VOIDS.has(node.name) || node.children.length > 0) html += `${toHtml(node.children)}</${node.name}>`;
     } else if ("children" in node) html += toHtml(node.children);
   }
   return html;

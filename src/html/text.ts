@@ -15,13 +15,13 @@ export function wordsOf(text: string): string {
 /** What a reader sees in the nodes, on one line. The given nodes count even if they are hidden: someone chose them. */
 export function textOf(nodes: readonly AnyNode[]): string {
   let text = "";
-  const visit = (node: AnyNode, chosen: boolean): void => {
+  const visit = (node: AnyNode, chosen: boolean) => {
     if (isText(node)) text += node.data;
     else if ("children" in node) {
       if (!chosen && isTag(node) && (isHidden(node) || isFormulaTwin(node))) return;
       const formula = isTag(node) && formulaOf(node);
-      if (formula) return visit(formula, false);
-      if (!chosen && isTag(node) && SILENT.has(node.name)) return;
+      if (formula) text += formula.data;
+      if (formula || (!chosen && isTag(node) && SILENT.has(node.name))) return;
       const gap = isTag(node) && (node.name === "br" || BLOCKS.has(node.name)) ? " " : "";
       text += gap;
       for (const child of node.children) visit(child, false);

@@ -1,7 +1,7 @@
 import { sizesOf, standInFor } from "../html/embeds.ts";
 import { formulaOf, isFormulaTwin } from "../html/formula.ts";
-import { type Language, languageOf } from "../html/language.ts";
 import { imageSource } from "../html/images.ts";
+import { type Language, languageOf } from "../html/language.ts";
 import { fontSize, hasBorder, isHiddenInMail, pixels, type Style, type StyleOf } from "../html/styles.ts";
 import { HEADLINE } from "../html/text-headlines.ts";
 import { replaceUrls, withScheme } from "../html/text-links.ts";
@@ -133,7 +133,8 @@ function standInOf(element: Element): { label: string; link?: Link } | undefined
   const { title, href } = standIn;
   const { name, children } = element;
   // Few mail programs play anything, so senders put a linked picture inside.
-  if (!SILENT.has(name) && firstElement(children, (child) => child.name === "a" || child.name === "img")) return undefined;
+  if (!SILENT.has(name) && firstElement(children, (child) => child.name === "a" || child.name === "img"))
+    return undefined;
   // A frame that does not show itself to be a player may be there to count who opens the mail.
   const sizes = sizesOf(element);
   const isPlayer = name in PLAYERS || (sizes.length > 0 && Math.min(...sizes) >= SMALLEST_PLAYER);

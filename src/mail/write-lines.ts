@@ -1,5 +1,5 @@
-import { changeOf, type Language } from "../html/language.ts";
 import { escapeText } from "../html/escape.ts";
+import { changeOf, type Language } from "../html/language.ts";
 import { startTag } from "../html/serialize.ts";
 import { HEADLINE } from "../html/text-headlines.ts";
 import { bodySize, isHeading, type Line, type Run, textIn, type Wrapper } from "./line.ts";
@@ -27,12 +27,16 @@ export function writeLines(lines: readonly Line[], size = bodySize(lines)): stri
     const language = own[0]?.language;
     const stated = changeOf(holder?.language, language);
     const start = startTag(tag, stated ?? {});
-    const content = own.map((line, index) => breakBefore(line, own[index - 1]) + writeRuns(line.runs, tag, language)).join("");
+    const content = own
+      .map((line, index) => breakBefore(line, own[index - 1]) + writeRuns(line.runs, tag, language))
+      .join("");
     if (tag === "hr") html += "<hr>";
     else if (own[0]?.isHeadline) html += `${start.slice(0, -1)} ${HEADLINE}>${content}</${tag}>`;
     // The parser drops a line break that comes right after `<pre>`.
     else if (tag === "pre") html += `${start}${content.replace(/^\n+/, "")}</pre>`;
-    else html += tag === "p" && alone && !stated && TIGHT.test(holder?.name ?? "") ? content : `${start}${content}</${tag}>`;
+    else
+      html +=
+        tag === "p" && alone && !stated && TIGHT.test(holder?.name ?? "") ? content : `${start}${content}</${tag}>`;
   }
   moveTo([]);
   return html;
@@ -95,7 +99,11 @@ function writeRuns(runs: readonly Run[], tag: string, around: Language | undefin
   for (const { text, image, link, marks, language } of tag === "pre" ? runs : trimmed(runs)) {
     const shown = image ? [] : marks.filter((mark) => !(isHeading({ tag }) && /^(?:b|strong)$/.test(mark)));
     const stated = changeOf(around, language);
-    moveTo([...(link ? [startTag("a", { href: link.href })] : []), ...(stated ? [startTag("span", stated)] : []), ...shown.map((mark) => `<${mark}>`)]);
+    moveTo([
+      ...(link ? [startTag("a", { href: link.href })] : []),
+      ...(stated ? [startTag("span", stated)] : []),
+      ...shown.map((mark) => `<${mark}>`),
+    ]);
     const width: Record<string, string> = image?.width ? { width: String(image.width) } : {};
     html += image ? startTag("img", { src: image.src, alt: image.alt, ...width }) : escapeText(text);
   }

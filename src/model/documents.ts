@@ -6,6 +6,8 @@ export interface Document {
   text: string;
   /** The address that its links resolve against. */
   url?: string;
+  /** It passes for XML that is neither a feed nor XHTML. Selectors see it as such if it is well-formed. */
+  isXml?: boolean;
   mail?: Mail;
   /** The text only says why the real one is missing, so no pattern runs on it. */
   isPlaceholder?: boolean;

@@ -13,8 +13,8 @@ import type { Context, Instructions } from "./context.ts";
 import { describe } from "./describe.ts";
 import { type Fragment, treeOf, wholeOf } from "./fragment.ts";
 import { dateFormatOf, namedFields, withAbsoluteUrls } from "./item-fields.ts";
-import { openPage } from "./page.ts";
-import { mixesTextAndTree } from "./plan.ts";
+import { openFor } from "./page.ts";
+import { mixesTextAndTree, selectorsIn } from "./plan.ts";
 import { openScope } from "./scope.ts";
 import { continues, type Sequel, sequelOf } from "./sequel.ts";
 import { readValue } from "./values.ts";
@@ -40,7 +40,7 @@ export function extractArticle(
   sequel?: Sequel,
 ): Article {
   const patterns = follow.pattern.children;
-  const page = openPage(document, mixesTextAndTree(patterns));
+  const page = openFor(document, mixesTextAndTree(patterns), selectorsIn(patterns));
   const context: Context = {
     ...instructions,
     patterns,

@@ -1,5 +1,5 @@
 /** What an item says, in the form in which two sightings of it are compared. Stored keys are made of it. */
-import { TRACES } from "./describe.ts";
+
 import { decodeHTML } from "entities/decode";
 import { hashOf } from "../base/hash.ts";
 import { DAY } from "../base/time.ts";
@@ -11,6 +11,7 @@ import type { AnyNode } from "../html/tree.ts";
 import { canonicalLink } from "../html/url.ts";
 import type { Content, Fields } from "../model/index.ts";
 import { markedCounters, withoutCounters } from "./counters.ts";
+import { TRACES } from "./describe.ts";
 
 const LONGEST_SEARCHED = 2000;
 const LONGEST_KEPT = 4000;

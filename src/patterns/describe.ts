@@ -1,13 +1,13 @@
 import { standInFor } from "../html/embeds.ts";
-import { formulaOf, isFormulaTwin, isMath, TEX } from "../html/formula.ts";
-import { languageAround, languageOf } from "../html/language.ts";
-import { originalOf } from "./clip.ts";
 import { escapeText } from "../html/escape.ts";
+import { formulaOf, isFormulaTwin, isMath, TEX } from "../html/formula.ts";
 import { imageSource, isNoscriptTwin } from "../html/images.ts";
+import { languageAround, languageOf } from "../html/language.ts";
 import { startTag } from "../html/serialize.ts";
 import { isHidden, LEFT_OUT } from "../html/styles.ts";
 import { type ChildNode, closest, type Element, isTag, isText, names, SILENT, VOIDS } from "../html/tree.ts";
 import { resolveUrl } from "../html/url.ts";
+import { originalOf } from "./clip.ts";
 
 const URL_ATTRIBUTES = names("href src poster cite");
 const PLAIN_ATTRIBUTES = names("alt title width height colspan rowspan start type datetime open style");

@@ -59,6 +59,7 @@ export function nodesOf(fragment: Fragment): ChildNode[] {
   if (isWhole && /<(?:html|body)\b/i.test(page.text)) return rootOf(page).children;
   const parsed = parseFragment(tagOpenAt(page.text, spans) + sourceOf(fragment));
   if (page.styleOf) markHidden(parsed, page.styleOf);
+  if (page.isRtl) for (const node of parsed) if (isTag(node)) node.attribs.dir ??= "rtl";
   return parsed;
 }
 
@@ -73,7 +74,7 @@ function tagOpenAt(text: string, spans: readonly Span[]): string {
 export function treeOf(fragment: Fragment): Fragment & { nodes: ChildNode[] } {
   const { page, spans = [], isWhole } = fragment;
   if (fragment.nodes) return { ...fragment, nodes: fragment.nodes };
-  if (page.kind === "text" || page.kind === "json") {
+  if ((page.kind === "text" && !page.vocabulary) || page.kind === "json") {
     const text = sourceOf(fragment);
     return treeOf(derived(fragment, looksLikeHtml(text) ? text : escapeText(text).replaceAll("\n", "<br>"), "html"));
   }

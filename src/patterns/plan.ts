@@ -1,13 +1,16 @@
 import type { Document, Matcher, Pattern, Place, Structure } from "../model/index.ts";
 import { hasItem } from "./walk.ts";
 
+/** The place of a pattern that nobody wrote. Messages must not name it. */
 const NOWHERE: Place = { file: "(implied)", line: 0, column: 0 };
 
 /** The patterns with all that they imply spelled out: an item where there is none, and the matcher of one that has none. */
 export function planFor(patterns: readonly Pattern[], document: Document): Pattern[] {
+  const isSitemap = document.isXml && /<(?:urlset|sitemapindex)[\s>]/.test(document.text.slice(0, 4000));
+  const list: Matcher = isSitemap ? { kind: "css", selector: "url, sitemap", untilNext: false } : { kind: "auto" };
   const complete = (pattern: Pattern): Pattern => ({
     ...pattern,
-    matcher: pattern.matcher ?? (pattern.kind === "item" && !document.mail ? { kind: "auto" } : undefined),
+    matcher: pattern.matcher ?? (pattern.kind === "item" && !document.mail ? list : undefined),
     children: pattern.children.map(complete),
   });
   if (isWatch(patterns) && document.mail) return planFor([], document);
@@ -41,6 +44,12 @@ export function mixesTextAndTree(patterns: readonly Pattern[]): boolean {
 
 export function usesTree(patterns: readonly Pattern[]): boolean {
   return uses(patterns, "like", "css", "xpath", "auto") || isWatch(patterns);
+}
+
+export function selectorsIn(patterns: readonly Pattern[]): string[] {
+  return flatten(patterns).flatMap(({ matcher }) =>
+    matcher?.kind === "css" || matcher?.kind === "xpath" ? matcher.selector : [],
+  );
 }
 
 export function uses(patterns: readonly Pattern[], ...kinds: Matcher["kind"][]): boolean {

@@ -46,7 +46,9 @@ function itemsOf(plan: readonly Pattern[], page: Page, context: Context, issue: 
   return {
     items,
     issue: asPage,
-    problem: isEssay ? undefined : `The patterns find nothing in the mail "${asPage.title}", so it is published whole.`,
+    problem: isEssay
+      ? undefined
+      : `The patterns find nothing in the mail "${asPage.title}", so it is published whole. See \`infoscraper preview <ID> --explain\`.`,
   };
 }
 

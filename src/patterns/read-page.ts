@@ -1,4 +1,5 @@
 /** A page's items, through whatever has happened to the page since it was last read. */
+
 import { gist } from "../auto/lists/examples.ts";
 import { mainList, structureOf } from "../auto/lists/index.ts";
 import { areOfKnownForm, neighboursOf, newcomersAmong } from "../auto/lists/known.ts";
@@ -8,9 +9,11 @@ import { canonicalLink } from "../html/url.ts";
 import { layoutOf } from "../layout/layout.ts";
 import type { Example, Item, KnownItem, Memory, Pattern, Structure } from "../model/index.ts";
 import { contentMasker } from "../secrets/mask.ts";
+import { whyNotJson } from "./broken-json.ts";
 import type { Context } from "./context.ts";
 import { wholeOf } from "./fragment.ts";
 import { type Found, itemsAmong, scopesOf } from "./items.ts";
+import { jsonOf } from "./matchers/json.ts";
 import { openPage, type Page } from "./page.ts";
 import { mixesTextAndTree, patternsFor, uses } from "./plan.ts";
 import { regionOf } from "./region.ts";
@@ -22,8 +25,11 @@ const FEWEST_MISSING = 3;
 export function readPage(plan: readonly Pattern[], page: Page, context: Context): Found {
   const { known = [], emptyOk } = context;
   const found = byPatterns(plan, page, context);
-  if (page.kind !== "html")
-    return found.items.length > 0 || emptyOk ? found : { ...found, problem: whyNone(plan, page, context) };
+  if (page.kind !== "html" || page.vocabulary) {
+    if (found.items.length > 0) return found;
+    const problem = whyUnreadable(plan, page, context) ?? (emptyOk ? undefined : whyNone(plan, page, context));
+    return problem ? { ...found, problem } : found;
+  }
 
   const missing = missingFrom(found.items, known);
   const hasShrunk = missing.length >= FEWEST_MISSING && found.items.length <= known.length / 2;
@@ -37,6 +43,15 @@ export function readPage(plan: readonly Pattern[], page: Page, context: Context)
   if (wall) return { items: [], problem: wall };
   const isNormal = found.items.length > 0 || (emptyOk && !unlearntExample(plan, context));
   return isNormal ? found : { ...found, problem: whyNone(plan, page, context) };
+}
+
+/** Where data was expected, what came may be broken, or a page that stands in its way. Neither is an empty list. */
+function whyUnreadable(plan: readonly Pattern[], page: Page, { document }: Context): string | undefined {
+  if (page.kind === "feed" || page.vocabulary || (page.kind === "json" && jsonOf(wholeOf(page)) !== undefined))
+    return undefined;
+  const isPage = /^\s*</.test(page.text) || page.kind === "text";
+  const wall = isPage ? wallIn(layoutOf(regionOf(wholeOf(page), document)), true) : undefined;
+  return wall ?? (page.kind === "json" && uses(plan, "json", "auto") ? whyNotJson(page.text) : undefined);
 }
 
 /** An example that has never been seen, and without which the feed can never find anything. */
@@ -141,12 +156,26 @@ function whyNone(plan: readonly Pattern[], page: Page, { document, memory }: Con
   const [{ matcher } = { matcher: undefined }] = plan.filter(({ kind }) => kind === "item");
   if (uses(plan, "auto") && page.kind === "text")
     return 'It is plain text, in which no list is detected. Say where an item begins: <item start="…"/>.';
+  if (page.kind === "feed" && plan.every((pattern) => pattern.kind !== "section") && matcher?.kind === "auto")
+    return 'It is a feed with no entries. If that is normal, add empty="ok" to the feed.';
+  if (page.kind === "json")
+    return 'No items are found in its JSON. Name their array with <item json="…"/>, and try it with `infoscraper preview <ID> --explain`.';
+  if (document.isXml && uses(plan, "auto"))
+    return 'It is XML, but no feed. Name the element that is an item with <item css="…"/>.';
+  if (
+    page.kind === "html" &&
+    !page.vocabulary &&
+    uses(plan, "json") &&
+    !uses(plan, "css", "xpath", "regex", "range", "like")
+  )
+    return "It is a web page, where the patterns expect JSON. Check the url, and any <header> that it needs.";
+  if (page.vocabulary) return "The patterns find nothing in its XML. See `infoscraper preview <ID> --explain`.";
   if (memory?.detected)
-    return "The list that was detected on it is gone. If it has another now, `infoscraper detect` shows the selector.";
+    return "The list that was detected on it is gone. If it has another now, `infoscraper detect` with its address shows the selector.";
   if (matcher?.kind === "auto" && matcher.examples)
     return `No list on it shows "${matcher.examples[0]?.title}". Give the title of an item that it has now.`;
   const list = uses(plan, "auto") && page.kind === "html" ? mainList(regionOf(wholeOf(page), document)) : undefined;
   return list && "none" in list
     ? list.none
-    : 'The patterns find nothing in it. See `infoscraper preview` with --explain; if scripts load its items, add render="true".';
+    : 'The patterns find nothing in it. See `infoscraper preview <ID> --explain`; if scripts load its items, add render="true".';
 }

@@ -36,7 +36,7 @@ interface Taken {
 const UNWATCHED = ["title", "description", "category", "id"];
 
 const NO_MATCH =
-  'Its <watch> finds nothing in it. See `infoscraper preview` with --explain; if it may well be empty, add empty="ok" to the feed.';
+  'Its <watch> finds nothing in it. See `infoscraper preview <ID> --explain`; if it may well be empty, add empty="ok" to the feed.';
 const NO_TEXT = 'The page shows no text. If scripts load it, add render="true" to its <web>.';
 
 export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Context): Taken | { problem: string } {
@@ -116,7 +116,7 @@ function standIn(now: Snapshot, before: Snapshot | undefined, { root }: Layout):
   const earlier = new Set(before?.lines.map(({ text }) => text));
   const hasShrunk = root.text > 0 && root.text < Math.min(SHORTEST_PAGE, (before?.size ?? 0) / 3);
   if (!hasShrunk || now.lines.some(({ text }) => earlier.has(text))) return undefined;
-  return `In place of the page there is only "${shorten(textOf([root.element]), 80)}". If that is what it now says, run \`infoscraper reset\` on the feed.`;
+  return `In place of the page there is only "${shorten(textOf([root.element]), 80)}". If that is what it now says, run \`infoscraper reset <ID>\`.`;
 }
 
 function errorInJson({ lines }: Snapshot, before: Snapshot | undefined): string | undefined {

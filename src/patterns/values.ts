@@ -4,9 +4,10 @@ import { parseFragment } from "../html/parse.ts";
 import { plainTextToHtml } from "../html/plain-text.ts";
 import { toHtml } from "../html/serialize.ts";
 import { foldSpaces, textOf } from "../html/text.ts";
-import { closest, element, firstElement, isTag, names } from "../html/tree.ts";
+import { closest, element, firstElement, isTag, isText, names, SILENT, VOIDS } from "../html/tree.ts";
 import { describe } from "./describe.ts";
 import { type Fragment, nodesOf, sourceOf } from "./fragment.ts";
+import { looksLikeHtml } from "./page.ts";
 
 export const URL_FIELDS = names("link image enclosure");
 
@@ -46,6 +47,12 @@ function htmlOf(fragment: Fragment): string {
   const nodes = nodesOf(fragment);
   const [root] = nodes;
   if (root && isTag(root) && root.name === "meta") return plainTextToHtml(root.attribs.content ?? "");
+  if (fragment.page.vocabulary && root && isTag(root) && nodes.length === 1 && root.children.every(isText)) {
+    // XML holds HTML escaped, and has its own uses for names such as `title`.
+    const text = root.children.map(({ data }) => data).join("");
+    if (looksLikeHtml(text)) return describe(parseFragment(text), fragment.page.base);
+    if (SILENT.has(root.name) || VOIDS.has(root.name)) return describe(root.children, fragment.page.base);
+  }
   // A mail's classes and styles are read when its items are tidied.
   return fragment.page.styleOf ? toHtml(nodes) : describe(nodes, fragment.page.base);
 }
@@ -64,5 +71,6 @@ function urlOf(fragment: Fragment, name: string): string {
   if (holder) return (holder.attribs.href ?? holder.attribs.src ?? holder.attribs.content ?? "").trim();
   // An element's words are not an address, unless they spell one.
   const text = textOf(nodes);
-  return nodes.some(isTag) && !/^(?:\w+:|\/)\S+$/.test(text) ? "" : text;
+  const address = fragment.page.vocabulary ? /^\S*[/.?]\S+$/ : /^(?:\w+:|\/)\S+$/;
+  return nodes.some(isTag) && !address.test(text) ? "" : text;
 }

@@ -5,7 +5,8 @@ import type { Context } from "./context.ts";
 import { runField } from "./field.ts";
 import { cutFrom, type Fragment } from "./fragment.ts";
 import { findMatches } from "./matchers/index.ts";
-import { handUp, openScope, type Scope } from "./scope.ts";
+import { chainOf, handUp, openScope, type Scope } from "./scope.ts";
+import { fieldsOfRecord } from "./xml-items.ts";
 
 interface Result {
   matched: boolean;
@@ -63,6 +64,8 @@ function runContainer(pattern: Pattern, parent: Scope, context: Context): Result
     scopes.map(({ fragment }) => fragment),
   );
 
+  if (pattern.kind === "item" && parent.fragment.page.vocabulary && !hasItem(pattern.children))
+    scopes.forEach(suggestFields);
   const results = scopes.map((scope) => ({ scope, ...runPatterns(pattern.children, scope, context) }));
   if (pattern.kind !== "section") {
     const items = results.flatMap(({ scope, items }) => (items.length > 0 ? items : [scope]));
@@ -80,6 +83,12 @@ function runContainer(pattern: Pattern, parent: Scope, context: Context): Result
   return { matched, items, cuts };
 }
 
+/** Like what is inferred, these yield to any pattern, also to one around the item. */
+function suggestFields(scope: Scope): void {
+  for (const [name, value] of Object.entries(fieldsOfRecord(scope.fragment)))
+    if (!chainOf(scope).some(({ values }) => values.has(name))) scope.values.set(name, value);
+}
+
 export function hasItem(patterns: readonly Pattern[]): boolean {
   return patterns.some(({ kind, children }) => kind === "item" || kind === "watch" || hasItem(children));
 }
@@ -87,6 +96,10 @@ export function hasItem(patterns: readonly Pattern[]): boolean {
 function checkCount(count: number, { place }: Pattern): void {
   if (count <= LIMITS.itemsPerDocument) return;
   const limit = LIMITS.itemsPerDocument.toLocaleString("en");
+  if (!place.line)
+    throw new Error(
+      `it has more than the limit of ${limit} items. Use the address of a shorter list, or take a part of it with a <section> or an <item>.`,
+    );
   throw new Error(
     `the pattern at ${formatPlace(place)} finds more than the limit of ${limit} items in one document. Make it narrower.`,
   );

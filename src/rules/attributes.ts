@@ -17,10 +17,7 @@ const URLS = ["href", "src", "poster"];
 const ESSENTIAL: Record<string, string> = { a: "href", img: "src", source: "src" };
 
 /** The attributes to retain, or nothing if the element is pointless without one that is unsafe or missing. */
-export function safeAttributes(
-  element: Element,
-  files: string | undefined,
-): Record<string, string> | undefined {
+export function safeAttributes(element: Element, files: string | undefined): Record<string, string> | undefined {
   const { name, attribs } = element;
   const safe: Record<string, string> = name === "audio" || name === "video" ? { controls: "" } : {};
   for (const key of KEPT[name] ?? []) {

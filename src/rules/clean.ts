@@ -1,8 +1,8 @@
 import { standInFor } from "../html/embeds.ts";
 import { formulaOf, isFormulaTwin } from "../html/formula.ts";
 import { type Language, languageOf } from "../html/language.ts";
-import { textOf } from "../html/text.ts";
 import { isHidden, LEFT_OUT } from "../html/styles.ts";
+import { textOf } from "../html/text.ts";
 import { HEADLINE, withoutRules } from "../html/text-headlines.ts";
 import {
   BLOCKS,
@@ -83,7 +83,9 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
       ? { ...outer, inDataTable: isDataTable(node, "page") }
       : name === "pre"
         ? { ...outer, inPre: true }
-        : HEADINGS.has(name) ? { ...outer, inHeading: true } : outer;
+        : HEADINGS.has(name)
+          ? { ...outer, inHeading: true }
+          : outer;
   if (name === "br") {
     flow.push(context.lineBreak());
     return;
@@ -164,8 +166,5 @@ function handDown(language: Language, inner: Flow, isOwnBlock: boolean, context:
 function isInvisible(node: Element): boolean {
   const { name, attribs } = node;
   if (CONTROLS.has(name) || isHidden(node) || attribs.style === LEFT_OUT || isFormulaTwin(node)) return true;
-  return (
-    name === "img" &&
-    [attribs.width, attribs.height].some((size) => /^[01](?:px)?$/.test(size ?? ""))
-  );
+  return name === "img" && [attribs.width, attribs.height].some((size) => /^[01](?:px)?$/.test(size ?? ""));
 }

@@ -1,8 +1,13 @@
+import { isUtf8 } from "node:buffer";
 import { lazy } from "../base/lazy.ts";
 import type { Document } from "../model/index.ts";
+import { guessCharset } from "./charset.ts";
 import { isFeed } from "./feed-kind.ts";
 
 const sniffer = lazy<typeof import("encoding-sniffer")>("encoding-sniffer");
+
+/** A character set that no page has, and which so shows that none is stated. */
+const UNSTATED = "x-user-defined";
 
 export interface Origin {
   url?: string;
@@ -14,14 +19,33 @@ export interface Origin {
 
 /** Bytes as a document, in the character set that a browser would choose. */
 export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin): Document {
-  const decoded = sniffer().decodeBuffer(bytes, {
+  const stated = {
     userEncoding: encoding,
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(type)?.[1],
-    defaultEncoding: "utf-8",
     maxBytes: 16_384,
+  };
+  // ISO-2022-JP has only the bytes of ASCII.
+  const isPlain = isUtf8(bytes) && !bytes.includes("\x1b$B");
+  const isUnknown = !isPlain && sniffer().getEncoding(bytes, { ...stated, defaultEncoding: UNSTATED }) === UNSTATED;
+  const decoded = sniffer().decodeBuffer(bytes, {
+    ...stated,
+    defaultEncoding: isUnknown ? guessCharset(bytes) : "utf-8",
   });
   const text = decoded.replace(/\r\n?/g, "\n");
-  return { kind: kindOf(text, type), text, url };
+  const kind = kindOf(text, type);
+  return (kind === "html" || kind === "text") && isXml(text, type)
+    ? { kind, text, url, isXml: true }
+    : { kind, text, url };
+}
+
+const HTML_ROOT = /^(?:\w+:)?(?:html|head|body|div|span|p|a|ul|ol|li|dl|table|tr|article|section|main|h\d|svg|math)$/i;
+
+/** It says that it is XML, by a declaration, its type or a namespace, and its root is none of a page or a piece of one. */
+function isXml(text: string, type: string): boolean {
+  const start = text.slice(0, 4000).replace(/<\?.*?\?>|<!--.*?-->|<!doctype\s+(?!html)[^[>]*(?:\[.*?\]\s*)?>/gis, "");
+  const [, root, attributes = ""] = /^\s*<([^\s!/>]+)([^>]*)/.exec(start) ?? [];
+  if (!root || HTML_ROOT.test(root) || /xmlns\s*=\s*["'][^"']*\/xhtml/.test(attributes)) return false;
+  return /^\s*<\?xml\s/.test(text) || /[/+]xml/.test(type) || /\sxmlns/.test(attributes);
 }
 
 /** Servers mislabel feeds and JSON so often that the content has the first word. */

@@ -117,19 +117,22 @@ export class Pool {
   }
 }
 
+const TOO_MUCH =
+  "It is too large or too tangled: use the address of a smaller page, or narrow it with <section start end>.";
+
 function whyFailed(error: NodeJS.ErrnoException): string {
   if (error.code !== "ERR_WORKER_OUT_OF_MEMORY") return `its worker failed: ${messageOf(error)}`;
-  return `it needed more than the limit of ${megabytes(HEAP)} of memory and was stopped. It is too large or too tangled.`;
+  return `it needed more than the limit of ${megabytes(HEAP)} of memory and was stopped. ${TOO_MUCH}`;
 }
 
 function whyStopped({ seconds, line, inScript }: Overrun, { feed, message }: Job): string {
-  const { id, rules } = feed;
+  const { rules } = feed;
   // A rule may stand in the <everywhere> of another file.
   const isOfRules = rules && (message.name === "refine" || message.name === "announce");
   const all = isOfRules ? [...rules.scripts, ...rules.includes.flat(), ...rules.excludes, ...rules.keywords] : [];
   const { place } = all.findLast((rule) => rule.place.line === line) ?? feed;
   if (inScript)
     return `the script at ${place.file}:${line} ran for the limit of ${seconds} s and was stopped. Look for an endless loop, or a request without a time-out.`;
-  if (!line) return `reading it took the limit of ${seconds} s and was stopped. It is too large or too tangled.`;
-  return `the pattern at ${place.file}:${line} ran for the limit of ${seconds} s and was stopped. A chain of ".*?" that no longer matches does this; try \`infoscraper preview ${id} --explain\`.`;
+  if (!line) return `reading it took the limit of ${seconds} s and was stopped. ${TOO_MUCH}`;
+  return `the pattern at ${place.file}:${line} ran for the limit of ${seconds} s and was stopped. A chain of ".*?" that no longer matches does this; try \`infoscraper preview <ID> --explain\`.`;
 }

@@ -2,7 +2,7 @@
 
 import { isHidden } from "../../html/styles.ts";
 import { textOf } from "../../html/text.ts";
-import { closest, type Element, firstElement, names } from "../../html/tree.ts";
+import { closest, type Element, elementsIn, firstElement, names } from "../../html/tree.ts";
 import { isFoldedEntry, isMarginByName, isMarginByRole, isPasswordField } from "../../layout/cues.ts";
 import { isLinkedData, type Layout } from "../../layout/layout.ts";
 import { belongsToArticle, holdsArticle } from "./article.ts";
@@ -10,7 +10,10 @@ import { mean, type Row } from "./rows.ts";
 import { LEAST_MERIT, type Ranked } from "./signals.ts";
 
 const BOT_CHECK =
-  /just a moment|checking (?:your browser|if the site)|(?:verify|confirm|prove)\w* (?:that )?you(?: a|')re (?:a )?(?:human|not a)|are you a (?:robot|human)|(?:solve|complete|enter) (?:the|this) captcha|^captcha$|access denied|attention required|unusual traffic|(?:been|request) blocked|security check|pardon our interruption/i;
+  /just a moment|checking (?:your browser|if the site)|(?:verify|confirm|prove)\w* (?:that )?you(?: a|')re (?:a )?(?:human|not a)|are you a (?:robot|human)|(?:solve|complete|enter) (?:the|this) captcha|^captcha$|access denied|attention required|unusual traffic|(?:been|request) blocked|security check|pardon our interruption|making sure you(?: a|')re not a bot|verif(?:y|ying) (?:that )?(?:your (?:browser|connection)|you are human)|(?:human|bot|browser) verification|robot (?:check|or human)|enable javascript and cookies|enable js and disable any ad|press (?:&|and) hold|ddos[- ](?:guard|protection)|request unsuccessful|requested url was rejected|(?:ein mensch|kein roboter) (?:sind|bist)|pas un robot|(?:êtes|eres) (?:un )?humai?no?/i;
+/** The addresses from which checks load, on a page that shows next to nothing else. */
+const CHALLENGE = /captcha|\/chl_page\/|challenge\.js|\/turnstile\/|_Incapsula_Resource\?(?!SWJIYLWA)/i;
+const BARE_PAGE = 100;
 /** "Issue 12" or "v2.1", but neither a page number nor "Red (12)". */
 const NUMBERED = /^\p{L}[^()\d]{0,30}\d[^()]{0,30}$/u;
 const ASIDES = names("aside nav footer");
@@ -27,7 +30,7 @@ const REASONS = {
   shell: 'The page is empty until its scripts run. Add render="true" to its <web>.',
   drawnShell: 'The page was still empty after its scripts ran. Add wait="…" with a selector of the list to its <web>.',
   other:
-    'The page has no list, apart from its menus. If scripts load it, add render="true"; else see `infoscraper detect` and name the items with <item css="…"/>.',
+    'The page has no list, apart from its menus. If scripts load it, add render="true"; else run `infoscraper detect` with its address, and name the items with <item css="…"/>.',
 };
 
 /** Whether a subscriber could have meant this list. */
@@ -88,7 +91,12 @@ function isBotCheck(page: Layout): boolean {
   // What links say does not count: those may be posts about such checks.
   const wording = page.blocks.filter(({ element, linkText }) => !linkText && NOTICES.has(element.name));
   const texts = [...(title ? [title] : []), ...wording.map(({ element }) => element)].map((one) => textOf([one]));
-  return texts.some((text) => BOT_CHECK.test(text));
+  const isBare = page.root.text < EMPTY_PAGE && page.links.length === 0;
+  if (isBare && !page.title) texts.push(textOf([page.root.element]));
+  if (texts.some((text) => BOT_CHECK.test(text.replaceAll("’", "'")))) return true;
+  // An app's empty shell may load a captcha for its forms, but beside scripts of its own.
+  const loaded = isBare && page.root.text < BARE_PAGE ? elementsIn([page.region.root], loads) : [];
+  return loaded.length > 0 && loaded.every(({ attribs }) => CHALLENGE.test(attribs.src ?? ""));
 }
 
 /** A login box in the header, or in a dialog that is not open, bars nothing. */
@@ -98,6 +106,7 @@ function hasPassword({ region }: Layout): boolean {
   return !!firstElement([region.root], (element) => isPasswordField(element) && !closest(element, isAside));
 }
 
+const loads = ({ name, attribs }: Element) => (name === "script" || name === "iframe") && !!attribs.src;
 const isScript = (element: Element) => element.name === "script" && !isLinkedData(element);
 
 /** The length of the text outside the margins. */

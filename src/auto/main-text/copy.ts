@@ -1,6 +1,7 @@
 /** The chosen lines as a tree: with their pictures and the markup that means something, and without the page's layout. */
-import { changeOf, languageOf } from "../../html/language.ts";
+
 import { isNoscriptTwin } from "../../html/images.ts";
+import { changeOf, languageOf } from "../../html/language.ts";
 import { BLOCKS, type ChildNode, element, isTag, names } from "../../html/tree.ts";
 import type { Block } from "../../layout/layout.ts";
 import { enclosing, type PageText, totals } from "./features.ts";

@@ -10,7 +10,7 @@ export interface Selection {
 
 export function matchCss(fragment: Fragment, { selector, untilNext }: Selection): Match[] {
   const tree = treeOf(fragment);
-  const test = compileSelector(selector, tree.nodes.filter(isTag).map(originalOf));
+  const test = compileSelector(selector, tree.nodes.filter(isTag).map(originalOf), tree.page.vocabulary);
   return elementMatches(
     tree,
     elementsIn(tree.nodes, (element) => test(originalOf(element))),

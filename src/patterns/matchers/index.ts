@@ -24,7 +24,7 @@ export function findMatches(pattern: Pattern, fragment: Fragment, context: Conte
     case "css":
       return matchCss(fragment, matcher);
     case "xpath":
-      return matchXpath(fragment, matcher);
+      return matchXpath(fragment, matcher, kind === "field");
     case "json":
       return matchJson(fragment, matcher, kind === "item" || name === "category");
     case "auto":

@@ -1,56 +1,49 @@
-import type { Element as XmlElement, Node as XmlNode } from "@xmldom/xmldom";
-import { lazy } from "../../base/lazy.ts";
-import { xmlName } from "../../html/escape.ts";
-import { type ChildNode, type Element, isTag, isText } from "../../html/tree.ts";
-import { derived, type Fragment, type Match, treeOf } from "../fragment.ts";
+import { isTag } from "../../html/tree.ts";
+import { derived, type Fragment, fragmentOf, type Match, treeOf, wholeOf } from "../fragment.ts";
 import { elementMatches, type Selection } from "./css.ts";
+import { copyOf, inWholePage, namespaceOf, placeOf } from "./xpath-copy.ts";
+import { type Expression, mayLeave, parseXpath, respell } from "./xpath-parse.ts";
+import { sorted } from "./xpath-steps.ts";
 
-interface Expression {
-  evaluate(context: { node: XmlNode; isHtml: boolean }): { stringValue(): string; toUnsortedArray?(): XmlNode[] };
-}
+const expressions = new WeakMap<Selection, { source: string; expression: Expression }>();
 
-const xpath = lazy<{ parse(expression: string): Expression }>("xpath");
-const xmldom = lazy<typeof import("@xmldom/xmldom")>("@xmldom/xmldom");
-const expressions = new WeakMap<Selection, Expression>();
-
-/** Runs on a copy of the fragment alone, so that `//a` means the fragment's links and not the page's. */
-export function matchXpath(fragment: Fragment, selection: Selection): Match[] {
+/**
+ * Runs on a copy of the fragment alone, so that `//a` means the fragment's links and not the page's. On a field, a step
+ * up or sideways from the fragment's root goes on in the page.
+ */
+export function* matchXpath(fragment: Fragment, selection: Selection, isField: boolean): Iterable<Match> {
   const tree = treeOf(fragment);
-  const expression = expressions.get(selection) ?? xpath().parse(selection.selector);
-  expressions.set(selection, expression);
+  const { page, nodes, isWhole = false } = tree;
+  const { vocabulary } = page;
+  const source = vocabulary ? respell(selection.selector, vocabulary) : selection.selector;
+  const leaves = isField && mayLeave(source);
+  const known = expressions.get(selection);
+  const expression = known?.source === source ? known.expression : parseXpath(source, leaves);
+  expressions.set(selection, { source, expression });
 
-  const { context, places } = copyToXml(tree.nodes, tree.isWhole ?? false);
-  const result = expression.evaluate({ node: context, isHtml: true });
-  const nodes = result.toUnsortedArray?.();
-  if (!nodes) return result.stringValue() ? [{ fragment: derived(tree, result.stringValue()) }] : [];
-
-  const found = nodes.flatMap((node) => places.get(node) ?? []).sort((a, b) => a.order - b.order);
-  const elements = found.flatMap(({ element }) => element ?? []);
-  if (elements.length > 0) return elementMatches(tree, elements, selection.untilNext);
-  return found.map(({ text = "" }) => ({ fragment: derived(tree, text) }));
-}
-
-function copyToXml(nodes: readonly ChildNode[], isPage: boolean) {
-  const document = new (xmldom().DOMImplementation)().createDocument(null, "");
-  const places = new Map<XmlNode, { order: number; element?: Element; text?: string }>();
-  const copy = (node: ChildNode, parent: XmlNode) => {
-    if (isText(node))
-      places.set(parent.appendChild(document.createTextNode(node.data)), { order: places.size, text: node.data });
-    if (!isTag(node)) return;
-    const element: XmlElement = document.createElement(xmlName(node.name));
-    places.set(parent.appendChild(element), { order: places.size, element: node });
-    for (const [name, text] of Object.entries(node.attribs)) {
-      element.setAttribute(xmlName(name), text);
-      places.set(element.getAttributeNode(xmlName(name)) as XmlNode, { order: places.size, text });
-    }
-    for (const child of node.children) copy(child, element);
-  };
-
-  const [root, ...others] = nodes.filter(isTag);
-  if (root && (isPage || (others.length === 0 && nodes.length === 1))) copy(root, document);
-  else {
-    const wrapper = document.appendChild(document.createElement("fragment"));
-    for (const node of nodes) copy(node, wrapper);
+  const copy = copyOf(nodes, isWhole, page);
+  const root = nodes.find(isTag);
+  if (leaves && root && !isWhole) copy.exit = () => inWholePage(root, page);
+  const namespaces = (prefix: string) => namespaceOf(prefix, vocabulary);
+  const result = expression.evaluate({ node: copy.context, ...(vocabulary ? { namespaces } : { isHtml: true }) });
+  if (!result.toUnsortedArray) {
+    if (result.stringValue()) yield { fragment: derived(tree, result.stringValue()) };
+    return;
   }
-  return { context: isPage ? document : (document.documentElement as XmlNode), places };
+
+  if (leaves && !selection.untilNext) {
+    for (const node of result.inOrder?.() ?? sorted(result.toUnsortedArray())) {
+      const { element, text } = placeOf(node) ?? {};
+      if (element) yield { fragment: fragmentOf(copy.places.has(node) ? tree : wholeOf(page), [element]) };
+      else if (text !== undefined) yield { fragment: derived(tree, text) };
+    }
+    return;
+  }
+  const all = sorted(result.toUnsortedArray());
+  const found = all.flatMap((node) => placeOf(node) ?? []);
+  const elements = found.flatMap(({ element }) => element ?? []);
+  const isOutside = all.some((node) => placeOf(node) && !copy.places.has(node));
+  if (elements.length > 0)
+    yield* elementMatches(isOutside ? treeOf(wholeOf(page)) : tree, elements, selection.untilNext);
+  else for (const { text = "" } of found) yield { fragment: derived(tree, text) };
 }

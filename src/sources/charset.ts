@@ -1,0 +1,50 @@
+/** The character set of a page that states none. */
+import { lazy } from "../base/lazy.ts";
+
+const chardet = lazy<typeof import("chardet")>("chardet");
+
+const WESTERN = "windows-1252";
+const LONGEST_SAMPLE = 20_000;
+/** In chardet's confidence, of 100. On a short Western text, its other guesses come this close by chance. */
+const LEAST_LEAD = 10;
+const LEAST_CONFIDENCE = 40;
+
+/** What other scripts and alphabets turn into when they are read as Western: words of accents, and signs inside words. */
+const NOT_WESTERN = /[\xa1-\xff]{4,}|(?<=[a-z\xc0-\xff])[£¥¦¬¯±³¶¹¼¾¿](?=[a-z\xc0-\xff])/gi;
+
+/** Says which it is, or throws. The bytes are not plain UTF-8. */
+export function guessCharset(bytes: Buffer): string {
+  if (isMostlyUtf8(bytes)) return "utf-8";
+  // Markup and scripts would pass for English.
+  const texts = bytes.toString("latin1").split(/[<>\n]/);
+  const sample = texts
+    .filter((text) => /[\x80-\xff]/.test(text) || text.includes("\x1b"))
+    .join(" ")
+    .slice(0, LONGEST_SAMPLE);
+  const guesses = chardet().analyse(Buffer.from(sample, "latin1"));
+  const western = guesses.find(({ name }) => name === WESTERN || name === "ISO-8859-1")?.confidence ?? 0;
+  const [best] = guesses;
+  if (
+    best &&
+    best.confidence >= Math.max(LEAST_CONFIDENCE, western + LEAST_LEAD) &&
+    !/^(?:UTF|ISO-2022-[CK])/.test(best.name)
+  )
+    // chardet tells the two apart only by bytes that a Polish text may lack. This one is its "ą" in Windows.
+    return best.lang === "pl" && sample.includes("\xb9") ? "windows-1250" : best.name;
+
+  const odd = sample.match(NOT_WESTERN)?.join("").length ?? 0;
+  if (odd < 3 || odd < count(sample, /[\x80-\xff]/g) / 10) return WESTERN;
+  throw new Error(
+    'It is not UTF-8, and does not say which character set it has. Name that on its source, as in encoding="windows-1250".',
+  );
+}
+
+/** In other character sets, far fewer bytes happen to make a character of UTF-8 than do not. */
+function isMostlyUtf8(bytes: Buffer): boolean {
+  const text = bytes.toString();
+  const broken = count(text, /\ufffd/g);
+  const whole = count(text, /[\x80-\ufffc]/g);
+  return whole > 0 && (broken === 1 || whole >= 2 * broken);
+}
+
+const count = (text: string, sign: RegExp) => text.match(sign)?.length ?? 0;
