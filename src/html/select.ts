@@ -26,11 +26,7 @@ function withExactNames(selector: string, { elements }: Vocabulary): string {
 }
 
 export function compileSelector(written: string, scope: readonly AnyNode[], vocabulary?: Vocabulary): Test {
-  // A prefix is a part of the name here, so `news|title` is `news\:title`.
-  const prefixed = written.includes("|")
-    ? written.replace(/("[^"]*"|'[^']*')|(?<=\w)\|(?=[a-z_])/gi, (_, text) => text ?? "\\:")
-    : written;
-  const selector = vocabulary ? withExactNames(prefixed, vocabulary) : prefixed;
+  const selector = vocabulary ? withExactNames(written, vocabulary) : written;
   if (/:scope|(?:^|,)\s*[>+~]/.test(selector)) {
     return compile<AnyNode, Element>(selector.replace(/(^|,)\s*(?=[>+~])/g, "$1:scope "), {
       context: [...scope],

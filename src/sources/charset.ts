@@ -5,30 +5,22 @@ const chardet = lazy<typeof import("chardet")>("chardet");
 
 const WESTERN = "windows-1252";
 const LONGEST_SAMPLE = 20_000;
-/** In chardet's confidence, of 100. On a short Western text, its other guesses come this close by chance. */
-const LEAST_LEAD = 10;
-const LEAST_CONFIDENCE = 40;
 
-/** What other scripts and alphabets turn into when they are read as Western: words of accents, and signs inside words. */
-const NOT_WESTERN = /[\xa1-\xff]{4,}|(?<=[a-z\xc0-\xff])[£¥¦¬¯±³¶¹¼¾¿](?=[a-z\xc0-\xff])/gi;
+/** chardet's confidence is of 100. On a short Western text, its other guesses lead by a little, by chance. */
+const isSure = (confidence: number, western: number) =>
+  confidence >= 40 ? confidence >= western + 10 : confidence >= Math.max(25, 3 * western);
+
+/** What other scripts and alphabets turn into when they are read as Western: words of accents, unused bytes, signs inside words. */
+const NOT_WESTERN = /[\xa1-\xff]{4,}|[\x81\x8d\x8f\x90\x9d]|(?<=[a-z\xc0-\xff])[£¥¦¬¯±³¶¹¼¾¿](?=[a-z\xc0-\xff])/gi;
 
 /** Says which it is, or throws. The bytes are not plain UTF-8. */
 export function guessCharset(bytes: Buffer): string {
   if (isMostlyUtf8(bytes)) return "utf-8";
-  // Markup and scripts would pass for English.
-  const texts = bytes.toString("latin1").split(/[<>\n]/);
-  const sample = texts
-    .filter((text) => /[\x80-\xff]/.test(text) || text.includes("\x1b"))
-    .join(" ")
-    .slice(0, LONGEST_SAMPLE);
+  const sample = sampleOf(bytes);
   const guesses = chardet().analyse(Buffer.from(sample, "latin1"));
   const western = guesses.find(({ name }) => name === WESTERN || name === "ISO-8859-1")?.confidence ?? 0;
   const [best] = guesses;
-  if (
-    best &&
-    best.confidence >= Math.max(LEAST_CONFIDENCE, western + LEAST_LEAD) &&
-    !/^(?:UTF|ISO-2022-[CK])/.test(best.name)
-  )
+  if (best && isSure(best.confidence, western) && !/^(?:UTF|ISO-2022-[CK])/.test(best.name))
     // chardet tells the two apart only by bytes that a Polish text may lack. This one is its "ą" in Windows.
     return best.lang === "pl" && sample.includes("\xb9") ? "windows-1250" : best.name;
 
@@ -37,6 +29,13 @@ export function guessCharset(bytes: Buffer): string {
   throw new Error(
     'It is not UTF-8, and does not say which character set it has. Name that on its source, as in encoding="windows-1250".',
   );
+}
+
+/** The texts that are not ASCII. Markup and scripts would pass for English. */
+function sampleOf(bytes: Buffer): string {
+  const texts = bytes.toString("latin1").split(/[<>"\n]/);
+  const telling = texts.filter((text) => /[\x80-\xff]/.test(text) || text.includes("\x1b"));
+  return telling.join(" ").slice(0, LONGEST_SAMPLE);
 }
 
 /** In other character sets, far fewer bytes happen to make a character of UTF-8 than do not. */
