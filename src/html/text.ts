@@ -12,14 +12,17 @@ export function wordsOf(text: string): string {
   return foldSpaces(text.replace(/\p{P}(?!\d)/gu, " "));
 }
 
-/** What a reader sees in the nodes, on one line. The given nodes count even if they are hidden: someone chose them. */
-export function textOf(nodes: readonly AnyNode[]): string {
+/**
+ * What a reader sees in the nodes, on one line. The given nodes count even if they are hidden: someone chose them.
+ * Unless it `readsFormulas`, their characters run together, as they do in stored keys.
+ */
+export function textOf(nodes: readonly AnyNode[], readsFormulas = true): string {
   let text = "";
   const visit = (node: AnyNode, chosen: boolean) => {
     if (isText(node)) text += node.data;
     else if ("children" in node) {
-      if (!chosen && isTag(node) && (isHidden(node) || isFormulaTwin(node))) return;
-      const formula = isTag(node) && formulaOf(node);
+      if (!chosen && isTag(node) && (isHidden(node) || (readsFormulas && isFormulaTwin(node)))) return;
+      const formula = readsFormulas && isTag(node) && formulaOf(node);
       if (formula) text += formula.data;
       if (formula || (!chosen && isTag(node) && SILENT.has(node.name))) return;
       const gap = isTag(node) && (node.name === "br" || BLOCKS.has(node.name)) ? " " : "";

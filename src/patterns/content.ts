@@ -6,8 +6,10 @@ import { DAY } from "../base/time.ts";
 import { findDate } from "../dates/find.ts";
 import { type DateContext, readDates, withoutRelativeTimes } from "../dates/index.ts";
 import { weekdayNamed } from "../dates/names.ts";
-import { foldSpaces, wordsOf } from "../html/text.ts";
-import type { AnyNode } from "../html/tree.ts";
+import { formulaOf } from "../html/formula.ts";
+import { parseFragment } from "../html/parse.ts";
+import { foldSpaces, textOf, wordsOf } from "../html/text.ts";
+import { type AnyNode, closest, elementsIn } from "../html/tree.ts";
 import { canonicalLink } from "../html/url.ts";
 import type { Content, Fields } from "../model/index.ts";
 import { markedCounters, withoutCounters } from "./counters.ts";
@@ -27,7 +29,8 @@ export interface Origin {
 }
 
 export function contentOf(fields: Fields, { isTitleInferred, date, nodes }: Origin, context: DateContext): Content {
-  const { title = "", description = "" } = fields;
+  const { description = "" } = fields;
+  const title = titleInKeys(fields, isTitleInferred ? [] : nodes);
   const body = linesOf(description.replace(TRACES, ""));
   const hasTitle = body.replaceAll("\n", " ").includes(title) || (isTitleInferred && body !== "");
   const text = hasTitle ? body : `${title}\n${body}`;
@@ -51,6 +54,18 @@ export function contentOf(fields: Fields, { isTitleInferred, date, nodes }: Orig
     edition: hashOf(title, text === body ? counted : timeless(body), sources),
     hasCounters: dated !== counted,
   };
+}
+
+/** The title as it reads with the characters of its formulas run together. */
+function titleInKeys({ title = "", description = "" }: Fields, nodes: readonly AnyNode[] | undefined): string {
+  const all = nodes ?? (/[<:"]math/.test(description) ? parseFragment(description) : []);
+  // A title stands near the top of its item, and a long text may have thousands of formulas.
+  for (const formula of elementsIn(all, (element) => !!formulaOf(element)).slice(0, 5)) {
+    if (!title.includes(formulaOf(formula)?.data ?? "")) continue;
+    const holder = closest(formula, (element) => textOf([element]).length >= title.length);
+    if (holder && textOf([holder]) === title) return textOf([holder], false);
+  }
+  return title;
 }
 
 /** Its text, with a line break wherever an element begins or ends. */

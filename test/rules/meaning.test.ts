@@ -158,3 +158,9 @@ test.each([
 ])("a mail does not give its reader away by %s", async (html) => {
   expect(await WAYS.mail(sentence(html))).not.toContain("reader");
 });
+
+test("a title's formula is in the keys as its bare characters", () => {
+  const description = `<h2>Why <math>${HALF}</math> wins</h2>`;
+  const keys = (title) => contentOf({ title, description }, { isTitleInferred: false }, { timezone: "UTC", now: 0 });
+  expect(keys("Why 1/2 wins")).toEqual(keys("Why 12 wins"));
+});
