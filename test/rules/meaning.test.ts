@@ -164,3 +164,8 @@ test("a title's formula is in the keys as its bare characters", () => {
   const keys = (title) => contentOf({ title, description }, { isTitleInferred: false }, { timezone: "UTC", now: 0 });
   expect(keys("Why 1/2 wins")).toEqual(keys("Why 12 wins"));
 });
+
+test("an inferred title has its formula once, and the description does not repeat it", async () => {
+  const item = await first({ page: `<li><h2>Why ${KATEX} wins</h2>${PROSE}` }, '<item css="li"/>');
+  expect(item).toMatchObject({ title: "Why 1/2 wins", description: PROSE });
+});

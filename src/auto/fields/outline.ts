@@ -1,3 +1,4 @@
+import { formulaOf, isFormulaTwin } from "../../html/formula.ts";
 import { isHidden } from "../../html/styles.ts";
 import { BLOCKS, type ChildNode, closest, type Element, isTag, isText, SILENT, type Text } from "../../html/tree.ts";
 import { levelOf } from "../../layout/cues.ts";
@@ -77,7 +78,10 @@ export function outlineOf(nodes: readonly ChildNode[], slot: Slot): Outline {
 
   const visit = (node: ChildNode, parent: Part | undefined, isSeen: boolean) => {
     if (isText(node) && isSeen) addText(node, parent);
-    if (!isTag(node) || parts.length >= MOST_PARTS || SILENT.has(node.name)) return;
+    if (!isTag(node) || parts.length >= MOST_PARTS || isFormulaTwin(node)) return;
+    const formula = formulaOf(node);
+    if (formula && isSeen) addText(formula, parent);
+    if (formula || SILENT.has(node.name)) return;
     const breaks = node.name === "br" || BLOCKS.has(node.name);
     if (breaks) gap = "\n";
     const part = partOf(node, parent, slotIn(parent?.slot ?? slot, node, parent ?? outline), pieces.length);
