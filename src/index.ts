@@ -13,7 +13,7 @@ import { toDocument } from "./sources/decode.ts";
 export type { FeedInfo, Fields as Item, Filter, OnChange } from "./model/index.ts";
 
 /** HTML, text, JSON or a feed, with its address; or a mail, as in an .eml file. */
-export type Input = { page: string | Uint8Array; url?: string } | { mail: string | Uint8Array; part?: Part };
+export type Input = { page: string | Uint8Array; url?: string; encoding?: string } | { mail: string | Uint8Array; part?: Part };
 
 export interface Options extends Channel {
   /** Patterns and rules, as they would stand inside a `<feed>`. Without any, a page's list is detected and a mail is one item. */
@@ -58,7 +58,7 @@ async function documentsOf(input: Input): Promise<Document[]> {
   return [
     toDocument(Buffer.from(input.page), {
       url: input.url,
-      encoding: typeof input.page === "string" ? "utf-8" : undefined,
+      encoding: typeof input.page === "string" ? "utf-8" : input.encoding,
     }),
   ];
 }
