@@ -13,7 +13,8 @@ import { toDocument } from "./sources/decode.ts";
 export type { FeedInfo, Fields as Item, Filter, OnChange } from "./model/index.ts";
 
 /** HTML, text, JSON or a feed, with its address; or a mail, as in an .eml file. */
-export type Input = { page: string | Uint8Array; url?: string; encoding?: string } | { mail: string | Uint8Array; part?: Part };
+export type Input =
+  { page: string | Uint8Array; url?: string; encoding?: string } | { mail: string | Uint8Array; part?: Part };
 
 export interface Options extends Channel {
   /** Patterns and rules, as they would stand inside a `<feed>`. Without any, a page's list is detected and a mail is one item. */

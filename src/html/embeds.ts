@@ -28,13 +28,16 @@ export function standInFor(element: Element): StandIn | undefined {
   return isTrifle ? undefined : { title, href };
 }
 
+/** A player that waits for scrolling or for consent keeps its address aside. */
+export const sourceOf = (attribs: Element["attribs"]) => attribs["data-src"] || attribs["data-lazy-src"] || attribs.src;
+
 function addressOf(element: Element): string | undefined {
   const holder = firstElement([element], ({ name, attribs }) =>
     name === "param"
       ? /^(?:movie|src|url)$/i.test(attribs.name ?? "")
-      : (EMBEDS.has(name) || name === "source") && Boolean(attribs.src || attribs.data),
+      : (EMBEDS.has(name) || name === "source") && Boolean(sourceOf(attribs) || attribs.data),
   );
-  const address = (holder?.attribs.src || holder?.attribs.data || holder?.attribs.value)?.trim();
+  const address = holder && (sourceOf(holder.attribs) || holder.attribs.data || holder.attribs.value)?.trim();
   return address && !/^(?:about|blob|data|javascript):/i.test(address) ? address : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { standInFor } from "../html/embeds.ts";
+import { sourceOf, standInFor } from "../html/embeds.ts";
 import { escapeText } from "../html/escape.ts";
 import { formulaOf, isFormulaTwin, isMath, TEX } from "../html/formula.ts";
 import { imageSource, isNoscriptTwin } from "../html/images.ts";
@@ -10,6 +10,7 @@ import { resolveUrl } from "../html/url.ts";
 import { originalOf } from "./clip.ts";
 
 const URL_ATTRIBUTES = names("href src poster cite");
+const LOADERS = names("img iframe video audio source");
 const PLAIN_ATTRIBUTES = names("alt title width height colspan rowspan start type datetime open style");
 /** Those on which the meaning of a formula depends. */
 const MATH_ATTRIBUTES = names("display alttext close separators linethickness");
@@ -103,7 +104,8 @@ function traceOf(element: Element, base: string | undefined): string {
 
 function portableAttributes(element: Element, base: string | undefined, inMath: boolean): Record<string, string> {
   const attribs: Record<string, string> = { ...languageOf(element) };
-  const written = element.name === "img" ? { ...element.attribs, src: imageSource(element) ?? "" } : element.attribs;
+  const src = element.name === "img" ? imageSource(element) : sourceOf(element.attribs);
+  const written = LOADERS.has(element.name) ? { ...element.attribs, src: src ?? "" } : element.attribs;
   for (const name in written) {
     const value = (written as Record<string, string>)[name] ?? "";
     if (URL_ATTRIBUTES.has(name) && value) attribs[name] = resolveUrl(value, base) ?? value;

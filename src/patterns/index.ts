@@ -5,7 +5,7 @@ import { channelOf } from "./channel.ts";
 import type { Context, Task } from "./context.ts";
 import { nextPage } from "./next.ts";
 import { openFor, rootOf } from "./page.ts";
-import { isOneAutoItem, isWatch, mixesTextAndTree, planFor, selectorsIn, usesTree } from "./plan.ts";
+import { isOneAutoItem, isWatch, mixesTextAndTree, planFor, selectorsIn, uses, usesTree } from "./plan.ts";
 import { readMail } from "./read-mail.ts";
 import { readPage } from "./read-page.ts";
 import { readWatch } from "./read-watch.ts";
@@ -18,7 +18,9 @@ export function extract(document: Document, task: Task): Extraction {
   const { mail } = document;
   const plan = planFor(task.patterns, document);
   const allPatterns = typeof task.next === "object" ? [...plan, task.next] : plan;
-  const page = openFor(document, task.explain || mixesTextAndTree(allPatterns), selectorsIn(allPatterns));
+  // A feed whose items are picked by selectors, and not as its entries, is XML like any other.
+  const isXml = document.isXml || (document.kind === "feed" && !uses(plan, "auto"));
+  const page = openFor({ ...document, isXml }, task.explain || mixesTextAndTree(allPatterns), selectorsIn(allPatterns));
   if (document.kind === "html" && !mail && usesTree(plan)) rootOf(page);
   const channel = channelOf(page, document);
   const mask = contentMasker(task.secrets);

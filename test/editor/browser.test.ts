@@ -161,7 +161,7 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
   test("shows a page with its styles and pictures, in which nothing acts", async () => {
     const act = (name) => `parent.document.title='${name}';fetch('/${name}')`;
     const { site, address, page, frame, titles, requests } = await editing('<item css="h2"/>', {
-      "/": blog(`<meta http-equiv="refresh" content="0;url=/refresh"><meta name="referrer" content="unsafe-url">
+      "/": blog(`<noscript><meta http-equiv="refresh" content="0;url=/refresh"></noscript><meta name="referrer" content="unsafe-url">
         <link rel="stylesheet" href="/site.css"><link rel="prefetch" href="/prefetch"><script src="/script.js"></script>
         <script>${act("script")}</script><body onload="${act("load")}"><iframe src="/frame"></iframe>
         <img src="/gone.png" name="body" referrerpolicy="unsafe-url" onerror="${act("error")}">

@@ -81,3 +81,16 @@ test.each([
 ])("%s is read as HTML", async (_, page, css) => {
   expect(await run(page, `<item css="${css}"/>`)).toMatchObject([{ title: "One" }]);
 });
+
+test.each([
+  [
+    '<item css="item"/>',
+    '<rss version="2.0"><channel><item><title>Tides</title><link>/tides</link></item></channel></rss>',
+  ],
+  [
+    '<item xpath="//entry"/>',
+    '<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>Tides</title><link href="/tides"/></entry></feed>',
+  ],
+])("a feed is XML to %s", async (item, feed) => {
+  expect(await run(feed, item)).toMatchObject([{ title: "Tides", link: "https://example.org/tides" }]);
+});

@@ -169,3 +169,8 @@ test("an inferred title has its formula once, and the description does not repea
   const item = await first({ page: `<li><h2>Why ${KATEX} wins</h2>${PROSE}` }, '<item css="li"/>');
   expect(item).toMatchObject({ title: "Why 1/2 wins", description: PROSE });
 });
+
+test.each(["", 'src="about:blank"'])("a player that loads late leaves its link (%s)", async (src) => {
+  const page = `<li><h2>Flood</h2>${PROSE}<iframe ${src} data-src="https://example.org/v"></iframe>`;
+  expect((await first({ page }, '<item css="li"/>')).description).toContain('href="https://example.org/v"');
+});

@@ -28,6 +28,16 @@ test("one that cannot be told fails, until its encoding is given", () => {
   expect(read(bytes, { encoding: "windows-874" })).toBe("ข่าวเมือง");
 });
 
+test.each([
+  ["windows-1257", "Nauj\xe0 met\xf8 biud\xfeet\xe0", "Naują metų biudžetą"],
+  ["windows-1250", "J\xf6v\xf5 h\xe9ten z\xe1r", "Jövő héten zár"],
+  ["windows-1250", "M\xecstsk\xe1 rada p\xf8ijala", "Městská rada přijala"],
+  ["windows-1254", "\xc7ar\xfe\xfd a\xe7\xfdld\xfd", "Çarşı açıldı"],
+])("a few words in %s are not taken for Western", (encoding, bytes, text) => {
+  expect(() => read(bytes)).toThrow(/encoding="/);
+  expect(read(bytes, { encoding })).toBe(text);
+});
+
 test("a stated charset is believed", () => {
   expect(read("\xe9", { type: "text/html; charset=utf-8" })).toBe("\ufffd");
   expect(read("<meta charset=koi8-r>\xd6")).toBe("<meta charset=koi8-r>ж");

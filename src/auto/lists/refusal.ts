@@ -24,7 +24,7 @@ const EMPTY_PAGE = 400;
 const REASONS = {
   bot: "The site answered with a bot check instead of the page. Look for a feed or a newsletter that it offers, or ask it to let you in.",
   login:
-    'The page is a login form. Use a public address, or send the cookie of your session with <header name="Cookie" value="…"/>.',
+    'The page is a login form. Put <login url="…" user="…" password="…"/> in its <web>, or send the cookie of your session with <header name="Cookie" value="…"/>.',
   article:
     'The page looks like one article, not a list. Use the address of the page that lists such articles, name the items with <item css="…"/>, or follow its changes with <watch/>.',
   shell: 'The page is empty until its scripts run. Add render="true" to its <web>.',

@@ -188,7 +188,7 @@ export function expectPage({ status, headers, url, restsUntil: until }: Response
       ? "The trouble is on its side, and it is tried again."
       : "Check the url, and any method, body and headers.");
   const advice = until
-    ? `It asks for no requests until ${new Date(until).toISOString()}, and is tried again then.`
+    ? `It asks for no requests until ${new Date(until).toISOString()}, and is tried again after that.`
     : cure;
   throw new SourceError(
     `${host} answered ${`${status} ${STATUS_CODES[status] ?? ""}`.trim()}. ${advice}`,

@@ -66,7 +66,7 @@ export async function politely(host: string, turn: Turn, request: () => Promise<
     const until = restsUntil(host, turn);
     if (until)
       throw new SourceError(
-        `${host} asked for no requests until ${new Date(until).toISOString()} (Retry-After). It is tried again then.`,
+        `${host} asked for no requests until ${new Date(until).toISOString()} (Retry-After). It is tried again after that.`,
         until,
       );
     const [gap, { last }] = [turn.purpose === "part" ? 0 : gapAt(host, turn), kept.state];
