@@ -7,14 +7,22 @@ export function whyNotJson(text: string): string | undefined {
   if (!/^\s*[{[]/.test(text))
     return `It is labelled as JSON, but ${text.trim() ? "is something else" : "is empty"}. Check the url, and any <header> that it needs.`;
   if (isCutShort(text)) return `Its JSON is malformed: it breaks off at ${placeIn(text, text.length)}. ${NEXT}`;
-  // The parser does not always say where, so this looks for the shortest beginning that nothing could complete.
+  const at = breakIn(text);
+  return `Its JSON is malformed at ${placeIn(text, at)}, where ${JSON.stringify(text.charAt(at))} cannot stand. ${NEXT}`;
+}
+
+/** The line and column at which JSON that cannot be read goes wrong, or breaks off. */
+export const placeOfBreak = (text: string) => placeIn(text, isCutShort(text) ? text.length : breakIn(text));
+
+/** The parser does not always say where, so this looks for the shortest beginning that nothing could complete. */
+function breakIn(text: string): number {
   let [good, bad] = [0, text.length];
   while (bad - good > 1) {
     const middle = (good + bad) >> 1;
     if (isCutShort(text.slice(0, middle))) good = middle;
     else bad = middle;
   }
-  return `Its JSON is malformed at ${placeIn(text, good)}, where ${JSON.stringify(text.charAt(good))} cannot stand. ${NEXT}`;
+  return good;
 }
 
 function errorIn(text: string): string | undefined {

@@ -1,8 +1,10 @@
 /** A JSON Feed stays JSON, for `json` matchers to run on. What its standard says of an item is inferred for it. */
+
 import type { JsonFeed } from "feedsmith";
 import { resolveUrl } from "../../html/url.ts";
 import { APPENDIX, withoutBlanks } from "../../model/fields.ts";
 import type { Channel, Fields } from "../../model/index.ts";
+import { placeOfBreak } from "../broken-json.ts";
 import { derived, type Fragment, type Match } from "../fragment.ts";
 import { jsonFragment, jsonOf } from "../matchers/json.ts";
 import { readValue } from "../values.ts";
@@ -93,18 +95,7 @@ function fieldsOf(item: JsonFeed.Item<string>, feed: JsonFeed.Feed<string>, whol
 function checkSyntax(fragment: Fragment): void {
   const { text } = fragment.page;
   if (!fragment.isWhole || !VERSION.test(text.slice(0, 500)) || jsonOf(fragment) !== undefined) return;
-  try {
-    JSON.parse(text);
-  } catch (error) {
-    const position = /at position (\d+)/.exec(`${error}`)?.[1] ?? (/end of JSON/.test(`${error}`) ? text.length : "");
-    const lines = text.slice(0, Number(position)).split("\n");
-    // Node gives either a position or the text around it.
-    const place =
-      position === ""
-        ? `(${(error as Error).message})`
-        : `at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
-    throw new Error(
-      `It is a JSON Feed, but its JSON is broken ${place}. Tell its publisher; until it is mended, read it with <item regex="…">.`,
-    );
-  }
+  throw new Error(
+    `It is a JSON Feed, but its JSON is broken at ${placeOfBreak(text)}. Tell its publisher; until it is mended, read it with <item regex="…">.`,
+  );
 }
