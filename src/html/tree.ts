@@ -48,3 +48,12 @@ export function childElements(parent: ParentNode): Element[] {
 export function element(name: string, children: ChildNode[] = [], attribs: Record<string, string> = {}): Element {
   return new Element(name, attribs, children);
 }
+
+/** A `<meta>` that sends the browser on. One in `<noscript>` is for browsers without scripts, and mostly tells them off. */
+export function isRefreshTag(element: Element): boolean {
+  return (
+    element.name === "meta" &&
+    element.attribs["http-equiv"]?.toLowerCase() === "refresh" &&
+    !closest(element, ({ name }) => name === "noscript" || name === "template")
+  );
+}

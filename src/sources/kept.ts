@@ -30,7 +30,7 @@ export class Kept<State extends object> {
     if (this.path && modified && modified !== this.#modified) {
       this.#modified = modified;
       try {
-        this.#state = JSON.parse(readFileSync(this.path, "utf8"));
+        this.#state = { ...this.#state, ...JSON.parse(readFileSync(this.path, "utf8")) };
       } catch {
         // What it held is learnt again.
       }

@@ -11,6 +11,7 @@ test.each([
   ["<html><title>Making sure you’re not a bot!</title><p>Loading", '<item css="li"/>', /bot check/],
   ["<html><div>Enable JavaScript and cookies to continue</div>", '<item json="$.posts"/>', /bot check/],
   ['<html><script src="https://example.org/captcha/c.js"></script>', "", /bot check/],
+  ['<html><meta http-equiv="refresh" content="30; url=/news"><p>We have moved', "", /only waits, and then loads/],
   ['<html><script src="/captcha.js"></script><script src="/app.js"></script>', "", /empty until its scripts run/],
 ])("%s fails for its real cause", async (page, definition, message) => {
   await expect(scrape({ page }, { definition })).rejects.toThrow(message);

@@ -6,8 +6,9 @@ import { createServer as createSecureServer } from "node:https";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { request } from "../../src/sources/http/client.ts";
+import { gapAt, politely } from "../../src/sources/http/manners.ts";
 import { makeHome } from "../support/home.ts";
 import { proxyEnv, startProxy, tunnelTo } from "../support/proxy.ts";
 import { lacks } from "../support/tools.ts";
@@ -138,6 +139,24 @@ describe("pace", () => {
   test.each([403, 429])("a %i after a success slows us down by itself", async (status) => {
     const home = makeHome(feeds(await strictSite(3000, status), "", ""));
     expect([(await home.cli("run")).status, (await home.cli("run")).status]).toEqual([1, 0]);
+  });
+
+  test("a refusal at the slower pace slows us further, unless that page is always refused", async () => {
+    vi.useFakeTimers({ toFake: ["Date"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const gaps = [];
+    for (const [url, status] of [
+      ["/a", 200],
+      ["/b", 403],
+      ["/b", 403],
+      ["/c", 403],
+      ["/d", 200],
+    ]) {
+      vi.advanceTimersByTime(20_000);
+      await politely("strict.test", { url }, async () => ({ status, headers: {} }));
+      gaps.push(gapAt("strict.test", {}) / 1000);
+    }
+    expect(gaps).toEqual([0, 4, 4, 16, 16]);
   });
 
   test("Retry-After outlasts a run", async () => {

@@ -2,7 +2,7 @@
 
 import { isHidden } from "../../html/styles.ts";
 import { textOf } from "../../html/text.ts";
-import { closest, type Element, elementsIn, firstElement, names } from "../../html/tree.ts";
+import { closest, type Element, elementsIn, firstElement, isRefreshTag, names } from "../../html/tree.ts";
 import { isFoldedEntry, isMarginByName, isMarginByRole, isPasswordField } from "../../layout/cues.ts";
 import { isLinkedData, type Layout } from "../../layout/layout.ts";
 import { belongsToArticle, holdsArticle } from "./article.ts";
@@ -29,6 +29,8 @@ const REASONS = {
     'The page looks like one article, not a list. Use the address of the page that lists such articles, name the items with <item css="…"/>, or follow its changes with <watch/>.',
   shell: 'The page is empty until its scripts run. Add render="true" to its <web>.',
   drawnShell: 'The page was still empty after its scripts ran. Add wait="…" with a selector of the list to its <web>.',
+  refresh:
+    'The page only waits, and then loads another or itself again. Use the address at which a browser ends up, or add render="true" and wait="…" to its <web>.',
   other:
     'The page has no list, apart from its menus. If scripts load it, add render="true"; else run `infoscraper detect` with its address, and name the items with <item css="…"/>.',
 };
@@ -75,6 +77,7 @@ export function whyNoList(page: Layout): string {
   if (isBotCheck(page)) return REASONS.bot;
   if (isGate(page)) return REASONS.login;
   if (holdsArticle(page)) return REASONS.article;
+  if (contentLength(page) < EMPTY_PAGE && firstElement([page.region.root], isRefreshTag)) return REASONS.refresh;
   if (contentLength(page) < EMPTY_PAGE && firstElement([page.region.root], isScript))
     return page.region.boxes ? REASONS.drawnShell : REASONS.shell;
   return REASONS.other;

@@ -93,6 +93,7 @@ export async function request(session: Session, address: string, options: Reques
     };
     const turn: Turn = {
       ...session,
+      url: url.href,
       pause: url.host === session.home?.host ? session.pause : undefined,
       purpose: redirects > 0 && url.host === new URL(address).host ? "part" : (session.purpose ?? options.purpose),
     };

@@ -1,5 +1,5 @@
 /** A page that only sends the browser on, by `<meta http-equiv="refresh">` or the header of that name. */
-import { closest, firstElement } from "../../html/tree.ts";
+import { firstElement, isRefreshTag } from "../../html/tree.ts";
 import type { Answer } from "./exchange.ts";
 
 /** After longer than this, a page reloads itself or ends a session, and was meant to be read first. */
@@ -11,14 +11,7 @@ export async function refreshOf({ headers, body }: Answer, url: string): Promise
   const mayHaveOne = /http-equiv\W{1,4}refresh/i.test(start) && !/<(?:rss|feed)\b/.test(start);
   // The parser is otherwise only loaded in workers.
   const root = mayHaveOne ? (await import("../../html/parse.ts")).parsePage(start) : undefined;
-  const meta = firstElement(
-    root ? [root] : [],
-    (each) =>
-      each.name === "meta" &&
-      each.attribs["http-equiv"]?.toLowerCase() === "refresh" &&
-      // That one is for browsers without scripts, and mostly tells them off.
-      !closest(each, ({ name }) => name === "noscript" || name === "template"),
-  );
+  const meta = firstElement(root ? [root] : [], isRefreshTag);
   const written = meta?.attribs.content ?? `${headers.refresh ?? ""}`;
   const [, delay, , target] =
     /^\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+?)\2?\s*$/is.exec(written.slice(0, 8000)) ?? [];
