@@ -1,24 +1,13 @@
 /** All that the page can ask for. */
 import { messageOf } from "../base/errors.ts";
 import { changesFor } from "./clicks.ts";
-import { createFile, openFile, overviewOf } from "./files.ts";
+import { fileActions } from "./files/actions.ts";
 import type { Api } from "./protocol.ts";
-import type { Tools } from "./samples.ts";
-import { saveFile } from "./save.ts";
+import type { Actions } from "./samples.ts";
 import { tryDraft } from "./trial.ts";
 
-type Actions = {
-  [Name in keyof Api]: (
-    question: Parameters<Api[Name]>[0],
-    tools: Tools,
-  ) => ReturnType<Api[Name]> | Promise<ReturnType<Api[Name]>>;
-};
-
-export const actions: Actions = {
-  overview: (_, { workers }) => overviewOf(workers.home),
-  open: ({ name, feed }, { workers }) => openFile(workers.home, name, feed),
-  create: ({ url }, { workers }) => createFile(workers.home, url),
-  save: (file, { workers }) => saveFile(workers.home, file),
+export const actions: Actions<Api> = {
+  ...fileActions,
   trial: tryDraft,
   edit: changesFor,
 

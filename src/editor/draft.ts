@@ -2,7 +2,7 @@
 import { PATTERNS, RULES, SOURCES } from "../definition/language.ts";
 import { childrenNamed } from "../definition/scope.ts";
 import { parseXml, type XmlElement } from "../definition/xml.ts";
-import type { Draft, TableFile } from "./protocol.ts";
+import type { Draft, TableFile } from "./files/protocol.ts";
 
 /** There are none while the text is not XML. */
 export function feedsIn(text: string): XmlElement[] {

@@ -113,3 +113,9 @@ export interface Tools {
   samples: Samples;
   workers: Workers;
 }
+
+export type Actions<Api> = {
+  [Name in keyof Api]: Api[Name] extends (question: infer Question) => infer Answer
+    ? (question: Question, tools: Tools) => Answer | Promise<Answer>
+    : never;
+};

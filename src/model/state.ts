@@ -127,6 +127,7 @@ export interface Health {
   lastNew: number | null;
   nextRun: number | null;
   error: string | null;
+  failingSince: number | null;
   /** What may be amiss, though nothing fails. */
   hint: string | null;
   parts: { name: string; title: string; url: string; items: number }[];

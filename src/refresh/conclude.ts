@@ -32,6 +32,7 @@ export function conclude(refresh: Refresh, hasReadAll: boolean): Outcome {
     lastRun: now,
     nextRun: next,
     failures,
+    failingSince: error ? (before.failingSince ?? now) : null,
     error,
   });
 

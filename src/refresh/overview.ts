@@ -78,6 +78,7 @@ export function healthOf(feed: Feed, db: Database, address: string): Health {
     lastNew: state?.lastNew ?? null,
     nextRun: state?.nextRun || null,
     error: state?.error ?? null,
+    failingSince: state?.failingSince ?? null,
     hint: hintOf(feed, db),
     parts: parts.flatMap(({ name, title, shown }) =>
       title ? { name, title, url: partAddress(address, id, { name }), items: shown } : [],

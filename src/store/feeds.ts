@@ -14,12 +14,13 @@ export interface FeedState {
   nextRun: number;
   failures: number;
   error: string | null;
+  failingSince: number | null;
   /** When the clock was last found to be behind the run before. */
   setBack: number | null;
 }
 
 const COLUMNS = `id, version, rules, runs, revision, published, shown, title, failures, error,
-  last_run AS lastRun, last_new AS lastNew, next_run AS nextRun, set_back AS setBack`;
+  last_run AS lastRun, last_new AS lastNew, next_run AS nextRun, set_back AS setBack, failing_since AS failingSince`;
 
 export function feedState(db: Database, id: string): FeedState | undefined {
   return db.get(`SELECT ${COLUMNS} FROM feeds WHERE id = ?`, id);
@@ -36,10 +37,10 @@ export function beginRun(db: Database, id: string, now: number): FeedState {
 }
 
 export function endRun(db: Database, state: FeedState): void {
-  const { id, version, lastRun, lastNew, nextRun, failures, error } = state;
+  const { id, version, lastRun, lastNew, nextRun, failures, error, failingSince } = state;
   db.run(
-    "UPDATE feeds SET version = ?, last_run = ?, last_new = ?, next_run = ?, failures = ?, error = ? WHERE id = ?",
-    ...[version, lastRun, lastNew, nextRun, failures, error, id],
+    "UPDATE feeds SET version = ?, last_run = ?, last_new = ?, next_run = ?, failures = ?, error = ?, failing_since = ? WHERE id = ?",
+    ...[version, lastRun, lastNew, nextRun, failures, error, failingSince, id],
   );
 }
 

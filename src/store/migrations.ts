@@ -240,4 +240,8 @@ export const MIGRATIONS: readonly string[] = [
     DELETE FROM enclosures WHERE item = old.id;
   END;
   `,
+  `
+  -- When the first of its present run of failures was.
+  ALTER TABLE feeds ADD COLUMN failing_since INTEGER;
+  `,
 ];

@@ -1,6 +1,6 @@
 import type { Text } from "@codemirror/state";
 import { messageOf } from "../../base/errors.ts";
-import type { Opened, Saved } from "../protocol.ts";
+import type { Opened, Saved } from "../files/protocol.ts";
 import { Refusal } from "../refusal.ts";
 import { ask } from "./api.ts";
 import { button, byId, fill, make } from "./dom.ts";

@@ -1,4 +1,4 @@
-import type { Overview } from "../protocol.ts";
+import type { Overview } from "../files/protocol.ts";
 import { ask } from "./api.ts";
 import { byId, counted, fill, make } from "./dom.ts";
 

@@ -1,5 +1,6 @@
 import type { Text } from "@codemirror/state";
-import type { Click, Draft, Opened, Trial, TrialOptions } from "../protocol.ts";
+import type { Draft, Opened } from "../files/protocol.ts";
+import type { Click, Trial, TrialOptions } from "../protocol.ts";
 import { ask } from "./api.ts";
 import { byId, make, offer, switchOf } from "./dom.ts";
 import { showItems } from "./items-pane.ts";

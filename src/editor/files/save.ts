@@ -1,19 +1,19 @@
 /** Writes a table's file, and never over what the user has not seen. */
 import { chmodSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { hashBytes } from "../base/hash.ts";
-import type { Home } from "../base/home.ts";
-import { writeWhole } from "../base/write-file.ts";
-import { readTable, tableFileNames, takenIds } from "../definition/folder.ts";
-import { addressOf } from "../definition/server.ts";
-import { valueProblem } from "../definition/values.ts";
-import { writeSchema } from "../definition/write.ts";
-import type { Place } from "../model/index.ts";
-import { feedsIn, focusOf } from "./draft.ts";
+import { hashBytes } from "../../base/hash.ts";
+import type { Home } from "../../base/home.ts";
+import { writeWhole } from "../../base/write-file.ts";
+import { readTable, tableFileNames, takenIds } from "../../definition/folder.ts";
+import { addressOf } from "../../definition/server.ts";
+import { valueProblem } from "../../definition/values.ts";
+import { writeSchema } from "../../definition/write.ts";
+import type { Place } from "../../model/index.ts";
+import { feedsIn, focusOf } from "../draft.ts";
+import { Refusal } from "../refusal.ts";
 import { encodeLike } from "./encoding.ts";
-import { allFeeds } from "./files.ts";
+import { allFeeds } from "./open.ts";
 import type { Saved, Saving, TableFile } from "./protocol.ts";
-import { Refusal } from "./refusal.ts";
 
 const HAS_MISTAKE =
   "The file has a mistake. Until it is mended, a feed that it affects keeps its last good definition, if it has one.";

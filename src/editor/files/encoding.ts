@@ -1,7 +1,7 @@
 import { decodeBuffer } from "encoding-sniffer";
-import { tally } from "../base/tally.ts";
-import { declaredEncoding, decodeTable } from "../definition/folder.ts";
-import { Refusal } from "./refusal.ts";
+import { tally } from "../../base/tally.ts";
+import { declaredEncoding, decodeTable } from "../../definition/folder.ts";
+import { Refusal } from "../refusal.ts";
 
 const BOM = "\ufeff";
 const UNICODE = [

@@ -1,16 +1,16 @@
 /** Lists and opens the table's files, which are all that the editor reads for its page. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hashBytes } from "../base/hash.ts";
-import type { Home } from "../base/home.ts";
-import { decodeTable, readTable, readTableFile, tableFileNames, takenIds } from "../definition/folder.ts";
-import { withPlainLineEnds } from "../definition/lines.ts";
-import { elementOf, freeId, literal, nameOf, tableOf } from "../definition/write.ts";
-import type { XmlElement } from "../definition/xml.ts";
-import { isWebUrl } from "../html/url.ts";
-import { feedsIn, sourcesIn } from "./draft.ts";
+import { hashBytes } from "../../base/hash.ts";
+import type { Home } from "../../base/home.ts";
+import { decodeTable, readTable, readTableFile, tableFileNames, takenIds } from "../../definition/folder.ts";
+import { withPlainLineEnds } from "../../definition/lines.ts";
+import { elementOf, freeId, literal, nameOf, tableOf } from "../../definition/write.ts";
+import type { XmlElement } from "../../definition/xml.ts";
+import { isWebUrl } from "../../html/url.ts";
+import { feedsIn, sourcesIn } from "../draft.ts";
+import { Refusal } from "../refusal.ts";
 import type { Opened, Overview } from "./protocol.ts";
-import { Refusal } from "./refusal.ts";
 
 export function overviewOf(home: Home): Overview {
   const { mistakes } = readTable(home);
