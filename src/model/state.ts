@@ -24,6 +24,8 @@ export interface Gathered {
   mail?: Mail;
   delivery?: Delivery;
   extraction: Extraction;
+  /** Of a first page whose patterns were edited since it was last read. */
+  text?: string;
   /** The mail's patterns were stopped or failed, so it is whole for now, and is to be read again. */
   isProvisional?: boolean;
 }
@@ -61,6 +63,11 @@ export interface SourceState {
   most?: number;
   approach?: string;
   usualFields?: string[];
+  /** Hashes of the patterns that chose its rows, and of those that read their dates. */
+  selection?: string;
+  dating?: string;
+  /** It has failed since, with the same recipe. */
+  isFailing?: boolean;
   seen?: Seen;
   memory?: Memory;
   /** The parts of its links that vary while the items stay the same. */

@@ -4,8 +4,9 @@ import { releaseOf } from "../base/package.ts";
 import { readEnvFile } from "../definition/folder.ts";
 import type { Feed, Rules, Stored, Verdict } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
+import { redate } from "../store/dates.ts";
 import { assignParts } from "../store/parts.ts";
-import { adoptRules, dueMailItems, redate, saveVerdicts, storedItem } from "../store/verdicts.ts";
+import { adoptRules, dueMailItems, saveVerdicts, storedItem } from "../store/verdicts.ts";
 import { dueItems, keepArriving } from "../store/window.ts";
 import { fail, type Refresh, tell } from "./state.ts";
 
@@ -16,21 +17,10 @@ const BATCH = 50;
  * One that they fail on keeps its last verdict or, if it is new, waits: a filter may be there to hide something.
  */
 export async function applyRules(refresh: Refresh): Promise<void> {
-  const { db, feed, now, address } = refresh;
-  const scripts = feed.rules.scripts.map(({ path }) => readFileSync(path, "utf8"));
-  const rules = versionOf(
-    { ...feed.rules, notifies: [] },
-    feed.split,
-    feed.channel.language,
-    scripts,
-    variablesOf(refresh),
-    address,
-    releaseOf(),
-  );
-  if (rules !== refresh.before.rules) adoptRules(db, feed.id, rules);
-
+  const { db, feed, now } = refresh;
+  adoptEditedRules(refresh);
   const held = new Set<number>();
-  const size = scripts.length > 0 ? 1 : BATCH;
+  const size = feed.rules.scripts.length > 0 ? 1 : BATCH;
   try {
     let due = [...new Set([...dueItems(db, feed, now, held), ...dueMailItems(db, feed.id)])];
     while (due.length > 0) {
@@ -44,8 +34,29 @@ export async function applyRules(refresh: Refresh): Promise<void> {
   }
 }
 
-async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>): Promise<void> {
-  const { db, feed, now } = refresh;
+export function adoptEditedRules(refresh: Refresh): void {
+  const { db, feed, address } = refresh;
+  const rules = versionOf(
+    { ...feed.rules, notifies: [] },
+    feed.split,
+    feed.channel.language,
+    feed.rules.scripts.map(({ path }) => readFileSync(path, "utf8")),
+    variablesOf(refresh),
+    address,
+    releaseOf(),
+  );
+  if (rules === refresh.before.rules || refresh.hasNewRules) return;
+  adoptRules(db, feed.id, rules);
+  refresh.hasNewRules = true;
+}
+
+/** The items on which the rules fail are added to those `held`. */
+export async function judgeAndSave(
+  refresh: Refresh,
+  ids: number[],
+  held = new Set<number>(),
+): Promise<Map<number, Verdict>> {
+  const { db, feed, now, hasNewRules = false } = refresh;
   const items = ids.map((id) => storedItem(db, id));
   for (const id of ids) held.add(id);
   const answers = await judge(refresh, items);
@@ -55,7 +66,8 @@ async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>):
       const id = ids[index] ?? 0;
       if ("error" in answer) fail(refresh, answer.error);
       else {
-        if (answer.shown && answer.shown.date !== items[index]?.fields.date) redate(db, id, answer.shown.date, now);
+        if (answer.shown && answer.shown.date !== items[index]?.fields.date)
+          redate(db, id, answer.shown.date, now, hasNewRules);
         verdicts.set(id, answer);
         if (feed.split && !assignParts(db, feed, id, answer.shown))
           tell(
@@ -68,6 +80,7 @@ async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>):
     refresh.added += saveVerdicts(db, feed, verdicts);
   });
   for (const id of verdicts.keys()) held.delete(id);
+  return verdicts;
 }
 
 export function judge(refresh: Refresh, stored: Stored[]): Promise<(Verdict | { error: string })[]> {

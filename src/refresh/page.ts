@@ -20,6 +20,8 @@ import type { Further, LoadedDocument } from "../sources/browser/more.ts";
 import { SourceError } from "../sources/failures.ts";
 import { type Fetched, fetchPage } from "../sources/web.ts";
 import { showsNews } from "../store/commit.ts";
+import { selectionOf } from "../store/correction.ts";
+import { datingOf } from "../store/dates.ts";
 import { knownItemsOf } from "../store/sources.ts";
 import { extractFrom } from "./extract.ts";
 import { fail, type Refresh, sessionOf } from "./state.ts";
@@ -103,6 +105,8 @@ export async function readFirstPage(
   const state: SourceState = {
     recipe: source.recipe,
     approach: source.approach,
+    selection: selectionOf(source.patterns),
+    dating: datingOf(source),
     channel,
     imported: true,
     most: Math.max(kept?.most ?? 0, items.length, next ? 2 : 0),
@@ -111,7 +115,8 @@ export async function readFirstPage(
     tokens: before?.tokens,
     memory,
   };
-  const documents = [gathered(refresh, source, 1, document, page.hash, extraction)];
+  const text = before?.approach && !kept ? document.text : undefined;
+  const documents = [{ ...gathered(refresh, source, 1, document, page.hash, extraction), text }];
   return { documents, state, isRedesigned: change === "repaired", lostFields };
 }
 

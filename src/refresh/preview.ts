@@ -7,6 +7,7 @@ import { commit } from "../store/commit.ts";
 import { Database } from "../store/database.ts";
 import { latestOfMembers } from "../store/merge.ts";
 import { leftOutItems } from "../store/screening.ts";
+import { sourceState } from "../store/sources.ts";
 import { storedItem } from "../store/verdicts.ts";
 import { entryOf } from "../store/window.ts";
 import { followLinks } from "./follow.ts";
@@ -22,7 +23,7 @@ import { attempt, beginRefresh, fail, type Refresh } from "./state.ts";
 export interface Preview {
   heading: Heading;
   /** In the order of their documents, with those that a rule dropped. */
-  items: (Entry & { dropped?: Drop })[];
+  items: (Entry & { dropped?: Drop; isEarlier?: boolean })[];
   /** What the patterns did, for each document. */
   traces: { label: string; traces: Trace[] }[];
   failures: string[];
@@ -46,28 +47,12 @@ export async function preview(
   const db = new Database();
   const reads = new SharedReads([feed], workers.home.data);
   const run = { ...beginRefresh(feed, { ...workers, db }, reads), explain };
-  const traces: Preview["traces"] = [];
-  const ids = new Set<number>();
-  let merged: ReturnType<typeof latestOfMembers> = [];
   try {
-    for (const source of given ? [given.source] : feed.sources) {
-      await attempt(run, source, async () => {
-        if (source.kind === "merge") {
-          merged = storedOfMembers(run);
-          return;
-        }
-        const batches = given
-          ? [readGiven(run, source, given.documents, hashBytes(given.documents[0]?.text ?? ""))]
-          : batchesOf(run, source);
-        for (const id of await store(run, source, batches, traces)) ids.add(id);
-      });
-    }
-    screenMails(run);
-    for (const id of leftOutItems(db, feed.id)) ids.delete(id);
+    const { ids, traces, merged } = await readInto(run, given);
     if (follows) await followLinks(run, 1);
     const items: Preview["items"] = [];
     await attempt(run, undefined, async () => {
-      const own = [...ids].map((id) => ({ entry: entryOf(db, id), item: storedItem(db, id), link: null }));
+      const own = ids.map((id) => ({ entry: entryOf(db, id), item: storedItem(db, id), link: null }));
       const stored = [...own, ...merged];
       const bringers = new Map<string, string | undefined>();
       const verdicts = await judge(
@@ -85,17 +70,40 @@ export async function preview(
           items.push({ ...entry, fields: verdict.shown ?? withoutDescription(item.fields), dropped: verdict.dropped });
       }
     });
-    return {
-      heading: headingOf(feed, run),
-      items,
-      traces,
-      failures: run.failures.map(({ message }) => message),
-      remarks: run.remarks,
-    };
+    return previewOf(run, items, traces);
   } finally {
     await reads.leave(feed);
     db.close();
   }
+}
+
+export function previewOf(run: Refresh, items: Preview["items"], traces: Preview["traces"]): Preview {
+  const failures = run.failures.map(({ message }) => message);
+  return { heading: headingOf(run.feed, run), items, traces, failures, remarks: run.remarks };
+}
+
+/** Reads the sources into the run's database, and gives the items that they show. */
+export async function readInto(run: Refresh, given: PreviewOptions["given"]) {
+  const { db, feed } = run;
+  const traces: Preview["traces"] = [];
+  const ids = new Set<number>();
+  let merged: ReturnType<typeof latestOfMembers> = [];
+  for (const source of given ? [given.source] : feed.sources) {
+    await attempt(run, source, async () => {
+      if (source.kind === "merge") {
+        merged = storedOfMembers(run);
+        return;
+      }
+      const state = sourceState(db, feed.id, source.key);
+      const batches = given
+        ? [readGiven(run, source, given.documents, hashBytes(given.documents[0]?.text ?? ""), state)]
+        : batchesOf(run, source);
+      for (const id of await store(run, source, batches, traces)) ids.add(id);
+    });
+  }
+  screenMails(run);
+  for (const id of leftOutItems(db, feed.id)) ids.delete(id);
+  return { ids: [...ids], traces, merged };
 }
 
 /** Of its members' items, a merge's preview looks at this many. */
@@ -137,6 +145,6 @@ async function store(
 }
 
 /** A dropped item's description has not been cleaned. */
-function withoutDescription(fields: Fields): Fields {
+export function withoutDescription(fields: Fields): Fields {
   return withoutBlanks({ ...fields, description: undefined, [WATCH_BEFORE]: undefined, [WATCH_AFTER]: undefined });
 }

@@ -10,7 +10,7 @@ import { measureEnclosures } from "./measure.ts";
 import { readMerge } from "./merge.ts";
 import { publish } from "./publish.ts";
 import { batchesOf } from "./read.ts";
-import { review } from "./review.ts";
+import { review, settle } from "./review.ts";
 import { screenMails } from "./screen.ts";
 import type { Services } from "./services.ts";
 import { tellOfParts } from "./split.ts";
@@ -35,6 +35,7 @@ export function refresh(feed: Feed, services: Services, reads: SharedReads, sour
         }),
       ),
     );
+    settle(run);
     // If this fails, nothing may be published.
     screenMails(run);
     await attempt(run, undefined, () => cleanAgain(run));

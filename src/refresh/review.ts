@@ -2,6 +2,7 @@ import { itemElement } from "../definition/write.ts";
 import type { Batch, Extraction, Source } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
 import type { Committed } from "../store/commit.ts";
+import { noteFailing, settleSources } from "../store/correction.ts";
 import { trackIncident } from "../store/notices.ts";
 import { type Refresh, tell } from "./state.ts";
 
@@ -50,4 +51,12 @@ function tellOfFields(refresh: Refresh, source: Source, lost: string[]): void {
   if (!trackIncident(db, `fields ${feed.id} ${source.key}`, lost, { onset, recovery }, now)) return;
   refresh.told.add(onset.title);
   refresh.remarks.push((lost.length > 0 ? onset : recovery).text);
+}
+
+/** Once all sources were tried: which of them fail, and whether one has taken the place of a wrong address. */
+export function settle({ db, feed, now, failures, before, reads }: Refresh): void {
+  if (reads.signal?.aborted) return;
+  const failing = new Set(failures.flatMap(({ source }) => source?.key ?? []));
+  if (failing.size > 0 || before.failures > 0) noteFailing(db, feed, failing);
+  settleSources(db, feed, failing, now);
 }

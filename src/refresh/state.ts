@@ -26,6 +26,7 @@ export interface Refresh extends Services {
   told: Set<string>;
   /** What the log should say though nothing failed. */
   remarks: string[];
+  hasNewRules?: boolean;
   /** Links are left to follow, which should not wait for the schedule. */
   hasLinksToFollow?: boolean;
 }

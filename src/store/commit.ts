@@ -1,8 +1,10 @@
 import { releaseOf } from "../base/package.ts";
 import type { Batch, Gathered } from "../model/index.ts";
+import { correctionOf } from "./correction.ts";
+import { correctDate, pastOf } from "./dates.ts";
 import { circumstancesOf, isEdited, type StoredDocument, saveDocument, storedDocument } from "./documents.ts";
 import { adoptFollow } from "./followed.ts";
-import { itemsWithKey, saveShown, withdraw } from "./history.ts";
+import { itemsWithKey, saveShown } from "./history.ts";
 import { recognise } from "./identity.ts";
 import { keyOf } from "./keys.ts";
 import { CLEANING, saveMail } from "./mails.ts";
@@ -11,6 +13,7 @@ import { markUnscreened } from "./screening.ts";
 import { type Sighting, sightingsOf } from "./sightings.ts";
 import { saveSourceState, sourceState } from "./sources.ts";
 import type { Visit } from "./visit.ts";
+import { withdraw } from "./withdrawal.ts";
 import { changedFields, insert, update } from "./write-item.ts";
 
 export interface Committed {
@@ -79,19 +82,22 @@ function commitList(
       circumstances,
     ),
   };
+  const correction = correctionOf(visit, rows, findings);
 
   // What is stored last comes first in the feed.
   const items = new Map<Sighting, number>();
   for (const [index, row] of [...rows.entries()].reverse()) {
     const { replaces, arrival } = read[documents.indexOf(row.document)] as (typeof read)[0];
+    // Another list comes as a first import does.
+    if (correction?.isOtherList) arrival.arrived = 0;
     const known = findings.pairs.get(row);
     const earlier = known && !replaces ? changedFields(visit, known, row, findings) : undefined;
     if (known && !earlier) {
+      if (findings.reread === "edited") correctDate(visit, known, row, above + index);
       update(visit, known, row, findings);
       items.set(row, known.id);
     } else {
-      const dates = [known ? undefined : row.item.fields.date, row.document.mail?.date];
-      const date = dates.map((each) => Date.parse(each ?? "")).find((time) => time <= now);
+      const date = pastOf([known ? undefined : row.item.fields.date, row.document.mail?.date], now);
       const isNews = arrival.arrived > 0 && !replaces && row.item.watch !== "first";
       const place = { ...arrival, date: date ?? now - (above + index) * 1000, isNews, earlier };
       items.set(row, insert(visit, row, place, findings));
@@ -105,6 +111,7 @@ function commitList(
     saveShown(db, saveDocument(visit, document, arrival, stored), shown, before);
     saveMail(db, feed.id, document);
   }
+  correction?.apply();
   for (const { replaces, before } of read) if (replaces) withdraw(db, feed.id, before);
   return { items: idsOf(rows), tokens: findings.tokens };
 }

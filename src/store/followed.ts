@@ -6,7 +6,7 @@ import { MASK } from "../secrets/mask.ts";
 import type { Database } from "./database.ts";
 import { sourceState } from "./sources.ts";
 import type { Visit } from "./visit.ts";
-import { entriesOf } from "./window.ts";
+import { itemsInFile } from "./window.ts";
 
 export interface Followed {
   fields: Fields;
@@ -84,10 +84,10 @@ export function adoptFollow({ db, feed, source, now }: Visit): void {
 /** The items in the feed's file, and those on its pages that the rules keep out, perhaps for want of their text. */
 export function itemsInView(db: Database, feed: Feed, now: number): number[] {
   return db.column(
-    `SELECT id FROM items WHERE feed = ? AND guid IN (SELECT value FROM json_each(?))
+    `SELECT value FROM json_each(?)
      UNION SELECT item FROM documents JOIN sightings ON document = documents.id JOIN items ON items.id = item
      WHERE documents.feed = ? AND key GLOB 'page *' AND admitted = 0`,
-    ...[feed.id, JSON.stringify(entriesOf(db, feed, now).map(({ guid }) => guid)), feed.id],
+    ...[`[${itemsInFile(db, feed, now)}]`, feed.id],
   );
 }
 

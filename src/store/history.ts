@@ -1,6 +1,5 @@
 /** What a feed has seen: every item by its keys, and the items that each document showed last time. */
 import type { Database } from "./database.ts";
-import { revise } from "./feeds.ts";
 import type { Traits } from "./sightings.ts";
 
 /** A stored item. */
@@ -14,13 +13,13 @@ export interface Known extends Traits {
   withdrawn: number;
 }
 
-const COLUMNS = `items.id, source, mail, date, stated, print, withdrawn, link, title, content, words,
+export const KNOWN = `items.id, source, mail, date, stated, print, withdrawn, link, title, content, words,
   given_id AS givenId, shares_link AS sharesLink`;
 
 /** The items that have a key, the latest first. */
 export function itemsWithKey(db: Database, feed: string, key: string, most = -1): Known[] {
   return db.all(
-    `SELECT ${COLUMNS} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT ?`,
+    `SELECT ${KNOWN} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT ?`,
     ...[feed, key, most],
   );
 }
@@ -28,8 +27,17 @@ export function itemsWithKey(db: Database, feed: string, key: string, most = -1)
 /** In the document's order. */
 export function shownBy(db: Database, document: number): Known[] {
   return db.all(
-    `SELECT ${COLUMNS} FROM sightings JOIN items ON id = item WHERE document = ? ORDER BY place, item DESC`,
+    `SELECT ${KNOWN} FROM sightings JOIN items ON id = item WHERE document = ? ORDER BY place, item DESC`,
     document,
+  );
+}
+
+/** Those that are not left out, in an excerpt, where no other feed has the key. */
+export function itemsOfDocument(db: Database, key: string): number[] {
+  return db.column(
+    `SELECT item FROM documents JOIN sightings ON document = documents.id JOIN items ON items.id = item
+     WHERE key = ? AND NOT withdrawn ORDER BY place`,
+    key,
   );
 }
 
@@ -45,16 +53,6 @@ export function saveShown(db: Database, document: number, items: readonly number
     document,
     `[${items}]`,
   );
-}
-
-/** Takes out of the feed those of the items that no document shows. */
-export function withdraw(db: Database, feed: string, items: readonly Known[]): void {
-  const { changes } = db.run(
-    `UPDATE items SET withdrawn = 1 WHERE id IN (SELECT value FROM json_each(?))
-     AND NOT EXISTS (SELECT 1 FROM sightings WHERE item = items.id)`,
-    `[${items.map(({ id }) => id)}]`,
-  );
-  if (changes > 0) revise(db, feed);
 }
 
 export function addKeys(db: Database, feed: string, item: number, keys: readonly string[]): void {

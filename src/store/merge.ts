@@ -81,8 +81,8 @@ function follow({ db, feed, source, run, now }: Visit, { item, seq, feed: member
   } else if (copy.seq !== seq || copy.withdrawn === 1) {
     if (!isImport) mayBeNews(db, feed, copy.id, now);
     db.run(
-      "UPDATE items SET origin_seq = ?, link = ?, due = 1, admitted = iif(withdrawn, NULL, admitted), withdrawn = 0 WHERE id = ?",
-      ...[seq, original.link, copy.id],
+      "UPDATE items SET origin_seq = ?, link = ?, date = ?, due = 1, admitted = iif(withdrawn, NULL, admitted), withdrawn = 0 WHERE id = ?",
+      ...[seq, original.link, original.date, copy.id],
     );
   }
 }

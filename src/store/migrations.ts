@@ -243,5 +243,12 @@ export const MIGRATIONS: readonly string[] = [
   `
   -- When the first of its present run of failures was.
   ALTER TABLE feeds ADD COLUMN failing_since INTEGER;
+
+  -- The keys of its pages' sources, as of when those that had left it were last settled.
+  ALTER TABLE feeds ADD COLUMN sources TEXT;
+
+  -- The list or the address together with which an edit withdrew it.
+  ALTER TABLE items ADD COLUMN withdrawn_with TEXT;
+  CREATE INDEX items_withdrawn ON items (feed) WHERE withdrawn = 1;
   `,
 ];

@@ -2,8 +2,8 @@
 import { versionOf } from "../base/hash.ts";
 import type { Feed, Fields, Follow } from "../model/index.ts";
 import type { Database } from "./database.ts";
+import { redate } from "./dates.ts";
 import { AGAIN, followedOf, itemsInView, patternsOfKind, writeFollowed } from "./followed.ts";
-import { redate } from "./verdicts.ts";
 
 export interface Unfollowed {
   id: number;
@@ -44,8 +44,10 @@ export function itemsToFollowAgain(db: Database, feed: Feed, now: number): Unfol
 /** Without `fields`, the link is given up, and the item keeps what an earlier `<follow>` gave it. */
 export function saveFollowed(db: Database, { id, follow }: Unfollowed, fields: Fields | undefined, now: number): void {
   db.transaction(() => {
-    redate(db, id, fields?.date, now);
-    const followed = writeFollowed({ fields: fields ?? followedOf(db, id).fields, version: versionOf(follow.pattern) });
+    const [before, version] = [followedOf(db, id), versionOf(follow.pattern)];
+    const namesDate = follow.pattern.children.some(({ name }) => name === "date");
+    redate(db, id, fields?.date, now, namesDate && before.version !== version);
+    const followed = writeFollowed({ fields: fields ?? before.fields, version });
     db.run("UPDATE items SET follow = NULL, followed = ?, due = 1 WHERE id = ?", followed, id);
   });
 }

@@ -61,9 +61,3 @@ export function saveVerdicts(
   if (verdicts.size > 0) revise(db, feed);
   return unseen.filter((item) => verdicts.get(item)?.shown && !hidden.has(item)).length;
 }
-
-/** A date that turns up before an item is first published becomes its pubDate. */
-export function redate(db: Database, item: number, date: string | undefined, now: number): void {
-  const time = Date.parse(date ?? "");
-  if (time <= now) db.run("UPDATE items SET date = ? WHERE id = ? AND admitted IS NULL", time, item);
-}

@@ -49,8 +49,12 @@ type Row = Omit<Entry, "fields"> & { shown: string };
 
 export const toEntry = ({ guid, date, shown }: Row): Entry => ({ guid, date, fields: JSON.parse(shown) as Fields });
 
-export function entriesOf(db: Database, { id, keep }: Feed, now: number): Entry[] {
-  return entriesAmong(db, db.column(windowOf("admitted"), id, keep, id, id, now - BURST), now);
+export function itemsInFile(db: Database, { id, keep }: Feed, now: number): number[] {
+  return db.column(windowOf("admitted"), id, keep, id, id, now - BURST);
+}
+
+export function entriesOf(db: Database, feed: Feed, now: number): Entry[] {
+  return entriesAmong(db, itemsInFile(db, feed, now), now);
 }
 
 /** A date lies ahead if the clock was ahead, or is now behind. Since that cannot be told, the stored date stays as it is. */

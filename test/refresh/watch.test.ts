@@ -125,6 +125,7 @@ describe("a page's text", () => {
     ["<table><tr><th>Sat<th>Sun<tr><td>Open<td></table>", "<table><tr><th>Sat<th>Sun<tr><td><td>Open</table>"],
     ['<a href="/a.pdf">Timetable for March</a>', '<a href="/b.pdf">Timetable for April</a>'],
   ])("%s does not tick", async (before, after) => {
+    setClock("2024-03-05T12:12Z");
     const { news } = await watching(site(`${TERMS}<section><p>${before}</p></section>`));
     expect(await news(site(`${TERMS}<section><p>${after}</p></section>`))).toHaveLength(1);
   });
