@@ -207,4 +207,12 @@ export interface Entry {
   fields: Fields;
   /** The other feed that it belongs to. */
   origin?: { title: string; url: string };
+  mail?: MailOrigin;
+}
+
+/** The mail that an entry is, or is a story of. `path` is that of its page in feeds/, without the ending. */
+export interface MailOrigin extends Pick<MailPage, "title" | "author"> {
+  path: string;
+  /** Of a story: its id on that page, and how many stories come before it. */
+  story?: { anchor: string; place: number };
 }
