@@ -2,6 +2,7 @@ import type { Home } from "../base/home.ts";
 import { count } from "../base/log.ts";
 import { mergesOver } from "../definition/merges.ts";
 import { removeFeed } from "../publish/feed.ts";
+import { isStatic } from "../refresh/hosting.ts";
 import { publish } from "../refresh/publish.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
@@ -14,6 +15,7 @@ export default async function reset(home: Home, _options: object, id: string): P
   const table = loadRunningTable(home);
   const services = openServices(home, table.address);
   try {
+    services.isStatic = await isStatic(table, home);
     // A feed that has left the table can still be forgotten.
     const feed = feedState(services.db, id)
       ? table.feeds.find((each) => each.id === id)

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Home } from "../base/home.ts";
 import { count, showProgress } from "../base/log.ts";
 import { mergesOver } from "../definition/merges.ts";
+import { isStatic } from "../refresh/hosting.ts";
 import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
@@ -18,6 +19,7 @@ export default async function run(home: Home, _options: object, ids: string[]): 
   tuneEngine();
   const services = openServices(home, table.address);
   try {
+    services.isStatic = await isStatic(table, home);
     keepLastGood(table, services);
     let done = 0;
     const progress = () =>

@@ -2,20 +2,18 @@ import { codeOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { dateLogs, log } from "../base/log.ts";
 import { Daemon } from "../daemon/daemon.ts";
+import { DAEMON_LOCK } from "../refresh/hosting.ts";
 import { withLock } from "../store/lock.ts";
 import { tuneEngine } from "./engine.ts";
 import { print, printColumns } from "./output.ts";
 
 const LISTED = 20;
 
-/** No feed can have this id. */
-const LOCK = "_daemon";
-
 export default async function start(home: Home): Promise<number> {
   tuneEngine();
   dateLogs();
   // One that is just stopping gets a moment to do so.
-  return withLock(home.data, LOCK, () => runDaemon(home), AbortSignal.timeout(3000)).catch((error) => {
+  return withLock(home.data, DAEMON_LOCK, () => runDaemon(home), AbortSignal.timeout(3000)).catch((error) => {
     throw codeOf(error) === "ABORT_ERR"
       ? new Error(`InfoScraper is already running on ${home.root}. Stop that one first.`)
       : error;

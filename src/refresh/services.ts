@@ -13,6 +13,8 @@ export interface Services {
   scripts: Pool;
   /** The public address of feeds/. It is empty for the library, which publishes nothing. */
   address: string;
+  /** Another web server has feeds/, so its pages offer no search. */
+  isStatic?: boolean;
 }
 
 /** All that is needed where nothing is stored. */
