@@ -127,6 +127,7 @@ export interface Health {
   lastNew: number | null;
   nextRun: number | null;
   error: string | null;
+  /** Null also for a failure that an earlier release stored. */
   failingSince: number | null;
   /** What may be amiss, though nothing fails. */
   hint: string | null;
@@ -139,3 +140,8 @@ export interface Notice {
   text: string;
   code?: string;
 }
+
+export type DatedNotice = Notice & { id: number; date: number };
+
+/** The title of a notice about a feed is its id and then some words. These only tell what its health shows too. */
+export const HEALTH_WORDS = { onset: "is failing", recovery: "works again" };

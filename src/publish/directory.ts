@@ -1,73 +1,85 @@
 import { join } from "node:path";
 import { count } from "../base/log.ts";
 import { writeWhole } from "../base/write-file.ts";
-import type { Health } from "../model/index.ts";
-import { partPath } from "./feed.ts";
-import { dotted, page, timeIn } from "./layout.ts";
+import type { DatedNotice } from "../model/index.ts";
+import { dotted, page, searchForm } from "./layout.ts";
+import { COLUMNS, type Listing } from "./listing.ts";
 import { type Markup, markup } from "./markup.ts";
-import { STATUS_TITLE } from "./status.ts";
+import { headlines, noticeInFull } from "./notices.ts";
+import { toOpml } from "./opml.ts";
 
-/** One feed's part of index.html and of index.opml. */
-export interface Listing {
-  isFailing: boolean;
-  row: Markup;
-  outline: Markup;
-}
-
-export function listingOf(health: Health): Listing {
-  const { id, title, url, items, timezone, isPublished, lastNew, nextRun, error, hint, parts } = health;
-  const state = error
-    ? markup`<span class="bad">Failing</span>`
-    : isPublished
-      ? markup`<span class="good">Working</span>`
-      : "Waiting for its first run";
-  const facts = dotted(
-    state,
-    isPublished && count(items, "item"),
-    lastNew !== null && markup`last new ${timeIn(timezone, lastNew)}`,
-    nextRun !== null && markup`next run ${timeIn(timezone, nextRun)}`,
-  );
-  const partRows = parts.map(({ name, title, url, items }) => {
-    const path = partPath(id, name);
-    return markup`<li><a href="${path}.html" dir="auto">${title}</a> <span class="note">${count(items, "item")}</span><br><a class="address" href="${path}.xml">${url}</a></li>\n`;
-  });
-  const row = markup`<article id="${id}">
-<h2>${isPublished ? markup`<a href="${id}.html">${title}</a>` : title}</h2>
-<p class="note">${facts}</p>
-${error && markup`<p class="error">${error}</p>`}${hint && markup`<p>${hint}</p>`}<p><a class="address" href="${id}.xml">${url}</a></p>
-${parts.length > 0 && markup`<ul>${partRows}</ul>`}</article>
-`;
-  const whole = outline(title, url);
-  const folder = markup`<outline text="${title}" title="${title}">\n${parts.map((part) => outline(part.title, part.url))}</outline>\n`;
-  return { isFailing: error !== null, row, outline: parts.length > 0 ? markup`${whole}${folder}` : whole };
+export interface Directory {
+  address: string;
+  listings: readonly Listing[];
+  mistakes: readonly string[];
+  /** All that status.xml holds, and those of them that are news. */
+  notices: readonly DatedNotice[];
+  news: readonly DatedNotice[];
+  /** For the notices. */
+  timezone: string;
+  hasSearch: boolean;
 }
 
 /** Writes index.html, with what needs attention first, and index.opml. */
-export function writeDirectory(
-  folder: string,
-  address: string,
-  listings: readonly Listing[],
-  mistakes: readonly string[],
-): void {
-  const failing = listings.filter(({ isFailing }) => isFailing);
-  const body = markup`<header>
-<h1>Feeds</h1>
-<p class="note">${dotted(count(listings.length, "feed"), failing.length > 0 && markup`<span class="bad">${failing.length} failing</span>`)}</p>
-<p>Import <a href="index.opml" download>index.opml</a> into your reader to subscribe to them all, and to <a href="status.xml">status.xml</a>, which tells you when one breaks.</p>
-${mistakes.map((mistake) => markup`<p class="error">${mistake}</p>`)}
-</header>
-${[...failing, ...listings.filter(({ isFailing }) => !isFailing)].map(({ row }) => row)}`;
-  const opml = markup`<?xml version="1.0" encoding="UTF-8"?>
-<opml version="2.0">
-<head><title>InfoScraper</title></head>
-<body>
-${listings.map((listing) => listing.outline)}${outline(STATUS_TITLE, `${address}status.xml`, `${address}index.html`)}</body>
-</opml>
-`;
-  writeWhole(join(folder, "index.opml"), opml.markup);
-  writeWhole(join(folder, "index.html"), page({ title: "Feeds", language: "en", feed: "status.xml" }, body));
+export function writeDirectory(folder: string, directory: Directory): void {
+  const outlines = directory.listings.map((listing) => listing.outlines);
+  writeWhole(join(folder, "index.opml"), toOpml(directory.address, outlines));
+  writeWhole(join(folder, "index.html"), page({ title: "Feeds", language: "en", feed: "status.xml" }, body(directory)));
 }
 
-function outline(title: string, feed: string, site = feed.replace(/xml$/, "html")): Markup {
-  return markup`<outline type="rss" text="${title}" title="${title}" xmlUrl="${feed}" htmlUrl="${site}"/>\n`;
+function body(directory: Directory): Markup {
+  const { listings, mistakes, notices, news, timezone } = directory;
+  const troubles = [
+    ...mistakes.map((mistake) => markup`<p class="error">${mistake}</p>\n`),
+    ...listings
+      .filter(({ isInTrouble }) => isInTrouble)
+      .sort(byUrgency)
+      .map(({ html }) => html),
+  ];
+  const rows = byTitle(listings.filter(({ isInTrouble }) => !isInTrouble)).map(({ html }) => html);
+  const table = markup`<table class="feeds">\n<thead>${COLUMNS}</thead>\n${rows}</table>`;
+  const log = notices.map((notice) => noticeInFull(notice, timezone));
+  return markup`${header(directory)}
+${troubles.length > 0 && section("attention", "Needs attention", troubles)}
+${news.length > 0 && section("news", "This week", headlines(news, timezone))}
+${rows.length > 0 && section("feeds", rows.length < listings.length ? "Other feeds" : "All feeds", table)}
+${section("subscribe", "Subscribe", listings.length > 0 ? subscription(listings) : NO_FEEDS)}
+${log.length > 0 && section("notices", "Notices", log)}`;
+}
+
+function header({ listings, notices, hasSearch }: Directory): Markup {
+  const failing = listings.filter(({ health }) => health.error).length;
+  const facts = dotted(
+    count(listings.length, "feed"),
+    failing > 0 && markup`<span class="bad">${failing} failing</span>`,
+    hasSearch && markup`<a href="search">Latest</a>`,
+    markup`<a href="#subscribe">Subscribe</a>`,
+    notices.length > 0 && markup`<a href="#notices">Notices</a>`,
+  );
+  return markup`<header>
+<h1>Feeds</h1>
+<p class="note">${facts}</p>
+${hasSearch && searchForm("Search all feeds")}
+</header>`;
+}
+
+const section = (id: string, title: string, content: Markup | Markup[]) =>
+  markup`<section id="${id}">\n<h2>${title}</h2>\n${content}</section>`;
+
+const NO_FEEDS = markup`<p>There are no feeds yet. Add one with <code>infoscraper add</code> or <code>infoscraper edit</code>.</p>`;
+
+function subscription(listings: readonly Listing[]): Markup {
+  const missing = listings.filter(({ health }) => !health.isPublished).length;
+  return markup`<p>Import <a href="index.opml" download>index.opml</a> into your reader to subscribe to them all, and to <a href="status.xml">status.xml</a>, which tells you when one breaks.</p>
+${missing > 0 && markup`<p class="note">It lacks ${count(missing, "feed")} with no file yet, so import it again later.</p>`}`;
+}
+
+/** Failures before hints, and the longest first. One without a date is older than any that has one. */
+function byUrgency({ health: a }: Listing, { health: b }: Listing): number {
+  return Number(!a.error) - Number(!b.error) || (a.failingSince ?? 0) - (b.failingSince ?? 0);
+}
+
+function byTitle(listings: Listing[]): Listing[] {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  return listings.sort((a, b) => compare(a.health.title, b.health.title));
 }

@@ -1,11 +1,15 @@
 import { hash } from "node:crypto";
+import { hashOf } from "../base/hash.ts";
 import { memo } from "../base/memo.ts";
-import { QUARTER_HOUR } from "../base/time.ts";
+import { MINUTE, QUARTER_HOUR } from "../base/time.ts";
 import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
 
 /** In the page itself, so that it holds under any web server. */
-const POLICY = `default-src 'none'; img-src http: https: data: 'self'; media-src http: https: 'self'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; base-uri 'none'; form-action 'none'`;
+const POLICY = `default-src 'none'; img-src http: https: data: 'self'; media-src http: https: 'self'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; base-uri 'none'; form-action 'self'`;
+
+/** Raise the number when the pages' markup changes: those that are published are then written again. */
+export const EDITION = hashOf(1, POLICY);
 
 /** Without one, browsers ask the server for one. */
 const ICON = `data:image/svg+xml,${encodeURIComponent(
@@ -44,17 +48,33 @@ export function dotted(...parts: (Markup | string | false | undefined)[]): Marku
   return parts.filter(Boolean).map((part, index) => markup`${index > 0 && " · "}<span class="fact">${part}</span>`);
 }
 
-const dayIn = memo((timeZone: string) => {
-  const format = new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium" });
-  // Writing a day is slow, and the same ones are written at every refresh. Every zone's begin on a quarter hour.
-  const dayOf = memo((quarter: number) => format.format(quarter * QUARTER_HOUR));
-  return (time: number) => dayOf(Math.floor(time / QUARTER_HOUR));
+/** `root` leads from the page to feeds/. The address is relative, so that it holds under a token or a proxy. */
+export function searchForm(label: string, root = "", feed?: string): Markup {
+  return markup`<form role="search" action="${root}search">
+<input type="search" name="q" placeholder="${label}" aria-label="${label}" dir="auto">${feed && markup`<input type="hidden" name="feed" value="${feed}">`}
+<button>Search</button>
+</form>`;
+}
+
+const zoneOf = memo((timeZone: string) => {
+  const day = new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium" });
+  const clock = new Intl.DateTimeFormat("en-GB", { timeZone, timeStyle: "short" });
+  // Writing a time is slow, and the same ones are written at every refresh. Every zone's days begin on a quarter hour.
+  return {
+    dayAt: memo((quarter: number) => day.format(quarter * QUARTER_HOUR)),
+    clockAt: memo((quarter: number) => clock.format(quarter * QUARTER_HOUR)),
+  };
 });
-const minuteIn = memo(
-  (timeZone: string) => new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium", timeStyle: "short" }).format,
-);
 
 export function timeIn(timeZone: string, time: number, withClock = true): Markup {
-  const write = withClock ? minuteIn(timeZone) : dayIn(timeZone);
-  return markup`<time datetime="${new Date(time).toISOString()}">${write(time)}</time>`;
+  const { dayAt, clockAt } = zoneOf(timeZone);
+  const quarter = Math.floor(time / QUARTER_HOUR);
+  const minutes = Math.floor((time - quarter * QUARTER_HOUR) / MINUTE);
+  // Nothing here needs escaping, which would count on an index of thousands.
+  const clock = withClock ? `<span class="clock">, ${later(clockAt(quarter), minutes)}</span>` : "";
+  return { markup: `<time datetime="${new Date(time).toISOString()}">${dayAt(quarter)}${clock}</time>` };
 }
+
+/** Within the hour. */
+const later = (clock: string, minutes: number) =>
+  clock.slice(0, -2) + String(Number(clock.slice(-2)) + minutes).padStart(2, "0");

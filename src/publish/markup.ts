@@ -16,5 +16,8 @@ export function markup(strings: TemplateStringsArray, ...values: Value[]): Marku
 function render(value: Value): string {
   if (value === false || value === null || value === undefined) return "";
   if (Array.isArray(value)) return value.map(render).join("");
-  return typeof value === "object" ? value.markup : escapeAttribute(xmlSafe(String(value)));
+  if (typeof value === "object") return value.markup;
+  const text = String(value);
+  // Most values are plain, and one test is quicker than the two that follow.
+  return /[^ !#-%'-;=?-~]/.test(text) ? escapeAttribute(xmlSafe(text)) : text;
 }

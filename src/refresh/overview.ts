@@ -6,8 +6,10 @@ import { count, log } from "../base/log.ts";
 import { type RunningTable, remember } from "../definition/last-good.ts";
 import type { Feed, Health, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
-import { type Listing, listingOf, writeDirectory } from "../publish/directory.ts";
+import { writeDirectory } from "../publish/directory.ts";
 import { removeFeed } from "../publish/feed.ts";
+import { type Listing, listingOf } from "../publish/listing.ts";
+import { newsAmong, newsLinks } from "../publish/notices.ts";
 import { writeStatus } from "../publish/status.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import type { Database } from "../store/database.ts";
@@ -100,12 +102,18 @@ function hintOf({ id, sources, secrets, members }: Feed, db: Database): string |
     : null;
 }
 
-export async function publishDirectory(table: Table, { db, home, address }: Services): Promise<void> {
+export async function publishDirectory(table: Table, { db, home, address, isStatic }: Services): Promise<void> {
+  const news = newsAmong(latestNotices(db), Date.now());
+  const links = newsLinks(news);
   const listings: Listing[] = [];
   for (const feed of table.feeds) {
-    listings.push(listingOf(healthOf(feed, db, address)));
+    listings.push(listingOf(healthOf(feed, db, address), links.get(feed.id)));
     // Among thousands of feeds, the server must get its turn.
     if (listings.length % 200 === 0) await pause();
   }
-  db.transaction(() => writeDirectory(home.feeds, address, listings, mistakesOf(table).slice(0, 20)));
+  const mistakes = mistakesOf(table).slice(0, 20);
+  const timezone = table.feeds[0]?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const directory = { address, listings, mistakes, news, timezone, hasSearch: !isStatic };
+  // Notices may have come meanwhile, and status.xml links to each.
+  db.transaction(() => writeDirectory(home.feeds, { ...directory, notices: latestNotices(db) }));
 }

@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from "node:util";
 import { hashOf } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
 import { isEpisode } from "../model/enclosures.ts";
 import type { Channel, Feed } from "../model/index.ts";
 import { withAnchors } from "../publish/anchors.ts";
 import { footprintOf, writeFeed } from "../publish/feed.ts";
+import { EDITION } from "../publish/layout.ts";
 import { keepOnlyMails, writeMail } from "../publish/mail.ts";
 import type { Heading } from "../publish/rss.ts";
-import { feedState, markPublished } from "../store/feeds.ts";
+import { type FeedState, feedState, markPublished } from "../store/feeds.ts";
+import { withMails } from "../store/mail-origins.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail } from "../store/mails.ts";
 import type { Part } from "../store/parts.ts";
 import { coverAmong, sourceState } from "../store/sources.ts";
@@ -14,6 +17,7 @@ import { countAhead, entriesOf, recentArrivals } from "../store/window.ts";
 import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
 import { publishParts, withOrigins } from "./split.ts";
+import type { Refresh } from "./state.ts";
 
 /** Brings a feed's files up to date with the database, and gives its new parts. The caller holds the feed's lock. */
 export function publish(feed: Feed, services: Services): Part[] {
@@ -25,25 +29,51 @@ export function publish(feed: Feed, services: Services): Part[] {
   const now = Date.now();
   const { setBack } = state;
   const ahead = setBack === null ? undefined : [setBack, countAhead(db, feed.id, now)];
-  const content = hashOf(state.revision, recentArrivals(db, feed.id, now), ahead, feed.version, heading, releaseOf());
-  const published = () => `${content} ${footprintOf(home.feeds, feed.id)}`;
+  const failure = failureOf(state);
+  const arrivals = recentArrivals(db, feed.id, now);
+  const content = hashOf(state.revision, arrivals, ahead, feed.version, heading, failure, releaseOf());
+  const published = () => `${editionOf(services)} ${content} ${footprintOf(home.feeds, feed.id)}`;
   if (state.published === published()) return [];
 
   publishMails(feed, services);
-  const fresh = publishParts(feed, services, heading, now);
-  const entries = withMembers(feed, services, withOrigins(feed, services, entriesOf(db, feed, now)));
+  const { id, timezone } = feed;
+  const setting = { id, title: heading.title, path: id, timezone, hasSearch: !services.isStatic, failure };
+  const fresh = publishParts(feed, services, setting, heading, now);
+  const own = withMails(db, feed, entriesOf(db, feed, now));
+  const entries = withMembers(feed, services, withOrigins(feed, services, own));
   // A podcast of several sources or members takes the cover of one that has brought an episode.
   const bringers = entries.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? feed.id}` : []));
   const cover = heading.cover ?? (bringers.length > 0 ? coverAmong(db, bringers) : undefined);
-  writeFeed(home.feeds, feed, { ...heading, cover }, entries);
+  writeFeed(home.feeds, setting, { ...heading, cover }, entries);
   markPublished(db, feed.id, published(), entries.length, heading.title);
   return fresh;
+}
+
+/** Has a feed's pages say that it has begun to fail, or stop saying so. That is known only once it is published. */
+export function publishHealth(refresh: Refresh): void {
+  const { db, feed, before } = refresh;
+  const state = feedState(db, feed.id);
+  if (!state?.published || isDeepStrictEqual(failureOf(state), failureOf(before))) return;
+  try {
+    publish(feed, refresh);
+  } catch {
+    // The pages stay out of date, so the next refresh writes them or fails with the cause.
+  }
+}
+
+const failureOf = ({ error, failingSince }: FeedState) => (error ? { since: failingSince } : undefined);
+
+const editionOf = ({ isStatic }: Services) => `${EDITION}-${isStatic ? "static" : "served"}`;
+
+/** Whether they were written in an earlier layout, or for another kind of server. */
+export function hasOutdatedPages({ id }: Feed, services: Services): boolean {
+  return feedState(services.db, id)?.published?.startsWith(editionOf(services)) === false;
 }
 
 function publishMails(feed: Feed, { db, home }: Services): void {
   const mails = admittedMails(db, feed.id);
   const present = keepOnlyMails(home.feeds, feed.id, new Set(mails.map(({ key }) => key)));
-  const layout = hashOf(feed.channel, feed.timezone, releaseOf());
+  const layout = hashOf(feed.channel, feed.timezone, EDITION, releaseOf());
   for (const { key, published } of mails) {
     if (published === layout && present.has(key)) continue;
     const page = mailPage(db, feed.id, key);

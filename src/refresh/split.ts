@@ -4,8 +4,12 @@ import { count } from "../base/log.ts";
 import { releaseOf } from "../base/package.ts";
 import { foldSpaces } from "../html/text.ts";
 import type { Entry, Feed } from "../model/index.ts";
-import { footprintOf, keepOnlyParts, partPath, writeFeed } from "../publish/feed.ts";
+import { footprintOf, keepOnlyParts, writeFeed } from "../publish/feed.ts";
+import type { Setting } from "../publish/feed-page.ts";
+import { EDITION } from "../publish/layout.ts";
+import { partPath } from "../publish/paths.ts";
 import type { Heading } from "../publish/rss.ts";
+import { withMails } from "../store/mail-origins.ts";
 import { headersOf, mailPage } from "../store/mails.ts";
 import { itemsOfPart, type Part, partsOf, savePart, valuesOf } from "../store/parts.ts";
 import { entriesAmong } from "../store/window.ts";
@@ -17,7 +21,7 @@ export const partAddress = (address: string, id: string, { name }: Pick<Part, "n
   `${address}${partPath(id, name)}.xml`;
 
 /** Writes the parts that have changed, and gives those that had no file before. */
-export function publishParts(feed: Feed, services: Services, whole: Heading, now: number): Part[] {
+export function publishParts(feed: Feed, services: Services, setting: Setting, whole: Heading, now: number): Part[] {
   const { db, home, address } = services;
   const fresh: Part[] = [];
   const names = new Set<string>();
@@ -29,7 +33,7 @@ export function publishParts(feed: Feed, services: Services, whole: Heading, now
     }
     names.add(part.name);
     const path = partPath(feed.id, part.name);
-    const content = hashOf(items, feed.version, whole, releaseOf());
+    const content = hashOf(items, feed.version, whole, setting, EDITION, releaseOf());
     if (part.published === `${content} ${footprintOf(home.feeds, path)}`) continue;
 
     const name = feed.split === "sender" && newsletterOf(feed, services, items[0]?.mail);
@@ -38,11 +42,11 @@ export function publishParts(feed: Feed, services: Services, whole: Heading, now
     const link = whole.link === whole.self?.replace(/xml$/, "html") ? self.replace(/xml$/, "html") : whole.link;
     const ids = items.map(({ item }) => item);
     // Some readers take a GUID for unique across all feeds, and would show the item in only one.
-    const entries = withMembers(feed, services, entriesAmong(db, ids, now)).map((entry) => ({
+    const entries = withMembers(feed, services, withMails(db, feed, entriesAmong(db, ids, now))).map((entry) => ({
       ...entry,
       guid: hashOf(entry.guid, part.name),
     }));
-    writeFeed(home.feeds, { ...feed, id: path }, { ...whole, title, link, self, "itunes-title": undefined }, entries);
+    writeFeed(home.feeds, { ...setting, path }, { ...whole, title, link, self, "itunes-title": undefined }, entries);
     savePart(db, { ...part, title, published: `${content} ${footprintOf(home.feeds, path)}`, shown: entries.length });
     if (!part.published) fresh.push({ ...part, title });
   }

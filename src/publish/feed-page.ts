@@ -1,0 +1,72 @@
+import { basename } from "node:path";
+import type { Entry } from "../model/index.ts";
+import { issueOf } from "./issue.ts";
+import { dotted, page, searchForm, timeIn } from "./layout.ts";
+import { type Markup, markup } from "./markup.ts";
+import { feedAnchor, rootFrom } from "./paths.ts";
+import type { Heading } from "./rss.ts";
+
+/** What a feed's page depends on, besides what its RSS file holds. */
+export interface Setting {
+  /** The whole feed's, also for a part. */
+  id: string;
+  title: string;
+  path: string;
+  timezone: string;
+  hasSearch: boolean;
+  /** Without its cause, which may read otherwise at each try. The index has that. */
+  failure?: { since: number | null };
+}
+
+export function feedPage(setting: Setting, heading: Heading, entries: readonly Entry[]): string {
+  const { id, path, timezone, hasSearch } = setting;
+  const { title, description, link, language, self } = heading;
+  const [file, root] = [`${basename(path)}.xml`, rootFrom(path)];
+  const site = link !== self?.replace(/xml$/, "html") && URL.parse(link)?.host;
+  // Search knows only the whole feed.
+  const whole = path !== id && setting.title;
+  const articles = byMail(entries).map((group) => {
+    const [first] = group;
+    return first.mail ? issueOf(first.mail, group, root, timezone) : articleOf(first, timezone);
+  });
+  const archive = markup`<footer><a href="${root}search?feed=${id}">${whole ? `Archive of ${whole}` : "Archive of this feed"}</a></footer>`;
+  return page(
+    { title, language, feed: file },
+    markup`<header>
+<p class="note">${dotted(markup`<a href="${root}index.html">All feeds</a>`, whole && markup`<a href="${root}${id}.html" dir="auto">${whole}</a>`, site && markup`<a href="${link}">${site}</a>`)}</p>
+<h1 dir="auto">${title}</h1>
+${description && markup`<p dir="auto">${description}</p>`}
+<p class="note">Subscribe to <a class="address fact" href="${file}">${self}</a></p>
+${warningOf(setting)}${hasSearch && searchForm(whole ? `Search ${whole}` : "Search this feed", root, id)}
+</header>
+${entries.length > 0 ? articles : markup`<article><p class="note">No items yet.</p></article>`}${hasSearch && entries.length > 0 && archive}`,
+  );
+}
+
+/** A mail's stories are together, where the first of them stood. Any other entry is alone. */
+function byMail(entries: readonly Entry[]): [Entry, ...Entry[]][] {
+  const groups = new Map<string | Entry, [Entry, ...Entry[]]>();
+  for (const entry of entries) {
+    const key = entry.mail?.path ?? entry;
+    const group = groups.get(key);
+    if (group) group.push(entry);
+    else groups.set(key, [entry]);
+  }
+  return [...groups.values()];
+}
+
+function warningOf({ id, path, timezone, failure }: Setting): Markup | undefined {
+  if (!failure) return undefined;
+  const state =
+    failure.since === null ? "is failing" : markup`has been failing since ${timeIn(timezone, failure.since)}`;
+  return markup`<p class="error"><span class="bad">This feed ${state}.</span> New items may be missing. <a href="${rootFrom(path)}index.html#${feedAnchor(id)}">See why</a></p>\n`;
+}
+
+function articleOf({ date, fields }: Entry, timezone: string): Markup {
+  return markup`<article>
+<h2 dir="auto">${fields.link ? markup`<a href="${fields.link}">${fields.title}</a>` : fields.title}</h2>
+<p class="note">${dotted(timeIn(timezone, date, false), fields.author, fields.category?.join(", "), fields.enclosure && markup`<a href="${fields.enclosure}">Download</a>`)}</p>
+<div class="text" dir="auto">${{ markup: fields.description?.replaceAll("<img ", '<img loading="lazy" ') ?? "" }}</div>
+</article>
+`;
+}

@@ -1,0 +1,9 @@
+/** How the published pages find each other. A feed's `path` is that of its files in feeds/, without their ending. */
+
+export const partPath = (id: string, name: string) => `${id}/by/${name}`;
+
+/** What leads from a feed's page up to feeds/. */
+export const rootFrom = (path: string) => "../".repeat(path.split("/").length - 1);
+
+/** Its place on the index. The id alone could be that of a notice. */
+export const feedAnchor = (id: string) => `feed-${id}`;
