@@ -9,7 +9,7 @@ import { type RunningTable, readRunningTable } from "../definition/last-good.ts"
 import { DEFAULT_SERVER } from "../definition/server.ts";
 import type { Table } from "../model/index.ts";
 import { keepLastGood, mistakesOf, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
-import { publish } from "../refresh/publish.ts";
+import { hasOutdatedPages, publish } from "../refresh/publish.ts";
 import { openServices, type Services, stopWorkers } from "../refresh/services.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { withLock } from "../store/lock.ts";
@@ -68,6 +68,7 @@ export class Daemon {
   async #catchUp(): Promise<void> {
     this.#watcher ??= watchConfig(this.home, () => this.#queue(() => this.#catchUp()));
     const stamp = stampOf(this.home);
+    const isStarting = this.#stamp === "";
     const isEdited = stamp !== this.#stamp;
     const table = !isEdited && this.table ? this.table : this.#load();
     await this.#serve(table);
@@ -82,7 +83,7 @@ export class Daemon {
     reportMistakes(table, this.#services);
     this.#updateIndexSoon();
     void this.#queue(() => unpublishRemoved(table, this.#services));
-    if (isWiped) void this.#queue(() => this.#rebuild(table));
+    if (isWiped || isStarting) void this.#queue(() => this.#rebuild(table, isWiped));
   }
 
   async #serve(table: Table): Promise<void> {
@@ -102,10 +103,10 @@ export class Daemon {
     return this.table;
   }
 
-  async #rebuild({ feeds }: Table): Promise<void> {
+  async #rebuild({ feeds }: Table, isWiped: boolean): Promise<void> {
     for (const feed of feeds) {
       if (this.#stopping.signal.aborted) return;
-      if (!this.#scheduler.isRunning(feed.id))
+      if (!this.#scheduler.isRunning(feed.id) && (isWiped || hasOutdatedPages(feed, this.#services)))
         await withLock(this.home.data, feed.id, async () => void publish(feed, this.#services), this.#stopping.signal);
       await pause();
     }

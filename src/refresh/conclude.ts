@@ -1,6 +1,7 @@
 import { count } from "../base/log.ts";
 import { MINUTE } from "../base/time.ts";
 import { nextRun } from "../dates/cron.ts";
+import { HEALTH_WORDS } from "../model/state.ts";
 import { endRun, feedState } from "../store/feeds.ts";
 import { trackIncident } from "../store/notices.ts";
 import { publishStatus } from "./overview.ts";
@@ -37,11 +38,11 @@ export function conclude(refresh: Refresh, hasReadAll: boolean): Outcome {
   });
 
   const onset = {
-    title: `${feed.id} is failing`,
+    title: `${feed.id} ${HEALTH_WORDS.onset}`,
     text: `${error}\nIt has failed ${count(failures, "time")} in a row, and is tried again until it works.`,
   };
   const recovery = {
-    title: `${feed.id} works again`,
+    title: `${feed.id} ${HEALTH_WORDS.recovery}`,
     text: `It had failed ${count(before.failures, "time")} in a row.`,
   };
   // Where a host asks for a long pause, the third failure is days away.

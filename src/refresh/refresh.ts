@@ -8,7 +8,7 @@ import { followLinks } from "./follow.ts";
 import { applyRules } from "./judge.ts";
 import { measureEnclosures } from "./measure.ts";
 import { readMerge } from "./merge.ts";
-import { publish } from "./publish.ts";
+import { publish, publishHealth } from "./publish.ts";
 import { batchesOf } from "./read.ts";
 import { review } from "./review.ts";
 import { screenMails } from "./screen.ts";
@@ -46,7 +46,9 @@ export function refresh(feed: Feed, services: Services, reads: SharedReads, sour
       await announce(run);
     });
 
-    return conclude(run, sources.length === feed.sources.length);
+    const outcome = conclude(run, sources.length === feed.sources.length);
+    publishHealth(run);
+    return outcome;
   };
   return withLock(services.home.data, feed.id, steps, reads.signal);
 }
