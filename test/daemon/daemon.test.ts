@@ -24,7 +24,7 @@ test("it refreshes on schedule, serves, logs a line per refresh, and stops clean
   await until(() => home.titles().length === 3);
   expect(daemon.stdout).toContain(`${address}f.xml`);
   expect(itemsOf(await (await fetch(`${address}f.xml`)).text())).toHaveLength(3);
-  await until(async () => (await (await fetch(address)).text()).includes("3 items"));
+  await until(async () => (await (await fetch(address)).text()).includes('<td class="number wide">3<'));
 
   const asked = site.requests.length;
   site.pages["*"] = () => {};

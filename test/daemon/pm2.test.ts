@@ -36,6 +36,7 @@ test.skipIf(lacks("dovecot", "openssl", "newsboat"))(
     });
     await pm2("start", "ecosystem.config.js");
     await until(() => home.titles("m").length === 2 && home.titles().length === 2 && home.has("feeds/index.opml"));
+    await until(() => ["/f.xml", "/m.xml"].every((file) => home.read("feeds/index.opml").includes(file)));
 
     const newsboat = newsboatIn(home);
     await newsboat.run("-i", `${home.feeds}/index.opml`);

@@ -57,7 +57,7 @@ describe("pages", () => {
     await home.cli("run");
     expect(home.read("feeds/f.html")).toContain("&lt;script&gt;alert(1)");
     expect(home.read("feeds/f.html")).toMatch(/<link rel="alternate" type="application\/rss\+xml"[^>]* href="f.xml">/);
-    expect(home.read("feeds/index.html")).toMatch(/broken.*Failing.*there is no file.*&lt;img src=x&gt;.*Working/s);
+    expect(home.read("feeds/index.html")).toMatch(/broken.*Failing.*there is no file.*&lt;img src=x&gt;/s);
     for (const name of ["f.html", "index.html", "index.opml"])
       expect(home.read(`feeds/${name}`)).not.toMatch(/<script|<img/);
   });
