@@ -36,7 +36,9 @@ export function takeIn(visit: Visit): boolean {
       from.seq,
       BATCH,
     );
-    for (const row of log) if (members.has(row.feed)) follow(visit, row, row.seq <= from.importedTo);
+    // Items of one date are ordered by when they were stored.
+    for (const row of log.toSorted((a, b) => a.item - b.item))
+      if (members.has(row.feed)) follow(visit, row, row.seq <= from.importedTo);
     const merged = { ...from, seq: log.at(-1)?.seq ?? from.seq };
     saveSourceState(db, feed.id, source.key, {
       recipe: source.recipe,

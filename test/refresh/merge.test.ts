@@ -36,6 +36,13 @@ describe("a merge", () => {
     expect(home.items("m")[0].guid).not.toBe(home.items("b")[0].guid);
   });
 
+  test("keeps a member's items of one date in their order", async () => {
+    const { site, home, run } = await table('<feed id="m"><merge feeds="a"/></feed>');
+    site.pages["/a"] = listOf(["One", "Two", "Three"].map((title) => ({ title, date: "2024-03-05" })));
+    await run();
+    expect(home.titles("m")).toEqual(["One", "Two", "Three"]);
+  });
+
   test("starts with all that its members have stored, beyond their files too", async () => {
     const { site, define, run } = await table("", { attributes: 'keep="1"' });
     await run();
