@@ -1,27 +1,12 @@
 import { createInterface } from "node:readline";
 import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
-import { count } from "../base/log.ts";
-import { takenIds } from "../definition/folder.ts";
-import { autoElement, elementOf, freeId, literal } from "../definition/write.ts";
-import type { Mailbox, Route, Table } from "../model/index.ts";
-import { connect } from "../sources/imap/connect.ts";
-import { type Found, findNewsletters } from "../sources/imap/newsletters.ts";
-import { isSameRoute } from "../sources/mail-route.ts";
+import { freeId } from "../definition/write.ts";
+import { feedFor, type Offer, offersIn } from "../refresh/newsletters.ts";
+import { idsInUse } from "../refresh/renames.ts";
 import { saveFeed } from "./new-feed.ts";
 import { print, printColumns } from "./output.ts";
 import { loadTable, named } from "./table.ts";
-
-/** A newsletter, or a folder of them. */
-interface Offer {
-  name: string;
-  folder: string;
-  route: Route;
-  split?: "sender";
-  about: string[];
-  /** "All" takes it: each newsletter once, and never a folder that holds other mail too. */
-  isInAll: boolean;
-}
 
 export async function addNewsletters(
   home: Home,
@@ -30,69 +15,20 @@ export async function addNewsletters(
 ): Promise<number> {
   const table = loadTable(home);
   const mailbox = named(table.mailboxes, mailboxId, "mailbox", table);
-  const client = await connect(mailbox, home.data);
-  const found = await findNewsletters(client, mailbox).finally(() => client.close());
-  const offers = offersOf(found).filter((offer) => !hasFeed(table, mailbox, offer));
+  const { offers, remarks } = await offersIn(home, table, mailbox);
   printColumns(offers.map(({ name, about, folder }, index) => [`${index + 1}.`, name, ...about, folder]));
-  if (found.newsletters.length === 0) print("No newsletter has come to the account in the last 90 days.");
-  else if (offers.length === 0) print("Every newsletter in the account has a feed already.");
-  if (found.passedOver > 0)
-    print(
-      `Passed over ${count(found.passedOver, "sender")} whose mail mostly lacks List-Id and List-Unsubscribe. For one of those, write <mail from="…"/> yourself.`,
-    );
+  for (const remark of remarks) print(remark);
   if (offers.length === 0) return 0;
 
-  const taken = takenIds(home);
+  const taken = idsInUse(home);
   const chosen = await choose(offers, all ? "all" : undefined);
   if (chosen.length === 0) print("\nNone was chosen, so nothing was written. --all adds them all.");
-  for (const { name, folder, route, split } of chosen) {
-    const id = freeId(name, taken);
+  for (const offer of chosen) {
+    const id = freeId(offer.name, taken);
     taken.add(id);
-    const source = elementOf("mail", {
-      mailbox: mailbox.id,
-      folder: folder === "INBOX" ? undefined : literal(folder),
-      list: route.list && literal(route.list),
-      from: route.from && literal(route.from),
-    });
-    const item = stories ? [autoElement([], [])] : [];
-    saveFeed(home, table, id, elementOf("feed", { id, title: name, split }, [source, ...item]));
+    saveFeed(home, table, id, feedFor(id, offer, stories));
   }
   return 0;
-}
-
-function offersOf({ newsletters, folders }: Found): Offer[] {
-  const inPureFolders = folders.flatMap((folder) => (folder.others === 0 ? folder.newsletters : []));
-  const single = newsletters.map(({ name, folder, route, count: mails }) => ({
-    name,
-    folder,
-    route,
-    about: [count(mails, "mail"), route.list ?? route.from ?? ""],
-    isInAll: !inPureFolders.some((each) => each.folder === folder && isSameRoute(each.route, route)),
-  }));
-  const toRead = new Set(newsletters.map(({ folder }) => folder));
-  const whole = folders.map(({ folder, newsletters, others }) => ({
-    name: folder,
-    folder,
-    route: {},
-    split: "sender" as const,
-    about: [
-      count(newsletters.length, "newsletter"),
-      `a feed for each, and for any that comes later${others > 0 ? `; also publishes ${count(others, "other sender")}` : ""}`,
-    ],
-    isInAll: others === 0 && toRead.has(folder),
-  }));
-  return [...single, ...whole];
-}
-
-/** A feed of the same conditions counts in any folder, and a split one for all that is in its folder. */
-function hasFeed({ feeds }: Table, mailbox: Mailbox, { folder, route, split }: Offer): boolean {
-  return feeds.some((feed) =>
-    feed.sources.some((source) => {
-      if (source.kind !== "mail" || source.mailbox.id !== mailbox.id) return false;
-      if (isSameRoute(source.route, {})) return source.folder === folder && feed.split === "sender";
-      return !split && isSameRoute(source.route, route);
-    }),
-  );
 }
 
 async function choose(offers: Offer[], given?: string): Promise<Offer[]> {

@@ -9,7 +9,9 @@ import { writeWhole } from "../base/write-file.ts";
 import type { Feed, Server, Table } from "../model/index.ts";
 import { type Config, readConfig, tableOf } from "./folder.ts";
 import { serverTags, wantedIn } from "./intent.ts";
+import { idsIn } from "./loose.ts";
 import { linkMerges } from "./merges.ts";
+import { notedRenames, type Rename, withRename } from "./renames.ts";
 import { addressOf } from "./server.ts";
 
 const FILE = "last-good.json";
@@ -41,7 +43,8 @@ export function readRunningTable(home: Home, before?: RunningTable): RunningTabl
   const config = readConfig(home);
   const table = tableOf(config);
   const current = { files: config.files, ids: table.feeds.map(({ id }) => id), table };
-  const memory = table.mistakes.length > 0 ? (before?.memory ?? recall(home, config)) : undefined;
+  const recalled = table.mistakes.length > 0 ? (before?.memory ?? recall(home, config)) : undefined;
+  const memory = recalled && renamed(recalled, home, config);
   const [last] = memory?.editions ?? [];
   if (!memory || !last) {
     const first = { editions: table.server ? [current] : [], hasMail: table.feeds.some(readsMail) };
@@ -72,6 +75,25 @@ export function readRunningTable(home: Home, before?: RunningTable): RunningTabl
     standIns: standIns.map(({ id }) => id),
     memory: { editions, hasMail: memory.hasMail || own.some(readsMail) },
   };
+}
+
+/** A feed that has been renamed since keeps its last good definition, and its place in those of its merges. */
+function renamed(memory: Memory, home: Home, config: Config): Memory {
+  const current = idsIn(config.files);
+  const follow = (edition: Edition, rename: Rename): Edition => {
+    const has = (id: string) => edition.table.feeds.some((feed) => feed.id === id);
+    if (current.has(rename.from) || !has(rename.from) || has(rename.to)) return edition;
+    const files = edition.files.map(({ name, text }) => ({ name, text: withRename(text, rename) }));
+    const ids = edition.ids.map((id) => (id === rename.from ? rename.to : id));
+    return editionOf(files, ids, home, config);
+  };
+  const renames = notedRenames(home);
+  return { ...memory, editions: memory.editions.map((edition) => renames.reduce(follow, edition)) };
+}
+
+function editionOf(files: Edition["files"], ids: string[], home: Home, { variables }: Config): Edition {
+  const placed = files.map((file) => ({ ...file, folder: home.config }));
+  return { files, ids: [...ids], table: tableOf({ files: placed, variables, unreadable: [] }) };
 }
 
 /** Leaves each edition those of its feeds that are still wanted, and that the current table does not give. */
@@ -108,16 +130,12 @@ export function remember(home: Home, { memory }: RunningTable): void {
   writeWhole(join(home.data, FILE), JSON.stringify({ ...memory, editions }), { mode: 0o600, flush: true });
 }
 
-function recall(home: Home, { variables }: Config): Memory | undefined {
+function recall(home: Home, config: Config): Memory | undefined {
   const path = join(home.data, FILE);
   if (!existsSync(path)) return undefined;
   try {
     const { editions, hasMail }: Memory = JSON.parse(readFileSync(path, "utf8"));
-    const rebuilt = editions.map(({ files, ids }) => {
-      const placed = files.map((file) => ({ ...file, folder: home.config }));
-      return { files, ids: [...ids], table: tableOf({ files: placed, variables, unreadable: [] }) };
-    });
-    return { editions: rebuilt, hasMail };
+    return { editions: editions.map(({ files, ids }) => editionOf(files, ids, home, config)), hasMail };
   } catch (error) {
     log(`${path} cannot be read (${messageOf(error)}), so a feed with a mistake waits until that is mended.`);
     return undefined;

@@ -6,6 +6,16 @@ import { suggest } from "./suggest.ts";
 const mergeOf = ({ sources }: Feed) => sources.find((source): source is MergeSource => source.kind === "merge");
 const isPattern = (name: string) => name.includes("*");
 
+/** The names in a merge's `feeds`. */
+export const namesIn = (list: string) => list.split(/[\s,]+/).filter(Boolean);
+
+/** Whether the names take in a feed. A pattern, like the default, stands only for feeds that are no merges. */
+export function memberTest(names: readonly string[]): (id: string, isMerge: boolean) => boolean {
+  const patterns = names.filter(isPattern).map((name) => name.split(/\*+/).map(escapeRegex).join(".*"));
+  const [named, pattern] = [new Set(names), new RegExp(`^(?:${patterns.join("|")})$`)];
+  return (id, isMerge) => named.has(id) || (!isMerge && pattern.test(id));
+}
+
 /** The merges that name an unknown feed or lead back to themselves. Without `ids`, a mistake may hide any feed. */
 export function faultyMerges(feeds: readonly Feed[], ids: ReadonlySet<string> | undefined): Map<Feed, Mistake> {
   const merges = new Map(feeds.flatMap((feed) => (mergeOf(feed) ? [[feed.id, mergeOf(feed) as MergeSource]] : [])));
@@ -33,15 +43,14 @@ export function faultyMerges(feeds: readonly Feed[], ids: ReadonlySet<string> | 
   return faults;
 }
 
-/** Tells each merge its members, and each member its merges. A pattern, like the default, stands only for feeds that are no merges. */
+/** Tells each merge its members, and each member its merges. */
 export function linkMerges(feeds: readonly Feed[]): void {
   for (const feed of feeds) feed.mergedInto = undefined;
   for (const feed of feeds) {
     const merge = mergeOf(feed);
     if (!merge) continue;
-    const patterns = merge.names.filter(isPattern).map((name) => name.split(/\*+/).map(escapeRegex).join(".*"));
-    const [names, pattern] = [new Set(merge.names), new RegExp(`^(?:${patterns.join("|")})$`)];
-    const members = feeds.filter((each) => names.has(each.id) || (pattern.test(each.id) && !mergeOf(each)));
+    const isMember = memberTest(merge.names);
+    const members = feeds.filter((each) => isMember(each.id, mergeOf(each) !== undefined));
     feed.members = new Map(members.map(({ id, place }) => [id, place.file]));
     for (const member of members) member.mergedInto = [...(member.mergedInto ?? []), feed.id];
   }

@@ -4,6 +4,7 @@ import type { Login, Mailbox, MergeSource, Part, Source } from "../model/index.t
 import { LIMITS } from "../model/limits.ts";
 import { readAddress } from "./headers.ts";
 import { PATTERNS, SOURCES } from "./language.ts";
+import { namesIn } from "./merges.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
 import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
 import { suggest } from "./suggest.ts";
@@ -63,7 +64,7 @@ function readMerge(scope: Scope, element: XmlElement, feed: XmlElement, rules: M
   const [pattern] = childrenNamed(feed, ...SOURCES).length === 1 ? childrenNamed(feed, ...PATTERNS, "watch") : [];
   if (pattern)
     report(scope, pattern, `A merge takes items as they are. Move this <${pattern.name}> to the feed that reads them.`);
-  const names = element.attributes.feeds?.split(/[\s,]+/).filter(Boolean) ?? ["*"];
+  const names = namesIn(element.attributes.feeds ?? "*");
   const place = element.attributePlaces.feeds ?? element.place;
   return { kind: "merge", key: "merge", recipe: "", approach: "", label: "<merge>", patterns: [], place, names, rules };
 }

@@ -48,7 +48,6 @@ describe.skipIf(lacks("chromium"))("editing, in Chromium", () => {
     const { home, page, titles, text, click, goAfter } = await editing('<item css="article"/>');
     await soon(titles).toEqual(POSTS);
     await goAfter('id="f');
-    await page.route("**/api/trial", () => {});
     await page.keyboard.type("ig");
     await page.keyboard.press("ControlOrMeta+s");
     await soon(() => text("#notice.good a")).toMatch(/\/fig\.xml$/);
@@ -75,6 +74,33 @@ describe.skipIf(lacks("chromium"))("editing, in Chromium", () => {
     await goAfter('page.html"/>');
     await page.keyboard.press("Enter");
     expect(await xml()).toContain('page.html"/>\n\t\t\n');
+  });
+
+  test.each([
+    ["<keyword>Bees</keyword><exclude>Frost</exclude>"],
+    ["<section><section></section></section>"],
+    ["<cut><regex>a</b></regex></cut>"],
+  ])("typing %s gives each end tag once", async (typed) => {
+    const { page, xml, goAfter } = await editing("<!-- here -->");
+    await goAfter("here -->");
+    await page.keyboard.type(typed);
+    expect(await xml()).toContain(`here -->${typed}\n\t</feed>`);
+  });
+
+  test("offers common schedules, in the header and as completions", async () => {
+    const { page, xml, goAfter } = await editing('<item css="article"/>');
+    const menu = page.getByLabel("Schedule");
+    await menu.press("ArrowDown");
+    await menu.press("ArrowDown");
+    expect(await xml()).toContain('<feed id="f" schedule="*/30 * * * *">');
+    await menu.selectOption("Hourly (default)");
+    expect(await xml()).toContain('<feed id="f">');
+    await goAfter('id="f"');
+    await page.keyboard.type(' schedule="');
+    await page.keyboard.press("Control+Space");
+    await page.locator("#xml").getByRole("option", { name: "Daily at 7:00" }).click();
+    expect(await xml()).toContain('<feed id="f" schedule="0 7 * * *">');
+    await soon(() => menu.inputValue()).toBe("0 7 * * *");
   });
 
   test("shows a picture that is attached to a mail", async () => {

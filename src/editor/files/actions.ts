@@ -1,11 +1,19 @@
 import type { Actions } from "../samples.ts";
-import { createFile, openFile, overviewOf } from "./open.ts";
+import { deleteFeed } from "./delete.ts";
+import { createFile, createMailFile, openFile } from "./open.ts";
+import { newslettersIn, overviewOf } from "./overview.ts";
 import type { FileApi } from "./protocol.ts";
 import { saveFile } from "./save.ts";
 
 export const fileActions: Actions<FileApi> = {
   overview: (_, { workers }) => overviewOf(workers.home),
+  newsletters: ({ mailbox }, { workers }) => newslettersIn(workers.home, mailbox),
   open: ({ name, feed }, { workers }) => openFile(workers.home, name, feed),
-  create: ({ url }, { workers }) => createFile(workers.home, url),
+  create: (from, { workers: { home } }) =>
+    "url" in from ? createFile(home, from.url) : createMailFile(home, from.newsletter),
   save: (file, { workers }) => saveFile(workers.home, file),
+  delete({ name, feed }, { workers }) {
+    deleteFeed(workers.home, name, feed);
+    return overviewOf(workers.home);
+  },
 };

@@ -12,12 +12,16 @@ const UNICODE = [
 
 /** The text as bytes, with the line ends and byte order mark that the file had, in the encoding in which it is read. */
 export function encodeLike(before: Buffer, edited: string): Buffer {
-  if (edited.includes("\ufffd"))
+  return encodeAs(before, withLineEndsOf(decodeTable(before), edited));
+}
+
+/** Likewise, for a text that has its own line ends. */
+export function encodeAs(before: Buffer, text: string): Buffer {
+  if (text.includes("\ufffd"))
     throw new Refusal(
       400,
       "Each \ufffd stands for bytes that could not be read, and would be lost. Retype them first.",
     );
-  const text = withLineEndsOf(decodeTable(before), edited);
   const marked = UNICODE.find((encode) => encode(BOM).every((byte, index) => before[index] === byte));
   if (marked) return marked(BOM + text);
   const utf8 = Buffer.from(text);

@@ -1,28 +1,20 @@
-/** Lists and opens the table's files, which are all that the editor reads for its page. */
+/** Opens the table's files, and no others. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hashBytes } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
-import { decodeTable, readTable, readTableFile, tableFileNames, takenIds } from "../../definition/folder.ts";
+import { decodeTable, readTableFile, tableFileNames } from "../../definition/folder.ts";
 import { withPlainLineEnds } from "../../definition/lines.ts";
 import { elementOf, freeId, literal, nameOf, tableOf } from "../../definition/write.ts";
 import type { XmlElement } from "../../definition/xml.ts";
 import { isWebUrl } from "../../html/url.ts";
+import { feedFor } from "../../refresh/newsletters.ts";
+import { idsInUse } from "../../refresh/renames.ts";
 import { feedsIn, sourcesIn } from "../draft.ts";
 import { Refusal } from "../refusal.ts";
-import type { Opened, Overview } from "./protocol.ts";
+import type { Newsletter, Opened } from "./protocol.ts";
 
-export function overviewOf(home: Home): Overview {
-  const { mistakes } = readTable(home);
-  const files = tableFileNames(home).map((name) => ({
-    name,
-    mistakes: mistakes.filter(({ place }) => place.file === `config/${name}`).length,
-    feeds: feedsOf(home, name).map((feed) => ({ id: feed.attributes.id ?? "", about: about(feed) })),
-  }));
-  return { folder: home.config, files };
-}
-
-function feedsOf(home: Home, name: string): XmlElement[] {
+export function feedsOf(home: Home, name: string): XmlElement[] {
   try {
     return feedsIn(withPlainLineEnds(readTableFile(join(home.config, name))));
   } catch {
@@ -31,14 +23,8 @@ function feedsOf(home: Home, name: string): XmlElement[] {
   }
 }
 
-export function allFeeds(home: Home): { file: string; element: XmlElement }[] {
+function allFeeds(home: Home): { file: string; element: XmlElement }[] {
   return tableFileNames(home).flatMap((file) => feedsOf(home, file).map((element) => ({ file, element })));
-}
-
-function about(feed: XmlElement): string {
-  const { url, path, from, list, subject, to, folder } = sourcesIn(feed)[0]?.attributes ?? {};
-  const page = url?.replace(/^.*?\/\/(?:[^/]*@)?/, "");
-  return feed.attributes.title ?? path ?? page ?? from ?? list ?? subject ?? to ?? folder ?? "";
 }
 
 export function openFile(home: Home, name: string, id?: string): Opened {
@@ -55,9 +41,15 @@ export function createFile(home: Home, typed: string): Opened {
   const url = typed.includes("://") ? typed.trim() : `https://${typed.trim()}`;
   if (!isWebUrl(url) || !URL.canParse(url))
     throw new Refusal(400, `"${typed}" is not a web address. One looks like https://example.org/news/.`);
-  const id = freeId(nameOf(url), takenIds(home));
+  const id = freeId(nameOf(url), idsInUse(home));
   const text = tableOf([elementOf("feed", { id }, [elementOf("web", { url: literal(url, true) })])]);
   return { name: `${id}.xml`, text, cursor: text.indexOf("<web"), twin: feedReading(home, url) };
+}
+
+export function createMailFile(home: Home, newsletter: Newsletter): Opened {
+  const id = freeId(newsletter.name, idsInUse(home));
+  const text = tableOf([feedFor(id, newsletter)]);
+  return { name: `${id}.xml`, text, cursor: text.indexOf("<mail") };
 }
 
 function feedReading(home: Home, url: string): Opened["twin"] {

@@ -1,15 +1,37 @@
 /** What the page and the server say to each other about the table's files. */
+import type { Health, Route } from "../../model/index.ts";
 
 export interface FileApi {
   overview(question: object): Overview;
   open(question: { name: string; feed?: string }): Opened;
-  create(question: { url: string }): Opened;
-  save(question: Saving): Saved;
+  create(question: { url: string } | { newsletter: Newsletter }): Opened;
+  save(question: Saving): Saved | { unsure: Renamed };
+  delete(question: { name: string; feed: string }): Overview;
+  newsletters(question: { mailbox: string }): { offers: (Newsletter & { about: string[] })[]; remarks: string[] };
 }
 
 export interface Overview {
   folder: string;
-  files: { name: string; mistakes: number; feeds: { id: string; about: string }[] }[];
+  files: { name: string; mistakes: number; feeds: ListedFeed[] }[];
+  mailboxes: string[];
+}
+
+export interface ListedFeed {
+  id: string;
+  about: string;
+  /** It has none while a mistake keeps it from running. */
+  health?: Omit<Health, "id" | "title" | "timezone" | "parts">;
+  /** It has a mistake, and runs on its last good definition. */
+  isStandIn: boolean;
+}
+
+/** A newsletter, or a folder of them. */
+export interface Newsletter {
+  mailbox: string;
+  name: string;
+  folder: string;
+  route: Route;
+  split?: "sender";
 }
 
 export interface TableFile {
@@ -38,14 +60,29 @@ export interface Draft {
 export interface Saving extends TableFile, Draft {
   /** Write the file under its name, although it has gone since it was opened. */
   anew?: boolean;
+  /** For each new id of which the server was unsure: whether it is a rename. */
+  answers?: Record<string, boolean>;
 }
 
 export interface Saved {
   name: string;
   version: string;
+  /** As it was written: a rename reaches the file's merges. */
+  text: string;
+  renamed: Renamed[];
   /** The id of the feed that is being worked on, as it was saved. */
   feed?: string;
   warning?: string;
   /** Where to subscribe, unless a mistake keeps the feed from running. */
   address?: string;
+}
+
+export interface Renamed {
+  from: string;
+  to: string;
+  items: number;
+  /** The address of feeds/. */
+  folder: string;
+  /** The merges whose `feeds` follow it. */
+  merges: string[];
 }

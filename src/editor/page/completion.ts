@@ -1,6 +1,12 @@
-import { autoCloseTags, completeFromSchema, xmlLanguage } from "@codemirror/lang-xml";
-import { LANGUAGE } from "../../definition/language.ts";
+import { type AttrSpec, autoCloseTags, completeFromSchema, xmlLanguage } from "@codemirror/lang-xml";
+import { LANGUAGE, type ValueType } from "../../definition/language.ts";
 import { STANDARD_FIELDS } from "../../model/fields.ts";
+import { SCHEDULES } from "./schedule.ts";
+
+const USUAL_VALUES: Partial<Record<ValueType & string, AttrSpec["values"]>> = {
+  name: STANDARD_FIELDS,
+  cron: [...SCHEDULES].map(([label, detail], index) => ({ label, detail, boost: -index })),
+};
 
 const fromSchema = completeFromSchema(
   Object.entries(LANGUAGE).map(([name, { doc, children, attributes }]) => ({
@@ -10,7 +16,7 @@ const fromSchema = completeFromSchema(
     completion: { info: doc },
     attributes: Object.entries(attributes).map(([name, { doc, type, required }]) => ({
       name,
-      values: typeof type !== "string" ? type : type === "name" ? STANDARD_FIELDS : undefined,
+      values: typeof type === "string" ? USUAL_VALUES[type] : type,
       completion: { info: doc, boost: required ? 1 : 0 },
     })),
   })),

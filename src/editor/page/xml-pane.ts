@@ -1,19 +1,26 @@
 import { isolateHistory, undo, undoDepth } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { Prec, type Text } from "@codemirror/state";
+import { Prec, type Text, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
 import type { Opened } from "../files/protocol.ts";
+import { changesBetween } from "../files/three-way.ts";
 import type { Change, Trial } from "../protocol.ts";
 import { tableLanguage } from "./completion.ts";
 import { colours, decorate, decorations } from "./decorations.ts";
 import { button, byId, fill } from "./dom.ts";
 import { hangingIndent } from "./hanging-indent.ts";
+import { ScheduleMenu } from "./schedule.ts";
 import { talliesOf } from "./tallies.ts";
+import { typeOver } from "./type-over.ts";
 
 export class XmlPane {
   readonly #view: EditorView;
+  readonly #schedule = new ScheduleMenu(this);
+  #tried: { trial: Trial; doc: Text } | undefined;
+  /** Called once a trial is shown. */
+  onTrial = () => {};
 
   constructor({ text, cursor }: Opened, events: { onEdit(): void; onMove(): void }) {
     const undoButton = Object.assign(byId<"button">("undo"), { disabled: true, onclick: () => undo(this.#view) });
@@ -25,6 +32,7 @@ export class XmlPane {
       extensions: [
         basicSetup,
         tableLanguage,
+        typeOver,
         indentUnit.of(indentOf(text)),
         colours,
         decorations,
@@ -45,6 +53,11 @@ export class XmlPane {
   /** It is replaced at each edit, so an answer is current while this is the very one that it was asked for. */
   get doc(): Text {
     return this.#view.state.doc;
+  }
+
+  /** The last trial, if it is of the text as it is now. */
+  get trial(): Trial | undefined {
+    return this.#tried?.doc === this.doc ? this.#tried.trial : undefined;
   }
 
   get cursor(): number {
@@ -82,8 +95,22 @@ export class XmlPane {
     this.#view.dispatch({ changes, selection, annotations: isolateHistory.of("full") });
   }
 
-  show({ mistakes, result }: Trial): void {
+  /** Becomes the text, by changes that were made elsewhere. Undo leaves those alone. */
+  takeIn(text: string): void {
+    const changes = changesBetween(String(this.doc), text);
+    if (changes.length > 0) this.#view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
+  }
+
+  toDoc(text: string): Text {
+    return this.#view.state.toText(text);
+  }
+
+  show(trial: Trial): void {
+    const { mistakes, result, feed } = trial;
     const { doc } = this;
+    this.#tried = { trial, doc };
+    this.#schedule.show(feed);
+    this.onTrial();
     const diagnostics = mistakes.map(({ at, message }) => {
       const word = /^(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*')|<?\/?[\w:-]+|.)/.exec(doc.sliceString(at, doc.lineAt(at).to));
       return { from: at, to: at + (word?.[0].length ?? 0), severity: "error" as const, message };

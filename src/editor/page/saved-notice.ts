@@ -1,0 +1,48 @@
+import type { Renamed, Saved } from "../files/protocol.ts";
+import type { Trial } from "../protocol.ts";
+import { type Content, counted, make } from "./dom.ts";
+import { copyButton, tell } from "./notice.ts";
+
+const code = (text: string) => make("code", {}, text);
+
+/** Says what saving did. The address waits for a `trial` of the saved text. Gives a part of the notice. */
+export function tellOfSaving({ address, warning, renamed }: Saved, isMerged: boolean, trial?: Trial): HTMLElement {
+  const said = make("span", {}, isMerged ? "Saved, and merged with a change made on disk meanwhile." : "Saved.");
+  const lack = address && trial && lackOf(trial);
+  const isWarning = warning || lack || renamed.some(({ items }) => items > 0);
+  tell(
+    isWarning ? "warning" : "good",
+    said,
+    ...renamed.flatMap(renaming),
+    warning && ` ${warning}`,
+    ...(address && trial ? (lack ? [` ${lack}`] : subscription(address)) : []),
+  );
+  return said;
+}
+
+/** Why the feed is not worth subscribing to as it is. */
+function lackOf({ result, obstacle }: Trial): string | undefined {
+  if (result?.shown) return undefined;
+  const wait = "so there is nothing to subscribe to yet";
+  if (!result) return `Its source has not been read, ${wait}. ${obstacle?.message ?? ""}`;
+  return result.dropped > 0 ? `Its rules drop every item, ${wait}.` : `It has no items, ${wait}.`;
+}
+
+function subscription(address: string): Content[] {
+  const link = make("a", { href: address, target: "_blank", rel: "noreferrer" }, address);
+  return [" While ", code("infoscraper start"), " runs, subscribe to ", link, " ", copyButton(address)];
+}
+
+function renaming({ from, to, items, folder, merges }: Renamed): Content[] {
+  const kept =
+    items > 0
+      ? [
+          ` "${from}" is now "${to}", and keeps its ${counted(items, "item")}. `,
+          make("strong", {}, "Its address changes"),
+          ": ",
+          code(`${folder}${from}.xml`),
+          " no longer works, so change it in your reader.",
+        ]
+      : [];
+  return [...kept, merges.length > 0 && ` The new id is in ${merges.map((id) => `"${id}"`).join(", ")} too.`];
+}
