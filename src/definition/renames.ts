@@ -4,6 +4,7 @@
  */
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { writeWhole } from "../base/write-file.ts";
 import { attributeIn, looseFeeds } from "./loose.ts";
@@ -21,7 +22,11 @@ export interface Rename {
 /** The oldest first. */
 export function notedRenames({ data }: Home): Rename[] {
   const path = join(data, FILE);
-  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : [];
+  try {
+    return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : [];
+  } catch (error) {
+    throw new Error(`${path} cannot be read (${messageOf(error)}). Delete it: it only notes feeds that were renamed.`);
+  }
 }
 
 /** Puts the renames, or none, in place of what is noted of the ids. Callers take turns. */

@@ -90,6 +90,7 @@ describe.skipIf(lacks("chromium"))("editing, in Chromium", () => {
   test("offers common schedules, in the header and as completions", async () => {
     const { page, xml, goAfter } = await editing('<item css="article"/>');
     const menu = page.getByLabel("Schedule");
+    await menu.waitFor();
     await menu.press("ArrowDown");
     await menu.press("ArrowDown");
     expect(await xml()).toContain('<feed id="f" schedule="*/30 * * * *">');

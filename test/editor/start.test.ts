@@ -56,10 +56,10 @@ describe.skipIf(lacks("chromium"))("the start screen, in Chromium", () => {
       "config/.env": "PASS=wrong",
     });
     const { page, click, titles, text } = await openEditor(home);
-    await click("Look in m");
+    await click('Look in "m"');
     await soon(() => text("#newsletters")).toContain("refused");
     home.write("config/.env", "PASS=sesame-0123456789");
-    await click("Look in m");
+    await click('Look in "m"');
     await soon(() => page.locator("#newsletters strong").allTextContents()).toEqual(["Bees <b>weekly</b>", "For ***"]);
     await page.keyboard.press("Enter");
     await soon(titles).toEqual(["hives"]);

@@ -26,7 +26,7 @@ export interface Element {
 /** Two of these in one place are rivals, where two rules or sources are not. */
 const SINGLE = ["feeds", "server", "item", "section", "watch", "follow", "clean", "fold", "next", "login", "merge"];
 
-/** The text as the children of a nameless element. There is none while its tags do not pair up. */
+/** The text as the children of a nameless element. There is none while a tag is broken or unpaired. */
 export function piecesOf(text: string): Element | undefined {
   const root: Element = { name: "", attributes: [], children: [], ends: ["", ""] };
   const open: { element: Element; tag: Tag; space: string }[] = [];
@@ -44,7 +44,7 @@ export function piecesOf(text: string): Element | undefined {
     const space = spaceBefore(tag.start);
     const written = text.slice(tag.start, tag.end);
     at = tag.end;
-    if (!written.endsWith(">")) return undefined;
+    if (tag.name && !/^\s*\/?>$/.test(restOf(text, tag))) return undefined;
     if (!tag.name) add({ space, text: written, kind: written.startsWith("<!--") ? "#comment" : "#data" });
     else if (tag.kind === "empty") add(pieceOf(elementAt(text, tag), space, written));
     else if (tag.kind === "start") open.push({ element: elementAt(text, tag), tag, space });
@@ -59,14 +59,18 @@ export function piecesOf(text: string): Element | undefined {
   return open.length === 0 ? root : undefined;
 }
 
+/** What follows a tag's name and attributes. */
+function restOf(text: string, tag: Tag): string {
+  return text.slice(tag.kind === "end" ? tag.start + `</${tag.name}`.length : startTagOf(text, tag).end, tag.end);
+}
+
 function elementAt(text: string, tag: Tag): Element {
-  const written = startTagOf(text, tag);
-  const attributes = written.attributes.map(({ name, space, from, to }) => {
+  const attributes = startTagOf(text, tag).attributes.map(({ name, space, from, to }) => {
     // An element has one matcher, of which "end" may be the second half.
     const key = Object.hasOwn(MATCHERS, name) && name !== "end" ? "#matcher" : name;
     return { space: text.slice(space, from), text: text.slice(from, to), kind: key, key };
   });
-  return { name: tag.name, attributes, children: [], ends: [text.slice(written.end, tag.end), ""] };
+  return { name: tag.name, attributes, children: [], ends: [restOf(text, tag), ""] };
 }
 
 function pieceOf(element: Element, space: string, text: string): Piece {

@@ -1,3 +1,4 @@
+import { looseFeeds } from "../../definition/loose.ts";
 import type { Conflict, Merged } from "../files/three-way.ts";
 import { askInDialog } from "./dialog.ts";
 import { counted, make } from "./dom.ts";
@@ -36,15 +37,13 @@ function question(
   const end = conflict.mine.endsWith("\n") ? "" : (after.split("\n", 1)[0] ?? "");
   const choices = (["mine", "theirs"] as const).map((side): HTMLElement => {
     const text = conflict[side];
-    const shown = text ? make("mark", {}, text.replace(/^\n+|\n$/g, "")) : make("em", {}, " (removed) ");
-    return make(
-      "label",
-      {},
-      make("input", { type: "radio", name, required: true, onchange: () => choose(text) }),
-      make("strong", {}, SIDES[side]),
-      make("code", {}, start, shown, end),
-    );
+    const shown = text ? make("mark", {}, text.replace(/^\n+|\n$/g, "")) : make("em", {}, "(removed)");
+    const radio = Object.assign(document.createElement("input"), { type: "radio", name, required: true });
+    radio.onchange = () => choose(text);
+    return make("label", {}, radio, make("strong", {}, SIDES[side]), make("code", {}, start, shown, end));
   });
   const line = before.split("\n").length + Number(hasOwnLine);
-  return make("fieldset", {}, make("legend", { className: "note" }, `Line ${line}`), ...choices);
+  const feed = before.lastIndexOf("<feed ") > before.lastIndexOf("</feed>") && looseFeeds(before).at(-1)?.id;
+  const place = feed ? `Line ${line}, in "${feed}"` : `Line ${line}`;
+  return make("fieldset", {}, make("legend", { className: "note" }, place), ...choices);
 }

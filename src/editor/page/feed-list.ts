@@ -11,7 +11,8 @@ const FEW = 8;
 
 /** The table's feeds, those in trouble first. */
 export function feedList(first: Overview): HTMLElement {
-  const filter = make("input", { type: "search", placeholder: "Find a feed", ariaLabel: "Find a feed" });
+  const filter = document.createElement("input");
+  Object.assign(filter, { type: "search", placeholder: "Find a feed", ariaLabel: "Find a feed" });
   const heading = make("h2", { tabIndex: -1 }, "Your feeds");
   const summary = make("span", { className: "note", role: "status" });
   const said = make("p", { role: "status", hidden: true });

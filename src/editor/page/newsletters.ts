@@ -18,7 +18,7 @@ export function newsletterChoice(mailboxes: string[]): HTMLElement {
     latest?.abort();
     latest = new AbortController();
     const { signal } = latest;
-    fill(found, make("p", { className: "note" }, `Looking through the last 90 days of ${mailbox}…`));
+    fill(found, make("p", { className: "note" }, `Looking through the last 90 days of "${mailbox}"…`));
     try {
       fill(found, ...(await offersIn(mailbox, signal)));
       found.querySelector("a")?.focus();
@@ -26,7 +26,7 @@ export function newsletterChoice(mailboxes: string[]): HTMLElement {
       if (!signal.aborted) fill(found, make("p", { className: "problem" }, messageOf(error)));
     }
   };
-  const buttons = mailboxes.map((id) => button(`Look in ${id}`, () => look(id)));
+  const buttons = mailboxes.map((id) => button(`Look in "${id}"`, () => look(id)));
   return make(
     "section",
     { id: "newsletters", ariaLabel: "Newsletters" },

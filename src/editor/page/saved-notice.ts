@@ -13,9 +13,9 @@ export function tellOfSaving({ address, warning, renamed }: Saved, isMerged: boo
   tell(
     isWarning ? "warning" : "good",
     said,
-    ...renamed.flatMap(renaming),
     warning && ` ${warning}`,
     ...(address && trial ? (lack ? [` ${lack}`] : subscription(address)) : []),
+    ...renamed.flatMap(renaming),
   );
   return said;
 }
@@ -37,11 +37,12 @@ function renaming({ from, to, items, folder, merges }: Renamed): Content[] {
   const kept =
     items > 0
       ? [
-          ` "${from}" is now "${to}", and keeps its ${counted(items, "item")}. `,
+          make("br", {}),
+          `"${from}" is now "${to}", and keeps its ${counted(items, "item")}. `,
           make("strong", {}, "Its address changes"),
           ": ",
           code(`${folder}${from}.xml`),
-          " no longer works, so change it in your reader.",
+          " no longer works.",
         ]
       : [];
   return [...kept, merges.length > 0 && ` The new id is in ${merges.map((id) => `"${id}"`).join(", ")} too.`];

@@ -50,7 +50,7 @@ export class SavedFile {
     let isSaved = false;
     try {
       isSaved = await this.#write(feed, anew);
-      if (!isSaved) tell("plain", "Nothing was saved. Your text and the file are as they were.");
+      if (!isSaved) tell("plain", "Nothing was saved. Your text is still here.");
     } catch (error) {
       const isGone = error instanceof Refusal && error.status === 404;
       tell("bad", messageOf(error), " ", isGone && button("Write it anew", () => this.save(feed, true)));

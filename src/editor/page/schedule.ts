@@ -1,7 +1,7 @@
 import { attributeIn, looseFeeds, tagsIn } from "../../definition/loose.ts";
 import { startTagOf } from "../../definition/start-tag.ts";
 import type { Change } from "../protocol.ts";
-import { byId, fill, make } from "./dom.ts";
+import { byId, fill } from "./dom.ts";
 
 export const SCHEDULES = new Map([
   ["*/15 * * * *", "Every 15 minutes"],
@@ -16,15 +16,11 @@ export const SCHEDULES = new Map([
 
 /** The header's choice of a feed's `schedule`. */
 export class ScheduleMenu {
-  readonly #select: HTMLSelectElement = make("select", {
-    id: "schedule",
-    ariaLabel: "Schedule",
-    title: "Schedule",
-    hidden: true,
-  });
+  readonly #select = document.createElement("select");
   #feed: string | undefined;
 
   constructor(readonly xml: { readonly doc: object; apply(changes: Change[]): void }) {
+    Object.assign(this.#select, { id: "schedule", ariaLabel: "Schedule", title: "Schedule", hidden: true });
     byId("undo").before(this.#select);
     this.#select.onchange = () => this.#write(this.#select.value);
   }

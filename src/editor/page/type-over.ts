@@ -11,8 +11,8 @@ const written = StateField.define<number[]>({
     const open = kept.filter((start) => doc.sliceString(start, start + 2) === "</");
     const tag = completed(transaction);
     if (tag?.text.startsWith("</")) return [...open, tag.from];
-    const [passed] = transaction.effects.filter((effect) => effect.is(pass));
-    return open.filter((start) => start !== passed?.value.from);
+    const passed = transaction.effects.find((effect) => effect.is(pass))?.value;
+    return passed && passed.typed === passed.tag.length ? open.filter((start) => start !== passed.from) : open;
   },
 });
 
