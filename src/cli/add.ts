@@ -1,7 +1,7 @@
 import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { count, log } from "../base/log.ts";
-import { readTable, takenIds } from "../definition/folder.ts";
+import { readTable } from "../definition/folder.ts";
 import { addressOf } from "../definition/server.ts";
 import { autoElement, elementOf, freeId, nameOf } from "../definition/write.ts";
 import { isWebUrl } from "../html/url.ts";
@@ -9,6 +9,7 @@ import type { Document, Mail, Source, Table } from "../model/index.ts";
 import { learnMail, learnPage } from "../patterns/inspect/lessons.ts";
 import { isWatch } from "../patterns/plan.ts";
 import { preview } from "../refresh/preview.ts";
+import { idsInUse } from "../refresh/renames.ts";
 import { openWorkers, stopWorkers, type Workers } from "../refresh/services.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
 import { addNewsletters } from "./add-newsletters.ts";
@@ -37,7 +38,7 @@ export default async function add(home: Home, options: Options, argument?: strin
   if (argument === "-" && !options.url)
     throw new UsageError("A feed cannot read the standard input again. Say where the page is with --url.");
   const table = readTable(home);
-  const id = chooseId(argument, options, table, takenIds(home));
+  const id = chooseId(argument, options, table, idsInUse(home));
 
   const workers = openWorkers(home, addressOf(table));
   try {

@@ -5,6 +5,7 @@ import { mergesOver } from "../definition/merges.ts";
 import { isStatic } from "../refresh/hosting.ts";
 import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
+import { followRenames } from "../refresh/renames.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
 import type { Outcome } from "../refresh/state.ts";
 import { tuneEngine } from "./engine.ts";
@@ -21,6 +22,7 @@ export default async function run(home: Home, _options: object, ids: string[]): 
   try {
     services.isStatic = await isStatic(table, home);
     keepLastGood(table, services);
+    await followRenames(table, services);
     let done = 0;
     const progress = () =>
       showProgress(done < feeds.length ? `${done} of ${count(feeds.length, "feed")} refreshed…` : "");

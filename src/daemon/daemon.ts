@@ -10,6 +10,7 @@ import { DEFAULT_SERVER } from "../definition/server.ts";
 import type { Table } from "../model/index.ts";
 import { keepLastGood, mistakesOf, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
 import { hasOutdatedPages, publish } from "../refresh/publish.ts";
+import { followRenames } from "../refresh/renames.ts";
 import { openServices, type Services, stopWorkers } from "../refresh/services.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { withLock } from "../store/lock.ts";
@@ -75,7 +76,10 @@ export class Daemon {
 
     const isWiped = !existsSync(join(this.home.feeds, "status.xml"));
     this.#services.address = table.address;
-    if (isEdited) this.#scheduler.adopt(table.feeds);
+    if (isEdited) {
+      await followRenames(table, this.#services, this.#stopping.signal);
+      this.#scheduler.adopt(table.feeds);
+    }
     this.#stamp = stamp;
     this.#scheduler.tick();
     if (!isEdited && !isWiped) return;

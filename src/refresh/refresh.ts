@@ -10,6 +10,7 @@ import { measureEnclosures } from "./measure.ts";
 import { readMerge } from "./merge.ts";
 import { publish, publishHealth } from "./publish.ts";
 import { batchesOf } from "./read.ts";
+import { isOutdated } from "./renames.ts";
 import { review, settle } from "./review.ts";
 import { screenMails } from "./screen.ts";
 import type { Services } from "./services.ts";
@@ -23,6 +24,7 @@ import { cleanAgain, upgrade } from "./upgrade.ts";
  */
 export function refresh(feed: Feed, services: Services, reads: SharedReads, sources = feed.sources): Promise<Outcome> {
   const steps = async () => {
+    if (isOutdated(services.home, feed)) return { failed: false, line: `${feed.id}: skipped for a rename` };
     const run = beginRefresh(feed, services, reads);
     await upgrade(run);
 

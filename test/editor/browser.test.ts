@@ -197,7 +197,7 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     expect(await page.title()).toContain("feeds.xml");
   });
 
-  test("keeps comments and CRLF, and refuses to save over a change made meanwhile", async () => {
+  test("keeps comments and CRLF, also through a change made meanwhile", async () => {
     const written = `\ufeff<!-- Mine. -->\r\n<feeds>\r\n\t<feed id='f'>   <!-- why -->\r\n\t\t<file path="page.html"/>\r\n\t</feed>\r\n</feeds>`;
     const home = makeHome(undefined, { "config/feeds.xml": written, "config/page.html": blog() });
     const { page, frame, click, xml, text } = await openEditor(home);
@@ -214,12 +214,8 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     home.write("config/feeds.xml", theirs);
     await click("Undo");
     await click("Save");
-    await soon(() => text("#notice")).toContain("has changed since it was opened here");
-    expect(home.read("config/feeds.xml")).toBe(theirs);
-    await click("Load it as it is now");
-    await soon(xml).toContain("Theirs");
-    await click("Undo");
-    await soon(xml).toContain("Mine");
+    await soon(() => text("#notice")).toContain("merged");
+    expect(home.read("config/feeds.xml")).toBe(written.replace("Mine", "Theirs"));
   });
 
   test.skipIf(lacks("dovecot"))("offers the latest issues of mail, and requests nothing in them", async () => {

@@ -130,14 +130,16 @@ describe("saving", () => {
     expect(lstatSync(join(home.config, "link.xml")).isSymbolicLink()).toBe(true);
   });
 
-  test("writes a file anew only where no other is, and says when its feed is then there twice", async () => {
+  test("writes a file anew only where no other is, and never so that its feed is there twice", async () => {
     const home = makeHome(FEED);
     const { ask } = await editorOf(home);
     const file = { ...(await ask("open", { name: "feeds.xml" })), anew: true };
     expect((await ask("save", file)).status).toBe(409);
     for (const name of ["../x.xml", ".env", "s.js"]) expect((await ask("save", { ...file, name })).status).toBe(400);
     renameSync(join(home.config, "feeds.xml"), join(home.config, "moved.xml"));
-    expect((await ask("save", file)).warning).toContain("config/moved.xml too");
+    expect((await ask("save", file)).text).toContain("taken by a feed in config/moved.xml");
+    renameSync(join(home.config, "moved.xml"), join(home.root, "moved.xml"));
+    await ask("save", file);
     expect(home.read("config/feeds.xml")).toBe(file.text);
   });
 
