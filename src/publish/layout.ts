@@ -5,7 +5,7 @@ import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
 
 /** In the page itself, so that it holds under any web server. */
-const POLICY = `default-src 'none'; img-src http: https: data: 'self'; media-src http: https: 'self'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; base-uri 'none'; form-action 'none'`;
+const POLICY = `default-src 'none'; img-src http: https: data: 'self'; media-src http: https: 'self'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; base-uri 'none'; form-action 'self'`;
 
 /** Without one, browsers ask the server for one. */
 const ICON = `data:image/svg+xml,${encodeURIComponent(
