@@ -20,6 +20,13 @@ export const WATCH_AFTER = "watch-after";
 /** Of a feed's entry: HTML that joins its description after patterns have run, and has no part in what identifies it. */
 export const APPENDIX = "<appendix>";
 
+const OUR_WORDS = /<summary>Show more<\/summary>|(?<=>)Whole issue(?=<\/a><\/\w+>$)/g;
+
+/** A published description without what rules have put into it, where nobody looks for words. */
+export function withoutOurWords(description: string): string {
+  return description.replace(OUR_WORDS, "");
+}
+
 export function withoutBlanks(fields: Fields): Fields {
   const kept: Fields = {};
   for (const name in fields) if (fields[name]?.length) kept[name] = fields[name];

@@ -2,7 +2,7 @@ import { parseFragment } from "../html/parse.ts";
 import { toHtml } from "../html/serialize.ts";
 import { textOf } from "../html/text.ts";
 import { type ChildNode, element, firstElement, Text } from "../html/tree.ts";
-import { WATCH_AFTER, WATCH_BEFORE, withoutBlanks } from "../model/fields.ts";
+import { WATCH_AFTER, WATCH_BEFORE, withoutBlanks, withoutOurWords } from "../model/fields.ts";
 import type { Fields, Keyword, Place, Rules, Stored, Verdict } from "../model/index.ts";
 import { safeUrl } from "./attributes.ts";
 import { withDifferences } from "./changed.ts";
@@ -21,14 +21,11 @@ export interface Refinement {
   onRule?: (place: Place) => void;
 }
 
-/** What rules have put into a description. A merge's rules do not look for words there. */
-const OUR_WORDS = /<summary>Show more<\/summary>|(?<=>)Whole issue(?=<\/a><\/\w+>$)/g;
-
 /** What the rules make of an item. `filtered` are its fields as the scripts have left them. */
 export function refine(item: Stored, { rules, files, language, onRule }: Refinement, filtered = item.fields): Verdict {
   const { mail, anchor, member, earlier } = item;
   const { description = "" } = filtered;
-  const own = parseFragment(member ? description.replace(OUR_WORDS, "") : description);
+  const own = parseFragment(member ? withoutOurWords(description) : description);
   const text =
     rules.includes.length + rules.excludes.length + rules.keywords.length > 0 ? textOf([element("div", own)]) : "";
   const dropped = whyDropped(rules, { ...filtered, description: text }, language, onRule);
