@@ -4,7 +4,7 @@ const WORDS = `harbour ferry winter council museum bridge river market garden sc
   festival concert railway village budget report opens closes returns delays plans visits wins rebuilds questions celebrates
   new old first last local northern quiet sudden early public the of and for with after before about`.split(/\s+/);
 
-function seeded(seed) {
+export function seeded(seed) {
   let state = (seed * 2_654_435_761 + 1) >>> 0;
   const next = (limit) => {
     state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;

@@ -58,10 +58,14 @@ command("preview <id|source>", "show the items of a feed or a source, and store 
   .addHelpText("after", SOURCE);
 command(
   "status",
-  "show each feed's address, items, last and next run, and error",
+  "show each feed's address, items, size, last and next run, and error",
   () => import("./status.ts"),
 ).addOption(json());
-command("reset <id>", "forget a feed's items", () => import("./reset.ts"));
+command("search [words...]", "find the stored items that have all the words, newest first", () => import("./search.ts"))
+  .option("--feed <id>", "look in this feed only")
+  .option("--limit <n>", "the most items to print, or 0 for all (default: 25, or all with --json)", wholeNumber)
+  .addOption(json());
+command("reset <id>", "erase a feed's items, and give their space back", () => import("./reset.ts"));
 command("init", "make a home folder with working examples", () => import("./init.ts"));
 command(
   "add [source]",

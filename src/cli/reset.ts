@@ -2,9 +2,11 @@ import type { Home } from "../base/home.ts";
 import { count } from "../base/log.ts";
 import { mergesOver } from "../definition/merges.ts";
 import { removeFeed } from "../publish/feed.ts";
+import { publishDirectory, publishStatus } from "../refresh/overview.ts";
 import { publish } from "../refresh/publish.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
+import { wipeTraces } from "../store/erase.ts";
 import { feedState, forgetFeed } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
 import { print } from "./output.ts";
@@ -26,6 +28,9 @@ export default async function reset(home: Home, _options: object, id: string): P
     });
     const queue = new RefreshQueue(services);
     for (const merge of feed ? mergesOver([feed], table.feeds) : []) if (merge !== feed) await queue.catchUp(merge);
+    publishStatus(services);
+    await publishDirectory(table, services);
+    wipeTraces(services.db);
     return 0;
   } finally {
     await closeServices(services);

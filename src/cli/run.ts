@@ -6,6 +6,7 @@ import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from
 import { RefreshQueue } from "../refresh/queue.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
 import type { Outcome } from "../refresh/state.ts";
+import { eraseExpired, updateSearch } from "../refresh/upkeep.ts";
 import { tuneEngine } from "./engine.ts";
 import { exitStatus, loadRunningTable, named } from "./table.ts";
 
@@ -39,6 +40,8 @@ export default async function run(home: Home, _options: object, ids: string[]): 
     reportMistakes(table, services);
     await unpublishRemoved(table, services);
     await publishDirectory(table, services);
+    await updateSearch(services.db);
+    await eraseExpired(table, services);
     return exitStatus(
       table,
       outcomes.some(({ failed }) => failed),

@@ -1,15 +1,19 @@
 import type { Home } from "../base/home.ts";
 import { shorten } from "../html/text.ts";
+import { publishedBytes } from "../publish/usage.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
 import { healthOf } from "../refresh/overview.ts";
-import { print, printColumns, printJson } from "./output.ts";
+import { storedBytes } from "../store/usage.ts";
+import { localTime, print, printColumns, printJson } from "./output.ts";
 import { exitStatus, loadRunningTable } from "./table.ts";
 
 export default async function status(home: Home, { json }: { json?: boolean }): Promise<number> {
   const table = loadRunningTable(home);
   const db = peekAtDatabase(home);
   const feeds = table.feeds.map((feed) => healthOf(feed, db, table.address));
+  const [stored, published] = [storedBytes(db), publishedBytes(home.feeds)];
   db.close();
+  const bytesOf = (id: string) => (stored.get(id) ?? 0) + (published.get(id) ?? 0);
 
   if (json) {
     const iso = (time: number | null) => (time === null ? null : new Date(time).toISOString());
@@ -18,6 +22,7 @@ export default async function status(home: Home, { json }: { json?: boolean }): 
         id,
         url,
         items,
+        bytes: bytesOf(id),
         lastRun: iso(lastRun),
         nextRun: iso(nextRun),
         error,
@@ -26,17 +31,28 @@ export default async function status(home: Home, { json }: { json?: boolean }): 
       })),
     );
   } else {
-    const local = (time: number | null, otherwise: string) =>
-      time === null ? otherwise : new Date(time).toLocaleString("sv").slice(0, 16);
+    const local = (time: number | null, otherwise: string) => (time === null ? otherwise : localTime(time));
     const rows = feeds.flatMap(({ id, items, lastRun, nextRun, url, parts }) => [
-      [id, String(items), local(lastRun, "never"), local(nextRun, "at once"), url],
-      ...parts.map((part) => [`  ${shorten(part.title, 30)}`, String(part.items), "", "", part.url]),
+      [id, String(items), sizeIn(bytesOf(id)), local(lastRun, "never"), local(nextRun, "at once"), url],
+      ...parts.map((part) => [`  ${shorten(part.title, 30)}`, String(part.items), "", "", "", part.url]),
     ]);
-    printColumns([["FEED", "ITEMS", "LAST RUN", "NEXT RUN", "ADDRESS"], ...rows]);
+    printColumns([["FEED", "ITEMS", "SIZE", "LAST RUN", "NEXT RUN", "ADDRESS"], ...rows]);
     for (const { id, error, hint } of feeds) if (error ?? hint) print(`\n${id}: ${error ?? hint}`);
+    // While the table has a mistake, a feed that seems gone may only be misspelt.
+    const ids = new Set(feeds.map(({ id }) => id));
+    for (const [id, bytes] of table.mistakes.length > 0 ? [] : stored)
+      if (bytes > 0 && !ids.has(id))
+        print(
+          `\n${id}: no longer in the table, but still takes up ${sizeIn(bytes)}. \`infoscraper reset ${id}\` erases it.`,
+        );
   }
   return exitStatus(
     table,
     feeds.some(({ error }) => error),
   );
+}
+
+function sizeIn(bytes: number): string {
+  if (bytes < 999_000) return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 999e6 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }

@@ -16,6 +16,7 @@ import { withLock } from "../store/lock.ts";
 import { Listener } from "./listener.ts";
 import { stampOf, watchConfig } from "./reload.ts";
 import { Scheduler } from "./scheduler.ts";
+import { Upkeep } from "./upkeep.ts";
 
 const HEARTBEAT = 10_000;
 
@@ -26,6 +27,7 @@ export class Daemon {
   readonly #stopping = new AbortController();
   readonly #services: Services;
   readonly #scheduler: Scheduler;
+  readonly #upkeep: Upkeep;
   #stamp = "";
   #watcher: FSWatcher | undefined;
   #indexTimer: NodeJS.Timeout | undefined;
@@ -41,11 +43,13 @@ export class Daemon {
     this.#scheduler = new Scheduler(this.#services, this.#stopping.signal, {
       onRefreshed: (isRemoved) => {
         this.#mayHaveStrays ||= isRemoved;
+        this.#upkeep.startSoon();
         this.#updateIndexSoon();
       },
       onError: (error) => this.#complain(error),
     });
-    this.listener = new Listener(home.feeds);
+    this.listener = new Listener(home, this.#services.db);
+    this.#upkeep = new Upkeep(this.#services, this.#stopping.signal, (error) => this.#complain(error));
   }
 
   async start(): Promise<void> {
@@ -59,7 +63,7 @@ export class Daemon {
     this.#stopping.abort();
     this.#watcher?.close();
     clearTimeout(this.#indexTimer);
-    await Promise.all([stopWorkers(this.#services), this.#chores, this.#scheduler.settled()]);
+    await Promise.all([stopWorkers(this.#services), this.#chores, this.#scheduler.settled(), this.#upkeep.settled()]);
     await this.listener.close();
     this.#services.db.close();
   }
@@ -77,6 +81,7 @@ export class Daemon {
     if (isEdited) this.#scheduler.adopt(table.feeds);
     this.#stamp = stamp;
     this.#scheduler.tick();
+    this.#upkeep.follow(table);
     if (!isEdited && !isWiped) return;
 
     reportMistakes(table, this.#services);

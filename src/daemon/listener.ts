@@ -1,8 +1,11 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { codeOf, messageOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
 import { packageFile } from "../base/package.ts";
 import type { Server, Table } from "../model/index.ts";
+import type { Database } from "../store/database.ts";
+import { answerSearch, type Zones } from "./search.ts";
 import { serve } from "./server.ts";
 
 /** With more feeds, refreshes would keep readers waiting. With fewer, a thread is not worth its memory. */
@@ -11,14 +14,25 @@ const MOST_ON_ONE_THREAD = 250;
 /** The server, kept in step with the table's `<server>`. */
 export class Listener {
   #current: { settings: string; close(): unknown } | undefined;
+  #thread: Worker | undefined;
+  #feeds: Table["feeds"] | undefined;
+  #zones: Zones = new Map();
 
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly home: Home,
+    readonly db: Database,
+  ) {}
 
   get isListening(): boolean {
     return this.#current !== undefined;
   }
 
   async follow({ server, feeds }: Table): Promise<void> {
+    if (feeds !== this.#feeds) {
+      this.#feeds = feeds;
+      this.#zones = new Map(feeds.map(({ id, timezone }) => [id, timezone]));
+      this.#thread?.postMessage(this.#zones);
+    }
     const isApart = feeds.length > MOST_ON_ONE_THREAD;
     const settings = JSON.stringify([server, isApart]);
     if (settings === this.#current?.settings) return;
@@ -39,18 +53,20 @@ export class Listener {
   async close(): Promise<void> {
     const current = this.#current;
     this.#current = undefined;
+    this.#thread = undefined;
     await current?.close();
   }
 
   async #serveHere(server: Server) {
-    const http = await serve(this.folder, server);
+    const http = await serve(this.home.feeds, server, (parameters) => answerSearch(this.db, this.#zones, parameters));
     return () => http.close().closeAllConnections();
   }
 
   async #serveApart(server: Server) {
-    const workerData = { folder: this.folder, server };
+    const workerData = { home: this.home, server, zones: this.#zones };
     const thread = new Worker(packageFile("dist/daemon/server-thread.js"), { workerData, execArgv: [] });
     await once(thread, "message");
+    this.#thread = thread;
     // The next heartbeat starts another.
     thread.on("error", () => this.close());
     return () => thread.terminate();

@@ -7,15 +7,19 @@ import { hostname } from "node:os";
 import { join, sep } from "node:path";
 import compression from "compression";
 import send from "send";
+import { messageOf } from "../base/errors.ts";
 import { hashOf } from "../base/hash.ts";
 import type { Server } from "../model/index.ts";
+import type { Answer } from "./search.ts";
 
-/** Serves the folder, and nothing else. */
-export async function serve(folder: string, settings: Server): Promise<HttpServer> {
+export type Search = (parameters: URLSearchParams) => Answer;
+
+/** Serves the folder and the search page, and nothing else. */
+export async function serve(folder: string, settings: Server, search: Search): Promise<HttpServer> {
   const compress = compression() as (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
   const server = createServer((request, response) => {
     compress(request, response, () =>
-      answer(folder, settings, request, response).catch(() => refuse(response, 404, "Not found.")),
+      answer(folder, settings, search, request, response).catch(() => refuse(response, 404, "Not found.")),
     );
   });
   await once(server.listen(settings.port, settings.host), "listening");
@@ -25,6 +29,7 @@ export async function serve(folder: string, settings: Server): Promise<HttpServe
 async function answer(
   folder: string,
   settings: Server,
+  search: Search,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -37,12 +42,15 @@ async function answer(
       'This server does not answer to that name. Set <server url="…"/> to the address that you use.',
     );
   }
-  const parts = new URL(request.url ?? "", "http://server").pathname.split("/").slice(1).map(decodeURIComponent);
+  const { pathname, searchParams } = new URL(request.url ?? "", "http://server");
+  const parts = pathname.split("/").slice(1).map(decodeURIComponent);
   if (settings.token) {
     if (!timingSafeEqual(Buffer.from(hashOf(parts.shift())), Buffer.from(hashOf(settings.token))))
       return refuse(response, 404, "Not found.");
     if (parts.length === 0) return void response.writeHead(301, { location: `${settings.token}/` }).end();
   }
+
+  if (parts.join("/") === "search") return sendSearch(response, () => search(searchParams));
 
   // Each awaited step would queue behind a refresh.
   const root = realpathSync.native(folder);
@@ -50,16 +58,33 @@ async function answer(
   const file = statSync(path);
   if (!path.startsWith(root + sep) || !file.isFile()) return refuse(response, 404, "Not found.");
 
-  response
-    .setHeader("cache-control", "no-cache")
-    .setHeader("x-content-type-options", "nosniff")
-    .setHeader("referrer-policy", "no-referrer");
-  if (!path.endsWith(".pdf"))
-    response.setHeader("content-security-policy", "script-src 'none'; object-src 'none'; frame-ancestors 'none'");
+  guard(response);
+  if (path.endsWith(".pdf")) response.removeHeader("content-security-policy");
   if (/\.(?:xml|opml)$/.test(path)) response.setHeader("content-type", "application/xml; charset=utf-8");
   // Last-Modified counts whole seconds, so it is only given once the file can no longer change within the same one.
   const lastModified = Math.floor(file.mtimeMs / 1000) < Math.floor(Date.now() / 1000);
   send(request, encodeURI(path.slice(root.length)), { root, lastModified, cacheControl: false }).pipe(response);
+}
+
+function sendSearch(response: ServerResponse, search: () => Answer): void {
+  try {
+    const { status, html } = search();
+    guard(response).writeHead(status, { "content-type": "text/html; charset=utf-8" }).end(html);
+  } catch (error) {
+    refuse(
+      response,
+      500,
+      `The database cannot be searched: ${messageOf(error)}. Try again, or see what \`infoscraper status\` says.`,
+    );
+  }
+}
+
+function guard(response: ServerResponse): ServerResponse {
+  return response
+    .setHeader("cache-control", "no-cache")
+    .setHeader("x-content-type-options", "nosniff")
+    .setHeader("referrer-policy", "no-referrer")
+    .setHeader("content-security-policy", "script-src 'none'; object-src 'none'; frame-ancestors 'none'");
 }
 
 /** A web page can point a name of its own at this machine, and then read whatever answers to that name. */

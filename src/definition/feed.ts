@@ -19,7 +19,7 @@ export interface Surroundings {
 export function readFeed(scope: Scope, element: XmlElement, around: Surroundings): Feed | undefined {
   const attributes = { ...around.defaults, ...element.attributes };
   const { id = "", title, description, link, image, language, category, explicit } = attributes;
-  const { schedule, timezone, keep, changes, empty, split } = attributes;
+  const { schedule, timezone, keep, retain, changes, empty, split } = attributes;
   if (RESERVED_IDS.includes(id))
     report(scope, element, `The id "${id}" is taken by InfoScraper's own files. Choose another.`, "id");
 
@@ -38,6 +38,7 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
     schedule: schedule?.trim() ?? usualSchedule(id, sources),
     timezone: timezone ?? machineZone(),
     keep: Number(keep ?? 100),
+    retain: retain === undefined ? undefined : Number(retain),
     changes: changes?.split(/[\s,]+/).filter(Boolean) ?? [],
     emptyOk: empty === "ok",
     split,

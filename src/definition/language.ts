@@ -84,6 +84,10 @@ const defaults = {
   timezone: optional("zone", "The IANA zone of the schedule and of dates on pages. By default the machine's."),
   language: optional("language", "A language tag, such as de or en-GB. It also decides month names and day order."),
   keep: optional("number", "How many items the file holds (100), and more to keep a mail's stories together."),
+  retain: optional(
+    "number",
+    "For how many days an item's text and files are stored once it has left the file. By default for ever.",
+  ),
 };
 const part = optional(["html", "text"], "Which part of a mail to read. By default html, if there is one.");
 const encoding = optional("encoding", "The character set, where the page states a wrong one or none.");

@@ -5,5 +5,6 @@ export type * from "./items.ts";
 export type * from "./patterns.ts";
 export type { Mistake, Place } from "./place.ts";
 export type * from "./scripts.ts";
+export type * from "./search.ts";
 export type * from "./state.ts";
 export type * from "./table.ts";

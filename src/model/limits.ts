@@ -19,7 +19,17 @@ export const LIMITS = {
   parts: 1000,
   articlePages: 10,
   requestsPerHost: 4,
+  /** On a page of search results. */
+  results: 25,
+  queryLength: 200,
+  queryWords: 16,
 } as const;
+
+/** Why a query of so many words is refused, if it is. */
+export function queryProblem({ length }: string, words: number): string | undefined {
+  if (length <= LIMITS.queryLength && words <= LIMITS.queryWords) return undefined;
+  return `A search takes up to ${LIMITS.queryWords} words and ${LIMITS.queryLength} characters. Keep the rarest words.`;
+}
 
 /** How long patterns or rules may work on a text of this length. Most pages need a tenth of it, dense tables over half. */
 export function secondsFor(length: number): number {

@@ -56,6 +56,8 @@ export interface Feed {
   schedule: string;
   timezone: string;
   keep: number;
+  /** The days for which an item's text is stored once it has left the file. Without it, for ever. */
+  retain?: number;
   changes: string[];
   emptyOk: boolean;
   /** Each value of this field has a feed of its own too. */

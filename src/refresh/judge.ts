@@ -6,7 +6,7 @@ import type { Feed, Rules, Stored, Verdict } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { assignParts } from "../store/parts.ts";
 import { adoptRules, dueMailItems, redate, saveVerdicts, storedItem } from "../store/verdicts.ts";
-import { dueItems, keepArriving } from "../store/window.ts";
+import { allDueItems, dueItems, keepArriving } from "../store/window.ts";
 import { fail, type Refresh, tell } from "./state.ts";
 
 const BATCH = 50;
@@ -35,22 +35,36 @@ export async function applyRules(refresh: Refresh): Promise<void> {
     let due = [...new Set([...dueItems(db, feed, now, held), ...dueMailItems(db, feed.id)])];
     while (due.length > 0) {
       for (let from = 0; from < due.length; from += size)
-        await judgeAndSave(refresh, due.slice(from, from + size), held);
+        refresh.added += await judgeAndSave(refresh, due.slice(from, from + size), held);
       // A dropped item makes room for an older one, which the rules must then see.
       due = dueItems(db, feed, now, held);
     }
   } finally {
+    refresh.hasHeldItems = held.size > 0;
     if (held.size > 0) keepArriving(db, feed.id, now);
   }
 }
 
-async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>): Promise<void> {
+/**
+ * Has the rules judge the items that are too old for the file, for the sake of search, and says whether there were any.
+ * They are no news. A script is spared them, since it may take seconds for each.
+ */
+export async function judgeArchive(refresh: Refresh): Promise<boolean> {
+  const { db, feed, reads } = refresh;
+  const due = feed.rules.scripts.length > 0 || refresh.hasHeldItems ? [] : allDueItems(db, feed.id);
+  for (let from = 0; from < due.length && !reads.signal?.aborted; from += BATCH)
+    await judgeAndSave(refresh, due.slice(from, from + BATCH), new Set());
+  return due.length > 0;
+}
+
+/** Gives the number of items that are admitted for the first time. */
+async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>): Promise<number> {
   const { db, feed, now } = refresh;
   const items = ids.map((id) => storedItem(db, id));
   for (const id of ids) held.add(id);
   const answers = await judge(refresh, items);
   const verdicts = new Map<number, Verdict>();
-  db.transaction(() => {
+  const added = db.transaction(() => {
     for (const [index, answer] of answers.entries()) {
       const id = ids[index] ?? 0;
       if ("error" in answer) fail(refresh, answer.error);
@@ -65,9 +79,10 @@ async function judgeAndSave(refresh: Refresh, ids: number[], held: Set<number>):
           );
       }
     }
-    refresh.added += saveVerdicts(db, feed, verdicts);
+    return saveVerdicts(db, feed, verdicts);
   });
   for (const id of verdicts.keys()) held.delete(id);
+  return added;
 }
 
 export function judge(refresh: Refresh, stored: Stored[]): Promise<(Verdict | { error: string })[]> {

@@ -17,20 +17,23 @@ export async function measureEnclosures(refresh: Refresh): Promise<void> {
   const { db, feed, reads } = refresh;
   const problems: string[] = [];
   const deadline = performance.now() + SECONDS * 1000;
-  await pLimit(LIMITS.requestsPerHost).map(unmeasuredItems(db, feed.id), async ({ item, source: key, url }) => {
-    if (performance.now() > deadline) {
-      refresh.hasLinksToFollow = true;
-      return;
-    }
-    try {
-      const source = feed.sources.find((each) => each.key === key);
-      saveMeasure(db, feed.id, item, await measure(url, sessionOf(refresh, source)));
-    } catch (error) {
-      if (reads.signal?.aborted) return;
-      problems.push(messageMasker(feed.secrets)(messageOf(error)));
-      countMeasureFailure(db, item);
-    }
-  });
+  await pLimit(LIMITS.requestsPerHost).map(
+    unmeasuredItems(db, feed, refresh.now),
+    async ({ item, source: key, url }) => {
+      if (performance.now() > deadline) {
+        refresh.hasLinksToFollow = true;
+        return;
+      }
+      try {
+        const source = feed.sources.find((each) => each.key === key);
+        saveMeasure(db, feed.id, item, await measure(url, sessionOf(refresh, source)));
+      } catch (error) {
+        if (reads.signal?.aborted) return;
+        problems.push(messageMasker(feed.secrets)(messageOf(error)));
+        countMeasureFailure(db, item);
+      }
+    },
+  );
   if (problems.length > 0)
     refresh.remarks.push(`the length of ${count(problems.length, "enclosure")} is not known: ${problems[0]}`);
 }

@@ -1,11 +1,13 @@
 import type { Feed } from "../model/index.ts";
 import type { SharedReads } from "../sources/shared-reads.ts";
 import { commit } from "../store/commit.ts";
+import { withoutExpiredMails } from "../store/expired-mails.ts";
+import { noteLeavers } from "../store/expiry.ts";
 import { withLock } from "../store/lock.ts";
 import { announce } from "./announce.ts";
 import { conclude } from "./conclude.ts";
 import { followLinks } from "./follow.ts";
-import { applyRules } from "./judge.ts";
+import { applyRules, judgeArchive } from "./judge.ts";
 import { measureEnclosures } from "./measure.ts";
 import { readMerge } from "./merge.ts";
 import { publish } from "./publish.ts";
@@ -30,8 +32,10 @@ export function refresh(feed: Feed, services: Services, reads: SharedReads, sour
       sources.map((source) =>
         attempt(run, source, async () => {
           if (source.kind === "merge") return readMerge(run, source);
-          for await (const documents of batchesOf(run, source))
-            review(run, source, documents, commit({ ...run, source }, documents));
+          for await (const read of batchesOf(run, source)) {
+            const batch = withoutExpiredMails(run.db, feed.id, read);
+            review(run, source, batch, commit({ ...run, source }, batch));
+          }
         }),
       ),
     );
@@ -43,7 +47,11 @@ export function refresh(feed: Feed, services: Services, reads: SharedReads, sour
     await attempt(run, undefined, () => measureEnclosures(run));
     await attempt(run, undefined, async () => {
       tellOfParts(run, publish(feed, services));
+      noteLeavers(run.db, feed, Date.now());
       await announce(run);
+    });
+    await attempt(run, undefined, async () => {
+      if (await judgeArchive(run)) publish(feed, services);
     });
 
     return conclude(run, sources.length === feed.sources.length);

@@ -28,6 +28,8 @@ export interface Refresh extends Services {
   remarks: string[];
   /** Links are left to follow, which should not wait for the schedule. */
   hasLinksToFollow?: boolean;
+  /** The rules have failed on items that could be in the file. */
+  hasHeldItems?: boolean;
 }
 
 export interface Failure {

@@ -7,7 +7,10 @@ import { loadSqlite } from "./sqlite.ts";
 
 export const DATABASE_FILE = "infoscraper.db";
 
-type Value = string | number | Uint8Array | null | undefined;
+type Value = string | number | bigint | Uint8Array | null | undefined;
+
+/** An empty database of the present format. A preview needs one at each keystroke, and a copy is quicker than migrating. */
+let blank: Buffer | undefined;
 
 /** An open SQLite database, with its statements prepared once. */
 export class Database {
@@ -24,9 +27,10 @@ export class Database {
         mkdirSync(folder, { recursive: true, mode: 0o700 });
         makePrivate(path);
       }
-      this.#sqlite = new Connection(path, { timeout: 30_000 });
+      this.#sqlite = new Connection(folder ? path : (blank ?? path), { timeout: 30_000 });
       this.#transaction = this.#sqlite.transaction((work) => work());
       this.#migrate();
+      if (!folder) blank ??= this.#sqlite.serialize();
     } catch (error) {
       throw new Error(`${path} cannot be used: ${messageOf(error)}`);
     }

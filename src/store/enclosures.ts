@@ -1,10 +1,11 @@
 /** What servers have said of enclosures whose source gave no length, and which are still to be asked. */
 import { isWebUrl } from "../html/url.ts";
 import { enclosureLengthOf, enclosureTypeOf, isPlayable, UNKNOWN_TYPE } from "../model/enclosures.ts";
-import type { Fields } from "../model/index.ts";
+import type { Feed, Fields } from "../model/index.ts";
 import { MASK } from "../secrets/mask.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
+import { itemsInFile } from "./window.ts";
 
 export interface Measure {
   length: number;
@@ -51,13 +52,17 @@ function measured(shown: Fields, { length, type }: Measure): Fields {
   return { ...shown, "enclosure-length": `${length}`, ...(isNews ? { "enclosure-type": type } : {}) };
 }
 
-/** Those that were never asked come first, and of those the newest. */
-export function unmeasuredItems(db: Database, feed: string): Unmeasured[] {
+/** Of the items that may be in a file. Those that were never asked come first, and of those the newest. */
+export function unmeasuredItems(db: Database, feed: Feed, now: number): Unmeasured[] {
+  if (!db.get("SELECT 1 FROM enclosures INDEXED BY enclosures_to_ask WHERE feed = ? AND tries_left > 0", feed.id))
+    return [];
+  const filed = feed.split || feed.mergedInto ? null : `[${itemsInFile(db, feed, now)}]`;
   return db.all(
     `SELECT item, source, url FROM enclosures INDEXED BY enclosures_to_ask CROSS JOIN items ON items.id = item
-     WHERE enclosures.feed = ? AND tries_left > 0 AND admitted AND NOT withdrawn AND shown ->> '$.enclosure' = url
+     WHERE enclosures.feed = ? AND tries_left > 0 AND (? IS NULL OR item IN (SELECT value FROM json_each(?)))
+     AND admitted AND NOT withdrawn AND shown ->> '$.enclosure' = url
      ORDER BY tries_left DESC, run DESC, date DESC`,
-    feed,
+    ...[feed.id, filed, filed],
   );
 }
 

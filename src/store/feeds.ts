@@ -1,4 +1,6 @@
 import type { Database } from "./database.ts";
+import { noteErasure } from "./erase.ts";
+import { dropNoticesOfFeed } from "./notices.ts";
 
 export interface FeedState {
   id: string;
@@ -86,14 +88,27 @@ export function publishedFeeds(db: Database): string[] {
   return db.column("SELECT id FROM feeds WHERE published IS NOT NULL");
 }
 
-/** Forgets all that is known of a feed, and gives the number of items that it had. */
+const FORGOTTEN = [
+  "keys",
+  "sources",
+  "documents",
+  "mails",
+  "expired_mails",
+  "attachments",
+  "deliveries",
+  "parts",
+  "search_feeds",
+];
+
+/** Forgets all that is known of a feed, and gives the number of items that it had. Their traces stay until they are wiped. */
 export function forgetFeed(db: Database, id: string): number {
   return db.transaction(() => {
     db.run("DELETE FROM sightings WHERE document IN (SELECT id FROM documents WHERE feed = ?)", id);
     db.run("DELETE FROM part_items WHERE part IN (SELECT id FROM parts WHERE feed = ?)", id);
-    for (const table of ["keys", "sources", "documents", "mails", "attachments", "deliveries", "parts"])
-      db.run(`DELETE FROM ${table} WHERE feed = ?`, id);
-    db.run("UPDATE feeds SET revision = revision + 1, next_run = 0, last_new = NULL WHERE id = ?", id);
+    for (const table of FORGOTTEN) db.run(`DELETE FROM ${table} WHERE feed = ?`, id);
+    dropNoticesOfFeed(db, id);
+    noteErasure(db);
+    db.run("UPDATE feeds SET revision = revision + 1, next_run = 0, last_new = NULL, title = NULL WHERE id = ?", id);
     return db.run("DELETE FROM items WHERE feed = ?", id).changes;
   });
 }

@@ -18,6 +18,7 @@ import {
   skeletonOf,
   timeBetween,
 } from "./likeness.ts";
+import { unsealer } from "./sealed.ts";
 import type { Sighting, Traits } from "./sightings.ts";
 import type { Visit } from "./visit.ts";
 
@@ -54,7 +55,8 @@ interface Evidence extends Circumstances {
 
 export function recognise(visit: Visit, rows: readonly Sighting[], circumstances: Circumstances): Recognised {
   const { db, feed } = visit;
-  const page = new Comparison(rows, circumstances.last, circumstances.tokens);
+  const unsealed = unsealer(rows);
+  const page = new Comparison(rows, circumstances.last.map(unsealed), circumstances.tokens);
   const shared = new Set(rows.filter((row) => page.sharesHandle(row)));
   const evidence: Evidence = {
     ...circumstances,
@@ -62,7 +64,7 @@ export function recognise(visit: Visit, rows: readonly Sighting[], circumstances
     page,
     shared,
     watches: feed.changes.length > 0,
-    stored: (key, most) => itemsWithKey(db, feed.id, key, most),
+    stored: (key, most) => itemsWithKey(db, feed.id, key, most).map(unsealed),
     laterBy: (row, known) => timeBetween(row, known, feed.timezone),
   };
   for (const step of [named, unchanged, renumbered, sameLink, ticked, moved, watched, reread, readFuller])

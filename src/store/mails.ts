@@ -43,7 +43,10 @@ export function addDeliveries(
 }
 
 export function hasMails(db: Database, feed: string): boolean {
-  return db.get("SELECT 1 FROM mails WHERE feed = ?", feed) !== undefined;
+  return (
+    db.get("SELECT 1 FROM mails WHERE feed = ? UNION ALL SELECT 1 FROM expired_mails WHERE feed = ?", feed, feed) !==
+    undefined
+  );
 }
 
 export type Headers = Omit<Mail, "key" | "attachments">;

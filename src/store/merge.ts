@@ -104,7 +104,7 @@ export function hideTwin(db: Database, id: number): boolean {
   const { feed, link, member } = identityOf(db, id);
   if (!member) return false;
   const others = db.all<{ member: string; withdrawn: number }>(
-    `SELECT member, withdrawn FROM ${SAME_LINK} AND admitted AND id != ?`,
+    `SELECT member, withdrawn FROM ${SAME_LINK} AND (admitted OR expired) AND id != ?`,
     ...[feed, link, id],
   );
   const isTwin =

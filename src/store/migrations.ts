@@ -243,5 +243,83 @@ export const MIGRATIONS: readonly string[] = [
   `
   -- When the first of its present run of failures was.
   ALTER TABLE feeds ADD COLUMN failing_since INTEGER;
+
+  -- One row, for what is done for all feeds together.
+  CREATE TABLE upkeep (
+    indexed_to INTEGER NOT NULL DEFAULT 0, -- in item_log
+    erasures INTEGER NOT NULL DEFAULT 0,   -- how often something was erased, and how often that was when its traces last went
+    wiped INTEGER NOT NULL DEFAULT 0,
+    expired_at INTEGER,                    -- when items last expired, and a hash of the feeds' settings then
+    terms TEXT
+  ) STRICT;
+  INSERT INTO upkeep DEFAULT VALUES;
+
+  -- The search index. Its rowid is an item's rank: its date, made unique, so that the index itself has the newest last.
+  CREATE VIRTUAL TABLE search_terms USING fts5 (terms, content = '', contentless_delete = 1, tokenize = ascii);
+  CREATE TABLE search_items (
+    rank INTEGER PRIMARY KEY,
+    item INTEGER UNIQUE                    -- NULL while its terms wait to be deleted
+  ) STRICT;
+  CREATE TABLE search_feeds (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    feed TEXT NOT NULL UNIQUE
+  ) STRICT;
+  CREATE INDEX feeds_unpublished ON feeds (id) WHERE published IS NULL;
+  CREATE TRIGGER found_item_erased AFTER DELETE ON items BEGIN
+    UPDATE search_items SET item = NULL WHERE item = old.id;
+  END;
+  CREATE TRIGGER found_item_redated AFTER UPDATE OF date ON items WHEN new.admitted AND new.date != old.date BEGIN
+    INSERT OR REPLACE INTO item_log (item, feed) VALUES (new.id, new.feed);
+  END;
+
+  -- Since when it is out of its feed's file, and whether "retain" has erased its text.
+  ALTER TABLE items ADD COLUMN left_at INTEGER;
+  ALTER TABLE items ADD COLUMN expired INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX items_by_leaving ON items (feed, left_at, expired) WHERE NOT expired;
+
+  -- An expired item follows its source in what it is known by, but gets no text again and meets no rule.
+  CREATE TRIGGER expired_item_changed BEFORE UPDATE OF fields, shown, follow, followed, due, admitted ON items
+  WHEN old.expired BEGIN
+    UPDATE items SET (source, shares_link, given_id, link, content, stated, print) =
+      (new.source, new.shares_link, new.given_id, new.link, new.content, new.stated, new.print) WHERE id = old.id;
+    SELECT RAISE(IGNORE);
+  END;
+
+  CREATE TABLE expired_mails (
+    feed TEXT NOT NULL,
+    key TEXT NOT NULL,
+    remains TEXT NOT NULL,                 -- its date, and hashes of its subject and text
+    PRIMARY KEY (feed, key)
+  ) STRICT, WITHOUT ROWID;
+
+  -- How many items it has stored, and the bytes of their text and of its mails.
+  ALTER TABLE feeds ADD COLUMN stored INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE feeds ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0;
+  UPDATE feeds SET stored = (SELECT count(*) FROM items WHERE feed = feeds.id);
+  CREATE TRIGGER item_counted AFTER INSERT ON items BEGIN
+    UPDATE feeds SET stored = stored + 1 WHERE id = new.feed;
+  END;
+  CREATE TRIGGER item_uncounted AFTER DELETE ON items BEGIN
+    UPDATE feeds SET stored = stored - 1 WHERE id = old.feed;
+  END;
+  ${weighed("items", ["fields", "shown", "followed", "words"])}
+  ${weighed("mails", ["page"])}
+  ${weighed("attachments", ["content"])}
   `,
 ];
+
+/** Keeps the bytes of a table's columns in `feeds.bytes`. It is part of the entries that use it, and so never changes. */
+function weighed(table: string, columns: string[]): string {
+  const bytes = (row: string) => `(${columns.map((name) => `ifnull(octet_length(${row}.${name}), 0)`).join(" + ")})`;
+  return `
+  UPDATE feeds SET bytes = bytes + (SELECT ifnull(sum(${bytes(table)}), 0) FROM ${table} WHERE feed = feeds.id);
+  CREATE TRIGGER ${table}_added AFTER INSERT ON ${table} BEGIN
+    UPDATE feeds SET bytes = bytes + ${bytes("new")} WHERE id = new.feed;
+  END;
+  CREATE TRIGGER ${table}_resized AFTER UPDATE OF ${columns.join(", ")} ON ${table} BEGIN
+    UPDATE feeds SET bytes = bytes + ${bytes("new")} - ${bytes("old")} WHERE id = new.feed;
+  END;
+  CREATE TRIGGER ${table}_removed AFTER DELETE ON ${table} BEGIN
+    UPDATE feeds SET bytes = bytes - ${bytes("old")} WHERE id = old.feed;
+  END;`;
+}

@@ -45,3 +45,18 @@ export function trackIncident(
     return Boolean(notice);
   });
 }
+
+/** A notice may name a mail by its subject. */
+export function dropNoticesOfMails(db: Database, feed: string, keys: readonly string[]): void {
+  db.run(
+    `WITH named (words) AS MATERIALIZED (
+       SELECT 'mail "' || (page ->> 'title') || '"' FROM mails WHERE feed = ? AND key IN (SELECT value FROM json_each(?))
+     ) DELETE FROM notices WHERE EXISTS (SELECT 1 FROM named WHERE instr(notices.text, words))`,
+    ...[feed, JSON.stringify(keys)],
+  );
+}
+
+/** A feed's notices begin with its id, and may quote its items. */
+export function dropNoticesOfFeed(db: Database, feed: string): void {
+  db.run("DELETE FROM notices WHERE instr(title, ?) = 1", `${feed} `);
+}

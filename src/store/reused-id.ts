@@ -11,20 +11,34 @@ export function underOwnKey(db: Database, feed: string, document: Gathered): Gat
   const { issue } = document.extraction;
   if (!issue) return document;
   const stored = mailPage(db, feed, document.key);
-  if (!stored || isSameMail(stored, issue)) return document;
+  const [remains] = db.column<string>(
+    "SELECT remains FROM expired_mails WHERE feed = ? AND key = ?",
+    feed,
+    document.key,
+  );
+  const isOwn = stored ? isSameMail(stored, issue) : !remains || isSameMail(JSON.parse(remains), remainsOf(issue));
+  if (isOwn) return document;
   // With the date in it, a sender's thousandth mail need not be compared with all before.
   return underOwnKey(db, feed, rekeyed(document, hashOf(document.key, issue.date)));
 }
 
+type Compared = Pick<MailPage, "title" | "date" | "html">;
+
+/** What is kept of an expired mail. It is stored: how it is made never changes. */
+export function remainsOf({ title, date, html }: MailPage): Compared {
+  return { title: hashOf(untagged(title)), date, html: hashOf(html) };
+}
+
+const untagged = (subject: string) => wordsOf(subject.toLowerCase().replace(/\[[^[\]]*\]/g, " "));
+
 /** A list changes a mail's text and tags its subject, but keeps its date. A mail that is sent again keeps its text. */
-function isSameMail(a: MailPage, b: MailPage): boolean {
+function isSameMail(a: Compared, b: Compared): boolean {
   const datesDiffer = a.date !== undefined && b.date !== undefined && a.date !== b.date;
   return a.html === b.html || (!datesDiffer && isSameSubject(a.title, b.title));
 }
 
 /** But for a "[list]", a filter's "EXTERNAL:", or words that one release takes out and another leaves. */
 function isSameSubject(a: string, b: string): boolean {
-  const untagged = (subject: string) => wordsOf(subject.toLowerCase().replace(/\[[^[\]]*\]/g, " "));
   return untagged(a) === untagged(b) || isPartOf(untagged(a), untagged(b), (word) => !/\d/.test(word));
 }
 

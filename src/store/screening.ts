@@ -1,7 +1,9 @@
 /** Stored mail that must not be published: it is left out, which can be undone, or erased. */
 import type { Delivery, Feed } from "../model/index.ts";
 import type { Database } from "./database.ts";
+import { noteErasure, wipeTraces } from "./erase.ts";
 import { revise } from "./feeds.ts";
+import { dropNoticesOfMails } from "./notices.ts";
 import { dropEmptyParts } from "./parts.ts";
 
 export interface Delivered extends Delivery {
@@ -49,9 +51,11 @@ export function eraseMails(db: Database, { id, sources }: Feed, mails: readonly 
   const run = (sql: string) => db.run(sql, id, keysOf(mails));
   const items = `SELECT id FROM items WHERE feed = ? AND mail ${LISTED}`;
   db.transaction(() => {
-    // A notice may name a mail by its subject or, below, its sender by the address of a part.
-    run(`DELETE FROM notices WHERE EXISTS (SELECT 1 FROM mails WHERE feed = ? AND key ${LISTED}
-         AND instr(notices.text, 'mail "' || (page ->> 'title') || '"'))`);
+    dropNoticesOfMails(
+      db,
+      id,
+      mails.map(({ key }) => key),
+    );
     db.run(`DELETE FROM keys WHERE feed = ? AND item IN (${items})`, id, id, keysOf(mails));
     for (const table of ["sightings", "part_items"]) run(`DELETE FROM ${table} WHERE item IN (${items})`);
     run(`DELETE FROM sightings WHERE document IN (SELECT id FROM documents WHERE feed = ? AND key ${LISTED})`);
@@ -63,6 +67,7 @@ export function eraseMails(db: Database, { id, sources }: Feed, mails: readonly 
       id,
       JSON.stringify(sources.map(({ key }) => key)),
     );
+    // A notice may name a sender by the address of its part.
     db.run(
       `DELETE FROM notices WHERE EXISTS (SELECT 1 FROM parts WHERE feed = ? AND instr(text, '/' || feed || '/by/' || name || '.xml')
        AND NOT EXISTS (SELECT 1 FROM part_items WHERE part = parts.id))`,
@@ -70,7 +75,7 @@ export function eraseMails(db: Database, { id, sources }: Feed, mails: readonly 
     );
     dropEmptyParts(db, id);
     revise(db, id);
+    noteErasure(db);
   });
-  db.run("VACUUM");
-  db.get("PRAGMA wal_checkpoint(TRUNCATE)");
+  wipeTraces(db);
 }

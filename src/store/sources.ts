@@ -22,7 +22,7 @@ export function coverAmong(db: Database, feeds: readonly string[]): string | und
 /** The items that one of a source's pages last showed. */
 export function knownItemsOf(db: Database, feed: string, source: string, page: string): KnownItem[] {
   return db.all(
-    `SELECT title, coalesce(link, '') AS link FROM documents JOIN sightings ON document = documents.id JOIN items ON items.id = item
+    `SELECT iif(expired, '', title) AS title, coalesce(link, '') AS link FROM documents JOIN sightings ON document = documents.id JOIN items ON items.id = item
      WHERE documents.feed = ? AND documents.source = ? AND key = ? ORDER BY place`,
     ...[feed, source, page],
   );

@@ -10,7 +10,7 @@ import { asMerged, hideTwin, releaseTwins } from "./merge.ts";
 /** Edited rules must see every item again. */
 export function adoptRules(db: Database, feed: string, rules: string): void {
   db.transaction(() => {
-    db.run("UPDATE items SET due = 1 WHERE feed = ? AND NOT due", feed);
+    db.run("UPDATE items SET due = 1 WHERE feed = ? AND NOT due AND NOT expired", feed);
     db.run("UPDATE feeds SET rules = ? WHERE id = ?", rules, feed);
   });
 }

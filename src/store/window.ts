@@ -25,10 +25,16 @@ export function dueItems(
 ): number[] {
   if (!db.get("SELECT 1 FROM items INDEXED BY items_due WHERE feed = ? AND due", id)) return [];
   // Any item may belong in the file of a part, or of a merge.
-  const all = `SELECT id FROM items INDEXED BY items_due WHERE feed = ? AND due AND ${CANDIDATE} ${NEWEST_FIRST}`;
-  if (split || mergedInto) return db.column<number>(all, id).filter((item) => !held.has(item));
+  if (split || mergedInto) return allDueItems(db, id).filter((item) => !held.has(item));
   const sql = `SELECT id FROM items WHERE due AND id IN (${windowOf("1")}) ${NEWEST_FIRST}`;
   return db.column<number>(sql, id, keep + held.size, id, id, now - BURST).filter((item) => !held.has(item));
+}
+
+export function allDueItems(db: Database, feed: string): number[] {
+  return db.column(
+    `SELECT id FROM items INDEXED BY items_due WHERE feed = ? AND due AND ${CANDIDATE} ${NEWEST_FIRST}`,
+    feed,
+  );
 }
 
 /** An item that is held back counts as arriving still, so that newer ones do not push it out unseen. */
@@ -49,8 +55,12 @@ type Row = Omit<Entry, "fields"> & { shown: string };
 
 export const toEntry = ({ guid, date, shown }: Row): Entry => ({ guid, date, fields: JSON.parse(shown) as Fields });
 
-export function entriesOf(db: Database, { id, keep }: Feed, now: number): Entry[] {
-  return entriesAmong(db, db.column(windowOf("admitted"), id, keep, id, id, now - BURST), now);
+export function itemsInFile(db: Database, { id, keep }: Feed, now: number): number[] {
+  return db.column(windowOf("admitted"), id, keep, id, id, now - BURST);
+}
+
+export function entriesOf(db: Database, feed: Feed, now: number): Entry[] {
+  return entriesAmong(db, itemsInFile(db, feed, now), now);
 }
 
 /** A date lies ahead if the clock was ahead, or is now behind. Since that cannot be told, the stored date stays as it is. */

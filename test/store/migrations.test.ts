@@ -10,20 +10,30 @@ const FEEDS = ["pages", "stories", "mails"];
 
 /** `<version>.sql` is a dump of a database that had read config/, and `<version>.json` the items that it published. */
 test.each(MIGRATIONS.map((_, index) => index + 1))(
-  "a database of format %i gives the same items and GUIDs",
+  "a database of format %i gives the same items and GUIDs, and search finds them",
   async (version) => {
     setClock("2030-01-01");
     const home = makeHome();
     cpSync(join(FIXTURES, "config"), home.config, { recursive: true });
     mkdirSync(home.data);
     new Sqlite(join(home.data, "infoscraper.db"))
+      // A dump writes the search index's own tables.
+      .unsafeMode()
       .exec(`${readFileSync(join(FIXTURES, `${version}.sql`))}; PRAGMA user_version = ${version}`)
       .close();
+
+    const expected = JSON.parse(readFileSync(join(FIXTURES, `${version}.json`), "utf8"));
+    const found = JSON.parse((await home.cli("search --json")).stdout).map(({ guid }) => guid);
+    expect(found.sort()).toEqual(
+      expected
+        .flat()
+        .map(([guid]) => guid)
+        .sort(),
+    );
 
     // The sources are read again, since the home folder is another, and every key must still be recognised.
     expect((await home.refresh()).match(/\d+ new/g)).toEqual(FEEDS.map(() => "0 new"));
     expect(statSync(join(home.data, "infoscraper.db")).mode & 0o077).toBe(0);
-    const expected = JSON.parse(readFileSync(join(FIXTURES, `${version}.json`), "utf8"));
     expect(FEEDS.map((id) => home.items(id).map(({ guid, title, date }) => [guid, title, date]))).toEqual(expected);
     expect(home.has(`feeds${new URL(home.items("mails")[0].link).pathname}`)).toBe(true);
   },

@@ -1,0 +1,86 @@
+import { UsageError } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { log, showProgress } from "../base/log.ts";
+import { excerptOf } from "../html/excerpt.ts";
+import { foldSpaces } from "../html/text.ts";
+import { textOfCleaned, type Word, wordsIn } from "../html/words.ts";
+import { withoutOurWords } from "../model/fields.ts";
+import type { Found, Query } from "../model/index.ts";
+import { LIMITS, queryProblem } from "../model/limits.ts";
+import { peekAtDatabase } from "../refresh/open-database.ts";
+import type { Database } from "../store/database.ts";
+import { feedState } from "../store/feeds.ts";
+import { search } from "../store/search.ts";
+import { indexSome } from "../store/search-index.ts";
+import { localTime, print, printJson } from "./output.ts";
+import { exitStatus, loadRunningTable, named } from "./table.ts";
+
+interface Options {
+  feed?: string;
+  json?: boolean;
+  limit?: number;
+}
+
+export default async function searchCommand(
+  home: Home,
+  { feed, json, limit }: Options,
+  parts: string[],
+): Promise<number> {
+  const text = parts.join(" ");
+  const words = wordsIn(text);
+  const problem = queryProblem(text, words.length);
+  if (problem) throw new UsageError(problem);
+  const table = loadRunningTable(home);
+  const db = peekAtDatabase(home);
+  try {
+    // A feed that has left the table can still be searched.
+    if (feed !== undefined && !feedState(db, feed)) named(table.feeds, feed, "feed", table);
+    while (indexSome(db)) showProgress("Indexing the stored items…");
+    showProgress("");
+
+    const most = limit === 0 || (json && !limit) ? Number.POSITIVE_INFINITY : (limit ?? LIMITS.results);
+    let hasMore = false;
+    function* upToLimit() {
+      let count = 0;
+      for (const item of allFound(db, { text, feed })) {
+        hasMore = count++ === most;
+        if (hasMore) return;
+        yield item;
+      }
+      if (count === 0 && !json)
+        log(text.trim() ? "No stored item has all of these words." : "No items are stored yet.");
+    }
+    if (json) printJson(objectsOf(upToLimit()));
+    else for (const item of upToLimit()) printFound(item, words);
+    if (hasMore) log(`These are the newest ${most}. Add --limit 0 for all.`);
+  } finally {
+    db.close();
+  }
+  return exitStatus(table);
+}
+
+function* allFound(db: Database, query: Query): Generator<Found> {
+  let before: number | undefined;
+  do {
+    const { items, older } = search(db, { ...query, before }, 500);
+    yield* items;
+    before = older;
+  } while (before !== undefined);
+}
+
+function* objectsOf(items: Iterable<Found>): Generator<object> {
+  for (const { feed, guid, date, fields } of items) yield { ...fields, date: new Date(date).toISOString(), feed, guid };
+}
+
+/** Where there is no link to go to, the text is printed whole. */
+function printFound(
+  { feed, date, fields: { title = "(untitled)", link, description = "" } }: Found,
+  words: Word[],
+): void {
+  const html = withoutOurWords(description);
+  const text = link ? excerptOf(html, words) : textOfCleaned(html);
+  print(foldSpaces(title));
+  for (const line of [`${localTime(date)}  ${feed}  ${link ?? ""}`, foldSpaces(text)])
+    if (line) print(`  ${line.trimEnd()}`);
+  print();
+}

@@ -1,0 +1,57 @@
+/** Answers `search?q=…&feed=…`. It goes by the database alone, so it works on the server's own thread too. */
+import { wordsIn } from "../html/words.ts";
+import { LIMITS, queryProblem } from "../model/limits.ts";
+import { itemPage, refusalPage, resultsPage } from "../publish/search.ts";
+import type { Database } from "../store/database.ts";
+import { feedState } from "../store/feeds.ts";
+import { foundItem, search } from "../store/search.ts";
+import { indexSome } from "../store/search-index.ts";
+
+export interface Answer {
+  status: number;
+  html: string;
+}
+
+/** The time zone of each feed of the table. */
+export type Zones = ReadonlyMap<string, string>;
+
+export function answerSearch(db: Database, zones: Zones, parameters: URLSearchParams): Answer {
+  const [text = "", id, guid, before] = ["q", "feed", "item", "before"].map(
+    (name) => parameters.get(name)?.trim() || undefined,
+  );
+  const state = id === undefined ? undefined : feedState(db, id);
+  const feed = state?.published ? { id: state.id, title: state.title ?? state.id } : undefined;
+  const asked = { text, feed, zoneOf: (each: string) => zones.get(each) ?? "UTC" };
+  const refuse = (status: number, problem: string) => ({ status, html: refusalPage(asked, problem) });
+  if (id !== undefined && !feed) return refuse(404, `No feed "${id}" is published. Search all feeds instead.`);
+
+  if (guid !== undefined) {
+    const item = feed && foundItem(db, feed.id, guid);
+    return item
+      ? { status: 200, html: itemPage(asked, item) }
+      : refuse(404, "That item is not stored, or no longer. Search for its words instead.");
+  }
+  const problem = queryProblem(text, wordsIn(text).length);
+  if (problem) return refuse(400, problem);
+  if (before !== undefined && !/^-?\d{1,15}$/.test(before))
+    return refuse(400, "That is no page of results. Search again to start at the newest.");
+
+  const isIncomplete = isBehind(db);
+  const query = {
+    text,
+    feed: feed?.id,
+    before: before === undefined ? undefined : Number(before),
+    isPublishedOnly: true,
+  };
+  const results = { ...search(db, query, LIMITS.results), isFirst: before === undefined, isIncomplete };
+  return { status: 200, html: resultsPage(asked, results) };
+}
+
+/** What has arrived in the last moment is indexed first. On a full disk, all the rest can still be found. */
+function isBehind(db: Database): boolean {
+  try {
+    return indexSome(db);
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,18 @@
+import type { Entry } from "./items.ts";
+
+/** What is sought among the stored items. */
+export interface Query {
+  /** As it was typed. An item must have all its words; with none, any item will do. */
+  text: string;
+  /** Without one, all feeds are searched, and a merge's copies are left out. */
+  feed?: string;
+  /** Where the page before ended. */
+  before?: number;
+  /** Leaves out the feeds that have no files, such as those that were taken out of the table. */
+  isPublishedOnly?: boolean;
+}
+
+export interface Found extends Entry {
+  feed: string;
+  feedTitle: string;
+}

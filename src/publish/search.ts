@@ -1,0 +1,132 @@
+/** The daemon's search page, which is also the latest of all feeds and each feed's archive. */
+import { excerptOf } from "../html/excerpt.ts";
+import { spansOf, type Word, wordsIn } from "../html/words.ts";
+import { withoutOurWords } from "../model/fields.ts";
+import type { Found } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
+import { dotted, page, timeIn } from "./layout.ts";
+import { type Markup, markup } from "./markup.ts";
+
+export interface Asked {
+  text: string;
+  feed?: { id: string; title: string };
+  zoneOf(feed: string): string;
+}
+
+export interface Results {
+  items: Found[];
+  /** Where the next page begins, if there is one. */
+  older?: number;
+  isFirst: boolean;
+  /** Some items are yet to be indexed. */
+  isIncomplete: boolean;
+}
+
+export function resultsPage(asked: Asked, { items, older, isFirst, isIncomplete }: Results): string {
+  const { text, feed } = asked;
+  const words = wordsIn(text);
+  const here = { q: text, feed: feed?.id };
+  const turns = dotted(
+    !isFirst && markup`<a href="${addressOf(here)}">← Newest</a>`,
+    older !== undefined && markup`<a href="${addressOf({ ...here, before: `${older}` })}" rel="next">Older →</a>`,
+  );
+  const nothing = !isFirst
+    ? "There is nothing older."
+    : text
+      ? "No stored item has all of these words."
+      : "No items yet.";
+  return framed(
+    asked,
+    markup`${isIncomplete && markup`<p class="note">Stored items are still being indexed, so some may be missing. Try again in a moment.</p>`}
+${items.length > 0 ? items.map((item) => resultOf(asked, item, words)) : markup`<article><p class="note">${nothing}</p></article>`}
+${turns.length > 0 && markup`<article role="navigation" aria-label="Pages"><p>${turns}</p></article>`}`,
+  );
+}
+
+export function refusalPage(asked: Asked, problem: string): string {
+  return framed(asked, markup`<p class="error">${problem}</p>`);
+}
+
+/** One item with all its stored text: its link may be dead by now, or it may have none. */
+export function itemPage({ zoneOf }: Asked, { feed, feedTitle, date, fields }: Found): string {
+  const { title = UNTITLED, link, author, category, enclosure, description = "" } = fields;
+  const facts = dotted(
+    timeIn(zoneOf(feed), date, false),
+    author,
+    category?.join(", "),
+    link && markup`<a href="${link}">Original</a>`,
+    enclosure && markup`<a href="${enclosure}">Download</a>`,
+  );
+  return page(
+    { title },
+    markup`<header>
+<p class="note">${dotted(ALL_FEEDS, markup`<a href="${feed}.html" dir="auto">${feedTitle}</a>`, markup`<a href="${addressOf({ feed })}">Archive</a>`)}</p>
+<h1 dir="auto">${title}</h1>
+<p class="note">${facts}</p>
+</header>
+<main class="text" dir="auto">${{ markup: description }}</main>`,
+  );
+}
+
+const UNTITLED = "(untitled)";
+const ALL_FEEDS = markup`<a href="index.html">All feeds</a>`;
+
+/** Relative, so that it holds under the token and behind a proxy. */
+function addressOf(parameters: Record<string, string | undefined>): string {
+  const query = new URLSearchParams(
+    Object.entries(parameters).flatMap(([name, value]) => (value ? [[name, value]] : [])),
+  );
+  return query.size > 0 ? `search?${query}` : "search";
+}
+
+function framed({ text, feed }: Asked, body: Markup): string {
+  const heading = feed ? `${text ? "Search in" : "Archive of"} ${feed.title}` : text ? "Search" : "Latest items";
+  const ways = dotted(
+    ALL_FEEDS,
+    feed && markup`<a href="${feed.id}.html" dir="auto">${feed.title}</a>`,
+    feed && markup`<a href="${addressOf({ q: text })}">${text ? "Search all feeds" : "Latest of all feeds"}</a>`,
+  );
+  const label = feed ? "Search this feed" : "Search all feeds";
+  return page(
+    { title: text ? `${text} · ${heading}` : heading },
+    markup`<header>
+<p class="note">${ways}</p>
+<h1>${heading}</h1>
+<form action="search" role="search">
+<input type="search" name="q" value="${text}" maxlength="${LIMITS.queryLength}" dir="auto" placeholder="${label}" aria-label="${label}">${feed && markup`<input type="hidden" name="feed" value="${feed.id}">`}
+<button>Search</button>
+</form>
+</header>
+${body}`,
+  );
+}
+
+function resultOf(
+  { feed: within, zoneOf }: Asked,
+  { feed, feedTitle, guid, date, fields }: Found,
+  words: Word[],
+): Markup {
+  const { title = UNTITLED, link, author, description = "" } = fields;
+  const stored = addressOf({ feed, item: guid });
+  const excerpt = excerptOf(withoutOurWords(description), words);
+  const facts = dotted(
+    timeIn(zoneOf(feed), date, false),
+    !within && markup`<a href="${addressOf({ feed })}" dir="auto">${feedTitle}</a>`,
+    author && author !== feedTitle && markup`<bdi>${marked(author, words)}</bdi>`,
+    link && description && markup`<a href="${stored}">Stored text</a>`,
+  );
+  return markup`<article>
+<h2 dir="auto"><a href="${link ?? stored}">${marked(title, words)}</a></h2>
+<p class="note">${facts}</p>
+${excerpt && excerpt !== title && markup`<p dir="auto">${marked(excerpt, words)}</p>`}
+</article>
+`;
+}
+
+function marked(text: string, words: readonly Word[]): Markup {
+  const spans = words.length > 0 ? spansOf(words, text) : [];
+  const pieces = spans.map(
+    ([start, end], at) => markup`${text.slice(spans[at - 1]?.[1] ?? 0, start)}<mark>${text.slice(start, end)}</mark>`,
+  );
+  return markup`${pieces}${text.slice(spans.at(-1)?.[1] ?? 0)}`;
+}

@@ -1,0 +1,103 @@
+/** Keeps the search index in step with `item_log`. That is no part of a refresh: many feeds' items are cheaper at once. */
+import { termsOf, textOfCleaned } from "../html/words.ts";
+import { withoutOurWords } from "../model/fields.ts";
+import type { Fields } from "../model/index.ts";
+import type { Database } from "./database.ts";
+
+/** A batch ends at either, so that it holds up neither the server nor another writer. */
+const [MOST_ITEMS, MOST_CHARACTERS] = [300, 300_000];
+
+/** No text gives these terms. Every item has its feed's, and all but a merge's copies have ORIGINAL. */
+export const ORIGINAL = "§";
+export const feedTerm = (number: number) => `§${number}`;
+
+const NOT_WORDS = /^(?:description|link|image|date|id|feed|duration|enclosure.*|itunes-.*)$/;
+
+interface Admitted {
+  id: number;
+  feed: string;
+  date: number;
+  origin: number | null;
+  shown: string;
+}
+
+/** Indexes one batch of what has changed, and says whether there may be more. */
+export function indexSome(db: Database): boolean {
+  const isBehind = () =>
+    db.get(
+      `SELECT 1 FROM item_log WHERE seq > (SELECT indexed_to FROM upkeep)
+       UNION ALL SELECT 1 FROM search_items WHERE item IS NULL LIMIT 1`,
+    ) !== undefined;
+  if (!isBehind()) return false;
+  db.transaction(() => {
+    const admitted = takeBatch(db);
+    // FTS5 writes a new segment whenever a rowid is lower than the one before.
+    const gone = db.column<number>(
+      `SELECT rank FROM search_items WHERE item IS NULL ORDER BY rank LIMIT ${MOST_ITEMS}`,
+    );
+    for (const rank of gone) db.run("DELETE FROM search_items WHERE rank = ?", rank);
+    const ranked = admitted
+      .sort((a, b) => a.date - b.date || a.id - b.id)
+      .map((item) => [addRank(db, item), termsOfItem(db, item)] as const);
+    for (const rank of gone) db.run("DELETE FROM search_terms WHERE rowid = ?", BigInt(rank));
+    for (const [rank, terms] of ranked)
+      db.run("INSERT INTO search_terms (rowid, terms) VALUES (?, ?)", BigInt(rank), terms);
+  });
+  return isBehind();
+}
+
+export function indexAll(db: Database): void {
+  while (indexSome(db));
+}
+
+/** Notes what is indexed of the next items in the log as gone, and gives those of them that are to be found. */
+function takeBatch(db: Database): Admitted[] {
+  const log = db.all<{ seq: number; item: number }>(
+    `SELECT seq, item FROM item_log WHERE seq > (SELECT indexed_to FROM upkeep) ORDER BY seq LIMIT ${MOST_ITEMS}`,
+  );
+  const admitted: Admitted[] = [];
+  let [characters, taken] = [0, 0];
+  for (const { item } of log) {
+    const row = db.get<Admitted>(
+      "SELECT id, feed, date, origin, shown FROM items WHERE id = ? AND admitted AND NOT withdrawn AND shown NOT NULL",
+      item,
+    );
+    if (row) admitted.push(row);
+    taken++;
+    characters += row?.shown.length ?? 0;
+    if (characters > MOST_CHARACTERS) break;
+  }
+  const items = log.slice(0, taken).map(({ item }) => item);
+  db.run("UPDATE search_items SET item = NULL WHERE item IN (SELECT value FROM json_each(?))", `[${items}]`);
+  db.run("UPDATE upkeep SET indexed_to = coalesce(?, indexed_to)", log[taken - 1]?.seq);
+  return admitted;
+}
+
+/** The next free millisecond in the second of its date. Where a thousand items have that second, the next one serves. */
+function addRank(db: Database, { id, date }: Admitted): number {
+  for (let second = Math.floor(date / 1000) * 1000; ; second += 1000) {
+    const sql = "SELECT max(rank) FROM search_items WHERE rank BETWEEN ? AND ?";
+    const rank = (db.column<number | null>(sql, second, second + 999)[0] ?? second - 1) + 1;
+    if (rank === second + 1000) continue;
+    db.run("INSERT INTO search_items (rank, item) VALUES (?, ?)", rank, id);
+    return rank;
+  }
+}
+
+function termsOfItem(db: Database, { feed, origin, shown }: Admitted): string {
+  const fields: Fields = JSON.parse(shown);
+  let text = textOfCleaned(withoutOurWords(fields.description ?? ""));
+  for (const name in fields) if (!NOT_WORDS.test(name)) text += ` ${fields[name]}`;
+  const number = numberOfFeed(db, feed) ?? db.run("INSERT INTO search_feeds (feed) VALUES (?)", feed).lastInsertRowid;
+  return `${feedTerm(Number(number))} ${origin ? "" : ORIGINAL} ${termsOf(text)}`;
+}
+
+export function numberOfFeed(db: Database, feed: string): number | undefined {
+  return db.column<number>("SELECT number FROM search_feeds WHERE feed = ?", feed)[0];
+}
+
+/** Until this rewrites the index, the terms of a deleted item are only marked as such. */
+export function compactIndex(db: Database): void {
+  indexAll(db);
+  db.run("INSERT INTO search_terms (search_terms) VALUES ('optimize')");
+}

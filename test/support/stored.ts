@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { readTable } from "../../src/definition/folder.ts";
+import { closeServices, openServices } from "../../src/refresh/services.ts";
+import { eraseExpired, updateSearch } from "../../src/refresh/upkeep.ts";
+import { search } from "../../src/store/search.ts";
+
+async function withServices(home, work) {
+  const services = openServices(home, "http://127.0.0.1:8480/");
+  try {
+    await updateSearch(services.db);
+    return await work(services);
+  } finally {
+    await closeServices(services);
+  }
+}
+
+/** The titles that a search finds. */
+export const found = (home, text = "", more = {}) =>
+  withServices(home, ({ db }) => search(db, { text, ...more }, 5000).items.map(({ fields }) => fields.title));
+
+/** Does what `run` does after its refreshes, but under the test's clock. */
+export const tidy = (home) => withServices(home, (services) => eraseExpired(readTable(home), services));
+
+function filesOf(home) {
+  return [home.data, home.feeds]
+    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
+    .flatMap((entry) => (entry.isFile() ? join(entry.parentPath, entry.name) : []));
+}
+
+/** The files of data/ and feeds/ that hold the word, in any case. */
+export const tracesOf = (home, word) =>
+  filesOf(home)
+    .filter((path) => readFileSync(path, "latin1").toLowerCase().includes(word.toLowerCase()))
+    .map((path) => relative(home.root, path));
+
+export const bytesOf = (home) => filesOf(home).reduce((sum, path) => sum + readFileSync(path).length, 0);
