@@ -47,7 +47,7 @@ export function refresh(feed: Feed, services: Services, reads: SharedReads, sour
     await attempt(run, undefined, () => measureEnclosures(run));
     await attempt(run, undefined, async () => {
       tellOfParts(run, publish(feed, services));
-      noteLeavers(run.db, feed, Date.now());
+      noteLeavers(run.db, feed, run.before.published, Date.now());
       await announce(run);
     });
     await attempt(run, undefined, async () => {

@@ -4,7 +4,7 @@ import type { Feed } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { noteErasure } from "./erase.ts";
 import { expireMails } from "./expired-mails.ts";
-import { revise } from "./feeds.ts";
+import { feedState, revise } from "./feeds.ts";
 import { itemsOfPart, partsOf } from "./parts.ts";
 import { sealed } from "./sealed.ts";
 import { dueItems, itemsInFile } from "./window.ts";
@@ -16,7 +16,8 @@ const notYetLeft = (db: Database, feed: string) =>
   db.column<number>(`SELECT id FROM ${OF_FEED} AND left_at IS NULL`, feed);
 
 /** Notes since when items are out of the file that was just written. It is done without `retain` too, which may come later. */
-export function noteLeavers(db: Database, feed: Feed, now: number): void {
+export function noteLeavers(db: Database, feed: Feed, lastPublished: string | null, now: number): void {
+  if (!feed.retain && feedState(db, feed.id)?.published === lastPublished) return;
   const [before, filed] = [new Set(notYetLeft(db, feed.id)), new Set(itemsInFile(db, feed, now))];
   const [left, back] = [[...before].filter((id) => !filed.has(id)), [...filed].filter((id) => !before.has(id))];
   if (left.length > 0) db.run(`UPDATE items SET left_at = ? WHERE id ${LISTED}`, now, `[${left}]`);

@@ -1,7 +1,7 @@
 import type { Database } from "./database.ts";
 
-/** What an item's keys, indexes and terms take beside its text, as measured on pages of news. */
-const BYTES_BESIDE = 1200;
+/** What an item's link, keys, indexes, terms and unfilled pages take beside its text: 1.5 to 3.2 KB in the benchmarks. */
+const BYTES_BESIDE = 2000;
 
 /** By feed, about how many bytes of the database it takes. Triggers keep the tally, so no item is read. */
 export function storedBytes(db: Database): Map<string, number> {

@@ -91,7 +91,7 @@ test("status tells of each feed, and reset forgets its items", async () => {
   const home = makeHome(FEED, FILES);
   const url = "http://127.0.0.1:8480/f.xml";
   expect(await json(home, "status --json")).toEqual([
-    { id: "f", url, items: 0, lastRun: null, nextRun: null, error: null },
+    { id: "f", url, items: 0, bytes: 0, lastRun: null, nextRun: null, error: null },
   ]);
   await home.cli("run");
   expect(await json(home, "status --json")).toEqual([
