@@ -33,7 +33,7 @@ export function resultsPage(asked: Asked, { items, older, isFirst, isIncomplete 
   const nothing = !isFirst
     ? "There is nothing older."
     : text
-      ? "No stored item has all of these words."
+      ? "No stored item has all of these words. Try fewer, or only how they begin."
       : "No items yet.";
   return framed(
     asked,

@@ -4,13 +4,14 @@ import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { MIGRATIONS } from "../../src/store/migrations.ts";
 import { makeHome, ROOT, setClock } from "../support/home.ts";
+import { tracesOf } from "../support/stored.ts";
 
 const FIXTURES = join(ROOT, "test/fixtures/databases");
 const FEEDS = ["pages", "stories", "mails"];
 
 /** `<version>.sql` is a dump of a database that had read config/, and `<version>.json` the items that it published. */
 test.each(MIGRATIONS.map((_, index) => index + 1))(
-  "a database of format %i gives the same items and GUIDs, and search finds them",
+  "a database of format %i gives the same items and GUIDs, which search finds and reset erases",
   async (version) => {
     setClock("2030-01-01");
     const home = makeHome();
@@ -36,6 +37,12 @@ test.each(MIGRATIONS.map((_, index) => index + 1))(
     expect(statSync(join(home.data, "infoscraper.db")).mode & 0o077).toBe(0);
     expect(FEEDS.map((id) => home.items(id).map(({ guid, title, date }) => [guid, title, date]))).toEqual(expected);
     expect(home.has(`feeds${new URL(home.items("mails")[0].link).pathname}`)).toBe(true);
+
+    for (const id of FEEDS) await home.cli(`reset ${id}`);
+    expect(expected.flat().flatMap(([, title]) => tracesOf(home, title))).toEqual([]);
+    expect(home.sql("SELECT sum(stored) AS items, sum(abs(bytes)) AS bytes FROM feeds")).toEqual([
+      { items: 0, bytes: 0 },
+    ]);
   },
 );
 
