@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { hashOf } from "../base/hash.ts";
 import { memo } from "../base/memo.ts";
 import { MINUTE, QUARTER_HOUR } from "../base/time.ts";
+import { LIMITS } from "../model/limits.ts";
 import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
 
@@ -49,9 +50,9 @@ export function dotted(...parts: (Markup | string | false | undefined)[]): Marku
 }
 
 /** `root` leads from the page to feeds/. The address is relative, so that it holds under a token or a proxy. */
-export function searchForm(label: string, root = "", feed?: string): Markup {
+export function searchForm(label: string, root = "", feed?: string, text = ""): Markup {
   return markup`<form role="search" action="${root}search">
-<input type="search" name="q" placeholder="${label}" aria-label="${label}" dir="auto">${feed && markup`<input type="hidden" name="feed" value="${feed}">`}
+<input type="search" name="q" value="${text}" maxlength="${LIMITS.queryLength}" placeholder="${label}" aria-label="${label}" dir="auto">${feed && markup`<input type="hidden" name="feed" value="${feed}">`}
 <button>Search</button>
 </form>`;
 }

@@ -1,9 +1,9 @@
-/** What a feed's file would hold if its edited definition were saved, by the steps of a refresh on an excerpt of the store. */
+/** What a feed's file would hold if its edited definition were saved, by the steps of a refresh on a copy of its latest items. */
 import { count } from "../base/log.ts";
 import type { Document, Feed, Source } from "../model/index.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
+import { copyLatest } from "../store/copy.ts";
 import { Database } from "../store/database.ts";
-import { copyExcerpt } from "../store/excerpt.ts";
 import { itemsOfDocument } from "../store/history.ts";
 import { saveFollowed, unfollowedItems } from "../store/pending.ts";
 import { storedItem } from "../store/verdicts.ts";
@@ -25,7 +25,7 @@ export async function forecast(
   const db = new Database();
   const reads = new SharedReads([feed], workers.home.data);
   try {
-    copyExcerpt(db, workers.home.data, feed, document.mail?.key);
+    copyLatest(db, workers.home.data, feed, document.mail?.key);
     const run = { ...beginRefresh(feed, { ...workers, db }, reads), explain: true };
     const held = itemsInFile(db, feed, run.now);
     const { ids, traces } = await readInto(run, { source, documents: [document] });
@@ -51,7 +51,7 @@ export async function forecast(
 async function itemsOf(run: Refresh, own: number[], withOthers: boolean): Promise<Preview["items"]> {
   const { db, feed, now } = run;
   adoptEditedRules(run);
-  const verdicts = await judgeAndSave(run, own);
+  const { verdicts } = await judgeAndSave(run, own);
   if (withOthers) await applyRules(run);
   const inFile = new Set(itemsInFile(db, feed, now));
   const beyondKeep = { reason: `keep="${feed.keep}" leaves it out`, places: [feed.place] };

@@ -7,7 +7,7 @@ import { LIMITS } from "../model/limits.ts";
 import { redate } from "../store/dates.ts";
 import { assignParts } from "../store/parts.ts";
 import { adoptRules, dueMailItems, saveVerdicts, storedItem } from "../store/verdicts.ts";
-import { dueItems, keepArriving } from "../store/window.ts";
+import { allDueItems, dueItems, keepArriving } from "../store/window.ts";
 import { fail, type Refresh, tell } from "./state.ts";
 
 const BATCH = 50;
@@ -25,13 +25,26 @@ export async function applyRules(refresh: Refresh): Promise<void> {
     let due = [...new Set([...dueItems(db, feed, now, held), ...dueMailItems(db, feed.id)])];
     while (due.length > 0) {
       for (let from = 0; from < due.length; from += size)
-        await judgeAndSave(refresh, due.slice(from, from + size), held);
+        refresh.added += (await judgeAndSave(refresh, due.slice(from, from + size), held)).added;
       // A dropped item makes room for an older one, which the rules must then see.
       due = dueItems(db, feed, now, held);
     }
   } finally {
+    refresh.hasHeldItems = held.size > 0;
     if (held.size > 0) keepArriving(db, feed.id, now);
   }
+}
+
+/**
+ * Has the rules judge the items that are too old for the file, for the sake of search, and says whether there were any.
+ * They are no news. A script is spared them, since it may take seconds for each.
+ */
+export async function judgeArchive(refresh: Refresh): Promise<boolean> {
+  const { db, feed, reads } = refresh;
+  const due = feed.rules.scripts.length > 0 || refresh.hasHeldItems ? [] : allDueItems(db, feed.id);
+  for (let from = 0; from < due.length && !reads.signal?.aborted; from += BATCH)
+    await judgeAndSave(refresh, due.slice(from, from + BATCH), new Set());
+  return due.length > 0;
 }
 
 export function adoptEditedRules(refresh: Refresh): void {
@@ -50,18 +63,18 @@ export function adoptEditedRules(refresh: Refresh): void {
   refresh.hasNewRules = true;
 }
 
-/** The items on which the rules fail are added to those `held`. */
+/** The items on which the rules fail are added to those `held`. `added` counts those admitted for the first time. */
 export async function judgeAndSave(
   refresh: Refresh,
   ids: number[],
   held = new Set<number>(),
-): Promise<Map<number, Verdict>> {
+): Promise<{ verdicts: Map<number, Verdict>; added: number }> {
   const { db, feed, now, hasNewRules = false } = refresh;
   const items = ids.map((id) => storedItem(db, id));
   for (const id of ids) held.add(id);
   const answers = await judge(refresh, items);
   const verdicts = new Map<number, Verdict>();
-  db.transaction(() => {
+  const added = db.transaction(() => {
     for (const [index, answer] of answers.entries()) {
       const id = ids[index] ?? 0;
       if ("error" in answer) fail(refresh, answer.error);
@@ -77,10 +90,10 @@ export async function judgeAndSave(
           );
       }
     }
-    refresh.added += saveVerdicts(db, feed, verdicts);
+    return saveVerdicts(db, feed, verdicts);
   });
   for (const id of verdicts.keys()) held.delete(id);
-  return verdicts;
+  return { verdicts, added };
 }
 
 export function judge(refresh: Refresh, stored: Stored[]): Promise<(Verdict | { error: string })[]> {

@@ -29,6 +29,8 @@ export interface Refresh extends Services {
   hasNewRules?: boolean;
   /** Links are left to follow, which should not wait for the schedule. */
   hasLinksToFollow?: boolean;
+  /** The rules have failed on items that could be in the file. */
+  hasHeldItems?: boolean;
 }
 
 export interface Failure {

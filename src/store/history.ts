@@ -32,7 +32,7 @@ export function shownBy(db: Database, document: number): Known[] {
   );
 }
 
-/** Those that are not left out, in an excerpt, where no other feed has the key. */
+/** Those that are not withdrawn, in a database of one feed. */
 export function itemsOfDocument(db: Database, key: string): number[] {
   return db.column(
     `SELECT item FROM documents JOIN sightings ON document = documents.id JOIN items ON items.id = item

@@ -25,10 +25,16 @@ export function dueItems(
 ): number[] {
   if (!db.get("SELECT 1 FROM items INDEXED BY items_due WHERE feed = ? AND due", id)) return [];
   // Any item may belong in the file of a part, or of a merge.
-  const all = `SELECT id FROM items INDEXED BY items_due WHERE feed = ? AND due AND ${CANDIDATE} ${NEWEST_FIRST}`;
-  if (split || mergedInto) return db.column<number>(all, id).filter((item) => !held.has(item));
+  if (split || mergedInto) return allDueItems(db, id).filter((item) => !held.has(item));
   const sql = `SELECT id FROM items WHERE due AND id IN (${windowOf("1")}) ${NEWEST_FIRST}`;
   return db.column<number>(sql, id, keep + held.size, id, id, now - BURST).filter((item) => !held.has(item));
+}
+
+export function allDueItems(db: Database, feed: string): number[] {
+  return db.column(
+    `SELECT id FROM items INDEXED BY items_due WHERE feed = ? AND due AND ${CANDIDATE} ${NEWEST_FIRST}`,
+    feed,
+  );
 }
 
 /** An item that is held back counts as arriving still, so that newer ones do not push it out unseen. */

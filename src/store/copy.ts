@@ -8,7 +8,7 @@ import { BURST } from "./window.ts";
 const MOST_OLDER = 500;
 
 /** Copies it into an empty database, with the `mail` of that key. */
-export function copyExcerpt(db: Database, folder: string, { id, keep }: Feed, mail: string | undefined): void {
+export function copyLatest(db: Database, folder: string, { id, keep }: Feed, mail: string | undefined): void {
   const copy = (table: string, condition: string, ...values: (string | number | undefined)[]) =>
     db.run(`INSERT OR IGNORE INTO main.${table} SELECT * FROM stored.${table} WHERE ${condition}`, ...values);
   const latest = "ORDER BY run DESC, date DESC, id DESC LIMIT ?";
