@@ -1,26 +1,30 @@
 /** Turns a click into changes to the XML. */
-import { MATCHERS, PATTERNS } from "../definition/language.ts";
+import { PATTERNS } from "../definition/language.ts";
 import { childrenNamed } from "../definition/scope.ts";
-import { elementOf } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import type { Structure } from "../model/index.ts";
-import { descendantsOf, feedsIn, focusOf, holds, sourcesIn } from "./draft.ts";
+import { foldSpaces } from "../html/text.ts";
+import type { Example } from "../model/index.ts";
+import type { Corrected } from "../model/inspection.ts";
+import { contentMasker } from "../secrets/mask.ts";
+import { feedsIn, focusOf, sourcesIn } from "./draft.ts";
+import { fieldWarning } from "./field-warning.ts";
 import type { Draft } from "./files/protocol.ts";
-import type { Change, Click, Edit } from "./protocol.ts";
+import { itemAt, setField, setItem, setLessons, setWatch, setWhole, taughtBy } from "./pattern-changes.ts";
+import type { Click, Edit } from "./protocol.ts";
+import { readDraft } from "./read-draft.ts";
 import { Refusal } from "./refusal.ts";
-import type { Tools } from "./samples.ts";
-import { insertChild, remove, setAttributes } from "./xml-changes.ts";
+import { requestOf, type Sample, type Tools } from "./samples.ts";
+import { changed, insertChild, setAttributes, textElement } from "./xml-changes.ts";
 
-/** What says how a pattern matches, and so gives way to a selector. */
-const MATCHING = [...Object.keys(MATCHERS), "auto", "flags", "bounds", "lead", "until"];
-const READING = ["attribute", "from", "value", "format"];
+type ClickOf<Kind extends Click["kind"]> = Extract<Click, { kind: Kind }>;
 
-export async function changesFor(draft: Draft & { click: Click }, { samples, workers }: Tools): Promise<Edit> {
+export async function changesFor(draft: Draft & { click: Click }, tools: Tools): Promise<Edit> {
   const { text, cursor, click } = draft;
   const { element: feed, source: number } = focusOf(feedsIn(text), draft);
   const source = feed && sourcesIn(feed)[number];
   if (!feed || !source) throw new Refusal(400, "Mend the mistake in the XML first.");
   if (click.kind === "render") return { changes: setAttributes(text, source, { render: "true" }) };
+  if (click.kind === "words") return addRule(text, feed, click);
 
   const holder = childrenNamed(source, ...PATTERNS, "watch").length > 0 ? source : feed;
   const [watch] = childrenNamed(holder, "watch");
@@ -31,79 +35,71 @@ export async function changesFor(draft: Draft & { click: Click }, { samples, wor
     );
   if (click.kind === "watch") return setWatch(text, holder);
   if (click.kind === "list") return setItem(text, holder, cursor, click.list);
-  const { masked: document, feed: owner } = samples.named(click.sample);
-  if (click.kind === "item") {
-    const list = await workers.patterns.run("listAround", { document, element: click.element }, owner);
-    if (!list) throw new Refusal(400, "That is not part of a list. Click something that the page repeats.");
-    return setItem(text, holder, cursor, list);
-  }
-  const css = await workers.patterns.run("fieldSelector", { document, ...click }, owner);
+  if (click.kind === "whole") return setWhole(text, itemAt(holder, cursor));
+
+  const sample = sampleOf(draft, click.sample, tools);
+  if (click.kind !== "field") return teach(draft, holder, click, sample, tools);
+  const css = await tools.workers.patterns.run("fieldSelector", { document: sample.masked, ...click }, sample.feed);
   if (!css) throw new Refusal(400, `No ${click.name} can be read from that. Click another part of the item.`);
-  return setField(text, holder, click.item, click.name, css);
+  const edit = setField(text, holder, click.item, click.name, css);
+  const after = { ...draft, text: changed(text, edit.changes), cursor: feed.start + 1 };
+  return { ...edit, warning: await fieldWarning(click.name, css, after, sample, tools) };
 }
 
-/** Has the `<item>` at the cursor, else the first, find the list. `holder` is the element whose patterns apply. */
-export function setItem(text: string, holder: XmlElement, cursor: number, { css, untilNext }: Structure): Edit {
-  const items = patternsIn(holder).filter(({ name }) => name === "item");
-  const item = items.findLast((each) => holds(each, cursor)) ?? items[0];
-  const matcher: Record<string, string> = untilNext ? { css, until: "next" } : { css };
-  if (item) return setMatcher(text, item, matcher, MATCHING);
-
-  // Fields that stood for the implied item would otherwise become the whole page's.
-  const parent = homeOfImpliedItem(holder);
-  const fields = childrenNamed(parent, "field");
-  const written = elementOf(
-    "item",
-    matcher,
-    fields.map(({ start, end }) => text.slice(start, end)),
-  );
-  return { changes: [...fields.map((field) => remove(text, field)), addPattern(text, parent, written, fields)] };
+/** Nothing is written into one feed from the page of another. */
+function sampleOf(draft: Draft, id: string, { samples, workers }: Tools): Sample {
+  const sample = samples.named(id);
+  const { source } = readDraft(workers.home, draft);
+  if (!source) throw new Refusal(400, "Mend the mistake in the XML first.");
+  if (requestOf(source) !== requestOf(sample.source))
+    throw new Refusal(409, "That is not this feed's source. Fetch it, and click again.");
+  return sample;
 }
 
-function setWatch(text: string, holder: XmlElement): Edit {
-  const others = childrenNamed(holder, "item", "section", "choose", "field");
-  return {
-    changes: [...others.map((other) => remove(text, other)), addPattern(text, holder, "<watch/>", others)],
-    replaces: others[0] && `the <${others[0].name}>`,
-  };
+function addRule(text: string, feed: XmlElement, { rule, words: given }: ClickOf<"words">): Edit {
+  const words = foldSpaces(given);
+  if (!words) throw new Refusal(400, "There are no words. Select or type some.");
+  const isSame = (other: XmlElement) => !other.attributes.field && foldSpaces(other.text) === words;
+  if (childrenNamed(feed, rule).some(isSame)) return { changes: [], remark: `The feed has that <${rule}> already.` };
+  return { changes: [insertChild(text, feed, textElement(rule, {}, words))] };
 }
 
-/** Sets a field of the `<item>` that starts at the offset, or of the implied one. */
-export function setField(text: string, holder: XmlElement, at: number | undefined, name: string, css: string): Edit {
-  const item = patternsIn(holder).find((each) => each.name === "item" && each.start === at);
-  const parent = item ?? homeOfImpliedItem(holder);
-  const fields = childrenNamed(parent, "field");
-  const field = fields.find(({ attributes }) => attributes.name === name);
-  if (field) return setMatcher(text, field, { css }, [...MATCHING, ...READING]);
-  const written = elementOf("field", { name, css });
-  const added = item || fields.length > 0 ? written : elementOf("item", {}, [written]);
-  return { changes: [addPattern(text, parent, added)] };
+async function teach(
+  { text, cursor }: Draft,
+  holder: XmlElement,
+  click: ClickOf<"correct" | "split">,
+  sample: Sample,
+  { workers }: Tools,
+): Promise<Edit> {
+  const item = itemAt(holder, (click.kind === "correct" ? click.item : undefined) ?? cursor);
+  const corrected = await correct(click, item, sample, workers);
+  if ("refusal" in corrected) throw new Refusal(400, corrected.refusal);
+  // A mail's look names its sender, which may be a secret.
+  const mask = contentMasker(sample.secrets);
+  const masked = ({ title, look }: Example) => ({ title, look: look && mask(look) });
+  const taught = { examples: corrected.examples.map(masked), nots: corrected.nots.map(masked) };
+  const edit = setLessons(text, holder, item, taught);
+  // On a page a selector lives on as an example's look. A mail's look is no selector.
+  const selector = sample.document.mail && item?.attributes.css && "css of <item>";
+  return { ...edit, replaces: edit.replaces ?? selector, remark: corrected.remark };
 }
 
-function setMatcher(text: string, element: XmlElement, matcher: Record<string, string>, dropped: string[]): Edit {
-  const children = childrenNamed(element, ...Object.keys(MATCHERS));
-  const lost = [
-    ...Object.keys(element.attributes).filter((name) => dropped.includes(name)),
-    ...children.map(({ name }) => name),
-  ].filter((name) => name !== "css" && name !== "until");
-  return {
-    changes: [...setAttributes(text, element, matcher, dropped), ...children.map((child) => remove(text, child))],
-    replaces: lost.length > 0 ? `${lost.join(", ")} of <${element.name}>` : undefined,
-  };
-}
-
-/** Patterns go after the sources and the other patterns, and before the rules. */
-function addPattern(text: string, parent: XmlElement, written: string, leaving: XmlElement[] = []): Change {
-  const leaders = [...sourcesIn(parent), ...childrenNamed(parent, ...PATTERNS)];
-  const last = parent.children.findLast((child) => leaders.includes(child) && !leaving.includes(child));
-  return insertChild(text, parent, written, last);
-}
-
-function patternsIn(holder: XmlElement): XmlElement[] {
-  return descendantsOf({ children: childrenNamed(holder, ...PATTERNS) });
-}
-
-function homeOfImpliedItem(holder: XmlElement): XmlElement {
-  const [section] = childrenNamed(holder, "section");
-  return section ? homeOfImpliedItem(section) : holder;
+function correct(
+  click: ClickOf<"correct" | "split">,
+  item: XmlElement | undefined,
+  { masked, document: { mail }, feed }: Sample,
+  { patterns }: Tools["workers"],
+): Promise<Corrected> {
+  const taught = taughtBy(item);
+  if (mail) {
+    const task = { document: { ...masked, mail }, taught };
+    return click.kind === "split"
+      ? patterns.run("splitMail", task, feed)
+      : patterns.run("correctMail", { ...task, ...click }, feed);
+  }
+  if (click.kind === "split" || masked.kind !== "html")
+    throw new Refusal(400, "That works only on a web page or a mail. Write the pattern in the XML.");
+  const { css, until } = item?.attributes ?? {};
+  const written = css ? { css, untilNext: until === "next" } : undefined;
+  return patterns.run("correctPage", { document: masked, taught, written, ...click }, feed);
 }

@@ -1,7 +1,7 @@
 /** What the editor's page and its server say to each other. Offsets count in text whose line ends are `\n`. */
 
-import type { Document, Fields, Pattern, Span, Structure } from "../model/index.ts";
-import type { Lists } from "../model/inspection.ts";
+import type { Document, Fields, Matcher, Pattern, Span, Structure } from "../model/index.ts";
+import type { Correction, Lists, Target } from "../model/inspection.ts";
 import type { Draft, FileApi } from "./files/protocol.ts";
 
 export interface Api extends FileApi {
@@ -34,6 +34,9 @@ export interface Trial {
 export interface Specimen {
   id: string;
   issues: string[];
+  /** When it was read, in milliseconds since 1970. */
+  fetched: number;
+  kind: Document["kind"];
   isMail: boolean;
   mayRender: boolean;
 }
@@ -57,7 +60,8 @@ export interface Matches {
   label: string;
   /** Where it is written, unless it is implied. */
   element?: Span;
-  /** Its `css`, or empty for another matcher. It has none if it leaves the matter to detection. */
+  matcher?: Matcher["kind"];
+  /** Its `css` or that of its one example, else empty. It has none if it leaves the matter to detection. */
   selector?: string;
   count: number;
   runs: number;
@@ -74,11 +78,20 @@ export interface View {
   problem?: string;
 }
 
+/** The items that a click is about: where their `<item>` starts, unless it is implied, and their ranges of the source. */
+export interface Items {
+  item?: number;
+  members: Span[][];
+}
+
 /** An element is named by its number in the page. */
 export type Click =
   | { kind: "list"; list: Structure }
-  | { kind: "item"; sample: string; element: number }
-  | { kind: "field"; sample: string; element: number; name: string; item?: number; members: Span[][] }
+  | ({ kind: "correct"; sample: string; correction: Correction; target: Target } & Items)
+  | ({ kind: "field"; sample: string; element: number; name: string } & Items)
+  | { kind: "split"; sample: string }
+  | { kind: "whole" }
+  | { kind: "words"; rule: "exclude" | "keyword"; words: string }
   | { kind: "render" }
   | { kind: "watch" };
 
@@ -86,6 +99,10 @@ export interface Edit {
   changes: Change[];
   /** What they would overwrite that is not a selector, and so needs the user's consent. */
   replaces?: string;
+  /** What the user should know once they are made. */
+  remark?: string;
+  /** How they make the items worse. */
+  warning?: string;
 }
 
 export interface Change {

@@ -1,9 +1,11 @@
+import { readLook } from "../auto/lists/look.ts";
 import { tally } from "../base/tally.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import type { Feed, Place, Trace } from "../model/index.ts";
 import type { Preview } from "../refresh/preview.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { descendantsOf } from "./draft.ts";
+import { taughtBy } from "./pattern-changes.ts";
 import type { Matches, Result } from "./protocol.ts";
 
 const MOST_ITEMS = 200;
@@ -37,12 +39,18 @@ function matchesOf({ kind, matcher, label, matches, runs, misses }: Trace, eleme
     kind,
     label,
     element: element && { start: element.start, end: element.end },
-    selector: matcher === "auto" ? undefined : (element?.attributes.css ?? ""),
+    matcher,
+    selector: matcher === "auto" ? selectorTaught(element) : (element?.attributes.css ?? ""),
     count: matches.length,
     runs,
     misses,
     spans: matches.slice(0, MOST_MATCHES).map(({ spans }) => spans),
   };
+}
+
+function selectorTaught(element: XmlElement | undefined): string | undefined {
+  const [first, other] = taughtBy(element).examples;
+  return first && (first.look && !other ? readLook(first.look).css : "");
 }
 
 function dropsByLine(items: Preview["items"], file: string): Result["drops"] {

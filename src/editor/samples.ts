@@ -16,6 +16,7 @@ const MOST_ISSUES = 10;
 /** A document that is kept while its feed is edited. */
 export interface Sample {
   id: string;
+  fetched: number;
   feed: Feed;
   source: Source;
   secrets: Secrets;
@@ -64,7 +65,7 @@ export class Samples {
       for (const document of all) {
         const { kind, text, url, boxes } = document;
         const masked = { kind, text: mask(text), url, boxes };
-        ready.push({ id: String(++this.#serial), feed, source, secrets, document, masked });
+        ready.push({ id: String(++this.#serial), fetched: Date.now(), feed, source, secrets, document, masked });
       }
       return ready;
     });

@@ -1,17 +1,17 @@
 import { messageOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { readTable, tableFileNames } from "../definition/folder.ts";
-import { offsetsIn } from "../definition/lines.ts";
 import { addressOf } from "../definition/server.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import type { Source, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { preview } from "../refresh/preview.ts";
 import { contentMasker, messageMasker } from "../secrets/mask.ts";
-import { feedsIn, focusOf, withoutPatterns } from "./draft.ts";
+import { withoutPatterns } from "./draft.ts";
 import { openFile } from "./files/open.ts";
 import type { Draft } from "./files/protocol.ts";
 import type { Trial, TrialOptions } from "./protocol.ts";
+import { readDraft } from "./read-draft.ts";
 import { resultOf } from "./result.ts";
 import type { Tools } from "./samples.ts";
 import { requestOf, type Sample } from "./samples.ts";
@@ -19,19 +19,8 @@ import { requestOf, type Sample } from "./samples.ts";
 /** Checks a draft, and previews the feed that is being worked on. */
 export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }: Tools): Promise<Trial> {
   const { home } = workers;
-  const table = readTable(home, draft);
-  const file = `config/${draft.name}`;
+  const { table, bare, file, offsetOf, elements, element, whole, feed, source } = readDraft(home, draft);
   const mask = messageMasker(table.secrets);
-  const offsetOf = offsetsIn(draft.text);
-  const elements = feedsIn(draft.text);
-  const { element, source: number } = focusOf(elements, draft);
-  const feedIn = ({ feeds }: Table) =>
-    feeds.find(({ place }) => place.file === file && offsetOf(place) === element?.start);
-  const whole = feedIn(table);
-  // It takes the source to mend a pattern, so a feed with a mistake is read again without its patterns.
-  const bare = whole || !element ? table : readTable(home, withoutPatterns(draft));
-  const feed = feedIn(bare);
-  const source = feed?.sources[number];
   const trial: Trial = {
     mistakes: table.mistakes
       .filter(({ place }) => place.file === file)
@@ -62,9 +51,11 @@ export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }
     return { ...trial, obstacle: { message, needsFetch: true } };
   }
 
-  const { id, document } = (issues[draft.issue ?? 0] ?? issues[0]) as Sample;
+  const { id, document, fetched } = (issues[draft.issue ?? 0] ?? issues[0]) as Sample;
   trial.sample = {
     id,
+    fetched,
+    kind: document.kind,
     issues: source.kind === "mail" || issues.length > 1 ? issues.map(headingOf) : [],
     isMail: document.mail !== undefined,
     mayRender: source.kind === "web" && !source.render,

@@ -1,5 +1,5 @@
 /** What the editor is told of a page. */
-import type { Structure } from "./patterns.ts";
+import type { Example, Structure } from "./patterns.ts";
 
 export interface Lists {
   /** Best first. */
@@ -8,6 +8,21 @@ export interface Lists {
   hasMain: boolean;
   feeds: string[];
 }
+
+/** The `<example>` and `<not>` of one item. */
+export interface Taught {
+  examples: Example[];
+  nots: Example[];
+}
+
+/** What the user points at: a place in the source, or an item by its card. */
+export type Target = { at: number } | { title?: string; link?: string };
+
+/** It is an item, it and its like are the only items, or it is none. */
+export type Correction = "item" | "only" | "not";
+
+/** What an item is to be taught from now on, or why it cannot be. */
+export type Corrected = (Taught & { remark?: string }) | { refusal: string };
 
 /** On each element of a frame: its number, start and end. A comment before each text holds the text's start and end. */
 export const PLACE_ATTRIBUTE = "data-infoscraper";

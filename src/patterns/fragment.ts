@@ -17,6 +17,8 @@ export interface Fragment {
   isWhole?: boolean;
   /** It is this value of a JSON document. */
   json?: unknown;
+  /** Of one that was written anew, as a story is: where in the document it was read. Only a trace asks. */
+  origin?: Span[];
 }
 
 /** What a matcher finds. */

@@ -37,7 +37,7 @@ export function tracePatterns(patterns: readonly Pattern[], page: Page, mask: (t
       if (fragments.length === 0) trace.misses++;
       for (const fragment of fragments) {
         const text = shorten(foldSpaces(mask(value ?? (plainText(fragment) || sourceOf(fragment)))), 100);
-        trace.matches.push({ text, spans: fragment.page === page ? (fragment.spans ?? []) : [] });
+        trace.matches.push({ text, spans: fragment.page === page ? (fragment.spans ?? []) : (fragment.origin ?? []) });
       }
     },
     note(pattern, note) {

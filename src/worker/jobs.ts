@@ -70,7 +70,9 @@ export const jobs = {
 
   frame: inspection("frameOf"),
   lists: inspection("listsOf"),
-  listAround: inspection("listAround"),
+  correctPage: inspection("correctPage"),
+  correctMail: inspection("correctMail"),
+  splitMail: inspection("splitMail"),
   fieldSelector: inspection("fieldSelector"),
 };
 

@@ -21,7 +21,7 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     const [site, port] = [await startSite({ "/garden": blog() }), await freePort()];
     const home = makeHome(`<server port="${port}"/>`);
     await home.daemon();
-    const { page, frame, click, titles, xml, text, complaints } = await openEditor(home);
+    const { page, frame, click, choose, titles, xml, text, complaints } = await openEditor(home);
     await page.getByLabel("Paste the address").fill(`${site.url}/garden`);
     await click("Start");
     await soon(xml).toContain('<item css="article.post"/>');
@@ -31,6 +31,7 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     await click("Next list");
     await soon(titles).toContain("Rake for sale");
     await frame.getByText("number 2").click();
+    await choose("Only this and its like");
     await soon(titles).toEqual(POSTS);
 
     for (const [part, name] of [
@@ -39,7 +40,7 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
       [".revised", "Date"],
     ]) {
       await frame.locator(part).nth(1).click();
-      await page.getByRole("menuitem", { name, exact: true }).click();
+      await choose(name);
       await soon(() => text("#matches")).toContain(`5 matches of <field name="${name.toLowerCase()}"`);
     }
     await click("Undo");
@@ -54,7 +55,8 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     expect(address).toBe(`http://127.0.0.1:${port}/${id}.xml`);
     expect(home.read(`config/${id}.xml`)).toContain('xsi:noNamespaceSchemaLocation="infoscraper.xsd"');
     expect(home.read(`config/${id}.xml`)).toContain(`
-    <item css="article.post">
+    <item auto="true">
+      <example look="article.post">Bees at the door</example>
       <field name="title" css="span.kicker"/>
       <field name="link" css="a.print"/>
       <field name="date" css="span.revised"/>
@@ -200,10 +202,10 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
   test("keeps comments and CRLF, and refuses to save over a change made meanwhile", async () => {
     const written = `\ufeff<!-- Mine. -->\r\n<feeds>\r\n\t<feed id='f'>   <!-- why -->\r\n\t\t<file path="page.html"/>\r\n\t</feed>\r\n</feeds>`;
     const home = makeHome(undefined, { "config/feeds.xml": written, "config/page.html": blog() });
-    const { page, frame, click, xml, text } = await openEditor(home);
+    const { page, click, xml, text } = await openEditor(home);
     await page.getByRole("link", { name: "f page.html" }).click();
-    await frame.locator("[data-infoscraper-match]").first().waitFor();
-    await frame.getByText("Rake").click();
+    await soon(() => text("#list")).toMatch(/^List 1 of/);
+    await click("Next list");
     await soon(xml).toContain("<item");
     await page.keyboard.press("ControlOrMeta+s");
     await soon(() => text("#notice")).toContain("Saved.");

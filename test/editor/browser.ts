@@ -22,8 +22,8 @@ export async function openTab(address) {
 }
 
 /** Runs `infoscraper edit`, and opens it at the query. */
-export async function openEditor(home, query = "") {
-  const editor = home.spawn("edit");
+export async function openEditor(home, query = "", env = {}) {
+  const editor = home.spawn("edit", env);
   await until(() => editor.stdout.includes("\n"));
   const address = editor.stdout.trim();
   const tab = await openTab(address + query);
@@ -34,6 +34,8 @@ export async function openEditor(home, query = "") {
     address,
     frame: page.frameLocator("#frame"),
     click: (name) => page.getByRole("button", { name, exact: true }).click(),
+    choose: (name) => page.getByRole("menuitem", { name, exact: true }).click(),
+    card: (title) => page.locator("#items article").filter({ has: page.getByRole("heading", { name: title }) }),
     titles: () => page.locator("#items article:not(.dropped) > h3").allTextContents(),
     xml: async () => (await lines.allTextContents()).join("\n"),
     text: (selector) => page.locator(selector).textContent(),

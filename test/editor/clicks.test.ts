@@ -1,14 +1,14 @@
 import { ChangeSet, Text } from "@codemirror/state";
 import { describe, expect, test } from "vitest";
-import { setField, setItem } from "../../src/editor/clicks.ts";
 import { feedsIn } from "../../src/editor/draft.ts";
+import { itemAt, setField, setItem, setLessons, setWhole } from "../../src/editor/pattern-changes.ts";
 import { parsePage } from "../../src/html/parse.ts";
 import { select, withSiblingsUntilNext } from "../../src/html/select.ts";
 import { textOf } from "../../src/html/text.ts";
 import { elementsIn } from "../../src/html/tree.ts";
 import { spanOf } from "../../src/patterns/clip.ts";
+import { correctPage } from "../../src/patterns/inspect/correct-page.ts";
 import { fieldSelector } from "../../src/patterns/inspect/field-selector.ts";
-import { listAround } from "../../src/patterns/inspect/lists.ts";
 import { localUrl } from "../../src/patterns/inspect/stylesheet.ts";
 
 describe("a click changes the XML as little as it can", () => {
@@ -29,6 +29,7 @@ describe("a click changes the XML as little as it can", () => {
     ["\n    <item  until='next'\n      css='h2' />", '\n    <item\n      css="li" />'],
     ['<item start="(?<a>x)" bounds="none"><!--c--></item>', '<item css="li"><!--c--></item>'],
     ["<item>\n  <like><![CDATA[<b/>]]></like>\n  <follow/>\n</item>", '<item css="li">\n  <follow/>\n</item>'],
+    ['<item auto="true"><not>x</not><follow/></item>', '<item css="li"><follow/></item>'],
     ['<item css="a"><item css="HERE"/></item>', '<item css="a"><item css="li"/></item>'],
     ['\n    <field name="id"/>', '\n    <item css="li">\n      <field name="id"/>\n    </item>'],
     ['\n    <section css="x" />', '\n    <section css="x">\n      <item css="li"/>\n    </section>'],
@@ -46,7 +47,33 @@ describe("a click changes the XML as little as it can", () => {
     expect(changed(before, title)).toBe(after);
   });
 
+  const taught = { examples: [{ title: "A <b> & ]]>\u0001", look: 'a[x="y"]' }], nots: [{ title: "N" }] };
+  const teach = (text, feed) => setLessons(text, feed, itemAt(feed, 0), taught);
+  const example = `<example look='a[x="y"]'>A &lt;b&gt; &amp; ]]&gt;</example>`;
+  const lessons = `\n    <item auto="true">\n      ${example}\n      <not>N</not>\n    </item>`;
   test.each([
+    ["", lessons],
+    ['\n    <item css="h2" until="next"/>', lessons],
+    ['\n    <item auto="true">\n      <not>Gone</not>\n    </item>', lessons],
+    ["<item><not> N </not></item>", `<item auto="true"><not> N </not>${example}</item>`],
+  ])("for lessons, in %j", (before, after) => {
+    expect(changed(before, teach)).toBe(after);
+  });
+
+  const whole = (text, feed) => setWhole(text, itemAt(feed, 0));
+  test.each([
+    ['\n    <item auto="true"><not>N</not></item>', ""],
+    ['<item auto="true"><not>N</not><cut css="p"/></item>', '<item><cut css="p"/></item>'],
+  ])("for a whole mail, in %j", (before, after) => {
+    expect(changed(before, whole)).toBe(after);
+  });
+
+  test.each([
+    ['<item auto="true"/>', teach, undefined],
+    ['<item regex="x"/>', teach, "regex of <item>"],
+    ['<item auto="true"/>', whole, undefined],
+    ['<item auto="true"><not>N</not><not>M</not></item>', whole, "auto, not of <item>"],
+    ['<item css="td"/>', whole, "css of <item>"],
     ['<item css="a" until="next"/>', list, undefined],
     ['<item auto="true"/>', list, "auto of <item>"],
     ["<item><like>x</like></item>", list, "like of <item>"],
@@ -113,8 +140,9 @@ describe("a field's selector holds for the other items", () => {
 test("a list's selector says where the list is, even if it is the page's only one", () => {
   const entries = ["Spade", "Rake", "Trowel", "Shears"].map((name) => `<li><a href="/${name}">${name} for sale</a>`);
   const text = `<h1>Tools</h1><aside><ol>${entries.join("")}</ol></aside>`;
-  const element = elementsIn([parsePage(text, true)]).findIndex(({ name }) => name === "a");
-  expect(listAround({ document: { kind: "html", text }, element }).css).toBe("aside > ol > li");
+  const click = { members: [], correction: "only", target: { at: text.indexOf("Spade for") } };
+  const { examples } = correctPage({ document: { kind: "html", text }, taught: { examples: [], nots: [] }, ...click });
+  expect(examples).toEqual([{ title: "Spade for sale", look: "aside > ol > li" }]);
 });
 
 test("a picture that is known already still shows once a page has named too many", () => {

@@ -186,3 +186,15 @@ test("a source is fetched once whatever its patterns, and waits when its request
     expect((await tried("<web", `<web ${attribute}`)).obstacle.needsFetch).toBe(true);
   expect(site.paths()).toEqual(["/"]);
 });
+
+test("a click on one feed's page writes nothing into another feed", async () => {
+  const site = await startSite({ "/": blog() });
+  const feeds = ["/", "/gone"].map((path, index) => `<feed id="f${index}"><web url="${site.url}${path}"/></feed>`);
+  const { ask } = await editorOf(makeHome(feeds.join("\n")));
+  const file = await ask("open", { name: "feeds.xml" });
+  const { sample } = await ask("trial", file);
+  const target = { at: blog().indexOf("Rake for") };
+  const click = { kind: "correct", sample: sample.id, correction: "only", target, members: [] };
+  expect((await ask("edit", { ...file, click })).changes).toHaveLength(1);
+  expect((await ask("edit", { ...file, cursor: file.text.indexOf("/gone"), click })).status).toBe(409);
+});

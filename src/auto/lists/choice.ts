@@ -3,7 +3,7 @@ import { compileSelector, select, withSiblingsUntilNext } from "../../html/selec
 import { textOf } from "../../html/text.ts";
 import { type ChildNode, type Element, elementsIn, firstElement, isTag, isText } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
-import type { Example, KnownItem, RememberedList, Structure } from "../../model/index.ts";
+import type { Example, KnownItem, Look, RememberedList, Structure } from "../../model/index.ts";
 import { gist } from "./examples.ts";
 import { mainList } from "./index.ts";
 import { advertsAmong, type Member, menusAmong, neighboursOf, newcomersAmong } from "./known.ts";
@@ -38,7 +38,7 @@ const CLEARLY_BETTER = 2;
 /** With this many letters, a part of a title is in no other. */
 const WHOLE_TITLE = 25;
 
-function membersOf({ css, untilNext }: Structure, { root }: Region): Member[] {
+export function membersOf({ css, untilNext }: Structure, { root }: Region): Member[] {
   const found = select([root], css);
   return untilNext ? withSiblingsUntilNext(found) : found.map((element) => [element]);
 }
@@ -51,7 +51,7 @@ export function chooseList(region: Region, lessons: Lessons): Choice | undefined
 
 function firstList(region: Region, { examples, mayBeEmpty }: Lessons): Choice | undefined {
   if (examples.length === 0) return detectedList(region, mayBeEmpty);
-  const shown = examples.flatMap(({ title, look }) => lookOf(title, region) ?? (look ? readLook(look) : []));
+  const shown = examples.flatMap((example) => lookNow(example, region) ?? []);
   const [first] = shown;
   if (!first) return undefined;
   const { untilNext } = first;
@@ -59,6 +59,13 @@ function firstList(region: Region, { examples, mayBeEmpty }: Lessons): Choice | 
   const list = { css, untilNext, titled: shown.find(({ titled }) => titled)?.titled, isProven: true };
   const members = membersOf(list, region);
   return members.length > 0 ? { members, list, notes: [`the examples stand for ${writeLook(list)}`] } : undefined;
+}
+
+/** The written look holds while it has the title, which another list may show too, and once the title has left the page. */
+export function lookNow({ title, look }: Example, region: Region): Look | undefined {
+  const written = look ? readLook(look) : undefined;
+  const hasTitle = written && membersOf(written, region).some((member) => gist(textOf(member)).includes(gist(title)));
+  return hasTitle ? written : (lookOf(title, region) ?? written);
 }
 
 function detectedList(region: Region, mayBeEmpty?: boolean): Choice | undefined {
@@ -106,20 +113,21 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots, known, 
   const joined = newcomersAmong(neighbours, passed, known);
   const all = joined.length > 0 ? inPageOrder([...choice.members.flat(), ...joined], region) : choice.members;
 
-  const dropped = new Set(advertsAmong(all, region.base));
-  for (const member of dropped) notes.push(`left out as an advert: ${textOf(member).slice(0, 60)}`);
-  if (!all.every(isBlank)) for (const member of all.filter(isBlank)) dropped.add(member);
   const looks = { ...choice.list.nots };
   const heads = (some: readonly Member[]) => some.flatMap(([head]) => (head && isTag(head) ? head : []));
-  const texts = nots.length > 0 ? all.map((member) => gist(textOf(member))) : [];
+  const texts = nots.length + examples.length > 0 ? all.map((member) => gist(textOf(member))) : [];
   const showing = ({ title }: Example) => all.filter((_, at) => texts[at]?.includes(gist(title) || " "));
   // A word of a title may well be in a later item's.
-  const titled = (not: Example) =>
-    showing(not).filter(
+  const titled = (lesson: Example) =>
+    showing(lesson).filter(
       (member) =>
-        gist(not.title).length >= WHOLE_TITLE ||
-        elementsIn(member, (each) => gist(textOf([each])) === gist(not.title)).length > 0,
+        gist(lesson.title).length >= WHOLE_TITLE ||
+        elementsIn(member, (each) => gist(textOf([each])) === gist(lesson.title)).length > 0,
     );
+  const vouched = examples.flatMap(titled);
+  const dropped = new Set(advertsAmong(all, region.base).filter((member) => !vouched.includes(member)));
+  for (const member of dropped) notes.push(`left out as an advert: ${textOf(member).slice(0, 60)}`);
+  if (!all.every(isBlank)) for (const member of all.filter(isBlank)) dropped.add(member);
   const unseen: string[] = [];
   for (const not of nots) {
     const named = titled(not);

@@ -5,9 +5,11 @@ import { digestFeatures } from "./digest-features.ts";
 import { isTitled, lookOf, looksFor, looksIn } from "./examples.ts";
 import { toFields } from "./fields.ts";
 import { ISSUES_KEPT, marksOf, usualShape } from "./history.ts";
+import type { Passage } from "./passage.ts";
 import { rank } from "./rank.ts";
 import type { Story } from "./story.ts";
-import { type Study, studyOf } from "./study.ts";
+import { type Split, type Study, studyOf } from "./study.ts";
+import type { Title } from "./title.ts";
 import WEIGHTS from "./weights.json" with { type: "json" };
 
 export interface Lessons {
@@ -19,6 +21,11 @@ export interface Lessons {
 export interface Stories {
   /** None, for a mail that stays whole. */
   items: Fields[];
+  /** For each item, the range of the passages that it was made of. */
+  stories: Story[];
+  passages: readonly Passage[];
+  /** The best way to split it, even if it stays whole. */
+  split?: Split;
   /** Why, for those who ask. */
   notes: string[];
   /** The sender's, with this issue. */
@@ -34,8 +41,9 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
   const looks = { ...history?.looks, ...looksIn(study.passages, [...examples, ...nots], sender) };
   const taught = looksFor(examples, looks, sender);
 
+  const isExample = (title: Title) => examples.some((example) => isTitled(title, example));
   const [split] = rank(study, weights, {
-    isExample: (title) => examples.some((example) => isTitled(title, example)),
+    isExample,
     isLikeOne: (title) => taught.includes(lookOf(title.look, sender)),
   });
   const features = split ? digestFeatures(split, study) : {};
@@ -51,14 +59,15 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
     look || Object.hasOwn(looks, title) ? [] : `"${title}" is no title in this sender's mail so far`,
   );
   const next = { issues: [...past, own].slice(-ISSUES_KEPT), looks };
-  const whole = (why: string) => ({ items: [], notes: [...unseen, `stays whole${why}`], history: next });
+  const seen = { passages: study.passages, split, history: next };
+  const whole = (why: string) => ({ ...seen, items: [], stories: [], notes: [...unseen, `stays whole${why}`] });
   if (!split) return whole(": it has no two stories whose titles look alike");
   const why = taught.length > 0 ? "an example says so" : reasonsOf(weighed, weights.digest);
   if (!isDigest) return whole(`, as an essay: ${why}`);
 
   const unwanted = looksFor(nots, looks, sender).filter((look) => look !== lookOf(split.group.look, sender));
   const isUnwanted = ({ title }: Story) =>
-    unwanted.includes(lookOf(title.look, sender)) || nots.some((not) => isTitled(title, not));
+    (unwanted.includes(lookOf(title.look, sender)) && !isExample(title)) || nots.some((not) => isTitled(title, not));
   const notes = [
     ...unseen,
     `a digest: ${why}`,
@@ -69,7 +78,7 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
     ...split.stories.filter(isUnwanted).map(({ title }) => `left out "${title.text}": it is like a <not>`),
   ];
   const stories = split.stories.filter((story) => !isUnwanted(story));
-  return { items: itemsOf(stories, study).map(issue.tidyBeside), notes, history: next };
+  return { ...seen, items: itemsOf(stories, study).map(issue.tidyBeside), stories, notes };
 }
 
 function itemsOf(stories: readonly Story[], { passages, size }: Study): Fields[] {

@@ -4,6 +4,9 @@ import { firstIndex } from "../../base/binary-search.ts";
 import type { Span } from "../../model/index.ts";
 import { PLACE_ATTRIBUTE } from "../../model/inspection.ts";
 
+/** On each element that shows a match: the match's number. */
+export const MATCH = `${PLACE_ATTRIBUTE}-match`;
+
 export interface Placed extends Span {
   node: Element | Text;
 }
@@ -11,6 +14,12 @@ export interface Placed extends Span {
 export function placeOf(element: Element): (Span & { number: number }) | undefined {
   const [number, start = 0, end = 0] = element.getAttribute(PLACE_ATTRIBUTE)?.split(" ").map(Number) ?? [];
   return number === undefined ? undefined : { number, start, end };
+}
+
+/** About where in the source a character of a text stands: entities before it are not counted. */
+export function offsetOf(text: Text, index: number): number | undefined {
+  const start = Number.parseInt(text.previousSibling?.nodeValue ?? "", 10);
+  return Number.isNaN(start) ? undefined : start + Math.min(index, text.data.trimEnd().length - 1);
 }
 
 /** The page's elements and texts in the order of the source, outer ones first. */
@@ -58,6 +67,6 @@ function rangeOf(node: Text, { start, end }: Span, span: Span, source: string): 
 }
 
 /** `instanceof` does not hold across frames. */
-function isText(node: Node): node is Text {
+export function isText(node: Node): node is Text {
   return node.nodeType === Node.TEXT_NODE;
 }

@@ -1,5 +1,6 @@
 import type { Fields } from "../../model/index.ts";
 import type { Result, Trial } from "../protocol.ts";
+import { actionsOf, type CardEvents, keepingFocus } from "./card-actions.ts";
 import { button, byId, type Content, counted, fill, make } from "./dom.ts";
 
 /** `goTo` takes the cursor to a line of `file`. */
@@ -8,13 +9,14 @@ interface Places {
   goTo(line: number): void;
 }
 
-interface Manner extends Places {
+interface Manner extends Places, CardEvents {
   isMail: boolean;
   writeDate(iso: string): string;
 }
 
 /** Without a result, the last items stay, faded, so that a half-typed pattern does not empty the pane. */
-export function showItems({ result, sample, mistakes }: Trial, places: Places): void {
+export function showItems({ result, sample, mistakes, obstacle }: Trial, places: Places, events: CardEvents): void {
+  if (obstacle && !result) clearItems();
   byId("items").classList.toggle("stale", !result);
   byId("follow").hidden = !result?.mayFollow;
   const problems = result?.problems.map((problem) => make("p", { className: "problem" }, ...linked(problem, places)));
@@ -24,14 +26,38 @@ export function showItems({ result, sample, mistakes }: Trial, places: Places): 
     return;
   }
   const { items, shown, dropped, timezone } = result;
-  const manner = { ...places, isMail: sample?.isMail ?? false, writeDate: dateWriter(timezone) };
+  const isMail = sample?.isMail ?? false;
+  const found = result.patterns.filter(({ kind }) => kind === "item");
+  const isList = (isMail || sample?.kind === "html") && found.some(({ matcher, count }) => matcher && count > 0);
+  const correct = isList ? events.correct : undefined;
+  const manner = { ...places, ...events, correct, isMail, writeDate: dateWriter(timezone) };
+  showSplit(
+    isMail ? sample?.id : undefined,
+    found.some(({ matcher }) => matcher),
+    events,
+  );
   const more = shown + dropped - items.length;
   fill(byId("count"), counted(shown, "item"), dropped > 0 && `, ${dropped} dropped`);
-  fill(
-    byId("items"),
-    ...items.map((item) => card(item, manner)),
-    more > 0 && make("p", { className: "note" }, `And ${more.toLocaleString("en")} more.`),
+  keepingFocus(() =>
+    fill(
+      byId("items"),
+      ...items.map((item) => card(item, manner)),
+      more > 0 && make("p", { className: "note" }, `And ${more.toLocaleString("en")} more.`),
+    ),
   );
+}
+
+export function clearItems(): void {
+  for (const id of ["items", "problems", "count"]) fill(byId(id));
+  byId("split").hidden = byId("follow").hidden = true;
+}
+
+/** A mail's switch. "Stories" acts even while it is pressed, on an issue that has been taken for an essay. */
+function showSplit(sample: string | undefined, isSplit: boolean, { wish }: CardEvents): void {
+  byId("split").hidden = !sample;
+  if (!sample) return;
+  Object.assign(byId("whole"), { ariaPressed: String(!isSplit), onclick: () => isSplit && wish({ kind: "whole" }) });
+  Object.assign(byId("stories"), { ariaPressed: String(isSplit), onclick: () => wish({ kind: "split", sample }) });
 }
 
 function card({ fields, dropped }: Result["items"][number], manner: Manner): HTMLElement {
@@ -49,6 +75,7 @@ function card({ fields, dropped }: Result["items"][number], manner: Manner): HTM
     !dropped && facts.length > 0 && make("p", { className: "note" }, facts.join(" · ")),
     description && make("div", { className: "text", dir: "auto" }, inert(description)),
     ...(dropped ? [] : otherFields(others)),
+    actionsOf(fields, manner),
   );
 }
 

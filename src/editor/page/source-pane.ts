@@ -1,29 +1,35 @@
 import type { Span } from "../../model/index.ts";
-import type { Lists } from "../../model/inspection.ts";
-import type { Click, Matches, Specimen, Trial, View } from "../protocol.ts";
+import type { Correction, Lists, Target } from "../../model/inspection.ts";
+import type { Items, Matches, Specimen, Trial, View } from "../protocol.ts";
+import { showAge } from "./age.ts";
 import { ask } from "./api.ts";
 import { button, byId, counted, fill, make, switchOf } from "./dom.ts";
-import { askForField, askToReplace, closeMenu } from "./field-menu.ts";
-import { FrameView, type Pick } from "./frame-view.ts";
+import { FrameView } from "./frame-view.ts";
 import { ListStepper } from "./list-stepper.ts";
+import { closeMenu } from "./menu.ts";
 import { complain, mention, tell } from "./notice.ts";
+import type { Pick, PickEvents } from "./pick.ts";
+import { askAboutPart, askAboutWords, type Wish } from "./questions.ts";
 import { TextView } from "./text-view.ts";
 
 export class SourcePane {
   readonly #text = new TextView();
-  readonly #frame = new FrameView({ onPick: (pick) => this.#pick(pick), onScroll: closeMenu });
+  readonly #pointing: PickEvents = {
+    onPick: (pick) => this.#pick(pick),
+    onSelect: (words, point) => askAboutWords(words, this.events.onWish, point),
+  };
+  readonly #frame = new FrameView(this.#pointing);
   readonly #lists = new ListStepper((list) => this.events.onWish({ kind: "list", list }));
   #feed: string | undefined;
-  #sample: string | undefined;
+  #sample: Specimen | undefined;
   #patterns: Matches[] = [];
   #view: View | undefined;
   #mode = "page";
   #chosen: Matches | undefined;
-  #clicked = { x: 0, y: 0 };
 
   /** `isNew`: the feed has no patterns yet, and begins with the page's main list. */
   constructor(
-    readonly events: { onWish(click: Click): void; onFetch(): void },
+    readonly events: { onWish: Wish; onFetch(): void },
     private isNew: boolean,
   ) {
     byId("fetch").onclick = events.onFetch;
@@ -36,12 +42,15 @@ export class SourcePane {
   /** While the XML has a mistake, what was there for this feed stays. */
   show({ feed, sample, result, obstacle }: Trial, cursor: number): void {
     const fetchButton = obstacle?.needsFetch && button("Fetch", this.events.onFetch, "primary");
-    const isKnown = sample || (this.#sample && feed === this.#feed);
+    if (!sample && (obstacle || feed !== this.#feed)) this.clear();
+    const isKnown = sample ?? this.#sample;
     this.cover(obstacle?.message ?? (!isKnown && "The source appears once the XML is mended."), fetchButton);
     if (!sample) return;
-    const isOther = sample.id !== this.#sample;
+    const isOther = sample.id !== this.#sample?.id;
+    if (isOther) this.clear();
     this.#feed = feed;
-    this.#sample = sample.id;
+    this.#sample = sample;
+    showAge(sample.fetched);
     this.#patterns = result?.patterns ?? [];
     if (isOther) this.#load(sample).catch(complain);
     this.#followItems();
@@ -52,15 +61,32 @@ export class SourcePane {
     fill(byId("obstacle"), make("p", {}, message), action).hidden = !message;
   }
 
-  confirm(click: Click, replaced: string, replace: () => void): void {
-    askToReplace(click.kind === "list" || click.kind === "watch" ? { x: 0, y: 0 } : this.#clicked, replaced, replace);
+  /** Leaves nothing of the source, so that it cannot pass for another feed's. */
+  clear(): void {
+    this.#sample = this.#view = this.#chosen = undefined;
+    this.#patterns = [];
+    this.#frame.clear();
+    this.#text.show("");
+    this.#lists.offer({});
+    showAge(undefined);
+    fill(byId("matches"));
+    this.draw();
+  }
+
+  /** Corrects the items of the pattern, or else those that the feed ends up with. */
+  correct(correction: Correction, target: Target, pattern = this.#items): void {
+    const sample = this.#sample?.id;
+    if (sample) this.events.onWish({ kind: "correct", sample, correction, target, ...itemsOf(pattern) });
+  }
+
+  get #items(): Matches | undefined {
+    return this.#patterns.findLast(({ kind, count }) => (kind === "item" || kind === "watch") && count > 0);
   }
 
   /** Highlights what the pattern at the cursor matches, or else the items. */
   markAt(cursor: number): void {
-    const patterns = this.#patterns;
-    const here = patterns.findLast(({ element }) => element && element.start <= cursor && cursor <= element.end);
-    const chosen = here ?? patterns.findLast(({ kind, count }) => (kind === "item" || kind === "watch") && count > 0);
+    const here = this.#patterns.findLast(({ element }) => element && element.start <= cursor && cursor <= element.end);
+    const chosen = here ?? this.#items;
     if (chosen === this.#chosen) return;
     this.#chosen = chosen;
     fill(byId("matches"), chosen && `${counted(chosen.count, "match", "matches")} of ${chosen.label}`);
@@ -72,20 +98,19 @@ export class SourcePane {
     closeMenu();
     byId("views").hidden = this.#view?.frame === undefined;
     byId("frame").hidden = !isPage;
-    byId("text").hidden = isPage;
-    fill(byId("hint"), isPage && "Click an item, then its parts");
+    byId("text").hidden = isPage || !this.#view;
+    const isPointable = isPage || (this.#sample?.isMail && this.#view?.kind === "text");
+    fill(byId("hint"), isPointable && "Click to correct, or use arrows and Enter");
     this.#frame.setPlain(this.#mode === "plain");
     const matches = this.#chosen?.spans.filter((spans) => !this.#isWhole(spans)) ?? [];
     (isPage ? this.#frame : this.#text).mark(matches);
   }
 
   async #load({ id: sample, isMail, mayRender }: Specimen): Promise<void> {
-    const isStale = () => this.#sample !== sample;
-    this.#view = undefined;
-    this.#lists.offer({});
+    const isStale = () => this.#sample?.id !== sample;
     const view = await ask("view", { sample });
     if (isStale()) return;
-    this.#text.show(view.text);
+    this.#text.show(view.text, isMail && view.kind === "text" ? this.#pointing : undefined);
     if (view.problem) tell("bad", view.problem);
     if (view.frame) await this.#frame.show(view.frame, view.text);
     if (isStale()) return;
@@ -121,25 +146,30 @@ export class SourcePane {
     this.#lists.follow(items.map(({ selector }) => selector));
   }
 
-  /** A click outside the items makes items of that thing and its like. Within one, it may be a field. */
-  #pick(pick: Pick): void {
-    const sample = this.#sample;
-    if (!sample) return;
-    this.#clicked = pick;
+  /** Only what is in an item can be left out, or be one of its fields. */
+  #pick({ at, element, words, point }: Pick): void {
+    if (!this.#sample || !this.#view) return;
+    const { id: sample, isMail } = this.#sample;
+    const { onWish } = this.events;
     const holdsPick = (spans: Span[]) =>
-      !this.#isWhole(spans) && spans.some(({ start, end }) => start <= pick.start && pick.start < end);
+      !this.#isWhole(spans) && spans.some(({ start, end }) => start <= at && at < end);
     const item = this.#patterns.findLast(({ kind, spans }) => kind === "item" && spans.some(holdsPick));
-    const choose = (name?: string) =>
-      this.events.onWish(
-        name && item
-          ? { kind: "field", sample, element: pick.number, name, item: item.element?.start, members: item.spans }
-          : { kind: "item", sample, element: pick.number },
-      );
-    if (item) askForField(pick, choose);
-    else choose();
+    const corrections: Correction[] = item ? ["not", "item"] : ["item"];
+    if (!isMail && this.#items) corrections.push("only");
+    // A story is written anew, so the mail's selectors find nothing in it.
+    const hasFields = item && element !== undefined && !(isMail && item.matcher === "auto");
+    const useAs = hasFields
+      ? (name: string) => onWish({ kind: "field", sample, element, name, ...itemsOf(item) })
+      : undefined;
+    const correct = (correction: Correction) => this.correct(correction, { at }, item);
+    askAboutPart(point, { words, corrections, correct, useAs }, onWish);
   }
 
   #isWhole([span]: Span[]): boolean {
     return span?.start === 0 && span.end === this.#view?.text.length;
   }
+}
+
+function itemsOf(pattern: Matches | undefined): Items {
+  return { item: pattern?.element?.start, members: pattern?.spans ?? [] };
 }

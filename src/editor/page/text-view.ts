@@ -4,6 +4,8 @@ import { Decoration, EditorView, keymap } from "@codemirror/view";
 import type { Span } from "../../model/index.ts";
 import { decorate, decorations } from "./decorations.ts";
 import { byId } from "./dom.ts";
+import { below } from "./menu.ts";
+import { type PickEvents, wordsIn } from "./pick.ts";
 
 // Matches that touch are told apart by taking turns.
 const MARK = Decoration.mark({ class: "match" });
@@ -13,9 +15,13 @@ const OTHER_MARK = Decoration.mark({ class: "match other" });
 export class TextView {
   readonly #view = new EditorView({ parent: byId("text") });
 
-  show(doc: string): void {
+  /** With `events`, a click or Enter points at the line, or at the words that are selected. */
+  show(doc: string, events?: PickEvents): void {
+    const point = () => events !== undefined && this.#point(events);
     const extensions = [
       decorations,
+      keymap.of([{ key: "Enter", run: point }]),
+      EditorView.domEventHandlers({ click: point }),
       keymap.of(searchKeymap),
       EditorState.readOnly.of(true),
       EditorState.lineSeparator.of("\n"),
@@ -36,6 +42,17 @@ export class TextView {
     const first = ranges.some(({ from }) => this.#isInView(from)) ? undefined : ranges[0];
     const scroll = first ? [EditorView.scrollIntoView(first.from, { y: "start", yMargin: 80 })] : [];
     this.#view.dispatch({ effects: [decorate.of(Decoration.set(ranges, true)), ...scroll] });
+  }
+
+  #point({ onPick, onSelect }: PickEvents): boolean {
+    const { doc, selection } = this.#view.state;
+    const { from, to, head } = selection.main;
+    const point = below(this.#view.coordsAtPos(head) ?? this.#view.dom.getBoundingClientRect());
+    const selected = wordsIn(doc.sliceString(from, to));
+    const line = doc.lineAt(head);
+    if (selected) onSelect(selected, point);
+    else if (line.text.trim()) onPick({ at: Math.min(head, line.to - 1), words: wordsIn(line.text), point });
+    return true;
   }
 
   #isInView(offset: number): boolean {

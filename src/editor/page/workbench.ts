@@ -1,11 +1,14 @@
 import type { Text } from "@codemirror/state";
 import type { Draft, Opened } from "../files/protocol.ts";
-import type { Click, Trial, TrialOptions } from "../protocol.ts";
+import type { Click, Result, Trial, TrialOptions } from "../protocol.ts";
 import { ask } from "./api.ts";
+import { listenToCards } from "./card-actions.ts";
 import { byId, make, offer, switchOf } from "./dom.ts";
-import { showItems } from "./items-pane.ts";
+import { clearItems, showItems } from "./items-pane.ts";
 import { Latest } from "./latest.ts";
 import { clearNotice, complain, tell } from "./notice.ts";
+import { forgetOutcome, tellOutcome } from "./outcome.ts";
+import { askToReplace, type Wish } from "./questions.ts";
 import { SavedFile } from "./saving.ts";
 import { SourcePane } from "./source-pane.ts";
 import { XmlPane } from "./xml-pane.ts";
@@ -18,11 +21,14 @@ export class Workbench {
   readonly #source: SourcePane;
   readonly #file: SavedFile;
   readonly #trials = new Latest((isBusy) => byId("bench").setAttribute("aria-busy", String(isBusy)));
+  readonly #wish: Wish = (click) => void this.#changesFor(click).catch(complain);
   readonly #showPane: (pane: string) => void;
   #focus: { feed?: string; source: number; issue: number } = { source: 0, issue: 0 };
   /** What the next trial is to request. Typing never sets these. */
   #requests: TrialOptions;
   #last: { trial: Trial; doc: Text } | undefined;
+  /** What is to be said of a click, once the text that it made has been tried. */
+  #onTried: ((result: Result | undefined) => void) | undefined;
   #typing: ReturnType<typeof setTimeout> | undefined;
 
   constructor(opened: Opened) {
@@ -31,8 +37,7 @@ export class Workbench {
     this.#requests = { fetch: isNew };
     this.#xml = new XmlPane(opened, { onEdit: () => this.#edited(), onMove: () => this.#moved() });
     this.#file = new SavedFile(opened, this.#xml);
-    const onWish = (click: Click) => this.#changesFor(click).catch(complain);
-    this.#source = new SourcePane({ onWish, onFetch: () => this.#fetch() }, isNew);
+    this.#source = new SourcePane({ onWish: this.#wish, onFetch: () => this.#fetch() }, isNew);
     this.#showPane = switchOf(byId("panes"), (pane) => {
       byId("bench").dataset.pane = pane;
       this.#source.draw();
@@ -53,9 +58,11 @@ export class Workbench {
       const select = byId<"select">(name);
       select.onchange = () => {
         this.#focus = { ...this.#focus, issue: 0, [name]: select.selectedIndex };
+        if (name === "source") this.#leaveSource();
         this.#try();
       };
     }
+    listenToCards(this.#wish);
     listenForShortcuts({ save, fetch: () => this.#fetch() });
     this.#showPane("source");
     this.#try();
@@ -67,6 +74,8 @@ export class Workbench {
 
   #edited(): void {
     this.#file.showState();
+    this.#onTried = undefined;
+    forgetOutcome();
     if (byId("notice").className === "good") clearNotice();
     clearTimeout(this.#typing);
     this.#typing = setTimeout(() => this.#try(), TYPING_PAUSE);
@@ -79,8 +88,19 @@ export class Workbench {
     if (!feed || feed.id === this.#focus.feed) this.#source.markAt(cursor);
     else {
       this.#focus = { feed: feed.id, source: 0, issue: 0 };
+      byId("source").hidden = true;
+      this.#leaveSource();
       this.#try();
     }
+  }
+
+  /** The next source may take long to come, or never do. */
+  #leaveSource(): void {
+    this.#source.clear();
+    this.#source.cover("Fetching…");
+    byId("issue").hidden = true;
+    forgetOutcome();
+    clearItems();
   }
 
   #fetch(): void {
@@ -109,7 +129,10 @@ export class Workbench {
   #show(trial: Trial, doc: Text): void {
     const { feed, feeds, sources, sample } = trial;
     this.#last = { trial, doc };
-    if (feed !== this.#focus.feed) this.#focus = { feed, source: 0, issue: 0 };
+    if (feed !== this.#focus.feed) {
+      this.#focus = { feed, source: 0, issue: 0 };
+      if (!trial.result) clearItems();
+    }
     const ids = feeds.map(({ id }) => id);
     if (ids.length > 0) offer(byId<"select">("feed"), ids, ids.indexOf(feed ?? ""));
     if (sources.length > 0) {
@@ -123,25 +146,31 @@ export class Workbench {
       this.#showPane("xml");
       this.#xml.moveToLine(line);
     };
-    showItems(trial, { file: this.#file.name, goTo });
+    const correct = this.#source.correct.bind(this.#source);
+    showItems(trial, { file: this.#file.name, goTo }, { wish: this.#wish, correct });
+    this.#onTried?.(trial.result);
+    this.#onTried = undefined;
     // The cursor may have gone on to another feed meanwhile.
     this.#moved();
   }
 
   async #changesFor(click: Click): Promise<void> {
     const { doc } = this.#xml;
-    // A field belongs to the items that are highlighted, so those must be of this very text.
-    if (click.kind === "field" && (this.#last?.doc !== doc || !this.#last.trial.result))
+    const before = this.#last?.doc === doc ? this.#last.trial.result : undefined;
+    // The click is about the items that are highlighted, so those must be of this very text.
+    if ("members" in click && !before)
       return tell("plain", "The items are not up to date with the XML yet. Click again when they are.");
     if (click.kind !== "list") clearNotice();
-    const { changes, replaces } = await ask("edit", { ...this.#draft, click });
+    const focus = this.#focus;
+    const edit = await ask("edit", { ...this.#draft, click });
     const apply = () => {
-      if (doc !== this.#xml.doc) return;
-      this.#xml.apply(changes);
+      if (doc !== this.#xml.doc || focus !== this.#focus) return;
+      this.#xml.apply(edit.changes);
+      this.#onTried = (after) => tellOutcome(click, edit, before, after);
       if (click.kind === "render") this.#fetch();
       else this.#try();
     };
-    if (replaces) this.#source.confirm(click, replaces, apply);
+    if (edit.replaces) askToReplace(edit.replaces, apply);
     else apply();
   }
 }

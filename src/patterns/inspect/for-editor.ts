@@ -1,4 +1,6 @@
 /** What the editor asks about a stranger's page. It runs in a worker, under a deadline. */
+export { correctMail, splitMail } from "./correct-mail.ts";
+export { correctPage } from "./correct-page.ts";
 export { fieldSelector } from "./field-selector.ts";
 export { frameOf } from "./frame.ts";
-export { listAround, listsOf } from "./lists.ts";
+export { listsOf } from "./lists.ts";

@@ -22,9 +22,10 @@ const RENAMED = new Map([
   ["xmp", "pre"],
   ["plaintext", "pre"],
 ]);
+const FOCUSABLE = names("a area button input select textarea summary audio video");
 /** What can name an address or act. A `name` would shadow the properties of the frame's document. */
 const UNSAFE =
-  /^on|^(?:href|src|srcset|imagesrcset|srcdoc|poster|background|action|formaction|ping|target|download|name|autofocus|referrerpolicy|attributionsrc|integrity|crossorigin|data-infoscraper.*)$/;
+  /^on|^(?:href|src|srcset|imagesrcset|srcdoc|poster|background|action|formaction|ping|target|download|name|autofocus|inert|contenteditable|referrerpolicy|attributionsrc|integrity|crossorigin|data-infoscraper.*)$/;
 
 /**
  * The page with nothing in it that acts or reaches another host, and with each node's place in the source.
@@ -42,6 +43,9 @@ export function frameOf({ document, isMail }: { document: Document; isMail: bool
     const kept = Object.fromEntries(
       Object.entries(attribs).filter(([key]) => /^[\w:-]+$/.test(key) && !UNSAFE.test(key)),
     );
+    // The keyboard moves through the page by the editor's own keys, so Tab leaves it at once.
+    if (FOCUSABLE.has(name) || kept.tabindex) kept.tabindex = "-1";
+    if (name === "a") kept.draggable = "false";
     if (kept.style) kept.style = css(kept.style);
     if (attribs.href !== undefined) kept.href = name === "use" && attribs.href.startsWith("#") ? attribs.href : "#";
     if (name === "img") {

@@ -1,5 +1,4 @@
-import { detectStructures, mainList, structureAround } from "../../auto/lists/index.ts";
-import { elementsIn } from "../../html/tree.ts";
+import { detectStructures, mainList } from "../../auto/lists/index.ts";
 import type { Document, Secrets, Structure } from "../../model/index.ts";
 import type { Lists } from "../../model/inspection.ts";
 import { contentMasker } from "../../secrets/mask.ts";
@@ -22,13 +21,6 @@ export function listsOf({ document, secrets }: { document: Document; secrets: Se
     hasMain: found.length > 0,
     feeds: announcedFeeds(page).map(contentMasker(secrets)),
   };
-}
-
-export function listAround({ document, element }: { document: Document; element: number }): Structure | undefined {
-  const region = regionOf(wholeOf(openPage(document, false)), document);
-  const clicked = elementsIn([region.root])[element];
-  const list = clicked && structureAround(region, clicked);
-  return list && asStructure(list);
 }
 
 const asStructure = ({ css, untilNext }: Structure): Structure => ({ css, untilNext });

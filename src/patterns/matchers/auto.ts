@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import { jsonFeedEntries } from "../feeds/json-feed.ts";
 import { derived, type Fragment, fragmentOf, type Match, sourceOf, treeOf } from "../fragment.ts";
 import { mainArray } from "../json-items.ts";
+import { placesOf, spanOver } from "../passage-places.ts";
 import { regionOf } from "../region.ts";
 import { readSourceFeed } from "../source-feed.ts";
 import { elementMatches } from "./css.ts";
@@ -19,12 +20,16 @@ export function matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMat
   const { issue, whole, history, tracer } = context;
   if (issue) {
     const part = fragment.isWhole ? undefined : sourceOf(fragment);
-    const { items, notes } =
+    const { items, notes, stories, passages } =
       whole?.matcher === matcher && part === undefined
         ? whole.stories
         : storiesOf(issue, { ...matcher, history }, part);
     for (const note of notes) tracer?.note(pattern, note);
-    return items.map(given);
+    const places = tracer && items.length > 0 ? placesOf(passages, fragment) : [];
+    return items.map(given).map((match, index) => {
+      const { start, end } = stories[index] ?? {};
+      return { ...match, fragment: { ...match.fragment, origin: spanOver(places.slice(start, end)) } };
+    });
   }
   if (fragment.page.kind === "feed") return readSourceFeed(fragment.page).entries;
   if (fragment.page.kind === "json")

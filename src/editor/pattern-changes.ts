@@ -1,0 +1,134 @@
+/** Changes to a feed's patterns. `holder` is the element whose patterns apply: the feed, or its source. */
+import { MATCHERS, PATTERNS } from "../definition/language.ts";
+import { childrenNamed } from "../definition/scope.ts";
+import { elementOf } from "../definition/write.ts";
+import type { XmlElement } from "../definition/xml.ts";
+import { foldSpaces } from "../html/text.ts";
+import type { Example, Structure } from "../model/index.ts";
+import type { Taught } from "../model/inspection.ts";
+import { descendantsOf, holds, sourcesIn } from "./draft.ts";
+import type { Change, Edit } from "./protocol.ts";
+import { insertChild, remove, setAttributes, textElement } from "./xml-changes.ts";
+
+/** What says how a pattern matches, and so gives way to a selector. */
+const MATCHING = [...Object.keys(MATCHERS), "auto", "flags", "bounds", "lead", "until"];
+const READING = ["attribute", "from", "value", "format"];
+const LESSONS = ["example", "not"];
+/** The children that say how a pattern matches. */
+const FINDERS = [...Object.keys(MATCHERS), ...LESSONS];
+
+/** The `<item>` at the offset, else the first. */
+export function itemAt(holder: XmlElement, offset: number): XmlElement | undefined {
+  const items = patternsIn(holder).filter(({ name }) => name === "item");
+  return items.findLast((each) => holds(each, offset)) ?? items[0];
+}
+
+/** Has the `<item>` at the cursor find the list. */
+export function setItem(text: string, holder: XmlElement, cursor: number, { css, untilNext }: Structure): Edit {
+  const item = itemAt(holder, cursor);
+  const matcher: Record<string, string> = untilNext ? { css, until: "next" } : { css };
+  return item ? setMatcher(text, item, matcher, MATCHING) : addItem(text, holder, matcher);
+}
+
+export function taughtBy(item: XmlElement | undefined): Taught {
+  const read = (name: string) => (item ? childrenNamed(item, name).map(lessonOf) : []);
+  return { examples: read("example"), nots: read("not") };
+}
+
+const lessonOf = ({ text, attributes }: XmlElement): Example => ({
+  title: foldSpaces(text),
+  look: attributes.look?.trim(),
+});
+
+/** Has the item detected, with these lessons and no others. One that stays is left as it was typed. */
+export function setLessons(text: string, holder: XmlElement, item: XmlElement | undefined, taught: Taught): Edit {
+  const write = (name: string, { title, look }: Example) => textElement(name, { look }, title);
+  const wanted = [
+    ...taught.examples.map((each) => write("example", each)),
+    ...taught.nots.map((each) => write("not", each)),
+  ];
+  if (!item) return addItem(text, holder, { auto: "true" }, wanted);
+
+  const present = new Map(childrenNamed(item, ...LESSONS).map((each) => [each, write(each.name, lessonOf(each))]));
+  const stale = [...present].flatMap(([element, written]) => (wanted.includes(written) ? [] : element));
+  const added = wanted.filter((written) => ![...present.values()].includes(written));
+  const { changes, replaces } = setMatcher(text, item, { auto: "true" }, MATCHING, Object.keys(MATCHERS));
+  changes.push(...stale.map((element) => remove(text, element)));
+  if (added.length > 0) changes.push(insertChild(text, item, added.join("\n"), [...present.keys()].at(-1)));
+  return { changes, replaces };
+}
+
+/** Has a mail's item take all of it. An `<item>` that then says nothing goes. */
+export function setWhole(text: string, item: XmlElement | undefined): Edit {
+  if (!item) return { changes: [] };
+  const { changes, replaces } = setMatcher(text, item, {}, MATCHING);
+  const isEmpty =
+    item.children.every(({ name }) => FINDERS.includes(name)) && !text.slice(item.start, item.end).includes("<!--");
+  const isPlainAuto = "auto" in item.attributes && childrenNamed(item, ...LESSONS).length === 0;
+  return {
+    changes: isEmpty ? [remove(text, item)] : changes,
+    replaces: isPlainAuto ? undefined : (replaces ?? (item.attributes.css && "css of <item>")),
+  };
+}
+
+function addItem(text: string, holder: XmlElement, matcher: Record<string, string>, lessons: string[] = []): Edit {
+  // Fields that stood for the implied item would otherwise become the whole page's.
+  const parent = homeOfImpliedItem(holder);
+  const fields = childrenNamed(parent, "field");
+  const written = elementOf("item", matcher, [...lessons, ...fields.map(({ start, end }) => text.slice(start, end))]);
+  return { changes: [...fields.map((field) => remove(text, field)), addPattern(text, parent, written, fields)] };
+}
+
+export function setWatch(text: string, holder: XmlElement): Edit {
+  const others = childrenNamed(holder, "item", "section", "choose", "field");
+  return {
+    changes: [...others.map((other) => remove(text, other)), addPattern(text, holder, "<watch/>", others)],
+    replaces: others[0] && `the <${others[0].name}>`,
+  };
+}
+
+/** Sets a field of the `<item>` that starts at the offset, or of the implied one. */
+export function setField(text: string, holder: XmlElement, at: number | undefined, name: string, css: string): Edit {
+  const item = patternsIn(holder).find((each) => each.name === "item" && each.start === at);
+  const parent = item ?? homeOfImpliedItem(holder);
+  const fields = childrenNamed(parent, "field");
+  const field = fields.find(({ attributes }) => attributes.name === name);
+  if (field) return setMatcher(text, field, { css }, [...MATCHING, ...READING]);
+  const written = elementOf("field", { name, css });
+  const added = item || fields.length > 0 ? written : elementOf("item", {}, [written]);
+  return { changes: [addPattern(text, parent, added)] };
+}
+
+function setMatcher(
+  text: string,
+  element: XmlElement,
+  matcher: Record<string, string>,
+  dropped: string[],
+  finders = FINDERS,
+): Edit {
+  const children = childrenNamed(element, ...finders);
+  const lost = [
+    ...Object.keys(element.attributes).filter((name) => dropped.includes(name)),
+    ...new Set(children.map(({ name }) => name)),
+  ].filter((name) => name !== "css" && name !== "until" && !(name in matcher));
+  return {
+    changes: [...setAttributes(text, element, matcher, dropped), ...children.map((child) => remove(text, child))],
+    replaces: lost.length > 0 ? `${lost.join(", ")} of <${element.name}>` : undefined,
+  };
+}
+
+/** Patterns go after the sources and the other patterns, and before the rules. */
+function addPattern(text: string, parent: XmlElement, written: string, leaving: XmlElement[] = []): Change {
+  const leaders = [...sourcesIn(parent), ...childrenNamed(parent, ...PATTERNS)];
+  const last = parent.children.findLast((child) => leaders.includes(child) && !leaving.includes(child));
+  return insertChild(text, parent, written, last);
+}
+
+function patternsIn(holder: XmlElement): XmlElement[] {
+  return descendantsOf({ children: childrenNamed(holder, ...PATTERNS) });
+}
+
+function homeOfImpliedItem(holder: XmlElement): XmlElement {
+  const [section] = childrenNamed(holder, "section");
+  return section ? homeOfImpliedItem(section) : holder;
+}

@@ -1,0 +1,203 @@
+import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
+import { describe, expect, test } from "vitest";
+import { makeCertificate } from "../support/certificate.ts";
+import { makeHome } from "../support/home.ts";
+import { mailOf } from "../support/mail.ts";
+import { lacks } from "../support/tools.ts";
+import { answer, startSite } from "../support/web.ts";
+import { openEditor } from "./browser.ts";
+import { blog, digest, FORUM_CSS, forum, MEETINGS, NOTICES, PLUG, POSTS, STORIES, THREADS } from "./pages.ts";
+
+const soon = (read) => expect.poll(read, { timeout: 40_000 });
+const OPEN = "?file=feeds.xml";
+const [IS, NOT] = ["This is an item", "Not this, nor its like"];
+const PAGES = { "/": forum(), "/forum.css": answer(200, { "content-type": "text/css" }, FORUM_CSS) };
+
+async function editingForum(patterns = "") {
+  const site = await startSite(PAGES);
+  const editor = await openEditor(makeHome(`<feed id="f">\n  <web url="${site.url}/"/>${patterns}\n</feed>`), OPEN);
+  await soon(editor.titles).toEqual([...NOTICES, ...THREADS]);
+  await editor.frame.locator("[data-infoscraper-match]").first().waitFor();
+  await editor.frame.locator(".backdrop").waitFor({ state: "hidden" });
+  return editor;
+}
+
+async function editingMail(body) {
+  const files = { "config/issue.eml": mailOf({ subject: "Harbour News", ...body }) };
+  const home = makeHome('<feed id="f">\n  <file path="issue.eml"/>\n</feed>', files);
+  const editor = await openEditor(home, OPEN);
+  await soon(editor.titles).toEqual(["Harbour News"]);
+  return { home, ...editor };
+}
+
+async function saveAndRun({ click, text }, home, env = {}) {
+  await click("Save");
+  await soon(() => text("#notice")).toContain("Saved.");
+  await home.cli("run", { env });
+  return home.titles();
+}
+
+describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
+  test.skipIf(lacks("openssl"))("mend a styled page under an overlay and a sticky header, over HTTPS", async () => {
+    const home = makeHome();
+    const paths = makeCertificate(home.root);
+    const [key, cert] = [readFileSync(paths.key), readFileSync(paths.cert)];
+    const site = await startSite(PAGES, { scheme: "https", create: (handler) => createServer({ key, cert }, handler) });
+    home.define(`<feed id="f">\n  <web url="${site.url}/"/>\n  <item css="li.thread"/>\n</feed>`);
+    const env = { NODE_EXTRA_CA_CERTS: paths.cert };
+    const editor = await openEditor(home, OPEN, env);
+    const { page, frame, choose, titles, xml, text, complaints } = editor;
+    await soon(titles).toEqual([...NOTICES, ...THREADS]);
+    const header = () => frame.locator("header").evaluate((node) => getComputedStyle(node));
+    await soon(header).toMatchObject({ backgroundColor: "rgb(39, 65, 60)", position: "static" });
+
+    const before = await xml();
+    await frame.getByText("Library", { exact: true }).click();
+    await page.getByRole("menu").waitFor();
+    await page.keyboard.press("Escape");
+    expect(await xml()).toBe(before);
+
+    await frame.getByText(NOTICES[1]).click();
+    await choose(NOT);
+    await soon(titles).toEqual(THREADS);
+    expect(await text("#notice")).toContain("Left out 2 items, which makes 6.");
+    expect(await xml()).toContain('<example look="li.thread">');
+    expect(await xml()).toContain(`<not look=".pinned">${NOTICES[1]}</not>`);
+
+    await frame.getByText(MEETINGS[0]).click();
+    await choose(IS);
+    await soon(titles).toEqual([...THREADS, ...MEETINGS]);
+    await editor.card(MEETINGS[1]).getByRole("button", { name: NOT }).click();
+    await soon(titles).toEqual(THREADS);
+    expect(await saveAndRun(editor, home, env)).toEqual(THREADS);
+    expect(complaints).toEqual([]);
+  });
+
+  test("split an HTML mail, leave a story out, bring it back, and make the mail whole again", async () => {
+    const editor = await editingMail({ html: digest("html") });
+    const { frame, click, choose, titles, xml, home } = editor;
+    const marked = () => frame.locator("h2[data-infoscraper-match]").allTextContents();
+    await click("Stories");
+    await soon(titles).toEqual([...STORIES, PLUG]);
+    await frame.getByText("two desks").click();
+    await choose(NOT);
+    await soon(titles).toEqual(STORIES);
+    await soon(marked).toEqual(STORIES);
+    expect(await xml()).toContain(`<not look="mail[from='news@example.org'][titles='h2 24px']">${PLUG}</not>`);
+    expect(await saveAndRun(editor, home)).toEqual(STORIES);
+
+    await frame.getByText(PLUG).click();
+    await choose(IS);
+    await soon(titles).toEqual([...STORIES, PLUG]);
+    expect(await xml()).not.toContain("<not");
+    await click("Whole");
+    await choose("Replace it");
+    await soon(titles).toContain("Harbour News");
+    expect(await xml()).not.toContain("<item");
+  });
+
+  test("split a plain-text mail at a clicked title, by mouse and by keyboard", async () => {
+    const editor = await editingMail({ text: digest("text") });
+    const { page, choose, card, titles, home } = editor;
+    const marked = async () => (await page.locator("#text .match").allTextContents()).join("\n");
+    await page.locator("#text").getByText(STORIES[1]).click();
+    await choose(IS);
+    await soon(titles).toEqual([...STORIES, PLUG]);
+    await card(PLUG).getByRole("button", { name: NOT }).click();
+    await soon(titles).toEqual(STORIES);
+    expect(await marked()).toContain(`== ${STORIES[0]} ==`);
+    expect(await marked()).not.toMatch(/Harbour News|desks/);
+
+    await page.locator("#text .cm-content").focus();
+    for (const key of ["ControlOrMeta+Home", "ArrowDown", "ArrowDown", "Enter", "Enter"])
+      await page.keyboard.press(key);
+    await soon(titles).toEqual(STORIES.slice(1));
+    expect(await saveAndRun(editor, home)).toEqual(STORIES.slice(1));
+  });
+
+  test("exclude and highlight the words that are selected, in the source and on a card", async () => {
+    const { page, frame, click, card, titles, xml } = await editingForum();
+    const { x, y, width, height } = await frame.getByText(THREADS[1]).boundingBox();
+    await page.mouse.move(x + 1, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width - 1, y + height / 2, { steps: 4 });
+    await page.mouse.up();
+    await click("Exclude items with these words");
+    await soon(titles).toEqual([...NOTICES, ...THREADS.toSpliced(1, 1)]);
+    expect(await xml()).toContain(`<exclude>${THREADS[1]}</exclude>`);
+
+    await card(THREADS[0])
+      .getByText("Any advice")
+      .dblclick({ position: { x: 45, y: 8 } });
+    await click("Highlight these words");
+    await soon(xml).toContain("<keyword>advice</keyword>");
+    await soon(() => card(THREADS[0]).locator("mark").allTextContents()).toEqual(["advice"]);
+  });
+
+  test("work by keyboard alone", async () => {
+    const { page, titles, xml } = await editingForum();
+    const press = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    await page.locator("#fetch").focus();
+    await press("Tab", "ArrowRight", "Enter", "Enter");
+    await soon(titles).toEqual(THREADS);
+
+    // The focus is back in the page, and Tab leaves it for the first card.
+    await press("ArrowRight", "ArrowRight", "Enter", "ArrowUp", "Enter");
+    expect(await page.getByLabel("Words", { exact: true }).last().inputValue()).toBe(THREADS[1]);
+    await page.keyboard.type("dial & <b>");
+    await press("Enter", "ArrowDown", "Enter");
+    await soon(xml).toContain("<keyword>dial &amp; &lt;b&gt;</keyword>");
+    await page.getByText("is highlighted").waitFor();
+    await press("Tab", "ArrowDown", "ArrowDown", "Enter");
+    await soon(titles).toEqual(THREADS.toSpliced(2, 1));
+    await press("Enter");
+    await soon(titles).toEqual(THREADS.toSpliced(2, 2));
+  });
+
+  test("say when a field gets worse, and can be taken back", async () => {
+    const { page, frame, click, choose, text, xml } = await editingForum();
+    for (const [part, name, warning] of [
+      [".by", "Date", "“Ada” cannot be read as a date"],
+      [".solved", "Author", "That author is missing from 6 of 8 items."],
+      [".help", "Title", "Every item now has the same title: “Help”."],
+    ]) {
+      await frame.locator(part).first().click();
+      await choose(name);
+      await soon(() => text("#notice")).toContain(warning);
+      await click("Take it back");
+      await soon(xml).not.toContain("<field");
+      await soon(() => text("#matches")).toContain("of <item");
+    }
+    await frame.locator("time").first().click();
+    await choose("Date");
+    await soon(() => text("#matches")).toContain('of <field name="date"');
+    expect(await page.locator("#notice").textContent()).toBe("");
+  });
+
+  test("never show another feed's page for one that fails, and say how old a kept one is", async () => {
+    const waiting = [];
+    const site = await startSite({ "/": blog(), "/down": (_request, response) => waiting.push(response) });
+    const feed = (id, path) => `<feed id="${id}"><web url="${site.url}${path}"/></feed>`;
+    const { page, frame, titles, text } = await openEditor(makeHome(feed("f", "/") + feed("g", "/down")), OPEN);
+    await frame.getByText("Frost").waitFor();
+    expect(await text("#age")).toBe("Fetched just now");
+    const leftOver = async () => [await titles(), await page.locator("#frame").isVisible(), await text(".foot")];
+
+    await page.locator("#feed").selectOption("g");
+    await soon(() => waiting.length).toBe(1);
+    expect(await leftOver()).toEqual([[], false, ""]);
+    waiting[0].writeHead(404).end();
+    await soon(() => text("#obstacle")).toContain("404");
+    expect(await leftOver()).toEqual([[], false, ""]);
+
+    await page.clock.setFixedTime(Date.now() + 2.5 * 3600_000);
+    await page.locator("#feed").selectOption("f");
+    await soon(titles).toEqual(POSTS);
+    await frame.getByText("Frost").waitFor();
+    expect(await text("#age")).toBe("Fetched 2 hours ago");
+    expect(site.paths()).toEqual(["/", "/down"]);
+  });
+});
