@@ -3,9 +3,10 @@
  * through HTML, so they are found again by their letters, which keep their order.
  */
 import { decodeHTML } from "entities/decode";
+import type { Stories } from "../auto/stories/index.ts";
 import type { Passage } from "../auto/stories/passage.ts";
 import { isHidden } from "../html/styles.ts";
-import { type ChildNode, isTag, isText, SILENT } from "../html/tree.ts";
+import { type ChildNode, elementsIn, isTag, isText, SILENT } from "../html/tree.ts";
 import type { Span } from "../model/index.ts";
 import { spanOf } from "./clip.ts";
 import type { Fragment } from "./fragment.ts";
@@ -41,11 +42,26 @@ export function placesOf(passages: readonly Passage[], { page, spans = [] }: Fra
   });
 }
 
-/** From the first of the places to the last, if there is any. */
-export function spanOver(places: readonly (Span | undefined)[]): Span[] {
-  const [first, last] = [places.find(Boolean), places.findLast(Boolean)];
-  return first && last ? [{ start: first.start, end: last.end }] : [];
+/** The range of each story, with the elements that hold nothing else, and so with its pictures. */
+export function placesOfStories({ stories, passages }: Pick<Stories, "stories" | "passages">, fragment: Fragment) {
+  const places = stories.length > 0 ? placesOf(passages, fragment) : [];
+  const texts = textsOf(fragment.page).filter(({ start, end }) => lettersOf(fragment.page.text.slice(start, end)));
+  const elements = fragment.page.kind === "html" ? elementsIn([rootOf(fragment.page)]) : [];
+  const boxes = elements.flatMap((element) => spanOf([element]) ?? []);
+  return stories.map(({ start, end }): Span[] => {
+    const own = places.slice(start, end);
+    const [first, last] = [own.find(Boolean), own.findLast(Boolean)];
+    if (!first || !last) return [];
+    const floor = texts.findLast((text) => text.start < first.start)?.end ?? 0;
+    const ceiling = texts.find((text) => text.end > last.end)?.start ?? Number.POSITIVE_INFINITY;
+    const held = boxes.filter(
+      ({ start, end }) => floor <= start && end <= ceiling && start < last.end && end > first.start,
+    );
+    return [held.reduce(joined, joined(first, last))];
+  });
 }
+
+const joined = (a: Span, b: Span): Span => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) });
 
 /** The ranges of the source that a reader sees: a page's texts, or the lines of plain text. */
 function textsOf(page: Page): Span[] {

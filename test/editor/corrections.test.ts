@@ -49,8 +49,13 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
     const editor = await openEditor(home, OPEN, env);
     const { page, frame, choose, titles, xml, text, complaints } = editor;
     await soon(titles).toEqual([...NOTICES, ...THREADS]);
-    const header = () => frame.locator("header").evaluate((node) => getComputedStyle(node));
-    await soon(header).toMatchObject({ backgroundColor: "rgb(39, 65, 60)", position: "static" });
+    await frame.locator(".consent").waitFor({ state: "attached" });
+    const header = () =>
+      page.locator("#frame").evaluate(({ contentDocument }) => {
+        const { backgroundColor, position } = getComputedStyle(contentDocument.querySelector("header"));
+        return [backgroundColor, position];
+      });
+    await soon(header).toEqual(["rgb(39, 65, 60)", "static"]);
 
     const before = await xml();
     await frame.getByText("Library", { exact: true }).click();
@@ -107,10 +112,10 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
     await card(PLUG).getByRole("button", { name: NOT }).click();
     await soon(titles).toEqual(STORIES);
     expect(await marked()).toContain(`== ${STORIES[0]} ==`);
-    expect(await marked()).not.toMatch(/Harbour News|desks/);
+    expect(await marked()).not.toMatch(/Good morning|desks/);
 
     await page.locator("#text .cm-content").focus();
-    for (const key of ["ControlOrMeta+Home", "ArrowDown", "ArrowDown", "Enter", "Enter"])
+    for (const key of ["ControlOrMeta+Home", "End", "End", "ArrowRight", "ArrowRight", "Enter", "Enter"])
       await page.keyboard.press(key);
     await soon(titles).toEqual(STORIES.slice(1));
     expect(await saveAndRun(editor, home)).toEqual(STORIES.slice(1));
@@ -119,10 +124,22 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
   test("exclude and highlight the words that are selected, in the source and on a card", async () => {
     const { page, frame, click, card, titles, xml } = await editingForum();
     const { x, y, width, height } = await frame.getByText(THREADS[1]).boundingBox();
-    await page.mouse.move(x + 1, y + height / 2);
-    await page.mouse.down();
-    await page.mouse.move(x + width - 1, y + height / 2, { steps: 4 });
-    await page.mouse.up();
+    // Playwright's own drag waits for a timer in the frame, where none runs.
+    const input = await page.context().newCDPSession(page);
+    for (const [type, along] of [
+      ["mousePressed", 1],
+      ["mouseMoved", width / 2],
+      ["mouseMoved", width - 12],
+      ["mouseReleased", width - 12],
+    ])
+      await input.send("Input.dispatchMouseEvent", {
+        type,
+        x: x + along,
+        y: y + height / 2,
+        button: "left",
+        buttons: 1,
+        clickCount: 1,
+      });
     await click("Exclude items with these words");
     await soon(titles).toEqual([...NOTICES, ...THREADS.toSpliced(1, 1)]);
     expect(await xml()).toContain(`<exclude>${THREADS[1]}</exclude>`);
@@ -151,7 +168,7 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
     await press("Enter", "ArrowDown", "Enter");
     await soon(xml).toContain("<keyword>dial &amp; &lt;b&gt;</keyword>");
     await page.getByText("is highlighted").waitFor();
-    await press("Tab", "ArrowDown", "ArrowDown", "Enter");
+    await press("Tab", "Tab", "ArrowDown", "ArrowDown", "Enter");
     await soon(titles).toEqual(THREADS.toSpliced(2, 1));
     await press("Enter");
     await soon(titles).toEqual(THREADS.toSpliced(2, 2));

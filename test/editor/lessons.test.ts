@@ -9,7 +9,7 @@ import { wholeOf } from "../../src/patterns/fragment.ts";
 import { correctMail, splitMail } from "../../src/patterns/inspect/correct-mail.ts";
 import { correctPage } from "../../src/patterns/inspect/correct-page.ts";
 import { openPage } from "../../src/patterns/page.ts";
-import { placesOf, spanOver } from "../../src/patterns/passage-places.ts";
+import { placesOfStories } from "../../src/patterns/passage-places.ts";
 import { regionOf } from "../../src/patterns/region.ts";
 import { digest, forum, MEETINGS, NOTICES, PLUG, STORIES, THREADS } from "./pages.ts";
 
@@ -92,12 +92,12 @@ describe("clicks on a mail", () => {
 
   test.each(["html", "text"])("find each story in %s, past hidden copies and what privacy takes out", (kind) => {
     const document = mailWith(kind, digest(kind).replace("Wardens counted", "Wardens (reader@example.net) counted"));
-    const { stories, passages } = storiesOf(openIssue(document));
-    const places = placesOf(passages, wholeOf(openPage(document, true)));
-    const texts = stories.flatMap(({ start, end }) => spanOver(places.slice(start, end)));
+    const texts = placesOfStories(storiesOf(openIssue(document)), wholeOf(openPage(document, true))).flat();
     expect(texts.map(({ start, end }) => document.text.slice(start, end))).toEqual(
       [...STORIES, PLUG].map((title, index) =>
-        expect.stringMatching(new RegExp(`^(== )?${title}[^]{100,170}${kind === "html" ? "Read more" : `/${index}`}$`)),
+        expect.stringMatching(
+          new RegExp(`^(== |<h2>)${title}[^]{100,190}${kind === "html" ? "Read more</a></p>" : `/${index}`}$`),
+        ),
       ),
     );
   });

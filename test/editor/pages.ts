@@ -66,6 +66,7 @@ export const STORIES = [
   "Seals return to the outer bank",
 ];
 export const PLUG = "Come and work with our crew";
+const GREETING = "Good morning, and welcome aboard. It has been a windy week, and there is plenty to tell you about.";
 const TEXTS = [
   "Boats will leave the north pier every hour from April, and the last crossing moves to ten at night.",
   "Builders start on Monday, while traders move their stalls into the old net loft for about six weeks.",
@@ -81,9 +82,9 @@ export function digest(kind: "html" | "text") {
     url: `https://harbour.example/${index}`,
   }));
   if (kind === "text")
-    return `Harbour News\n\n${blocks.map(({ title, text, url }) => `== ${title} ==\n\n${text.replace(", ", ",\n")}\n\n${url}\n`).join("\n")}`;
+    return `${GREETING}\n\n${blocks.map(({ title, text, url }) => `== ${title} ==\n\n${text.replace(", ", ",\n")}\n\n${url}\n`).join("\n")}`;
   const stories = blocks.map(
     ({ title, text, url }) => `<h2>${title}</h2><p><b>In short:</b> ${text}</p><p><a href="${url}">Read more</a></p>`,
   );
-  return `<div style="display:none">${STORIES[1]}</div><table><tr><td><p>Good morning &amp; welcome aboard.</p>${stories.join("")}</td></tr></table>`;
+  return `<div style="display:none">${STORIES[1]}</div><table><tr><td><p>${GREETING}</p>${stories.join("")}</td></tr></table>`;
 }

@@ -2,7 +2,7 @@
 import type { Fields } from "../../model/index.ts";
 import type { Correction, Target } from "../../model/inspection.ts";
 import { button, byId, make } from "./dom.ts";
-import { wordsIn } from "./pick.ts";
+import { wordsSelected } from "./pick.ts";
 import { askAboutWords, CORRECTIONS, type Wish } from "./questions.ts";
 
 export interface CardEvents {
@@ -23,7 +23,7 @@ export function actionsOf({ title, link }: Fields, { wish, correct }: CardEvents
 
 function selected(): string {
   const selection = getSelection();
-  return byId("items").contains(selection?.anchorNode ?? null) ? wordsIn(selection) : "";
+  return byId("items").contains(selection?.anchorNode ?? null) ? wordsSelected(selection) : "";
 }
 
 export function listenToCards(wish: Wish): void {

@@ -2,7 +2,7 @@
 import { PLACE_ATTRIBUTE } from "../../model/inspection.ts";
 import { isText, MATCH, offsetOf, placeOf } from "./frame-marks.ts";
 import { closeMenu } from "./menu.ts";
-import { type PickEvents, wordsIn } from "./pick.ts";
+import { type PickEvents, wordsIn, wordsSelected } from "./pick.ts";
 
 export const POINTED = `${PLACE_ATTRIBUTE}-pointed`;
 
@@ -42,13 +42,17 @@ export function listenTo(frame: HTMLIFrameElement, page: Document, events: PickE
 
   page.addEventListener("mousemove", (event) => pointAt(elementAt(event)));
   page.addEventListener("mouseout", () => byMenu() || pointAt());
-  page.addEventListener("pointerdown", closeMenu);
+  page.addEventListener("pointerdown", ({ shiftKey }) => {
+    closeMenu();
+    // A press on a link leaves the last selection, which would be asked about again.
+    if (!shiftKey) page.getSelection()?.removeAllRanges();
+  });
   page.addEventListener("wheel", closeMenu, { passive: true });
   for (const type of ["auxclick", "dragstart"]) page.addEventListener(type, (event) => event.preventDefault());
   page.addEventListener("click", (event) => {
     event.preventDefault();
     const { clientX: x, clientY: y } = event;
-    const selected = wordsIn(page.getSelection());
+    const selected = wordsSelected(page.getSelection());
     if (selected) return events.onSelect(selected, inWindow(x, y));
     const element = elementAt(event);
     // One cell of a mail may hold several stories, with nothing but line breaks between them.

@@ -5,16 +5,21 @@ import { liftOverlays, OVERLAY_STYLE } from "./frame-overlays.ts";
 import { listenTo, POINTED } from "./frame-pointer.ts";
 import type { PickEvents } from "./pick.ts";
 
+/** On the elements of a match that has several, which would pass for several matches if each had a frame. */
+const PIECE = `${MATCH}-piece`;
+
 /** Some pages stay hidden, or locked in place, until a script of theirs has run. A link may be stretched over its card. */
 const STYLE = `
 html, body { visibility: visible !important; opacity: 1 !important }
 html { overflow: auto !important; scroll-behavior: auto !important }
 body { overflow: visible !important; pointer-events: auto !important }
-* { cursor: pointer !important; user-select: text !important; scroll-margin: 2rem }
+* { cursor: pointer !important; user-select: text !important; scroll-margin: 2rem; -webkit-tap-highlight-color: transparent }
 ::before, ::after { pointer-events: none !important }
 :where(img) { max-width: 100% }
 :where(svg:not([width])) { max-height: 6rem }
 [${MATCH}] { outline: 2px solid #e0a410 !important; outline-offset: -1px !important; box-shadow: inset 0 0 0 100vmax #ffc83024 !important }
+[${PIECE}] { outline: 0 !important; box-shadow: inset 3px 0 #e0a410, inset 0 0 0 100vmax #ffc83024 !important }
+[${PIECE}=first] { box-shadow: inset 3px 3px #e0a410, inset 0 0 0 100vmax #ffc83024 !important }
 [${POINTED}] { outline: 2px solid #2f7fd1 !important; outline-offset: -1px !important }
 ::highlight(match) { background: #ffc83077 }
 ${OVERLAY_STYLE}`;
@@ -65,10 +70,13 @@ export class FrameView {
       spans.map((span) => ({ ...partsOf(span, placed, source), number })),
     );
     const ranges = parts.flatMap((part) => part.ranges);
-    for (const element of this.#marked) element.removeAttribute(MATCH);
+    for (const element of this.#marked) for (const name of [MATCH, PIECE]) element.removeAttribute(name);
     this.#marked = parts.flatMap((part) => part.elements);
     for (const { elements, number } of parts)
-      for (const element of elements) element.setAttribute(MATCH, String(number));
+      for (const [index, element] of elements.entries()) {
+        element.setAttribute(MATCH, String(number));
+        if (elements.length > 1) element.setAttribute(PIECE, index === 0 ? "first" : "");
+      }
     this.#restyle();
     view.CSS.highlights?.set("match", new view.Highlight(...ranges));
 

@@ -15,5 +15,21 @@ export interface PickEvents {
   onSelect(words: string, point: Point): void;
 }
 
-export const wordsIn = (text: { toString(): string } | null | undefined) =>
-  (text?.toString() ?? "").replace(/\s+/g, " ").trim();
+export const wordsIn = (text: string | null) => (text ?? "").replace(/\s+/g, " ").trim();
+
+/** Rules look for whole words, and a selection often ends a letter short. Scripts without spaces are taken as selected. */
+export function wholeWords(before: string, selected: string, after: string): string {
+  const head = /^[\p{LC}\d]/u.test(selected) ? /[\p{LC}\d]*$/u.exec(before.slice(-40))?.[0] : "";
+  const tail = /[\p{LC}\d]$/u.test(selected) ? /^[\p{LC}\d]*/u.exec(after)?.[0] : "";
+  return wordsIn(`${head}${selected}${tail}`);
+}
+
+export function wordsSelected(selection: Selection | null): string {
+  if (!selection?.rangeCount) return "";
+  const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+  const [before = "", after = ""] = [
+    startContainer.nodeValue?.slice(0, startOffset),
+    endContainer.nodeValue?.slice(endOffset),
+  ];
+  return wholeWords(before, selection.toString(), after);
+}

@@ -41,7 +41,8 @@ export function askAboutPart(at: Point, { words, corrections, correct, useAs }: 
 
 /** The words can be edited, which is how they are chosen without a mouse. */
 export function askAboutWords(words: string, wish: Wish, at?: Point): void {
-  const input = make("input", { value: words.slice(0, MOST_WORDS), ariaLabel: "Words", dir: "auto" });
+  const input = document.createElement("input");
+  Object.assign(input, { value: words.slice(0, MOST_WORDS), ariaLabel: "Words", dir: "auto" });
   const rule = (label: string, rule: "exclude" | "keyword") =>
     entry(label, () => wish({ kind: "words", rule, words: input.value }));
   const rules = [rule("Exclude items with these words", "exclude"), rule("Highlight these words", "keyword")];

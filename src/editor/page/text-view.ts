@@ -1,3 +1,4 @@
+import { standardKeymap } from "@codemirror/commands";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
@@ -5,7 +6,7 @@ import type { Span } from "../../model/index.ts";
 import { decorate, decorations } from "./decorations.ts";
 import { byId } from "./dom.ts";
 import { below } from "./menu.ts";
-import { type PickEvents, wordsIn } from "./pick.ts";
+import { type PickEvents, wholeWords, wordsIn } from "./pick.ts";
 
 // Matches that touch are told apart by taking turns.
 const MARK = Decoration.mark({ class: "match" });
@@ -17,11 +18,11 @@ export class TextView {
 
   /** With `events`, a click or Enter points at the line, or at the words that are selected. */
   show(doc: string, events?: PickEvents): void {
-    const point = () => events !== undefined && this.#point(events);
+    const point = (click?: MouseEvent) => events !== undefined && this.#point(events, click);
     const extensions = [
       decorations,
-      keymap.of([{ key: "Enter", run: point }]),
-      EditorView.domEventHandlers({ click: point }),
+      keymap.of([{ key: "Enter", run: () => point() }, ...standardKeymap]),
+      EditorView.domEventHandlers({ click: (event) => point(event) }),
       keymap.of(searchKeymap),
       EditorState.readOnly.of(true),
       EditorState.lineSeparator.of("\n"),
@@ -44,11 +45,17 @@ export class TextView {
     this.#view.dispatch({ effects: [decorate.of(Decoration.set(ranges, true)), ...scroll] });
   }
 
-  #point({ onPick, onSelect }: PickEvents): boolean {
+  #point({ onPick, onSelect }: PickEvents, click?: MouseEvent): boolean {
     const { doc, selection } = this.#view.state;
-    const { from, to, head } = selection.main;
+    const { from, to } = selection.main;
+    // A tap is heard before the cursor follows it.
+    const head = (click && this.#view.posAtCoords(click)) ?? selection.main.head;
     const point = below(this.#view.coordsAtPos(head) ?? this.#view.dom.getBoundingClientRect());
-    const selected = wordsIn(doc.sliceString(from, to));
+    const selected = wholeWords(
+      doc.sliceString(doc.lineAt(from).from, from),
+      doc.sliceString(from, to),
+      doc.sliceString(to, doc.lineAt(to).to),
+    );
     const line = doc.lineAt(head);
     if (selected) onSelect(selected, point);
     else if (line.text.trim()) onPick({ at: Math.min(head, line.to - 1), words: wordsIn(line.text), point });

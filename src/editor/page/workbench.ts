@@ -53,7 +53,8 @@ export class Workbench {
     byId("save").onclick = save;
     byId("follow").onclick = () => this.#try({ follow: true });
     const feeds = byId<"select">("feed");
-    feeds.onchange = () => this.#xml.moveTo(this.#last?.trial.feeds[feeds.selectedIndex]?.start ?? 0, false);
+    // A feed's very start may be the end of the one before it.
+    feeds.onchange = () => this.#xml.moveTo((this.#last?.trial.feeds[feeds.selectedIndex]?.start ?? 0) + 1, false);
     for (const name of ["source", "issue"] as const) {
       const select = byId<"select">(name);
       select.onchange = () => {

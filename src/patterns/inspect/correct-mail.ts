@@ -11,20 +11,20 @@ import { wholeOf } from "../fragment.ts";
 import { openPage } from "../page.ts";
 import { placesOf } from "../passage-places.ts";
 
-interface Task {
+export interface MailTask {
   document: Document & { mail: Mail };
   taught: Taught;
 }
 
 /** The lessons under which the mail is split, which are none where it is taken for a digest anyway. */
-export function splitMail({ document, taught }: Task): Corrected {
+export function splitMail({ document, taught }: MailTask): Corrected {
   const issue = openIssue(document);
   const lessons = splitting(issue, taught);
   if (storiesOf(issue, lessons).items.length > 0) return lessons;
   return { ...lessons, remark: "This issue stays whole: it has no two stories whose titles look alike." };
 }
 
-export function correctMail(task: Task & { correction: Correction; target: Target }): Corrected {
+export function correctMail(task: MailTask & { correction: Correction; target: Target }): Corrected {
   const { document, taught, correction, target } = task;
   const issue = openIssue(document);
   const title = titleMeant(target, storiesOf(issue, taught), document, correction);

@@ -18,7 +18,7 @@ import { wholeOf } from "../fragment.ts";
 import { openPage } from "../page.ts";
 import { regionOf } from "../region.ts";
 
-interface Task {
+export interface PageTask {
   document: Document;
   taught: Taught;
   /** The item's own selector, which lives on as an example's look. */
@@ -43,7 +43,7 @@ const LONGEST_TITLE = 120;
 const MOST_COMPARED = 12;
 const UNTITLED = { refusal: "That has no words to know it by. Click an item that has a title." };
 
-export function correctPage({ document, taught, written, members, correction, target }: Task): Corrected {
+export function correctPage({ document, taught, written, members, correction, target }: PageTask): Corrected {
   const page = openPage(document, true);
   const region = regionOf(wholeOf(page), document);
   const rows = members.map((spans) => clip(page, spans).filter(isTag).map(originalOf)).filter(({ length }) => length);

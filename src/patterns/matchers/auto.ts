@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { jsonFeedEntries } from "../feeds/json-feed.ts";
 import { derived, type Fragment, fragmentOf, type Match, sourceOf, treeOf } from "../fragment.ts";
 import { mainArray } from "../json-items.ts";
-import { placesOf, spanOver } from "../passage-places.ts";
+import { placesOfStories } from "../passage-places.ts";
 import { regionOf } from "../region.ts";
 import { readSourceFeed } from "../source-feed.ts";
 import { elementMatches } from "./css.ts";
@@ -20,16 +20,15 @@ export function matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMat
   const { issue, whole, history, tracer } = context;
   if (issue) {
     const part = fragment.isWhole ? undefined : sourceOf(fragment);
-    const { items, notes, stories, passages } =
+    const stories =
       whole?.matcher === matcher && part === undefined
         ? whole.stories
         : storiesOf(issue, { ...matcher, history }, part);
-    for (const note of notes) tracer?.note(pattern, note);
-    const places = tracer && items.length > 0 ? placesOf(passages, fragment) : [];
-    return items.map(given).map((match, index) => {
-      const { start, end } = stories[index] ?? {};
-      return { ...match, fragment: { ...match.fragment, origin: spanOver(places.slice(start, end)) } };
-    });
+    for (const note of stories.notes) tracer?.note(pattern, note);
+    const origins = tracer ? placesOfStories(stories, fragment) : [];
+    return stories.items
+      .map(given)
+      .map((match, index) => ({ ...match, fragment: { ...match.fragment, origin: origins[index] } }));
   }
   if (fragment.page.kind === "feed") return readSourceFeed(fragment.page).entries;
   if (fragment.page.kind === "json")
