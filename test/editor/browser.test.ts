@@ -136,7 +136,8 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
   test("greys out what a rule drops, beside the rule", async () => {
     const { page, titles, text } = await editing("<exclude>orchard</exclude>");
     await soon(titles).toHaveLength(4);
-    expect(await text(".dropped")).toBe('The orchard in MarchDropped: <exclude> "orchard" at line 4');
+    expect(await text(".dropped h3")).toBe("The orchard in March");
+    expect(await text(".dropped .why")).toBe('Dropped: <exclude> "orchard" at line 4');
     expect(await text('[data-tally="drops 1"]')).toContain("<exclude>");
     await page.getByRole("button", { name: "line 4" }).click();
     expect(await text("#xml .cm-activeLine")).toContain("<exclude>");
