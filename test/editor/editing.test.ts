@@ -24,10 +24,11 @@ describe.skipIf(lacks("chromium"))("editing, in Chromium", () => {
     await click("Next list");
     await choose("Keep it");
     await frame.getByText("Rake").click();
+    await choose("Only this and its like");
     await page.getByRole("menu", { name: "replace the regex of <item>" }).waitFor();
     expect(await xml()).toContain("<item regex=");
-    await choose("Replace it with css");
-    await soon(xml).toContain('<item css="ul.tools > li"/>');
+    await choose("Replace it");
+    await soon(xml).toContain('<example look="ul.tools > li">');
   });
 
   test.each([
