@@ -45,13 +45,23 @@ export interface Result {
   timezone: string;
   mayFollow: boolean;
   patterns: Matches[];
-  /** The first of the items. `shown` and `dropped` count them all. */
-  items: { fields: Fields; dropped?: string }[];
+  /** The first of the items. `shown` and `dropped` count all of the source's, and `earlier` the others that the feed keeps. */
+  items: Card[];
+  earlier: number;
   shown: number;
   dropped: number;
   /** How many items the rules on each line had a part in dropping. */
   drops: { line: number; count: number }[];
   problems: string[];
+}
+
+export interface Card {
+  fields: Fields;
+  dropped?: string;
+  /** The source no longer shows it. */
+  isEarlier?: boolean;
+  /** Where that is not the date which the item shows. */
+  pubDate?: string;
 }
 
 /** What one pattern found. */

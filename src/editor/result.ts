@@ -1,24 +1,26 @@
 import { readLook } from "../auto/lists/look.ts";
 import { tally } from "../base/tally.ts";
+import { DAY } from "../base/time.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import type { Feed, Place, Trace } from "../model/index.ts";
 import type { Preview } from "../refresh/preview.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { descendantsOf } from "./draft.ts";
 import { taughtBy } from "./pattern-changes.ts";
-import type { Matches, Result } from "./protocol.ts";
+import type { Card, Matches, Result } from "./protocol.ts";
 
 const MOST_ITEMS = 200;
 const MOST_MATCHES = 2000;
 
 /** A preview, tied to the feed's XML and cut to what the page can show at each keystroke. */
 export function resultOf(
-  { items, traces, failures, remarks }: Preview,
+  { items: all, traces, failures, remarks }: Preview,
   feed: Feed,
   element: XmlElement,
   offsetOf: (place: Place) => number,
 ): Result {
   const parts = new Map(descendantsOf(element).map((part) => [part.start, part]));
+  const items = all.filter(({ isEarlier }) => !isEarlier);
   const dropped = items.filter((item) => item.dropped).length;
   return {
     timezone: feed.timezone,
@@ -26,12 +28,18 @@ export function resultOf(
     patterns: (traces[0]?.traces ?? []).map((trace) =>
       matchesOf(trace, trace.place.line > 0 ? parts.get(offsetOf(trace.place)) : undefined),
     ),
-    items: items.slice(0, MOST_ITEMS).map(({ fields, dropped }) => ({ fields, dropped: dropped?.reason })),
+    items: all.slice(0, MOST_ITEMS).map(cardOf),
     shown: items.length - dropped,
     dropped,
+    earlier: all.length - items.length,
     drops: dropsByLine(items, feed.place.file),
     problems: [...failures, ...remarks].map(messageMasker(feed.secrets)),
   };
+}
+
+function cardOf({ fields, date, dropped, isEarlier }: Preview["items"][number]): Card {
+  const differs = Math.abs(Date.parse(fields.date ?? "") - date) > DAY;
+  return { fields, dropped: dropped?.reason, isEarlier, pubDate: differs ? new Date(date).toISOString() : undefined };
 }
 
 function matchesOf({ kind, matcher, label, matches, runs, misses }: Trace, element: XmlElement | undefined): Matches {

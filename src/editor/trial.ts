@@ -5,6 +5,7 @@ import { addressOf } from "../definition/server.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import type { Source, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
+import { forecast } from "../refresh/forecast.ts";
 import { preview } from "../refresh/preview.ts";
 import { contentMasker, messageMasker } from "../secrets/mask.ts";
 import { withoutPatterns } from "./draft.ts";
@@ -61,8 +62,8 @@ export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }
     mayRender: source.kind === "web" && !source.render,
   };
   if (!whole) return trial;
-  const options = { explain: true, given: { source, documents: [document] }, follows: draft.follow === true };
-  const previewed = await preview(feed, { ...workers, address: addressOf(table) }, options);
+  const given = { source, document, follows: draft.follow === true };
+  const previewed = await forecast(feed, { ...workers, address: addressOf(table) }, given);
   return { ...trial, result: resultOf(previewed, feed, element, offsetOf) };
 }
 

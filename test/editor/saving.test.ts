@@ -38,6 +38,38 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
     expect(await xml()).toBe(file().replace("li h2", "li"));
   });
 
+  test("gives the served file what the pane has shown: a corrected list and date, and what keep leaves out", async () => {
+    const row = (kind, title, day) =>
+      `<li class="${kind}"><a href="/${title}">${title}</a> <i>2024-01-${day}</i> <b>2020-02-${day}</b></li>`;
+    const pageOf = (...days) => days.map((day) => row("news", `News${day}`, day)).join("") + row("offer", "Offer", 28);
+    const [site, port] = [await startSite({ "/": pageOf(12, 11) }), await freePort()];
+    const home = makeHome(
+      `<server port="${port}"/>\n<feed id="f" keep="4">\n<web url="${site.url}/"/>\n<item css="li">\n<field name="date" css="i"/></item></feed>`,
+    );
+    await home.cli("run");
+    site.pages["/"] = pageOf(14, 13, 12);
+    await home.cli("run");
+    await home.daemon();
+    const { page, goAfter, titles, text, card } = await openEditor(home, "?file=feeds.xml&feed=f");
+    await goAfter('css="li');
+    await page.keyboard.insertText(".news");
+    await goAfter('css="i');
+    await page.keyboard.insertText(" + b");
+    await soon(() => card("News13").textContent()).toContain("2020");
+    expect(await text("#problems")).toBe("Saving withdraws 1 item that the feed has now.");
+    expect(await text("#count")).toBe("3 items, 1 earlier");
+    const shown = await titles();
+
+    await page.keyboard.press("ControlOrMeta+s");
+    const served = async () => itemsOf(await (await fetch(`http://127.0.0.1:${port}/f.xml`)).text());
+    await soon(async () => (await served()).map(({ title }) => title).sort()).toEqual(shown.toSorted());
+    expect((await served())[0]).toMatchObject({ title: "News14", date: "2020-02-14T00:00:00.000Z" });
+    await goAfter('keep="4');
+    await page.keyboard.press("Backspace");
+    await page.keyboard.insertText("1");
+    await soon(() => card("News12").textContent()).toContain('keep="1" leaves it out');
+  });
+
   test("asks about a real conflict alone, and writes nothing until it is answered", async () => {
     const { page, file, editOnDisk, typeAfter, save, notice, xml } = await editing();
     await typeAfter('id="f"', ' title="Mine"');

@@ -1,5 +1,5 @@
 import type { Fields } from "../../model/index.ts";
-import type { Result, Trial } from "../protocol.ts";
+import type { Card, Trial } from "../protocol.ts";
 import { actionsOf, type CardEvents, keepingFocus } from "./card-actions.ts";
 import { button, byId, type Content, counted, fill, make } from "./dom.ts";
 
@@ -25,7 +25,7 @@ export function showItems({ result, sample, mistakes, obstacle }: Trial, places:
     fill(byId("count"), mistakes.length > 0 && "Waiting for the XML to be mended");
     return;
   }
-  const { items, shown, dropped, timezone } = result;
+  const { items, shown, dropped, earlier, timezone } = result;
   const isMail = sample?.isMail ?? false;
   const found = result.patterns.filter(({ kind }) => kind === "item");
   const isList = (isMail || sample?.kind === "html") && found.some(({ matcher, count }) => matcher && count > 0);
@@ -36,12 +36,20 @@ export function showItems({ result, sample, mistakes, obstacle }: Trial, places:
     found.some(({ matcher }) => matcher),
     events,
   );
-  const more = shown + dropped - items.length;
-  fill(byId("count"), counted(shown, "item"), dropped > 0 && `, ${dropped} dropped`);
+  const more = shown + dropped + earlier - items.length;
+  fill(
+    byId("count"),
+    counted(shown, "item"),
+    dropped > 0 && `, ${dropped} dropped`,
+    earlier > 0 && `, ${earlier} earlier`,
+  );
+  const kept = items.filter(({ isEarlier }) => isEarlier);
   keepingFocus(() =>
     fill(
       byId("items"),
-      ...items.map((item) => card(item, manner)),
+      ...items.filter(({ isEarlier }) => !isEarlier).map((item) => card(item, manner)),
+      kept.length > 0 && make("h4", { className: "note" }, "The feed also keeps these earlier items"),
+      ...kept.map((item) => card(item, { ...manner, correct: undefined })),
       more > 0 && make("p", { className: "note" }, `And ${more.toLocaleString("en")} more.`),
     ),
   );
@@ -60,9 +68,14 @@ function showSplit(sample: string | undefined, isSplit: boolean, { wish }: CardE
   Object.assign(byId("stories"), { ariaPressed: String(isSplit), onclick: () => wish({ kind: "split", sample }) });
 }
 
-function card({ fields, dropped }: Result["items"][number], manner: Manner): HTMLElement {
+function card({ fields, dropped, pubDate }: Card, manner: Manner): HTMLElement {
   const { title, link, description, date, author, category, image: _, ...others } = fields;
-  const facts = [date && manner.writeDate(date), author, category?.join(", ")].filter(Boolean);
+  const facts = [
+    date && manner.writeDate(date),
+    pubDate && `in the feed as of ${manner.writeDate(pubDate)}`,
+    author,
+    category?.join(", "),
+  ].filter(Boolean);
   // A mail's links may count the click, or unsubscribe.
   const opens = !manner.isMail && /^https?:\/\//.test(link ?? "");
   const address = opens ? make("a", { href: link, target: "_blank", rel: "noreferrer" }, link) : link;
