@@ -29,9 +29,8 @@ export async function fieldWarning(
     // A story without a date of its own has its mail's.
     const isUnread = ({ named, fields }: Item) => named.includes("date") && fields.date === document.mail?.date;
     const unread = items.filter(isUnread).length;
-    if (unread === 0) return undefined;
     const what = unread < runs - misses ? `In ${unread} of ${runs} items, that` : `“${shown}”`;
-    return `${what} cannot be read as a date. If it is one, say how it is written with format="…".`;
+    if (unread > 0) return `${what} cannot be read as a date. If it is one, say how it is written with format="…".`;
   }
   const isSameInAll = matches.length > 2 && matches.every(({ text }) => text === first?.text);
   return isSameInAll && name !== "author" ? `Every item now has the same ${name}: “${shown}”.` : undefined;

@@ -31,7 +31,7 @@ export function resultOf(
     items: all.slice(0, MOST_ITEMS).map(cardOf),
     shown: items.length - dropped,
     dropped,
-    earlier: all.length - items.length,
+    earlier: all.filter(({ isEarlier, dropped }) => isEarlier && !dropped).length,
     drops: dropsByLine(items, feed.place.file),
     problems: [...failures, ...remarks].map(messageMasker(feed.secrets)),
   };

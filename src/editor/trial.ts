@@ -9,6 +9,7 @@ import { forecast } from "../refresh/forecast.ts";
 import { preview } from "../refresh/preview.ts";
 import { contentMasker, messageMasker } from "../secrets/mask.ts";
 import { withoutPatterns } from "./draft.ts";
+import { storedId } from "./files/ids.ts";
 import { openFile } from "./files/open.ts";
 import type { Draft } from "./files/protocol.ts";
 import type { Trial, TrialOptions } from "./protocol.ts";
@@ -63,7 +64,11 @@ export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }
   };
   if (!whole) return trial;
   const given = { source, document, follows: draft.follow === true };
-  const previewed = await forecast(feed, { ...workers, address: addressOf(table) }, given);
+  const previewed = await forecast(
+    { ...feed, id: storedId(home, draft, feed.id) },
+    { ...workers, address: addressOf(table) },
+    given,
+  );
   return { ...trial, result: resultOf(previewed, feed, element, offsetOf) };
 }
 

@@ -31,9 +31,11 @@ export function resultsPage(asked: Asked, { items, older, isFirst, isIncomplete 
   );
   const nothing = !isFirst
     ? "There is nothing older."
-    : text
-      ? "No stored item has all of these words. Try fewer, or only how they begin."
-      : "No items yet.";
+    : text && words.length === 0
+      ? "There is no word in that. Type letters or figures."
+      : text
+        ? "No stored item has all of these words. Try fewer, or only how they begin."
+        : "No items yet.";
   return framed(
     asked,
     markup`${isIncomplete && markup`<p class="note">Stored items are still being indexed, so some may be missing. Try again in a moment.</p>`}

@@ -42,7 +42,10 @@ const CAUSES: [code: RegExp, cause: string][] = [
     "has a certificate that this machine does not trust: the intermediate certificate of its issuer is missing, and could not be fetched. Its owner must send the whole chain. Until then, or for a CA of your own, name that certificate in NODE_EXTRA_CA_CERTS.",
   ],
   [/CERT|UNABLE_TO_VERIFY/, UNTRUSTED],
-  [/^(?:EPROTO|ERR_SSL)/, "does not speak TLS on this port. Check the port, and the scheme or security."],
+  [
+    /^(?:EPROTO|ERR_SSL)/,
+    "does not speak TLS on this port. Check the port and, for a page, try http:// in place of https://; for a mailbox, check its security.",
+  ],
   [/^(?:Z_|ERR__ERROR|ERR_BROTLI)/, "sent compressed data that is damaged or cut short. It is tried again."],
   [
     /^HPE_(?:UNEXPECTED_CONTENT|INVALID_CONTENT|INVALID_CHUNK)/,

@@ -45,7 +45,6 @@ export function listsOf(db: Database, items: readonly Known[], fewest: number): 
   );
 }
 
-export function countWithdrawn(db: Database, items: readonly number[]): number {
-  return db.column("SELECT 1 FROM items WHERE withdrawn AND id IN (SELECT value FROM json_each(?))", `[${items}]`)
-    .length;
+export function withdrawnAmong(db: Database, items: readonly number[]): number[] {
+  return db.column("SELECT id FROM items WHERE withdrawn AND id IN (SELECT value FROM json_each(?))", `[${items}]`);
 }

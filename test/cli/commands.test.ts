@@ -96,6 +96,7 @@ test("status tells of each feed, and reset forgets its items", async () => {
   await home.cli("run");
   expect(await json(home, "status --json")).toEqual([
     {
+      bytes: expect.any(Number),
       id: "f",
       url,
       items: 1,

@@ -56,7 +56,7 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
     await goAfter('css="i');
     await page.keyboard.insertText(" + b");
     await soon(() => card("News13").textContent()).toContain("2020");
-    expect(await text("#problems")).toBe("Saving withdraws 1 item that the feed has now.");
+    expect(await text("#problems")).toBe("This edit withdraws 1 item of the feed.");
     expect(await text("#count")).toBe("3 items, 1 earlier");
     const shown = await titles();
 
@@ -64,10 +64,13 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
     const served = async () => itemsOf(await (await fetch(`http://127.0.0.1:${port}/f.xml`)).text());
     await soon(async () => (await served()).map(({ title }) => title).sort()).toEqual(shown.toSorted());
     expect((await served())[0]).toMatchObject({ title: "News14", date: "2020-02-14T00:00:00.000Z" });
+    await goAfter('id="f');
+    await page.keyboard.insertText("2");
     await goAfter('keep="4');
     await page.keyboard.press("Backspace");
     await page.keyboard.insertText("1");
     await soon(() => card("News12").textContent()).toContain('keep="1" leaves it out');
+    expect(await card("News11").textContent()).toContain("leaves it out");
   });
 
   test("asks about a real conflict alone, and writes nothing until it is answered", async () => {
@@ -128,7 +131,9 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
     expect(file()).toContain(FEED);
     await page.keyboard.type("g");
     await save();
-    await soon(notice).toContain(`keeps its 3 items. Its address changes: http://127.0.0.1:${port}/f.xml no longer`);
+    await soon(notice).toContain(
+      `keeps its 3 stored items. Its address changes: http://127.0.0.1:${port}/f.xml no longer`,
+    );
     await until(() => home.has("feeds/fig.xml"));
     expect(itemsOf(await (await served("fig")).text())).toEqual(before);
     expect((await served("f")).status).toBe(404);

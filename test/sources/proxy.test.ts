@@ -47,6 +47,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP through a proxy", () => {
     const { home, port, run } = await setUp();
     let tunnels = 0;
     const socks = createServer(async (socket) => {
+      socket.on("error", () => socket.destroy());
       await once(socket, "data");
       socket.write(Buffer.from([5, 0]));
       await once(socket, "data");

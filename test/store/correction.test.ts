@@ -51,7 +51,7 @@ describe("a wrong list", () => {
       await step(pageOf("BCD", "UVW"), item(".offer"));
       expect(await step(pageOf("BCD", "VWX"), item(".offer"))).toBe("UVWX");
       expect(await step(pageOf(news, "VWX"), item(".news"))).toBe(news);
-      expect(last.remarks).toEqual(["Saving withdraws 4 items that the feed has now."]);
+      expect(last.remarks).toEqual(["This edit withdraws 4 items of the feed."]);
     },
   );
 
@@ -174,7 +174,16 @@ describe("a forecast", () => {
       ["D", undefined],
       ["E", undefined],
       ["A", true],
+      ["B", true],
     ]);
+  });
+
+  test("names the rule that drops an earlier item, and has it again once that is gone", async () => {
+    const { step, last } = await edited();
+    await step(listOf("Apples"), item("li"));
+    await step(listOf("Beans"), `${item("li")}<exclude>apples</exclude>`);
+    expect(last.items[1]).toMatchObject({ isEarlier: true, dropped: { reason: expect.stringContaining("apples") } });
+    expect(await step(listOf("Beans"), item("li"))).toBe("ApplesBeans");
   });
 
   test("knows of a repair", async () => {

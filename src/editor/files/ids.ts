@@ -1,8 +1,9 @@
 /** What saving a text would do to the table's ids, each of which stands for stored items. */
+import { join } from "node:path";
 import type { Home } from "../../base/home.ts";
 import { count } from "../../base/log.ts";
 import { tally } from "../../base/tally.ts";
-import { readConfig, readTable } from "../../definition/folder.ts";
+import { readConfig, readTable, readTableFile, tableFileNames } from "../../definition/folder.ts";
 import { RESERVED_IDS } from "../../definition/language.ts";
 import { type LooseFeed, looseFeeds } from "../../definition/loose.ts";
 import type { Rename } from "../../definition/renames.ts";
@@ -53,6 +54,16 @@ export function checkIds(home: Home, db: Database, draft: TableFile): Found[] {
       );
   }
   return renames.filter(({ to }) => storedCount(db, to) === 0);
+}
+
+/** The id under which a feed of the draft is stored until the draft is saved. */
+export function storedId(home: Home, { name, text }: TableFile, id: string): string {
+  const saved = tableFileNames(home).includes(name) ? readTableFile(join(home.config, name)) : "";
+  if (saved.includes(`id="${id}"`)) return id;
+  const after = looseFeeds(text);
+  const ids = new Set(after.map((feed) => feed.id));
+  const feed = after.find((each) => each.id === id);
+  return (feed && looseFeeds(saved).find((old) => !ids.has(old.id) && shareSource(old, feed))?.id) ?? id;
 }
 
 function refusal(id: string, holder: string, cure: string): Refusal {

@@ -36,7 +36,7 @@ export function showItems({ result, sample, mistakes, obstacle }: Trial, places:
     found.some(({ matcher }) => matcher),
     events,
   );
-  const more = shown + dropped + earlier - items.length;
+  const more = shown + dropped + earlier - items.filter((item) => !(item.isEarlier && item.dropped)).length;
   fill(
     byId("count"),
     counted(shown, "item"),
@@ -48,7 +48,7 @@ export function showItems({ result, sample, mistakes, obstacle }: Trial, places:
     fill(
       byId("items"),
       ...items.filter(({ isEarlier }) => !isEarlier).map((item) => card(item, manner)),
-      kept.length > 0 && make("h4", { className: "note" }, "The feed also keeps these earlier items"),
+      kept.length > 0 && make("h4", { className: "note" }, "Earlier items of the feed"),
       ...kept.map((item) => card(item, { ...manner, correct: undefined })),
       more > 0 && make("p", { className: "note" }, `And ${more.toLocaleString("en")} more.`),
     ),

@@ -38,7 +38,7 @@ function renaming({ from, to, items, folder, merges }: Renamed): Content[] {
     items > 0
       ? [
           make("br", {}),
-          `"${from}" is now "${to}", and keeps its ${counted(items, "item")}. `,
+          `"${from}" is now "${to}", and keeps its ${counted(items, "stored item")}. `,
           make("strong", {}, "Its address changes"),
           ": ",
           code(`${folder}${from}.xml`),
