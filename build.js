@@ -1,37 +1,52 @@
 /** Fills dist/. Node loads a few large files in half the time and memory of many small ones, so the source is bundled. */
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const common = { bundle: true, format: "esm", logLevel: "warning" };
 
 /** Each gets its own chunks, so that none is cut into pieces for the sake of another. */
-const PROGRAMS = ["cli/main", "index", "worker/thread", "daemon/server-thread"];
+const program = (name, more = { packages: "external" }) =>
+  build({
+    ...common,
+    entryPoints: { [name]: `src/${name}.ts` },
+    outdir: "dist",
+    chunkNames: `${name}/[name]-[hash]`,
+    platform: "node",
+    splitting: true,
+    ...more,
+  });
+
+/** The licences of the packages that a bundle holds. */
+function licencesOf({ metafile }) {
+  const folders = Object.keys(metafile.inputs).flatMap(
+    (path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+  );
+  const texts = [...new Set(folders)].sort().map((folder) => {
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(`${folder}/${file}`, "utf8")}`;
+  });
+  return texts.join("\n\n");
+}
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([
-  ...PROGRAMS.map((name) =>
-    build({
-      ...common,
-      entryPoints: { [name]: `src/${name}.ts` },
-      outdir: "dist",
-      chunkNames: `${name}/[name]-[hash]`,
-      platform: "node",
-      packages: "external",
-      splitting: true,
-    }),
-  ),
+const [worker, page] = await Promise.all([
+  // Every command waits for a worker to start, so its packages are bundled too.
+  program("worker/thread", { metafile: true }),
   build({
     ...common,
     entryPoints: {
       main: "src/editor/page/main.ts",
       style: "src/editor/page/style.css",
       index: "src/editor/page/index.html",
-      "CODEMIRROR-LICENSE": "node_modules/codemirror/LICENSE",
     },
     outdir: "dist/editor/bundle",
-    loader: { ".html": "copy", "": "copy" },
+    loader: { ".html": "copy" },
     target: "es2022",
     minify: true,
+    metafile: true,
   }),
+  ...["cli/main", "index", "daemon/server-thread"].map((name) => program(name)),
 ]);
+writeFileSync("dist/worker/LICENSES", licencesOf(worker));
+writeFileSync("dist/editor/bundle/LICENSES", licencesOf(page));
 chmodSync("dist/cli/main.js", 0o755);

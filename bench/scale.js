@@ -15,7 +15,9 @@ const CASES = {
     const home = makeHome(feedsOf(3, web));
     const wall = (...args) => times(21, () => measure(process.execPath, ...args).wall);
     const bare = wall("-e", "0");
-    for (const args of [["--help"], ["check", "--home", home]]) {
+    const mail = join(home, "mail.eml");
+    writeFileSync(mail, newsletter(1, 0.15));
+    for (const args of [["--help"], ["check", "--home", home], ["preview", mail]]) {
       const time = wall(BIN, ...args);
       report(args[0], `${time} ms  ${(time / bare).toFixed(1)} × node -e 0`);
     }
@@ -40,20 +42,25 @@ const CASES = {
     await Promise.all([daemon.stop(), bare.stop()]);
   },
 
-  /** Far enough apart for the worker to end in between. */
+  /** Far enough apart for the daemon to come to rest in between. */
   async lone() {
-    const daemon = startDaemon(
-      makeHome(`<server port="${await freePort()}"/>${feedsOf(1, web, 'schedule="*/15 * * * * *"')}`),
-    );
+    const feed = feedsOf(1, (site) => `<web url="${server.address}/${site}"/>`, 'schedule="*/20 * * * * *"');
+    const daemon = startDaemon(makeHome(`<server port="${await freePort()}"/>${feed}`));
     const marks = [];
-    for (let done = 1; done <= 8; done++) {
+    for (let done = 1; done <= Number(process.env.TURNS ?? 8); done++) {
       while (daemon.refreshes < done) await sleep(100);
       marks.push(daemon.cpu());
       await server.setNewest(1000 + done);
     }
+    await sleep(15_000);
+    const floor = times(
+      9,
+      () => measure(process.execPath, join(import.meta.dirname, "floor.js"), server.address, 1).cpu,
+    );
+    const costs = marks.slice(1).map((mark, at) => mark - marks[at]);
     report(
-      "one new item, where a worker must start",
-      `${median(marks.slice(1).map((mark, at) => mark - marks[at]))} ms`,
+      "a quiet daemon meets one changed page, auto",
+      `${median(costs)} ms  ${(median(costs) / floor).toFixed(2)} × a fresh floor, ${daemon.megabytes()} MB at rest (${costs})`,
     );
     await server.setNewest(1000);
     await daemon.stop();
@@ -62,7 +69,9 @@ const CASES = {
   async many() {
     const port = await freePort();
     const began = performance.now();
-    const daemon = startDaemon(makeHome(`<server port="${port}"/>${feedsOf(10_000, web)}`));
+    const daemon = startDaemon(
+      makeHome(`<server port="${port}"/>${feedsOf(10_000, web)}<feed id="all"><merge/></feed>`),
+    );
     // The first request loads this process's own HTTP client.
     await (await fetch(server.address)).arrayBuffer();
     while (daemon.refreshes < 10) await sleep(100);
@@ -77,7 +86,10 @@ const CASES = {
       report("  the server meanwhile", `median ${at(0.5)} ms, 99% within ${at(0.99)} ms, slowest ${at(1)} ms`);
     };
     await askWhile(() => daemon.refreshes < 10_000);
-    report("10,000 hourly feeds, all new at once", `${Math.round((performance.now() - began) / 1000)} s`);
+    report(
+      "10,000 hourly feeds and their merge, all new at once",
+      `${Math.round((performance.now() - began) / 1000)} s`,
+    );
     await server.setNewest(1001);
     const [before, until] = [daemon.refreshes, performance.now() + 180_000];
     await askWhile(() => performance.now() < until);

@@ -8,6 +8,7 @@ import { toRss } from "../publish/rss.ts";
 import { preview } from "../refresh/preview.ts";
 import { openWorkers, stopWorkers } from "../refresh/services.ts";
 import { readDocuments } from "../sources/document.ts";
+import { tuneEngineForOneDocument } from "./engine.ts";
 import { explain } from "./explain.ts";
 import { print, printItem, printJson } from "./output.ts";
 import { feedOf, isSource, sourceElement, sourceOf } from "./source.ts";
@@ -22,12 +23,14 @@ interface Options {
 }
 
 export default async function previewCommand(home: Home, options: Options, argument: string): Promise<number> {
-  const table = namesFeed(home, argument) ? loadTable(home) : undefined;
-  const feed = table ? named(table.feeds, argument, "feed", table) : feedFor(argument, options);
-  if (!table && options.input) throw new UsageError("--input goes with a feed's id.");
-
-  const workers = openWorkers(home, table ? addressOf(table) : DEFAULT_SERVER.address);
+  tuneEngineForOneDocument();
+  const workers = openWorkers(home, DEFAULT_SERVER.address);
+  workers.patterns.warmUp();
   try {
+    const table = namesFeed(home, argument) ? loadTable(home) : undefined;
+    const feed = table ? named(table.feeds, argument, "feed", table) : feedFor(argument, options);
+    if (!table && options.input) throw new UsageError("--input goes with a feed's id.");
+    if (table) workers.address = addressOf(table);
     const given = options.input ? await inputFor(feed, options.input, options) : undefined;
     const result = await preview(feed, workers, { explain: options.explain, given });
     const shown = result.items.filter(({ dropped }) => !dropped);

@@ -21,7 +21,7 @@ export interface Services {
 export type Workers = Omit<Services, "db">;
 
 export function openWorkers(home: Home, address: string): Workers {
-  return { home, address, patterns: new Pool(), scripts: new Pool() };
+  return { home, address, patterns: new Pool(true), scripts: new Pool() };
 }
 
 export function openServices(home: Home, address: string): Services {

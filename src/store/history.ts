@@ -18,8 +18,9 @@ export const KNOWN = `items.id, source, mail, date, stated, print, withdrawn, li
 
 /** The items that have a key, the latest first. */
 export function itemsWithKey(db: Database, feed: string, key: string, most = -1): Known[] {
+  // SQLite compiles a statement again at each use if its LIMIT is a bare parameter.
   return db.all(
-    `SELECT ${KNOWN} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT ?`,
+    `SELECT ${KNOWN} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT ? + 0`,
     ...[feed, key, most],
   );
 }

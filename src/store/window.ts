@@ -9,7 +9,7 @@ const CANDIDATE = "(due OR admitted) AND NOT withdrawn AND follow IS NULL";
 
 /** Among the items that meet a condition: the `keep` that arrived last, the rest of their mails, and all of the last two days. */
 const windowOf = (condition: string) => `
-  WITH kept AS (SELECT id FROM items INDEXED BY items_in_order WHERE feed = ? AND ${CANDIDATE} AND ${condition} ORDER BY run DESC, date DESC, id DESC LIMIT ?)
+  WITH kept AS (SELECT id FROM items INDEXED BY items_in_order WHERE feed = ? AND ${CANDIDATE} AND ${condition} ORDER BY run DESC, date DESC, id DESC LIMIT ? + 0)
   SELECT id FROM kept
   UNION SELECT id FROM items INDEXED BY items_by_mail WHERE feed = ? AND mail IN (SELECT mail FROM kept JOIN items USING (id)) AND ${CANDIDATE} AND ${condition}
   UNION SELECT id FROM items INDEXED BY items_by_arrival WHERE feed = ? AND arrived > ? AND ${CANDIDATE} AND ${condition}`;

@@ -41,6 +41,9 @@ export class Pool {
   #patrol: NodeJS.Timeout | undefined;
   #isClosed = false;
 
+  /** One that `staysWarm` keeps its last thread: starting one and compiling its code costs more than most jobs. */
+  constructor(readonly staysWarm = false) {}
+
   run<Name extends keyof Jobs>(
     name: Name,
     task: Parameters<Jobs[Name]>[0],
@@ -51,6 +54,11 @@ export class Pool {
       this.#queue.push({ message: { name, task }, feed, resolve, reject });
       this.#dispatch();
     });
+  }
+
+  /** Starts a thread ahead of its first job, so that it loads while the source is read. */
+  warmUp(): void {
+    if (this.#threads.size === 0) this.#spawn();
   }
 
   async close(): Promise<void> {
@@ -94,7 +102,7 @@ export class Pool {
     worker.on("message", (reply: { result: never; error?: string }) => {
       const { job } = thread;
       thread.job = undefined;
-      thread.idleTimer = setTimeout(() => this.#retire(thread, ""), IDLE).unref();
+      thread.idleTimer = setTimeout(() => this.#rest(thread), IDLE).unref();
       if (reply.error === undefined) job?.resolve(reply.result);
       else job?.reject(new Error(reply.error));
       this.#dispatch();
@@ -105,6 +113,10 @@ export class Pool {
     worker.unref();
     this.#threads.add(thread);
     return thread;
+  }
+
+  #rest(thread: Thread): void {
+    if (!this.staysWarm || this.#threads.size > 1) void this.#retire(thread, "");
   }
 
   async #retire(thread: Thread, reason: string): Promise<void> {
