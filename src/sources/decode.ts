@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { lazy } from "../base/lazy.ts";
+import { rootOfFeed } from "../model/feed-root.ts";
 import type { Document } from "../model/index.ts";
 import { guessCharset } from "./charset.ts";
-import { isFeed } from "./feed-kind.ts";
 
 const sniffer = lazy<typeof import("encoding-sniffer")>("encoding-sniffer");
 
@@ -58,6 +58,20 @@ function kindOf(text: string, type: string): Document["kind"] {
   if (/^(?:\{\s*["}]|\[\s*[{["\]])/.test(start) || /json/.test(type)) return "json";
   if (/html|xml/.test(type) || /^<(?:!doctype|html)/i.test(start)) return "html";
   return !type.startsWith("text/") && /<\/[a-z]\w*>|<(?:a|p|br|div|li|img)\b/i.test(text) ? "html" : "text";
+}
+
+/** Whether a text is an XML feed. `start` is its beginning, less any declaration and comments. */
+function isFeed(text: string, start: string): boolean {
+  if (rootOfFeed(start)?.index === 0) return true;
+  // A server's warnings may come first, or a long comment. A page or JSON that quotes a feed is none.
+  const root = rootOfFeed(text);
+  if (!root || /^(?:\{\s*"|\[\s*[{["])/.test(start)) return false;
+  const before = text.slice(0, root.index);
+  if (/<(?:html|body|script|textarea)\b|<!doctype\s+html/i.test(before)) return false;
+  const end = text.lastIndexOf(`</${root.name}>`);
+  if (end < 0) return false;
+  const after = text.slice(end + root.name.length + 3).replace(/<!--.*?(?:-->|$)/gs, "");
+  return after.trim() === "" || /\bon line\b/.test(after);
 }
 
 /** Whether a Content-Type could be a document, and is not a picture, a sound or an archive. */

@@ -46,10 +46,6 @@ export function indexSome(db: Database): boolean {
   return isBehind();
 }
 
-export function indexAll(db: Database): void {
-  while (indexSome(db));
-}
-
 /** Notes what is indexed of the next items in the log as gone, and gives those of them that are to be found. */
 function takeBatch(db: Database): Admitted[] {
   const log = db.all<{ seq: number; item: number }>(
@@ -98,6 +94,6 @@ export function numberOfFeed(db: Database, feed: string): number | undefined {
 
 /** Until this rewrites the index, the terms of a deleted item are only marked as such. */
 export function compactIndex(db: Database): void {
-  indexAll(db);
+  while (indexSome(db));
   db.run("INSERT INTO search_terms (search_terms) VALUES ('optimize')");
 }

@@ -1,12 +1,12 @@
 /** A list's further loads in one tab: by scrolling, or by pressing its button. */
 import type { Document, Pattern } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
-import { capture } from "./capture.ts";
 import { findControl, readCells, scrollOn, type Wanted } from "./in-list.ts";
 import { settle } from "./in-page.ts";
 import { LABELS } from "./labels.ts";
 import type { Call } from "./relay.ts";
 import type { Tab } from "./tab.ts";
+import { capture } from "./tab.ts";
 
 export interface LoadedDocument extends Document {
   further?: Further;

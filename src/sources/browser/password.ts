@@ -5,7 +5,7 @@ export function isAtOrigin(written: string, address: string): boolean {
   return URL.canParse(address) && isSameOrigin(new URL(written), new URL(address));
 }
 
-export function spellingsOf(password: string): string[] {
+function spellingsOf(password: string): string[] {
   const bytes = Buffer.from(password);
   // Base64 spells it in three ways, by what stands before it. The letters at either end depend on its neighbours.
   const base64 = [0, 1, 2].map((shift) =>

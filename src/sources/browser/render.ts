@@ -2,10 +2,9 @@ import { messageOf } from "../../base/errors.ts";
 import type { Box, Document, Pattern } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
 import type { Session } from "../http/client.ts";
-import { capture } from "./capture.ts";
 import { drawFrames, hasContent, settle } from "./in-page.ts";
 import { type LoadedDocument, loadMore } from "./more.ts";
-import { type Tab, withTab } from "./tab.ts";
+import { capture, type Tab, withTab } from "./tab.ts";
 
 export interface RenderOptions {
   wait?: string;

@@ -2,11 +2,13 @@
 import pLimit from "p-limit";
 import type { Browser, BrowserContext, Page } from "playwright-core";
 import { messageOf } from "../../base/errors.ts";
-import { LIMITS } from "../../model/limits.ts";
+import type { Document } from "../../model/index.ts";
+import { LIMITS, megabytes } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { type Session, USER_AGENT } from "../http/client.ts";
 import { withBrowser } from "./chromium.ts";
 import { cookiesIn, putInBrowser } from "./cookies.ts";
+import { snapshot } from "./in-page.ts";
 import { Relay } from "./relay.ts";
 
 export interface Tab {
@@ -96,4 +98,14 @@ function tooSlow(relay: Relay | undefined): string {
     ? `The page was still waiting for ${awaited.url.host}: check that it is up.`
     : "A script of the page may never end, or this machine is too busy: try it in a browser, or without render.";
   return `rendering took longer than the limit of ${LIMITS.requestSeconds} s. ${cause}`;
+}
+
+/** The page as it stands now. */
+export async function capture(page: Page): Promise<Document> {
+  const { html, boxes } = await page.evaluate(snapshot);
+  if (html.length > LIMITS.responseBytes)
+    throw new SourceError(
+      `it grew past the limit of ${megabytes(LIMITS.responseBytes)} for a page. Read fewer pages, or a shorter list.`,
+    );
+  return { kind: "html", text: html, url: page.url(), boxes };
 }
