@@ -32,20 +32,33 @@ const DIGEST = mailOf({
 });
 const article = (text) => `<article><p>${`${text}, as we explain at some length here. `.repeat(30)}</p></article>`;
 const TOWN = { "/town/": listOf("SQLite at the library", "A webinar on drains", "The fair is on Friday") };
+const BLOG = {
+  "/blog/": read("config/examples/blog.html"),
+  "/blog/weather-station": article("It writes to SQLite"),
+  "*": article("It is made by hand"),
+};
+const LAMP = {
+  "/shop/lamp": '<meta property="og:title" content="Lamp"><meta property="product:price:amount" content="39">',
+};
 const titles = (...list) => list.map((title) => ({ title }));
 
 /** For each feed in the docs: the pages or the mail that it meets, and the items that it must give. */
 const CASES = {
-  blog: [
-    { "/blog/": read("config/examples/blog.html") },
-    titles(
-      "★ A weather station on one battery",
-      "New bearings for a sixty-year-old lathe",
-      "How full is the rain barrel?",
+  site: [
+    BLOG,
+    ["A weather station on one battery", "New bearings for a sixty-year-old lathe", "How full is the rain barrel?"].map(
+      (title) => ({ title, description: expect.stringContaining("at some length") }),
     ),
   ],
-  digest: [DIGEST, titles("Tide tables go online", "Ferry fares are frozen", "Seals are back in the bay")],
-  stories: [DIGEST, Array(4).fill({ description: expect.stringContaining("Whole issue") })],
+  "lamp-price": [LAMP, titles("Lamp: 39")],
+  sqlite: [{ ...BLOG, ...LAMP }, titles("A weather station on one battery")],
+  stories: [
+    DIGEST,
+    ["Tide tables go online", "Ferry fares are frozen", "Seals are back in the bay"].map((title) => ({
+      title,
+      description: expect.stringContaining("Whole issue"),
+    })),
+  ],
   essays: [DIGEST, titles("An issue")],
   letters: [DIGEST, [{ title: "An issue", categories: ["Weekly"] }]],
   letter: [
@@ -151,10 +164,7 @@ const CASES = {
     [{ title: "Two", description: expect.stringMatching(/<mark>.*<details>/) }],
   ],
   terms: [{ "/terms": "<title>Terms</title><p>Be kind.</p>" }, titles("Terms: Be kind.")],
-  bargain: [
-    { "/shop/lamp": '<meta property="og:title" content="Lamp"><meta property="product:price:amount" content="39">' },
-    titles("Lamp: 39"),
-  ],
+  bargain: [LAMP, titles("Lamp: 39")],
   concert: [{ "/concert": "<title>Jazz</title><p>Tickets are here</p>" }, titles("Jazz: Tickets are here")],
   town: [TOWN, titles("SQLite at the library", "A webinar on drains", "The fair is on Friday")],
   radar: [TOWN, titles("SQLite at the library")],
@@ -190,11 +200,11 @@ describe.each(TABLES.map((xml) => [/ (?:id|port)="(.*?)"/.exec(xml)[1], xml]))("
       .replace(/<mail [^>]*?( part="\w+")?\/>/g, '<file path="m.eml"$1/>');
     const home = makeHome(undefined, {
       "config/a.xml": local,
-      "config/m.eml": String(input),
+      "config/m.eml": typeof input === "string" ? input : DIGEST,
       "config/releases.mjs": SCRIPT,
     });
     const hooks = { WEBHOOK_URL: `${site.url}/hook`, NTFY_URL: `${site.url}/hook` };
-    const command = xml.includes("<merge") ? "run" : `run ${id}`;
+    const command = new RegExp(`id="${id}">\\s*<merge`).test(xml) ? "run" : `run ${id}`;
     expect((await home.cli(command, { env: { ...env, ...hooks } })).status).toBe(0);
     expect(home.items(id)).toMatchObject(expected);
     if (id === "releases") expect(site.requests.at(-1).body).toBe('{"text":"A site: Release 1.9"}');
