@@ -131,9 +131,9 @@ test("cleaned HTML holds no script, handler or javascript: link, also after high
           { place, regex: { source: '[<&"]\\w*', flags: "" } },
         ],
       };
-      for (const { name, attribs } of elementsIn(
-        parseFragment(refine({ fields: { description } }, { rules }).shown.description ?? ""),
-      )) {
+      const cleaned = refine({ fields: { description: `<p>Kept</p>${description}` } }, { rules }).shown.description;
+      expect(cleaned.replace(/<[^>]*>/g, "")).toMatch(/K.*t/s);
+      for (const { name, attribs } of elementsIn(parseFragment(cleaned))) {
         expect(name).not.toMatch(/^(?:script|style|iframe|svg|math|form|noscript|template)$/);
         expect(Object.keys(attribs).join(" ")).not.toMatch(/\bon|style/);
         for (const url of [attribs.href, attribs.src, attribs.poster])
@@ -162,6 +162,7 @@ test("reordering or repeating a page's items makes nothing new", async () => {
     });
     await show(posts);
     const before = guids();
+    expect(before).not.toEqual([]);
     await show(shuffled);
     expect(guids()).toEqual(before);
   });
@@ -241,13 +242,37 @@ test("the table reader never fails without a place", () => {
   fc.assert(property, seeded(1000));
 });
 
-test("like takes any example on any page", () => {
-  fc.assert(
-    fc.property(
-      html,
-      html,
-      (text, example) => void expect(holesOf({ kind: "html", text }, example)).toBeInstanceOf(Array),
-    ),
-    seeded(500),
-  );
+test("like gives the holes of the rows that fit its example, however they are spelt, and of no others", () => {
+  const words = fc.stringMatching(/^[a-z]{1,8}( [a-z]{1,8}){0,2}$/);
+  const row = fc.record({
+    title: words,
+    link: fc.stringMatching(/^\/[a-z]{1,8}$/),
+    tag: fc.constantFrom("div", "DIV", "section"),
+    classes: fc.constantFrom("row", "new row", "rows", ""),
+    quote: fc.constantFrom('"', "'", ""),
+    between: fc.constantFrom("", "\n  ", "<img src=x>", "<i>new</i>"),
+    isInOrder: fc.boolean(),
+  });
+  const write = ({ title, link, tag, classes, quote, between, isInOrder }) => {
+    const children = [`<a rel=x href=${quote}${link}${quote}>${title.replace(/^\w+/, "<em>$&</em>")}</a>`, "<b></b>"];
+    return `<${tag} class="${classes}">${(isInOrder ? children : children.reverse()).join(between)}</${tag}>`;
+  };
+  const property = fc.property(fc.array(row), (rows) => {
+    const fitting = rows.filter(
+      ({ tag, classes, isInOrder }) => tag !== "section" && classes.split(" ").includes("row") && isInOrder,
+    );
+    const text = rows.map(write).join("");
+    expect(holesOf({ kind: "html", text }, '<div class="row"><a href="$link$">$title$</a><b></b></div>')).toEqual(
+      fitting.map(({ link, title }) => ({ link, title })),
+    );
+  });
+  fc.assert(property, seeded(500));
+});
+
+test("like takes any example on any page, and fills no hole that the example lacks", () => {
+  const property = fc.property(html, html, (text, example) => {
+    const names = holesOf({ kind: "html", text }, example).flatMap(Object.keys);
+    expect(names.filter((name) => !example.includes(`$${name}$`))).toEqual([]);
+  });
+  fc.assert(property, seeded(500));
 });

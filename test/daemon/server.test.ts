@@ -45,7 +45,8 @@ test("it compresses, and answers ETag and If-Modified-Since", async () => {
 test("a file that could still change within its second has no Last-Modified", async () => {
   const get = await served();
   setClock(1e12 + 500);
-  expect((await get("/f.xml")).headers).not.toHaveProperty("last-modified");
+  const { status, headers } = await get("/f.xml");
+  expect([status, headers["last-modified"]]).toEqual([200, undefined]);
 });
 
 test.each([

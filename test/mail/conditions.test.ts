@@ -127,9 +127,11 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
       const { account, home, define, stored } = setUp('from="example.org"');
       await account.deliver(salary());
       await home.refresh();
+      expect(home.published()).toContain("Confidential");
       define('from="news@example.org"');
       await home.refresh();
       expect(home.published()).not.toContain("Confidential");
+      expect(stored()).toContain("Confidential");
       await account.deliver(issue("A"));
       await home.refresh();
       expect(stored()).not.toContain("Confidential");

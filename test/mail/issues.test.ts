@@ -59,6 +59,7 @@ describe("a story links to its place in the issue", () => {
 
   test("but a whole mail has no such place", async () => {
     const home = await read({ html: STORIES });
+    expect(home.items()).toHaveLength(1);
     expect(home.published()).not.toMatch(/story-|Whole issue/);
   });
 });

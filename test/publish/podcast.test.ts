@@ -50,6 +50,7 @@ print(bool(d.bozo), d.feed.image.href, d.entries[0].itunes_duration, d.entries[0
 
   test("does not override a title that a pattern has set", async () => {
     const home = await filtered('<field name="title" value="New: $title$"/>');
+    expect(home.titles()).toEqual(["New: Crabs"]);
     expect(home.read("feeds/f.xml")).not.toContain("Bare 1");
   });
 
@@ -157,6 +158,12 @@ describe("a scraped podcast", () => {
 test("a blog with one recording is no podcast", async () => {
   const { home } = await scraped({ "/": pageOf(row(1), row(2, ""), row(3, "")), "*": ranged });
   await home.refresh();
+  expect(
+    home
+      .items()
+      .map(({ enclosure }) => enclosure !== undefined)
+      .sort(),
+  ).toEqual([false, false, true]);
   expect(home.read("feeds/f.xml")).not.toContain("itunes");
 });
 

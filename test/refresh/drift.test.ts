@@ -189,8 +189,10 @@ test("a menu that comes later is no items", async () => {
   const list = `<ul>${numbers(12)
     .map((n) => `<li><a href="/news/${n}">Harbour story number ${n}</a> 2024-03-01</li>`)
     .join("")}</ul>`;
-  const { news } = await feedOn(`<body>${list}`);
-  expect(await news(`<body><ul><li><a href="/">Home</a><li><a href="/about">About us</a></ul>${list}`)).toEqual([]);
+  const { serve } = await feedOn(`<body>${list}`);
+  expect(await serve(`<body><ul><li><a href="/">Home</a><li><a href="/about">About us</a></ul>${list}`)).toMatch(
+    /^f: 0 new, 8 items, [\d.]+ s$/,
+  );
 });
 
 test.each([

@@ -15,6 +15,9 @@ const site = (main, { menu = "Home", side = "Summer sale", foot = "© 2024 Acme"
 const paragraphs = (texts) => texts.map((text) => `<p>${text}</p>`).join("");
 const TERMS = paragraphs(CLAUSES);
 
+/** A refresh that fails brings no item either. */
+const NO_CHANGE = /^f: 0 new, 1 item, [\d.]+ s$/;
+
 async function watching(first, body = "<watch/>", attributes = "") {
   const watched = await watchedSite({ body, attributes });
   await watched.serve(first);
@@ -83,9 +86,11 @@ describe("a page's text", () => {
   });
 
   test("menus, sidebars, footers and mere markup do not count", async () => {
-    const { news } = await watching(site(TERMS));
+    const { serve } = await watching(site(TERMS));
     const restyled = TERMS.replace("30 days", "<b>30\n days</b>").replace("delivery, ", "delivery,</p><p>");
-    expect(await news(site(restyled, { menu: "Start", side: "Winter sale, now on", foot: "© 2025 Acme" }))).toEqual([]);
+    expect(await serve(site(restyled, { menu: "Start", side: "Winter sale, now on", foot: "© 2025 Acme" }))).toMatch(
+      NO_CHANGE,
+    );
   });
 
   test.each([
@@ -102,9 +107,9 @@ describe("a page's text", () => {
     ["Request ID: a1b2c3", "Request ID: 77ffe0"],
   ])("%s only ticks", async (before, after) => {
     setClock("2024-03-05T23:30Z");
-    const { news } = await watching(site(`${TERMS}<p>${before}</p>${TERMS.toUpperCase()}`));
+    const { serve } = await watching(site(`${TERMS}<p>${before}</p>${TERMS.toUpperCase()}`));
     setClock("2024-03-06T00:30Z");
-    expect(await news(site(`${TERMS}<p>${after}</p>${TERMS.toUpperCase()}`))).toEqual([]);
+    expect(await serve(site(`${TERMS}<p>${after}</p>${TERMS.toUpperCase()}`))).toMatch(NO_CHANGE);
   });
 
   test.each([

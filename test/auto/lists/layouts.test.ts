@@ -145,7 +145,8 @@ test("an item without a wrapper starts at its date", () => {
 
 test("a date before a link is not given to the link above it", () => {
   const { members } = listOf(regionOf(page(`<div>${each(posts(6), (p) => `${p.date}: ${link(p)}<br>`)}</div>`)));
-  expect(textOf(members[0] ?? [])).not.toContain(posts(2)[1]?.date);
+  expect(textOf(members[0])).toContain(posts(2)[0].title);
+  expect(textOf(members[0])).not.toContain(posts(2)[1].date);
 });
 
 test("a changelog without links is its releases", () => {

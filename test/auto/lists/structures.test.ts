@@ -46,7 +46,9 @@ describe("every structure", () => {
   });
 
   test("has at least the members asked for", () => {
-    expect(detectStructures(scene, 30).every(({ members }) => members.length >= 30)).toBe(true);
+    const sizes = detectStructures(scene, 30).map(({ members }) => members.length);
+    expect(sizes).toContain(60);
+    expect(sizes.filter((size) => size < 30)).toEqual([]);
     expect(detectStructures(scene, 2).map(({ members }) => storiesIn(members))).toContainEqual(["20", "21"]);
   });
 
