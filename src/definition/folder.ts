@@ -5,6 +5,7 @@ import type { Home } from "../base/home.ts";
 import { lazy } from "../base/lazy.ts";
 import type { Mistake, Table } from "../model/index.ts";
 import { LIMITS, megabytes } from "../model/limits.ts";
+import type { Memory } from "./memory.ts";
 import type { Scope } from "./scope.ts";
 import { buildTable, type TableFile } from "./table.ts";
 
@@ -18,16 +19,16 @@ export interface Config {
 }
 
 /** Reads config/. `draft` stands in for the file of its name, which need not exist yet. */
-export function readTable(home: Home, draft?: { name: string; text: string }): Table {
-  return tableOf(readConfig(home, draft));
+export function readTable(home: Home, draft?: { name: string; text: string }, memory?: Memory): Table {
+  return tableOf(readConfig(home, draft, memory), memory);
 }
 
-export function tableOf({ files, variables, unreadable }: Config): Table {
-  const table = buildTable(files, variables);
+export function tableOf({ files, variables, unreadable }: Config, memory?: Memory): Table {
+  const table = buildTable(files, variables, memory);
   return { ...table, mistakes: [...unreadable, ...table.mistakes] };
 }
 
-export function readConfig(home: Home, draft?: { name: string; text: string }): Config {
+export function readConfig(home: Home, draft?: { name: string; text: string }, memory?: Memory): Config {
   const files: TableFile[] = [];
   const unreadable: Mistake[] = [];
   const attempt = (name: string, read: () => void) => {
@@ -37,6 +38,8 @@ export function readConfig(home: Home, draft?: { name: string; text: string }): 
       unreadable.push({ place: { file: `config/${name}`, line: 1, column: 1 }, message: messageOf(error) });
     }
   };
+
+  const textOf = (path: string) => memory?.textOf(path, readTableFile) ?? readTableFile(path);
 
   let variables = {};
   attempt(".env", () => {
@@ -50,7 +53,7 @@ export function readConfig(home: Home, draft?: { name: string; text: string }): 
       );
     for (const name of names) {
       attempt(name, () => {
-        const text = name === draft?.name ? draft.text : readTableFile(join(home.config, name));
+        const text = name === draft?.name ? draft.text : textOf(join(home.config, name));
         files.push({ name: `config/${name}`, folder: home.config, text });
       });
     }

@@ -10,8 +10,19 @@ export interface Scope {
   secrets: Secrets;
 }
 
+/** What came of reading an element. It has no result if it has a mistake. */
+export interface Outcome<Result> extends Pick<Scope, "mistakes" | "secrets"> {
+  result: Result | undefined;
+}
+
 /** Notes a mistake at an element, or at one of its attributes. */
-export function report(scope: Scope, element: XmlElement, message: string, attribute = "", key?: string): void {
+export function report(
+  scope: Pick<Scope, "mistakes">,
+  element: XmlElement,
+  message: string,
+  attribute = "",
+  key?: string,
+): void {
   scope.mistakes.push({ place: element.attributePlaces[attribute] ?? element.place, message, key });
 }
 

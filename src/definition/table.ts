@@ -5,9 +5,10 @@ import { readFeed, type Surroundings } from "./feed.ts";
 import { mentionsEverywhere } from "./intent.ts";
 import { withPlainLineEnds } from "./lines.ts";
 import { readMailbox } from "./mailbox.ts";
+import type { Memory, Recall } from "./memory.ts";
 import { faultyMerges, linkMerges } from "./merges.ts";
 import { joinRules, NO_RULES, readRules } from "./rules.ts";
-import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
+import { childrenNamed, expanded, type Outcome, report, type Scope } from "./scope.ts";
 import { DEFAULT_SERVER, readServer } from "./server.ts";
 import type { Mailboxes } from "./sources.ts";
 import { isSlipFor } from "./suggest.ts";
@@ -39,10 +40,10 @@ interface Progress {
 const MOST_MISTAKES_PER_ELEMENT = 1000;
 
 /** Turns the files into a table. A mistake costs only the feeds that it could affect. */
-export function buildTable(files: readonly TableFile[], variables: Scope["variables"]): Table {
+export function buildTable(files: readonly TableFile[], variables: Scope["variables"], memory?: Memory): Table {
   const progress: Progress = { variables, mistakes: [], secrets: {}, firsts: new Map() };
   const { mistakes, secrets } = progress;
-  const roots = files.flatMap((file) => parseRoot(file, mistakes));
+  const roots = files.flatMap((file) => parseRoot(file, mistakes, memory));
 
   const soundMailboxes: Mailbox[] = [];
   const mailboxes: Mailboxes = new Map();
@@ -57,15 +58,16 @@ export function buildTable(files: readonly TableFile[], variables: Scope["variab
     if (mailbox) soundMailboxes.push(mailbox);
   }
   const everywhere = readEverywhere(progress, roots, files);
-  const sound = roots.flatMap((root) => readFeeds(progress, root, { mailboxes, everywhere: everywhere ?? NO_RULES }));
-  const ids = elementsNamed("feed", roots).flatMap(({ element }) => element.attributes.id ?? []);
+  const sound = readFeeds(progress, roots, { mailboxes, everywhere: everywhere ?? NO_RULES }, memory);
+  const written = elementsNamed("feed", roots);
+  const ids = written.flatMap(({ element }) => element.attributes.id ?? []);
   const faulty = faultyMerges(sound, roots.length === files.length ? new Set(ids) : undefined);
   for (const mistake of faulty.values()) mistakes.push(mistake);
   const feeds = everywhere ? sound.filter((feed) => !faulty.has(feed)) : [];
   linkMerges(feeds);
   sharePauses(feeds);
 
-  const servesMail = elementsNamed("feed", roots).some(({ element }) => readsMail(element, variables));
+  const servesMail = written.some(({ element }) => readsMail(element, variables));
   const servers = elementsNamed("server", roots).map((placed) =>
     readElement(progress, placed, (scope) => readServer(scope, placed.element, servesMail)),
   );
@@ -118,46 +120,75 @@ function readEverywhere(progress: Progress, roots: Placed[], files: readonly Tab
   return all.includes.length > 1 ? { ...all, includes: [all.includes.flat()] } : all;
 }
 
-/** A file's feeds. A mistake in what they share costs them all, but their own mistakes are still reported. */
-function readFeeds(progress: Progress, root: Placed, table: Pick<Surroundings, "mailboxes" | "everywhere">): Feed[] {
-  const rules = attempt(
-    progress,
-    root,
-    (scope) => checkRoot(scope, root.element),
-    (scope) => readRules(scope, root.element),
-  );
-  const around = { ...table, defaults: rules ? root.element.attributes : {}, fileRules: rules ?? NO_RULES };
-  const feeds = elementsNamed("feed", [root]).flatMap(
-    (placed) => readElement(progress, placed, (scope) => readFeed(scope, placed.element, around)) ?? [],
-  );
-  return rules ? feeds : [];
+/** A mistake in what a file's feeds share costs them all, but their own mistakes are still reported. */
+function readFeeds(
+  progress: Progress,
+  roots: Placed[],
+  table: Pick<Surroundings, "mailboxes" | "everywhere">,
+  memory: Memory | undefined,
+): Feed[] {
+  const shared = memory && hashOf(progress.variables, [...table.mailboxes], table.everywhere);
+  return roots.flatMap((root) => {
+    const rules = attempt(
+      progress,
+      root,
+      (scope) => checkRoot(scope, root.element),
+      (scope) => readRules(scope, root.element),
+    );
+    const around = { ...table, defaults: rules ? root.element.attributes : {}, fileRules: rules ?? NO_RULES };
+    const recall = memory?.feedsOf(
+      root.element.place.file,
+      JSON.stringify([shared, root.folder, around.defaults, around.fileRules]),
+    );
+    const feeds = elementsNamed("feed", [root]).flatMap(
+      (placed) => readElement(progress, placed, (scope) => readFeed(scope, placed.element, around), recall) ?? [],
+    );
+    // The rest of the table has yet to leave its marks on them, which must not be remembered.
+    return rules ? feeds.map(copyOf) : [];
+  });
+}
+
+function copyOf(feed: Feed): Feed {
+  return { ...feed, sources: feed.sources.map((source) => ({ ...source })), secrets: { ...feed.secrets } };
 }
 
 /** Reads a feed, a mailbox or the server, if it is valid and the first of its name. */
-function readElement<Result>(progress: Progress, placed: Placed, read: (scope: Scope) => Result): Result | undefined {
+function readElement<Result>(
+  progress: Progress,
+  placed: Placed,
+  read: (scope: Scope) => Result | undefined,
+  recall?: Recall<Result>,
+): Result | undefined {
+  const clashes: Mistake[] = [];
+  checkUnique({ mistakes: clashes }, placed.element, progress.firsts);
   const check = (scope: Scope) => {
     validate(scope, placed.element, "feeds");
-    checkUnique(scope, placed.element, progress.firsts);
+    scope.mistakes.push(...clashes);
   };
-  return attempt(progress, placed, check, read);
+  return attempt(progress, placed, check, read, clashes.length === 0 ? recall : undefined);
 }
 
 /** Reads only what passed its check, and gives the result only if reading found no mistake either. */
 function attempt<Result>(
   { variables, mistakes, secrets }: Progress,
-  { folder }: Placed,
+  { element, folder }: Placed,
   check: (scope: Scope) => void,
-  read: (scope: Scope) => Result,
+  read: (scope: Scope) => Result | undefined,
+  recall?: Recall<Result>,
 ): Result | undefined {
-  const scope: Scope = { folder, variables, mistakes: [], secrets: {} };
-  check(scope);
-  const result = scope.mistakes.length === 0 ? read(scope) : undefined;
-  mistakes.push(...scope.mistakes.slice(0, MOST_MISTAKES_PER_ELEMENT));
-  Object.assign(secrets, scope.secrets);
-  return scope.mistakes.length === 0 ? result : undefined;
+  const work = (): Outcome<Result> => {
+    const scope: Scope = { folder, variables, mistakes: [], secrets: {} };
+    check(scope);
+    const result = scope.mistakes.length === 0 ? read(scope) : undefined;
+    return { result, mistakes: scope.mistakes.slice(0, MOST_MISTAKES_PER_ELEMENT), secrets: scope.secrets };
+  };
+  const outcome = recall ? recall(element, work) : work();
+  mistakes.push(...outcome.mistakes);
+  Object.assign(secrets, outcome.secrets);
+  return outcome.mistakes.length === 0 ? outcome.result : undefined;
 }
 
-function checkUnique(scope: Scope, element: XmlElement, firsts: Progress["firsts"]): void {
+function checkUnique(scope: Pick<Scope, "mistakes">, element: XmlElement, firsts: Progress["firsts"]): void {
   const { id } = element.attributes;
   const isSingle = element.name !== "feed" && element.name !== "mailbox";
   const name = isSingle ? `<${element.name}>` : `<${element.name} id="${id}">`;
@@ -170,7 +201,9 @@ function checkUnique(scope: Scope, element: XmlElement, firsts: Progress["firsts
 /** Goes by the XML, since a feed that has a mistake may have published mail before. */
 function readsMail(feed: XmlElement, variables: Scope["variables"]): boolean {
   return feed.children.some(
-    (source) => source.name === "mail" || /\.eml$/i.test(expanded({ variables }, source).path ?? ""),
+    (source) =>
+      source.name === "mail" ||
+      ("path" in source.attributes && /\.eml$/i.test(expanded({ variables }, source).path ?? "")),
   );
 }
 
@@ -182,8 +215,9 @@ function mayHideServer(files: readonly TableFile[], roots: Placed[], mistakes: M
   });
 }
 
-function parseRoot({ name, folder, text }: TableFile, mistakes: Mistake[]): Placed[] {
-  const parsed = parseXml(withPlainLineEnds(text), name);
+function parseRoot({ name, folder, text }: TableFile, mistakes: Mistake[], memory: Memory | undefined): Placed[] {
+  const plain = withPlainLineEnds(text);
+  const parsed = memory?.parse(plain, name) ?? parseXml(plain, name);
   if ("message" in parsed) mistakes.push(parsed);
   else if (parsed.name !== "feeds")
     mistakes.push({

@@ -35,9 +35,16 @@ class Malformed extends Error {
 
 /** The root element of a table file, whose line ends are `\n`, or the place where it stops being XML. */
 export function parseXml(text: string, file: string): XmlElement | Mistake {
-  const placeOf = locator(text, file);
+  return parseMasked(maskForParsers(text), locator(text, file));
+}
+
+/** The text as the parsers can take it, with all in its place. */
+export function maskForParsers(text: string): string {
   // The declaration has done its job once the file is text, and blanking it lets blank lines stand before it.
-  const masked = maskAsTyped(text).replace(/<\?xml\s[^>]*\?>/, (declaration) => declaration.replace(/./g, " "));
+  return maskAsTyped(text).replace(/<\?xml\s[^>]*\?>/, (declaration) => declaration.replace(/./g, " "));
+}
+
+export function parseMasked(masked: string, placeOf: (offset: number) => Place): XmlElement | Mistake {
   try {
     checkWellFormed(masked);
     const nodes: Parsed[] = new (fastXmlParser().XMLParser)({
@@ -85,7 +92,7 @@ function checkWellFormed(xml: string): void {
     const problem = error.message.replace(/ \(line[\s\S]*/, "");
     const cure = CURES.find(([cause]) => cause.test(problem))?.[1] ?? "Mend the XML here.";
     // The parser counts code points, and offsets count UTF-16 units.
-    throw new Malformed([...xml].slice(0, error.pos).join("").length, `${problem}. ${cure}`);
+    throw new Malformed([...xml.slice(0, 2 * error.pos)].slice(0, error.pos).join("").length, `${problem}. ${cure}`);
   }
 }
 

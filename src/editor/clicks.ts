@@ -11,7 +11,6 @@ import { fieldWarning } from "./field-warning.ts";
 import type { Draft } from "./files/protocol.ts";
 import { itemAt, setField, setItem, setLessons, setWatch, setWhole, taughtBy } from "./pattern-changes.ts";
 import type { Click, Edit } from "./protocol.ts";
-import { readDraft } from "./read-draft.ts";
 import { Refusal } from "./refusal.ts";
 import { requestOf, type Sample, type Tools } from "./samples.ts";
 import { changed, insertChild, setAttributes, textElement } from "./xml-changes.ts";
@@ -47,9 +46,9 @@ export async function changesFor(draft: Draft & { click: Click }, tools: Tools):
 }
 
 /** Nothing is written into one feed from the page of another. */
-function sampleOf(draft: Draft, id: string, { samples, workers }: Tools): Sample {
+function sampleOf(draft: Draft, id: string, { drafts, samples }: Tools): Sample {
   const sample = samples.named(id);
-  const { source } = readDraft(workers.home, draft);
+  const { source } = drafts.read(draft);
   if (!source) throw new Refusal(400, "Mend the mistake in the XML first.");
   if (requestOf(source) !== requestOf(sample.source))
     throw new Refusal(409, "That is not this feed's source. Fetch it, and click again.");

@@ -4,9 +4,10 @@ import { childrenNamed } from "../definition/scope.ts";
 import { parseXml, type XmlElement } from "../definition/xml.ts";
 import type { Draft, TableFile } from "./files/protocol.ts";
 
+const BLANKED = new Set([...PATTERNS, ...RULES, "next", "watch", "everywhere"]);
+
 /** There are none while the text is not XML. */
-export function feedsIn(text: string): XmlElement[] {
-  const root = parseXml(text, "");
+export function feedsIn(text: string, root = parseXml(text, "")): XmlElement[] {
   return "message" in root ? [] : childrenNamed(root, "feed");
 }
 
@@ -34,11 +35,10 @@ export function descendantsOf({ children }: Pick<XmlElement, "children">): XmlEl
 }
 
 /** The file with its patterns and rules blanked out, and all else in its place. */
-export function withoutPatterns({ name, text }: TableFile): TableFile {
-  const root = parseXml(text, name);
+export function withoutPatterns({ name, text }: TableFile, root = parseXml(text, name)): TableFile {
   let bare = "";
   for (const { name, start, end } of "message" in root ? [] : descendantsOf(root)) {
-    if (start >= bare.length && [...PATTERNS, ...RULES, "next", "watch", "everywhere"].includes(name))
+    if (start >= bare.length && BLANKED.has(name))
       bare += text.slice(bare.length, start) + text.slice(start, end).replace(/[^\n]/g, " ");
   }
   return { name, text: bare + text.slice(bare.length) };

@@ -2,7 +2,6 @@ import { shorten } from "../html/text.ts";
 import type { Item, Pattern } from "../model/index.ts";
 import { instructionsOf } from "../refresh/extract.ts";
 import type { Draft } from "./files/protocol.ts";
-import { readDraft } from "./read-draft.ts";
 import type { Sample, Tools } from "./samples.ts";
 
 /** What is wrong with a field that a click has written into the draft, if anything is. */
@@ -11,9 +10,9 @@ export async function fieldWarning(
   css: string,
   draft: Draft,
   { document }: Sample,
-  { workers }: Tools,
+  { drafts, workers }: Tools,
 ): Promise<string | undefined> {
-  const { whole: feed, source } = readDraft(workers.home, draft);
+  const { whole: feed, source } = drafts.read(draft);
   if (!feed || !source) return undefined;
   const task = { ...instructionsOf(feed, Date.now()), patterns: source.patterns, explain: true };
   const { items, traces = [] } = await workers.patterns.run("extract", { document, task }, feed);

@@ -8,6 +8,7 @@ import { readDocuments } from "../sources/document.ts";
 import { readMails } from "../sources/mail.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { requestKeyOf } from "../sources/web.ts";
+import type { Drafts } from "./drafts.ts";
 import { Refusal } from "./refusal.ts";
 
 const MOST_SOURCES = 12;
@@ -111,6 +112,7 @@ export class Samples {
 
 /** What an action works with. */
 export interface Tools {
+  drafts: Drafts;
   samples: Samples;
   workers: Workers;
 }

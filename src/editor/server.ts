@@ -10,6 +10,7 @@ import { packageFile } from "../base/package.ts";
 import { LIMITS, megabytes } from "../model/limits.ts";
 import { actions } from "./actions.ts";
 import { relayAsset } from "./assets.ts";
+import { Drafts } from "./drafts.ts";
 import { admit } from "./guard.ts";
 import { Refusal } from "./refusal.ts";
 import { Samples } from "./samples.ts";
@@ -45,6 +46,7 @@ export interface Editor {
 /** Serves the editor on loopback, under a token of its own. Port 0 is any free one. */
 export async function startEditor(home: Home, port: number): Promise<Editor> {
   const token = randomBytes(16).toString("hex");
+  const drafts = new Drafts(home);
   const samples = new Samples(home);
   const spares = new SpareWorkers(home);
 
@@ -54,7 +56,7 @@ export async function startEditor(home: Home, port: number): Promise<Editor> {
     if (request.method === "POST" && folder === "api" && Object.hasOwn(actions, name)) {
       const question = await questionOf(request);
       const act = actions[name as keyof typeof actions];
-      const answer = await spares.lend(signal, async (workers) => act(question as never, { samples, workers }));
+      const answer = await spares.lend(signal, async (workers) => act(question as never, { drafts, samples, workers }));
       return { type: "application/json", body: JSON.stringify(answer) };
     }
     const file = FILES.get(path);

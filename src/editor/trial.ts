@@ -1,6 +1,4 @@
 import { messageOf } from "../base/errors.ts";
-import type { Home } from "../base/home.ts";
-import { readTable, tableFileNames } from "../definition/folder.ts";
 import { addressOf } from "../definition/server.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import type { Source, Table } from "../model/index.ts";
@@ -8,20 +6,17 @@ import { formatMistake } from "../model/place.ts";
 import { forecast } from "../refresh/forecast.ts";
 import { preview } from "../refresh/preview.ts";
 import { contentMasker, messageMasker } from "../secrets/mask.ts";
-import { withoutPatterns } from "./draft.ts";
 import { storedId } from "./files/ids.ts";
-import { openFile } from "./files/open.ts";
 import type { Draft } from "./files/protocol.ts";
 import type { Trial, TrialOptions } from "./protocol.ts";
-import { readDraft } from "./read-draft.ts";
 import { resultOf } from "./result.ts";
 import type { Tools } from "./samples.ts";
 import { requestOf, type Sample } from "./samples.ts";
 
 /** Checks a draft, and previews the feed that is being worked on. */
-export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }: Tools): Promise<Trial> {
+export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, workers }: Tools): Promise<Trial> {
   const { home } = workers;
-  const { table, bare, file, offsetOf, elements, element, whole, feed, source } = readDraft(home, draft);
+  const { table, bare, file, offsetOf, elements, element, whole, feed, source } = drafts.read(draft);
   const mask = messageMasker(table.secrets);
   const trial: Trial = {
     mistakes: table.mistakes
@@ -43,7 +38,8 @@ export async function tryDraft(draft: Draft & TrialOptions, { samples, workers }
 
   // Half an address is somebody else's, so only what the saved file names is requested unasked.
   let reading = samples.kept(source);
-  if (draft.fetch || (!reading && isSaved(home, draft, source))) reading = samples.read(feed, source, bare.secrets);
+  if (draft.fetch || (!reading && isSaved(drafts.saved(draft.name), source)))
+    reading = samples.read(feed, source, bare.secrets);
   if (!reading) return { ...trial, obstacle: { message: `${source.label} is not fetched yet.`, needsFetch: true } };
   let issues: Sample[];
   try {
@@ -76,11 +72,9 @@ function whyNoFeed({ mistakes }: Table, element: XmlElement | undefined): string
   return element ? mistakes.slice(0, 5).map(formatMistake).join("\n") : "This file has no <feed>.";
 }
 
-function isSaved(home: Home, { name }: Draft, source: Source): boolean {
-  if (!tableFileNames(home).includes(name)) return false;
-  const { feeds } = readTable(home, withoutPatterns(openFile(home, name)));
+function isSaved(saved: Table | undefined, source: Source): boolean {
   const isSame = (other: Source) => other.label === source.label && requestOf(other) === requestOf(source);
-  return feeds.some(({ sources }) => sources.some(isSame));
+  return saved?.feeds.some(({ sources }) => sources.some(isSame)) ?? false;
 }
 
 function headingOf({ document: { mail }, secrets }: Sample): string {

@@ -1,0 +1,60 @@
+/** Times the editor's answer to a keystroke, in a feed that has run, with few and many feeds around it. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { BIN, freePort, makeHome, measure, median, report, startServer } from "./harness.js";
+
+const KEYSTROKES = 30;
+const ITEM = '<item css="article.post">';
+
+/** What is typed over the first feed's `<item>`, and whether the answer is as it should be. */
+const EDITS = {
+  "a letter": [(n) => `<item css="article.post, .a${n}">`, ({ result }) => result.shown === 50],
+  "a new line": [(n) => "\n".repeat(n) + ITEM, ({ result }) => result.shown === 50],
+  "a mistake": [(n) => `<item css="article.post[a${n}">`, ({ mistakes, sample }) => mistakes.length === 1 && sample],
+  "broken XML": [(n) => `<item css="article.post" a${n}>`, ({ mistakes }) => mistakes.length === 1],
+};
+
+const site = await startServer();
+const feedOf = (n) => `
+  <feed id="f${n}" title="Site ${n}">
+    <web url="${site.address}/${n}"/>
+    ${ITEM}<field name="title" css="h2"/></item>
+  </feed>`;
+const feeds = Array.from({ length: 1000 }, (_, n) => feedOf(n));
+
+await time("1 feed", makeHome(feeds[0]));
+await time("1,000 feeds in one file", makeHome(feeds.join("")));
+const spread = makeHome(feeds[0]);
+for (let n = 1; n < feeds.length; n++) writeFileSync(join(spread, `config/f${n}.xml`), `<feeds>${feeds[n]}</feeds>`);
+await time("1,000 files", spread);
+site.stop();
+
+async function time(table, home) {
+  measure(process.execPath, BIN, "run", "f0", "--home", home);
+  const saved = readFileSync(join(home, "config/feeds.xml"), "utf8");
+  const editor = spawn(process.execPath, [BIN, "edit", "--port", await freePort(), "--home", home]);
+  try {
+    const [greeting] = await once(editor.stdout, "data");
+    const address = new URL("api/trial", /http\S+/.exec(greeting)[0]);
+    // A file that has only just been written is read again each time.
+    await setTimeout(2000);
+    for (const [edit, [typed, isRight]] of Object.entries(EDITS)) {
+      const times = [];
+      for (let n = 0; n < KEYSTROKES; n++) {
+        const body = JSON.stringify({ name: "feeds.xml", text: saved.replace(ITEM, typed(n)), cursor: 0 });
+        const began = performance.now();
+        const answer = await (
+          await fetch(address, { method: "POST", headers: { origin: address.origin }, body })
+        ).text();
+        times.push(performance.now() - began);
+        if (!isRight(JSON.parse(answer))) throw new Error(`${edit} was answered with ${answer.slice(0, 500)}`);
+      }
+      report(`${table}: ${edit}`, `${Math.round(median(times.slice(KEYSTROKES / 3)))} ms`);
+    }
+  } finally {
+    editor.kill();
+  }
+}
