@@ -29,13 +29,16 @@ test("many feeds on one folder", async () => {
   const account = dovecot.account();
   const from = (number) => (number < 30 ? `news${number}@example.org` : `other${number}@example.net`);
   await account.dropIntoInbox(Array.from({ length: 1030 }, (_, number) => mailOf({ from: from(number) })));
-  const importOf = (count) => {
+  const importAndPoll = (count) => {
     const feeds = Array.from({ length: count }, (_, n) => `<feed id="f${n}"><mail from="${from(n)}"/></feed>`);
-    return run(makeHome(account.element() + feeds.join("")).root, ": 1 new");
+    const { root } = makeHome(account.element() + feeds.join(""));
+    return [run(root, ": 1 new"), run(root, ": 0 new")];
   };
-  const turns = Array.from({ length: 5 }, () => [importOf(1), importOf(30)]);
-  const [one, many] = [0, 1].map((column) => median(turns.map((turn) => turn[column])));
-  report("30 feeds on 1,030 mails", `${Math.round(many)} ms  ${(many / one).toFixed(2)} × one feed`);
+  const turns = Array.from({ length: 5 }, () => [importAndPoll(1), importAndPoll(30)]);
+  for (const [step, name] of ["a first import", "nothing new"].entries()) {
+    const [one, many] = [0, 1].map((column) => median(turns.map((turn) => turn[column][step])));
+    report(`30 feeds on 1,030 mails: ${name}`, `${Math.round(many)} ms  ${(many / one).toFixed(2)} × one feed`);
+  }
 }, 900_000);
 
 test("a first import", async () => {

@@ -27,7 +27,7 @@ export function maskAsTyped(xml: string): string {
     if (kept)
       return kept.replace(/^(<!--)([\s\S]*)(-->)$/, (_, open, text, close) => open + text.replaceAll("-", " ") + close);
     if (name) return `<${name}>${maskValue(body ?? "").replaceAll("]]>", `]${BRACKET}>`)}</${name}>`;
-    if (tag) return tag.replace(VALUE, maskValue);
+    if (tag) return /.<|&/s.test(tag) ? tag.replace(VALUE, maskValue) : tag;
     return /^&#?\w+;/.test(xml.slice(at, at + 40)) ? token : AMPERSAND;
   });
 }
