@@ -54,19 +54,33 @@ function partFor(db: Database, feed: string, value: string): number | undefined 
 const NEWEST_FIRST = "ORDER BY part_items.run DESC, part_items.date DESC, item DESC";
 
 /** The items of its file, chosen as the whole feed's are, each with the revision at which it last changed. */
-export function itemsOfPart(db: Database, { keep }: Feed, { id }: Part, now: number) {
-  const latest = (most: number) =>
+export function itemsOfPart(db: Database, feed: Feed, { id }: Part, now: number) {
+  const itemsWhere = (condition: string, most: number, ...values: (string | number)[]) =>
     db.all<{ item: number; revision: number; arrived: number; mail: string | null }>(
       `SELECT item, revision, arrived, mail FROM part_items JOIN items ON items.id = item
-       WHERE part = ? AND admitted AND NOT withdrawn ${NEWEST_FIRST} LIMIT ?`,
-      ...[id, most],
+       WHERE part = ? AND admitted AND NOT withdrawn AND ${condition} ${NEWEST_FIRST} LIMIT ?`,
+      ...[id, ...values, most],
     );
   const isBurst = ({ arrived }: { arrived: number }) => arrived > now - BURST;
-  const kept = latest(keep);
-  const last = kept[keep - 1];
+  const kept = itemsWhere("1", feed.keep);
+  const last = kept[feed.keep - 1];
   const mails = new Set(kept.flatMap(({ mail }) => mail ?? []));
   if (!last || (!isBurst(last) && mails.size === 0)) return kept;
-  return latest(-1).filter((row, index) => index < keep || isBurst(row) || mails.has(row.mail ?? ""));
+  // A part may hold years of mail, so it is read back only to the earliest run that can matter.
+  const since = isBurst(last) ? Number.MIN_SAFE_INTEGER : earliestRun(db, feed.id, last.item, mails, now);
+  const rows = itemsWhere("part_items.run >= ?", -1, since);
+  return rows.filter((row, index) => index < feed.keep || isBurst(row) || mails.has(row.mail ?? ""));
+}
+
+/** Among the item, the items of the mails, and the feed's of the last two days. */
+function earliestRun(db: Database, feed: string, item: number, mails: ReadonlySet<string>, now: number): number {
+  const [run = 0] = db.column<number>(
+    `SELECT min(run) FROM part_items WHERE item IN (SELECT ?
+       UNION ALL SELECT id FROM items INDEXED BY items_by_mail WHERE feed = ? AND mail IN (SELECT value FROM json_each(?))
+       UNION ALL SELECT id FROM items INDEXED BY items_by_arrival WHERE feed = ? AND arrived > ?)`,
+    ...[item, feed, JSON.stringify([...mails]), feed, now - BURST],
+  );
+  return run;
 }
 
 export function savePart(db: Database, { id, title, published, shown }: Part): void {
