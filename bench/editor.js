@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { BIN, freePort, makeHome, measure, median, report, startServer } from "./harness.js";
 
-const KEYSTROKES = 30;
+const KEYSTROKES = 20;
 const ITEM = '<item css="article.post">';
 
 /** What is typed over the first feed's `<item>`, and whether the answer is as it should be. */
@@ -42,19 +42,29 @@ async function time(table, home) {
     // A file that has only just been written is read again each time.
     await setTimeout(2000);
     for (const [edit, [typed, isRight]] of Object.entries(EDITS)) {
-      const times = [];
-      for (let n = 0; n < KEYSTROKES; n++) {
+      const press = async (n) => {
         const body = JSON.stringify({ name: "feeds.xml", text: saved.replace(ITEM, typed(n)), cursor: 0 });
         const began = performance.now();
-        const answer = await (
-          await fetch(address, { method: "POST", headers: { origin: address.origin }, body })
-        ).text();
-        times.push(performance.now() - began);
+        const response = await fetch(address, { method: "POST", headers: { origin: address.origin }, body });
+        const answer = await response.text();
+        const wait = performance.now() - began;
         if (!isRight(JSON.parse(answer))) throw new Error(`${edit} was answered with ${answer.slice(0, 500)}`);
-      }
-      report(`${table}: ${edit}`, `${Math.round(median(times.slice(KEYSTROKES / 3)))} ms`);
+        return wait;
+      };
+      // These warm it up.
+      for (let n = 0; n < KEYSTROKES; n++) await press(n);
+      const [before, waits] = [cpuSoFar(editor), []];
+      for (let n = KEYSTROKES; n < 2 * KEYSTROKES; n++) waits.push(await press(n));
+      const cpu = (cpuSoFar(editor) - before) / KEYSTROKES;
+      report(`${table}: ${edit}`, `${Math.round(median(waits))} ms, and ${Math.round(cpu)} ms of CPU time`);
     }
   } finally {
     editor.kill();
   }
+}
+
+/** Of all threads, in ms, which the kernel counts in tens. */
+function cpuSoFar({ pid }) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15);
+  return (Number(user) + Number(system)) * 10;
 }
