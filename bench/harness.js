@@ -19,7 +19,8 @@ export async function startServer() {
   const [port] = await once(child, "message");
   return {
     address: `http://127.0.0.1:${port}`,
-    setNewest: (number) => child.send(number) && once(child, "message"),
+    setNewest: (number) => child.send({ newest: number }) && once(child, "message"),
+    setFiles: (files) => child.send({ files }) && once(child, "message"),
     stop: () => child.kill(),
   };
 }

@@ -35,16 +35,16 @@ function post(site, number) {
 /** The page of a site whose newest post has the number `newest`. `scale` multiplies all of it. */
 export function listing(site, newest, scale = 1) {
   const { next, words } = seeded(site);
-  const links = (count) =>
+  const menu = (count) =>
     repeat(
       count * scale,
       () => `<li class="menu-item"><a class="menu-link" href="/${words(1)}/${next(9999)}">${words(2)}</a></li>`,
     );
   const page = (script) => `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>${words(3)}</title>
 <style>${repeat(150 * scale, (index) => `.c${index}{margin:${next(40)}px;color:#${100 + next(899)};display:flex}`)}</style></head>
-<body><header><nav><ul class="menu">${links(120)}</ul></nav></header>
+<body><header><nav><ul class="menu">${menu(120)}</ul></nav></header>
 <main><h1>Latest</h1><div class="posts">${repeat(50 * scale, (index) => post(site, newest - index))}</div></main>
-<aside><ul class="cloud">${links(80)}</ul></aside><footer><ul>${links(60)}</ul></footer>
+<aside><ul class="cloud">${menu(80)}</ul></aside><footer><ul>${menu(60)}</ul></footer>
 <script>${script}</script></body></html>`;
   const bare = page("");
   return bare.replace(
@@ -52,6 +52,10 @@ export function listing(site, newest, scale = 1) {
     `<script>${"track('view', 12345);".repeat(Math.max(0, (100_000 * scale - bare.length) / 21))}`,
   );
 }
+
+/** The least that leads to `count` sites, from `first` on. */
+export const links = (first, count) =>
+  repeat(count, (index) => `<p><a href="/${first + index}">Article ${first + index}</a></p>`);
 
 /** A digest of about 50 KB with 20 stories, in layout tables. */
 export function newsletter(number, scale = 1) {

@@ -1,24 +1,42 @@
-/** CPU per page from fetch to finished files, beside the floor. */
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { CSS, feedsOf, makeHome, measure, median, report, run, startServer } from "./harness.js";
+/** CPU per page from fetch to finished files, beside the floor: on generated pages, or on a folder of saved ones. */
+import { existsSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { BIN, CSS, feedsOf, makeHome, measure, median, report, run, startServer } from "./harness.js";
 
 const PAGES = Number(process.env.PAGES ?? 200);
 const REPEATS = Number(process.env.REPEATS ?? 3);
 const REGEX = `<item start='&lt;article' end='&lt;/article>'><field name="title" regex='class="title">(.*?)&lt;/h2>'/><field name="link" regex='href="(.*?)"'/><field name="date" regex='datetime="(.*?)"'/></item>`;
+const FOLLOW = '<item css="p"><follow/></item>';
 
+const { values, positionals } = parseArgs({ options: { articles: { type: "boolean" } }, allowPositionals: true });
 const server = await startServer();
+Object.assign(process.env, { http_proxy: server.address, https_proxy: server.address, no_proxy: "127.0.0.1" });
 
 /** Start-up is taken off by subtracting the same job on one page. */
-async function perPage(job) {
+async function perPage(job, count) {
   const times = [];
-  for (let repeat = 0; repeat < REPEATS; repeat++) times.push(((await job(PAGES + 1)) - (await job(1))) / PAGES);
+  while (times.length < REPEATS) times.push(((await job(count)) - (await job(1))) / (count - 1));
   return median(times);
 }
 
+async function compare(count, jobs) {
+  let floor;
+  for (const [name, job] of Object.entries({ "floor: node:http and parse5": parsing, ...jobs })) {
+    const time = await perPage(job, count);
+    floor ??= time;
+    report(name, `${time.toFixed(1).padStart(5)} ms  ${(time / floor).toFixed(2)} × floor`);
+  }
+}
+
+const script = (program, name) => (count) =>
+  measure(program, join(import.meta.dirname, name), server.address, count).cpu;
+const parsing = script(process.execPath, "floor.js");
+const web = (path) => `<web url="${server.address}/${path}"/>`;
+
 /** Imports every page, and times either that or the refresh after `added` more posts. */
 const refreshing = (patterns, added) => async (count) => {
-  const home = makeHome(feedsOf(count, (site) => `<web url="${server.address}/${site}"/>${patterns}`));
+  const home = makeHome(feedsOf(count, (site) => web(site) + patterns));
   await server.setNewest(1000);
   const first = run(home, ": 50 new");
   if (added === undefined) return first;
@@ -26,19 +44,61 @@ const refreshing = (patterns, added) => async (count) => {
   return run(home, `: ${added} new`);
 };
 
-const floor = await perPage(
-  (count) => measure(process.execPath, join(import.meta.dirname, "floor.js"), server.address, count).cpu,
-);
-const compare = (name, time) => report(name, `${time.toFixed(1).padStart(5)} ms  ${(time / floor).toFixed(2)} × floor`);
-compare("floor: node:http and parse5", floor);
-compare("the page's bytes are unchanged, with no ETag", await perPage(refreshing(CSS, 0)));
-compare("one new item, css", await perPage(refreshing(CSS, 1)));
-compare("one new item, regex", await perPage(refreshing(REGEX, 1)));
-compare("all 50 items new, css", await perPage(refreshing(CSS)));
-compare("all 50 items new, auto", await perPage(refreshing("")));
-
-if (existsSync("/usr/share/rss-bridge")) {
-  const bridge = (count) => measure("php", join(import.meta.dirname, "rss-bridge.php"), server.address, count).cpu;
-  compare("RSS-Bridge's XPathBridge, which keeps no history", await perPage(bridge));
+function generatedPages() {
+  return compare(PAGES + 1, {
+    "the page's bytes are unchanged, with no ETag": refreshing(CSS, 0),
+    "one new item, css": refreshing(CSS, 1),
+    "one new item, regex": refreshing(REGEX, 1),
+    "all 50 items new, css": refreshing(CSS),
+    "all 50 items new, auto": refreshing(""),
+    ...(existsSync("/usr/share/rss-bridge") && {
+      "RSS-Bridge's XPathBridge, which keeps no history": script("php", "rss-bridge.php"),
+    }),
+  });
 }
+
+/** Runs the table, and says of each feed whether it got items with nothing going wrong. */
+function attempt(table) {
+  const { cpu, stderr } = measure(
+    "sh",
+    "-c",
+    '"$@" || true',
+    "sh",
+    process.execPath,
+    BIN,
+    "run",
+    "--home",
+    makeHome(table),
+  );
+  return {
+    cpu,
+    stderr,
+    isRead: (site) => new RegExp(`\\bf${site}: [1-9]\\d* new(?!.*(?:could not|not known|ends at))`).test(stderr),
+  };
+}
+
+/** A first run, with a feed for each file, finds those that can be read. Only they are timed, in the floor too. */
+async function savedPages(folder, areArticles) {
+  const files = readdirSync(folder)
+    .filter((name) => name.endsWith(".html"))
+    .map((name) => resolve(folder, name));
+  const articles = (first, count) => web(`${first}?links=${count}`) + FOLLOW;
+  await server.setFiles(files);
+  const { isRead } = attempt(feedsOf(files.length, (site) => (areArticles ? articles(site, 1) : web(site))));
+  const readable = files.filter((_, site) => isRead(site));
+  if (readable.length < 2) throw new Error(`${folder} needs at least two .html files that can be read.`);
+  report(`files that show ${areArticles ? "an article" : "a list"}`, `${readable.length} of ${files.length}`);
+  await server.setFiles(readable);
+
+  const importing = (count) => {
+    const feeds = areArticles ? 1 : count;
+    const { cpu, stderr, isRead } = attempt(feedsOf(feeds, areArticles ? () => articles(0, count) : web));
+    for (let site = 0; site < feeds; site++) if (!isRead(site)) throw new Error(`f${site} failed:\n${stderr}`);
+    return cpu;
+  };
+  await compare(readable.length, { [areArticles ? "articles through <follow/>" : "no patterns, all new"]: importing });
+}
+
+const [folder] = positionals;
+await (folder ? savedPages(folder, values.articles) : generatedPages());
 server.stop();
