@@ -1,7 +1,7 @@
 /** Fits src/auto/main-text/weights.json on pages whose main text is known. The figure is the mean F1 of their words. */
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { chancesOf, chooseLines, containersOf, featuresTogether } from "../../src/auto/main-text/choose.ts";
+import { chancesOf, chooseLines, containersOf, featuresAround } from "../../src/auto/main-text/choose.ts";
 import { readText, totals } from "../../src/auto/main-text/features.ts";
 import { parsePage } from "../../src/html/parse.ts";
 import { layoutOf } from "../../src/layout/layout.ts";
@@ -101,7 +101,13 @@ export function fit(pages, options = { pull: 8, steps: 80 }) {
   const chances = pages.map(({ page }) => chancesOf(page.features, alone));
   const container = fitWeights(pages.map((each, at) => containerChoice(each, chances[at])));
   const together = fitWeights(
-    pages.flatMap((each, at) => lineChoices(each, featuresTogether(each.page, chances[at], container))),
+    pages.flatMap((each, at) => {
+      const around = featuresAround(each.page, chances[at], container);
+      return lineChoices(
+        each,
+        each.page.features.map((own, line) => ({ ...own, ...around[line] })),
+      );
+    }),
     options,
   );
   return { alone, container, together };

@@ -1,6 +1,7 @@
-import { type ChildNode, Element, type Document as Root } from "domhandler";
+import { type ChildNode, isText, type Document as Root } from "domhandler";
 import { html, Parser, Token } from "parse5";
 import { adapter, type Htmlparser2TreeAdapterMap } from "parse5-htmlparser2-tree-adapter";
+import { Element, Text } from "./nodes.ts";
 import { LeapingTokenizer } from "./tokenizer.ts";
 
 export const DEEP = 200;
@@ -46,6 +47,11 @@ const treeAdapter: typeof adapter = {
     element.namespace = namespace;
     return element;
   },
+  insertText(parent, text) {
+    const last = parent.children.at(-1);
+    if (last && isText(last)) last.data += text;
+    else adapter.appendChild(parent, new Text(text));
+  },
   adoptAttributes({ attribs }, attributes) {
     for (const { name, value } of attributes) attribs[name] ??= value;
   },
@@ -54,7 +60,9 @@ const treeAdapter: typeof adapter = {
 // With scripting off, the images in <noscript> are elements.
 const options = { treeAdapter, scriptingEnabled: false };
 
-function feed(parser: Parser<Htmlparser2TreeAdapterMap>, source: string): void {
+function feed(parser: Parser<Htmlparser2TreeAdapterMap>, written: string): void {
+  // The standard does this to line ends too, but it would shift the places that are recorded.
+  const source = parser.options.sourceCodeLocationInfo ? written : written.replace(/\r\n?/g, "\n");
   if (!source.includes("\r") && !source.includes("\0")) parser.tokenizer = new LeapingTokenizer(parser.options, parser);
   parser.tokenizer.write(source, true);
 }

@@ -1,6 +1,8 @@
-import { type AnyNode, type ChildNode, Element, hasChildren, isTag, type ParentNode } from "domhandler";
+import { type AnyNode, type ChildNode, isTag, type ParentNode } from "domhandler";
+import { Element } from "./nodes.ts";
 
-export { type AnyNode, type ChildNode, Element, isTag, isText, type ParentNode, Text } from "domhandler";
+export { type AnyNode, type ChildNode, isTag, isText, type ParentNode } from "domhandler";
+export { Element, Text } from "./nodes.ts";
 
 /** Makes a set of the words in a string. */
 export const names = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
@@ -19,7 +21,7 @@ export function elementsIn(nodes: readonly AnyNode[], test: (element: Element) =
   const found: Element[] = [];
   const visit = (node: AnyNode) => {
     if (isTag(node) && test(node)) found.push(node);
-    if (hasChildren(node)) for (const child of node.children) visit(child);
+    if ("children" in node) for (const child of node.children) visit(child);
   };
   for (const node of nodes) visit(node);
   return found;
@@ -28,7 +30,7 @@ export function elementsIn(nodes: readonly AnyNode[], test: (element: Element) =
 export function firstElement(nodes: readonly AnyNode[], test: (element: Element) => boolean): Element | undefined {
   for (const node of nodes) {
     if (isTag(node) && test(node)) return node;
-    const found = hasChildren(node) ? firstElement(node.children, test) : undefined;
+    const found = "children" in node ? firstElement(node.children, test) : undefined;
     if (found) return found;
   }
   return undefined;

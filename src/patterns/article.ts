@@ -13,7 +13,7 @@ import type { Context, Instructions } from "./context.ts";
 import { describe } from "./describe.ts";
 import { type Fragment, treeOf, wholeOf } from "./fragment.ts";
 import { dateFormatOf, namedFields, withAbsoluteUrls } from "./item-fields.ts";
-import { openFor } from "./page.ts";
+import { openFor, rootOf } from "./page.ts";
 import { mixesTextAndTree, selectorsIn } from "./plan.ts";
 import { openScope } from "./scope.ts";
 import { continues, type Sequel, sequelOf } from "./sequel.ts";
@@ -41,6 +41,8 @@ export function extractArticle(
 ): Article {
   const patterns = follow.pattern.children;
   const page = openFor(document, mixesTextAndTree(patterns), selectorsIn(patterns));
+  // Parsed first, so that the head is not parsed by itself as well.
+  if (page.kind === "html") rootOf(page);
   const context: Context = {
     ...instructions,
     patterns,

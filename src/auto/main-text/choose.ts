@@ -16,7 +16,10 @@ const MOST_CONTAINERS = 30;
 /** For each line, the chance that it is of the main text. */
 export function chancesTogether(page: PageText, weights: TextWeights): number[] {
   const first = chancesOf(page.features, weights.alone);
-  return evenInTables(page.lines, chancesOf(featuresTogether(page, first, weights.container), weights.together));
+  const scores = featuresAround(page, first, weights.container).map(
+    (around, at) => scoreOf(page.features[at] ?? {}, weights.together) + scoreOf(around, weights.together),
+  );
+  return evenInTables(page.lines, scores.map(chanceOf));
 }
 
 export function chooseLines(page: PageText, weights: TextWeights): Line[] {
@@ -44,8 +47,10 @@ function evenInTables(lines: readonly Line[], chances: number[]): number[] {
 }
 
 export function chancesOf(lines: readonly Features[], weights: Weights): number[] {
-  return lines.map((features) => 1 / (1 + Math.exp(-scoreOf(features, weights))));
+  return lines.map((features) => chanceOf(scoreOf(features, weights)));
 }
+
+const chanceOf = (score: number) => 1 / (1 + Math.exp(-score));
 
 /** The blocks that agree best with the lines' chances. Of a block and its mere wrappers, only the block is one. */
 export function containersOf({ layout, lines }: PageText, chances: number[]): { block: Block; features: Features }[] {
@@ -76,8 +81,8 @@ export function containersOf({ layout, lines }: PageText, chances: number[]): { 
     });
 }
 
-/** Each line's features, with what the first ranking made of its containers, its like, and the lines around it. */
-export function featuresTogether(page: PageText, chances: number[], weights: Weights): Features[] {
+/** What each line gains beside its own features: what the first ranking made of its containers, its like, and the lines around it. */
+export function featuresAround(page: PageText, chances: number[], weights: Weights): Features[] {
   const { layout, lines, places, is } = page;
   const inside = chancesInside(page, containersOf(page, chances), weights);
   const likely = totals(layout, lines, ({ length }, at) => length * (chances[at] ?? 0));
@@ -104,7 +109,6 @@ export function featuresTogether(page: PageText, chances: number[], weights: Wei
     const position = likelyBefore / all;
     likelyBefore += length * chance;
     return {
-      ...own,
       chance,
       inside: within * 2,
       insideLinks: within * (own.links ?? 0),

@@ -2,7 +2,7 @@
 
 import { isNoscriptTwin } from "../../html/images.ts";
 import { changeOf, languageOf } from "../../html/language.ts";
-import { BLOCKS, type ChildNode, element, isTag, names } from "../../html/tree.ts";
+import { type AnyNode, BLOCKS, type ChildNode, element, isTag, names } from "../../html/tree.ts";
 import type { Block } from "../../layout/layout.ts";
 import { enclosing, type PageText, totals } from "./features.ts";
 import type { Line } from "./lines.ts";
@@ -15,10 +15,12 @@ const SMALLEST_PICTURE = 100;
 
 export function copyLines(page: PageText, lines: readonly Line[]): ChildNode[] {
   const kept = new Set([...lines, ...picturesAmong(page, lines)].flatMap(({ nodes }) => nodes));
+  const holders = new Set<AnyNode>();
+  for (const node of kept) for (let at = node.parent; at && !holders.has(at); at = at.parent) holders.add(at);
 
   function copy(node: ChildNode): ChildNode[] {
     if (kept.has(node)) return [node];
-    if (!isTag(node) || isNoscriptTwin(node)) return [];
+    if (!holders.has(node) || !isTag(node) || isNoscriptTwin(node)) return [];
     const { name } = node;
     const parts = node.children.map(copy);
     if (parts.every((part) => part.length === 0)) return [];
@@ -37,6 +39,8 @@ export function copyLines(page: PageText, lines: readonly Line[]): ChildNode[] {
     if (language) return [element(isPage || BLOCKS.has(name) ? "div" : "span", children, language)];
     return BLOCKS.has(name) && !isWrapper ? [element("div", children)] : children;
   }
+  // The root may have been put around nodes that keep their own parent.
+  holders.add(page.layout.root.element);
   return copy(page.layout.root.element);
 }
 

@@ -59,7 +59,6 @@ export function readText(layout: Layout, exact = false): PageText {
     const twin = seen.get(text);
     const start = text.slice(0, 300);
     const own: Features = {
-      ...around,
       bias: 1,
       length: Math.log(length) / 4,
       tiny: +(length < 15),
@@ -77,7 +76,8 @@ export function readText(layout: Layout, exact = false): PageText {
       threadComments: is.thread ? (around.comments ?? 0) : 0,
     };
     if (!block.hidden && !around.inNav && linkLength < length && !twin) seen.set(text, block);
-    return own;
+    // A literal that begins with a spread is many times slower to build.
+    return Object.assign(own, around);
   });
   return { layout, allLines, lines, features, places, is };
 }
