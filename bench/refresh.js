@@ -57,24 +57,26 @@ function generatedPages() {
   });
 }
 
-/** Runs the table, and says of each feed whether it got items with nothing going wrong. */
+/** Runs the table. `itemsOf` gives the number of a feed's new items, or 0 if anything went wrong with it. */
 function attempt(table) {
-  const { cpu, stderr } = measure(
-    "sh",
-    "-c",
-    '"$@" || true',
-    "sh",
-    process.execPath,
-    BIN,
-    "run",
-    "--home",
-    makeHome(table),
-  );
-  return {
-    cpu,
-    stderr,
-    isRead: (site) => new RegExp(`\\bf${site}: [1-9]\\d* new(?!.*(?:could not|not known|ends at))`).test(stderr),
-  };
+  const command = [process.execPath, BIN, "run", "--home", makeHome(table)];
+  const { cpu, stderr } = measure("sh", "-c", '"$@" || true', "sh", ...command);
+  const success = (site) => new RegExp(`\\bf${site}: (\\d+) new(?!.*(?:could not|not known|ends at))`);
+  return { cpu, stderr, itemsOf: (site) => Number(success(site).exec(stderr)?.[1] ?? 0) };
+}
+
+const articles = (first, count) => web(`${first}?links=${count}`) + FOLLOW;
+
+function importLists(count) {
+  const { cpu, stderr, itemsOf } = attempt(feedsOf(count, web));
+  for (let site = 0; site < count; site++) if (!itemsOf(site)) throw new Error(`f${site} failed:\n${stderr}`);
+  return cpu;
+}
+
+function importArticles(count) {
+  const { cpu, stderr, itemsOf } = attempt(feedsOf(1, () => articles(0, count), `keep="${count}"`));
+  if (itemsOf(0) !== count) throw new Error(`expected ${count} articles, got:\n${stderr}`);
+  return cpu;
 }
 
 /** A first run, with a feed for each file, finds those that can be read. Only they are timed, in the floor too. */
@@ -82,21 +84,16 @@ async function savedPages(folder, areArticles) {
   const files = readdirSync(folder)
     .filter((name) => name.endsWith(".html"))
     .map((name) => resolve(folder, name));
-  const articles = (first, count) => web(`${first}?links=${count}`) + FOLLOW;
   await server.setFiles(files);
-  const { isRead } = attempt(feedsOf(files.length, (site) => (areArticles ? articles(site, 1) : web(site))));
-  const readable = files.filter((_, site) => isRead(site));
+  const { itemsOf } = attempt(feedsOf(files.length, areArticles ? (site) => articles(site, 1) : web));
+  const readable = files.filter((_, site) => itemsOf(site) > 0);
   if (readable.length < 2) throw new Error(`${folder} needs at least two .html files that can be read.`);
   report(`files that show ${areArticles ? "an article" : "a list"}`, `${readable.length} of ${files.length}`);
   await server.setFiles(readable);
-
-  const importing = (count) => {
-    const feeds = areArticles ? 1 : count;
-    const { cpu, stderr, isRead } = attempt(feedsOf(feeds, areArticles ? () => articles(0, count) : web));
-    for (let site = 0; site < feeds; site++) if (!isRead(site)) throw new Error(`f${site} failed:\n${stderr}`);
-    return cpu;
-  };
-  await compare(readable.length, { [areArticles ? "articles through <follow/>" : "no patterns, all new"]: importing });
+  await compare(
+    readable.length,
+    areArticles ? { "articles through <follow/>": importArticles } : { "no patterns, all new": importLists },
+  );
 }
 
 const [folder] = positionals;
