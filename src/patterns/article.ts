@@ -3,6 +3,7 @@ import { mainTextOf } from "../auto/main-text/index.ts";
 import { readDates } from "../dates/index.ts";
 import { textOf, wordsOf } from "../html/text.ts";
 import { element, firstElement, isTag } from "../html/tree.ts";
+import { isPasswordField } from "../layout/cues.ts";
 import { type Layout, layoutOf } from "../layout/layout.ts";
 import { withoutAddresses } from "../mail/issue.ts";
 import { withoutBlanks } from "../model/fields.ts";
@@ -64,7 +65,10 @@ export function extractArticle(
   const category = fields.category?.length ? [...new Set([...(item.category ?? []), ...fields.category])] : undefined;
   const found = withoutBlanks(withAbsoluteUrls({ ...fields, category, date: date?.iso }, page.base));
   return {
-    fields: maskFields(withoutAddresses(found, follow.recipients ?? []), contentMasker(instructions.secrets)),
+    fields: maskFields(
+      follow.recipients ? withoutAddresses(found, follow.recipients) : found,
+      contentMasker(instructions.secrets),
+    ),
     sequel: isArticle && page.kind === "html" ? sequelOf(page, document.url ?? follow.url, sequel) : undefined,
   };
 }
@@ -93,11 +97,7 @@ function articleOf(fragment: Fragment, layout: Layout | undefined, item: Fields)
   const { kind, base } = fragment.page;
   if (!layout) return { description: kind === "text" ? readValue("description", fragment) : undefined };
   const main = mainTextOf(layout, item.title);
-  const asksForPassword = firstElement(
-    [layout.region.root],
-    ({ name, attribs }) => name === "input" && attribs.type?.toLowerCase() === "password",
-  );
-  if (asksForPassword && main.text.length < SHORTEST_BESIDE_LOGIN)
+  if (main.text.length < SHORTEST_BESIDE_LOGIN && firstElement([layout.region.root], isPasswordField))
     throw new Error('it asks for a login. Send a <header name="Cookie">.');
   if (!main.text) throw new Error('it shows no article. Name its text with <field name="description" css="…"/>.');
   return {

@@ -2,19 +2,21 @@
 import { type AnyNode, type Element, isTag, isText } from "../html/tree.ts";
 import type { Span } from "../model/index.ts";
 
-const COUNTED = `views? viewed visits? hits? reads? plays? downloads? likes? liked hearts? claps? kudos reactions? stars?
-  (?:up|down)?votes? points? shares? reposts? retweets? boosts? comments? repl(?:y|ies) responses? answers? discuss
-  aufrufe? ansicht(?:en)? zugriffe? gelesen kommentare? antwort(?:en)? gefällt\\smir vues? lectures? commentaires?
-  réponses? j['’]aime partages? vistas? visitas? visualizaci(?:ón|ones) lecturas? comentarios? respuestas? me\\sgusta
-  visualizaç(?:ão|ões) comentários? respostas? curtidas? visualizzazion[ei] comment[io] rispost[ae] mi\\spiace
-  weergaven? bekeken reacties? visninga?e?r? kommentarer katselukerta?a kommentt(?:i|ia) wyświetle\\p{L}+
-  komentarz\\p{L}* polubie\\p{L}+ odpowiedzi? zobrazení komentář\\p{L}? megtekintés hozzászólás vizualizări comentarii
-  görüntüle\\p{L}+ yorum beğeni dilihat komentar suka lượt\\s\\p{L}+ bình\\sluận προβολές σχόλι[αο] просмотр\\p{L}*
-  комментари\\p{L}+ ответ\\p{L}* лайк\\p{L}* перегляд\\p{L}* коментар\\p{L}* مشاهد\\p{L}+ تعليق\\p{L}* צפיות תגובות
-  [次条條人个個]?(?:浏览|瀏覽|阅读|閱讀|观看|播放|评论|評論|回复|回覆|点赞|点击|赞)[量数數]?
+const COUNTED = `views? viewed visits? hits? reads? plays? downloads? likes? liked hearts? claps? kudos reactions?
+  stars? (?:up|down)?votes? points? shares? reposts? retweets? boosts? comments? repl(?:y|ies) responses? answers?
+  discuss aufrufe? ansicht(?:en)? zugriffe? gelesen kommentare? antwort(?:en)? gefällt\\smir vues? lectures?
+  commentaires? réponses? j['’]aime partages? vistas? visitas? visualizaci(?:ón|ones) lecturas? comentarios?
+  respuestas? me\\sgusta visualizaç(?:ão|ões) comentários? respostas? curtidas? visualizzazion[ei] comment[io]
+  rispost[ae] mi\\spiace weergaven? bekeken reacties? visninga?e?r? kommentarer katselukerta?a kommentt(?:i|ia)
+  odpowiedzi? zobrazení komentář\\p{L}? megtekintés hozzászólás vizualizări comentarii yorum beğeni dilihat komentar
+  suka bình\\sluận προβολές σχόλι[αο] צפיות תגובות [次条條人个個]?(?:浏览|瀏覽|阅读|閱讀|观看|播放|评论|評論|回复|回覆|点赞|点击|赞)[量数數]?
   (?:件の|回)?(?:コメント|いいね|閲覧|視聴|ビュー)数? 조회수? 댓글 추천 좋아요 [👁👀👍👎👏💬🗨❤♥♡🔁🔥▲]\\ufe0f?`;
+/** These take an ending, or may. They share its class, which is slow to compile where case is ignored. */
+const STEMS = "wyświetle polubie görüntüle lượt\\s комментари مشاهد";
+const STEMS_OR_WORDS = "komentarz просмотр ответ лайк перегляд коментар تعليق";
 
-const LABEL = `(?:${COUNTED.split(/\s+/).join("|")})`;
+const anyOf = (words: string) => `(?:${words.split(/\s+/).join("|")})`;
+const LABEL = String.raw`(?:${anyOf(STEMS)}\p{L}+|${anyOf(STEMS_OR_WORDS)}\p{L}*|${anyOf(COUNTED)})`;
 /** A line, or a part of it that marks set off. A count that words follow stands in a sentence. */
 const [OPENS, CLOSES] = [String.raw`(?:^|[\n·•|(\d]|[,\-–—] ) ?`, String.raw`(?= ?(?:$|[\n·•|)\d]|[,\-–—]\s|by ))`];
 

@@ -30,9 +30,11 @@ export function copyLines(page: PageText, lines: readonly Line[]): ChildNode[] {
       if (name === "tr") return [element(child.name)];
       return BLOCKS.has(child.name) && parts[at - 1]?.some((before) => !isTag(before)) ? [element("br")] : [];
     });
-    // What was chosen is shown, even if it is folded away until a click.
-    const { hidden, style, ...attribs } = node.attribs;
-    if (MEANINGFUL.has(name)) return [element(name, children, attribs)];
+    if (MEANINGFUL.has(name)) {
+      // What was chosen is shown, even if it is folded away until a click.
+      const { hidden, style, ...attribs } = node.attribs;
+      return [element(name, children, attribs)];
+    }
     const isWrapper = children.every((child) => isTag(child) && BLOCKS.has(child.name));
     const isPage = name === "html" || name === "body";
     const language = isPage ? changeOf({}, languageOf(node)) : languageOf(node);

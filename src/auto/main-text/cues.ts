@@ -1,4 +1,5 @@
 /** What the markup calls a part of a page, and what a line says of itself. Each is only ever a feature. */
+import { memo } from "../../base/memo.ts";
 import type { Element } from "../../html/tree.ts";
 
 const NAMES = {
@@ -37,16 +38,22 @@ const CUE_OF_TAG: Record<string, string> = {
 const INCIDENTAL =
   /(?:^|\s)(?:tag|category|author|has|with|no|is|text)-(?!bio|box|info|name|card)\S+|(?<!\S)[^\s:[]*[:[]\S*/g;
 
-export function cuesOf({ name, attribs }: Element): Set<string> {
-  const cues = new Set<string>();
-  for (const key of [name, attribs.role ?? ""]) if (Object.hasOwn(CUE_OF_TAG, key)) cues.add(CUE_OF_TAG[key] ?? "");
-  if (attribs["aria-hidden"] === "true") cues.add("unseen");
-  const { id = "", itemprop = "", "data-testid": test = "" } = attribs;
-  const written = `${attribs.class?.replace(INCIDENTAL, "") ?? ""} ${id.length < 30 ? id : ""} ${itemprop} ${test}`;
-  for (const word of (name.includes("-") ? `${name} ${written}` : written).match(/[A-Z]?[a-z]+/g) ?? []) {
-    const cue = CUE_OF_WORD.get(word.toLowerCase());
-    if (cue) cues.add(cue);
-  }
+function cuesInWords(written: string): string[] {
+  const words = written.match(/[A-Z]?[a-z]+/g) ?? [];
+  return [...new Set(words.flatMap((word) => CUE_OF_WORD.get(word.toLowerCase()) ?? []))];
+}
+
+const cuesInClasses = memo((classes: string) => cuesInWords(classes.replace(INCIDENTAL, "")));
+
+/** One may come twice. */
+export function cuesOf({ name, attribs }: Element): string[] {
+  const { role = "", class: classes, id = "", itemprop, "data-testid": test } = attribs;
+  const cues: string[] = [];
+  for (const key of [name, role]) if (Object.hasOwn(CUE_OF_TAG, key)) cues.push(CUE_OF_TAG[key] ?? "");
+  if (attribs["aria-hidden"] === "true") cues.push("unseen");
+  if (name.includes("-")) cues.push(...cuesInWords(name));
+  if (classes) cues.push(...cuesInClasses(classes));
+  for (const written of [id.length < 30 && id, itemprop, test]) if (written) cues.push(...cuesInWords(written));
   return cues;
 }
 
