@@ -3,13 +3,7 @@
  * are built. So a list that is split over like containers is one kind, and an advert between its items is another.
  */
 import { names } from "../html/tree.ts";
-import type { Block } from "./layout.ts";
-
-/** The tag paths and the class names near the top of a block. */
-interface Build {
-  paths: Set<number>;
-  classes: Set<string>;
-}
+import type { Block, Build } from "./layout.ts";
 
 const DEPTH = 4;
 const BREADTH = 40;
@@ -83,11 +77,8 @@ function overlap<T>(a: Set<T>, b: Set<T>): number {
   return a.size + b.size ? (2 * shared) / (a.size + b.size) : 1;
 }
 
-const builds = new WeakMap<Block, Build>();
-
 function buildOf(block: Block): Build {
-  const known = builds.get(block);
-  if (known) return known;
+  if (block.build) return block.build;
   const build: Build = { paths: new Set(), classes: new Set() };
   const queue = [{ block, path: 0, depth: 0 }];
   for (const { block: at, path, depth } of queue) {
@@ -107,7 +98,7 @@ function buildOf(block: Block): Build {
       queue.push({ block: child, path: childPath, depth: at.children.length > 1 ? depth + 1 : depth });
     }
   }
-  builds.set(block, build);
+  block.build = build;
   return build;
 }
 

@@ -58,6 +58,14 @@ export interface Block {
   hidden: boolean;
   /** Shared by the blocks that one piece of the site's template made. */
   kind: number;
+  /** Set once it has been compared with another. */
+  build?: Build;
+}
+
+/** The tag paths and the class names near the top of a block. */
+export interface Build {
+  paths: Set<number>;
+  classes: Set<string>;
 }
 
 export interface Link {
@@ -183,6 +191,7 @@ function newBlock(element: Element, parent: Block | undefined, start: number, fi
     main: false,
     hidden: false,
     kind: 0,
+    build: undefined,
   };
 }
 

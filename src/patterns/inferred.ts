@@ -14,7 +14,6 @@ import { readValue } from "./values.ts";
 
 type Inferred = Record<string, string | undefined>;
 
-const known = new WeakMap<Fragment, Inference>();
 const asked = { fragment: new WeakSet<Scope[]>(), uncut: new WeakSet<Scope[]>() };
 
 /** The fields that a scope's fragment suggests. Its peers are read along with it, since they vote on what is each one's own. */
@@ -42,7 +41,7 @@ export function inferredFor(scope: Scope, context: Context): Inferred {
 /** What the scope's fragment gives, as it is now or before any cut. */
 export function inferenceOf(scope: Scope, which: "fragment" | "uncut", context: Context): Inference {
   const fragment = scope[which];
-  if (!known.has(fragment)) {
+  if (!inferencesOn(fragment).has(fragment)) {
     // After a cut, asking all the peers again for each of them would take quadratic time.
     const isFirst = scope.peers.length > 0 && !asked[which].has(scope.peers);
     asked[which].add(scope.peers);
@@ -53,10 +52,15 @@ export function inferenceOf(scope: Scope, which: "fragment" | "uncut", context: 
     for (const [index, each] of fragments.entries()) {
       const inference = all[index] as Inference;
       if (each.page.kind === "text") Object.assign(inference.fields, byPlace(each, inference.outline.nodes));
-      if (!known.has(each)) known.set(each, inference);
+      if (!inferencesOn(each).has(each)) inferencesOn(each).set(each, inference);
     }
   }
-  return known.get(fragment) as Inference;
+  return inferencesOn(fragment).get(fragment) as Inference;
+}
+
+function inferencesOn({ page }: Fragment): Map<object, Inference> {
+  page.inferences ??= new Map();
+  return page.inferences;
 }
 
 function explain(list: readonly Inference[], scope: Scope, { tracer, document }: Context): void {

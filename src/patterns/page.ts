@@ -1,3 +1,4 @@
+import type { Inference } from "../auto/fields/index.ts";
 import { parsePage } from "../html/parse.ts";
 import { markHidden, type StyleOf, styleReader } from "../html/styles.ts";
 import { firstElement, type ParentNode } from "../html/tree.ts";
@@ -20,6 +21,8 @@ export interface Page {
   vocabulary?: Vocabulary;
   /** It is written from right to left, which a slice of its text does not show. */
   isRtl?: boolean;
+  /** By fragment. A `WeakMap` would keep the whole tree alive until the next full collection. */
+  inferences?: Map<object, Inference>;
 }
 
 export function openPage({ kind, text, url, mail }: Document, located: boolean): Page {
