@@ -3,6 +3,7 @@ import { mainTextOf } from "../auto/main-text/index.ts";
 import { readDates } from "../dates/index.ts";
 import { textOf, wordsOf } from "../html/text.ts";
 import { element, firstElement, isTag } from "../html/tree.ts";
+import { isPasswordField } from "../layout/cues.ts";
 import { type Layout, layoutOf } from "../layout/layout.ts";
 import { withoutAddresses } from "../mail/issue.ts";
 import { withoutBlanks } from "../model/fields.ts";
@@ -13,7 +14,7 @@ import type { Context, Instructions } from "./context.ts";
 import { describe } from "./describe.ts";
 import { type Fragment, treeOf, wholeOf } from "./fragment.ts";
 import { dateFormatOf, namedFields, withAbsoluteUrls } from "./item-fields.ts";
-import { openFor } from "./page.ts";
+import { openFor, rootOf } from "./page.ts";
 import { mixesTextAndTree, selectorsIn } from "./plan.ts";
 import { openScope } from "./scope.ts";
 import { continues, type Sequel, sequelOf } from "./sequel.ts";
@@ -41,6 +42,8 @@ export function extractArticle(
 ): Article {
   const patterns = follow.pattern.children;
   const page = openFor(document, mixesTextAndTree(patterns), selectorsIn(patterns));
+  // Parsed first, so that the head is not parsed by itself as well.
+  if (page.kind === "html") rootOf(page);
   const context: Context = {
     ...instructions,
     patterns,
@@ -62,7 +65,10 @@ export function extractArticle(
   const category = fields.category?.length ? [...new Set([...(item.category ?? []), ...fields.category])] : undefined;
   const found = withoutBlanks(withAbsoluteUrls({ ...fields, category, date: date?.iso }, page.base));
   return {
-    fields: maskFields(withoutAddresses(found, follow.recipients ?? []), contentMasker(instructions.secrets)),
+    fields: maskFields(
+      follow.recipients ? withoutAddresses(found, follow.recipients) : found,
+      contentMasker(instructions.secrets),
+    ),
     sequel: isArticle && page.kind === "html" ? sequelOf(page, document.url ?? follow.url, sequel) : undefined,
   };
 }
@@ -91,11 +97,7 @@ function articleOf(fragment: Fragment, layout: Layout | undefined, item: Fields)
   const { kind, base } = fragment.page;
   if (!layout) return { description: kind === "text" ? readValue("description", fragment) : undefined };
   const main = mainTextOf(layout, item.title);
-  const asksForPassword = firstElement(
-    [layout.region.root],
-    ({ name, attribs }) => name === "input" && attribs.type?.toLowerCase() === "password",
-  );
-  if (asksForPassword && main.text.length < SHORTEST_BESIDE_LOGIN)
+  if (main.text.length < SHORTEST_BESIDE_LOGIN && firstElement([layout.region.root], isPasswordField))
     throw new Error('it asks for a login. Send a <header name="Cookie">.');
   if (!main.text) throw new Error('it shows no article. Name its text with <field name="description" css="…"/>.');
   return {

@@ -2,7 +2,7 @@
 
 import { isNoscriptTwin } from "../../html/images.ts";
 import { changeOf, languageOf } from "../../html/language.ts";
-import { BLOCKS, type ChildNode, element, isTag, names } from "../../html/tree.ts";
+import { type AnyNode, BLOCKS, type ChildNode, element, isTag, names } from "../../html/tree.ts";
 import type { Block } from "../../layout/layout.ts";
 import { enclosing, type PageText, totals } from "./features.ts";
 import type { Line } from "./lines.ts";
@@ -15,10 +15,12 @@ const SMALLEST_PICTURE = 100;
 
 export function copyLines(page: PageText, lines: readonly Line[]): ChildNode[] {
   const kept = new Set([...lines, ...picturesAmong(page, lines)].flatMap(({ nodes }) => nodes));
+  const holders = new Set<AnyNode>();
+  for (const node of kept) for (let at = node.parent; at && !holders.has(at); at = at.parent) holders.add(at);
 
   function copy(node: ChildNode): ChildNode[] {
     if (kept.has(node)) return [node];
-    if (!isTag(node) || isNoscriptTwin(node)) return [];
+    if (!holders.has(node) || !isTag(node) || isNoscriptTwin(node)) return [];
     const { name } = node;
     const parts = node.children.map(copy);
     if (parts.every((part) => part.length === 0)) return [];
@@ -28,15 +30,19 @@ export function copyLines(page: PageText, lines: readonly Line[]): ChildNode[] {
       if (name === "tr") return [element(child.name)];
       return BLOCKS.has(child.name) && parts[at - 1]?.some((before) => !isTag(before)) ? [element("br")] : [];
     });
-    // What was chosen is shown, even if it is folded away until a click.
-    const { hidden, style, ...attribs } = node.attribs;
-    if (MEANINGFUL.has(name)) return [element(name, children, attribs)];
+    if (MEANINGFUL.has(name)) {
+      // What was chosen is shown, even if it is folded away until a click.
+      const { hidden, style, ...attribs } = node.attribs;
+      return [element(name, children, attribs)];
+    }
     const isWrapper = children.every((child) => isTag(child) && BLOCKS.has(child.name));
     const isPage = name === "html" || name === "body";
     const language = isPage ? changeOf({}, languageOf(node)) : languageOf(node);
     if (language) return [element(isPage || BLOCKS.has(name) ? "div" : "span", children, language)];
     return BLOCKS.has(name) && !isWrapper ? [element("div", children)] : children;
   }
+  // The root may have been put around nodes that keep their own parent.
+  holders.add(page.layout.root.element);
   return copy(page.layout.root.element);
 }
 
