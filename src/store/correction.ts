@@ -1,5 +1,6 @@
 /** What an edit of the table takes back: the rows that its patterns no longer give, a wrong list, a wrong address. */
 import { versionOf } from "../base/hash.ts";
+import { memo } from "../base/memo.ts";
 import { DAY } from "../base/time.ts";
 import { mentionsIn } from "../html/mentions.ts";
 import type { Feed, Pattern } from "../model/index.ts";
@@ -45,8 +46,8 @@ export function correctionOf(
 
   const paired = [...pairs.values()];
   const given = new Set(paired.map(({ id }) => id));
-  const isMentioned = mentionsIn(page.text, page.addresses[0]);
-  const isPassedOver = (known: Known) => !given.has(known.id) && isMentioned(known);
+  const mentions = memo((text: string) => mentionsIn(text, page.addresses[0]));
+  const isPassedOver = (known: Known) => !given.has(known.id) && mentions(page.text ?? "")(known);
   // Patterns that had stopped matching were not wrong: their list has gone.
   const dropped = before.isFailing
     ? []

@@ -13,7 +13,8 @@ type Jobs = typeof jobs;
 const THREAD = packageFile("dist/worker/thread.js");
 
 const MOST_THREADS = 8;
-const SLOW = 250;
+/** A new thread is slow at first too, so a lower limit would have each start the next. */
+const SLOW = 400;
 const IDLE = 10_000;
 
 /** A worker that reaches its own limit fails alone, while one that fills the machine has the daemon killed. */
@@ -70,7 +71,7 @@ export class Pool {
   #dispatch(): void {
     while (this.#queue.length > 0) {
       const threads = [...this.#threads];
-      const mayGrow = threads.length < MOST_THREADS && threads.every(({ watch }) => watch.elapsed > SLOW);
+      const mayGrow = threads.length < MOST_THREADS && threads.every(({ watch }) => watch.spent > SLOW);
       const thread = threads.find(({ job }) => !job) ?? (mayGrow ? this.#spawn() : undefined);
       if (!thread) break;
       clearTimeout(thread.idleTimer);

@@ -19,7 +19,7 @@ export interface Overrun {
 export class Watch {
   readonly #cells: Float64Array;
   /** On the pool's side: the deadline that it saw last, and the clocks when it first did. */
-  #seen: { started: number; at: Clocks } | undefined;
+  #seen: { started: number; at: Clocks; spent: number } | undefined;
 
   constructor(readonly buffer = new SharedArrayBuffer(32)) {
     this.#cells = new Float64Array(buffer);
@@ -38,10 +38,9 @@ export class Watch {
     this.#cells[LINE] = place.line;
   };
 
-  /** How long others have been waiting behind the present deadline, in milliseconds. */
-  get elapsed(): number {
-    const started = this.#cells[STARTED] ?? 0;
-    return started && now() - started;
+  /** How much of the present deadline was used up at the last check, in milliseconds. A busy machine adds nothing to it. */
+  get spent(): number {
+    return this.#seen?.started && this.#seen.started === this.#cells[STARTED] ? this.#seen.spent : 0;
   }
 
   /** The limit that the worker has gone over, if any. The pool asks at every tick. */
@@ -51,10 +50,11 @@ export class Watch {
     const line = this.#cells[LINE] ?? 0;
     // Read last, so that a deadline that has just begun is not charged with the time of the one before.
     const started = this.#cells[STARTED] ?? 0;
-    if (this.#seen?.started !== started) this.#seen = { started, at: clocks };
+    if (this.#seen?.started !== started) this.#seen = { started, at: clocks, spent: 0 };
     // A script can wait for ever without using the processor.
     const clock = inScript ? "awake" : "work";
-    const isOver = started > 0 && clocks[clock] - this.#seen.at[clock] > seconds * 1000;
+    this.#seen.spent = clocks[clock] - this.#seen.at[clock];
+    const isOver = started > 0 && this.#seen.spent > seconds * 1000;
     return isOver ? { seconds, line, inScript } : undefined;
   }
 }
