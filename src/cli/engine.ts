@@ -8,7 +8,12 @@ export function tuneEngine(): void {
   setFlagsFromString("--no-parallel-scavenge");
   // The time is spread over hundreds of functions, and compiling them into one another costs more than it saves.
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
-  // Most functions are not worth optimising for a page now and then. Later engines lack this flag.
+}
+
+/** A daemon meets a changed page now and then, for which most functions are not worth optimising. */
+export function tuneEngineForDaemon(): void {
+  tuneEngine();
+  // Later engines lack this flag.
   if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=1000000");
 }
 

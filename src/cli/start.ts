@@ -4,13 +4,13 @@ import { dateLogs, log } from "../base/log.ts";
 import { Daemon } from "../daemon/daemon.ts";
 import { DAEMON_LOCK } from "../refresh/hosting.ts";
 import { withLock } from "../store/lock.ts";
-import { tuneEngine } from "./engine.ts";
+import { tuneEngineForDaemon } from "./engine.ts";
 import { print, printColumns } from "./output.ts";
 
 const LISTED = 20;
 
 export default async function start(home: Home): Promise<number> {
-  tuneEngine();
+  tuneEngineForDaemon();
   dateLogs();
   // One that is just stopping gets a moment to do so.
   return withLock(home.data, DAEMON_LOCK, () => runDaemon(home), AbortSignal.timeout(3000)).catch((error) => {
