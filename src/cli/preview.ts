@@ -3,7 +3,8 @@ import type { Home } from "../base/home.ts";
 import { count, log } from "../base/log.ts";
 import { readTable } from "../definition/folder.ts";
 import { addressOf, DEFAULT_SERVER } from "../definition/server.ts";
-import type { Feed, Source } from "../model/index.ts";
+import type { Feed } from "../model/index.ts";
+import { isEml, readsMail } from "../model/sources.ts";
 import { toRss } from "../publish/rss.ts";
 import { preview } from "../refresh/preview.ts";
 import { openWorkers, stopWorkers } from "../refresh/services.ts";
@@ -69,12 +70,4 @@ async function inputFor({ sources }: Feed, input: string, options: Options) {
     file.kind === "file" ? { ...file, url: options.url ?? url, encoding, part } : file,
   );
   return { source: { ...source, label: input }, documents };
-}
-
-function readsMail(source: Source): boolean {
-  return source.kind === "mail" || (source.kind === "file" && isEml(source.path));
-}
-
-function isEml(path: string): boolean {
-  return /\.eml$/i.test(path);
 }

@@ -1,4 +1,5 @@
 /** While the table has a mistake, what it lacks comes from earlier editions of config/. */
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -7,6 +8,7 @@ import type { Home } from "../base/home.ts";
 import { log } from "../base/log.ts";
 import { writeWhole } from "../base/write-file.ts";
 import type { Feed, Server, Table } from "../model/index.ts";
+import { readsMail } from "../model/sources.ts";
 import { type Config, readConfig, tableOf } from "./folder.ts";
 import { serverTags, wantedIn } from "./intent.ts";
 import { idsIn } from "./loose.ts";
@@ -23,7 +25,7 @@ interface Edition {
   table: Table;
 }
 
-interface Memory {
+interface Past {
   /** The newest first, which is also the last whose `<server>` was good. */
   editions: Edition[];
   /** Mail may be in feeds/: nothing is unpublished until the table is right again. */
@@ -35,7 +37,7 @@ export interface RunningTable extends Table {
   address: string;
   /** The ids of the feeds that run on an earlier definition. */
   standIns: string[];
-  memory: Memory;
+  past: Past;
 }
 
 /** Reads config/. A daemon gives the table that it has run `before`; without one, data/ is asked. */
@@ -43,22 +45,22 @@ export function readRunningTable(home: Home, before?: RunningTable): RunningTabl
   const config = readConfig(home);
   const table = tableOf(config);
   const current = { files: config.files, ids: table.feeds.map(({ id }) => id), table };
-  const recalled = table.mistakes.length > 0 ? (before?.memory ?? recall(home, config)) : undefined;
-  const memory = recalled && renamed(recalled, home, config);
-  const [last] = memory?.editions ?? [];
-  if (!memory || !last) {
-    const first = { editions: table.server ? [current] : [], hasMail: table.feeds.some(readsMail) };
-    return { ...table, address: addressOf(table), standIns: [], memory: first };
+  const recalled = table.mistakes.length > 0 ? (before?.past ?? recall(home, config)) : undefined;
+  const past = recalled && renamed(recalled, home, config);
+  const [last] = past?.editions ?? [];
+  if (!past || !last) {
+    const first = { editions: table.server ? [current] : [], hasMail: table.feeds.some(givesMail) };
+    return { ...table, address: addressOf(table), standIns: [], past: first };
   }
 
   // A mistake that hides a feed's mail also hides that <server> needs a token.
-  const exposesMail = memory.hasMail && isUnguardedChange(table.server, last.table.server);
+  const exposesMail = past.hasMail && isUnguardedChange(table.server, last.table.server);
   // Under the old <server>, a feed that is new could be open to more people than the new one allows.
   const isAdopted = table.server !== undefined && !exposesMail;
   const own = isAdopted ? table.feeds : [];
   const taken = new Set(own.map(({ id }) => id));
-  const earlier = narrowed(memory.editions, taken, wantedIn(config, table));
-  const standIns = earlier.flatMap(feedsOf).filter((feed) => !(exposesMail && readsMail(feed)));
+  const earlier = narrowed(past.editions, taken, wantedIn(config, table));
+  const standIns = earlier.flatMap(feedsOf).filter((feed) => !(exposesMail && givesMail(feed)));
   const editions = (isAdopted ? [current, ...earlier] : earlier).filter(({ ids }, age) => age === 0 || ids.length > 0);
 
   // A <server> that was edited may be meant to shut someone out, so a restart never brings the old one back.
@@ -73,12 +75,12 @@ export function readRunningTable(home: Home, before?: RunningTable): RunningTabl
     secrets: Object.assign({}, ...earlier.map((edition) => edition.table.secrets).reverse(), table.secrets),
     address: addressOf(isAdopted ? table : last.table),
     standIns: standIns.map(({ id }) => id),
-    memory: { editions, hasMail: memory.hasMail || own.some(readsMail) },
+    past: { editions, hasMail: past.hasMail || own.some(givesMail) },
   };
 }
 
 /** A feed that has been renamed since keeps its last good definition, and its place in those of its merges. */
-function renamed(memory: Memory, home: Home, config: Config): Memory {
+function renamed(past: Past, home: Home, config: Config): Past {
   const current = idsIn(config.files);
   const follow = (edition: Edition, rename: Rename): Edition => {
     const has = (id: string) => edition.table.feeds.some((feed) => feed.id === id);
@@ -88,7 +90,7 @@ function renamed(memory: Memory, home: Home, config: Config): Memory {
     return editionOf(files, ids, home, config);
   };
   const renames = notedRenames(home);
-  return { ...memory, editions: memory.editions.map((edition) => renames.reduce(follow, edition)) };
+  return { ...past, editions: past.editions.map((edition) => renames.reduce(follow, edition)) };
 }
 
 function editionOf(files: Edition["files"], ids: string[], home: Home, { variables }: Config): Edition {
@@ -117,24 +119,24 @@ function isUnguardedChange(server: Server | undefined, before: Server | undefine
   return server !== undefined && !server.token && !isDeepStrictEqual(server, before);
 }
 
-function readsMail({ sources }: Feed): boolean {
-  return sources.some((source) => source.kind === "mail" || (source.kind === "file" && /\.eml$/i.test(source.path)));
+function givesMail({ sources }: Feed): boolean {
+  return sources.some(readsMail);
 }
 
 /** Keeps the XML as it was typed, so that it holds nothing from .env, and any release can read it. Callers take turns. */
-export function remember(home: Home, { memory }: RunningTable): void {
-  const editions = memory.editions.map(({ files, ids }) => ({
+export function remember(home: Home, { past }: RunningTable): void {
+  const editions = past.editions.map(({ files, ids }) => ({
     files: files.map(({ name, text }) => ({ name, text })),
     ids,
   }));
-  writeWhole(join(home.data, FILE), JSON.stringify({ ...memory, editions }), { mode: 0o600, flush: true });
+  writeWhole(join(home.data, FILE), JSON.stringify({ ...past, editions }), { mode: 0o600, flush: true });
 }
 
-function recall(home: Home, config: Config): Memory | undefined {
+function recall(home: Home, config: Config): Past | undefined {
   const path = join(home.data, FILE);
   if (!existsSync(path)) return undefined;
   try {
-    const { editions, hasMail }: Memory = JSON.parse(readFileSync(path, "utf8"));
+    const { editions, hasMail }: Past = JSON.parse(readFileSync(path, "utf8"));
     return { editions: editions.map(({ files, ids }) => editionOf(files, ids, home, config)), hasMail };
   } catch (error) {
     log(`${path} cannot be read (${messageOf(error)}), so a feed with a mistake waits until that is mended.`);

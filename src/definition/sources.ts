@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { hashOf, versionOf } from "../base/hash.ts";
 import type { Login, Mailbox, MergeSource, Part, Source } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
+import { readsMail } from "../model/sources.ts";
 import { readAddress } from "./headers.ts";
 import { PATTERNS, SOURCES } from "./language.ts";
 import { namesIn } from "./merges.ts";
@@ -52,7 +53,7 @@ export function readSources(
 }
 
 function checkWatched(scope: Scope, element: XmlElement, source: NonNullable<ReturnType<typeof readDetails>>): void {
-  if (source.kind === "mail" || (source.kind === "file" && /\.eml$/i.test(source.path)))
+  if (readsMail(source))
     report(scope, element, "A mail never changes, so it cannot be watched. Put the <watch> inside the page's source.");
   if (source.kind === "web" && source.pages > 1)
     report(scope, element, 'A <watch> reads one page. Remove "pages", and give each page a <web> of its own.', "pages");

@@ -1,6 +1,7 @@
 import { hashOf } from "../base/hash.ts";
 import type { Feed, Mailbox, Mistake, Place, Rules, Secrets, Table } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
+import { isEml } from "../model/sources.ts";
 import { readFeed, type Surroundings } from "./feed.ts";
 import { mentionsEverywhere } from "./intent.ts";
 import { withPlainLineEnds } from "./lines.ts";
@@ -202,8 +203,7 @@ function checkUnique(scope: Pick<Scope, "mistakes">, element: XmlElement, firsts
 function readsMail(feed: XmlElement, variables: Scope["variables"]): boolean {
   return feed.children.some(
     (source) =>
-      source.name === "mail" ||
-      ("path" in source.attributes && /\.eml$/i.test(expanded({ variables }, source).path ?? "")),
+      source.name === "mail" || ("path" in source.attributes && isEml(expanded({ variables }, source).path ?? "")),
   );
 }
 

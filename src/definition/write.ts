@@ -50,7 +50,7 @@ export function literal(text: string, isUrl = false): string {
 }
 
 /** A table file that refers to the schema beside it, for editors. */
-export function tableOf(feeds: string[]): string {
+export function tableText(feeds: string[]): string {
   const body = feeds.map((feed) => feed.replace(/^/gm, "  ")).join("\n\n");
   return `<feeds xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"\n       xsi:noNamespaceSchemaLocation="${SCHEMA_FILE}">\n${body}\n</feeds>\n`;
 }

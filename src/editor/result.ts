@@ -1,5 +1,5 @@
 import { readLook } from "../auto/lists/look.ts";
-import { tally } from "../base/tally.ts";
+import { tally } from "../base/groups.ts";
 import { DAY } from "../base/time.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import type { Feed, Place, Trace } from "../model/index.ts";

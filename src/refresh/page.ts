@@ -1,7 +1,8 @@
 /** A source that is a page: whether it has changed, its items, and as many later pages as may hold news. */
+
+import { tally } from "../base/groups.ts";
 import { hashBytes } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
-import { tally } from "../base/tally.ts";
 import { HOUR } from "../base/time.ts";
 import type {
   Batch,

@@ -1,4 +1,4 @@
-import { tally } from "../base/tally.ts";
+import { tally } from "../base/groups.ts";
 import { WATCH_AFTER, WATCH_BEFORE } from "../model/fields.ts";
 import type { Condition, Drop, Fields, Place, Rules } from "../model/index.ts";
 import { numbersIn } from "../model/numbers.ts";

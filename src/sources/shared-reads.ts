@@ -1,5 +1,5 @@
 import type { ImapFlow } from "imapflow";
-import { tally } from "../base/tally.ts";
+import { tally } from "../base/groups.ts";
 import type { Feed, Mailbox, MailSource, Source, Validators, WebSource } from "../model/index.ts";
 import type { Session } from "./http/client.ts";
 import { connect } from "./imap/connect.ts";

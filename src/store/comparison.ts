@@ -1,5 +1,5 @@
 /** A source's rows beside those that it showed last time, while they are paired off. */
-import { tally } from "../base/tally.ts";
+import { tally } from "../base/groups.ts";
 import type { Known } from "./history.ts";
 import { steadyId } from "./keys.ts";
 import { bodyOf } from "./likeness.ts";

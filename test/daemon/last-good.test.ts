@@ -41,7 +41,7 @@ describe.each([
     const kept = home.read("data/last-good.json");
     edit();
     expect(home.read("data/last-good.json")).toBe(kept);
-    expect(edit({ x: web("a"), y: "" }).memory.editions).toHaveLength(1);
+    expect(edit({ x: web("a"), y: "" }).past.editions).toHaveLength(1);
   });
 
   test.each([

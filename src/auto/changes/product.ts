@@ -1,4 +1,5 @@
 /** The price and stock of the product that a page is about, as it declares them for search engines and link previews. */
+import { groupBy } from "../../base/groups.ts";
 import { foldSpaces, textOf, wordsOf } from "../../html/text.ts";
 import { closest, type Element, elementsIn, type ParentNode } from "../../html/tree.ts";
 import { canonicalLink, isWebUrl, resolveUrl } from "../../html/url.ts";
@@ -122,11 +123,10 @@ function fieldsOf(offers: Offer[], product: string, language: string): Record<st
     const price = [...ends].flatMap((end) => (end ? money(end, currency, language) : [])).join("–");
     return { price, stock: STOCK.find(([, words]) => some.some(({ stock }) => stock === words))?.[1] ?? "" };
   };
-  const variants = new Map<string, Offer[]>();
-  for (const offer of offers) {
-    const name = offer.name?.replace(product, "").replace(/^[\s,:|–—-]+/, "") || offer.name;
-    if (name) variants.get(name)?.push(offer) ?? variants.set(name, [offer]);
-  }
+  const variants = groupBy(
+    offers,
+    ({ name }) => name?.replace(product, "").replace(/^[\s,:|–—-]+/, "") || name || undefined,
+  );
   const each = [...variants].map(([name, some]) => [name, Object.values(summary(some)).filter(Boolean).join(", ")]);
   const all = [...Object.entries(summary(offers)), ...(each.length > 1 ? each : [])];
   return Object.fromEntries(all.filter(([, value]) => value));

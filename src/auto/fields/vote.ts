@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/groups.ts";
 import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import type { Slot } from "./slots.ts";
 
@@ -33,9 +34,7 @@ const OWN_SHARE = 1 / 3;
 
 /** Each slot's part in the features of its candidates. */
 function slotFeatures(members: readonly (readonly Candidate[])[]): Map<Slot, Features> {
-  const slots = new Map<Slot, Candidate[]>();
-  for (const candidate of members.flat())
-    slots.get(candidate.slot)?.push(candidate) ?? slots.set(candidate.slot, [candidate]);
+  const slots = groupBy(members.flat(), ({ slot }) => slot);
   const pooled = new Map<Slot, Features>();
   for (const [slot, candidates] of slots) {
     const sum = { inACommonSlot: Math.min(1, candidates.length / members.length) };

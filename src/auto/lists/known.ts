@@ -1,6 +1,7 @@
 /** What the items that a page showed last time say of its rows now. None of this needs the page's layout. */
+
+import { tally } from "../../base/groups.ts";
 import { hashOf } from "../../base/hash.ts";
-import { tally } from "../../base/tally.ts";
 import { isHidden } from "../../html/styles.ts";
 import { textOf } from "../../html/text.ts";
 import { type AnyNode, type ChildNode, childElements, closest, type Element, elementsIn } from "../../html/tree.ts";

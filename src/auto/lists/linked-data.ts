@@ -79,8 +79,10 @@ export function asThings(value: unknown): Thing[] {
   return [value]
     .flat()
     .map((one) => (typeof one === "string" ? { "@id": one } : one))
-    .filter((one): one is Thing => typeof one === "object" && one !== null);
+    .filter(isThing);
 }
+
+export const isThing = (value: unknown): value is Thing => typeof value === "object" && value !== null;
 
 export function typesOf(type: unknown): string {
   return [type]

@@ -1,6 +1,6 @@
 /** Reads a would-be item as a subscriber would: where does it lead, what is it called, what else does it show? */
 
-import { tally } from "../../base/tally.ts";
+import { tally } from "../../base/groups.ts";
 import { looksDated } from "../../dates/looks.ts";
 import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";

@@ -1,4 +1,5 @@
 /** Turns a ranked candidate into the structure that a feed remembers. */
+import { groupBy } from "../../base/groups.ts";
 import { select, withSiblingsUntilNext } from "../../html/select.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
 import { reasonsOf } from "../ranker.ts";
@@ -24,8 +25,7 @@ export function describe(list: Ranked, featured: Block[], page: Layout, index = 
 function withFeatured(heads: Block[], featured: Block[], index: Index): string {
   const main = cheapest(heads, [], index);
   if (!featured.length) return main.css;
-  const kinds = new Map<number, Block[]>();
-  for (const block of featured) kinds.set(block.kind, [...(kinds.get(block.kind) ?? []), block]);
+  const kinds = groupBy(featured, ({ kind }) => kind);
   const additions = [...kinds.values()]
     .slice(0, MOST_ADDITIONS)
     .map((blocks) => cheapest(blocks, featured, index))

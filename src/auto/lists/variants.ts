@@ -1,6 +1,6 @@
 /** Other shapes of a good list: with its like from elsewhere on the page, without its odd rows, or in records. */
 
-import { tally } from "../../base/tally.ts";
+import { tally } from "../../base/groups.ts";
 import { announcesSelection } from "../../layout/cues.ts";
 import { type Block, commonAncestor, headingAbove, type Layout } from "../../layout/layout.ts";
 import { addressTest, formOf } from "./addresses.ts";

@@ -2,8 +2,9 @@
 
 import { looksDated } from "../../dates/looks.ts";
 import { textOf } from "../../html/text.ts";
-import { type Element, elementsIn, isText } from "../../html/tree.ts";
+import { elementsIn } from "../../html/tree.ts";
 import type { Block } from "../../layout/layout.ts";
+import { isThing, type Thing, thingsOf } from "../lists/linked-data.ts";
 import type { PageText } from "./features.ts";
 import type { Line } from "./lines.ts";
 
@@ -12,8 +13,6 @@ export interface Byline {
   /** As written. */
   date?: string;
 }
-
-type Thing = Record<string, unknown>;
 
 const AUTHOR_META = /^(?:author|article:author|dc(?:terms)?\.creator|parsely-author|citation_author)$/i;
 const DATE_META =
@@ -25,7 +24,7 @@ const LONGEST_NAME = 80;
 const [BEFORE, AFTER] = [12, 4];
 
 export function bylineOf({ layout, lines }: PageText, chosen: readonly Line[]): Byline {
-  const things = layout.scripts.flatMap(thingsIn);
+  const things = thingsOf(layout.scripts);
   const work =
     things.find((thing) => thing.author && thing.datePublished) ?? things.find((thing) => thing.datePublished);
   const metas = elementsIn([layout.root.element], ({ name }) => name === "meta");
@@ -92,18 +91,3 @@ function authorsOf(work: Thing | undefined, things: readonly Thing[]): string {
     .filter((name) => typeof name === "string")
     .join(", ");
 }
-
-function thingsIn({ children }: Element): Thing[] {
-  try {
-    // Templates often leave raw line breaks inside strings.
-    const top = JSON.parse(children.map((node) => (isText(node) ? node.data.replace(/[\n\r\t]/g, " ") : "")).join(""));
-    return [top]
-      .flat()
-      .filter(isThing)
-      .flatMap((thing) => [thing, thing["@graph"], thing.mainEntity].flat().filter(isThing));
-  } catch {
-    return [];
-  }
-}
-
-const isThing = (value: unknown): value is Thing => typeof value === "object" && value !== null;

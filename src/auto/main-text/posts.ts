@@ -2,6 +2,7 @@
  * What people wrote in turn: the comments under an article, and the posts of a thread. Weights judge a line at a time,
  * and by shares of the page, so they let comments outweigh a short article and treat a thread's posts unalike.
  */
+import { groupBy } from "../../base/groups.ts";
 import { ancestorsOf, type Block, holds, type Layout } from "../../layout/layout.ts";
 import { isNamedBody, SENTENCE_END } from "./cues.ts";
 import type { Line } from "./lines.ts";
@@ -68,12 +69,6 @@ function labelOf({ text, block: { element } }: Line): string | undefined {
   return isOwn || /[.!?]$/.test(text) ? undefined : (text.match(/^\p{L}+(?=.*[:\d])/u)?.[0] ?? text);
 }
 
-/** A line without a key is in no group. */
 function groupsOf(lines: Line[], keyOf: (line: Line) => string | number | undefined): Line[][] {
-  const groups = new Map<unknown, Line[]>();
-  for (const line of lines) {
-    const key = keyOf(line);
-    if (key !== undefined && !groups.get(key)?.push(line)) groups.set(key, [line]);
-  }
-  return [...groups.values()];
+  return [...groupBy(lines, keyOf).values()];
 }

@@ -1,4 +1,4 @@
-import { tally } from "../../base/tally.ts";
+import { groupBy, tally } from "../../base/groups.ts";
 import { countWords } from "../../mail/line.ts";
 import type { Passage } from "./passage.ts";
 import type { Title } from "./title.ts";
@@ -31,9 +31,7 @@ export function share<Value>(values: readonly Value[], test: (value: Value, at: 
 
 /** The largest groups that could be the titles of stories. */
 export function titleGroups(passages: readonly Passage[]): Group[] {
-  const byLook = new Map<string, number[]>();
-  for (const [at, { title }] of passages.entries())
-    if (title) byLook.get(title.look)?.push(at) ?? byLook.set(title.look, [at]);
+  const byLook = groupBy(passages.keys(), (at) => passages[at]?.title?.look);
   const groups = [...byLook.values()].flatMap((members) => groupOf(members, passages));
   return groups.sort((a, b) => b.members.length - a.members.length).slice(0, MOST_GROUPS);
 }

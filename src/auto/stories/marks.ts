@@ -1,5 +1,5 @@
 /** The words by which a newsletter marks its sponsors, and speaks of itself. */
-import { tally } from "../../base/tally.ts";
+import { tally } from "../../base/groups.ts";
 import { countWords, hasWords, type Line, textIn } from "../../mail/line.ts";
 import { bare } from "../../mail/wording.ts";
 import { BANNER_LABEL, HOUSEKEEPING, SPONSOR_LABEL, SPONSOR_NOTE, SPONSOR_OPENER, SPONSOR_TAG } from "./labels.ts";

@@ -1,4 +1,4 @@
-import { tally } from "../../base/tally.ts";
+import { tally } from "../../base/groups.ts";
 import { countWords, hasWords } from "../../mail/line.ts";
 import { bare } from "../../mail/wording.ts";
 import { type Group, share } from "./groups.ts";

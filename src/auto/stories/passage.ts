@@ -1,4 +1,4 @@
-import { tally } from "../../base/tally.ts";
+import { tally } from "../../base/groups.ts";
 import { foldSpaces } from "../../html/text.ts";
 import { bodySize, isHeading, type Line, linksIn, textIn } from "../../mail/line.ts";
 import { plainTitle } from "./plain-title.ts";

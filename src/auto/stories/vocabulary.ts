@@ -1,5 +1,5 @@
 /** What the words of a mail's parts tell of whether they are about one thing or several. */
-import { tally } from "../../base/tally.ts";
+import { tally } from "../../base/groups.ts";
 import { median, share } from "./groups.ts";
 
 interface Part {

@@ -6,7 +6,7 @@ import { decodeTable, readConfig, tableFileNames } from "../../definition/folder
 import { withPlainLineEnds } from "../../definition/lines.ts";
 import { attributeIn, looseFeeds } from "../../definition/loose.ts";
 import { namesIn } from "../../definition/merges.ts";
-import { tableOf } from "../../definition/write.ts";
+import { tableText } from "../../definition/write.ts";
 import { feedsIn } from "../draft.ts";
 import { Refusal } from "../refusal.ts";
 import { encodeAs } from "./encoding.ts";
@@ -21,7 +21,7 @@ export function deleteFeed(home: Home, name: string, id: string): void {
   const rest = decodeTable(rewrite(home, name, (before) => encodeAs(before, without(decodeTable(before), id, name))));
   // What is left of a file that was made for this feed holds nothing of the user's. A table needs one file, though.
   const bare = (text: string) => text.replace(/\s/g, "");
-  if (name === `${id}.xml` && bare(rest) === bare(tableOf([])) && names.length > 1) rmSync(join(home.config, name));
+  if (name === `${id}.xml` && bare(rest) === bare(tableText([])) && names.length > 1) rmSync(join(home.config, name));
 }
 
 function mergeNaming(home: Home, id: string): string | undefined {

@@ -1,5 +1,5 @@
 import { decodeBuffer } from "encoding-sniffer";
-import { tally } from "../../base/tally.ts";
+import { tally } from "../../base/groups.ts";
 import { declaredEncoding, decodeTable } from "../../definition/folder.ts";
 import { Refusal } from "../refusal.ts";
 

@@ -1,8 +1,8 @@
 /** What saving a text would do to the table's ids, each of which stands for stored items. */
 import { join } from "node:path";
+import { tally } from "../../base/groups.ts";
 import type { Home } from "../../base/home.ts";
 import { count } from "../../base/log.ts";
-import { tally } from "../../base/tally.ts";
 import { readConfig, readTable, readTableFile, tableFileNames } from "../../definition/folder.ts";
 import { RESERVED_IDS } from "../../definition/language.ts";
 import { type LooseFeed, looseFeeds } from "../../definition/loose.ts";

@@ -5,7 +5,7 @@ import { hashBytes } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
 import { decodeTable, readTableFile, tableFileNames } from "../../definition/folder.ts";
 import { withPlainLineEnds } from "../../definition/lines.ts";
-import { elementOf, freeId, literal, nameOf, tableOf } from "../../definition/write.ts";
+import { elementOf, freeId, literal, nameOf, tableText } from "../../definition/write.ts";
 import type { XmlElement } from "../../definition/xml.ts";
 import { isWebUrl } from "../../html/url.ts";
 import { feedFor } from "../../refresh/newsletters.ts";
@@ -42,13 +42,13 @@ export function createFile(home: Home, typed: string): Opened {
   if (!isWebUrl(url) || !URL.canParse(url))
     throw new Refusal(400, `"${typed}" is not a web address. One looks like https://example.org/news/.`);
   const id = freeId(nameOf(url), idsInUse(home));
-  const text = tableOf([elementOf("feed", { id }, [elementOf("web", { url: literal(url, true) })])]);
+  const text = tableText([elementOf("feed", { id }, [elementOf("web", { url: literal(url, true) })])]);
   return { name: `${id}.xml`, text, cursor: text.indexOf("<web"), twin: feedReading(home, url) };
 }
 
 export function createMailFile(home: Home, newsletter: Newsletter): Opened {
   const id = freeId(newsletter.name, idsInUse(home));
-  const text = tableOf([feedFor(id, newsletter)]);
+  const text = tableText([feedFor(id, newsletter)]);
   return { name: `${id}.xml`, text, cursor: text.indexOf("<mail") };
 }
 

@@ -1,7 +1,7 @@
 /** What the start screen shows. */
 import { messageOf } from "../../base/errors.ts";
+import { tally } from "../../base/groups.ts";
 import type { Home } from "../../base/home.ts";
-import { tally } from "../../base/tally.ts";
 import { readTable, tableFileNames } from "../../definition/folder.ts";
 import { readRunningTable } from "../../definition/last-good.ts";
 import type { XmlElement } from "../../definition/xml.ts";

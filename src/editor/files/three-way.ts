@@ -2,7 +2,9 @@
  * Merges two edits of a table's text. It goes by elements and attributes, so that edits of one line combine and an edit
  * follows a feed that was moved. It goes by lines in a comment, and while tags do not pair up.
  */
+
 import { diff3Merge, diffIndices } from "node-diff3";
+import { groupBy } from "../../base/groups.ts";
 import { type Element, type Piece, piecesOf } from "./pieces.ts";
 
 export interface Conflict {
@@ -146,15 +148,6 @@ function originsOf(base: Piece[], edited: Piece[]): (number | undefined)[] {
   match(({ kind, element }) => (element?.children[0] ? kind + texts(element.children) : undefined));
   for (const { olds, news } of changes) match(({ kind }) => kind, olds, news);
   return origins;
-}
-
-function groupBy(indices: number[], nameOf: (index: number) => string | undefined): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
-  for (const index of indices) {
-    const name = nameOf(index);
-    if (name !== undefined) groups.set(name, [...(groups.get(name) ?? []), index]);
-  }
-  return groups;
 }
 
 /** The small changes that turn one text into another, so that a cursor and the steps to undo keep their places. */

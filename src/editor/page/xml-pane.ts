@@ -89,12 +89,6 @@ export class XmlPane {
     });
   }
 
-  replace(text: string): void {
-    const selection = { anchor: Math.min(this.cursor, text.length) };
-    const changes = { from: 0, to: this.doc.length, insert: text };
-    this.#view.dispatch({ changes, selection, annotations: isolateHistory.of("full") });
-  }
-
   /** Becomes the text, by changes that were made elsewhere. Undo leaves those alone. */
   takeIn(text: string): void {
     const changes = changesBetween(String(this.doc), text);

@@ -1,4 +1,5 @@
 import { readDates } from "../../dates/index.ts";
+import { isEml } from "../../model/sources.ts";
 import { ADDRESS } from "../privacy/addresses.ts";
 import { addresseesOf, knowing } from "./addressees.ts";
 import { type Parted, partHtml, partText } from "./forward-body.ts";
@@ -12,7 +13,7 @@ const LONGEST_NOTE = 400;
 /** How often a mail may have been passed on. */
 export const MOST_HOPS = 5;
 
-export const isMailPart = (type: string, filename = "") => type === "message/rfc822" || /\.eml$/i.test(filename);
+export const isMailPart = (type: string, filename = "") => type === "message/rfc822" || isEml(filename);
 
 /** The mails that this one stands for: itself, or those that it passes on, each by itself. */
 export function unwrapForward(letter: Letter, enclosed: Letter[]): Letter[] {

@@ -1,5 +1,5 @@
 import type { ImapFlow } from "imapflow";
-import { tally } from "../../base/tally.ts";
+import { tally } from "../../base/groups.ts";
 import { DAY } from "../../base/time.ts";
 import { readMessages } from "../../mail/message/index.ts";
 import type { Mailbox, Route } from "../../model/index.ts";

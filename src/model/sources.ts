@@ -1,0 +1,8 @@
+import type { Source } from "./table.ts";
+
+export const isEml = (path: string) => /\.eml$/i.test(path);
+
+/** Whether a source is a mailbox's folder or a saved mail. */
+export function readsMail(source: { kind: Source["kind"]; path?: string }): boolean {
+  return source.kind === "mail" || isEml(source.path ?? "");
+}
