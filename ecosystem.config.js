@@ -10,7 +10,7 @@ export const apps = [
     listen_timeout: 30_000,
     kill_timeout: 10_000,
     exp_backoff_restart_delay: 1000,
-    // glibc keeps a memory pool for every thread that ever ran; with one, an idle daemon is a sixth smaller.
+    // glibc keeps a memory pool for every thread that ever ran; with one, an idle daemon is an eighth smaller.
     env: { MALLOC_ARENA_MAX: "1" },
   },
 ];
