@@ -9,8 +9,8 @@ export function tally<Value>(values: Iterable<Value>): Map<Value, number> {
 export function groupBy<Value, Key>(
   values: Iterable<Value>,
   keyOf: (value: Value) => Key | undefined,
-): Map<Key, Value[]> {
-  const groups = new Map<Key, Value[]>();
+): Map<Key, [Value, ...Value[]]> {
+  const groups = new Map<Key, [Value, ...Value[]]>();
   for (const value of values) {
     const key = keyOf(value);
     if (key !== undefined && !groups.get(key)?.push(value)) groups.set(key, [value]);

@@ -33,14 +33,18 @@ export function elementOf(
     : [`<${tag}>`, ...children.map((child) => child.replace(/^/gm, "  ")), `</${name}>`].join("\n");
 }
 
+/** An element that holds the words as text, whatever they are. */
+export function textElement(name: string, attributes: Record<string, string | undefined>, words: string): string {
+  return elementOf(name, attributes).replace(/\/>$/, () => `>${escapeText(xmlSafe(words))}</${name}>`);
+}
+
 export function itemElement({ css, untilNext }: Structure): string {
   return elementOf("item", { css, until: untilNext ? "next" : undefined });
 }
 
 /** An item that is detected, with what it is taught. */
 export function autoElement(examples: readonly Example[], nots: readonly Example[], more: string[] = []): string {
-  const taught = (name: string) => (example: Example) =>
-    elementOf(name, { look: example.look }).replace(/\/>$/, () => `>${escapeText(xmlSafe(example.title))}</${name}>`);
+  const taught = (name: string) => (example: Example) => textElement(name, { look: example.look }, example.title);
   return elementOf("item", { auto: "true" }, [...examples.map(taught("example")), ...nots.map(taught("not")), ...more]);
 }
 

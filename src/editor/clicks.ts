@@ -1,6 +1,8 @@
 /** Turns a click into changes to the XML. */
+
 import { PATTERNS } from "../definition/language.ts";
 import { childrenNamed } from "../definition/scope.ts";
+import { textElement } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { foldSpaces } from "../html/text.ts";
 import type { Example } from "../model/index.ts";
@@ -13,7 +15,7 @@ import { itemAt, setField, setItem, setLessons, setWatch, setWhole, taughtBy } f
 import type { Click, Edit } from "./protocol.ts";
 import { Refusal } from "./refusal.ts";
 import { requestOf, type Sample, type Tools } from "./samples.ts";
-import { changed, insertChild, setAttributes, textElement } from "./xml-changes.ts";
+import { changed, insertChild, setAttributes } from "./xml-changes.ts";
 
 type ClickOf<Kind extends Click["kind"]> = Extract<Click, { kind: Kind }>;
 

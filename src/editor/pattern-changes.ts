@@ -1,14 +1,14 @@
 /** Changes to a feed's patterns. `holder` is the element whose patterns apply: the feed, or its source. */
 import { MATCHERS, PATTERNS } from "../definition/language.ts";
 import { childrenNamed } from "../definition/scope.ts";
-import { elementOf } from "../definition/write.ts";
+import { elementOf, textElement } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { foldSpaces } from "../html/text.ts";
 import type { Example, Structure } from "../model/index.ts";
 import type { Taught } from "../model/inspection.ts";
 import { descendantsOf, holds, sourcesIn } from "./draft.ts";
 import type { Change, Edit } from "./protocol.ts";
-import { insertChild, remove, setAttributes, textElement } from "./xml-changes.ts";
+import { insertChild, remove, setAttributes } from "./xml-changes.ts";
 
 /** What says how a pattern matches, and so gives way to a selector. */
 const MATCHING = [...Object.keys(MATCHERS), "auto", "flags", "bounds", "lead", "until"];

@@ -1,8 +1,7 @@
 /** The smallest changes to a table's text that have an effect, so that all else stays as it was typed. */
 import { startTagOf } from "../definition/start-tag.ts";
-import { attributeOf, elementOf } from "../definition/write.ts";
+import { attributeOf } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import { escapeText, xmlSafe } from "../html/escape.ts";
 import type { Change } from "./protocol.ts";
 
 const INDENT = "  ";
@@ -45,11 +44,6 @@ export function insertChild(text: string, parent: XmlElement, child: string, sib
 export function remove(text: string, { start, end }: XmlElement): Change {
   const isAlone = startsLine(text, start) && text[end] === "\n";
   return { from: isAlone ? text.lastIndexOf("\n", start) : start, to: end };
-}
-
-/** An element that holds the words as text, whatever they are. */
-export function textElement(name: string, attributes: Record<string, string | undefined>, words: string): string {
-  return elementOf(name, attributes).replace(/\/>$/, () => `>${escapeText(xmlSafe(words))}</${name}>`);
 }
 
 /** The text once the changes, which must not overlap, are made. */

@@ -141,6 +141,15 @@ export interface MergeSource extends SourceBase {
   rules: Record<"near" | "far", Rules>;
 }
 
+/** A newsletter, or a folder of them. */
+export interface Newsletter {
+  mailbox: string;
+  name: string;
+  folder: string;
+  route: Route;
+  split?: "sender";
+}
+
 export type Part = "html" | "text";
 
 /** What a mail's headers must hold. */

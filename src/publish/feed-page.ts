@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { groupBy } from "../base/groups.ts";
 import type { Entry } from "../model/index.ts";
 import { issueOf } from "./issue.ts";
 import { dotted, page, searchForm, timeIn } from "./layout.ts";
@@ -45,14 +46,7 @@ ${entries.length > 0 ? articles : markup`<article><p class="note">No items yet.<
 
 /** A mail's stories are together, where the first of them stood. Any other entry is alone. */
 function byMail(entries: readonly Entry[]): [Entry, ...Entry[]][] {
-  const groups = new Map<string | Entry, [Entry, ...Entry[]]>();
-  for (const entry of entries) {
-    const key = entry.mail?.path ?? entry;
-    const group = groups.get(key);
-    if (group) group.push(entry);
-    else groups.set(key, [entry]);
-  }
-  return [...groups.values()];
+  return [...groupBy(entries, (entry) => entry.mail?.path ?? entry).values()];
 }
 
 function warningOf({ id, path, timezone, failure }: Setting): Markup | undefined {

@@ -2,18 +2,12 @@
 import type { Home } from "../base/home.ts";
 import { count } from "../base/log.ts";
 import { autoElement, elementOf, literal } from "../definition/write.ts";
-import type { Mailbox, Route, Table } from "../model/index.ts";
+import type { Mailbox, Newsletter, Table } from "../model/index.ts";
 import { connect } from "../sources/imap/connect.ts";
 import { type Found, findNewsletters } from "../sources/imap/newsletters.ts";
 import { isSameRoute } from "../sources/mail-route.ts";
 
-/** A newsletter, or a folder of them. */
-export interface Offer {
-  mailbox: string;
-  name: string;
-  folder: string;
-  route: Route;
-  split?: "sender";
+export interface Offer extends Newsletter {
   about: string[];
   /** "All" takes it: each newsletter once, and never a folder that holds other mail too. */
   isInAll: boolean;
@@ -35,7 +29,7 @@ export async function offersIn(home: Home, table: Table, mailbox: Mailbox) {
 }
 
 /** With `stories`, the feed splits digests. */
-export function feedFor(id: string, offer: Omit<Offer, "about" | "isInAll">, stories = false): string {
+export function feedFor(id: string, offer: Newsletter, stories = false): string {
   const { mailbox, name, folder, route, split } = offer;
   const source = elementOf("mail", {
     mailbox,

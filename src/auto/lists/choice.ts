@@ -1,13 +1,15 @@
 /** The rows that `auto` takes from a page: those of the list that it knows or was shown, less what is no item. */
-import { compileSelector, select, withSiblingsUntilNext } from "../../html/select.ts";
+
+import { compileSelector } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
 import { type ChildNode, type Element, elementsIn, firstElement, isTag, isText } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
-import type { Example, KnownItem, Look, RememberedList, Structure } from "../../model/index.ts";
+import type { Example, KnownItem, Look, RememberedList } from "../../model/index.ts";
 import { gist } from "./examples.ts";
 import { mainList } from "./index.ts";
 import { advertsAmong, type Member, menusAmong, neighboursOf, newcomersAmong } from "./known.ts";
 import { lookOf, readLook, writeLook } from "./look.ts";
+import { membersOf } from "./structure.ts";
 import { lookApart } from "./unlike.ts";
 
 export interface Lessons {
@@ -37,11 +39,6 @@ export interface Choice {
 const CLEARLY_BETTER = 2;
 /** With this many letters, a part of a title is in no other. */
 const WHOLE_TITLE = 25;
-
-export function membersOf({ css, untilNext }: Structure, { root }: Region): Member[] {
-  const found = select([root], css);
-  return untilNext ? withSiblingsUntilNext(found) : found.map((element) => [element]);
-}
 
 export function chooseList(region: Region, lessons: Lessons): Choice | undefined {
   // Once a list is known, its absence is a failure: neither the sidebar nor the links of a login page take its place.

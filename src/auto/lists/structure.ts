@@ -1,7 +1,9 @@
 /** Turns a ranked candidate into the structure that a feed remembers. */
+
 import { groupBy } from "../../base/groups.ts";
 import { select, withSiblingsUntilNext } from "../../html/select.ts";
-import type { Block, Layout } from "../../layout/layout.ts";
+import type { Block, Layout, Region } from "../../layout/layout.ts";
+import type { Structure } from "../../model/index.ts";
 import { reasonsOf } from "../ranker.ts";
 import type { Detected } from "./detected.ts";
 import { sharedNames } from "./names.ts";
@@ -16,10 +18,14 @@ const MOST_ADDITIONS = 6;
 export function describe(list: Ranked, featured: Block[], page: Layout, index = indexOf(page.region.root)): Detected {
   const heads = list.rows.map(({ run }) => run[0]);
   const css = list.untilNext ? selectorOf(heads, [], index).css : withFeatured(heads, featured, index);
-  const found = select([page.region.root], css);
-  const members = list.untilNext ? withSiblingsUntilNext(found) : found.map((element) => [element]);
   const { untilNext, score, signals, features } = list;
+  const members = membersOf({ css, untilNext }, page.region);
   return { css, untilNext, members, score, signals, reasons: reasonsOf(features, weights.list) };
+}
+
+export function membersOf({ css, untilNext }: Structure, { root }: Region): Detected["members"] {
+  const found = select([root], css);
+  return untilNext ? withSiblingsUntilNext(found) : found.map((element) => [element]);
 }
 
 function withFeatured(heads: Block[], featured: Block[], index: Index): string {

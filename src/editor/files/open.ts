@@ -1,4 +1,5 @@
 /** Opens the table's files, and no others. */
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hashBytes } from "../../base/hash.ts";
@@ -8,11 +9,12 @@ import { withPlainLineEnds } from "../../definition/lines.ts";
 import { elementOf, freeId, literal, nameOf, tableText } from "../../definition/write.ts";
 import type { XmlElement } from "../../definition/xml.ts";
 import { isWebUrl } from "../../html/url.ts";
+import type { Newsletter } from "../../model/index.ts";
 import { feedFor } from "../../refresh/newsletters.ts";
 import { idsInUse } from "../../refresh/renames.ts";
 import { feedsIn, sourcesIn } from "../draft.ts";
 import { Refusal } from "../refusal.ts";
-import type { Newsletter, Opened } from "./protocol.ts";
+import type { Opened } from "./protocol.ts";
 
 export function feedsOf(home: Home, name: string): XmlElement[] {
   try {

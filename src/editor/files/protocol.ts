@@ -1,5 +1,5 @@
 /** What the page and the server say to each other about the table's files. */
-import type { Health, Route } from "../../model/index.ts";
+import type { Health, Newsletter } from "../../model/index.ts";
 
 export interface FileApi {
   overview(question: object): Overview;
@@ -23,15 +23,6 @@ export interface ListedFeed {
   health?: Omit<Health, "id" | "title" | "timezone" | "parts">;
   /** It has a mistake, and runs on its last good definition. */
   isStandIn: boolean;
-}
-
-/** A newsletter, or a folder of them. */
-export interface Newsletter {
-  mailbox: string;
-  name: string;
-  folder: string;
-  route: Route;
-  split?: "sender";
 }
 
 export interface TableFile {

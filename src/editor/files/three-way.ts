@@ -27,7 +27,7 @@ function settle(base: string | undefined, mine: string, theirs: string): string 
   return mine === base || mine === theirs ? theirs : theirs === base ? mine : undefined;
 }
 
-export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 function mergeLines(base: string, mine: string, theirs: string): Merged {
   return diff3Merge(linesOf(mine), linesOf(base), linesOf(theirs)).map(({ ok, conflict }) =>

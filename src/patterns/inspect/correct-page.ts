@@ -1,10 +1,12 @@
 /** What a page's item is to be taught, so that its rows are as the user says. */
+
 import { inferFields } from "../../auto/fields/index.ts";
-import { chooseList, lookNow, membersOf } from "../../auto/lists/choice.ts";
+import { chooseList, lookNow } from "../../auto/lists/choice.ts";
 import { gist } from "../../auto/lists/examples.ts";
 import { structureAround } from "../../auto/lists/index.ts";
 import type { Member } from "../../auto/lists/known.ts";
 import { readLook, writeLook } from "../../auto/lists/look.ts";
+import { membersOf } from "../../auto/lists/structure.ts";
 import { lookApart } from "../../auto/lists/unlike.ts";
 import { compileSelector } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";

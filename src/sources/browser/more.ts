@@ -5,8 +5,7 @@ import { findControl, readCells, scrollOn, type Wanted } from "./in-list.ts";
 import { settle } from "./in-page.ts";
 import { LABELS } from "./labels.ts";
 import type { Call } from "./relay.ts";
-import type { Tab } from "./tab.ts";
-import { capture } from "./tab.ts";
+import { capture, type Tab } from "./tab.ts";
 
 export interface LoadedDocument extends Document {
   further?: Further;
