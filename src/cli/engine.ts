@@ -13,6 +13,8 @@ export function tuneEngine(): void {
 /** A daemon meets a changed page now and then, for which most functions are not worth optimising. */
 export function tuneEngineForDaemon(): void {
   tuneEngine();
+  // V8 would let the heap of a large table grow to four times what is live before it collects.
+  setFlagsFromString("--heap-growing-percent=50");
   // Later engines lack this flag.
   if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=1000000");
 }
