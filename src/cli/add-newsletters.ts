@@ -4,9 +4,8 @@ import type { Home } from "../base/home.ts";
 import { freeId } from "../definition/write.ts";
 import { feedFor, type Offer, offersIn } from "../refresh/newsletters.ts";
 import { idsInUse } from "../refresh/renames.ts";
-import { saveFeed } from "./new-feed.ts";
 import { print, printColumns } from "./output.ts";
-import { loadTable, named } from "./table.ts";
+import { loadTable, named, saveFeed } from "./table.ts";
 
 export async function addNewsletters(
   home: Home,

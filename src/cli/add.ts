@@ -13,9 +13,9 @@ import { idsInUse } from "../refresh/renames.ts";
 import { openWorkers, stopWorkers, type Workers } from "../refresh/services.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
 import { addNewsletters } from "./add-newsletters.ts";
-import { saveFeed } from "./new-feed.ts";
 import { print, printItem } from "./output.ts";
 import { feedOf, readSource, type SourceOptions, sourceElement } from "./source.ts";
+import { saveFeed } from "./table.ts";
 
 interface Options {
   id?: string;
@@ -81,7 +81,7 @@ function chooseId(
 
 /** The elements of a feed for the source, and what they give. */
 async function tryOut(id: string, argument: string, options: Options & SourceOptions, workers: Workers) {
-  const documents = await readSource(argument, options);
+  const documents = await readSource(argument, { ...options, isKept: argument !== "-" });
   const page = documents.find(({ kind, mail }) => kind === "html" && !mail);
   const titles = { examples: options.example ?? [], nots: options.not ?? [] };
   const mail = documents.find((document): document is Document & { mail: Mail } => !!document.mail);

@@ -11,6 +11,8 @@ import { readDocuments } from "../sources/document.ts";
 export interface SourceOptions {
   url?: string;
   render?: boolean;
+  /** A feed is to read it again. */
+  isKept?: boolean;
 }
 
 export function isSource(argument: string): boolean {
@@ -35,7 +37,8 @@ export function feedOf(id: string, elements: string[]): Feed {
 
 export function sourceOf(argument: string, options: SourceOptions): Source {
   const source = feedOf("source", [sourceElement(argument, options)]).sources[0] as Source;
-  return source.kind === "file" ? { ...source, label: argument, path: argument === "-" ? "-" : source.path } : source;
+  if (source.kind !== "file") return source;
+  return { ...source, label: argument, path: argument === "-" ? "-" : source.path, isOneOff: !options.isKept };
 }
 
 /** A page or a mail, or each of the mails that a mail forwards. */

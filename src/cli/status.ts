@@ -3,7 +3,7 @@ import { shorten } from "../html/text.ts";
 import { publishedBytes } from "../publish/usage.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
 import { healthOf } from "../refresh/overview.ts";
-import { storedBytes } from "../store/usage.ts";
+import { storedBytes } from "../store/feeds.ts";
 import { localTime, print, printColumns, printJson } from "./output.ts";
 import { exitStatus, loadRunningTable } from "./table.ts";
 

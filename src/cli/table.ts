@@ -1,12 +1,17 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { log, maskLogs } from "../base/log.ts";
 import { readTable } from "../definition/folder.ts";
 import { type RunningTable, readRunningTable } from "../definition/last-good.ts";
+import { addressOf } from "../definition/server.ts";
 import { suggest } from "../definition/suggest.ts";
+import { tableText, writeSchema } from "../definition/write.ts";
 import type { Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { messageMasker } from "../secrets/mask.ts";
+import { print } from "./output.ts";
 
 /** Reads the table, and logs its mistakes. */
 export function loadTable(home: Home): Table {
@@ -41,4 +46,11 @@ export function named<Entry extends { id: string }>(
   if (mistakes.length > 0) throw new UsageError(`${problem} If it has a mistake, mend that first.`);
   const ids = entries.map((each) => each.id);
   throw new UsageError(`${problem} ${ids.length > 0 ? suggest(id, ids) : "The table has none."}`);
+}
+
+/** Writes a feed into a file of its own, and never over another. */
+export function saveFeed(home: Home, table: Table, id: string, definition: string): void {
+  writeSchema(home);
+  writeFileSync(join(home.config, `${id}.xml`), tableText([definition]), { flag: "wx" });
+  print(`Wrote config/${id}.xml. While \`infoscraper start\` runs, subscribe to ${addressOf(table)}${id}.xml`);
 }

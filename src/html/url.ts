@@ -16,6 +16,15 @@ export function isWebUrl(url: string | undefined): url is string {
   return url !== undefined && /^https?:\/\//i.test(url);
 }
 
+/** A part of an address with its escapes undone, unless one of them is malformed. */
+export function percentDecoded(text: string): string | undefined {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return undefined;
+  }
+}
+
 const TRACKING =
   /^(?:utm_.*|mc_[ce]id|fbclid|gclid|dclid|gbraid|wbraid|msclkid|yclid|twclid|igshid|srsltid|mkt_tok|_hs(?:enc|mi)|_ga|_gl|_bhlid|ck_subscriber_id|vero_(?:id|conv)|oly_(?:anon|enc)_id|(?:pk|mtm)_(?:campaign|source|medium|kwd|content))$/i;
 const SESSION = /^(?:phpsessid|jsessionid|aspsessionid\w*|session_?id|sessid|oscsid|xtcsid|zenid|cfid|cftoken)$/i;

@@ -130,6 +130,8 @@ export interface FileSource extends SourceBase {
   url?: string;
   encoding?: string;
   part?: Part;
+  /** It is only looked at, by a command, and never published. */
+  isOneOff?: boolean;
 }
 
 export interface MergeSource extends SourceBase {

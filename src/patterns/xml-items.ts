@@ -1,7 +1,7 @@
 /** What the names of an XML record's elements say of its fields, as the keys of JSON do. */
 import { textOf } from "../html/text.ts";
 import { childElements, type Element, elementsIn, isTag } from "../html/tree.ts";
-import { isWebUrl } from "../html/url.ts";
+import { isWebUrl, percentDecoded } from "../html/url.ts";
 import { asWritten } from "../html/xml.ts";
 import { originalOf } from "./clip.ts";
 import { type Fragment, fragmentOf } from "./fragment.ts";
@@ -58,10 +58,6 @@ function titleIn(link: string): string {
     .replace(/(?:\/index)?\.[a-z]{3,4}$/, "")
     .split("/")
     .findLast(Boolean);
-  try {
-    const words = decodeURIComponent(slug ?? "").replace(/[-_+]+/g, " ");
-    return /\p{L}{2}/u.test(words) && !url?.search ? words.replace(/^./u, (letter) => letter.toUpperCase()) : link;
-  } catch {
-    return link;
-  }
+  const words = percentDecoded(slug ?? "")?.replace(/[-_+]+/g, " ") ?? "";
+  return /\p{L}{2}/u.test(words) && !url?.search ? words.replace(/^./u, (letter) => letter.toUpperCase()) : link;
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { lazy } from "../base/lazy.ts";
-import { rootOfFeed } from "../model/feed-root.ts";
+import { rootOfFeed } from "../model/documents.ts";
 import type { Document } from "../model/index.ts";
 import { guessCharset } from "./charset.ts";
 

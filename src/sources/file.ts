@@ -4,6 +4,7 @@ import { codeOf } from "../base/errors.ts";
 import { hashBytes } from "../base/hash.ts";
 import type { Document, FileSource } from "../model/index.ts";
 import { LIMITS, megabytes } from "../model/limits.ts";
+import { isEml } from "../model/sources.ts";
 import { toDocument } from "./decode.ts";
 import { SourceError } from "./failures.ts";
 import { readWithinLimit } from "./mail-limit.ts";
@@ -21,13 +22,19 @@ export async function readSavedFile({
   url,
   encoding,
   part,
+  isOneOff,
 }: FileSource): Promise<{ documents: Document[]; hash: string }> {
-  const extension = extname(path).toLowerCase();
-  const bytes = await bytesOf(path, extension === ".eml");
-  const isMail = extension === ".eml" || (!TYPES[extension] && looksLikeMail(bytes));
+  const type = TYPES[extname(path).toLowerCase()];
+  const bytes = await bytesOf(path, isEml(path));
+  const isMail = isEml(path) || (!type && looksLikeMail(bytes));
+  // The table tells by its name that a public server needs a token.
+  if (isMail && !isEml(path) && !isOneOff)
+    throw new SourceError(
+      "it is a mail. Give it a name that ends in .eml, so that it is kept as private as other mail.",
+    );
   const documents = isMail
     ? (await readWithinLimit(bytes, bytes.length, { part })).map(({ document }) => ({ ...document, url }))
-    : [toDocument(bytes, { url, encoding, type: TYPES[extension] })];
+    : [toDocument(bytes, { url, encoding, type })];
   return { documents, hash: hashBytes(bytes) };
 }
 

@@ -4,7 +4,7 @@ import { releaseOf } from "../base/package.ts";
 import type { Batch, Gathered } from "../model/index.ts";
 import { type Known, shownBy } from "./history.ts";
 import type { Circumstances } from "./identity.ts";
-import type { Visit } from "./visit.ts";
+import type { Visit } from "./sources.ts";
 
 export interface Arrival {
   run: number;

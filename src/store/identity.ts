@@ -20,7 +20,7 @@ import {
 } from "./likeness.ts";
 import { unsealer } from "./sealed.ts";
 import type { Sighting, Traits } from "./sightings.ts";
-import type { Visit } from "./visit.ts";
+import type { Visit } from "./sources.ts";
 
 export interface Circumstances {
   /** The items that the documents showed last time, in their order. */

@@ -1,4 +1,4 @@
-import type { KnownItem, SourceState } from "../model/index.ts";
+import type { Feed, KnownItem, Source, SourceState } from "../model/index.ts";
 import type { Database } from "./database.ts";
 
 export function sourceState(db: Database, feed: string, source: string): SourceState | undefined {
@@ -26,4 +26,13 @@ export function knownItemsOf(db: Database, feed: string, source: string, page: s
      WHERE documents.feed = ? AND documents.source = ? AND key = ? ORDER BY place`,
     ...[feed, source, page],
   );
+}
+
+/** One refresh of one source. */
+export interface Visit {
+  db: Database;
+  feed: Feed;
+  source: Source;
+  run: number;
+  now: number;
 }

@@ -6,7 +6,7 @@ import type { Circumstances, Recognised } from "./identity.ts";
 import { keyOf, keysOf } from "./keys.ts";
 import { hasListeners, mayBeNews } from "./news.ts";
 import type { Sighting } from "./sightings.ts";
-import type { Visit } from "./visit.ts";
+import type { Visit } from "./sources.ts";
 
 type Findings = Circumstances & Recognised;
 

@@ -11,6 +11,18 @@ const FILES = { "config/p.html": listOf("A", "B") };
 const FEED = `<feed id="f"><file path="p.html" url="https://example.org/"/>${ITEM}<exclude>B</exclude></feed>`;
 const json = async (home, command, options?) => JSON.parse((await home.cli(command, options)).stdout);
 
+test("a saved mail is published only under a name by which a public server knows to ask for a token", async () => {
+  const feed = (name) => `<server host="0.0.0.0"/><feed id="f"><file path="${name}"/></feed>`;
+  const mail = "From: news@example.org\nSubject: Harbour news\n\nThe ferry is back.\n";
+  const home = makeHome(feed("saved"), { "config/saved": mail });
+  expect(await home.refresh()).toMatch(/saved: it is a mail\. Give it a name that ends in \.eml/);
+  expect(home.titles()).toEqual([]);
+  expect(await home.cli("add config/saved")).toMatchObject({ status: 1, stderr: expect.stringContaining(".eml") });
+  expect(await json(home, "preview config/saved --json")).toMatchObject([{ title: "Harbour news" }]);
+  home.define(feed("saved.EML"));
+  expect((await home.cli("check")).stderr).toContain("Add token=");
+});
+
 test("init makes a home whose examples work offline, and never overwrites", async () => {
   const home = makeHome();
   await home.cli("init");

@@ -4,7 +4,6 @@ import { areAlike } from "../../layout/kinds.ts";
 import type { Region } from "../../layout/layout.ts";
 import { type Block, holds, isLinkedData, type Layout } from "../../layout/layout.ts";
 import type { Fields, KnownItem } from "../../model/index.ts";
-import type { Detected } from "./detected.ts";
 import { belongingWith, blocksShowing, sightings } from "./examples.ts";
 import { featuredBeside } from "./featured.ts";
 import { declaredThings, fieldsOf } from "./linked-data.ts";
@@ -14,11 +13,12 @@ import { successor, withinSection } from "./repair.ts";
 import { mean } from "./rows.ts";
 import { indexOf } from "./selector.ts";
 import { LEAST_MERIT, type Ranked } from "./signals.ts";
+import type { Detected } from "./structure.ts";
 import { describe } from "./structure.ts";
 import { choose, complete, study } from "./study.ts";
 import { namedWall } from "./walls.ts";
 
-export type { Detected } from "./detected.ts";
+export type { Detected } from "./structure.ts";
 
 /** Each selector costs a walk over the page, and nobody reads further than this. */
 const MOST_STRUCTURES = 200;

@@ -5,9 +5,9 @@ import type { Region } from "../../layout/layout.ts";
 import type { Look } from "../../model/index.ts";
 import { inferFields } from "../fields/index.ts";
 import { partSelector } from "../fields/selector.ts";
-import type { Detected } from "./detected.ts";
 import { gist } from "./examples.ts";
 import { structureHolding } from "./index.ts";
+import type { Detected } from "./structure.ts";
 
 const WRITTEN = /^(.*?)( until next)?(?: titled ([^"']*(?:(?:"[^"]*"|'[^']*')[^"']*)*))?$/s;
 

@@ -3,12 +3,12 @@ import { compileSelector, select } from "../../html/select.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
 import type { KnownItem } from "../../model/index.ts";
 import { addressTest } from "./addresses.ts";
-import type { Detected } from "./detected.ts";
 import { countSighted } from "./examples.ts";
 import { type Name, sharedNames } from "./names.ts";
 import { isGate, isSubscribable } from "./refusal.ts";
 import { mean, type Row } from "./rows.ts";
 import type { Ranked } from "./signals.ts";
+import type { Detected } from "./structure.ts";
 
 type Sightings = Map<Block, KnownItem>;
 

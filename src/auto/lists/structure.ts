@@ -2,10 +2,10 @@
 
 import { groupBy } from "../../base/groups.ts";
 import { select, withSiblingsUntilNext } from "../../html/select.ts";
+import type { ChildNode } from "../../html/tree.ts";
 import type { Block, Layout, Region } from "../../layout/layout.ts";
 import type { Structure } from "../../model/index.ts";
 import { reasonsOf } from "../ranker.ts";
-import type { Detected } from "./detected.ts";
 import { sharedNames } from "./names.ts";
 import { type Index, indexOf, type Selector, writeSelector } from "./selector.ts";
 import type { Ranked } from "./signals.ts";
@@ -65,4 +65,14 @@ function isWrapper({ element, children: [child, second], text }: Block): boolean
 function selectorOf(blocks: Block[], allowed: Block[], index: Index): Selector {
   const wanted = blocks.map(({ element }) => element);
   return writeSelector(wanted, new Set([...wanted, ...allowed.map(({ element }) => element)]), index);
+}
+
+export interface Detected extends Structure {
+  /** Exactly what the structure selects. */
+  members: ChildNode[][];
+  /** The product of the signals. */
+  score: number;
+  signals: Record<string, number>;
+  /** The signals that count most, in words. */
+  reasons: string;
 }

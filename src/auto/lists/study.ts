@@ -1,10 +1,10 @@
 /** A page's lists: layout → candidates → ranking → the one that a subscriber wants. */
 import { type Layout, layoutOf, type Region } from "../../layout/layout.ts";
 import { findCandidates } from "./candidates.ts";
-import type { Detected } from "./detected.ts";
 import { featuredBeside } from "./featured.ts";
 import { isSubscribable } from "./refusal.ts";
 import { type Ranked, rank } from "./signals.ts";
+import type { Detected } from "./structure.ts";
 import { describe } from "./structure.ts";
 
 /** How many of the best lists are looked at more closely. */

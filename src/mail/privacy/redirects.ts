@@ -1,4 +1,4 @@
-import { isWebUrl } from "../../html/url.ts";
+import { isWebUrl, percentDecoded } from "../../html/url.ts";
 import { inflated } from "./addresses.ts";
 import { holdsToken } from "./private-links.ts";
 
@@ -74,13 +74,7 @@ function first<Value>(values: Value[], read: (value: Value) => string | undefine
   return undefined;
 }
 
-function decode(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
+const decode = (text: string) => percentDecoded(text) ?? text;
 
 function asAddress(text = ""): string | undefined {
   const plain = /^https?%3A/i.test(text) ? decode(text) : text;

@@ -1,6 +1,6 @@
 /** The files that come with a feed's entry. RSS has room for one, and a picture. */
 import { escapeAttribute, escapeText } from "../../html/escape.ts";
-import { resolveUrl } from "../../html/url.ts";
+import { percentDecoded, resolveUrl } from "../../html/url.ts";
 import { isPlayable, mediaTypeOf } from "../../model/enclosures.ts";
 import type { Fields } from "../../model/index.ts";
 
@@ -54,9 +54,5 @@ export function linksTo(files: readonly File[], description: string): string {
 
 function nameOf(url: string): string {
   const name = URL.parse(url)?.pathname.split("/").at(-1) || url;
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
+  return percentDecoded(name) ?? name;
 }

@@ -1,7 +1,7 @@
 /** A feed's XML as data, in one shape for all formats. */
 import type { AtomFeed, RssFeed } from "feedsmith";
 import { lazy } from "../../base/lazy.ts";
-import { rootOfFeed } from "../../model/feed-root.ts";
+import { rootOfFeed } from "../../model/documents.ts";
 import { mend } from "./mend.ts";
 
 export const feedsmith = lazy<typeof import("feedsmith")>("feedsmith");
