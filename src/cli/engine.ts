@@ -8,15 +8,14 @@ export function tuneEngine(): void {
   setFlagsFromString("--no-parallel-scavenge");
   // The time is spread over hundreds of functions, and compiling them into one another costs more than it saves.
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
+  // Most of them are not worth optimising, least of all before they have met several sites. Later engines lack this flag.
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=700000");
 }
 
-/** A daemon meets a changed page now and then, for which most functions are not worth optimising. */
 export function tuneEngineForDaemon(): void {
   tuneEngine();
   // V8 would let the heap of a large table grow to four times what is live before it collects.
   setFlagsFromString("--heap-growing-percent=50");
-  // Later engines lack this flag.
-  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=1000000");
 }
 
 /** On one document, compiling the long regexes of wordings costs more than running them. */
