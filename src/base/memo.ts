@@ -8,7 +8,7 @@ export function memo<Key, Value>(compute: (key: Key) => Value): (key: Key) => Va
     if (found !== undefined || known.has(key)) return found as Value;
     if (known.size >= LIMIT) known.clear();
     // A string that was cut from a page keeps the whole page alive; its copy does not.
-    const own = typeof key === "string" ? structuredClone(key) : key;
+    const own = typeof key === "string" ? (` ${key}`.slice(1) as Key) : key;
     const value = compute(own);
     known.set(own, value);
     return value;

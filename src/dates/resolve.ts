@@ -20,8 +20,9 @@ const SEASON = 90 * DAY;
 /** Whether the dates without a year climb from about today, as those of a calendar of events do. */
 export function isCalendar(readings: readonly DateReading[], order: Order, present: Present): boolean {
   const yearless = readings.filter((reading) => !hasYear(reading) && !isRelative(reading));
+  if (yearless.length < 3) return false;
   const ahead = { ...present, looksAhead: true };
-  const days = yearless.map((reading) => resolve({ ...reading, clock: undefined }, order, ahead) ?? 0);
+  const days = yearless.map(({ when }) => resolve({ when }, order, ahead) ?? 0);
   const follows = (day: number, index: number) => {
     const previous = days[index - 1] ?? Math.min(day, present.now);
     return day >= previous && day - previous < SEASON;
@@ -30,7 +31,11 @@ export function isCalendar(readings: readonly DateReading[], order: Order, prese
 }
 
 /** The instant that a reading means. */
-export function resolve({ when, clock }: DateReading, order: Order, present: Present): number | undefined {
+export function resolve(
+  { when, clock }: Pick<DateReading, "when" | "clock">,
+  order: Order,
+  present: Present,
+): number | undefined {
   if ("epoch" in when) return when.epoch;
   if ("unit" in when) return ago(when, clock, present);
   const today = present.zone.wallTime(present.now);

@@ -47,10 +47,20 @@ const treeAdapter: typeof adapter = {
     element.namespace = namespace;
     return element;
   },
+  // The adapter's own reads the index -1 of an empty list, which takes V8's slowest path.
+  appendChild(parent, node) {
+    const last = parent.children.at(-1);
+    if (last) {
+      last.next = node;
+      node.prev = last;
+    }
+    parent.children.push(node);
+    node.parent = parent;
+  },
   insertText(parent, text) {
     const last = parent.children.at(-1);
     if (last && isText(last)) last.data += text;
-    else adapter.appendChild(parent, new Text(text));
+    else treeAdapter.appendChild(parent, new Text(text));
   },
   adoptAttributes({ attribs }, attributes) {
     for (const { name, value } of attributes) attribs[name] ??= value;

@@ -23,6 +23,17 @@ const Reason = { title: 1, byline: 2, counter: 3, furniture: 4, leftover: 5 } as
 
 export const startOf = ({ pieces }: Outline, index: number) => (pieces[index]?.offset ?? 0) + index;
 
+/** A stretch of the text, cut wherever an omission begins or ends. */
+export function runsOf({ text, reasons }: Pick<Omissions, "text" | "reasons">, start: number, end: number) {
+  const runs: { text: string; isOmitted: boolean }[] = [];
+  for (let from = start, to = start; from < end; from = to) {
+    const isOmitted = reasons[from] !== 0;
+    while (to < end && (reasons[to] !== 0) === isOmitted) to++;
+    runs.push({ text: text.slice(from, to), isOmitted });
+  }
+  return runs;
+}
+
 type Draft = Row & Omissions;
 
 export function omissionsOf(members: readonly Member[], hidden: readonly ReadonlySet<Element>[]): Omissions[] {
@@ -32,7 +43,7 @@ export function omissionsOf(members: readonly Member[], hidden: readonly Readonl
   const sharedLead = sharing(leads, ({ words }) => words);
   const drafts = rowsOf(members).map((row, index) => {
     const text = row.outline.pieces.map((piece) => piece.text).join("\n");
-    const draft: Draft = { ...row, text, reasons: new Uint8Array(text.length), lines: [] };
+    const draft: Draft = { text, reasons: new Uint8Array(text.length), lines: [], ...row };
     omitTitle(draft);
     for (const { words, phrase } of leads[index] ?? [])
       if (members.length > 2 && sharedLead(words) === 1) omitPhrase(draft, words + phrase, Reason.byline);
@@ -65,15 +76,13 @@ function leadOf({ outline }: Member, phrase: string | undefined): { words: strin
 }
 
 /** What a reader would be shown of each line so far. */
-function linesOf({ outline, reasons }: Draft, hidden?: ReadonlySet<Element>): Line[] {
+function linesOf({ outline, text, reasons }: Draft, hidden?: ReadonlySet<Element>): Line[] {
   const lines: Line[] = [];
   outline.pieces.forEach((piece, at) => {
     if (piece.part && hidden?.has(piece.part.element)) return;
     const start = startOf(outline, at);
-    const isWhole = !reasons.subarray(start, start + piece.text.length).some(Boolean);
-    const kept = isWhole
-      ? piece.text
-      : piece.text.replace(/./gs, (sign, offset) => (reasons[start + offset] ? "" : sign)).trim();
+    const runs = runsOf({ text, reasons }, start, start + piece.text.length);
+    const kept = runs.reduce((all, run) => (run.isOmitted ? all : all + run.text), "").trim();
     if (!kept || closest(piece.node, ({ name }) => name === "button")) return;
     const last = lines.at(-1);
     if (last?.first.line === piece.line) Object.assign(last, { to: at + 1, text: `${last.text} ${kept}` });

@@ -8,7 +8,7 @@ import { LEFT_OUT } from "../html/styles.ts";
 import { type ChildNode, closest, type Element } from "../html/tree.ts";
 import { absolute, targetOf } from "../layout/targets.ts";
 import { describe, isVerbatim } from "./describe.ts";
-import { type Omissions, omissionsOf, startOf } from "./omissions.ts";
+import { type Omissions, omissionsOf, runsOf, startOf } from "./omissions.ts";
 import { LONGEST_LABEL, type Member } from "./rows.ts";
 import { openedBlocks } from "./stacks.ts";
 
@@ -109,19 +109,16 @@ function tagsBeforeTags(outline: Outline, { reasons }: Omissions): Part[] {
 }
 
 /** The HTML of each text that loses words, or needs a space before it. */
-function rewrittenText(outline: Outline, { text, reasons }: Omissions): Map<ChildNode, string> {
+function rewrittenText(outline: Outline, omissions: Omissions): Map<ChildNode, string> {
   const written = new Map<ChildNode, string>();
   outline.pieces.forEach((piece, index) => {
     const start = startOf(outline, index);
-    const end = start + piece.text.length;
-    const isGlued = isGluedTo(outline.pieces[index - 1], piece, index);
-    if (!isGlued && !reasons.subarray(start, end).some(Boolean)) return;
+    const runs = runsOf(omissions, start, start + piece.text.length);
+    const isGlued = index > 0 && isGluedTo(outline.pieces[index - 1], piece, index);
+    if (!isGlued && !runs.some(({ isOmitted }) => isOmitted)) return;
     if (closest(piece.node, ({ name }) => name === "pre") || (isGlued && isVerbatim(piece.node))) return;
     let html = isGlued || /^\s/.test(piece.node.data) ? " " : "";
-    for (let from = start, to = start; from < end; from = to) {
-      while (to < end && !reasons[to] === !reasons[from]) to++;
-      html += (reasons[from] ? collapsed : escapeText)(text.slice(from, to));
-    }
+    for (const { text, isOmitted } of runs) html += isOmitted ? collapsed(text) : escapeText(text);
     written.set(piece.node, /\s/.test(piece.node.data.slice(-1)) ? `${html} ` : html);
   });
   return written;

@@ -36,10 +36,11 @@ export function rowsOf(members: readonly Member[]): Row[] {
     (labels[index] ?? []).flatMap((piece) => [keyOf(piece), keyOf(piece, urlOf(piece.part?.link, base))]),
   );
   const shared = sharing(keys, (key) => key);
-  const repetition = (piece: Piece, url?: string) => shared(keyOf(piece, url));
+  const repetition = (piece: Piece, url?: string) =>
+    piece.text.length > LONGEST_LABEL ? 0 : shared(keyOf(piece, url));
   const isNumbered = areNumbered(members.map(({ outline }) => outline.pieces[0]?.text ?? ""));
   const isAmongUsed = labels.some((pieces) => pieces.some(({ text }) => USED.test(text)));
-  return members.map((member) => ({ ...member, repetition, isNumbered, isAmongUsed }));
+  return members.map((member) => ({ repetition, isNumbered, isAmongUsed, ...member }));
 }
 
 const keyOf = ({ text, part }: Piece, url?: string) => `${url ?? part?.element.name} ${text}`;

@@ -99,7 +99,7 @@ function commitList(
     } else {
       const date = pastOf([known ? undefined : row.item.fields.date, row.document.mail?.date], now);
       const isNews = arrival.arrived > 0 && !replaces && row.item.watch !== "first";
-      const place = { ...arrival, date: date ?? now - (above + index) * 1000, isNews, earlier };
+      const place = { date: date ?? now - (above + index) * 1000, isNews, earlier, ...arrival };
       items.set(row, insert(visit, row, place, findings));
     }
   }

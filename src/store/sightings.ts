@@ -45,11 +45,11 @@ export function sightingsOf(documents: readonly Gathered[]): Sighting[] {
       const link = written && canonical(written);
       const isOwn = link && !ownAddresses.includes(link.replace(/#$/, ""));
       return {
-        ...traitsOf(item.fields, item.content, isOwn ? link : null),
         givenId: id && !ambiguousIds.has(id) ? id : null,
         stated: item.absoluteDate ? (date ?? null) : null,
         item,
         document,
+        ...traitsOf(item.fields, item.content, isOwn ? link : null),
       };
     });
   });

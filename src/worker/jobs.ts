@@ -59,7 +59,7 @@ export const jobs = {
     useVariables(variables);
     const verdicts: (Verdict | { error: string })[] = [];
     for (const { item, rules } of items)
-      verdicts.push(await judge(item, { ...refinement, rules }, watch).catch((error) => ({ error: messageOf(error) })));
+      verdicts.push(await judge(item, { rules, ...refinement }, watch).catch((error) => ({ error: messageOf(error) })));
     return verdicts;
   },
 
@@ -95,5 +95,5 @@ async function judge(item: Stored, refinement: Refinement, watch: Watch): Promis
     fields = filtered;
   }
   watch.start(secondsFor([fields, item.earlier?.fields ?? {}].flatMap(Object.values).join("").length));
-  return refine(item, { ...refinement, onRule: watch.at }, fields);
+  return refine(item, { onRule: watch.at, ...refinement }, fields);
 }
