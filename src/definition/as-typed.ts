@@ -9,15 +9,14 @@ const BRACKET = "\ufdd2";
 
 const REFERENCE = /&#?\w+;/;
 const VALUE = /"[^"]*"|'[^']*'/g;
+/** Its groups have no names, which would triple the time that a large table takes. */
 const TOKEN = new RegExp(
   [
-    /(?<kept><!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$))/,
-    /<(?<name>regex|like|start|end)>(?!\s*<!(?:\[CDATA\[|--))(?<body>[\s\S]{0,100000}?)<\/\k<name>>/,
-    /(?<tag><[\w:-]+(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'))+\s*\/?>)/,
-    /&/,
-  ]
-    .map((part) => part.source)
-    .join("|"),
+    String.raw`(<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$))`,
+    String.raw`<(regex|like|start|end)>(?!\s*<!(?:\[CDATA\[|--))([\s\S]{0,100000}?)</\2>`,
+    String.raw`(<[\w:-]+(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'))+\s*/?>)`,
+    "&",
+  ].join("|"),
   "g",
 );
 

@@ -47,7 +47,7 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
     secrets: scope.secrets,
   };
   checkFieldNames(scope, element, feed);
-  return { ...feed, version: versionOf(feed) };
+  return { version: versionOf(feed), ...feed };
 }
 
 /** At a minute that depends on the id, so that feeds do not all run at once; but a mailbox's do, to share its reading. */

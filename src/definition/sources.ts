@@ -48,7 +48,7 @@ export function readSources(
       isMail ? [details.part, details.route, details.sinceDays] : { ...details, ...ACCESS },
     );
     const approach = versionOf(patterns, element.attributes.render ?? element.attributes.part);
-    return { ...details, key, recipe, approach, patterns };
+    return { key, recipe, approach, patterns, ...details };
   });
 }
 

@@ -136,7 +136,7 @@ function readFeeds(
       (scope) => checkRoot(scope, root.element),
       (scope) => readRules(scope, root.element),
     );
-    const around = { ...table, defaults: rules ? root.element.attributes : {}, fileRules: rules ?? NO_RULES };
+    const around = { defaults: rules ? root.element.attributes : {}, fileRules: rules ?? NO_RULES, ...table };
     const recall = memory?.feedsOf(
       root.element.place.file,
       JSON.stringify([shared, root.folder, around.defaults, around.fileRules]),

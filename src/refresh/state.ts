@@ -49,7 +49,6 @@ export function beginRefresh(feed: Feed, services: Services, reads: SharedReads)
   const now = Date.now();
   const before = beginRun(services.db, feed.id, now);
   return {
-    ...services,
     feed,
     reads,
     run: before.runs,
@@ -60,6 +59,7 @@ export function beginRefresh(feed: Feed, services: Services, reads: SharedReads)
     failures: [],
     told: new Set(),
     remarks: [],
+    ...services,
   };
 }
 
