@@ -1,4 +1,4 @@
-<!-- Four feeds that work offline. Edit them, or delete this file and examples/ once you have your own. -->
+<!-- Three feeds that work offline. Edit them, or delete this file and examples/ once you have your own. -->
 <feeds xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
        xsi:noNamespaceSchemaLocation="infoscraper.xsd">
 
@@ -16,12 +16,6 @@
     <item start="BEGIN STRIP -->" end="&lt;!-- END STRIP" bounds="none">
       <field name="title" regex='alt="(.*?)"'/>
     </item>
-  </feed>
-
-  <!-- A page that is watched. Change a word in examples/pool.html, and the next refresh says which. -->
-  <feed id="pool">
-    <file path="examples/pool.html" url="https://example.org/baths/"/>
-    <watch/>
   </feed>
 
   <!-- A text newsletter in two levels: parts, and the stories in them.

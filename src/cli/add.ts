@@ -6,6 +6,7 @@ import { addressOf } from "../definition/server.ts";
 import { autoElement, elementOf, freeId, nameOf } from "../definition/write.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Document, Mail, Source, Table } from "../model/index.ts";
+import { isEml } from "../model/sources.ts";
 import { learnMail, learnPage } from "../patterns/inspect/lessons.ts";
 import { isWatch } from "../patterns/plan.ts";
 import { preview } from "../refresh/preview.ts";
@@ -36,7 +37,9 @@ export default async function add(home: Home, options: Options, argument?: strin
   if (!argument || options.mailbox || options.all)
     throw new UsageError("Name either a source (`add URL`) or a mailbox (`add --mailbox ID`).");
   if (argument === "-" && !options.url)
-    throw new UsageError("A feed cannot read the standard input again. Say where the page is with --url.");
+    throw new UsageError(
+      "A feed cannot read the standard input again. Say where the page is with --url, or save a mail as .eml.",
+    );
   const table = readTable(home);
   const id = chooseId(argument, options, table, idsInUse(home));
 
@@ -81,10 +84,12 @@ function chooseId(
 
 /** The elements of a feed for the source, and what they give. */
 async function tryOut(id: string, argument: string, options: Options & SourceOptions, workers: Workers) {
-  const documents = await readSource(argument, { ...options, isKept: argument !== "-" });
+  const documents = await readSource(argument, options);
   const page = documents.find(({ kind, mail }) => kind === "html" && !mail);
   const titles = { examples: options.example ?? [], nots: options.not ?? [] };
   const mail = documents.find((document): document is Document & { mail: Mail } => !!document.mail);
+  if (mail && !isEml(argument))
+    throw new UsageError("It is a mail. Save it under a name that ends in .eml, and add that file.");
   const isTaught = titles.examples.length + titles.nots.length > 0;
   if (isTaught && !page && !mail)
     throw new UsageError(`${argument} is neither a web page nor a mail, and --example and --not work only on those.`);

@@ -53,7 +53,7 @@ async function renderAll(documents: Document[], source: Source, { min, screensho
 
 function printStructure({ selector, until, score, members }: StructureReport, index: number): void {
   print(
-    `${index + 1}. ${itemElement({ css: selector, untilNext: until === "next" })}  ${count(members.length, "member")}, score ${score.toPrecision(2)}`,
+    `${index + 1}. ${itemElement({ css: selector, untilNext: until === "next" })}  ${count(members.length, "member")}, score ${Number(score.toPrecision(2))}`,
   );
   for (const { text, links, images } of members) {
     print(`   - ${shorten(text, 100) || "(no text)"}`);

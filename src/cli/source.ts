@@ -11,8 +11,6 @@ import { readDocuments } from "../sources/document.ts";
 export interface SourceOptions {
   url?: string;
   render?: boolean;
-  /** A feed is to read it again. */
-  isKept?: boolean;
 }
 
 export function isSource(argument: string): boolean {
@@ -38,7 +36,7 @@ export function feedOf(id: string, elements: string[]): Feed {
 export function sourceOf(argument: string, options: SourceOptions): Source {
   const source = feedOf("source", [sourceElement(argument, options)]).sources[0] as Source;
   if (source.kind !== "file") return source;
-  return { ...source, label: argument, path: argument === "-" ? "-" : source.path, isOneOff: !options.isKept };
+  return { ...source, label: argument, path: argument === "-" ? "-" : source.path, isOneOff: true };
 }
 
 /** A page or a mail, or each of the mails that a mail forwards. */

@@ -14,7 +14,7 @@ import { serverTags, wantedIn } from "./intent.ts";
 import { idsIn } from "./loose.ts";
 import { linkMerges } from "./merges.ts";
 import { notedRenames, type Rename, withRename } from "./renames.ts";
-import { addressOf } from "./server.ts";
+import { addressOf, lacksToken } from "./server.ts";
 
 const FILE = "last-good.json";
 
@@ -53,8 +53,10 @@ export function readRunningTable(home: Home, before?: RunningTable): RunningTabl
     return { ...table, address: addressOf(table), standIns: [], past: first };
   }
 
-  // A mistake that hides a feed's mail also hides that <server> needs a token.
-  const exposesMail = past.hasMail && isUnguardedChange(table.server, last.table.server);
+  // A mistake that hides a feed's mail also hides that <server> needs a token. And a proxy reaches the old server too.
+  const exposesMail =
+    past.hasMail &&
+    (isUnguardedChange(table.server, last.table.server) || (lacksToken(table) && !last.table.server?.token));
   // Under the old <server>, a feed that is new could be open to more people than the new one allows.
   const isAdopted = table.server !== undefined && !exposesMail;
   const own = isAdopted ? table.feeds : [];

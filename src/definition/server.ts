@@ -10,6 +10,18 @@ export function addressOf({ server = DEFAULT_SERVER }: Table): string {
   return server.address;
 }
 
+const NO_TOKEN = "token";
+
+/** Whether a `<server>` says that others reach it, and has no token for the table's mail. */
+export function lacksToken({ mistakes }: Table): boolean {
+  return mistakes.some(({ key }) => key === NO_TOKEN);
+}
+
+/** A token that a published mistake suggests would be known to all before it is used. */
+export function withoutSuggestedToken(mistake: string): string {
+  return mistake.replace(/Add token="\w+"/, "Add a token; `infoscraper check` suggests one");
+}
+
 export function readServer(scope: Scope, element: XmlElement, servesMail: boolean): Server {
   const { host = DEFAULT_SERVER.host, port = DEFAULT_SERVER.port, url, token } = expanded(scope, element);
   const isPublic = url !== undefined || !/^(?:localhost|127(?:\.\d+){3}|::1)$/i.test(host);
@@ -19,7 +31,7 @@ export function readServer(scope: Scope, element: XmlElement, servesMail: boolea
       element,
       `Anyone who can reach this server could read your mail. Add token="${randomBytes(16).toString("hex")}".`,
       "",
-      "token",
+      NO_TOKEN,
     );
   }
   const folder = url?.trim().replace(/\/*$/, "/") ?? `http://${hostInUrl(host)}:${Number(port)}/`;

@@ -4,6 +4,7 @@ import { messageOf } from "../base/errors.ts";
 import { hashOf } from "../base/hash.ts";
 import { count, log } from "../base/log.ts";
 import { type RunningTable, remember } from "../definition/last-good.ts";
+import { withoutSuggestedToken } from "../definition/server.ts";
 import type { Feed, Health, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { writeDirectory } from "../publish/directory.ts";
@@ -31,11 +32,14 @@ export function mistakesOf({ mistakes, secrets }: Table): string[] {
   return mistakes.map(formatMistake).map(messageMasker(secrets));
 }
 
+function publishedMistakes(table: Table): string[] {
+  return mistakesOf(table).slice(0, 20).map(withoutSuggestedToken);
+}
+
 export function reportMistakes(table: Table, services: Services): void {
-  const lines = mistakesOf(table);
   // A mistake is still the same one after lines were added above it.
   const causes = table.mistakes.map(({ place, key, message }) => hashOf(place.file, key ?? message));
-  const onset = { title: "The table has a mistake", text: lines.slice(0, 20).join("\n") };
+  const onset = { title: "The table has a mistake", text: publishedMistakes(table).join("\n") };
   const recovery = { title: "The table is right again", text: "It has no mistakes any more." };
   trackIncident(services.db, "table", causes, { onset, recovery }, Date.now());
   publishStatus(services);
@@ -111,7 +115,7 @@ export async function publishDirectory(table: Table, { db, home, address, isStat
     // Among thousands of feeds, the server must get its turn.
     if (listings.length % 200 === 0) await pause();
   }
-  const mistakes = mistakesOf(table).slice(0, 20);
+  const mistakes = publishedMistakes(table);
   const timezone = table.feeds[0]?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   const directory = { address, listings, mistakes, news, timezone, hasSearch: !isStatic };
   // Notices may have come meanwhile, and status.xml links to each.

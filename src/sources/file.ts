@@ -24,9 +24,8 @@ export async function readSavedFile({
   part,
   isOneOff,
 }: FileSource): Promise<{ documents: Document[]; hash: string }> {
-  const type = TYPES[extname(path).toLowerCase()];
   const bytes = await bytesOf(path, isEml(path));
-  const isMail = isEml(path) || (!type && looksLikeMail(bytes));
+  const isMail = isEml(path) || looksLikeMail(bytes);
   // The table tells by its name that a public server needs a token.
   if (isMail && !isEml(path) && !isOneOff)
     throw new SourceError(
@@ -34,7 +33,7 @@ export async function readSavedFile({
     );
   const documents = isMail
     ? (await readWithinLimit(bytes, bytes.length, { part })).map(({ document }) => ({ ...document, url }))
-    : [toDocument(bytes, { url, encoding, type })];
+    : [toDocument(bytes, { url, encoding, type: TYPES[extname(path).toLowerCase()] })];
   return { documents, hash: hashBytes(bytes) };
 }
 

@@ -11,16 +11,34 @@ const FILES = { "config/p.html": listOf("A", "B") };
 const FEED = `<feed id="f"><file path="p.html" url="https://example.org/"/>${ITEM}<exclude>B</exclude></feed>`;
 const json = async (home, command, options?) => JSON.parse((await home.cli(command, options)).stdout);
 
-test("a saved mail is published only under a name by which a public server knows to ask for a token", async () => {
-  const feed = (name) => `<server host="0.0.0.0"/><feed id="f"><file path="${name}"/></feed>`;
-  const mail = "From: news@example.org\nSubject: Harbour news\n\nThe ferry is back.\n";
-  const home = makeHome(feed("saved"), { "config/saved": mail });
-  expect(await home.refresh()).toMatch(/saved: it is a mail\. Give it a name that ends in \.eml/);
-  expect(home.titles()).toEqual([]);
-  expect(await home.cli("add config/saved")).toMatchObject({ status: 1, stderr: expect.stringContaining(".eml") });
-  expect(await json(home, "preview config/saved --json")).toMatchObject([{ title: "Harbour news" }]);
-  home.define(feed("saved.EML"));
-  expect((await home.cli("check")).stderr).toContain("Add token=");
+describe("a saved mail", () => {
+  const MAIL = "From: news@example.org\nSubject: Harbour news\n\nThe ferry is back.\n";
+  const inPublic = (name) =>
+    makeHome(`<server host="0.0.0.0"/><feed id="f"><file path="${name}"/><watch/></feed>`, {
+      [`config/${name}`]: MAIL,
+    });
+
+  test.each(["saved", "saved.txt", "saved.html"])("named %s is shown, but never published", async (name) => {
+    const home = inPublic(name);
+    expect(await home.refresh()).toContain(`${name}: it is a mail. Give it a name that ends in .eml`);
+    expect(home.titles()).toEqual([]);
+    expect(await json(home, `preview config/${name} --json`)).toMatchObject([{ title: "Harbour news" }]);
+  });
+
+  test.each(["add config/saved.txt --watch", "add - --url https://example.org/"])(
+    "is refused by %s",
+    async (command) => {
+      const { status, stderr } = await inPublic("saved.txt").cli(command, { input: MAIL });
+      expect([status, stderr]).toEqual([2, expect.stringContaining("ends in .eml")]);
+    },
+  );
+
+  test("named .EML has a public server ask for a token, which only the log suggests", async () => {
+    const home = inPublic("saved.EML");
+    const [, token] = /Add token="(\w{32})"/.exec((await home.cli("run")).stderr);
+    expect(home.published()).toContain("could read your mail. Add a token");
+    expect(home.published()).not.toContain(token);
+  });
 });
 
 test("init makes a home whose examples work offline, and never overwrites", async () => {

@@ -100,6 +100,15 @@ describe.each([
     expect(edit({ y: '<server host="0.0.0.0" token="t"/>' }).server).toMatchObject({ token: "t" });
   });
 
+  test("the old server stops when the new one shows that others reach its mail, unless it had a token", () => {
+    const { edit } = setUp(restarts);
+    const proxied = '<server url="https://example.org/"/>';
+    edit({ x: MAILBOX + MAIL + web("a") });
+    expect(edit({ y: proxied })).toMatchObject({ running: ["a1"], server: undefined });
+    const { server } = edit({ y: '<server token="t"/>' });
+    expect(edit({ y: proxied })).toMatchObject({ running: ["a1", "m1"], server: restarts ? undefined : server });
+  });
+
   test("secrets are not stored, and those of an earlier definition are still masked", () => {
     const { home, edit } = setUp(restarts);
     home.write("config/.env", "KEY=open-sesame");
