@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 
 import { apps } from "../ecosystem.config.js";
 
@@ -51,6 +51,14 @@ export function measure(...command) {
     .map((seconds) => seconds * 1000);
   return { cpu: user + system, wall, stdout, stderr };
 }
+
+/** Likewise, whatever its exit status. */
+export const measureAnyway = (...command) => measure("sh", "-c", '"$@" || true', "sh", ...command);
+
+export const pagesIn = (folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith(".html"))
+    .map((name) => resolve(folder, name));
 
 /** `run`, which must log `expected` for every feed, so that a failure is never timed as a success. */
 export function run(home, expected) {

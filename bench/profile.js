@@ -1,9 +1,11 @@
 /** Where the CPU time of a refresh goes. A plain run gives each thread's time, and a profiled run each step's share of it. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BIN, CSS, feedsOf, makeHome, measure, median, run, startServer } from "./harness.js";
+import { BIN, CSS, feedsOf, makeHome, measure, measureAnyway, median, pagesIn, run, startServer } from "./harness.js";
 
-const PAGES = 200;
+const [saved] = process.argv.slice(2);
+const files = saved && pagesIn(saved);
+const PAGES = files ? files.length - 1 : 200;
 const REPEATS = Number(process.env.REPEATS ?? 5);
 
 /** A sample belongs to the innermost of these functions or modules that is on its stack. */
@@ -13,7 +15,8 @@ const STEPS = {
   patterns: /^runPatterns /,
   detection: /^mainList /,
   "inferring fields": /^(?:inferFields|infer) /,
-  "descriptions, dates and hashes": /^(?:allFields|finish) /,
+  "readable descriptions": /^readableFor /,
+  "dates, and what identifies items": /^(?:allFields|finish) /,
   cleaning: /^refine /,
   "keys, SQLite and the lock":
     /^(?:commit|sightingsOf|tryLock|storedItem|entriesOf) |better-sqlite3|^(?:get|all|column|run) file.*main/,
@@ -39,6 +42,7 @@ function sharesIn(file) {
 }
 
 const server = await startServer();
+if (files) await server.setFiles(files);
 
 async function probe(patterns, added, count, isProfiled) {
   const home = makeHome(feedsOf(count, (site) => `<web url="${server.address}/${site}"/>${patterns}`));
@@ -48,7 +52,8 @@ async function probe(patterns, added, count, isProfiled) {
   const folder = join(home, "profiles");
   const flags = isProfiled ? ["--cpu-prof", `--cpu-prof-dir=${folder}`] : [];
   const preload = `--import=${import.meta.resolve("./probe.js")}`;
-  const { stdout } = measure(process.execPath, ...flags, preload, BIN, "run", "--home", home);
+  // Some saved pages have no list.
+  const { stdout } = (files ? measureAnyway : measure)(process.execPath, ...flags, preload, BIN, "run", "--home", home);
   if (!isProfiled) return JSON.parse(stdout);
   const [main, worker] = readdirSync(folder).sort();
   return { main: sharesIn(join(folder, main)), worker: sharesIn(join(folder, worker)) };
@@ -61,11 +66,12 @@ async function costsOf(patterns, added, count) {
 }
 
 const table = {};
-for (const [name, patterns, added] of [
+const GENERATED = [
   ["one new", CSS, 1],
   ["all new, css", CSS, 0],
   ["all new, auto", "", 0],
-]) {
+];
+for (const [name, patterns, added] of files ? [["all new, auto", "", 0]] : GENERATED) {
   const runs = [];
   while (runs.length < REPEATS)
     runs.push([await costsOf(patterns, added, PAGES + 1), await costsOf(patterns, added, 1)]);

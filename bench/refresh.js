@@ -1,8 +1,20 @@
 /** CPU per page from fetch to finished files, beside the floor: on generated pages, or on a folder of saved ones. */
-import { existsSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { BIN, CSS, feedsOf, makeHome, measure, median, report, run, startServer } from "./harness.js";
+import {
+  BIN,
+  CSS,
+  feedsOf,
+  makeHome,
+  measure,
+  measureAnyway,
+  median,
+  pagesIn,
+  report,
+  run,
+  startServer,
+} from "./harness.js";
 
 const PAGES = Number(process.env.PAGES ?? 200);
 const REPEATS = Number(process.env.REPEATS ?? 3);
@@ -59,8 +71,7 @@ function generatedPages() {
 
 /** Runs the table. `itemsOf` gives the number of a feed's new items, or 0 if anything went wrong with it. */
 function attempt(table) {
-  const command = [process.execPath, BIN, "run", "--home", makeHome(table)];
-  const { cpu, stderr } = measure("sh", "-c", '"$@" || true', "sh", ...command);
+  const { cpu, stderr } = measureAnyway(process.execPath, BIN, "run", "--home", makeHome(table));
   const success = (site) => new RegExp(`\\bf${site}: (\\d+) new(?!.*(?:could not|not known|ends at))`);
   return { cpu, stderr, itemsOf: (site) => Number(success(site).exec(stderr)?.[1] ?? 0) };
 }
@@ -81,9 +92,7 @@ function importArticles(count) {
 
 /** A first run, with a feed for each file, finds those that can be read. Only they are timed, in the floor too. */
 async function savedPages(folder, areArticles) {
-  const files = readdirSync(folder)
-    .filter((name) => name.endsWith(".html"))
-    .map((name) => resolve(folder, name));
+  const files = pagesIn(folder);
   await server.setFiles(files);
   const { itemsOf } = attempt(feedsOf(files.length, areArticles ? (site) => articles(site, 1) : web));
   const readable = files.filter((_, site) => itemsOf(site) > 0);
