@@ -10,6 +10,8 @@ const PROBE = 60;
 /** How many letters, of a byline or the like, may stand between a title and its text. */
 const GAP = 200;
 const MOST_PLACES = 500;
+/** A story is first sought within this many letters of the next, since reading a huge mail whole for each is quadratic. */
+const REACH = 100_000;
 
 interface Line {
   /** Where it begins in the HTML. */
@@ -54,12 +56,12 @@ function readPage(html: string): { letters: string; lines: Line[] } {
 /** Of the lines that show the story's title, or else its first words, the likeliest; of equals, the last. */
 function lineOf(fields: Fields, { letters, lines }: ReturnType<typeof readPage>, next?: Line): Line | undefined {
   const [title, text] = [lettersOf(fields.title ?? ""), lettersIn(fields.description ?? "")];
-  const sought = title && letters.includes(title) ? title : text.slice(0, PROBE);
+  const titled = placesOf(title, letters, next?.start);
+  const sought = titled.length > 0 ? title : text.slice(0, PROBE);
   const own = text.slice(0, GAP + sought.length).indexOf(sought);
   const opening = text.slice(own < 0 ? 0 : own + sought.length).slice(0, PROBE);
   let best: { line: Line; score: number } | undefined;
-  let at = sought ? letters.indexOf(sought) : -1;
-  for (let tried = 0; at >= 0 && tried < MOST_PLACES; tried++, at = letters.indexOf(sought, at + 1)) {
+  for (const at of titled.length > 0 ? titled : placesOf(sought, letters, next?.start)) {
     const line = lines[firstIndex(lines, ({ end }) => end > at)] as Line;
     const end = at + sought.length;
     const leadsToText = letters.slice(end, end + GAP + PROBE).includes(opening);
@@ -70,4 +72,16 @@ function lineOf(fields: Fields, { letters, lines }: ReturnType<typeof readPage>,
     if (!best || score >= best.score) best = { line, score };
   }
   return best?.line;
+}
+
+/** Where the letters show what is sought: near a place if they do there, else anywhere. */
+function placesOf(sought: string, letters: string, near?: number): number[] {
+  const [from, to] = near === undefined ? [0, letters.length] : [Math.max(0, near - REACH), near + REACH];
+  const part = letters.slice(from, to);
+  const places: number[] = [];
+  for (let at = sought ? part.indexOf(sought) : -1; at >= 0 && places.length < MOST_PLACES; ) {
+    places.push(from + at);
+    at = part.indexOf(sought, at + 1);
+  }
+  return places.length > 0 || part.length === letters.length ? places : placesOf(sought, letters);
 }

@@ -11,8 +11,8 @@ export function withMails(db: Database, feed: Feed, entries: Entry[]): Entry[] {
   const mailAt = memo((path: string) => {
     const [id = "", key = ""] = path.split("/");
     const page = mailPage(db, id, key);
-    const anchors = storiesOfMail(db, id, key).map(({ anchor }) => anchor);
-    return page && { path, title: page.title, author: page.author, anchors };
+    const places = new Map(storiesOfMail(db, id, key).map(({ anchor }, place) => [anchor, place]));
+    return page && { path, title: page.title, author: page.author, places };
   });
   return entries.map((entry) => {
     const item = db.get<Item>(
@@ -24,8 +24,8 @@ export function withMails(db: Database, feed: Feed, entries: Entry[]): Entry[] {
     );
     const found = item && mailAt(`${item.feed}/${item.mail}`);
     if (!found) return entry;
-    const { anchors, ...mail } = found;
+    const { places, ...mail } = found;
     const anchor = anchorOf(db, item);
-    return { ...entry, mail: anchor ? { ...mail, story: { anchor, place: anchors.indexOf(anchor) } } : mail };
+    return { ...entry, mail: anchor ? { ...mail, story: { anchor, place: places.get(anchor) ?? -1 } } : mail };
   });
 }
