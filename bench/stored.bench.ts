@@ -4,14 +4,18 @@ import { readTable } from "../src/definition/folder.ts";
 import { refresh } from "../src/refresh/refresh.ts";
 import { closeServices, openServices } from "../src/refresh/services.ts";
 import { SharedReads } from "../src/sources/shared-reads.ts";
+import { Pool } from "../src/worker/pool.ts";
 import { makeHome, setClock } from "../test/support/home.ts";
 import { CSS, cpuOf, inTurns, report } from "./harness.js";
 import { listing } from "./pages.js";
 
+/** Shared, or filling one feed would also train its worker on larger pages than the other's. */
+const patterns = new Pool(true);
+
 async function feedWith(stored) {
   const home = makeHome(`<feed id="f"><file path="page.html" url="https://example.org/"/>${CSS}</feed>`);
   const { feeds } = readTable(home);
-  const services = openServices(home, "http://127.0.0.1/");
+  const services = { ...openServices(home, "http://127.0.0.1/"), patterns };
   onTestFinished(() => closeServices(services));
   const show = async (page) => {
     // Past the two days for which a burst stays in the file.
