@@ -55,7 +55,7 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
     await page.keyboard.insertText(".news");
     await goAfter('css="i');
     await page.keyboard.insertText(" + b");
-    await soon(() => card("News13").textContent()).toContain("2020");
+    await soon(() => card("News13").textContent()).toContain("Feb 13, 2020");
     expect(await text("#problems")).toBe("This edit withdraws 1 item of the feed.");
     expect(await text("#count")).toBe("3 items, 1 earlier");
     const shown = await titles();
