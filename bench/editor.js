@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { BIN, freePort, makeHome, measure, median, report, startServer } from "./harness.js";
+import { BIN, cpuSoFar, freePort, makeHome, measure, median, report, startServer } from "./harness.js";
 
 const KEYSTROKES = 20;
 const ITEM = '<item css="article.post">';
@@ -61,10 +61,4 @@ async function time(table, home) {
   } finally {
     editor.kill();
   }
-}
-
-/** Of all threads, in ms, which the kernel counts in tens. */
-function cpuSoFar({ pid }) {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15);
-  return (Number(user) + Number(system)) * 10;
 }

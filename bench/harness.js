@@ -87,12 +87,7 @@ export function startDaemon(home, env = apps[0].env) {
     peakMegabytes: () => Math.round(status("VmHWM") / 1024),
     threads: () => status("Threads"),
     files: () => readdirSync(`/proc/${child.pid}/fd`).length,
-    /** In ms, which the kernel counts in tens. */
-    cpu: () =>
-      proc("stat")
-        .split(" ")
-        .slice(13, 15)
-        .reduce((sum, ticks) => sum + ticks * 10, 0),
+    cpu: () => cpuSoFar(child),
     stop: () => child.kill() && once(child, "exit"),
   };
   child.stderr.setEncoding("utf8").on("data", (text) => {
@@ -100,6 +95,12 @@ export function startDaemon(home, env = apps[0].env) {
     daemon.failures += text.match(/: failed/g)?.length ?? 0;
   });
   return daemon;
+}
+
+/** A process's CPU time, of all threads, in ms, which the kernel counts in tens. */
+export function cpuSoFar({ pid }) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15);
+  return (Number(user) + Number(system)) * 10;
 }
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chancesOf, chooseLines, containersOf, featuresAround } from "../../src/auto/main-text/choose.ts";
 import { readText, totals } from "../../src/auto/main-text/features.ts";
+import { tally } from "../../src/base/groups.ts";
 import { parsePage } from "../../src/html/parse.ts";
 import { layoutOf } from "../../src/layout/layout.ts";
 import { crossValidate, fitWeights, saveWeights } from "../weights.js";
@@ -39,12 +40,6 @@ export function readPages(folder) {
 const wordsIn = (text) => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
 const RUN = 4;
 const runsOf = (words, size) => words.slice(size - 1).map((_, at) => words.slice(at, at + size).join(" "));
-
-function tally(values) {
-  const counts = new Map();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return counts;
-}
 
 /** How many of the values the tally still has, which it then has no more. */
 function take(counts, values) {

@@ -9,7 +9,7 @@ const BRACKET = "\ufdd2";
 
 const REFERENCE = /&#?\w+;/;
 const VALUE = /"[^"]*"|'[^']*'/g;
-/** Its groups have no names, which would triple the time that a large table takes. */
+/** Its groups have no names, which would cost an object for each tag. */
 const TOKEN = new RegExp(
   [
     String.raw`(<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$))`,

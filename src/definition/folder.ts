@@ -70,6 +70,11 @@ export function tableFileNames(home: Home): string[] {
     : [];
 }
 
+/** The text of a table's file, unless it has never been saved. */
+export function savedText(home: Home, name: string): string | undefined {
+  return tableFileNames(home).includes(name) ? readTableFile(join(home.config, name)) : undefined;
+}
+
 export function readTableFile(path: string): string {
   if (statSync(path).size > LIMITS.tableBytes) {
     throw new Error(

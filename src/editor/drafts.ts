@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import type { Home } from "../base/home.ts";
-import { readTable, readTableFile, tableFileNames } from "../definition/folder.ts";
+import { readTable, savedText } from "../definition/folder.ts";
 import { offsetsIn, withPlainLineEnds } from "../definition/lines.ts";
 import { Memory } from "../definition/memory.ts";
 import type { Table } from "../model/index.ts";
@@ -35,8 +34,9 @@ export class Drafts {
 
   /** The table as it is saved, but for the patterns of this file. There is none until the file is saved. */
   saved(name: string): Table | undefined {
-    if (!tableFileNames(this.home).includes(name)) return undefined;
-    const text = withPlainLineEnds(readTableFile(join(this.home.config, name)));
+    const saved = savedText(this.home, name);
+    if (saved === undefined) return undefined;
+    const text = withPlainLineEnds(saved);
     if (text !== this.#lastSaved.text) this.#lastSaved = { text, bare: withoutPatterns({ name, text }).text };
     return readTable(this.home, { name, text: this.#lastSaved.bare }, this.#saved);
   }

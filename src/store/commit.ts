@@ -11,8 +11,7 @@ import { CLEANING, saveMail } from "./mails.ts";
 import { underOwnKey } from "./reused-id.ts";
 import { markUnscreened } from "./screening.ts";
 import { type Sighting, sightingsOf } from "./sightings.ts";
-import type { Visit } from "./sources.ts";
-import { saveSourceState, sourceState } from "./sources.ts";
+import { saveSourceState, sourceState, type Visit } from "./sources.ts";
 import { withdraw } from "./withdrawal.ts";
 import { changedFields, insert, update } from "./write-item.ts";
 

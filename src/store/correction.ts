@@ -8,8 +8,7 @@ import type { Database } from "./database.ts";
 import type { Known } from "./history.ts";
 import type { Circumstances, Recognised } from "./identity.ts";
 import type { Sighting } from "./sightings.ts";
-import type { Visit } from "./sources.ts";
-import { saveSourceState, sourceState } from "./sources.ts";
+import { saveSourceState, sourceState, type Visit } from "./sources.ts";
 import { bringBack, listsOf, setAside, withdraw } from "./withdrawal.ts";
 
 /** An address that has brought news for this long was no mistake. */

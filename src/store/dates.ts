@@ -5,8 +5,7 @@ import type { Database } from "./database.ts";
 import { followedOf, patternsOfKind } from "./followed.ts";
 import type { Known } from "./history.ts";
 import type { Sighting } from "./sightings.ts";
-import type { Visit } from "./sources.ts";
-import { sourceState } from "./sources.ts";
+import { sourceState, type Visit } from "./sources.ts";
 
 /** The first of the dates that does not lie ahead. */
 export function pastOf(dates: (string | undefined)[], now: number): number | undefined {

@@ -4,8 +4,7 @@ import { isWebUrl } from "../html/url.ts";
 import type { Feed, Fields, Follow, Pattern } from "../model/index.ts";
 import { MASK } from "../secrets/mask.ts";
 import type { Database } from "./database.ts";
-import type { Visit } from "./sources.ts";
-import { sourceState } from "./sources.ts";
+import { sourceState, type Visit } from "./sources.ts";
 import { itemsInFile } from "./window.ts";
 
 export interface Followed {

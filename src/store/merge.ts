@@ -4,8 +4,7 @@ import type { Entry, Fields, Stored } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
 import { hasListeners, mayBeNews } from "./news.ts";
-import type { Visit } from "./sources.ts";
-import { saveSourceState, sourceState } from "./sources.ts";
+import { saveSourceState, sourceState, type Visit } from "./sources.ts";
 import { BURST } from "./window.ts";
 
 const BATCH = 2000;

@@ -1,6 +1,15 @@
 import type { Feed, KnownItem, Source, SourceState } from "../model/index.ts";
 import type { Database } from "./database.ts";
 
+/** One refresh of one source. */
+export interface Visit {
+  db: Database;
+  feed: Feed;
+  source: Source;
+  run: number;
+  now: number;
+}
+
 export function sourceState(db: Database, feed: string, source: string): SourceState | undefined {
   const [state] = db.column<string>("SELECT state FROM sources WHERE feed = ? AND key = ?", feed, source);
   return state === undefined ? undefined : JSON.parse(state);
@@ -26,13 +35,4 @@ export function knownItemsOf(db: Database, feed: string, source: string, page: s
      WHERE documents.feed = ? AND documents.source = ? AND key = ? ORDER BY place`,
     ...[feed, source, page],
   );
-}
-
-/** One refresh of one source. */
-export interface Visit {
-  db: Database;
-  feed: Feed;
-  source: Source;
-  run: number;
-  now: number;
 }

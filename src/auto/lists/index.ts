@@ -13,8 +13,7 @@ import { successor, withinSection } from "./repair.ts";
 import { mean } from "./rows.ts";
 import { indexOf } from "./selector.ts";
 import { LEAST_MERIT, type Ranked } from "./signals.ts";
-import type { Detected } from "./structure.ts";
-import { describe } from "./structure.ts";
+import { type Detected, describe } from "./structure.ts";
 import { choose, complete, study } from "./study.ts";
 import { namedWall } from "./walls.ts";
 

@@ -11,6 +11,16 @@ import { type Index, indexOf, type Selector, writeSelector } from "./selector.ts
 import type { Ranked } from "./signals.ts";
 import weights from "./weights.json" with { type: "json" };
 
+export interface Detected extends Structure {
+  /** Exactly what the structure selects. */
+  members: ChildNode[][];
+  /** The product of the signals. */
+  score: number;
+  signals: Record<string, number>;
+  /** The signals that count most, in words. */
+  reasons: string;
+}
+
 /** Beyond this cost a selector leans on positions or generated names, which is not worth it for an item or two. */
 const DEAREST_ADDITION = 12;
 const MOST_ADDITIONS = 6;
@@ -65,14 +75,4 @@ function isWrapper({ element, children: [child, second], text }: Block): boolean
 function selectorOf(blocks: Block[], allowed: Block[], index: Index): Selector {
   const wanted = blocks.map(({ element }) => element);
   return writeSelector(wanted, new Set([...wanted, ...allowed.map(({ element }) => element)]), index);
-}
-
-export interface Detected extends Structure {
-  /** Exactly what the structure selects. */
-  members: ChildNode[][];
-  /** The product of the signals. */
-  score: number;
-  signals: Record<string, number>;
-  /** The signals that count most, in words. */
-  reasons: string;
 }

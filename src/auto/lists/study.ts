@@ -4,8 +4,7 @@ import { findCandidates } from "./candidates.ts";
 import { featuredBeside } from "./featured.ts";
 import { isSubscribable } from "./refusal.ts";
 import { type Ranked, rank } from "./signals.ts";
-import type { Detected } from "./structure.ts";
-import { describe } from "./structure.ts";
+import { type Detected, describe } from "./structure.ts";
 
 /** How many of the best lists are looked at more closely. */
 const SHORTLIST = 5;

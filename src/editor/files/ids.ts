@@ -1,9 +1,8 @@
 /** What saving a text would do to the table's ids, each of which stands for stored items. */
-import { join } from "node:path";
 import { tally } from "../../base/groups.ts";
 import type { Home } from "../../base/home.ts";
 import { count } from "../../base/log.ts";
-import { readConfig, readTable, readTableFile, tableFileNames } from "../../definition/folder.ts";
+import { readConfig, readTable, savedText } from "../../definition/folder.ts";
 import { RESERVED_IDS } from "../../definition/language.ts";
 import { type LooseFeed, looseFeeds } from "../../definition/loose.ts";
 import type { Rename } from "../../definition/renames.ts";
@@ -58,7 +57,7 @@ export function checkIds(home: Home, db: Database, draft: TableFile): Found[] {
 
 /** The id under which a feed of the draft is stored until the draft is saved. */
 export function storedId(home: Home, { name, text }: TableFile, id: string): string {
-  const saved = tableFileNames(home).includes(name) ? readTableFile(join(home.config, name)) : "";
+  const saved = savedText(home, name) ?? "";
   if (saved.includes(`id="${id}"`)) return id;
   const after = looseFeeds(text);
   const ids = new Set(after.map((feed) => feed.id));
