@@ -15,7 +15,7 @@ const patterns = new Pool(true);
 async function feedWith(stored) {
   const home = makeHome(`<feed id="f"><file path="page.html" url="https://example.org/"/>${CSS}</feed>`);
   const { feeds } = readTable(home);
-  const services = { ...openServices(home, "http://127.0.0.1/"), patterns };
+  const services = { ...openServices(home, { address: "http://127.0.0.1/" }), patterns };
   onTestFinished(() => closeServices(services));
   const show = async (page) => {
     // Past the two days for which a burst stays in the file.

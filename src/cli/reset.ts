@@ -15,7 +15,7 @@ import { loadRunningTable, named } from "./table.ts";
 
 export default async function reset(home: Home, _options: object, id: string): Promise<number> {
   const table = loadRunningTable(home);
-  const services = openServices(home, table.address);
+  const services = openServices(home, table);
   try {
     services.isStatic = await isStatic(table, home);
     // A feed that has left the table can still be forgotten.

@@ -19,7 +19,7 @@ export default async function run(home: Home, _options: object, ids: string[]): 
   if (!existsSync(home.config)) return exitStatus(table);
 
   tuneEngine();
-  const services = openServices(home, table.address);
+  const services = openServices(home, table);
   try {
     services.isStatic = await isStatic(table, home);
     keepLastGood(table, services);

@@ -3,6 +3,7 @@ import { shorten } from "../html/text.ts";
 import { publishedBytes } from "../publish/usage.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
 import { healthOf } from "../refresh/overview.ts";
+import { shareAddress } from "../secrets/share.ts";
 import { storedBytes } from "../store/feeds.ts";
 import { localTime, print, printColumns, printJson } from "./output.ts";
 import { exitStatus, loadRunningTable } from "./table.ts";
@@ -17,10 +18,12 @@ export default async function status(home: Home, { json }: { json?: boolean }): 
 
   if (json) {
     const iso = (time: number | null) => (time === null ? null : new Date(time).toISOString());
+    const shares = new Map(table.feeds.map((feed) => [feed.id, shareAddress(feed, table)]));
     printJson(
       feeds.map(({ id, url, items, lastRun, nextRun, error, hint, parts }) => ({
         id,
         url,
+        share: shares.get(id),
         items,
         bytes: bytesOf(id),
         lastRun: iso(lastRun),

@@ -40,7 +40,7 @@ export class Daemon {
 
   constructor(readonly home: Home) {
     setMaxListeners(0, this.#stopping.signal);
-    this.#services = openServices(home, DEFAULT_SERVER.address);
+    this.#services = openServices(home, DEFAULT_SERVER);
     this.#scheduler = new Scheduler(this.#services, this.#stopping.signal, {
       onRefreshed: (isRemoved) => {
         this.#mayHaveStrays ||= isRemoved;
@@ -80,6 +80,7 @@ export class Daemon {
 
     const isWiped = !existsSync(join(this.home.feeds, "status.xml"));
     this.#services.address = table.address;
+    this.#services.token = table.token;
     if (isEdited) {
       await followRenames(table, this.#services, this.#stopping.signal);
       this.#scheduler.adopt(table.feeds);
@@ -95,7 +96,7 @@ export class Daemon {
     if (isWiped || isStarting) void this.#queue(() => this.#rebuild(table, isWiped));
   }
 
-  async #serve(table: Table): Promise<void> {
+  async #serve(table: RunningTable): Promise<void> {
     const wasDown = this.#stamp !== "" && !this.listener.isListening;
     await this.listener.follow(table).catch((error) => this.#complain(error));
     if (!wasDown || !this.listener.isListening) return;

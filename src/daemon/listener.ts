@@ -3,10 +3,11 @@ import { Worker } from "node:worker_threads";
 import { codeOf, messageOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { packageFile } from "../base/package.ts";
-import type { Server, Table } from "../model/index.ts";
+import type { RunningTable } from "../definition/last-good.ts";
+import type { Server } from "../model/index.ts";
 import type { Database } from "../store/database.ts";
-import { answerSearch, type Zones } from "./search.ts";
-import { serve } from "./server.ts";
+import { answerSearch } from "./search.ts";
+import { type Catalogue, serve } from "./server.ts";
 
 /** With more feeds, refreshes would keep readers waiting. With fewer, a thread is not worth its memory. */
 const MOST_ON_ONE_THREAD = 250;
@@ -15,8 +16,8 @@ const MOST_ON_ONE_THREAD = 250;
 export class Listener {
   #current: { settings: string; close(): unknown } | undefined;
   #thread: Worker | undefined;
-  #feeds: Table["feeds"] | undefined;
-  #zones: Zones = new Map();
+  #table: RunningTable | undefined;
+  #catalogue: Catalogue = { zones: new Map(), open: new Set() };
 
   constructor(
     readonly home: Home,
@@ -27,11 +28,15 @@ export class Listener {
     return this.#current !== undefined;
   }
 
-  async follow({ server, feeds }: Table): Promise<void> {
-    if (feeds !== this.#feeds) {
-      this.#feeds = feeds;
-      this.#zones = new Map(feeds.map(({ id, timezone }) => [id, timezone]));
-      this.#thread?.postMessage(this.#zones);
+  async follow(table: RunningTable): Promise<void> {
+    const { server, feeds, past } = table;
+    if (table !== this.#table) {
+      this.#table = table;
+      this.#catalogue = {
+        zones: new Map(feeds.map(({ id, timezone }) => [id, timezone])),
+        open: past.hasPrivate ? new Set(feeds.flatMap(({ id, isPrivate }) => (isPrivate ? [] : id))) : "all",
+      };
+      this.#thread?.postMessage(this.#catalogue);
     }
     const isApart = feeds.length > MOST_ON_ONE_THREAD;
     const settings = JSON.stringify([server, isApart]);
@@ -58,12 +63,15 @@ export class Listener {
   }
 
   async #serveHere(server: Server) {
-    const http = await serve(this.home.feeds, server, (parameters) => answerSearch(this.db, this.#zones, parameters));
+    const http = await serve(this.home.feeds, server, {
+      catalogue: () => this.#catalogue,
+      search: (parameters) => answerSearch(this.db, this.#catalogue.zones, parameters),
+    });
     return () => http.close().closeAllConnections();
   }
 
   async #serveApart(server: Server) {
-    const workerData = { home: this.home, server, zones: this.#zones };
+    const workerData = { home: this.home, server, catalogue: this.#catalogue };
     const thread = new Worker(packageFile("dist/daemon/server-thread.js"), { workerData, execArgv: [] });
     await once(thread, "message");
     this.#thread = thread;

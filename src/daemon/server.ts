@@ -1,25 +1,31 @@
-import { timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { realpathSync, statSync } from "node:fs";
 import { createServer, type Server as HttpServer, type IncomingMessage, type ServerResponse } from "node:http";
-import { isIP } from "node:net";
-import { hostname } from "node:os";
 import { join, sep } from "node:path";
 import compression from "compression";
 import send from "send";
 import { messageOf } from "../base/errors.ts";
-import { hashOf } from "../base/hash.ts";
 import type { Server } from "../model/index.ts";
-import type { Answer } from "./search.ts";
+import { accessOf, NOT_FOUND, type Open } from "./access.ts";
+import type { Answer, Zones } from "./search.ts";
 
-export type Search = (parameters: URLSearchParams) => Answer;
+/** What the server knows of the table. */
+export interface Catalogue {
+  zones: Zones;
+  open: Open;
+}
+
+interface Backend {
+  catalogue(): Catalogue;
+  search(parameters: URLSearchParams): Answer;
+}
 
 /** Serves the folder and the search page, and nothing else. */
-export async function serve(folder: string, settings: Server, search: Search): Promise<HttpServer> {
+export async function serve(folder: string, settings: Server, backend: Backend): Promise<HttpServer> {
   const compress = compression() as (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
   const server = createServer((request, response) => {
     compress(request, response, () =>
-      answer(folder, settings, search, request, response).catch(() => refuse(response, 404, "Not found.")),
+      answer(folder, settings, backend, request, response).catch(() => refuse(response, NOT_FOUND)),
     );
   });
   await once(server.listen(settings.port, settings.host), "listening");
@@ -29,34 +35,25 @@ export async function serve(folder: string, settings: Server, search: Search): P
 async function answer(
   folder: string,
   settings: Server,
-  search: Search,
+  backend: Backend,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   if (request.method !== "GET" && request.method !== "HEAD")
-    return refuse(response.setHeader("allow", "GET, HEAD"), 405, "Only GET and HEAD.");
-  if (!settings.token && !isAddressedToUs(request.headers.host, settings)) {
-    return refuse(
-      response,
-      403,
-      'This server does not answer to that name. Set <server url="…"/> to the address that you use.',
-    );
-  }
+    return refuse(response.setHeader("allow", "GET, HEAD"), { status: 405, text: "Only GET and HEAD." });
   const { pathname, searchParams } = new URL(request.url ?? "", "http://server");
-  const parts = pathname.split("/").slice(1).map(decodeURIComponent);
-  if (settings.token) {
-    if (!timingSafeEqual(Buffer.from(hashOf(parts.shift())), Buffer.from(hashOf(settings.token))))
-      return refuse(response, 404, "Not found.");
-    if (parts.length === 0) return void response.writeHead(301, { location: `${settings.token}/` }).end();
-  }
-
-  if (parts.join("/") === "search") return sendSearch(response, () => search(searchParams));
+  const asked = pathname.split("/").slice(1).map(decodeURIComponent);
+  const access = accessOf(request, asked, settings, backend.catalogue().open);
+  if ("status" in access) return refuse(response, access);
+  if (access.path.length === 0) return void response.writeHead(301, { location: `${settings.token}/` }).end();
+  const name = access.path.join("/");
+  if (name === "search") return sendSearch(response, () => backend.search(searchParams));
 
   // Each awaited step would queue behind a refresh.
   const root = realpathSync.native(folder);
-  const path = realpathSync.native(join(root, parts.join("/") || "index.html"));
+  const path = realpathSync.native(join(root, name || "index.html"));
   const file = statSync(path);
-  if (!path.startsWith(root + sep) || !file.isFile()) return refuse(response, 404, "Not found.");
+  if (!path.startsWith(root + sep) || !file.isFile()) return refuse(response, NOT_FOUND);
 
   guard(response);
   if (path.endsWith(".pdf")) response.removeHeader("content-security-policy");
@@ -71,11 +68,8 @@ function sendSearch(response: ServerResponse, search: () => Answer): void {
     const { status, html } = search();
     guard(response).writeHead(status, { "content-type": "text/html; charset=utf-8" }).end(html);
   } catch (error) {
-    refuse(
-      response,
-      500,
-      `The database cannot be searched: ${messageOf(error)}. Try again, or see what \`infoscraper status\` says.`,
-    );
+    const text = `The database cannot be searched: ${messageOf(error)}. Try again, or see what \`infoscraper status\` says.`;
+    refuse(response, { status: 500, text });
   }
 }
 
@@ -87,13 +81,6 @@ function guard(response: ServerResponse): ServerResponse {
     .setHeader("content-security-policy", "script-src 'none'; object-src 'none'; frame-ancestors 'none'");
 }
 
-/** A web page can point a name of its own at this machine, and then read whatever answers to that name. */
-function isAddressedToUs(header: string | undefined, { host, address }: Server): boolean {
-  const name = URL.parse(`http://${header ?? "localhost"}`)?.hostname.replace(/^\[|\]$/g, "") ?? "";
-  const ours = ["localhost", hostname(), `${hostname()}.local`, host, new URL(address).hostname];
-  return isIP(name) !== 0 || ours.some((each) => each.toLowerCase() === name);
-}
-
-function refuse(response: ServerResponse, status: number, text: string): void {
+function refuse(response: ServerResponse, { status, text }: typeof NOT_FOUND): void {
   response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
 }

@@ -2,6 +2,7 @@ import { hashOf, versionOf } from "../base/hash.ts";
 import type { Feed, Rules, Source } from "../model/index.ts";
 import { checkFieldNames } from "./field-names.ts";
 import { RESERVED_IDS } from "./language.ts";
+import { isPrivate } from "./private.ts";
 import { joinRules, readRules } from "./rules.ts";
 import { report, type Scope } from "./scope.ts";
 import { type Mailboxes, readSources } from "./sources.ts";
@@ -45,6 +46,7 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
     sources,
     rules,
     secrets: scope.secrets,
+    isPrivate: isPrivate(element, scope.variables),
   };
   checkFieldNames(scope, element, feed);
   return { version: versionOf(feed), ...feed };

@@ -8,7 +8,7 @@ import type { Home } from "../base/home.ts";
 import { log } from "../base/log.ts";
 import { writeWhole } from "../base/write-file.ts";
 import type { Feed, Server, Table } from "../model/index.ts";
-import { readsMail } from "../model/sources.ts";
+import type { Site } from "../secrets/share.ts";
 import { type Config, readConfig, tableOf } from "./folder.ts";
 import { serverTags, wantedIn } from "./intent.ts";
 import { idsIn } from "./loose.ts";
@@ -28,13 +28,12 @@ interface Edition {
 interface Past {
   /** The newest first, which is also the last whose `<server>` was good. */
   editions: Edition[];
-  /** Mail may be in feeds/: nothing is unpublished until the table is right again. */
-  hasMail: boolean;
+  /** A private feed may be in feeds/: nothing is unpublished until the table is right again. */
+  hasPrivate: boolean;
 }
 
-export interface RunningTable extends Table {
-  /** The public address of feeds/, which holds even while nothing may be served. */
-  address: string;
+/** Its address holds even while nothing may be served. */
+export interface RunningTable extends Table, Site {
   /** The ids of the feeds that run on an earlier definition. */
   standIns: string[];
   past: Past;
@@ -49,20 +48,20 @@ export function readRunningTable(home: Home, before?: RunningTable): RunningTabl
   const past = recalled && renamed(recalled, home, config);
   const [last] = past?.editions ?? [];
   if (!past || !last) {
-    const first = { editions: table.server ? [current] : [], hasMail: table.feeds.some(givesMail) };
-    return { ...table, address: addressOf(table), standIns: [], past: first };
+    const first = { editions: table.server ? [current] : [], hasPrivate: table.feeds.some(isPrivate) };
+    return { ...table, ...siteOf(table), standIns: [], past: first };
   }
 
-  // A mistake that hides a feed's mail also hides that <server> needs a token. And a proxy reaches the old server too.
-  const exposesMail =
-    past.hasMail &&
+  // A mistake that hides a private feed also hides that <server> needs a token. And a proxy reaches the old server too.
+  const isExposed =
+    past.hasPrivate &&
     (isUnguardedChange(table.server, last.table.server) || (lacksToken(table) && !last.table.server?.token));
   // Under the old <server>, a feed that is new could be open to more people than the new one allows.
-  const isAdopted = table.server !== undefined && !exposesMail;
+  const isAdopted = table.server !== undefined && !isExposed;
   const own = isAdopted ? table.feeds : [];
   const taken = new Set(own.map(({ id }) => id));
   const earlier = narrowed(past.editions, taken, wantedIn(config, table));
-  const standIns = earlier.flatMap(feedsOf).filter((feed) => !(exposesMail && givesMail(feed)));
+  const standIns = earlier.flatMap(feedsOf).filter((feed) => !(isExposed && isPrivate(feed)));
   const editions = (isAdopted ? [current, ...earlier] : earlier).filter(({ ids }, age) => age === 0 || ids.length > 0);
 
   // A <server> that was edited may be meant to shut someone out, so a restart never brings the old one back.
@@ -73,11 +72,11 @@ export function readRunningTable(home: Home, before?: RunningTable): RunningTabl
   return {
     ...table,
     feeds,
-    server: exposesMail ? undefined : server,
+    server: isExposed ? undefined : server,
     secrets: Object.assign({}, ...earlier.map((edition) => edition.table.secrets).reverse(), table.secrets),
-    address: addressOf(isAdopted ? table : last.table),
+    ...siteOf(isAdopted ? table : last.table),
     standIns: standIns.map(({ id }) => id),
-    past: { editions, hasMail: past.hasMail || own.some(givesMail) },
+    past: { editions, hasPrivate: past.hasPrivate || own.some(isPrivate) },
   };
 }
 
@@ -121,9 +120,9 @@ function isUnguardedChange(server: Server | undefined, before: Server | undefine
   return server !== undefined && !server.token && !isDeepStrictEqual(server, before);
 }
 
-function givesMail({ sources }: Feed): boolean {
-  return sources.some(readsMail);
-}
+const isPrivate = (feed: Feed) => feed.isPrivate;
+
+const siteOf = (table: Table): Site => ({ address: addressOf(table), token: table.server?.token });
 
 /** Keeps the XML as it was typed, so that it holds nothing from .env, and any release can read it. Callers take turns. */
 export function remember(home: Home, { past }: RunningTable): void {
@@ -138,8 +137,8 @@ function recall(home: Home, config: Config): Past | undefined {
   const path = join(home.data, FILE);
   if (!existsSync(path)) return undefined;
   try {
-    const { editions, hasMail }: Past = JSON.parse(readFileSync(path, "utf8"));
-    return { editions: editions.map(({ files, ids }) => editionOf(files, ids, home, config)), hasMail };
+    const { editions, hasPrivate = true }: Past = JSON.parse(readFileSync(path, "utf8"));
+    return { editions: editions.map(({ files, ids }) => editionOf(files, ids, home, config)), hasPrivate };
   } catch (error) {
     log(`${path} cannot be read (${messageOf(error)}), so a feed with a mistake waits until that is mended.`);
     return undefined;

@@ -43,7 +43,7 @@ export function faultyMerges(feeds: readonly Feed[], ids: ReadonlySet<string> | 
   return faults;
 }
 
-/** Tells each merge its members, and each member its merges. */
+/** Tells each merge its members, and each member its merges. A merge is as private as they are. */
 export function linkMerges(feeds: readonly Feed[]): void {
   for (const feed of feeds) feed.mergedInto = undefined;
   for (const feed of feeds) {
@@ -54,6 +54,8 @@ export function linkMerges(feeds: readonly Feed[]): void {
     feed.members = new Map(members.map(({ id, place }) => [id, place.file]));
     for (const member of members) member.mergedInto = [...(member.mergedInto ?? []), feed.id];
   }
+  const privateFeeds = feeds.filter(({ isPrivate }) => isPrivate);
+  for (const merge of mergesOver(privateFeeds, feeds)) merge.isPrivate = true;
 }
 
 /** The merges that take in any of the feeds, at any remove, and those among the feeds: each after its members. */

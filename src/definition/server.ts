@@ -11,28 +11,29 @@ export function addressOf({ server = DEFAULT_SERVER }: Table): string {
 }
 
 const NO_TOKEN = "token";
+const SHORTEST_TOKEN = 16;
 
-/** Whether a `<server>` says that others reach it, and has no token for the table's mail. */
+/** Whether a `<server>` says that others reach it, and has no good token for the private feeds. */
 export function lacksToken({ mistakes }: Table): boolean {
   return mistakes.some(({ key }) => key === NO_TOKEN);
 }
 
 /** A token that a published mistake suggests would be known to all before it is used. */
 export function withoutSuggestedToken(mistake: string): string {
-  return mistake.replace(/Add token="\w+"/, "Add a token; `infoscraper check` suggests one");
+  return mistake.replace(/(Add|Use) token="\w+"/, "$1 the token that `infoscraper check` suggests");
 }
 
-export function readServer(scope: Scope, element: XmlElement, servesMail: boolean): Server {
+export const isLoopback = (host: string) => /^(?:localhost|(?:::ffff:)?127(?:\.\d+){3}|::1)$/i.test(host);
+
+export function readServer(scope: Scope, element: XmlElement, hasPrivate: boolean): Server {
   const { host = DEFAULT_SERVER.host, port = DEFAULT_SERVER.port, url, token } = expanded(scope, element);
-  const isPublic = url !== undefined || !/^(?:localhost|127(?:\.\d+){3}|::1)$/i.test(host);
-  if (isPublic && servesMail && !token) {
-    report(
-      scope,
-      element,
-      `Anyone who can reach this server could read your mail. Add token="${randomBytes(16).toString("hex")}".`,
-      "",
-      NO_TOKEN,
-    );
+  const isPublic = url !== undefined || !isLoopback(host);
+  if (isPublic && hasPrivate && (token ?? "").length < SHORTEST_TOKEN) {
+    const problem = token
+      ? `A token of under ${SHORTEST_TOKEN} characters can be guessed, and this one guards your mail or logins. Use`
+      : "Anyone who can reach this server could read the feeds of your mail or logins. Add";
+    const cure = `token="${randomBytes(16).toString("hex")}", or make one with \`openssl rand -hex 16\`.`;
+    report(scope, element, `${problem} ${cure}`, token ? "token" : "", NO_TOKEN);
   }
   const folder = url?.trim().replace(/\/*$/, "/") ?? `http://${hostInUrl(host)}:${Number(port)}/`;
   if (!URL.canParse(folder))

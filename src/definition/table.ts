@@ -1,15 +1,15 @@
 import { hashOf } from "../base/hash.ts";
 import type { Feed, Mailbox, Mistake, Place, Rules, Secrets, Table } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
-import { isEml } from "../model/sources.ts";
 import { readFeed, type Surroundings } from "./feed.ts";
 import { mentionsEverywhere } from "./intent.ts";
 import { withPlainLineEnds } from "./lines.ts";
 import { readMailbox } from "./mailbox.ts";
 import type { Memory, Recall } from "./memory.ts";
 import { faultyMerges, linkMerges } from "./merges.ts";
+import { isPrivate } from "./private.ts";
 import { joinRules, NO_RULES, readRules } from "./rules.ts";
-import { childrenNamed, expanded, type Outcome, report, type Scope } from "./scope.ts";
+import { childrenNamed, type Outcome, report, type Scope } from "./scope.ts";
 import { DEFAULT_SERVER, readServer } from "./server.ts";
 import type { Mailboxes } from "./sources.ts";
 import { isSlipFor } from "./suggest.ts";
@@ -68,9 +68,9 @@ export function buildTable(files: readonly TableFile[], variables: Scope["variab
   linkMerges(feeds);
   sharePauses(feeds);
 
-  const servesMail = written.some(({ element }) => readsMail(element, variables));
+  const hasPrivate = written.some(({ element }) => isPrivate(element, variables));
   const servers = elementsNamed("server", roots).map((placed) =>
-    readElement(progress, placed, (scope) => readServer(scope, placed.element, servesMail)),
+    readElement(progress, placed, (scope) => readServer(scope, placed.element, hasPrivate)),
   );
   const [server = DEFAULT_SERVER] = servers;
   const isServerSure =
@@ -199,18 +199,10 @@ function checkUnique(scope: Pick<Scope, "mistakes">, element: XmlElement, firsts
     report(scope, element, `${name} is already at ${formatPlace(first)}. ${id ? "Rename" : "Remove"} one.`, "id", name);
 }
 
-/** Goes by the XML, since a feed that has a mistake may have published mail before. */
-function readsMail(feed: XmlElement, variables: Scope["variables"]): boolean {
-  return feed.children.some(
-    (source) =>
-      source.name === "mail" || ("path" in source.attributes && isEml(expanded({ variables }, source).path ?? "")),
-  );
-}
-
-/** A mistake may hide the `<server>` with its token, or the mail that needs one. */
+/** A mistake may hide the `<server>` with its token, or a private feed that needs one. */
 function mayHideServer(files: readonly TableFile[], roots: Placed[], mistakes: Mistake[], hasServer: boolean): boolean {
   return files.some(({ name, text }) => {
-    if (hasServer) return /<mail\b/.test(text) && !roots.some(({ element }) => element.place.file === name);
+    if (hasServer) return /<(?:mail|login)\b/.test(text) && !roots.some(({ element }) => element.place.file === name);
     return /<s\w*v\w*\s|\stoken\s*=/i.test(text) && mistakes.some(({ place }) => place.file === name);
   });
 }

@@ -65,6 +65,8 @@ export interface Feed {
   sources: Source[];
   rules: Rules;
   secrets: Secrets;
+  /** It reads mail or logs in, or merges a feed that does. */
+  isPrivate: boolean;
   /** Changes whenever the definition does. */
   version: string;
   /** Of a merge: the feeds that it takes in, each with its file. */

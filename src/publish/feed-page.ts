@@ -15,13 +15,17 @@ export interface Setting {
   path: string;
   timezone: string;
   hasSearch: boolean;
+  /** The address under which others may be given the feed. */
+  share?: string;
   /** Without its cause, which may read otherwise at each try. The index has that. */
   failure?: { since: number | null };
 }
 
 export function feedPage(setting: Setting, heading: Heading, entries: readonly Entry[]): string {
-  const { id, path, timezone, hasSearch } = setting;
+  const { id, path, timezone, hasSearch, share } = setting;
   const { title, description, link, language, self } = heading;
+  // The page under a share address leads to none of our others.
+  const isShared = share !== undefined && self === share;
   const [file, root] = [`${basename(path)}.xml`, rootFrom(path)];
   const site = link !== self?.replace(/xml$/, "html") && URL.parse(link)?.host;
   // Search knows only the whole feed.
@@ -34,11 +38,11 @@ export function feedPage(setting: Setting, heading: Heading, entries: readonly E
   return page(
     { title, language, feed: file },
     markup`<header>
-<p class="note">${dotted(markup`<a href="${root}index.html">All feeds</a>`, whole && markup`<a href="${root}${id}.html" dir="auto">${whole}</a>`, site && markup`<a href="${link}">${site}</a>`)}</p>
+<p class="note">${dotted(!isShared && markup`<a href="${root}index.html">All feeds</a>`, whole && markup`<a href="${root}${id}.html" dir="auto">${whole}</a>`, site && markup`<a href="${link}">${site}</a>`)}</p>
 <h1 dir="auto">${title}</h1>
 ${description && markup`<p dir="auto">${description}</p>`}
 <p class="note">Subscribe to <a class="address fact" href="${file}">${self}</a></p>
-${warningOf(setting)}${hasSearch && searchForm(whole ? `Search ${whole}` : "Search this feed", root, id)}
+${share && !isShared && markup`<p class="note">To give others this feed alone: <a class="address fact" href="${share}">${share}</a></p>\n`}${!isShared && warningOf(setting)}${hasSearch && searchForm(whole ? `Search ${whole}` : "Search this feed", root, id)}
 </header>
 ${entries.length > 0 ? articles : markup`<article><p class="note">No items yet.</p></article>`}${hasSearch && entries.length > 0 && archive}`,
   );

@@ -2,22 +2,48 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { sizeOf, writeWhole } from "../base/write-file.ts";
 import type { Entry } from "../model/index.ts";
+import { withoutToken } from "../secrets/share.ts";
 import { feedPage, type Setting } from "./feed-page.ts";
-import { partPath } from "./paths.ts";
+import { partPath, sharedPath } from "./paths.ts";
 import { type Heading, toRss } from "./rss.ts";
 import { withinSize } from "./size.ts";
 
-export function writeFeed(folder: string, setting: Setting, heading: Heading, all: readonly Entry[]): void {
+export function writeFeed(folder: string, setting: Setting, heading: Heading, entries: readonly Entry[]): void {
+  for (const [ending, text] of filesOf(setting, heading, entries))
+    writeWhole(join(folder, setting.path + ending), text);
+}
+
+/** Writes what a feed's share address serves. */
+export function writeShared(
+  folder: string,
+  setting: Setting,
+  heading: Heading,
+  entries: Entry[],
+  token?: string,
+): void {
+  for (const [ending, text] of filesOf({ ...setting, hasSearch: false }, heading, entries))
+    writeWhole(join(folder, sharedPath(setting.id) + ending), withoutToken(text, token));
+}
+
+export function removeShared(folder: string, id: string): void {
+  for (const ending of ENDINGS) rmSync(join(folder, sharedPath(id) + ending), { force: true });
+}
+
+const ENDINGS = [".xml", ".html"];
+
+function filesOf(setting: Setting, heading: Heading, all: readonly Entry[]): [ending: string, text: string][] {
   const entries = withinSize(all);
   // The page holds only the first words of a mail, so it has room for those of every one.
   const listed = all.map((entry, index) => (entry.mail ? entry : (entries[index] ?? entry)));
-  writeWhole(join(folder, `${setting.path}.html`), feedPage(setting, heading, listed));
-  writeWhole(join(folder, `${setting.path}.xml`), toRss(heading, entries));
+  return [
+    [".html", feedPage(setting, heading, listed)],
+    [".xml", toRss(heading, entries)],
+  ];
 }
 
 /** Stands for the state of a feed's files: it changes when one is deleted or cut short. */
-export function footprintOf(folder: string, id: string): string {
-  return `${sizeOf(join(folder, `${id}.xml`))} ${sizeOf(join(folder, `${id}.html`))}`;
+export function footprintOf(folder: string, path: string): string {
+  return ENDINGS.map((ending) => sizeOf(join(folder, path + ending))).join(" ");
 }
 
 export function removeFeed(folder: string, id: string): void {

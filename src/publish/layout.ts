@@ -10,7 +10,7 @@ import { STYLE } from "./style.ts";
 const POLICY = `default-src 'none'; img-src http: https: data: 'self'; media-src http: https: 'self'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; base-uri 'none'; form-action 'self'`;
 
 /** Raise the number when the pages' markup changes: those that are published are then written again. */
-export const EDITION = hashOf(1, POLICY);
+export const EDITION = hashOf(2, POLICY);
 
 /** Without one, browsers ask the server for one. */
 const ICON = `data:image/svg+xml,${encodeURIComponent(

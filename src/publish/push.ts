@@ -1,19 +1,26 @@
 /** New items as a message to a service. Their text must stay text there: no header, markup or mention. */
+
 import { count } from "../base/log.ts";
 import { escapeText } from "../html/escape.ts";
 import { foldSpaces, shorten } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { FeedInfo, Fields, Notify } from "../model/index.ts";
+import { withoutToken } from "../secrets/share.ts";
 
 export interface Push {
   headers: Record<string, string>;
   body: string;
 }
 
+interface Sharing {
+  token?: string;
+  share?: string;
+}
+
 /** More items than this at once are a burst, which is one message. */
 export const BURST_SIZE = 5;
 /** Of a burst, in the formats for people. */
-const MOST_LISTED = 10;
+export const MOST_LISTED = 10;
 const MOST_IN_JSON = 100;
 const [LONGEST_TITLE, LONGEST_LINK] = [200, 1000];
 /** In bytes, under Discord's 2,000 characters and ntfy's 4,096 bytes. */
@@ -27,13 +34,17 @@ const json = (value: unknown): Push => ({
 /** Services that take Slack's or Discord's format may know no other way to switch a mention off. */
 const withoutMentions = (text: string) => text.replace(/(?<!\w)@(?=\w)/g, "@\u200b");
 
-const FORMATS: Record<Notify["format"], (feed: FeedInfo, items: Fields[]) => Push> = {
-  json: (feed, items) => json({ feed, count: items.length, items: items.slice(0, MOST_IN_JSON) }),
+/** What a service is told of the feed. `page` is one that strangers may be shown. */
+interface Sender {
+  title: string;
+  page?: string;
+}
 
+const SERVICES: Record<Exclude<Notify["format"], "json">, (feed: Sender, items: Fields[]) => Push> = {
   ntfy(feed, items) {
     const title = headingOf(feed, items);
     const isPlain = /^[ -~]*$/.test(title) && !title.includes("=?");
-    const click = items.length === 1 ? linkOf(items[0]) : feed.url.replace(/xml$/, "html");
+    const click = (items.length === 1 && linkOf(items[0])) || linkOf({ link: feed.page });
     const headers = {
       "content-type": "text/plain; charset=utf-8",
       title: isPlain ? title : `=?UTF-8?B?${Buffer.from(title).toString("base64")}?=`,
@@ -45,26 +56,43 @@ const FORMATS: Record<Notify["format"], (feed: FeedInfo, items: Fields[]) => Pus
   slack(feed, items) {
     const safe = (text: string) => escapeText(withoutMentions(text));
     const line = (text: string, link?: string) => (link ? `${safe(text)}\n${escapeText(link)}` : safe(text));
-    return json({ text: listOf(items, safe(headingOf(feed, items)), line), mrkdwn: false, unfurl_links: false });
+    return json({
+      text: listOf(items, line(headingOf(feed, items), moreOf(feed, items)), line),
+      mrkdwn: false,
+      unfurl_links: false,
+    });
   },
 
   discord(feed, items) {
     const safe = (text: string) => withoutMentions(text).replace(/[\\*_~`|<>[\]]|^[#-]/g, "\\$&");
     // Angle brackets keep a link from unfolding.
-    const line = (text: string, link?: string) => (link ? `${safe(text)}\n<${link}>` : safe(text));
+    const linked = (text: string, link?: string) => (link ? `${text}\n<${link}>` : text);
+    const heading = linked(`**${safe(headingOf(feed, items))}**`, moreOf(feed, items));
     return json({
-      content: listOf(items, `**${safe(headingOf(feed, items))}**`, line),
+      content: listOf(items, heading, (text, link) => linked(safe(text), link)),
       allowed_mentions: { parse: [] },
     });
   },
 };
 
-export const pushOf = (format: Notify["format"], feed: FeedInfo, items: Fields[]) => FORMATS[format](feed, items);
+/** JSON goes to the user's own program. A service, and whoever reads along there, never gets the server's token. */
+export function pushOf(format: Notify["format"], feed: FeedInfo, items: Fields[], { token, share }: Sharing): Push {
+  if (format === "json") return json({ feed, count: items.length, items: items.slice(0, MOST_IN_JSON) });
+  const page = (token ? share : feed.url)?.replace(/xml$/, "html");
+  const safe = items.map(({ title = "", link = "" }) => ({
+    title: withoutToken(title, token),
+    link: withoutToken(link, token) === link ? link : undefined,
+  }));
+  return SERVICES[format]({ title: withoutToken(feed.title, token), page }, safe);
+}
+
+/** A burst leads to the feed's page, where all of its items are. */
+const moreOf = ({ page }: Sender, items: Fields[]) => (items.length > 1 ? linkOf({ link: page }) : undefined);
 
 const oneLine = (text: string, length: number) =>
   shorten(foldSpaces(text.replace(/\p{Cc}/gu, " ")), length).toWellFormed();
 
-function headingOf({ title }: FeedInfo, { length }: Fields[]): string {
+function headingOf({ title }: Sender, { length }: Fields[]): string {
   return `${oneLine(title, LONGEST_TITLE / 2)}${length > 1 ? `: ${count(length, "new item")}` : ""}`;
 }
 

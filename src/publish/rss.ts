@@ -9,6 +9,12 @@ const rss = lazy<typeof import("rss")>("rss");
 /** A channel with all that RSS requires. `self` is the file's own address. */
 export type Heading = Channel & { title: string; link: string; self?: string };
 
+/** The heading of a copy at another address. Where it linked to its own page, so does the copy. */
+export function movedTo(self: string, heading: Heading): Heading {
+  const pageOf = (file = "") => file.replace(/xml$/, "html");
+  return { ...heading, self, link: heading.link === pageOf(heading.self) ? pageOf(self) : heading.link };
+}
+
 /** RSS 2.0 whose bytes depend on nothing but the arguments. */
 export function toRss(heading: Heading, entries: readonly Entry[]): string {
   const safe = (text: string | undefined) => text && xmlSafe(text);

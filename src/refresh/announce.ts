@@ -1,19 +1,20 @@
 /** Tells a feed's scripts and `<notify>` of the published items that they have not heard of. */
-import { STATUS_CODES } from "node:http";
 import { messageOf } from "../base/errors.ts";
 import { hashOf } from "../base/hash.ts";
+import { count } from "../base/log.ts";
 import type { FeedInfo, Fields, Notify, Rules, Script } from "../model/index.ts";
-import { LIMITS } from "../model/limits.ts";
 import { formatPlace } from "../model/place.ts";
-import { BURST_SIZE, type Push, pushOf } from "../publish/push.ts";
+import { BURST_SIZE, MOST_LISTED, pushOf } from "../publish/push.ts";
+import { messageMasker } from "../secrets/mask.ts";
 import { SourceError } from "../sources/failures.ts";
-import { USER_AGENT } from "../sources/http/client.ts";
-import { exchange } from "../sources/http/exchange.ts";
-import { politely, restsUntil, type Turn } from "../sources/http/manners.ts";
+import { MessageRefused, post } from "../sources/webhook.ts";
 import { markAnnounced, markTold, type Unannounced, unannouncedItems } from "../store/news.ts";
 import { rulesFor, variablesOf } from "./judge.ts";
-import { headingOf } from "./publish.ts";
-import { attempt, type Refresh } from "./state.ts";
+import { headingOf, shareOf } from "./publish.ts";
+import { attempt, fail, type Refresh, tell } from "./state.ts";
+
+/** Of a message that is refused for its content. The later ones give time to correct a wrong `format`. */
+const TRIES = 3;
 
 const keyOf = (rule: Script | Notify) => ("path" in rule ? hashOf(rule.path) : hashOf(rule.url, rule.format));
 const listenersOf = ({ scripts, notifies }: Rules) => [...scripts, ...notifies];
@@ -32,21 +33,55 @@ export async function announce(refresh: Refresh): Promise<void> {
     );
     waiting++;
     await attempt(refresh, undefined, async () => {
-      for (const some of messagesTo(listener, items)) {
-        await tellOne(refresh, listener, info, some.map(fieldsOf));
-        markTold(db, some, key);
+      if (items.length > 0 && "path" in listener) {
+        const task = { script: listener, items: items.map(fieldsOf), feed: info, variables: variablesOf(refresh) };
+        await refresh.scripts.run("announce", task, feed);
+        markTold(db, items, key);
       }
-      waiting--;
+      if ("path" in listener || (await push(refresh, listener, info, items))) waiting--;
     });
   }
   if (waiting === 0) markAnnounced(db, pending);
 }
 
-/** A script hears of all at once. A service gets only news: each item by itself, the oldest first, unless they are a burst. */
-function messagesTo(listener: Script | Notify, items: Unannounced[]): Unannounced[][] {
-  if ("path" in listener) return items.length > 0 ? [items] : [];
+/** A service gets only news. A message that it refuses holds up no other. Says whether all are done with. */
+async function push(refresh: Refresh, notify: Notify, feed: FeedInfo, items: Unannounced[]): Promise<boolean> {
+  const { db, home, token, reads } = refresh;
+  const key = keyOf(notify);
+  const triesOf = ({ told }: Unannounced) => told.filter((mark) => mark === `!${key}`).length;
   const news = items.filter(({ isNews }) => isNews);
-  return news.length > BURST_SIZE ? [news] : news.map((item) => [item]).reverse();
+  const name = `the <notify> at ${formatPlace(notify.place)}`;
+  let isDone = true;
+  for (const some of messagesOf(news, triesOf)) {
+    try {
+      const message = pushOf(notify.format, feed, some.map(fieldsOf), { token, share: shareOf(refresh.feed, refresh) });
+      await post(notify, message, home.data, reads.signal);
+    } catch (error) {
+      const retryAt = error instanceof SourceError ? error.retryAt : undefined;
+      const failure = new SourceError(`${name} is not delivered yet: ${messageOf(error)}`, retryAt);
+      if (!(error instanceof MessageRefused)) throw failure;
+      if (some.some((item) => triesOf(item) + 1 < TRIES)) {
+        fail(refresh, failure);
+        markTold(db, some, `!${key}`);
+        isDone = false;
+        continue;
+      }
+      const what = some.length > 1 ? count(some.length, "item") : `"${some[0]?.fields.title}"`;
+      const text = `${name} refused ${what} ${TRIES} times, and it is given up: ${error.message}`;
+      tell(refresh, "could not push an item", messageMasker(refresh.feed.secrets)(text));
+    }
+    markTold(db, some, key);
+  }
+  return isDone;
+}
+
+/** Each item by itself, the oldest first, unless they are a burst. A refused burst is taken apart, since one item may be why. */
+function messagesOf(items: Unannounced[], triesOf: (item: Unannounced) => number): Unannounced[][] {
+  const singly = (some: Unannounced[]) => some.map((item) => [item]).reverse();
+  const fresh = items.filter((item) => triesOf(item) === 0);
+  const refused = items.filter((item) => triesOf(item) > 0);
+  const messages = [refused.slice(MOST_LISTED), ...singly(refused.slice(0, MOST_LISTED))];
+  return [...messages, ...(fresh.length > BURST_SIZE ? [fresh] : singly(fresh))].filter((some) => some.length > 0);
 }
 
 const fieldsOf = ({ fields, date, guid }: Unannounced): Fields => ({
@@ -54,48 +89,3 @@ const fieldsOf = ({ fields, date, guid }: Unannounced): Fields => ({
   date: new Date(date).toISOString(),
   guid,
 });
-
-function tellOne(refresh: Refresh, listener: Script | Notify, feed: FeedInfo, items: Fields[]): Promise<void> {
-  if ("url" in listener)
-    return post(listener, pushOf(listener.format, feed, items), {
-      signal: refresh.reads.signal,
-      data: refresh.home.data,
-      purpose: "part",
-    });
-  return refresh.scripts.run(
-    "announce",
-    { script: listener, items, feed, variables: variablesOf(refresh) },
-    refresh.feed,
-  );
-}
-
-const CURES: [RegExp, string][] = [
-  [/^3/, "Write the address that it redirects to."],
-  [/^40[13]/, 'Check its token, or send a <header name="Authorization">.'],
-  [/^4(?:04|10)/, "Check the url."],
-  [/^4(?:00|15|22)/, 'Check that "format" is the service\'s.'],
-];
-
-/** No part of the address is repeated, not even its host. */
-async function post({ url: address, headers, place }: Notify, push: Push, turn: Turn): Promise<void> {
-  const url = new URL(address);
-  const question = {
-    url,
-    method: "POST",
-    headers: { "user-agent": USER_AGENT, ...push.headers, ...headers },
-    body: push.body,
-    isTrusted: true,
-    signal: turn.signal,
-  };
-  try {
-    const { status } = await politely(url.host, turn, () => exchange(question, LIMITS.requestSeconds * 1000));
-    const cure = CURES.find(([codes]) => codes.test(String(status)))?.[1] ?? "";
-    if (status >= 300) throw new Error(`${url.host} answered ${status} ${STATUS_CODES[status] ?? ""}. ${cure}`);
-  } catch (error) {
-    const cause = messageOf(error).replaceAll(url.host, "its server").replaceAll(url.hostname, "its host");
-    throw new SourceError(
-      `the <notify> at ${formatPlace(place)} is not delivered yet: ${cause}`,
-      restsUntil(url.host, turn),
-    );
-  }
-}

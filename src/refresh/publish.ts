@@ -4,10 +4,12 @@ import { releaseOf } from "../base/package.ts";
 import { isEpisode } from "../model/enclosures.ts";
 import type { Channel, Feed } from "../model/index.ts";
 import { withAnchors } from "../publish/anchors.ts";
-import { footprintOf, writeFeed } from "../publish/feed.ts";
+import { footprintOf, removeShared, writeFeed, writeShared } from "../publish/feed.ts";
 import { EDITION } from "../publish/layout.ts";
 import { keepOnlyMails, writeMail } from "../publish/mail.ts";
-import type { Heading } from "../publish/rss.ts";
+import { sharedPath } from "../publish/paths.ts";
+import { type Heading, movedTo } from "../publish/rss.ts";
+import { shareAddress } from "../secrets/share.ts";
 import { type FeedState, feedState, markPublished } from "../store/feeds.ts";
 import { withMails } from "../store/mail-origins.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail } from "../store/mails.ts";
@@ -31,8 +33,10 @@ export function publish(feed: Feed, services: Services): Part[] {
   const ahead = setBack === null ? undefined : [setBack, countAhead(db, feed.id, now)];
   const failure = failureOf(state);
   const arrivals = recentArrivals(db, feed.id, now);
-  const content = hashOf(state.revision, arrivals, ahead, feed.version, heading, failure, releaseOf());
-  const published = () => `${editionOf(services)} ${content} ${footprintOf(home.feeds, feed.id)}`;
+  const share = shareOf(feed, services);
+  const content = hashOf(state.revision, arrivals, ahead, feed.version, heading, failure, share, releaseOf());
+  const paths = share ? [feed.id, sharedPath(feed.id)] : [feed.id];
+  const published = () => `${editionOf(services)} ${content} ${paths.map((path) => footprintOf(home.feeds, path))}`;
   if (state.published === published()) return [];
 
   publishMails(feed, services);
@@ -44,7 +48,11 @@ export function publish(feed: Feed, services: Services): Part[] {
   // A podcast of several sources or members takes the cover of one that has brought an episode.
   const bringers = entries.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? feed.id}` : []));
   const cover = heading.cover ?? (bringers.length > 0 ? coverAmong(db, bringers) : undefined);
-  writeFeed(home.feeds, setting, { ...heading, cover }, entries);
+  writeFeed(home.feeds, { ...setting, share }, { ...heading, cover }, entries);
+  if (share) {
+    const shared = withMembers(feed, { db }, own).filter(({ mail }) => !mail);
+    writeShared(home.feeds, { ...setting, share }, movedTo(share, { ...heading, cover }), shared, services.token);
+  } else removeShared(home.feeds, id);
   markPublished(db, feed.id, published(), entries.length, heading.title);
   return fresh;
 }
@@ -60,6 +68,10 @@ export function publishHealth(refresh: Refresh): void {
     // The pages stay out of date, so the next refresh writes them or fails with the cause.
   }
 }
+
+/** Only the daemon serves a share address. */
+export const shareOf = (feed: Feed, services: Services) =>
+  services.isStatic ? undefined : shareAddress(feed, services);
 
 const failureOf = ({ error, failingSince }: FeedState) => (error ? { since: failingSince } : undefined);
 

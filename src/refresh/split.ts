@@ -8,7 +8,7 @@ import { footprintOf, keepOnlyParts, writeFeed } from "../publish/feed.ts";
 import type { Setting } from "../publish/feed-page.ts";
 import { EDITION } from "../publish/layout.ts";
 import { partPath } from "../publish/paths.ts";
-import type { Heading } from "../publish/rss.ts";
+import { type Heading, movedTo } from "../publish/rss.ts";
 import { withMails } from "../store/mail-origins.ts";
 import { headersOf, mailPage } from "../store/mails.ts";
 import { itemsOfPart, type Part, partsOf, savePart, valuesOf } from "../store/parts.ts";
@@ -38,15 +38,14 @@ export function publishParts(feed: Feed, services: Services, setting: Setting, w
 
     const name = feed.split === "sender" && newsletterOf(feed, services, items[0]?.mail);
     const title = name || `${whole.title}: ${part.value}`;
-    const self = partAddress(address, feed.id, part);
-    const link = whole.link === whole.self?.replace(/xml$/, "html") ? self.replace(/xml$/, "html") : whole.link;
+    const heading = { ...movedTo(partAddress(address, feed.id, part), whole), title, "itunes-title": undefined };
     const ids = items.map(({ item }) => item);
     // Some readers take a GUID for unique across all feeds, and would show the item in only one.
     const entries = withMembers(feed, services, withMails(db, feed, entriesAmong(db, ids, now))).map((entry) => ({
       ...entry,
       guid: hashOf(entry.guid, part.name),
     }));
-    writeFeed(home.feeds, { ...setting, path }, { ...whole, title, link, self, "itunes-title": undefined }, entries);
+    writeFeed(home.feeds, { ...setting, path }, heading, entries);
     savePart(db, { ...part, title, published: `${content} ${footprintOf(home.feeds, path)}`, shown: entries.length });
     if (!part.published) fresh.push({ ...part, title });
   }

@@ -97,7 +97,7 @@ describe.each([
     edit({ x: MAILBOX + MAIL + web("a") });
     edit({ x: MAILBOX + text + web("a") });
     expect(edit({ y: '<server host="0.0.0.0"/>' })).toMatchObject({ running: ["a1"], server: undefined });
-    expect(edit({ y: '<server host="0.0.0.0" token="t"/>' }).server).toMatchObject({ token: "t" });
+    expect(edit({ y: '<server host="0.0.0.0" token="0123456789abcdef"/>' }).server).toMatchObject({ host: "0.0.0.0" });
   });
 
   test("the old server stops when the new one shows that others reach its mail, unless it had a token", () => {

@@ -26,7 +26,7 @@ test("a refresh that waited through a rename does not start the old id afresh", 
   const { feeds } = readTable(home);
   home.define(feed("new"));
   await home.cli("run");
-  const services = openServices(home, "http://127.0.0.1:8480/");
+  const services = openServices(home, { address: "http://127.0.0.1:8480/" });
   await refresh(feeds[0], services, new SharedReads(feeds, home.data));
   await closeServices(services);
   expect(home.sql("SELECT DISTINCT feed FROM items")).toEqual([{ feed: "new" }]);

@@ -8,21 +8,28 @@ import { makeHome, setClock } from "../support/home.ts";
 
 const FEED = `<rss>${"x".repeat(5000)}</rss>`;
 
-async function served(settings = {}) {
+async function served(settings = {}, open = "all") {
   const home = makeHome("", {
     "feeds/f.xml": FEED,
+    "feeds/mail.xml": "private",
+    "feeds/mail/1.html": "private",
+    "feeds/status.xml": "private",
     "feeds/index.html": "index",
     "feeds/.f.xml.tmp": "draft",
     "feeds-2/a": "secret",
   });
   symlinkSync(home.config, `${home.feeds}/out`);
   utimesSync(`${home.feeds}/f.xml`, 1e9, 1e9);
-  const server = await serve(home.feeds, {
-    host: "127.0.0.1",
-    port: 0,
-    address: "https://feeds.example/",
-    ...settings,
-  });
+  const server = await serve(
+    home.feeds,
+    {
+      host: "127.0.0.1",
+      port: 0,
+      address: "https://feeds.example/",
+      ...settings,
+    },
+    { catalogue: () => ({ open }), search: () => ({ status: 200, html: "private" }) },
+  );
   onTestFinished(() => server.close().closeAllConnections());
   return async (path, headers = {}, method = "GET") => {
     const [response] = await once(
@@ -67,6 +74,36 @@ test("it answers only to this machine's names, and only reads", async () => {
     ["localhost:1", "[::1]", "feeds.example", "other.example"].map(async (host) => (await get("/", { host })).status),
   );
   expect([...statuses, (await get("/f.xml", {}, "PUT")).status]).toEqual([200, 200, 200, 403, 405]);
+});
+
+test.each([
+  [{}, 200],
+  [{ host: "localhost:9000" }, 200],
+  [{ host: "[::1]:8480" }, 200],
+  [{ host: "203.0.113.5" }, 403],
+  [{ host: "feeds.example" }, 403],
+  [{ "x-forwarded-for": "127.0.0.1" }, 403],
+  [{ "x-forwarded-proto": "https" }, 403],
+  [{ forwarded: "for=203.0.113.9" }, 403],
+  [{ "x-real-ip": "203.0.113.9" }, 403],
+  [{ via: "1.1 proxy" }, 403],
+])("without a token, a request with %j gets %i for all that tells of a private feed", async (headers, status) => {
+  const get = await served({}, new Set(["f", "search"]));
+  const paths = [
+    "/mail.xml",
+    "/mail/1.html",
+    "/f/..%2fmail.xml",
+    "/f/%2e%2e/mail.xml",
+    "/search?q=a",
+    "/",
+    "/status.xml",
+  ];
+  for (const path of paths) expect([path, (await get(path, headers)).status]).toEqual([path, status]);
+  expect((await get("/f.xml", headers)).status).toBe(200);
+});
+
+test("with no private feed, a proxy gets everything", async () => {
+  expect((await (await served())("/search", { "x-forwarded-for": "203.0.113.9" })).status).toBe(200);
 });
 
 test("with a token, everything lives under it", async () => {

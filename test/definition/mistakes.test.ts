@@ -69,6 +69,16 @@ test.each([
   [`${BOX}<feed id="f"><mail mailbox="n" from="a"/></feed>`, /Did you mean "m"/],
   [`${BOX}<server host="0.0.0.0"/><feed id="f"><mail from="a"/></feed>`, /Add token="[0-9a-f]{32}"/],
   [`${BOX}<server url="https://example.org/"/><feed id="f"><mail from="a"/></feed>`, /Add token=/],
+  [
+    `${BOX}<server url="https://example.org/" token="fifteen-letters"/><feed id="f"><mail from="a"/></feed>`,
+    /guessed.*Use token="[0-9a-f]{32}"/,
+  ],
+  ...[
+    '<web url="https://example.org/"><login url="https://example.org/in" user="me" password="p"/></web>',
+    '<web url="https://example.org/"><header name="cookie" value="a=b"/></web>',
+    '<web url="https://example.org/"><header name="Authorization" value="Bearer b"/></web>',
+    '<web url="https://me:p@example.org/"/>',
+  ].map((source) => [`<server host="0.0.0.0"/><feed id="f">${source}</feed>`, /Add token=/]),
   ['<mailbox id="m" host="h" user="u"/>', /either password/],
   ["<server/><server/>", /already at/],
   [inFeed('<watch/><item css="li"/>'), /<watch> stands alone/],

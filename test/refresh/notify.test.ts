@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { makeHome } from "../support/home.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 
@@ -66,6 +66,73 @@ test("it is tried until it is delivered, while another listener hears once, and 
   expect(service.paths().slice(before)).toEqual([TOPIC]);
   expect(service.paths().filter((path) => path !== TOPIC)).toEqual(["/other"]);
 });
+
+test("feeds that share an address take turns, and wait out a short Retry-After", async () => {
+  const site = await startSite({ "/a": listOf("Old"), "/b": listOf("Older") });
+  const feed = (id) => `<feed id="${id}"><web url="${site.url}/${id}"/><item css="li"/></feed>`;
+  const home = makeHome(`<notify url="${site.url}/hook"/>${feed("a")}${feed("b")}`);
+  await home.refresh();
+  const taken = [];
+  let until: number;
+  site.pages["/hook"] = (_, response, body) => {
+    if (!until) {
+      until = Date.now() + 290;
+      return response.writeHead(429, { "retry-after": "0.3" }).end();
+    }
+    if (Date.now() >= until) taken.push(JSON.parse(body).items[0].title);
+    response.end();
+  };
+  Object.assign(site.pages, { "/a": listOf("A2", "A1"), "/b": listOf("B2", "B1") });
+  expect(await home.refresh()).not.toContain("failed");
+  expect(taken.sort()).toEqual(["A1", "A2", "B1", "B2"]);
+});
+
+test("a long Retry-After is left to a later refresh", async () => {
+  const { show, service, home } = await notifying();
+  service.pages["*"] = answer(429, { "retry-after": "600" });
+  expect(await show("Two", "One", "Old")).toContain("asked for no messages until");
+  service.pages["*"] = "ok";
+  await home.refresh();
+  expect(service.requests).toHaveLength(1);
+  setClock(Date.now() + 601_000);
+  await home.refresh();
+  expect(service.requests).toHaveLength(3);
+});
+
+test.each([[["Good"]], [[..."ABCDEF"]]])(
+  "a refused message is reported in the service's words, and does not hold up %j",
+  async (titles) => {
+    const { show, service, home } = await notifying();
+    const taken = [];
+    service.pages["*"] = (_, response, body) => {
+      if (body.includes("Bad")) return response.writeHead(400).end(`{"message": "Harmful link at ${TOPIC}"}`);
+      taken.push(...titlesIn([JSON.parse(body)]).flat());
+      response.end();
+    };
+    expect(await show(titles, "Bad", "Old")).toContain('400 Bad Request: {"message": "Harmful link at /***"}');
+    for (const _ of [2, 3]) await home.refresh();
+    expect(taken.sort()).toEqual(titles);
+    expect(home.items("status")[0].description).toMatch(/Bad.*3 times.*Harmful link/);
+    const before = service.requests.length;
+    expect([await home.refresh(), service.requests.length]).toEqual([expect.not.stringContaining("failed"), before]);
+  },
+);
+
+test.each([404, 410])(
+  "a webhook that answers %i rests until it is edited, and then gets what it missed",
+  async (status) => {
+    const { show, service, home, define, notify, bodies } = await notifying();
+    service.pages["*"] = answer(status, {}, "Unknown Webhook");
+    await show("One", "Old");
+    service.pages["*"] = "ok";
+    expect(await show("Two", "One", "Old")).toMatch(/Unknown Webhook.*until you edit/);
+    await home.cli("run");
+    expect(service.requests).toHaveLength(1);
+    define(ITEM + notify.replace(TOPIC, `${TOPIC}#`));
+    await home.refresh();
+    expect([titlesIn(bodies().slice(1)), service.paths().at(-1)]).toEqual([[["One"], ["Two"]], TOPIC]);
+  },
+);
 
 describe("formats", () => {
   const HOSTILE = {

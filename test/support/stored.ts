@@ -6,7 +6,7 @@ import { eraseExpired, updateSearch } from "../../src/refresh/upkeep.ts";
 import { search } from "../../src/store/search.ts";
 
 async function withServices(home, work) {
-  const services = openServices(home, "http://127.0.0.1:8480/");
+  const services = openServices(home, { address: "http://127.0.0.1:8480/" });
   try {
     await updateSearch(services.db);
     return await work(services);

@@ -7,6 +7,8 @@ const TOOLS = {
   feedparser: { package: "python3-feedparser", probe: ["/usr/bin/python3", "-c", "import feedparser"] },
   xmllint: { package: "libxml2-utils", probe: ["xmllint", "--version"] },
   chromium: { package: "chromium", probe: ["chromium", "--version"] },
+  nginx: { package: "nginx-light", probe: ["/usr/sbin/nginx", "-v"] },
+  caddy: { package: "caddy", probe: ["caddy", "version"] },
   openssl: { package: "openssl", probe: ["openssl", "version"] },
 };
 
