@@ -73,8 +73,7 @@ test("any bytes as a page give a well-formed feed or a clear error", async () =>
   );
   const property = fc.asyncProperty(page, definition, async (page, definition) => {
     const result = await scrapeToRss({ page, url: "https://example.org/" }, { definition }).catch((error) => error);
-    if (result instanceof Error)
-      expect(result.message).toMatch(/^input: (?:Its?|The|No) .*\.$|^It is not UTF-8.*encoding=/);
+    if (result instanceof Error) expect(result.message).toMatch(/^input: (?:Its?|The|No) .*\.$/);
     else expect(itemsOf(result).length).toBeGreaterThan(0);
   });
   await fc.assert(property, seeded(300));

@@ -6,6 +6,8 @@ export interface Document {
   text: string;
   /** The address that its links resolve against. */
   url?: string;
+  /** The character set that it was read in, where that is a guess. */
+  guessedEncoding?: string;
   /** It passes for XML that is neither a feed nor XHTML. Selectors see it as such if it is well-formed. */
   isXml?: boolean;
   mail?: Mail;

@@ -12,6 +12,8 @@ export interface Batch {
   isRedesigned?: boolean;
   /** The fields that its items used to have, and that none has now. Too few items tell nothing. */
   lostFields?: string[];
+  /** The character set that was guessed for the page, unless that is the same guess as last time. */
+  newGuess?: string;
 }
 
 /** A document, once it is extracted. */
@@ -69,6 +71,8 @@ export interface SourceState {
   /** It has failed since, with the same recipe. */
   isFailing?: boolean;
   seen?: Seen;
+  /** The last guess at its character set, which the user was told of. */
+  guessedEncoding?: string;
   memory?: Memory;
   /** The parts of its links that vary while the items stay the same. */
   tokens?: string[];

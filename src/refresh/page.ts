@@ -113,12 +113,14 @@ export async function readFirstPage(
     most: Math.max(kept?.most ?? 0, items.length, next ? 2 : 0),
     usualFields,
     seen: seenNow(refresh, page, before?.seen),
+    guessedEncoding: document.guessedEncoding ?? before?.guessedEncoding,
     tokens: before?.tokens,
     memory,
   };
   const text = before?.approach && !kept ? document.text : undefined;
   const documents = [{ ...gathered(refresh, source, 1, document, page.hash, extraction), text }];
-  return { documents, state, isRedesigned: change === "repaired", lostFields };
+  const newGuess = state.guessedEncoding === before?.guessedEncoding ? undefined : state.guessedEncoding;
+  return { documents, state, isRedesigned: change === "repaired", lostFields, newGuess };
 }
 
 /**

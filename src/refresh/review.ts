@@ -7,11 +7,13 @@ import { trackIncident } from "../store/notices.ts";
 import { type Refresh, tell } from "./state.ts";
 
 /** Looks over what was just committed for anything that the user should hear of. */
-export function review(refresh: Refresh, source: Source, { documents, lostFields }: Batch, committed: Committed): void {
+export function review(refresh: Refresh, source: Source, batch: Batch, committed: Committed): void {
+  const { documents, lostFields, newGuess } = batch;
   const [problem] = committed.read.flatMap(({ extraction }) => extraction.problem ?? []);
   if (problem) tell(refresh, "has a mail that was not split", `${problem} ${tryExplain(refresh)}`);
   if (documents[0]) tellOfChange(refresh, source, documents[0].extraction);
   if (lostFields) tellOfFields(refresh, source, lostFields);
+  if (newGuess) tellOfGuess(refresh, source, newGuess);
 }
 
 const tryExplain = ({ feed }: Refresh) => `Try \`infoscraper preview ${feed.id} --explain\`.`;
@@ -36,6 +38,11 @@ function tellOfChange(refresh: Refresh, { label }: Source, { change, memory, ski
     const text = `The list of ${label} has entries that the patterns at ${place} do not match, such as "${skipped}". If you want those too, widen the patterns, or write <item auto="true"/>. This is said only once.`;
     tell(refresh, "skips entries of its list", text);
   }
+}
+
+function tellOfGuess(refresh: Refresh, { label }: Source, encoding: string): void {
+  const text = `${label} states no character set, so it is read as ${encoding}, which is a guess. If its letters look wrong, write the right one as encoding="…" on its source at ${formatPlace(refresh.feed.place)}.`;
+  tell(refresh, `guesses the character set of ${label}`, text);
 }
 
 function tellOfFields(refresh: Refresh, source: Source, lost: string[]): void {

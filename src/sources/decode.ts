@@ -2,8 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { lazy } from "../base/lazy.ts";
 import { rootOfFeed } from "../model/documents.ts";
 import type { Document } from "../model/index.ts";
-import { guessCharset } from "./charset.ts";
 
+const chardet = lazy<typeof import("chardet")>("chardet");
 const sniffer = lazy<typeof import("encoding-sniffer")>("encoding-sniffer");
 
 /** A character set that no page has, and which so shows that none is stated. */
@@ -27,15 +27,19 @@ export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin):
   // ISO-2022-JP has only the bytes of ASCII.
   const isPlain = isUtf8(bytes) && !bytes.includes("\x1b$B");
   const isUnknown = !isPlain && sniffer().getEncoding(bytes, { ...stated, defaultEncoding: UNSTATED }) === UNSTATED;
-  const decoded = sniffer().decodeBuffer(bytes, {
-    ...stated,
-    defaultEncoding: isUnknown ? guessCharset(bytes) : "utf-8",
-  });
+  const guessedEncoding = isUnknown ? guessEncoding(bytes) : undefined;
+  const decoded = sniffer().decodeBuffer(bytes, { ...stated, defaultEncoding: guessedEncoding ?? "utf-8" });
   const text = decoded.replace(/\r\n?/g, "\n");
   const kind = kindOf(text, type);
   return (kind === "html" || kind === "text") && isXml(text, type)
-    ? { kind, text, url, isXml: true }
-    : { kind, text, url };
+    ? { kind, text, url, guessedEncoding, isXml: true }
+    : { kind, text, url, guessedEncoding };
+}
+
+/** chardet's guess, by the decoder's name for it. One that the decoder lacks, like UTF-32 or ISO-2022-KR, becomes its default. */
+function guessEncoding(bytes: Buffer): string {
+  const name = sniffer().getEncoding(bytes, { defaultEncoding: chardet().detect(bytes) ?? undefined });
+  return name === "replacement" ? "windows-1252" : name;
 }
 
 const HTML_ROOT = /^(?:\w+:)?(?:html|head|body|div|span|p|a|ul|ol|li|dl|table|tr|article|section|main|h\d|svg|math)$/i;

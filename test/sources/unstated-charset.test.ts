@@ -1,8 +1,13 @@
+import { detect } from "chardet";
 import { expect, test } from "vitest";
 import { toDocument } from "../../src/sources/decode.ts";
+import { makeHome } from "../support/home.ts";
+import { startSite } from "../support/web.ts";
 
 const read = (bytes: string, origin = {}) =>
   toDocument(Buffer.from(`<p>${bytes}</p>`, "latin1"), origin).text.slice(3, -4);
+const RUSSIAN =
+  "\xcd\xee\xe2\xee\xf1\xf2\xe8 \xef\xee\xf0\xf2\xe0 \xe8 \xef\xee\xe3\xee\xe4\xe0 \xed\xe0 \xec\xee\xf0\xe5";
 const utf8 = (text: string) => Buffer.from(text).toString("latin1");
 
 test.each([
@@ -13,29 +18,48 @@ test.each([
     "日本のお茶はおいしいです",
   ],
   ["\x1b$BF|K\\\x1b(B \x1b$BF|K\\\x1b(B \x1b$BF|K\\\x1b(B", "日本 日本 日本"],
-  [
-    "\xcd\xee\xe2\xee\xf1\xf2\xe8 \xef\xee\xf0\xf2\xe0 \xe8 \xef\xee\xe3\xee\xe4\xe0 \xed\xe0 \xec\xee\xf0\xe5",
-    "Новости порта и погода на море",
-  ],
-  [`${utf8("Grüße")} \xa0`, "Grüße \ufffd"],
+  [RUSSIAN, "Новости порта и погода на море"],
+  [`${utf8("Новости порта")} \xa0`, "Новости порта \ufffd"],
 ])("a page that states no charset is read rightly (%#)", (bytes, text) => {
   expect(read(bytes)).toBe(text);
 });
 
-test("one that cannot be told fails, until its encoding is given", () => {
-  const bytes = "\xa2\xe8\xd2\xc7\xe0\xc1\xd7\xcd\xa7";
-  expect(() => read(bytes)).toThrow(/encoding="/);
-  expect(read(bytes, { encoding: "windows-874" })).toBe("ข่าวเมือง");
+test.each([
+  ["UTF-32", `${"a\0\0\0".repeat(50)}\xe9\0\0\0`],
+  ["ISO-2022-KR", `${"\x1b$)C\x0e!!\x0f".repeat(9)}\xe9`],
+])("a guess of %s, which cannot be decoded, gives way to the default", (name, bytes) => {
+  const page = Buffer.from(bytes, "latin1");
+  expect(detect(page)).toContain(name);
+  expect(toDocument(page, {}).guessedEncoding).toBe("windows-1252");
 });
 
-test.each([
-  ["windows-1257", "Nauj\xe0 met\xf8 biud\xfeet\xe0", "Naują metų biudžetą"],
-  ["windows-1250", "J\xf6v\xf5 h\xe9ten z\xe1r", "Jövő héten zár"],
-  ["windows-1250", "M\xecstsk\xe1 rada p\xf8ijala", "Městská rada přijala"],
-  ["windows-1254", "\xc7ar\xfe\xfd a\xe7\xfdld\xfd", "Çarşı açıldı"],
-])("a few words in %s are not taken for Western", (encoding, bytes, text) => {
-  expect(() => read(bytes)).toThrow(/encoding="/);
-  expect(read(bytes, { encoding })).toBe(text);
+test("each source's guess is told once, and again only when it changes", async () => {
+  const pages = { "/a": "", "/b": "" };
+  const site = await startSite(
+    Object.fromEntries(
+      Object.keys(pages).map((path) => [
+        path,
+        (_request, response) => response.end(Buffer.from(`<li>${pages[path]}</li>`, "latin1")),
+      ]),
+    ),
+  );
+  const home = makeHome(`<feed id="f"><web url="${site.url}/a"/><web url="${site.url}/b"/><item css="li"/></feed>`);
+  const guessesAfter = async (text) => {
+    pages["/a"] = text;
+    await home.refresh();
+    return home.read("feeds/status.xml").match(/(?<=read as )[\w-]+(?=.*encoding=)/g);
+  };
+  pages["/b"] = "Le caf\xe9 de la gare est ouvert";
+  for (const text of ["Le th\xe9 de la maison", "Plain", "The \x93best\x94 of the teas in the house"])
+    expect(await guessesAfter(text)).toEqual(["windows-1252", "windows-1252"]);
+  expect(await guessesAfter(RUSSIAN)).toEqual(["windows-1251", "windows-1252", "windows-1252"]);
+});
+
+test("the user's encoding leaves nothing to guess", () => {
+  expect(toDocument(Buffer.from("\xa2\xe8\xd2\xc7", "latin1"), { encoding: "windows-874" })).toEqual({
+    kind: "text",
+    text: "ข่าว",
+  });
 });
 
 test("a stated charset is believed", () => {

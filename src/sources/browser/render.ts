@@ -31,7 +31,7 @@ export function render(document: Document, session: Session, options: RenderOpti
     const shown = await tab.timed(() => show(tab, document, wait));
     const loaded = pages > 1 ? await loadMore(tab, shown, pages, next) : shown;
     session.signal?.throwIfAborted();
-    const rendered = { ...loaded, url: document.url && loaded.url };
+    const rendered = { ...loaded, url: document.url && loaded.url, guessedEncoding: document.guessedEncoding };
     if (!frames) return { document: rendered };
     const picture = await tab.timed(async () => {
       await tab.page.evaluate(drawFrames, frames(rendered));
