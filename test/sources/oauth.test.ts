@@ -1,6 +1,8 @@
 import { hash } from "node:crypto";
 import { statSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { login } from "../../src/sources/imap/login.ts";
+import { accessToken } from "../../src/sources/imap/oauth.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
@@ -10,15 +12,16 @@ import { startSite } from "../support/web.ts";
 const TOKEN = "access-token-1";
 
 /** An authorization server whose access tokens expire at once, and whose refresh tokens are good for one use. */
-async function startIssuer(offersDeviceCode) {
+async function startIssuer(offersDeviceCode, methods?) {
   const site = await startSite();
-  const state = { challenge: "", polls: 0, refresh: 0, isRevoked: false };
+  const state = { challenge: "", polls: 0, refresh: 0, isRevoked: false, ways: new Set() };
   const json = (response, status, body) =>
     response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
   Object.assign(site.pages, {
     "/.well-known/openid-configuration": (_request, response) =>
       json(response, 200, {
         issuer: site.url,
+        token_endpoint_auth_methods_supported: methods,
         authorization_endpoint: `${site.url}/authorize`,
         token_endpoint: `${site.url}/token`,
         device_authorization_endpoint: offersDeviceCode ? `${site.url}/device` : undefined,
@@ -36,8 +39,9 @@ async function startIssuer(offersDeviceCode) {
       state.challenge = query.get("code_challenge");
       response.writeHead(302, { location: `${query.get("redirect_uri")}?code=c&state=${query.get("state")}` }).end();
     },
-    "/token": (_request, response, body) => {
+    "/token": ({ headers }, response, body) => {
       const form = new URLSearchParams(body);
+      state.ways.add(headers.authorization ?? form.get("client_secret") ?? form.get("client_assertion_type"));
       if (form.has("device_code") && state.polls++ === 0)
         return json(response, 400, { error: "authorization_pending" });
       const isGranted =
@@ -55,6 +59,31 @@ async function startIssuer(offersDeviceCode) {
   });
   return { url: site.url, state };
 }
+
+const BASIC = `Basic ${btoa("app:secret")}`;
+
+test.each([
+  [["client_secret_basic"], "secret", BASIC],
+  [undefined, "secret", BASIC],
+  [["client_secret_basic", "client_secret_post"], "secret", "secret"],
+  [["client_secret_jwt"], "secret", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"],
+  [["client_secret_basic"], undefined, null],
+])("an issuer that names %j gets the secret (%s) so, at sign-in and renewal", async (methods, clientSecret, way) => {
+  const { url, state } = await startIssuer(true, methods);
+  const mailbox = {
+    id: "m",
+    host: "127.0.0.1",
+    port: 1,
+    security: "none",
+    user: "u",
+    oauth: { provider: url, clientId: "app", clientSecret },
+  } as const;
+  const { data } = makeHome();
+  state.polls = 1;
+  await login(mailbox, data, () => {});
+  await accessToken(mailbox, data);
+  expect([state.refresh, ...state.ways]).toEqual([2, way]);
+});
 
 describe.skipIf(lacks("dovecot", "openssl"))("OAuth", () => {
   let dovecot: Awaited<ReturnType<typeof startDovecot>>;

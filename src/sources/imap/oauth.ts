@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Configuration, TokenEndpointResponse } from "openid-client";
+import type { ClientAuth, Configuration, TokenEndpointResponse } from "openid-client";
 import { messageOf } from "../../base/errors.ts";
 import { hashOf } from "../../base/hash.ts";
 import { lazy } from "../../base/lazy.ts";
@@ -74,8 +74,24 @@ export async function clientOf({ oauth }: Mailbox): Promise<Client> {
   // from this address, as that of "consumers" does: openid-client allows that for Entra alone.
   if (isEntra) address.pathname = `/${address.pathname.split("/")[1]}/v2.0`;
   const options = { execute: address.protocol === "http:" ? [allowInsecureRequests] : [], ...transport };
-  const config = await discovery(address, clientId, clientSecret, undefined, options);
+  const authentication = clientSecret ? authenticationBy(clientSecret) : undefined;
+  const config = await discovery(address, clientId, clientSecret, authentication, options);
   return { config, ...DIALECTS[isEntra ? "microsoft" : "other"] };
+}
+
+/** Sends the secret in a way that the issuer's discovery names. Basic is the standard's default. */
+function authenticationBy(secret: string): ClientAuth {
+  const { ClientSecretBasic, ClientSecretJwt, ClientSecretPost } = openid();
+  // Post comes first, since issuers differ on how a secret is escaped in Basic.
+  const ways = Object.entries({
+    client_secret_post: ClientSecretPost,
+    client_secret_basic: ClientSecretBasic,
+    client_secret_jwt: ClientSecretJwt,
+  });
+  return (issuer, ...request) => {
+    const named = ways.find(([name]) => issuer.token_endpoint_auth_methods_supported?.includes(name));
+    return (named?.[1] ?? ClientSecretBasic)(secret)(issuer, ...request);
+  };
 }
 
 interface Tokens {
@@ -130,6 +146,7 @@ async function renew(mailbox: Mailbox, data: string, { refresh }: Tokens): Promi
 }
 
 export function oauthProblem({ oauth }: Mailbox, error: unknown, token?: string): string {
+  if (error instanceof openid().WWWAuthenticateChallengeError) return "the client-id or client-secret was refused";
   const { error: code, error_description: description, cause } = error as Record<string, unknown>;
   const problem = messageOf(description ?? code ?? (cause instanceof Error ? cause : error));
   return (cause instanceof SourceError ? problem : quotable(problem, [oauth?.clientSecret, token])).replace(/\.$/, "");
