@@ -2,7 +2,7 @@ import { count, log } from "../base/log.ts";
 import type { Batch, Gathered, MailSource, Passed, SourceState } from "../model/index.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { type MailBatch, readMails } from "../sources/mail.ts";
-import { meets, nearlyMet } from "../sources/mail-route.ts";
+import { nearlyMet } from "../sources/mail-route.ts";
 import { addDeliveries, CLEANING } from "../store/mails.ts";
 import { trackIncident } from "../store/notices.ts";
 import { gatherMail } from "./extract.ts";
@@ -23,7 +23,7 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
   if (afresh) for (const [sender, { looks }] of histories) histories.set(sender, { looks, issues: [] });
   let { channel = {}, nearest } = before ?? {};
   let lastTold = performance.now();
-  for await (const batch of readMails(source, reads.folder(source), before?.cursor, afresh)) {
+  for await (const batch of readMails(source, reads.folder(source), before?.cursor, afresh, senders)) {
     const { mails, passed, cursor, done, total } = batch;
     const documents: Gathered[] = [];
     for (const { uid, document, routes } of mails) {
@@ -34,7 +34,6 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
       const delivery = { ...place, conditions: route, routes, sender: sender.address.toLowerCase(), isListMail };
       documents.push({ ...gathered, delivery });
     }
-    await learnSenders(refresh, source, batch, senders);
     if (afresh || before.cursor?.isImporting)
       addDeliveries(db, feed.id, passed, { ...place, conditions: before && route });
     channel = documents.reduce(channelAfter(refresh), channel);
@@ -60,26 +59,6 @@ export function channelAfter({ feed }: Refresh) {
 function nearestIn(passed: readonly Passed[], { route }: MailSource): string | undefined {
   const distinct = new Map(passed.map(({ sender, routes }) => [`${sender} ${routes[0]?.list}`, routes]));
   return nearlyMet([...distinct.values()].flat(), route);
-}
-
-/** Notes whose mail has carried a list's headers, also where that was before the first import's reach. */
-async function learnSenders(
-  { reads }: Refresh,
-  source: MailSource,
-  { mails, passed, cursor }: MailBatch,
-  senders: Record<string, boolean>,
-): Promise<void> {
-  const { from, list } = source.route;
-  if (list) return;
-  for (const { sender, routes, isListMail } of passed)
-    if (isListMail && meets(routes, { from })) senders[sender] = true;
-  const all = mails.map(({ document: { mail } }) => ({ ...mail, address: mail.sender.address.toLowerCase() }));
-  for (const { address, isListMail } of all) if (isListMail) senders[address] = true;
-  for (const { address, isListMail } of all) {
-    if (isListMail !== false || !address.includes("@") || address in senders) continue;
-    const { mail } = (await reads.folder(source).listMailBefore(address, cursor.since))?.message.document ?? {};
-    senders[address] = mail?.isListMail === true && mail.sender.address.toLowerCase() === address;
-  }
 }
 
 function tellOfWithheld(refresh: Refresh, { key, label }: MailSource, { cursor, done, total }: MailBatch): void {

@@ -2,9 +2,10 @@
 
 import { DAY } from "../base/time.ts";
 import type { Message } from "../mail/message/index.ts";
-import type { Cursor, MailSource, Passed } from "../model/index.ts";
+import type { Cursor, MailSource, Passed, Route } from "../model/index.ts";
 import { SourceError } from "./failures.ts";
 import { type FolderReader, type Head, Withheld } from "./imap/reader.ts";
+import { Limited } from "./imap/rests.ts";
 import { readWithinLimit } from "./mail-limit.ts";
 import { meets } from "./mail-route.ts";
 
@@ -25,12 +26,16 @@ export interface MailBatch {
   total: number;
 }
 
-/** The source's mails after the cursor, oldest first. `afresh` goes back to where the first import began. */
+/** By address, whether a sender's mail has carried a list's headers. */
+type Senders = Record<string, boolean>;
+
+/** The source's mails after the cursor, oldest first. `afresh` goes back to where the first import began. It adds to `senders`. */
 export async function* readMails(
   source: MailSource,
   folder: FolderReader,
   known: Cursor | undefined,
   afresh: boolean,
+  senders?: Senders,
 ): AsyncGenerator<MailBatch> {
   const start = startIn(await folder.uidValidity(), source, known, afresh);
   const found = await folder.after(start);
@@ -40,15 +45,15 @@ export async function* readMails(
 
   let passed: Passed[] = [];
   for (let done = 0; done < uids.length; ) {
-    const batch = await readBatch(folder, source, uids.slice(done, done + BATCH_MAILS), start);
+    const batch = await readBatch(folder, source, uids.slice(done, done + BATCH_MAILS), start, senders);
     await advance(cursor, folder, uids.slice(done, done + batch.count), batch.withheld);
     done += batch.count;
     passed.push(...batch.passed);
     const withheld = Object.values(cursor.withheld);
-    const isFailing = withheld.length > mostWithheld;
-    if (batch.mails.length === 0 && passed.length < MOST_UNSAVED && !isFailing) continue;
+    const failure = withheld.length > mostWithheld ? new SourceError(withheld.at(-1)?.reason ?? "") : batch.limit;
+    if (batch.mails.length === 0 && passed.length < MOST_UNSAVED && !failure) continue;
     yield { mails: batch.mails, passed, cursor, done, total: uids.length };
-    if (isFailing) throw new SourceError(withheld.at(-1)?.reason ?? "");
+    if (failure) throw failure;
     passed = [];
   }
   if (uids.length === 0 && !start.isImporting && found.last <= cursor.uid) return;
@@ -85,8 +90,9 @@ const passedOf = ({ document: { mail }, routes }: Message): Passed => ({
   isListMail: mail.isListMail,
 });
 
-/** Reads as many of the mails, from the first, as fit in memory together, and says how many that was. */
-async function readBatch(folder: FolderReader, { route, part, mailbox }: MailSource, uids: number[], start: Cursor) {
+/** Reads as many of the mails, from the first, as fit in memory together and the server allows, and says how many that was. */
+async function readBatch(folder: FolderReader, source: MailSource, uids: number[], start: Cursor, senders?: Senders) {
+  const { route, part, mailbox } = source;
   const withheld = new Map<number, Withheld>();
   const passed: Passed[] = [];
   const wanted: Head[] = [];
@@ -103,10 +109,26 @@ async function readBatch(folder: FolderReader, { route, part, mailbox }: MailSou
     } else passed.push(...(head.inside ?? [passedOf(head.message)]));
   }
 
+  // Bodies are what meets a limit, and after one the server can be asked nothing.
+  await learnSenders(
+    folder,
+    route,
+    [...passed, ...wanted.map(({ message }) => passedOf(message))],
+    start.since,
+    senders,
+  );
   const bodyOf = await folder.bodies(wanted.filter(({ raw }) => !raw));
   const mails: MailBatch["mails"] = [];
+  let limit: Limited | undefined;
   for (const head of wanted) {
     const { uid, size, received, raw = bodyOf(uid) } = head;
+    if (raw instanceof Limited) {
+      limit = raw;
+      // The cursor stops before the first mail that did not come.
+      count = Math.min(count, ...[uid, ...withheld.keys()].map((each) => uids.indexOf(each)));
+      withheld.clear();
+      continue;
+    }
     if (raw instanceof Withheld) {
       withheld.set(uid, raw);
       continue;
@@ -118,9 +140,22 @@ async function readBatch(folder: FolderReader, { route, part, mailbox }: MailSou
       else passed.push(passedOf(message));
     }
   }
-  return { mails, passed, withheld, count };
+  await learnSenders(folder, route, [...passed, ...mails.map(passedOf)], start.since, senders);
+  return { mails, passed, withheld, count, limit };
 }
 
-function isWanted({ inside, message, mayBeForward }: Head, route: MailSource["route"]): boolean {
+/** Notes whose mail has carried a list's headers, also where that was before the first import's reach. */
+async function learnSenders(folder: FolderReader, route: Route, seen: Passed[], since: number, senders?: Senders) {
+  if (!senders || route.list) return;
+  for (const { sender, routes, isListMail } of seen)
+    if (isListMail && meets(routes, { from: route.from })) senders[sender] = true;
+  for (const { sender, routes, isListMail } of seen) {
+    if (isListMail !== false || !sender.includes("@") || sender in senders || !meets(routes, route)) continue;
+    const { mail } = (await folder.listMailBefore(sender, since))?.message.document ?? {};
+    senders[sender] = mail?.isListMail === true && mail.sender.address.toLowerCase() === sender;
+  }
+}
+
+function isWanted({ inside, message, mayBeForward }: Head, route: Route): boolean {
   return inside ? inside.some(({ routes }) => meets(routes, route)) : mayBeForward || meets(message.routes, route);
 }

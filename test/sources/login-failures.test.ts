@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { createInterface } from "node:readline";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Mailbox } from "../../src/model/index.ts";
 import { connect, imapFailure } from "../../src/sources/imap/connect.ts";
 import { saveTokens } from "../../src/sources/imap/oauth.ts";
@@ -35,7 +35,11 @@ async function startServer(script: Record<string, string>, capabilities = "") {
   return { mailbox, seen };
 }
 
-const failureOf = (mailbox: Mailbox, data = "") => connect(mailbox, data).catch((error) => error);
+let data: string;
+beforeEach(() => {
+  ({ data } = makeHome());
+});
+const failureOf = (mailbox: Mailbox) => connect(mailbox, data).catch((error) => error);
 
 const LOCKOUT = [5, 15, 45, 135, 360, 360];
 const SHORT = [5, 15, 30, 30];
@@ -89,13 +93,6 @@ test("with LOGINDISABLED no password is sent, and the cure depends on the encryp
   expect(imapFailure({ ...mailbox, security: "tls" }, new Error("Login is disabled")).message).toContain("OAuth");
 });
 
-test("a limit that is met after the login has its cure too", async () => {
-  const { mailbox } = await startServer({ EXAMINE: "NO [OVERQUOTA] Account exceeded command or bandwidth limits." });
-  const element = `<mailbox id="m" host="127.0.0.1" port="${mailbox.port}" security="none" user="u" password="secret"/>`;
-  const home = makeHome(`${element}<feed id="f"><mail from="news@"/></feed>`);
-  expect(await home.refresh()).toMatch(/bandwidth limits.*slower schedule/);
-});
-
 describe("the server's words", () => {
   test.each([
     ["$LINE", /^\w+ LOGIN "me" "\*\*\*"$/],
@@ -112,9 +109,8 @@ describe("the server's words", () => {
     const echo = `NO $LINE ${TOKEN} ${TOKEN.slice(0, 20)}...`;
     const server = await startServer({ AUTHENTICATE: echo }, " SASL-IR AUTH=XOAUTH2");
     const mailbox = { ...server.mailbox, password: undefined, oauth: { provider: "google", clientId: "app" } };
-    const { data } = makeHome();
     saveTokens(mailbox, data, { access_token: TOKEN, token_type: "bearer" });
-    expect((await failureOf(mailbox, data)).message).toContain('AUTHENTICATE XOAUTH2 *** *** ***"). Check');
+    expect((await failureOf(mailbox)).message).toContain('AUTHENTICATE XOAUTH2 *** *** ***"). Check');
     expect(imapFailure(mailbox, { responseText: `Bad ${TOKEN}` }).message).toBe("127.0.0.1 answered: Bad ***");
   });
 
@@ -136,9 +132,10 @@ test.skipIf(lacks("dovecot", "openssl"))(
     onTestFinished(() => dovecot.stop());
     const mailbox = { ...MAILBOX, port: dovecot.port, password: "pass" };
     const clients = [];
-    while (clients.length < 10) clients.push(await connect(mailbox, ""));
+    while (clients.length < 10) clients.push(await connect(mailbox, data));
     expect((await failureOf(mailbox)).message).toMatch(/too many connections \("Maximum number.*Close other/);
     for (const client of clients) client.close();
+    ({ data } = makeHome());
     expect((await failureOf({ ...mailbox, password: "wrong" })).message).toContain(
       'refused the password ("Authentication failed.")',
     );

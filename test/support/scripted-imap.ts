@@ -5,9 +5,15 @@ import { onTestFinished } from "vitest";
 /**
  * The least of an IMAP server, for the failings that Dovecot does not have. `mails` holds its inbox by UID.
  * `fail(kind, uid)` may give what to do in place of a "search", "head" or "body": "skip", "nil", "empty", "odd", "no" or "hang up".
+ * `refuse(command, uid)` may give the server's last words on the "greeting" or a command, or in place of a mail.
  */
 export async function startScriptedImap(mails: Map<number, string>) {
-  const script = { fail: (_kind, _uid?, _command?) => undefined, element: "" };
+  const script = {
+    fail: (_kind, _uid?, _command?) => undefined,
+    refuse: (_command, _uid?) => undefined,
+    commands: [],
+    element: "",
+  };
   const literal = (text) => `{${Buffer.byteLength(text)}}\r\n${text}`;
 
   function fetch(command, say) {
@@ -18,6 +24,8 @@ export async function startScriptedImap(mails: Map<number, string>) {
       .split(",")
       .map(Number)
       .filter((each) => mails.has(each))) {
+      const refusal = script.refuse(kind, uid);
+      if (refusal) return refusal;
       const failing = script.fail(kind, uid, command);
       if (failing === "hang up") return undefined;
       if (failing === "no") outcome = "NO [UNAVAILABLE] Try later";
@@ -51,12 +59,14 @@ export async function startScriptedImap(mails: Map<number, string>) {
 
   const server = createServer((socket) => {
     const say = (line) => socket.write(`${line}\r\n`);
-    say("* OK ready");
+    script.commands.push("greeting");
+    say(script.refuse("greeting")?.replace(/^(?:NO|BAD)/, "* BYE") ?? "* OK ready");
     socket.setNoDelay().on("error", () => {});
     socket.on("data", (data) => {
       for (const [, tag, command] of String(data).matchAll(/^(\S+) (.*)/gm)) {
-        const outcome = answer(command, say);
-        if (outcome) say(`${tag} ${outcome}`);
+        script.commands.push(command);
+        const outcome = script.refuse(command) ?? answer(command, say);
+        if (outcome) say(outcome.startsWith("*") ? outcome : `${tag} ${outcome}`);
         else socket.destroy();
       }
     });

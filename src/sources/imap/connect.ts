@@ -4,33 +4,43 @@ import { codeOf } from "../../base/errors.ts";
 import { hashOf } from "../../base/hash.ts";
 import { lazy } from "../../base/lazy.ts";
 import { VERSION } from "../../base/package.ts";
-import { MINUTE } from "../../base/time.ts";
 import type { Mailbox } from "../../model/index.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { failureOnWay, proxyFor, proxyRefusal } from "../http/proxy-setting.ts";
 import { quotable } from "../quote.ts";
-import { inTime } from "./deadline.ts";
+import { cutOff, inTime } from "./deadline.ts";
 import { accessToken } from "./oauth.ts";
-import { loginTrouble, NEEDS_TLS, type Trouble, troubleIn } from "./troubles.ts";
+import { isResting, Limited, lastLimit, noteLimit, type Rest, restAfter } from "./rests.ts";
+import { NEEDS_TLS, type Trouble, troubleBehind, troubleIn } from "./troubles.ts";
 
 const imapflow = lazy<typeof import("imapflow")>("imapflow");
 
 /** A login that the server turned down rests, for all feeds, until its time is up or it is edited. */
-const rests = new Map<string, { what: string; count: number; at: number; error: SourceError }>();
+const rests = new Map<string, Rest>();
 
 /** The token that each mailbox's server was last sent, and so could echo. */
 const sentTokens = new Map<string, string>();
 
+/** A command's NO or BAD, or a BYE, with its code and words. An untagged NO is only a warning, as of a full mailbox. */
+const REFUSAL = /^(?:\w+ (?:NO|BAD)|\S+ BYE) (?:\[([^\]\s]*)[^\]]*\] ?)?(.*)/i;
+
 export async function connect(mailbox: Mailbox, data: string, signal?: AbortSignal): Promise<ImapFlow> {
   const { id, host, port, security, user, password, oauth } = mailbox;
+  const limit = lastLimit(mailbox, data);
+  if (limit && isResting(limit)) throw new Limited(limit);
   const auth = oauth ? { user, accessToken: await accessToken(mailbox, data) } : { user, pass: password };
   if (auth.accessToken) sentTokens.set(id, auth.accessToken);
   const login = hashOf(host, port, security, auth);
   const rest = rests.get(login);
-  if (rest && Date.now() >= rest.at && Date.now() < (rest.error.retryAt ?? 0)) throw rest.error;
+  if (rest && isResting(rest)) throw new SourceError(rest.message, rest.until);
 
-  const client = clientFor(mailbox, auth, signal);
+  const client = clientFor(mailbox, auth, signal, (line) => {
+    const [, code = "", words] = REFUSAL.exec(line) ?? [];
+    const trouble = words === undefined ? undefined : troubleBehind(mailbox, code.toUpperCase(), words);
+    if (!trouble?.isLimit) return;
+    cutOff(client, noteLimit(mailbox, data, trouble, explain(mailbox, trouble, { responseText: words })));
+  });
   try {
     await inTime(client, client.connect());
     rests.delete(login);
@@ -39,10 +49,9 @@ export async function connect(mailbox: Mailbox, data: string, signal?: AbortSign
     client.close();
     const trouble = troubleOf(mailbox, error as ImapError);
     if (!trouble) throw imapFailure(mailbox, error);
-    const count = rest?.what === trouble.what ? rest.count + 1 : 1;
-    const failure = explain(mailbox, trouble, error as ImapError, count);
-    rests.set(login, { what: trouble.what, count, at: Date.now(), error: failure });
-    throw failure;
+    const next = restAfter(trouble, explain(mailbox, trouble, error as ImapError), rest);
+    rests.set(login, next);
+    throw new SourceError(next.message, isResting(next) ? next.until : undefined);
   }
 }
 
@@ -52,7 +61,16 @@ function proxyOf({ host, port }: Mailbox): string {
   return proxyFor(`https://${isIPv6(host) ? `[${host}]` : host}:${port}`).replace(/^socks5h:/, "socks5:");
 }
 
-function clientFor(mailbox: Mailbox, auth: ImapFlowOptions["auth"], signal?: AbortSignal): ImapFlow {
+/**
+ * `hear` gets the server's lines, except for mail, from imapflow's log. Its errors will not do for a limit: it swallows
+ * some refusals, drops the code of a BYE, and waits and asks again when it is throttled.
+ */
+function clientFor(
+  mailbox: Mailbox,
+  auth: ImapFlowOptions["auth"],
+  signal: AbortSignal | undefined,
+  hear: (line: string) => void,
+): ImapFlow {
   const { host, port, security } = mailbox;
   // The connection that a stop has closed must not be made anew.
   signal?.throwIfAborted();
@@ -65,7 +83,7 @@ function clientFor(mailbox: Mailbox, auth: ImapFlowOptions["auth"], signal?: Abo
     secure: security === "tls",
     doSTARTTLS: security === "tls" ? undefined : security === "starttls",
     clientInfo: { name: "InfoScraper", version: VERSION },
-    logger: false,
+    logger: { debug: ({ src, msg }) => src === "s" && hear(msg), info() {}, warn() {}, error() {} },
     disableAutoIdle: true,
     connectionTimeout: timeout,
     greetingTimeout: timeout,
@@ -105,25 +123,26 @@ function troubleOf(mailbox: Mailbox, error: ImapError): Trouble | undefined {
   const { authenticationFailed, responseStatus, serverResponseCode = "" } = error;
   // imapflow also blames the login when the server hung up during it.
   const isTurnedDown = authenticationFailed && responseStatus !== undefined;
-  return isTurnedDown ? loginTrouble(mailbox, serverResponseCode, wordsOf(error)) : troubleIn(wordsOf(error));
+  return isTurnedDown ? troubleBehind(mailbox, serverResponseCode, wordsOf(error)) : troubleIn(wordsOf(error));
 }
 
 const quote = ({ id, password }: Mailbox, error: ImapError) => quotable(wordsOf(error), [password, sentTokens.get(id)]);
 
-/** `count` is how many times in a row the server has had this trouble. */
-function explain(mailbox: Mailbox, { what, cure, rest }: Trouble, error: ImapError, count = 1): SourceError {
+function explain(mailbox: Mailbox, { what, cure }: Trouble, error: ImapError): string {
   const words = quote(mailbox, error);
-  const [first, longest] = rest;
-  const retryAt = Date.now() + Math.min(first * 3 ** (count - 1), longest) * MINUTE;
-  return new SourceError(`${mailbox.host} ${what}${words && ` ("${words}")`}. ${cure}`, first ? retryAt : undefined);
+  return `${mailbox.host} ${what}${words && ` ("${words}")`}. ${cure}`;
 }
 
 export function imapFailure(mailbox: Mailbox, thrown: unknown): SourceError {
+  if (thrown instanceof SourceError) return thrown;
   const { host, port, security } = mailbox;
   const error = thrown as ImapError;
   const { responseText, message = "", _err: cause } = error;
   const trouble = troubleOf(mailbox, error);
-  if (trouble) return explain(mailbox, trouble, error);
+  if (trouble) {
+    const { message, until } = restAfter(trouble, explain(mailbox, trouble, error));
+    return new SourceError(message, until);
+  }
   if (responseText) return new SourceError(`${host} answered: ${quote(mailbox, error)}`);
   if (farewellOf(error)) return new SourceError(`${host} closed the connection ("${quote(mailbox, error)}").`);
   if (/support STARTTLS/i.test(message))

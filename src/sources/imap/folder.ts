@@ -19,8 +19,13 @@ export interface Folder {
   count(): number;
   isOpen(): boolean;
   search(query: SearchObject): Promise<number[]>;
-  /** `bytes` is the size of the mails, where their sources are asked for. */
-  fetch(uids: number[], query: FetchQueryObject, bytes?: number): Promise<FetchMessageObject[]>;
+  /** `bytes` is the size of the mails, where their sources are asked for. `keep` gets each as it comes, even if the rest fail. */
+  fetch(
+    uids: number[],
+    query: FetchQueryObject,
+    bytes?: number,
+    keep?: (message: FetchMessageObject) => void,
+  ): Promise<FetchMessageObject[]>;
 }
 
 /** Feeds wait for a connection here. In imapflow's own queue, the wait would count against their deadline. */
@@ -63,16 +68,23 @@ function currentFolder(client: ImapFlow, { host }: Mailbox): Folder {
       if (!Array.isArray(uids)) throw client.usable ? new SourceError(`${host} failed to search the folder.`) : lost();
       return uids.sort((a, b) => a - b);
     },
-    async fetch(uids, query, bytes) {
-      const messages =
-        uids.length > 0 ? await inTime(client, client.fetchAll(uids.join(","), query, { uid: true }), bytes) : [];
+    async fetch(uids, query, bytes, keep) {
+      const asked: FetchMessageObject[] = [];
+      const receive = async () => {
+        for await (const message of client.fetch(uids.join(","), query, { uid: true })) {
+          const content = query.source
+            ? message.source?.length
+            : query.headers
+              ? message.headers?.length
+              : message.internalDate;
+          // A server may slip in news of other messages' flags.
+          if (!uids.includes(message.uid) || !content) continue;
+          asked.push(message);
+          keep?.(message);
+        }
+      };
+      if (uids.length > 0) await inTime(client, receive(), bytes);
       if (!client.usable) throw lost();
-      // A server may slip in news of other messages' flags.
-      const asked = messages.filter(
-        (message) =>
-          uids.includes(message.uid) &&
-          (query.source ? message.source?.length : query.headers ? message.headers?.length : message.internalDate),
-      );
       return asked.sort((a, b) => a.uid - b.uid);
     },
   };
@@ -85,7 +97,7 @@ export function listFolders(client: ImapFlow, mailbox: Mailbox): Promise<ListRes
 }
 
 async function noSuchFolder(client: ImapFlow, mailbox: Mailbox, path: string): Promise<SourceError> {
-  const folders = await listFolders(client, mailbox).catch(() => []);
+  const folders = await listFolders(client, mailbox);
   return new SourceError(
     `there is no folder "${path}". The account has: ${folders.map((folder) => folder.path).join(", ")}.`,
   );

@@ -10,6 +10,7 @@ import { mayBeForward } from "../mail-route.ts";
 import { imapFailure } from "./connect.ts";
 import { Overdue } from "./deadline.ts";
 import { type Folder, inFolder } from "./folder.ts";
+import { Limited } from "./rests.ts";
 
 /** What a mail's headers say. */
 export interface Head {
@@ -87,12 +88,13 @@ export class FolderReader {
     return Promise.all(uids.map((uid) => this.#heads.get(uid) as Promise<Head | Withheld>));
   }
 
-  async bodies(heads: readonly Head[]): Promise<(uid: number) => Buffer | Withheld> {
+  /** A limit leaves the mails that came before it. */
+  async bodies(heads: readonly Head[]): Promise<(uid: number) => Buffer | Withheld | Limited> {
     const sizes = new Map(heads.map(({ uid, size }) => [uid, size]));
     const of = await this.#fetch([...sizes.keys()], [{ source: true }], sizes);
     return (uid) => {
       const found = of(uid);
-      return found instanceof Withheld ? found : (found.source as Buffer);
+      return found instanceof Withheld || found instanceof Limited ? found : (found.source as Buffer);
     };
   }
 
@@ -101,22 +103,28 @@ export class FolderReader {
     const found = new Map<number, FetchMessageObject>();
     const reasons = new Map<number, string>();
     let hangUps = 0;
+    let limit: Limited | undefined;
     const ask = (some: number[], query: FetchQueryObject) =>
       this.#visit(async (folder) => {
         const bytes = some.reduce((sum, uid) => sum + (sizes?.get(uid) ?? 0), 0);
         try {
-          for (const message of await folder.fetch(some, query, bytes)) found.set(message.uid, message);
+          await folder.fetch(some, query, bytes, (message) => found.set(message.uid, message));
         } catch (error) {
-          if (error instanceof Overdue) throw error;
+          if (error instanceof Overdue || error instanceof Limited) throw error;
           if (!folder.isOpen()) hangUps++;
           for (const uid of some) reasons.set(uid, messageOf(imapFailure(this.mailbox, error)));
         }
       });
-    if (uids.length > 0) await ask(uids, queries[0] ?? {});
-    for (const uid of uids)
-      for (const query of queries) if (!found.has(uid) && hangUps <= MOST_HANG_UPS) await ask([uid], query);
+    try {
+      if (uids.length > 0) await ask(uids, queries[0] ?? {});
+      for (const uid of uids)
+        for (const query of queries) if (!found.has(uid) && hangUps <= MOST_HANG_UPS) await ask([uid], query);
+    } catch (error) {
+      if (!(error instanceof Limited)) throw error;
+      limit = error;
+    }
     return (uid: number) =>
-      found.get(uid) ?? new Withheld(reasons.get(uid) ?? `${this.mailbox.host} answered without it.`);
+      found.get(uid) ?? limit ?? new Withheld(reasons.get(uid) ?? `${this.mailbox.host} answered without it.`);
   }
 
   /** Those of the mails that the server confirms to be gone. An answer with no mail at all confirms nothing. */
@@ -140,7 +148,9 @@ export class FolderReader {
   async listMailBefore(sender: string, day: number): Promise<Head | undefined> {
     const or = ["list-id", "list-unsubscribe"].map((name) => ({ header: { [name]: true } }));
     const query = { uid: "1:*", from: sender, before: new Date(day + DAY), or };
-    const uids = await this.#visit((folder) => folder.search(query).catch(() => []));
+    const uids = await this.#visit((folder) =>
+      folder.search(query).catch((error) => (error instanceof Limited ? Promise.reject(error) : [])),
+    );
     const [head] = await this.heads(uids.slice(-1));
     return head instanceof Withheld ? undefined : head;
   }
@@ -168,7 +178,8 @@ function dateOf(message: FetchMessageObject | undefined): Date | undefined {
   return Number.isNaN(date.getTime()) ? undefined : date;
 }
 
-async function headOf(fetched: FetchMessageObject | Withheld): Promise<Head | Withheld> {
+async function headOf(fetched: FetchMessageObject | Withheld | Limited): Promise<Head | Withheld> {
+  if (fetched instanceof Limited) throw fetched;
   if (fetched instanceof Withheld) return fetched;
   const { uid, size = 0, source, headers = headersIn(source as Buffer), bodyStructure } = fetched;
   const [message] = await readMessages(headers);

@@ -6,6 +6,8 @@ export interface Trouble {
   cure: string;
   /** The first rest and the longest, in minutes. */
   rest: [first: number, longest: number];
+  /** The server asks us to slow down. */
+  isLimit?: boolean;
 }
 
 /** Providers lock accounts that keep failing to log in. */
@@ -31,12 +33,14 @@ const TOO_MANY_CONNECTIONS: Trouble = {
   what: "has too many connections",
   cure: "Close other mail programs that use this account, or wait.",
   rest: [5, 5],
+  isLimit: true,
 };
 
 const OVER_LIMIT: Trouble = {
   what: "is limiting this account",
   cure: "That ends by itself. If it comes back, choose a slower schedule or a smaller since, and check other programs that download this mail.",
   rest: [15, 60],
+  isLimit: true,
 };
 
 const IMAP_OFF: Trouble = {
@@ -79,6 +83,7 @@ const BY_BROAD_CODE: Record<string, Trouble> = {
   INUSE: TOO_MANY_CONNECTIONS,
   LIMIT: OVER_LIMIT,
   OVERQUOTA: OVER_LIMIT,
+  THROTTLED: OVER_LIMIT,
   AUTHORIZATIONFAILED: BARRED,
   CONTACTADMIN: BARRED,
 };
@@ -86,7 +91,7 @@ const BY_BROAD_CODE: Record<string, Trouble> = {
 /** Gmail sends nothing but ALERT, and Microsoft no code at all. */
 const BY_WORDS: [RegExp, Trouble][] = [
   [/(?:too many|maximum number of) (?:\w+ ){0,2}(?:connections|sessions)|connection limit/i, TOO_MANY_CONNECTIONS],
-  [/bandwidth|throttled|rate limit/i, OVER_LIMIT],
+  [/(?:bandwidth|rate) limit|throttled|too many (?:requests|commands)|server unavailable\. 15/i, OVER_LIMIT],
   [/\bIMAP4? (?:\w+ ){0,2}(?:disabled|not enabled|turned off)|not enabled for IMAP/i, IMAP_OFF],
   [/authenticated but not connected/i, NOT_CONNECTED],
 ];
@@ -97,8 +102,8 @@ const BLAMES_PASSWORD = /(?:invalid|wrong|incorrect) (?:credentials|password)|lo
 /** The trouble that a server's words name, at any command. */
 export const troubleIn = (words: string): Trouble | undefined => BY_WORDS.find(([sign]) => sign.test(words))?.[1];
 
-/** The trouble behind a NO to a login. What is not known to be something else is a refusal, since that rests longest. */
-export function loginTrouble(mailbox: Mailbox, code: string, words: string): Trouble {
+/** The trouble behind a NO. What is not known to be something else is a refused login, since that rests longest. */
+export function troubleBehind(mailbox: Mailbox, code: string, words: string): Trouble {
   if (code === "AUTHENTICATIONFAILED") return refusal(mailbox);
   const broad = BY_BROAD_CODE[code];
   const said = !broad && BLAMES_PASSWORD.test(words) ? undefined : troubleIn(words);
