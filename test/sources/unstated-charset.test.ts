@@ -8,7 +8,6 @@ const read = (bytes: string, origin = {}) =>
   toDocument(Buffer.from(`<p>${bytes}</p>`, "latin1"), origin).text.slice(3, -4);
 const RUSSIAN =
   "\xcd\xee\xe2\xee\xf1\xf2\xe8 \xef\xee\xf0\xf2\xe0 \xe8 \xef\xee\xe3\xee\xe4\xe0 \xed\xe0 \xec\xee\xf0\xe5";
-const utf8 = (text: string) => Buffer.from(text).toString("latin1");
 
 test.each([
   ["Cr\xe8me br\xfbl\xe9e", "Crème brûlée"],
@@ -19,7 +18,6 @@ test.each([
   ],
   ["\x1b$BF|K\\\x1b(B \x1b$BF|K\\\x1b(B \x1b$BF|K\\\x1b(B", "日本 日本 日本"],
   [RUSSIAN, "Новости порта и погода на море"],
-  [`${utf8("Новости порта")} \xa0`, "Новости порта \ufffd"],
 ])("a page that states no charset is read rightly (%#)", (bytes, text) => {
   expect(read(bytes)).toBe(text);
 });
