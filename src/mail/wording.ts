@@ -52,9 +52,35 @@ export const ACCOUNT_PHRASE = anywhere(`${LEAVE}
   no longer (?:wish|want|like) to|(?:don't|do not|rather not|prefer not to) (?:want |wish )?(?:to )?(?:receive|get|hear)|don't want (?:these|this|our)|stop (?:receiving|getting|these|hearing)
   (?:removed?|taken off|take me off|yourself) (?:from )?(?:this|our|the|all|future) (?:\\w+ )?${MAIL}|(?:leave|get off) (?:this|our|the) (?:mailing )?list|(?:cancel|end|terminate) (?:your|this) (?:subscription|alert)
   (?:manage|update|change|edit|adjust|modify) (?:\\S+ ){0,2}your (?:\\S+ ){0,3}${SETTINGS}|(?:${MAIL}|your) (?:preferences|settings)|how (?:often )?you receive|(?:fewer|too many) ${MAIL}
-  (?:log|sign)[ -]?in(?:to| to) (?:your|view|manage|read)|to (?:log|sign)[ -]?in|your (?:unique |personal |own )?referral|your (?:unique|personal) link|copy (?:and|&) paste (?:this|your) link to
+  (?:log|sign)[ -]?in(?:to| to) (?:your|view|manage|read)|to (?:log|sign)[ -]?in|your (?:unique |personal |own )?referral|your (?:unique|personal) links?\\b|copy (?:and|&) paste (?:this|your) link to
   nicht mehr (?:erhalten|empfangen|bekommen)|keine (?:weiteren ${MAIL}|${MAIL} mehr)|ne (?:plus|souhaitez plus|voulez plus) recevoir|(?:vos|tes) préférences|dejar de recibir|no (?:deseas?|quieres?) (?:seguir )?recibi|(?:tus|sus) preferencias
   (?:niet|geen \\S+) (?:meer|langer) ontvangen|(?:je|uw) (?:voorkeuren|instellingen)|non (?:vuoi|desideri) più ricevere`);
+
+const LINK = "(?:links?|url|liens?|enlaces?|v[ií]nculos?|collegament[oi]|ligação)(?![\\p{L}-])";
+const YOUR = anyOf("your|(?:ihr|dein)(?:e[mnrs]?)?|votre|vos|ton|tes|tus?|sus?|je|jouw|uw|[ts]uo|[ts]eu");
+const THIS = anyOf("this|these|that|diese[mnrs]?|ces?|est(?:e|os)|esse|deze|quest[oi]");
+const PERSONAL =
+  anyOf(`personal(?:i[sz]ed|e|i[sz]ado|izzato)?|unique|private|individual|secret|one-time|single-use|non-?transferable
+  (?:persönlich|personalisiert|individuell|privat)(?:e[mnrs]?)?|personnel|personnalisé|privé|individuel
+  [uú]nico|privad[oa]|privato|intransferible|pessoal|persoonlijke?|unieke?`);
+const ONLY_YOURS =
+  anyOf(`(?:just|only) for you|for you (?:only|alone)|(?:specific|tied|linked) to you|yours alone|for your (?:own |personal )?use
+  nur für (?:sie|dich)|réservé|solo para (?:ti|usted)|alleen voor (?:jou|u)|solo per te|só para (?:si|você)`);
+const DO_NOT = anyOf("do not|don't|never|not to|ne(?: pas)?|no|non|não");
+const PASS_ON =
+  anyOf(`share|forward|pass on|give out|teilen?|geben?|gib|leiten?|(?:partag|transf[eé]r|transmett)\\p{L}+|compart\\p{L}+|reenv\\p{L}+
+  deel|stuur|condivid\\p{L}+|inoltr\\p{L}+|partilh\\p{L}+|encaminh\\p{L}+`);
+/** With what it is for: "your access link", "Ihr Zugangslink". "Personal finance" is a subject. */
+const KIND_OF_LINK = `(?!financ)(?:\\S{1,20} )?\\S{0,20}?${LINK}`;
+const THE_LINK = `(?:${THIS}|${YOUR}|the|de[nr]?|le|el|il|o) ${KIND_OF_LINK}`;
+
+/** Calls a link the reader's own, or asks not to pass it on. */
+export const PERSONAL_LINK =
+  anywhere(`(?:${YOUR}|${THIS}|(?:this|here) is an?) (?:own )?${PERSONAL},? ${KIND_OF_LINK}|${YOUR} ${LINK} (?:\\S+ \\S+ )?${PERSONAL}(?!\\p{L})
+  ^\\P{L}{0,4}(?:${PERSONAL} ${LINK}|${LINK} ${PERSONAL}) ?:
+  ${THE_LINK} (?:\\S+ )?(?:is|are|was|ist|sind|est|sont|es|son|zijn|è|é) (?:\\S+ ){0,2}(?:${PERSONAL}|${ONLY_YOURS})(?!\\p{L})
+  ${DO_NOT} ${PASS_ON} (?:\\S+ ){0,2}${THE_LINK}|${PASS_ON} (?:sie )?${THE_LINK} (?:bitte )?(?:nicht|niet|mit niemand|met niemand)
+  ${THE_LINK}[,:]? (?:\\S+ ){0,3}(?:(?:not|never) be (?:shared|forwarded)|${DO_NOT} (?:share|forward)|nicht (?:weiter|teil|geteilt)|niet (?:delen|door))`);
 
 /** Proves nothing in an article, but is enough to doubt a link in the small print. */
 export const ACCOUNT_WORD =

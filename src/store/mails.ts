@@ -4,7 +4,7 @@ import { revise } from "./feeds.ts";
 import { keyOf } from "./keys.ts";
 
 /** Raise it when the cleaning of mail gets stricter: each feed then cleans its stored mails again. */
-export const CLEANING = 1;
+export const CLEANING = 2;
 
 /** `cleaning` is lower where the mail's items stay as an earlier release made them. */
 export function saveMail(

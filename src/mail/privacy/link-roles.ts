@@ -102,7 +102,7 @@ function roleByContext(label: string, context: string, href: string): Role | und
 }
 
 /** An address with a slug and no key is the same for every reader, whatever the words around it. */
-function isArticle(href: string): boolean {
+export function isArticle(href: string): boolean {
   const target = destinationOf(href);
   const url = URL.parse(target);
   return (

@@ -7,6 +7,7 @@ import { confirmingLinks } from "./confirmation.ts";
 import { footerStart } from "./footer.ts";
 import { type WordedLink, wordedSentences } from "./link-roles.ts";
 import { findNames, type Names } from "./names.ts";
+import { personalLinks } from "./personal-links.ts";
 import { pollLines } from "./polls.ts";
 import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { destinationOf, hasKey, hopsOf, withoutCampaign } from "./redirects.ts";
@@ -44,8 +45,9 @@ export const tokensIn = (text: string) => text.split(/[^\w-]+/).filter(holdsToke
 
 export function surveyMail(lines: readonly Line[], mail: Mail, base?: string): Survey {
   const footer = footerStart(lines);
-  const links = lines.flatMap((line, at) =>
-    wordedSentences(line, lines[at - 1]).flatMap(({ worded, text }) => {
+  const sentences = lines.map((line, at) => wordedSentences(line, lines[at - 1]));
+  const links = sentences.flatMap((ofLine, at) =>
+    ofLine.flatMap(({ worded, text }) => {
       const sentence = text.slice(0, LONGEST_SENTENCE).replaceAll("’", "'");
       return worded.map((link) => ({ ...link, sentence, inFooter: at >= footer }));
     }),
@@ -59,7 +61,10 @@ export function surveyMail(lines: readonly Line[], mail: Mail, base?: string): S
       (inFooter && ACCOUNT_PHRASE.test(context) && (hasKey(href) || VAGUE_LABEL.test(label))) ||
       hopsOf(href).some(acts),
   );
-  const accounts = [...mail.unsubscribe, ...own.map(({ href }) => href)].flatMap(hopsOf);
+  const accounts = [
+    ...mail.unsubscribe,
+    ...[...own, ...personalLinks(sentences.flat())].map(({ href }) => href),
+  ].flatMap(hopsOf);
   const urls = accounts.flatMap((address) => URL.parse(address) ?? []);
   const ownPieces = new Set(urls.flatMap(piecesOf));
 
