@@ -35,8 +35,10 @@ export function sponsorMarks(blocks: readonly Block[], passages: readonly Passag
     const { section = "", title } = block;
     const isShort = (sizes.get(block.section) ?? 0) <= MOST_SPONSORS && block.section !== blocks.at(-1)?.section;
     const reachesHere = blocks[index - 1]?.section !== block.section || (isShort && !opensSponsor(section));
+    // A label that is set like the titles is a block of one line.
+    const { at = 0, end = 0 } = blocks[index - 1] ?? {};
     const above = passages
-      .slice(Math.max(blocks[index - 1]?.end ?? 0, block.start - 2), block.start)
+      .slice(Math.max(end === at + 1 ? at : end, block.start - 2), block.start)
       .findLast(({ text }) => hasWords(text));
     return {
       reachesHere,
