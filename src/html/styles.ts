@@ -1,10 +1,12 @@
 /** What styles say about an element, and above all whether it is hidden. */
-import { type AnyNode, type Element, elementsIn } from "./tree.ts";
+import { isCombinator, matches, nameOf, namesOf, type Rule, ruleFinder, type Sheet, sheetsIn } from "./sheets.ts";
+import { type AnyNode, closest, type Element, elementsIn } from "./tree.ts";
 
 export type Style = Record<string, string | undefined>;
 export type StyleOf = (element: Element) => Style;
 
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+const IMPORTANT = /!\s*important/;
 
 /** Whether the element's own markup hides it. What is only transparent or flat, a page's script is about to show. */
 export function isHidden({ attribs }: Element): boolean {
@@ -33,105 +35,73 @@ export function markHidden(nodes: readonly AnyNode[], styleOf: StyleOf): void {
 /** The style of what a description leaves out. It is not hidden from rules and scripts, and cleaning drops it. */
 export const LEFT_OUT = "max-height:0;overflow:hidden";
 
-/** The styles of a mail's elements. Mail is mostly styled inline, so of its sheets only the simplest rules are read. */
+/** The styles of a mail's elements, by the cascade. Media queries are not applied. */
 export function styleReader(html: string): StyleOf {
-  const rules = new Map<string, Style>();
-  for (const { selectors, body } of rulesIn(html).filter(({ isConditional }) => !isConditional)) {
-    const style = declarations(body);
-    for (const selector of selectorsIn(selectors)) rules.set(selector, { ...rules.get(selector), ...style });
-  }
+  const rulesFor = ruleFinder(sheetsIn(html));
   return (element) => {
-    const { name, attribs } = element;
-    const selectors = rules.size ? [name, ...namesOf(element).flatMap((one) => [one, name + one])] : [];
-    return Object.assign({}, ...selectors.map((selector) => rules.get(selector)), declarations(attribs.style ?? ""));
+    const rules = rulesFor(element).filter(({ isConditional }) => !isConditional);
+    const style = cascade(
+      rules.filter((rule) => matches(rule, element)),
+      element.attribs.style,
+    );
+    if (!rules.length || !isHiddenInMail(element, style) || closest(element, ({ name }) => name === "html"))
+      return style;
+    // A part that is parsed alone has lost its place in the mail, so a rule that asks for one may show it, but not hide it.
+    const mayHold = (rule: Rule) =>
+      rule.selector.some((token) => token.type === "pseudo" || isCombinator(token))
+        ? !isHiddenInMail(element, cascade([rule]))
+        : matches(rule, element);
+    return cascade(rules.filter(mayHold), element.attribs.style);
   };
 }
-
-const NAME = /[.#](?:\\.|[\w\u0080-\uffff-])+/g;
 
 /**
  * What a page's own sheets hide by a lone class or id, where no other rule might show it again. Only `display` counts:
  * a class that sets `visibility` is waiting for a script to fade it in.
  */
 export function hiddenBySheets(html: string): (element: Element) => boolean {
-  // For each name, the rank of the strongest rule that hides it, and of the strongest that shows it.
-  const [hides, shows] = [new Map<string, number>(), new Map<string, number>()];
-  for (const [place, { selectors, body, isConditional }] of rulesIn(html).entries()) {
-    const display = /display/i.test(body) && declarations(body).display;
-    for (const selector of display ? selectorsIn(selectors) : []) {
-      const subject = selector.split(/[\s>+~]/).at(-1) ?? "";
-      const [written = /^\w+/.exec(subject)?.[0].toLowerCase() ?? "*"] = subject.match(NAME) ?? [];
-      const name = written.replaceAll("\\", "");
-      const isSimple = selector === written && !isConditional;
-      // A lone tag yields to any class.
-      if (selector === written && !/^[.#]/.test(name)) continue;
-      if (display === "none" && isSimple) hides.set(name, place);
-      const rank = isSimple && name[0] === "." && !body.includes("!") ? place : Number.POSITIVE_INFINITY;
-      if (display !== "none") shows.set(name, Math.max(rank, shows.get(name) ?? 0));
-    }
-  }
+  const sheets = sheetsIn(html);
+  // A page's sheets are large and seldom hide a part of an item, so they are parsed only for a name that they might.
+  const hiding = sheets.flatMap(({ css }) => css.split("}")).filter((rule) => /display\s*:\s*none/i.test(rule));
+  const suspects = new Set(
+    hiding
+      .join()
+      .match(LONE_NAME)
+      ?.map((name) => name.replaceAll("\\", "")),
+  );
+  let rulesFor: ReturnType<typeof ruleFinder> | undefined;
   return (element) => {
-    const names = hides.size ? namesOf(element) : [];
-    if (!names.some((name) => hides.has(name)) || declarations(element.attribs.style ?? "").display) return false;
-    const best = (ranks: Map<string, number>) =>
-      [...names, element.name, "*"].reduce((most, name) => Math.max(most, ranks.get(name) ?? -1), -1);
-    return best(hides) > best(shows);
+    if (!suspects.size || !namesOf(element).some((name) => suspects.has(name))) return false;
+    rulesFor ??= ruleFinder(sheets.map(onlyDisplay));
+    const isSure = ({ selector, isConditional }: Rule) =>
+      !isConditional &&
+      selector.length === 1 &&
+      (nameOf(selector[0]) || /^(?:tag|universal)$/.test(selector[0]?.type ?? ""));
+    const rules = rulesFor(element);
+    const mightShow = rules.some((rule) => !isSure(rule) && (cascade([rule]).display ?? "none") !== "none");
+    return !mightShow && cascade(rules.filter(isSure), element.attribs.style).display === "none";
   };
 }
 
-/** Its classes and its id, as selectors write them. */
-function namesOf({ attribs }: Element): string[] {
-  const classes = attribs.class?.split(/\s+/).map((name) => `.${name}`) ?? [];
-  return attribs.id ? [...classes, `#${attribs.id}`] : classes;
+/** Spares the parser the rules that plainly say nothing of `display`: whole ones, with no comment or string. */
+function onlyDisplay({ css, isConditional }: Sheet): Sheet {
+  const pieces = css.split("}").filter((piece) => /display|["'*]/i.test(piece) || piece.split("{").length !== 2);
+  return { css: pieces.join("}"), isConditional };
 }
 
-interface Rule {
-  selectors: string;
-  body: string;
-  /** It holds only on some screens, without scripts, or within another rule. */
-  isConditional: boolean;
-}
+const LONE_NAME = /[.#](?<=(?:^|[,;{/>])\s*.)(?:\\.|[\w\u0080-\uffff-])+(?=\s*[,{])/g;
 
-const SHEET_OR_INERT = /<!(?=--).*?(?:-->|$)|<(style|script|template|noscript)\b([^<>]*)>(.*?)(?:<\/\1|$)/gis;
-
-/** Sheets are read from the source, since a document that is cut by its text need never be parsed. */
-function rulesIn(html: string, isFallback = false): Rule[] {
-  if (!/<style/i.test(html)) return [];
-  return [...html.matchAll(SHEET_OR_INERT)].flatMap(([, tag = "", attributes = "", content = ""]) => {
-    if (/noscript/i.test(tag) && !isFallback) return rulesIn(content, true);
-    const isConditional = isFallback || /media\s*=\s*(?:["']?print|["'][^"']*\()/i.test(attributes);
-    return /style/i.test(tag) ? rulesOfSheet(content, isConditional) : [];
-  });
-}
-
-function rulesOfSheet(css: string, isConditional: boolean): Rule[] {
-  const rules: Rule[] = [];
-  const open: string[] = [];
-  let text = "";
-  for (const [token] of css.matchAll(/\/\*.*?(?:\*\/|$)|[^{}/]+|[{}/]/gs)) {
-    if (token === "{") open.push(text.slice(text.lastIndexOf(";") + 1));
-    const selectors = token === "}" && open.pop();
-    if (selectors && !selectors.includes("@"))
-      rules.push({ selectors, body: text, isConditional: isConditional || open.length > 0 });
-    if (token === "{" || token === "}") text = "";
-    else if (!token.startsWith("/*")) text += token;
-  }
-  return rules;
-}
-
-/** What stands in brackets is emptied, since its commas and names are not the selector's own. */
-function selectorsIn(list: string): string[] {
-  const bare = list.replace(/<!--|-->/g, "").replace(/\((?:[^()]|\([^()]*\))*\)|\[[^[\]]*\]/g, "()");
-  return bare.split(",").map((selector) => selector.trim());
-}
-
-function declarations(css: string): Style {
-  const style: Style = {};
-  for (const declaration of css.toLowerCase().split(";")) {
+/** The rules come weakest first. An inline style is stronger than all, and `!important` stronger still. */
+function cascade(rules: readonly Rule[], inline = ""): Style {
+  const [style, important]: [Style, Style] = [{}, {}];
+  for (const { declarations } of rules)
+    for (const each of declarations)
+      (each.important ? important : style)[each.prop.toLowerCase()] = each.value.toLowerCase().trim();
+  for (const declaration of inline.toLowerCase().split(";")) {
     const [property = "", value] = declaration.split(":", 2);
-    if (value) style[property.trim()] = value.replace("!important", "").trim();
+    if (value) (IMPORTANT.test(value) ? important : style)[property.trim()] = value.replace(IMPORTANT, "").trim();
   }
-  return style;
+  return Object.assign(style, important);
 }
 
 export function pixels(length: string | undefined): number | undefined {
