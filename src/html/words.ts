@@ -36,7 +36,7 @@ function folded(text: string): string {
 
 /** These scripts put no space between words or, in Korean, before their endings. */
 const SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"];
-const UNSPACED = `[${SCRIPTS.map((name) => `\\p{sc=${name}}`).join("")}ー]`;
+export const UNSPACED = `[${SCRIPTS.map((name) => `\\p{sc=${name}}`).join("")}ー]`;
 const LETTER = "[\\p{L}\\p{N}\\p{M}]";
 const WORD = new RegExp(`([${UNSPACED}&&${LETTER}]+)|[${LETTER}--${UNSPACED}]+|\\p{So}`, "gv");
 

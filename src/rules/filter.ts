@@ -1,4 +1,5 @@
 import { tally } from "../base/groups.ts";
+import { UNSPACED } from "../html/words.ts";
 import { WATCH_AFTER, WATCH_BEFORE } from "../model/fields.ts";
 import type { Condition, Drop, Fields, Place, Rules } from "../model/index.ts";
 import { numbersIn } from "../model/numbers.ts";
@@ -19,15 +20,9 @@ export function whyDropped(
       (value) => value ?? [],
     );
     if (below ?? above) return values.some((value) => isWithin(value, condition, language));
-    if (!change)
-      return values.some((value) =>
-        regex ? compileRegex(regex, "ims").test(value) : plain(value).includes(plain(phrase)),
-      );
-    const pattern = compileRegex(regex ?? { source: escapeRegex(plain(phrase)), flags: "" }, "ims");
-    return (
-      gained(change, (text) => Array.from((regex ? text : plain(text)).matchAll(pattern), ([words]) => words)) !==
-      undefined
-    );
+    const pattern = regex ? compileRegex(regex, "ims") : patternOf(plain(phrase), excludes.includes(condition));
+    const find = (text: string) => (regex ? text : plain(text)).match(pattern) ?? [];
+    return change ? gained(change, find) !== undefined : values.some((value) => find(value).length > 0);
   };
   // One unwanted passage, come or gone, does not hide the rest of a change.
   const ofPassages = excludes.filter(({ field }) => !field && changeIn(texts));
@@ -44,6 +39,16 @@ export function whyDropped(
     reason: `no <include> admits it: ${unmet.map(describe).join(", ")}`,
     places: unmet.map(({ place }) => place),
   };
+}
+
+/** A letter or digit of a script that puts a space before each word, as Korean too does. */
+const SPACED = String.raw`[[\p{L}\p{N}]--[${UNSPACED}--\p{sc=Hangul}]]`;
+const BEGINS_SPACED = new RegExp(`^${SPACED}`, "v");
+
+/** An exclude takes away, so its "ads" must not meet "roads". An include only adds, and meets anywhere. */
+function patternOf(phrase: string, isExclude: boolean): RegExp {
+  const wordStart = isExclude && BEGINS_SPACED.test(phrase) ? String.raw`(?<!${SPACED}\p{M}*)` : "";
+  return new RegExp(wordStart + escapeRegex(phrase), "gv");
 }
 
 interface Change {

@@ -311,6 +311,8 @@ describe("rules see what changed", () => {
     ['<include field="removed">sold out</include>', "The show is sold out.", "The show is on.", 1],
     ["<exclude>sold out</exclude>", "The show is sold out.", "The show is on.", 1],
     ["<exclude>webinar</exclude>", "It costs 10 euros.", "It costs 20 euros.</p><p>Join our webinar.", 1],
+    ["<exclude>ads</exclude>", "The town is open.", "The roads are open.", 1],
+    ["<exclude>ads</exclude>", "The roads are open.", "The ads are open.", 0],
     ["<exclude>webinar</exclude>", "It is free.</p><p>Join our webinar.", "It is free.", 0],
     ["<exclude>sold out</exclude>", "The show is on.", "The show is sold out.", 0],
   ])("%s, from “%s” to “%s”", async (rule, before, after, count) => {

@@ -29,6 +29,46 @@ describe("include and exclude", () => {
     );
   });
 
+  test.each([
+    ["ads", "New roads", false],
+    ["ads", "No ADS here", true],
+    ["ad", "(Advert)", true],
+    ["ads", "top-ads", true],
+    ["ads", "❤️ads", true],
+    ["50 off", "150 off", false],
+    ["ller", "Müller", false],
+    ["ller", "Mx\u0308ller", false],
+    ["кот", "Скот", false],
+    ["ताब", "किताब", false],
+    ["광고", "관광고", false],
+    ["광고", "새 광고는", true],
+    ["广告", "这是广告", true],
+    ["セール", "夏のスーパーセール", true],
+    ["โฆษณา", "นี่คือโฆษณา", true],
+    ["pr", "ニュースーPR", true],
+    ["广告", "app广告", true],
+    ["[ad]", "News[ad]", true],
+    ["#ad", "news#ad", true],
+    ["c++ (a|b)", "c++ (a|b)", true],
+  ])("excluding %s drops %s: %s", async (phrase, title, isDropped) => {
+    expect((await refined("x", `<exclude>${phrase}</exclude>`, title)) === undefined).toBe(isDropped);
+    expect((await refined("x", `<include>${phrase}</include>`, title)).title).toBe(title);
+  });
+
+  test("a label that touches the one before it begins a word", async () => {
+    const html = '<span class="tag">News</span><span class="tag">Sponsored</span>';
+    expect(await refined(html, "<exclude>sponsored</exclude>")).toBeUndefined();
+  });
+
+  test("a merge excludes from the start of a word too", async () => {
+    const feeds =
+      '<feed id="f"><file path="p.html"/><item css="li"/></feed><feed id="m"><merge/><exclude>ads</exclude></feed>';
+    const home = makeHome(feeds, { "config/p.html": listOf("Roads", "Ads") });
+    await home.refresh();
+    await home.refresh();
+    expect(home.titles("m")).toEqual(["Roads"]);
+  });
+
   test("the file's includes and the feed's must both admit", async () => {
     const feed = '<feed id="f"><file path="p.html"/><item css="li"/><include>go</include><include>zig</include></feed>';
     const home = makeHome(`<include>rust</include><include>zig</include>${feed}`, { "config/p.html": page });
