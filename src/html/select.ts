@@ -25,10 +25,20 @@ function withExactNames(selector: string, { elements }: Vocabulary): string {
   });
 }
 
+/** Puts `:scope` before each selector of a list that begins with a combinator. A comma in quotes or brackets parts none. */
+function withScopes(selector: string): string {
+  let depth = 0;
+  return selector.replace(/\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[[\]()]|(^|,)\s*(?=[>+~])/g, (token, comma) => {
+    if (token === "(" || token === "[") depth++;
+    if (token === ")" || token === "]") depth--;
+    return comma !== undefined && depth === 0 ? `${comma}:scope ` : token;
+  });
+}
+
 export function compileSelector(written: string, scope: readonly AnyNode[], vocabulary?: Vocabulary): Test {
-  const selector = vocabulary ? withExactNames(written, vocabulary) : written;
-  if (/:scope|(?:^|,)\s*[>+~]/.test(selector)) {
-    return compile<AnyNode, Element>(selector.replace(/(^|,)\s*(?=[>+~])/g, "$1:scope "), {
+  const selector = withScopes(vocabulary ? withExactNames(written, vocabulary) : written);
+  if (selector.includes(":scope")) {
+    return compile<AnyNode, Element>(selector, {
       context: [...scope],
       relativeSelector: false,
       pseudos,

@@ -17,6 +17,8 @@ export interface Fragment {
   isWhole?: boolean;
   /** It is this value of a JSON document. */
   json?: unknown;
+  /** It is a JSON document's number, boolean or plain string. */
+  isScalar?: boolean;
   /** Of one that was written anew, as a story is: where in the document it was read. Only a trace asks. */
   origin?: Span[];
 }

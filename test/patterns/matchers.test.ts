@@ -77,6 +77,8 @@ describe("css and xpath", () => {
     ['css=":scope > td > a"', "Apples"],
     ['css="> td"', "Apples"],
     ['css="> a"', undefined],
+    ['css="p, > td"', "Apples"],
+    ['css="td:has(> p, > a)"', "Apples"],
     ['css="p"', undefined],
     ['xpath="td/a/@href"', "a"],
     ['xpath="//a/text()"', "Apples"],
@@ -224,4 +226,15 @@ describe("a feed as a source", () => {
       ),
     ).toEqual(["A"]);
   });
+});
+
+test.each(["[title='a, +b']", "[title$=', +b']", "[title='a, +b'], > p", "[title=a\\,\\ \\+b]", ":contains(1, +2)"])(
+  "the comma in p%s parts no selectors",
+  async (rest) => expect(await titles('<p title="a, +b">1, +2</p>', `<item css="p${rest}"/>`)).toEqual(["1, +2"]),
+);
+
+test("$ is a number, a boolean or a string, unless that holds JSON", async () => {
+  const definition = '<item json="$.all[*]"><field name="n" json="$"/><field name="title" value="No. $n$"/></item>';
+  const page = JSON.stringify({ all: [101, 0, false, "a", "b [1]", "[2]"] });
+  expect(await titles(page, definition)).toEqual(["101", "0", "false", "a", "b [1]", "2"].map((n) => `No. ${n}`));
 });

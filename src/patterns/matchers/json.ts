@@ -11,6 +11,7 @@ const queries = new WeakMap<object, JSONPathQuery>();
 
 /** A match that is an array stands for its members, so `$.posts` and `$.posts[*]` give the same items. */
 export function matchJson(fragment: Fragment, matcher: { path: string }, spreads: boolean): Match[] {
+  if (fragment.isScalar && matcher.path.trim() === "$") return [{ fragment }];
   const json = jsonOf(fragment);
   if (json === undefined) return [];
   const query = queries.get(matcher) ?? jsonPath().compile(matcher.path);
@@ -22,11 +23,11 @@ export function matchJson(fragment: Fragment, matcher: { path: string }, spreads
 }
 
 export function jsonFragment(parent: Fragment, json: unknown): Fragment {
-  if (typeof json === "string")
-    return derived(parent, json.replace(/\r\n?/g, "\n"), looksLikeHtml(json) ? "html" : "text");
-  return typeof json === "object"
-    ? { ...derived(parent, JSON.stringify(json), "json"), json }
-    : derived(parent, String(json));
+  if (typeof json === "object") return { ...derived(parent, JSON.stringify(json), "json"), json };
+  const text = String(json).replace(/\r\n?/g, "\n");
+  // A string may hold JSON of its own, which is then its `$`.
+  const isScalar = !/^\s*[{[]/.test(text) || parse(text) === undefined;
+  return { isScalar, ...derived(parent, text, looksLikeHtml(text) ? "html" : "text") };
 }
 
 /** The JSON that a fragment is or holds: it may stand in a script's assignment, or escaped in an attribute. */
