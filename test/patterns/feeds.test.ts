@@ -50,6 +50,9 @@ test.each([
   ["One&lt;br&gt;two", "One two"],
   ["&lt;em&gt;New&lt;/em&gt; in List&lt;T&gt;", "New in List<T>"],
   ["<b>Raw</b> 1 &lt; 2", "Raw 1 < 2"],
+  ["Why &lt;/div&gt; matters", "Why </div> matters"],
+  ["<![CDATA[The </script> problem]]>", "The </script> problem"],
+  ["<![CDATA[No </b> before <b>, <I>ever</i></i>]]>", "No </b> before <b>, ever</i>"],
   ["Q&A at R&D", "Q&A at R&D"],
 ])("the RSS title %s", async (written, title) =>
   expect(await titles(rss(`<title>${written}</title>`))).toEqual([title]),
@@ -68,6 +71,12 @@ test.each([
   ],
   ['<content type="xhtml"><div><![CDATA[<p>Raw</p>]]></div></content>', { description: "<p>Raw</p>" }],
   [`<content type="text/html" mode="base64">${btoa("<p>Coded</p>")}</content>`, { description: "<p>Coded</p>" }],
+  [`<title type="application/octet-stream">${btoa("Coded")}</title>`, { title: "Coded" }],
+  [
+    `<content type="application/octet-stream">${btoa("a\0b")}</content><summary>A file</summary>`,
+    { description: "<p>A file</p>" },
+  ],
+  ['<title type="html">Why &lt;/div> matters</title>', { title: "Why </div> matters" }],
   ['<content type="image/png">iVBORw0K</content><summary>A map</summary>', { description: "<p>A map</p>" }],
   ['<content type="text">&lt;b&gt;x&lt;/b&gt;</content>', { description: "<p>&lt;b&gt;x&lt;/b&gt;</p>" }],
   [
@@ -95,6 +104,13 @@ test.each([
   ],
   ["<title>A</title><dcterms:issued>2024-01-01</dcterms:issued>", { date: "2024-01-01T00:00:00.000Z" }],
   ["<description><p>1 &lt;b&gt; 2<br>3</p></description>", { description: "<p>1 &lt;b&gt; 2<br>3</p>" }],
+  [
+    "<link>/a</link><description>Lead</description><fullitem>All &lt;b>of&lt;/b> it</fullitem>",
+    { description: "<p>All <b>of</b> it</p>" },
+  ],
+  ['<body xmlns="http://www.w3.org/1999/xhtml"><p>One</p><p>Two</p></body>', { description: "<p>One</p><p>Two</p>" }],
+  ["<xhtml:body><p>One</p></xhtml:body><link>/a</link>", { description: "<p>One</p>", link: `${SITE}/a` }],
+  ["<body>Old</body><content:encoded>New</content:encoded>", { description: "<p>New</p>" }],
   ["<title>A</title><guid><![CDATA[a&amp;b]]></guid>", { id: "a&b" }],
   ["<title>A</title><link/><link>/a?b=1&copy=2</link>", { link: `${SITE}/a?b=1&copy=2` }],
   ["<title>A</title><author>ann@town.test (Ann)</author>", { author: "ann@town.test (Ann)" }],
@@ -187,6 +203,11 @@ describe("a JSON Feed", () => {
     '<item json="$.items"><field name="title" json="$._own.rank"/></item>',
   ])("is still JSON to %s", async (definition) => expect(await titles(feed, definition)).toEqual(["first"]));
 
+  test.each(["1.1", 1, undefined])("is known with the version %s", async (version) => {
+    const items = [{ ...item, title: "<b> and </b>" }];
+    expect(await titles(JSON.stringify({ version, title: "Town", authors, items }))).toEqual(["<b> and </b>"]);
+  });
+
   test("that is broken says where", async () => {
     await expect(run(feed.replace(',"items"', '\n"items"'))).rejects.toThrow("broken at line 2, column 1");
   });
@@ -202,6 +223,7 @@ describe("a JSON Feed", () => {
 });
 
 test.each([
+  ["a body", "<title>Post #</title>", "<body><p>The whole text of post #</p></body>"],
   ["a picture", "<title>Post #</title><description>Text #</description>", '<media:content url="/#.jpg"/>'],
   ["a summary", '<title>Post #</title><enclosure url="/#.mp3" length="1"/>', "<itunes:summary>Notes</itunes:summary>"],
   [

@@ -6,7 +6,8 @@ import type { Fields } from "../../model/index.ts";
 import { derived, type Fragment, type Match, wholeOf } from "../fragment.ts";
 import { readValue } from "../values.ts";
 import { distinctFiles, enclosureFields, type File, isPicture, isRecording, linksTo, mainFile } from "./files.ts";
-import { episodeOf } from "./itunes.ts";
+import { companionsOf, episodeOf } from "./itunes.ts";
+import { OLD_BODY } from "./mend.ts";
 import type { ParsedFeed, ParsedItem } from "./parse.ts";
 import { atomLineOf, bodyOf, isReadable, lineOf, type Prose } from "./text.ts";
 
@@ -40,6 +41,7 @@ export function readEntry(item: ParsedItem, feed: ParsedFeed, whole: Fragment): 
     image: absolute(picture ?? itunes?.image),
     ...enclosureFields(enclosure),
     ...episodeOf(itunes, base),
+    ...companionsOf(item.podcast, base),
   };
 
   const fragmentOf = (prose: Prose = {}) => {
@@ -48,7 +50,7 @@ export function readEntry(item: ParsedItem, feed: ParsedFeed, whole: Fragment): 
     const hasBase = [feed, item, prose].some(({ xml }) => xml?.base);
     return wholeOf({ ...derived(whole, text, kind).page, base: hasBase ? rebase(prose, base) : (link ?? base) });
   };
-  const [content, standIn] = [contentOf(item), standInFor(item)];
+  const [content, standIn] = [contentOf(item, Boolean(id ?? link)), standInFor(item)];
   // An entry without an id is known by its content, of which a stand-in has never been a part.
   const late = !content && !id && standIn ? readValue("description", fragmentOf(standIn)) : "";
   fields[APPENDIX] = late + linksTo(others, (content ?? standIn)?.value ?? "") || undefined;
@@ -66,17 +68,18 @@ export function rebase({ xml }: Pick<Prose, "xml">, base: string | undefined): s
 /** Media RSS lets the same elements stand in a group, in the item or in a file. */
 const mediaOf = ({ media }: ParsedItem) => (media ? [...(media.groups ?? []), media, ...(media.contents ?? [])] : []);
 
-function contentOf(item: ParsedItem): Prose | undefined {
+/** The stored key of an entry with neither id nor link was made without its old body, which is then only a stand-in. */
+function contentOf(item: ParsedItem, isNamed: boolean): Prose | undefined {
   const { content, atom, description, media } = item;
   const caption = (media?.groups?.[0] ?? media)?.description;
   const captioned = { value: caption?.value, type: caption?.type ?? "text" };
-  return [{ value: content?.encoded }, atom?.content, { value: description }, atom?.summary, captioned].find(
-    isReadable,
-  );
+  const full = isNamed || atom?.content?.type !== OLD_BODY ? atom?.content : undefined;
+  return [{ value: content?.encoded }, full, { value: description }, atom?.summary, captioned].find(isReadable);
 }
 
 function standInFor(item: ParsedItem): Prose | undefined {
-  const { dc, dcterms, itunes } = item;
+  const { atom, dc, dcterms, itunes } = item;
+  if (atom?.content?.type === OLD_BODY) return atom.content;
   const value =
     (dc?.descriptions ?? dcterms?.descriptions ?? dcterms?.abstracts)?.[0] ??
     itunes?.summary ??

@@ -1,6 +1,7 @@
 /** A podcast's own tags, as the flat fields in which they pass through rules and merges. */
-import type { ItunesNs } from "feedsmith";
+import type { ItunesNs, PodcastNs } from "feedsmith";
 import { resolveUrl } from "../../html/url.ts";
+import { mediaTypeOf } from "../../model/enclosures.ts";
 import type { Channel, Fields } from "../../model/index.ts";
 import { lineOf } from "./text.ts";
 
@@ -46,5 +47,17 @@ export function episodeOf(itunes: ItunesNs.Item | undefined, base: string | unde
     "itunes-order": itunes.order?.toString(),
     "itunes-block": yes(itunes.block),
     "itunes-closed-captioned": yes(itunes.isClosedCaptioned),
+  };
+}
+
+/** A line for each file: its address, type, language and purpose, between spaces. */
+export function companionsOf({ transcripts, chapters }: PodcastNs.Item = {}, base: string | undefined): Fields {
+  const describe = ({ url, type, language = "", rel = "" }: PodcastNs.Transcript) => {
+    const address = url && resolveUrl(url, base);
+    return address ? `${address} ${mediaTypeOf(address, type)} ${language} ${rel}`.trimEnd() : "";
+  };
+  return {
+    "podcast-transcript": transcripts?.map(describe).join("\n"),
+    "podcast-chapters": chapters && describe(chapters),
   };
 }

@@ -10,21 +10,25 @@ import { jsonFragment, jsonOf } from "../matchers/json.ts";
 import { readValue } from "../values.ts";
 import { distinctFiles, enclosureFields, isPicture, linksTo, mainFile } from "./files.ts";
 import { feedsmith } from "./parse.ts";
-import { lineOf } from "./text.ts";
+import { atomLineOf } from "./text.ts";
 
-const VERSION = /"version"\s*:\s*"https?:\\?\/\\?\/jsonfeed\.org\\?\/version/;
+const VERSION = /"version"\s*:\s*"[^"]*jsonfeed\.org/;
+const CONTENT = /"content_(?:html|text)"\s*:/;
 
 const fieldsOfItems = new WeakMap<object, Fields>();
 
-/** The fragment as a JSON Feed, if it is one. */
+/** The fragment as a JSON Feed, if it says that it is one, or has the title, items and content that one must have. */
 function feedIn(fragment: Fragment) {
-  if (!fragment.isWhole || !VERSION.test(fragment.page.text)) return undefined;
-  const json = jsonOf(fragment);
-  if (!feedsmith().detectJsonFeed(json)) return undefined;
-  const { items, ...head } = json as Record<string, unknown>;
-  // Feedsmith refuses a feed that says nothing.
-  const parse = (part: object) => feedsmith().parseJsonFeed({ ...part, version: head.version, user_comment: "-" });
-  return Array.isArray(items) ? { feed: parse(head), items: items as unknown[], parse } : undefined;
+  const { text } = fragment.page;
+  if (!fragment.isWhole || !(VERSION.test(text) || CONTENT.test(text))) return undefined;
+  const { items, ...head } = (jsonOf(fragment) ?? {}) as Record<string, unknown>;
+  if (!Array.isArray(items)) return undefined;
+  const hasContent = items.some((item) => item?.content_html ?? item?.content_text);
+  if (!`${head.version}`.includes("jsonfeed.org") && !(head.title && hasContent)) return undefined;
+  // Feedsmith refuses a feed that says nothing, or has its version in another form.
+  const parse = (part: object) =>
+    feedsmith().parseJsonFeed({ ...part, version: "https://jsonfeed.org/version/1.1", user_comment: "-" });
+  return { feed: parse(head), items: items as unknown[], parse };
 }
 
 export function jsonFeedChannel(fragment: Fragment): Channel | undefined {
@@ -80,7 +84,7 @@ function fieldsOf(item: JsonFeed.Item<string>, feed: JsonFeed.Feed<string>, whol
   const others = files.filter((file) => file !== enclosure && file.url !== image);
   return withoutBlanks({
     id: item.id,
-    title: lineOf({ value: item.title }),
+    title: atomLineOf({ value: item.title }),
     link,
     description: readValue("description", content),
     date: item.date_published ?? item.date_modified,

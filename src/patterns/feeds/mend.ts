@@ -13,7 +13,12 @@ interface Tag {
 /** Gives an element of the other format a name under which this one has it. `next` is what follows its tag. */
 type Dialect = (tag: Tag, next: string) => Tag;
 
+/** The type given to `body` and `fullitem`, which held the full text before there was `content:encoded`. */
+export const OLD_BODY = "html-body";
+
 const asRss: Dialect = ({ name, attributes }) => {
+  if (/^(?:(?:xhtml:)?body|fullitem)$/.test(name))
+    return { name: "atom:content", attributes: ` type="${OLD_BODY}"${attributes}` };
   const isAtom =
     /^(?:id|published|updated|summary|content|subtitle|logo|icon)$/.test(name) ||
     (name === "link" && /\shref\s*=/.test(attributes)) ||
@@ -94,9 +99,13 @@ function rewrite(xml: string, dialect: Dialect, frame?: Frame): string {
     else if (name) {
       const tag = dialect({ name, attributes }, xml.slice(end, end + 200));
       renamed.set(name, tag.name);
-      mended = frame?.({ name, attributes }, false) ?? `<${tag.name}${tag.attributes}>`;
       const isFile = name === "media:content" || /\surl\s*=/.test(attributes);
-      if (PROSE.test(name) && !isEmpty && !isFile) prose = { name, attributes, depth: 1, hasTags: false };
+      if (PROSE.test(tag.name) && !isEmpty && !isFile) {
+        // Atom 1.0 tells of base64 by the type alone, and this one may hold text.
+        tag.attributes = tag.attributes.replace(/\stype\s*=\s*(["'])application\/octet-stream\1/i, ' mode="base64"');
+        prose = { name, attributes: tag.attributes, depth: 1, hasTags: false };
+      }
+      mended = frame?.({ name, attributes }, false) ?? `<${tag.name}${tag.attributes}>`;
     }
     if (mended === written && !prose) continue;
     pieces.push(xml.slice(copied, start), mended);
@@ -106,8 +115,11 @@ function rewrite(xml: string, dialect: Dialect, frame?: Frame): string {
 }
 
 function mendProse(written: string, attributes: string, hasTags: boolean): string {
-  if (/\smode\s*=\s*["']base64/.test(attributes))
-    return asData(Buffer.from(written.replace(CDATA, "$1"), "base64").toString());
+  if (/\smode\s*=\s*["']base64/.test(attributes)) {
+    const bytes = Buffer.from(written.replace(CDATA, "$1"), "base64");
+    // A zero byte shows a file, which is no text.
+    return bytes.includes(0) ? "" : asData(bytes.toString());
+  }
   if (!hasTags) return written.includes("<!--") ? written.replace(CDATA, (_, data) => asData(data)) : written;
   const isXhtml = /xhtml/.test(attributes) && /^\s*<(?:[\w.-]+:)?div\b(?![^>]*>\s*<!\[CDATA\[\s*<)/.test(written);
   // HTML that was not escaped has the entities of HTML, which must not be decoded as the feed's.

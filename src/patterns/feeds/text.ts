@@ -38,17 +38,32 @@ export function lineOf({ value = "", type }: Prose = {}): string | undefined {
   return (text ?? foldSpaces(decodeHTMLStrict(value))) || undefined;
 }
 
-/** Atom's titles are text unless they say otherwise, though some generators escape them twice. */
+/** The titles of Atom and JSON Feed are text unless they say otherwise, though some generators escape them twice. */
 export function atomLineOf(prose: Prose | undefined): string | undefined {
   return lineOf(prose?.type ? prose : { value: decodeHTMLStrict(prose?.value ?? ""), type: "text" });
 }
 
-/** A tag is markup if it is closed, has attributes or breaks a line. Any other is spoken of, as in "Vec<T>". */
+const TAG = /<(?:(\/?)([a-z][\w:-]*)([^<>]*)>)?/gi;
+
+/** A tag is markup if it is one of a pair, has attributes or breaks a line. Any other is spoken of, as in "Vec<T>". */
 function withMentionsEscaped(html: string): string {
-  const closed = new Set(html.toLowerCase().match(/(?<=<\/)[a-z][\w:-]*(?=>)/g));
-  return html.replace(/<(?:\/?([a-z][\w:-]*)([^<>]*)>)?/gi, (tag, name = "", rest = "", at: number) => {
+  const paired = pairedTags(html);
+  return html.replace(TAG, (tag, _slash, name = "", rest = "", at: number) => {
     const isBreak = /^br$/i.test(name) && /\S/.test(`${html[at - 1] ?? ""}${html[at + tag.length] ?? ""}`);
-    const isMarkup = closed.has(name.toLowerCase()) || /^\s+[\w-]+=|^\s*\/$/.test(rest) || isBreak;
+    const isMarkup = paired.has(at) || /^\s+[\w-]+=|^\s*\/$/.test(rest) || isBreak;
     return isMarkup ? tag : `&lt;${tag.slice(1)}`;
   });
+}
+
+/** The places of the start tags that are closed, and of the end tags that close them. */
+function pairedTags(html: string): Set<number> {
+  const paired = new Set<number>();
+  const open = new Map<string, number[]>();
+  for (const { 1: slash, 2: name = "", index } of html.matchAll(TAG)) {
+    const starts = open.get(name.toLowerCase()) ?? [];
+    open.set(name.toLowerCase(), starts);
+    if (!slash) starts.push(index);
+    else if (starts.length > 0) paired.add(starts.pop() as number).add(index);
+  }
+  return paired;
 }
