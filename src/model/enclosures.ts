@@ -1,10 +1,11 @@
 import { extname } from "node:path";
 import type { Fields } from "./items.ts";
 
+/** Where a format has several names, the one that Apple lists for podcasts. */
 const MEDIA_TYPES: Record<string, string> = {
   ".mp3": "audio/mpeg",
-  ".m4a": "audio/mp4",
-  ".m4b": "audio/mp4",
+  ".m4a": "audio/x-m4a",
+  ".m4b": "audio/x-m4a",
   ".aac": "audio/aac",
   ".ogg": "audio/ogg",
   ".oga": "audio/ogg",
@@ -12,7 +13,7 @@ const MEDIA_TYPES: Record<string, string> = {
   ".wav": "audio/wav",
   ".flac": "audio/flac",
   ".mp4": "video/mp4",
-  ".m4v": "video/mp4",
+  ".m4v": "video/x-m4v",
   ".mov": "video/quicktime",
   ".webm": "video/webm",
   ".jpg": "image/jpeg",

@@ -39,12 +39,10 @@ export function extract(document: Document, task: Task): Extraction {
   // The address of a source may hold a secret in any of its parts.
   const isPrivate = channel.link && messageMasker(task.secrets)(channel.link) !== channel.link;
   const link = isPrivate ? URL.parse(channel.link ?? "")?.origin : channel.link;
+  const title = channel.title && (context.issue?.tidy({ title: channel.title }) ?? channel).title;
   return {
     ...found,
-    channel: maskFields(
-      { ...channel, link, title: channel.title && (context.issue?.tidy({ title: channel.title }) ?? channel).title },
-      mask,
-    ),
+    channel: maskFields({ ...channel, link, title, language: context.language }, mask),
     next: task.next && nextPage(page, task.next === true ? undefined : task.next, context),
     traces: context.tracer?.traces,
   };

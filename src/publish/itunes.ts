@@ -1,11 +1,23 @@
 /** The tags that podcast apps read, in the form that the `rss` package takes. */
 import { readDuration } from "../dates/duration.ts";
-import { xmlSafe } from "../html/escape.ts";
+import { escapeText, xmlSafe } from "../html/escape.ts";
+import { foldSpaces, shorten } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
+import { textOfCleaned } from "../html/words.ts";
 import { isEpisode } from "../model/enclosures.ts";
+import { withoutOurWords } from "../model/fields.ts";
 import type { Channel, Entry, Fields } from "../model/index.ts";
 
-export const ITUNES = "http://www.itunes.com/dtds/podcast-1.0.dtd";
+export const PODCAST_NAMESPACES = {
+  itunes: "http://www.itunes.com/dtds/podcast-1.0.dtd",
+  podcast: "https://podcastindex.org/namespace/1.0",
+};
+
+/** The most that Apple allows in a description. */
+export const DESCRIPTION_BYTES = 4000;
+
+/** Apple refuses a show without a language. */
+export const USUAL_LANGUAGE = "en";
 
 /** Apple refuses a show without a category, and this one claims the least. */
 const USUAL_CATEGORY = "Society & Culture";
@@ -42,7 +54,26 @@ export function episodeTags(fields: Fields): object[] {
     ...image(coverOf(fields)),
     ...EPISODE_TAGS.flatMap((name) => tag(name, fields[`itunes-${name}`])),
     ...Object.entries(RENAMED_TAGS).flatMap(([field, name]) => tag(name, fields[`itunes-${field}`])),
+    ...["transcript", "chapters"].flatMap((name) => companions(name, fields[`podcast-${name}`])),
   ];
+}
+
+/** The HTML if Apple allows its length, else as much of its text as fits. */
+export function withinCap(html: string): string {
+  if (Buffer.byteLength(html) <= DESCRIPTION_BYTES) return html;
+  const text = escapeText(foldSpaces(textOfCleaned(withoutOurWords(html))));
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(DESCRIPTION_BYTES - Buffer.byteLength("…")));
+  // The cut may have parted an entity.
+  return shorten(text, read).replace(/&\w*…$/, "…");
+}
+
+/** Of a field with a line for each file: its address, type, language and purpose. */
+function companions(name: string, lines: Fields[string] = ""): object[] {
+  return `${lines}`.split("\n").flatMap((line) => {
+    const [url, type, language, rel] = xmlSafe(line).split(" ");
+    const _attr = { url, type, ...(language && { language }), ...(rel && { rel }) };
+    return isWebUrl(url) && type ? [{ [`podcast:${name}`]: { _attr } }] : [];
+  });
 }
 
 const coverOf = (fields: Fields) => [`${fields["itunes-image"]}`, fields.image].find(isWebUrl);

@@ -1,8 +1,8 @@
 import { lazy } from "../base/lazy.ts";
 import { escapeText, xmlSafe } from "../html/escape.ts";
-import { enclosureLengthOf, enclosureTypeOf } from "../model/enclosures.ts";
+import { enclosureLengthOf, enclosureTypeOf, isEpisode } from "../model/enclosures.ts";
 import type { Channel, Entry } from "../model/index.ts";
-import { episodeTags, ITUNES, isPodcast, showTags } from "./itunes.ts";
+import { episodeTags, isPodcast, PODCAST_NAMESPACES, showTags, USUAL_LANGUAGE, withinCap } from "./itunes.ts";
 
 const rss = lazy<typeof import("rss")>("rss");
 
@@ -13,25 +13,28 @@ export type Heading = Channel & { title: string; link: string; self?: string };
 export function toRss(heading: Heading, entries: readonly Entry[]): string {
   const safe = (text: string | undefined) => text && xmlSafe(text);
   const isShow = isPodcast(heading, entries);
+  const about = escapeText(xmlSafe(heading.description ?? heading.title));
   const feed = new (rss())({
     title: xmlSafe(heading.title),
-    description: escapeText(xmlSafe(heading.description ?? heading.title)),
+    description: isShow ? withinCap(about) : about,
     site_url: xmlSafe(heading.link),
     feed_url: safe(heading.self) ?? "",
     image_url: safe(heading.image),
-    language: safe(heading.language),
+    language: safe(heading.language) || (isShow ? USUAL_LANGUAGE : undefined),
     copyright: safe(heading.copyright)?.replaceAll("<", "&lt;"),
     generator: "InfoScraper",
-    custom_namespaces: { media: "http://search.yahoo.com/mrss/", ...(isShow ? { itunes: ITUNES } : {}) },
+    custom_namespaces: { media: "http://search.yahoo.com/mrss/", ...(isShow ? PODCAST_NAMESPACES : {}) },
     custom_elements: isShow ? showTags(heading, entries) : [],
   });
   for (const { guid, date, fields, origin } of entries) {
     const [image, enclosure] = [safe(fields.image), safe(fields.enclosure)];
+    const whole = safe(fields.description) ?? "";
+    const description = isShow && isEpisode(fields) ? withinCap(whole) : whole;
     feed.item({
       guid,
       date: new Date(date),
       title: safe(fields.title) || "(untitled)",
-      description: safe(fields.description) ?? "",
+      description,
       url: safe(fields.link) ?? "",
       author: safe(fields.author),
       categories: fields.category?.map(xmlSafe),
@@ -39,6 +42,7 @@ export function toRss(heading: Heading, entries: readonly Entry[]): string {
         ? { url: enclosure, type: enclosureTypeOf(fields), size: enclosureLengthOf(fields) }
         : undefined,
       custom_elements: [
+        ...(description === whole ? [] : [{ "content:encoded": { _cdata: whole } }]),
         ...(image ? [{ "media:thumbnail": { _attr: { url: image } } }] : []),
         ...(origin ? [{ source: [{ _attr: { url: xmlSafe(origin.url) } }, xmlSafe(origin.title)] }] : []),
         ...(isShow ? episodeTags(fields) : []),

@@ -1,5 +1,6 @@
 import type { Entry, Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
+import { DESCRIPTION_BYTES } from "./itunes.ts";
 
 /** Past the limit of a feed's size, the oldest entries keep only title, link and enclosure. */
 export function withinSize(entries: readonly Entry[]): readonly Entry[] {
@@ -30,7 +31,9 @@ const MARKUP = 400;
 const mostBytes = (text: string) => 3 * text.length;
 
 function sizeOf({ fields }: Entry, bytesIn: (text: string) => number = Buffer.byteLength): number {
-  let size = MARKUP;
+  // An episode's long description is written twice, once cut short.
+  let size =
+    MARKUP + (fields.enclosure && bytesIn(fields.description ?? "") > DESCRIPTION_BYTES ? DESCRIPTION_BYTES : 0);
   for (const name in fields) size += bytesIn(`${fields[name] ?? ""}`);
   return size;
 }

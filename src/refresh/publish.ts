@@ -5,6 +5,7 @@ import { isEpisode } from "../model/enclosures.ts";
 import type { Channel, Feed } from "../model/index.ts";
 import { withAnchors } from "../publish/anchors.ts";
 import { footprintOf, writeFeed } from "../publish/feed.ts";
+import { isPodcast } from "../publish/itunes.ts";
 import { EDITION } from "../publish/layout.ts";
 import { keepOnlyMails, writeMail } from "../publish/mail.ts";
 import type { Heading } from "../publish/rss.ts";
@@ -12,7 +13,7 @@ import { type FeedState, feedState, markPublished } from "../store/feeds.ts";
 import { withMails } from "../store/mail-origins.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail } from "../store/mails.ts";
 import type { Part } from "../store/parts.ts";
-import { coverAmong, sourceState } from "../store/sources.ts";
+import { shownAmong, sourceState } from "../store/sources.ts";
 import { countAhead, entriesOf, recentArrivals } from "../store/window.ts";
 import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
@@ -38,13 +39,16 @@ export function publish(feed: Feed, services: Services): Part[] {
   publishMails(feed, services);
   const { id, timezone } = feed;
   const setting = { id, title: heading.title, path: id, timezone, hasSearch: !services.isStatic, failure };
-  const fresh = publishParts(feed, services, setting, heading, now);
   const own = withMails(db, feed, entriesOf(db, feed, now));
+  // A podcast of several sources or members takes the cover and language of one that has brought an episode.
+  const bringers = own.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? id}` : []));
+  const isShow = isPodcast(heading, withMembers(feed, services, own));
+  const brought = (what: "cover" | "language") =>
+    heading[what] ?? (isShow ? shownAmong(db, bringers, what) : undefined);
+  const language = brought("language");
+  const fresh = publishParts(feed, services, setting, { ...heading, language }, now);
   const entries = withMembers(feed, services, withOrigins(feed, services, own));
-  // A podcast of several sources or members takes the cover of one that has brought an episode.
-  const bringers = entries.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? feed.id}` : []));
-  const cover = heading.cover ?? (bringers.length > 0 ? coverAmong(db, bringers) : undefined);
-  writeFeed(home.feeds, setting, { ...heading, cover }, entries);
+  writeFeed(home.feeds, setting, { ...heading, language, cover: brought("cover") }, entries);
   markPublished(db, feed.id, published(), entries.length, heading.title);
   return fresh;
 }

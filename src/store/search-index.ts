@@ -11,7 +11,7 @@ const [MOST_ITEMS, MOST_CHARACTERS] = [300, 300_000];
 export const ORIGINAL = "§";
 export const feedTerm = (number: number) => `§${number}`;
 
-const NOT_WORDS = /^(?:description|link|image|date|id|feed|duration|enclosure.*|itunes-.*)$/;
+const NOT_WORDS = /^(?:description|link|image|date|id|feed|duration|enclosure.*|itunes-.*|podcast-.*)$/;
 
 interface Admitted {
   id: number;

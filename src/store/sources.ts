@@ -19,10 +19,10 @@ export function saveSourceState(db: Database, feed: string, source: string, stat
   db.run("INSERT OR REPLACE INTO sources VALUES (?, ?, ?)", feed, source, JSON.stringify(state));
 }
 
-/** A cover that a source of these feeds has shown. A podcast's goes before a page's. */
-export function coverAmong(db: Database, feeds: readonly string[]): string | undefined {
+/** The cover or language that a source of these feeds has shown. A podcast's goes before a page's. */
+export function shownAmong(db: Database, feeds: readonly string[], what: "cover" | "language"): string | undefined {
   return db.column<string>(
-    `SELECT state ->> '$.channel.cover' AS cover FROM sources WHERE feed IN (SELECT value FROM json_each(?)) AND cover NOT NULL
+    `SELECT state ->> '$.channel.${what}' AS shown FROM sources WHERE feed IN (SELECT value FROM json_each(?)) AND shown NOT NULL
      ORDER BY state ->> '$.channel.category' IS NULL, feed, key LIMIT 1`,
     JSON.stringify(feeds),
   )[0];

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { scrape } from "../../src/index.ts";
+import { toRss } from "../../src/publish/rss.ts";
 import { withinSize } from "../../src/publish/size.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
@@ -11,14 +12,18 @@ const COVER = "https://radio.test/cover.jpg";
 const episode = (n, title) => `<item><title>${title}</title><guid>${n}</guid>
   <enclosure url="https://radio.test/${n}.mp3" length="900" type="audio/mpeg"/><i:title>Bare ${n}</i:title>
   <i:duration>1:02:03</i:duration><i:episode>${n}</i:episode><i:season>4</i:season><i:episodeType>bonus</i:episodeType>
-  <i:explicit>yes</i:explicit><i:image href="https://radio.test/${n}.jpg"/><i:summary>Notes ${n}</i:summary></item>`;
-const SHOW = `<rss xmlns:i="http://www.itunes.com/dtds/podcast-1.0.dtd"><channel><title>Tides</title>
+  <i:explicit>yes</i:explicit><i:image href="https://radio.test/${n}.jpg"/><i:summary>Notes ${n}</i:summary>
+  <podcast:transcript url="https://radio.test/a b.vtt" type="text/vtt" rel="captions"/>
+  <podcast:transcript url="javascript:x()" type="text/html"/>
+  <podcast:transcript url="https://radio.test/de.html" type="text/html" language="de"/>
+  <podcast:chapters url="https://radio.test/c.json" type="application/json+chapters"/></item>`;
+const SHOW = `<rss xmlns:i="http://www.itunes.com/dtds/podcast-1.0.dtd"><channel><title>Tides</title><language>cy</language>
   <copyright>© Pier Radio</copyright><i:author>Pier &amp; Co</i:author><i:type>serial</i:type><i:explicit>clean</i:explicit>
   <i:owner><i:name>Ann</i:name><i:email>ann@radio.test</i:email></i:owner><i:image href="${COVER}"/>
   <i:category text="Science"><i:category text="Nature"/></i:category><i:category text="Kids &amp; Family"/>
   <i:new-feed-url>https://radio.test/new</i:new-feed-url>${episode(2, "Repeat")}${episode(1, "Crabs")}</channel></rss>`;
 const EPISODE_TAGS =
-  '<itunes:duration>3723</itunes:duration><itunes:image href="https://radio.test/1.jpg"/><itunes:title>Bare 1</itunes:title><itunes:episode>1</itunes:episode><itunes:season>4</itunes:season><itunes:explicit>true</itunes:explicit><itunes:episodeType>bonus</itunes:episodeType>';
+  '<itunes:duration>3723</itunes:duration><itunes:image href="https://radio.test/1.jpg"/><itunes:title>Bare 1</itunes:title><itunes:episode>1</itunes:episode><itunes:season>4</itunes:season><itunes:explicit>true</itunes:explicit><itunes:episodeType>bonus</itunes:episodeType><podcast:transcript url="https://radio.test/a%20b.vtt" type="text/vtt" rel="captions"/><podcast:transcript url="https://radio.test/de.html" type="text/html" language="de"/><podcast:chapters url="https://radio.test/c.json" type="application/json+chapters"/>';
 
 async function filtered(inside = "", beside = "") {
   const feed = `<feed id="f"><file path="show.rss"/>${inside}<exclude>repeat</exclude></feed>`;
@@ -59,6 +64,7 @@ print(bool(d.bozo), d.feed.image.href, d.entries[0].itunes_duration, d.entries[0
     await home.refresh();
     expect(home.read("feeds/all.xml")).toContain(EPISODE_TAGS);
     expect(home.read("feeds/all.xml")).toContain(`<itunes:image href="${COVER}"/>`);
+    expect(home.read("feeds/all.xml")).toContain("<language><![CDATA[cy]]>");
   });
 });
 
@@ -132,6 +138,18 @@ describe("a scraped podcast", () => {
     expect(home.items()[0].enclosure).toMatchObject({ type: "audio/mpeg", length: "4321" });
   });
 
+  test.each([
+    ["", "en"],
+    ['language="de"', "de"],
+  ])("states a language, as its merge and the parts of that do, given %j", async (attributes, language) => {
+    const beside = '<feed id="all" split="title"><merge/></feed>';
+    const { home } = await scraped({ "/": pageOf(row(1)), "*": ranged }, { attributes, beside });
+    await home.refresh();
+    await home.refresh();
+    for (const path of ["f", "all", "all/by/talk-1"])
+      expect(home.read(`feeds/${path}.xml`)).toContain(`<language><![CDATA[${language}]]>`);
+  });
+
   test("requests no recording for a preview", async () => {
     const { home, asked } = await scraped({ "/": pageOf(row(1)) });
     expect((await home.cli("preview f --rss")).stdout).toContain("<itunes:explicit>");
@@ -164,7 +182,7 @@ test("a blog with one recording is no podcast", async () => {
       .map(({ enclosure }) => enclosure !== undefined)
       .sort(),
   ).toEqual([false, false, true]);
-  expect(home.read("feeds/f.xml")).not.toContain("itunes");
+  expect(home.read("feeds/f.xml")).not.toMatch(/itunes|<language>/);
 });
 
 test("a mail's attachment knows its length", async () => {
@@ -183,3 +201,17 @@ test("an episode keeps its file in a feed that is too large", () => {
   const [entry] = withinSize([{ guid: "a", date: 0, fields: { ...fields, description: "x".repeat(6e6) } }]);
   expect(entry.fields).toEqual(fields);
 });
+
+test.each(["word ", "語", "😀", "&amp;"])(
+  "long notes of %j are cut to Apple's limit, and kept whole beside it",
+  (word) => {
+    const description = `<p>${word.repeat(2000)}</p>`;
+    const fields = { title: "A", enclosure: "https://radio.test/a.m4a", description };
+    const xml = toRss({ title: "T", link: COVER, description: "é".repeat(3000) }, [{ guid: "a", date: 0, fields }]);
+    const [show, notes] = Array.from(xml.matchAll(/<description><!\[CDATA\[(.*?)\]\]>/g), ([, text]) => text);
+    for (const text of [show, notes]) expect(Buffer.byteLength(text)).toBeLessThanOrEqual(4000);
+    expect(notes).toMatch(new RegExp(`^(?:${word.trim()} ?){700,}…$`, "u"));
+    expect(xml).toContain(`<content:encoded><![CDATA[${description}]]>`);
+    expect(xml).toContain('type="audio/x-m4a"');
+  },
+);
