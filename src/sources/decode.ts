@@ -17,20 +17,23 @@ export interface Origin {
   encoding?: string;
 }
 
-/** Bytes as a document, in the character set that a browser would choose. */
-export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin): Document {
-  const stated = {
+/** The character set that a browser would choose. It throws if none is stated and none can be told. */
+export function charsetOf(bytes: Buffer, { type = "", encoding }: Origin): string {
+  const stated = sniffer().getEncoding(bytes, {
     userEncoding: encoding,
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(type)?.[1],
     maxBytes: 16_384,
-  };
-  // ISO-2022-JP has only the bytes of ASCII.
-  const isPlain = isUtf8(bytes) && !bytes.includes("\x1b$B");
-  const isUnknown = !isPlain && sniffer().getEncoding(bytes, { ...stated, defaultEncoding: UNSTATED }) === UNSTATED;
-  const decoded = sniffer().decodeBuffer(bytes, {
-    ...stated,
-    defaultEncoding: isUnknown ? guessCharset(bytes) : "utf-8",
+    defaultEncoding: UNSTATED,
   });
+  if (stated !== UNSTATED) return stated;
+  // ISO-2022-JP has only the bytes of ASCII.
+  return isUtf8(bytes) && !bytes.includes("\x1b$B") ? "utf-8" : guessCharset(bytes);
+}
+
+/** Bytes as a document. */
+export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin): Document {
+  // The character set is settled, so the bytes are not searched for one again.
+  const decoded = sniffer().decodeBuffer(bytes, { userEncoding: charsetOf(bytes, { type, encoding }), maxBytes: 3 });
   const text = decoded.replace(/\r\n?/g, "\n");
   const kind = kindOf(text, type);
   return (kind === "html" || kind === "text") && isXml(text, type)

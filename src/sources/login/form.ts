@@ -1,16 +1,20 @@
 /** Fills in and sends a login form, as a browser without scripts would. */
+import { normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { percentEncodeAfterEncoding } from "@exodus/bytes/whatwg.js";
 import { parsePage } from "../../html/parse.ts";
 import { isHidden } from "../../html/styles.ts";
 import { shorten, textOf } from "../../html/text.ts";
 import { closest, type Element, elementsIn, firstElement, type ParentNode } from "../../html/tree.ts";
 import { isPasswordField } from "../../layout/cues.ts";
 import type { Login } from "../../model/index.ts";
-import { toDocument } from "../decode.ts";
+import { charsetOf, toDocument } from "../decode.ts";
 import { LoginRefused, SourceError } from "../failures.ts";
 import { expectPage, isSameOrigin, load, type Response, type Session } from "../http/client.ts";
 
 /** This is parsed outside the workers, so it must be quick. */
 const LONGEST_PAGE = 2_000_000;
+/** The printable ASCII characters that a form escapes. */
+const ESCAPED = " !\"#$%&'()+,/:;<=>?@[\\]^`{|}~";
 const NEEDS_SCRIPTS = 'If scripts build or send the form, add render="true" to the <web>.';
 const SAYS_WRONG =
   /(?:invalid|incorrect|wrong|unknown|bad) (?:\w+ ){0,3}(?:password|credentials|login|user)|password (?:\w+ ){0,2}(?:incorrect|invalid|wrong)|(?:log|sign)[ -]?in failed/i;
@@ -59,7 +63,7 @@ export async function logInByForm(login: Login, session: Session): Promise<void>
     return value === undefined ? [] : [[each.attribs.name ?? "", value]];
   });
   const headers = { "content-type": "application/x-www-form-urlencoded", origin: action.origin, referer: page.url };
-  const body = new URLSearchParams(pairs).toString();
+  const body = formBody(pairs, [...(form?.attribs["accept-charset"]?.split(/[\s,]+/) ?? []), charsetOfPage(page)]);
   expectAccepted(
     await load(session, action.href, { method: "POST", headers, body, bodyStaysAt: home }),
     password,
@@ -67,13 +71,26 @@ export async function logInByForm(login: Login, session: Session): Promise<void>
   );
 }
 
-function rootOf({ body, url, headers }: Response): ParentNode {
-  const start = body.subarray(0, LONGEST_PAGE);
-  // Only names in ASCII are looked for, so the character set need not be right.
-  const encoding = /charset/i.test(`${headers["content-type"]} ${start.toString("latin1", 0, 2000)}`)
-    ? undefined
-    : "utf-8";
-  return parsePage(toDocument(start, { url, type: headers["content-type"], encoding }).text);
+function charsetOfPage({ body, headers }: Response): string {
+  try {
+    return charsetOf(body, { type: headers["content-type"] });
+  } catch {
+    // A browser's last resort. It keeps every byte of a hidden field as it came.
+    return "windows-1252";
+  }
+}
+
+function rootOf(page: Response): ParentNode {
+  return parsePage(toDocument(page.body.subarray(0, LONGEST_PAGE), { encoding: charsetOfPage(page) }).text);
+}
+
+/** In the first of the character sets that is known. No form is sent in UTF-16. */
+function formBody(pairs: [string, string][], charsets: string[]): string {
+  const known = charsets.map(normalizeEncoding).find(Boolean);
+  const charset = !known || /^(?:utf-16|replacement)/.test(known) ? "utf-8" : known;
+  const encode = (text: string) => percentEncodeAfterEncoding(charset, text, ESCAPED, true);
+  // A browser fills in a field of this name.
+  return pairs.map(([name, value]) => `${encode(name)}=${encode(name === "_charset_" ? charset : value)}`).join("&");
 }
 
 const isSubmit = ({ name, attribs: { type = name === "button" ? "submit" : "" } }: Element) => /^submit$/i.test(type);
