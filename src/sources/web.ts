@@ -4,7 +4,7 @@ import type { Document, Source, Validators, WebSource } from "../model/index.ts"
 import { isReadable, toDocument } from "./decode.ts";
 import { SourceError } from "./failures.ts";
 import { expectPage, load, type Response, type Session } from "./http/client.ts";
-import { joinAccount, whileLoggedIn } from "./login/account.ts";
+import { isOfAccount, joinAccount, whileLoggedIn } from "./login/account.ts";
 
 /** A page as it came. It is decoded only if its hash shows that it has changed. */
 export interface Fetched extends Validators {
@@ -37,9 +37,9 @@ export function fetchPage(
   known: Validators = {},
 ): Promise<Fetched | undefined> {
   const { login } = source;
-  const read = () => fetchAsIs(source, url, session, known);
+  const read = (own: Session) => fetchAsIs(source, url, own, known);
   // Only the first page says whether we are logged in: past the last, any answer may come.
-  return login && url === source.url ? whileLoggedIn({ ...source, login }, url, session, read) : read();
+  return login && url === source.url ? whileLoggedIn({ ...source, login }, url, session, read) : read(session);
 }
 
 /** What a rendered page asks for is part of loading it. */
@@ -83,10 +83,19 @@ export async function fetchLinked(
   source: Source | undefined,
   isFromMail: boolean,
 ): Promise<Document | undefined> {
-  const response = await load(isFromMail ? { ...session, avoids: mustNotRequest } : session, url, {
-    wants: isWanted,
-    purpose: "link",
-  });
+  const read = async (own: Session) => {
+    const document = await fetchLinkedAsIs(url, isFromMail ? { ...own, avoids: mustNotRequest } : own, source);
+    return document && { document: () => document };
+  };
+  const page =
+    source?.kind === "web" && source.login && isOfAccount(url, source.login, session)
+      ? whileLoggedIn({ ...source, login: source.login }, url, session, read)
+      : read(session);
+  return (await page)?.document();
+}
+
+async function fetchLinkedAsIs(url: string, session: Session, source: Source | undefined) {
+  const response = await load(session, url, { wants: isWanted, purpose: "link" });
   expectPage(response);
   if (!isWanted(response.headers)) return undefined;
   const isSameSite = source?.kind === "web" && new URL(response.url).origin === session.home?.origin;

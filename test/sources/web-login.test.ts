@@ -128,3 +128,84 @@ test("a form that only scripts can send is named", async () => {
   expect(await home.refresh()).toContain('render="true"');
   expect(site.paths()).toEqual(["/login"]);
 });
+
+/** Its list is public. `article` gives a status and a page, for a title and whether the reader is logged in. */
+async function paper(article) {
+  const made = await club();
+  const { site, state, home } = made;
+  site.pages["*"] = (request, response) => {
+    if (!request.url.startsWith("/posts/")) return response.end(listOf(state.posts));
+    const [status, text] = article(request.url.slice(7), request.headers.cookie?.includes(`ticket=${state.ticket}`));
+    // A stranger is given a ticket too, which must not replace that of a login made meanwhile.
+    response.writeHead(status, text.includes("Teaser") ? { "set-cookie": "ticket=none; Path=/" } : {}).end(text);
+  };
+  const publish = (...titles) => {
+    state.posts.unshift(...titles);
+    return home.refresh();
+  };
+  const textOf = (name) => home.items().find(({ title }) => title === name)?.description;
+  await home.refresh();
+  return { publish, textOf, ...made };
+}
+const [LOG_IN, LOG_OUT] = ['<a href="/login">Log in</a>', '<a href="/logout">Log out</a>'];
+
+test.each([
+  ["a teaser", "", [200, `${LOG_IN}<p>Teaser</p>`]],
+  ["a 403", "", [403, ""]],
+  ["no way to log out", LOG_IN + LOG_OUT, [200, `${LOG_IN}<p>Teaser</p>`]],
+])("articles that give %s lead to one new login", async (_, header, stranger) => {
+  const { state, publish, textOf, sent } = await paper((_, isIn) =>
+    isIn ? [200, `${header}<p>Inside</p>`] : stranger,
+  );
+  state.ticket = 7;
+  const titles = [..."BCDEFGHIJ"];
+  await publish(...titles);
+  expect([titles.map(textOf), sent().length]).toEqual([titles.map(() => "<p>Inside</p>"), 2]);
+});
+
+test("articles that always show a login link cause no login", async () => {
+  setClock("2030-01-01");
+  const { publish, sent } = await paper(() => [200, `${LOG_IN}<p>Inside</p>`]);
+  for (const day of [2, 4, 6]) {
+    setClock(`2030-01-0${day}`);
+    await publish(`B${day}`);
+  }
+  expect(sent()).toHaveLength(1);
+});
+
+test.each([200, 403])("articles that the account may not read (%i) cause one login a day", async (status) => {
+  setClock("2030-01-01");
+  const { state, publish, textOf, sent } = await paper((title, isIn) =>
+    isIn && !title.startsWith("Extra") ? [200, "<p>Inside</p>"] : [status, `${LOG_IN}<p>Pay more</p>`],
+  );
+  for (const number of [1, 2, 3]) await publish(`Extra${number}`, `B${number}`);
+  expect(sent()).toHaveLength(2);
+  state.ticket = 7;
+  setClock("2030-01-02");
+  await publish("C");
+  expect([textOf("C"), sent().length]).toEqual(["<p>Inside</p>", 3]);
+});
+
+test.each([
+  [401, /failed: .*refused the login/],
+  [500, /9 links could not be followed/],
+])("a login that answers %i is tried once for all articles, which wait", async (status, line) => {
+  const { site, home, state, publish, sent } = await paper((_, isIn) => [200, isIn ? "<p>Inside</p>" : LOG_IN]);
+  state.ticket = 7;
+  site.pages["/session"] = answer(status);
+  expect(await publish(..."BCDEFGHIJ")).toMatch(line);
+  expect([home.titles(), sent().length]).toEqual([["A"], 2]);
+});
+
+test.each([
+  ["windows-1252", "", "é€ +日", "%E9%80+%2B%26%2326085%3B"],
+  ["Shift_JIS", "", "日本é", "%93%FA%96%7B%26%23233%3B"],
+  ["utf-8", "unknown ISO-8859-1", "é", "%E9"],
+  ["windows-1252", "utf-16", "é", "%C3%A9"],
+])("a form on a %s page that accepts '%s' sends %s as a browser does", async (charset, accepted, password, sent) => {
+  const form = `<meta charset="${charset}"><form method="post" action="/in" accept-charset="${accepted}"><input name="u"><input type="password" name="p"></form>`;
+  const site = await startSite({ "/login": answer(200, {}, form), "*": listOf("A") });
+  const login = `<login url="${site.url}/login" user="me" password="${password}"/>`;
+  await makeHome(`<feed id="f"><web url="${site.url}/">${login}</web>${ITEM}</feed>`).refresh();
+  expect(site.requests[1].body).toBe(`u=me&p=${sent}`);
+});

@@ -1,7 +1,7 @@
 /** A source's `<login>`: its cookies, when they must be renewed, and the rest after a refusal. */
 import type { CookieJar, SerializedCookieJar } from "tough-cookie";
 import { hashOf } from "../../base/hash.ts";
-import { HOUR } from "../../base/time.ts";
+import { DAY, HOUR } from "../../base/time.ts";
 import type { Document, Login, WebSource } from "../../model/index.ts";
 import { LoginRefused, SourceError } from "../failures.ts";
 import { isSameOrigin, newJar, type Session } from "../http/client.ts";
@@ -14,8 +14,10 @@ interface Account {
   logins: number;
   /** The cookies that the last login set, and that lasted through a page. */
   needed?: string[];
-  /** By page, the signs of being logged out that it shows even when we are not. */
+  /** By a source's page, or its links, the signs of being logged out that they always show, even when we are not. */
   usual: Record<string, string[]>;
+  /** The signs that a login did not cure in some links, such as an article that the account may not read. */
+  excused?: { signs: string[]; until: number };
   /** `of` stands for the password, so that another one is tried at once. */
   refusal?: { of: string; until: number; count: number; message: string };
 }
@@ -23,7 +25,15 @@ interface Account {
 /** Sites lock accounts that keep failing to log in. */
 const [FIRST_REST, LONGEST_REST] = [HOUR, 24 * HOUR];
 
+const DENIED = "denied";
+/** Many sites never show a way to log out, so this sign counts only where one was seen. */
+const NO_LOGOUT = "no logout";
+
 const underWay = new Map<Kept<Account>, Promise<string[]>>();
+/** A session logs in once at most, however many links it reads, and whether or not that works. */
+const attempts = new WeakMap<Session, Promise<unknown>>();
+/** Sessions share the jar of what is stored, so that none writes an older cookie over another's newer one. */
+const jars = new WeakMap<object, CookieJar>();
 
 const accountOf = ({ url, user }: Login, { data }: Session) =>
   Kept.of<Account>(data, "logins", `${url} ${user}`, { logins: 0, usual: {} });
@@ -31,59 +41,113 @@ const accountOf = ({ url, user }: Login, { data }: Session) =>
 /** Gives a session the account's cookies, and has those that it gains kept. */
 export function joinAccount(session: Session, login: Login): void {
   const account = accountOf(login, session);
-  const jar = newJar(account.state.jar);
-  const { logins } = account.state;
+  const { jar: stored, logins, storage } = account.state;
+  const jar = (stored && jars.get(stored)) ?? newJar(stored);
+  if (stored) jars.set(stored, jar);
   session.cookies = jar;
-  session.storage = account.state.storage;
-  // What a session from before the last login hears must not replace that login's cookies.
-  session.onCookies = () => logins === account.state.logins && account.update({ jar: jar.serializeSync() });
+  session.storage = storage;
+  session.onCookies = () => {
+    const changed = jar.serializeSync();
+    // What a session from before the last login hears must not replace that login's cookies.
+    if (!changed || logins !== account.state.logins) return;
+    jars.set(changed, jar);
+    account.update({ jar: changed });
+  };
 }
 
-/** Reads a page, and logs in first or in between if it must. It does so once at most. */
+/** Whether a link is to the source's or the login's host, or gets a cookie of the login. Other sites have logins of their own. */
+export function isOfAccount(url: string, login: Login, session: Session): boolean {
+  const { host, hostname } = new URL(url);
+  const domains = accountOf(login, session).state.needed?.map((name) => name.split(" ")[0]) ?? [];
+  return (
+    [session.home?.host, new URL(login.url).host].includes(host) ||
+    domains.some((domain) => `.${hostname}`.endsWith(`.${domain}`))
+  );
+}
+
+/** Reads a source's first page or one of its links. If that shows a new sign of being logged out, it logs in and reads again. */
 export async function whileLoggedIn<Page extends { document(): Document } | undefined>(
   source: WebSource & { login: Login },
   url: string,
   session: Session,
-  read: () => Promise<Page>,
+  read: (session: Session) => Promise<Page>,
 ): Promise<Page> {
   const { login } = source;
   const account = accountOf(login, session);
-  const page = hashOf(url);
-  const { logins, needed, usual } = account.state;
-  const hasCookies = () => logins > 0 && (needed ?? []).every((name) => cookiesIn(session.cookies).has(name));
+  const { logins, needed = [] } = account.state;
+  const isLink = url !== source.url;
+  const kind = isLink ? hashOf(source.url, "links") : hashOf(url);
+  const hasCookies = (name: string) => cookiesIn(session.cookies).has(name);
+  const excused = () => {
+    const { signs = [], until = 0 } = account.state.excused ?? {};
+    return isLink && until > Date.now() ? signs : [];
+  };
+  const look = async (purpose?: Session["purpose"]) => {
+    // A copy, so that a late answer leaves its cookies in the jar that it was asked with.
+    const page = read({ purpose, ...session });
+    const signs = await page.then(
+      (result) => result && signsIn(result.document(), login, url),
+      (error) => (isDenial(error, source) ? [DENIED] : Promise.reject(error)),
+    );
+    return { page, signs };
+  };
+  /** The first page is its own measure. Of links, only what all of them have shown is usual. */
+  const noteUsual = (signs: string[] | undefined) => {
+    if (!signs || signs.includes(DENIED)) return;
+    const { usual } = account.state;
+    const common = isLink ? (usual[kind] ?? signs).filter((sign) => signs.includes(sign)) : signs;
+    if (common.join() !== usual[kind]?.join()) account.update({ usual: { ...usual, [kind]: common } });
+  };
+
   joinAccount(session, login);
-  if (hasCookies()) {
-    const result = await read().catch((error) => {
-      // A page that is drawn for a stranger lacks what `wait` waits for.
-      if (error instanceof SourceError && (isDenial(error) || (source.wait && error.message.includes("wait="))))
-        return null;
-      throw error;
-    });
-    if (result === undefined) return result as Page;
-    if (result && hasCookies() && signsIn(result.document(), login, url).every((sign) => usual[page]?.includes(sign)))
-      return result;
+  if (logins > 0 && needed.every(hasCookies)) {
+    // As with a link, a 403 here need not be about our pace.
+    const { page, signs } = await look("link");
+    const known = [...(account.state.usual[kind] ?? [NO_LOGOUT]), ...excused()];
+    if (!signs || (needed.every(hasCookies) && signs.every((sign) => known.includes(sign)))) {
+      if (isLink || !account.state.usual[kind]) noteUsual(signs);
+      return page;
+    }
   }
 
-  // Another feed may have logged in meanwhile.
-  const work =
-    account.state.logins === logins || underWay.has(account)
-      ? (underWay.get(account) ?? logIn(source, account, session))
-      : undefined;
-  if (work) underWay.set(account, work);
-  const set = await work?.finally(() => underWay.delete(account));
+  const attempt = attempts.has(session) ? undefined : logInUnlessDone(source, account, session, logins);
+  if (attempt) attempts.set(session, attempt);
+  await attempts.get(session);
   joinAccount(session, login);
-  const result = await read();
-  const signs = result ? signsIn(result.document(), login, url) : [];
-  if (signs.includes("login page"))
+  const { page, signs } = await look();
+  const uncured = signs?.filter((sign) => !account.state.usual[kind]?.includes(sign)) ?? [];
+  if (isLink && uncured.length > 0)
+    account.update({ excused: { signs: [...new Set([...excused(), ...uncured])], until: Date.now() + DAY } });
+  if (signs?.includes("login page"))
     throw new SourceError(
       "it still leads to the login page after a login that seemed to work. Check that the account may read it, and that it needs no second step such as a code.",
     );
-  const lasting = set?.filter((name) => cookiesIn(session.cookies).has(name));
-  account.update({ usual: { ...account.state.usual, [page]: signs }, ...(lasting && { needed: lasting }) });
-  return result;
+  noteUsual(signs);
+  const set = await attempt;
+  if (set) account.update({ needed: set.filter(hasCookies) });
+  return page;
 }
 
-const isDenial = ({ status }: SourceError) => status === 401 || status === 403 || status === 404;
+/** A page that is drawn for a stranger lacks what `wait` waits for. */
+function isDenial(error: unknown, { wait }: WebSource): boolean {
+  if (!(error instanceof SourceError)) return false;
+  return [401, 403, 404].includes(error.status ?? 0) || (!!wait && error.message.includes("wait="));
+}
+
+/** Another feed may be logging in, or may have done so since the account had that many `logins`. */
+function logInUnlessDone(
+  source: WebSource & { login: Login },
+  account: Kept<Account>,
+  session: Session,
+  logins: number,
+) {
+  if (!underWay.has(account) && account.state.logins === logins)
+    underWay.set(
+      account,
+      logIn(source, account, session).finally(() => underWay.delete(account)),
+    );
+  return underWay.get(account);
+}
 
 /** Gives the names of the cookies that it set. */
 async function logIn(
@@ -94,7 +158,7 @@ async function logIn(
   const of = hashOf(login);
   const refusal = account.state.refusal?.of === of ? account.state.refusal : undefined;
   const resting = ({ message, until }: NonNullable<typeof refusal>) =>
-    new SourceError(
+    new LoginRefused(
       `${message} Check the <login>'s user and password. So that the account is not locked, it rests until ${new Date(until).toISOString()}, or until you edit them.`,
       until,
     );
@@ -161,6 +225,7 @@ function signsIn({ url = "", text }: Document, login: Login, asked: string): str
     link: form.pathname.length > 1 && text.includes(form.pathname),
     words: />\s*(?:log|sign)[ -]?in\s*</i.test(text),
     redirect: url !== asked,
+    [NO_LOGOUT]: !/\b(?:log|sign)[ _-]?(?:out|off)\b/i.test(text),
   };
   return Object.entries(signs).flatMap(([name, isShown]) => (isShown ? name : []));
 }
