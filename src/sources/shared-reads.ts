@@ -9,7 +9,7 @@ import { type Fetched, fetchPage, requestKeyOf } from "./web.ts";
 /** What feeds that are due together share: one request per page, one connection per mailbox, and one reading per folder. */
 export class SharedReads {
   readonly #users: Map<string, number>;
-  readonly #pages = new Map<string, { known: string; page: Promise<Fetched | undefined> }>();
+  readonly #pages = new Map<string, { known: string; session: Session; page: Promise<Fetched | undefined> }>();
   readonly #connections = new Map<string, Promise<ImapFlow>>();
   readonly #folders = new Map<string, Map<string, FolderReader>>();
 
@@ -30,9 +30,14 @@ export class SharedReads {
     const known = `${etag} ${lastModified}`;
     const shared = this.#pages.get(key);
     // "Not modified" answers only the feed that asked, and those that knew the same.
-    if (shared && (shared.known === known || (await shared.page))) return shared.page;
+    if (shared && (shared.known === known || (await shared.page)))
+      return shared.page.finally(() => {
+        // The page's cookies may be needed for its links and its later pages.
+        const { cookies, onCookies, storage } = shared.session;
+        Object.assign(session, { cookies, onCookies, storage });
+      });
     const page = fetchPage(source, source.url, session, { etag, lastModified });
-    if ((this.#users.get(key) ?? 0) > 1) this.#pages.set(key, { known, page });
+    if ((this.#users.get(key) ?? 0) > 1) this.#pages.set(key, { known, session, page });
     return page;
   }
 
