@@ -2,7 +2,7 @@ import type { Home } from "../base/home.ts";
 import { shorten } from "../html/text.ts";
 import { publishedBytes } from "../publish/usage.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
-import { healthOf } from "../refresh/overview.ts";
+import { healthOf, slowHostsOf } from "../refresh/overview.ts";
 import { storedBytes } from "../store/feeds.ts";
 import { localTime, print, printColumns, printJson } from "./output.ts";
 import { exitStatus, loadRunningTable } from "./table.ts";
@@ -10,7 +10,10 @@ import { exitStatus, loadRunningTable } from "./table.ts";
 export default async function status(home: Home, { json }: { json?: boolean }): Promise<number> {
   const table = loadRunningTable(home);
   const db = peekAtDatabase(home);
-  const feeds = table.feeds.map((feed) => healthOf(feed, db, table.address));
+  const feeds = table.feeds.map((feed) => ({
+    hosts: slowHostsOf(feed, db, home.data),
+    ...healthOf(feed, db, table.address),
+  }));
   const [stored, published] = [storedBytes(db), publishedBytes(home.feeds)];
   db.close();
   const bytesOf = (id: string) => (stored.get(id) ?? 0) + (published.get(id) ?? 0);
@@ -18,7 +21,7 @@ export default async function status(home: Home, { json }: { json?: boolean }): 
   if (json) {
     const iso = (time: number | null) => (time === null ? null : new Date(time).toISOString());
     printJson(
-      feeds.map(({ id, url, items, lastRun, nextRun, error, hint, parts }) => ({
+      feeds.map(({ id, url, items, lastRun, nextRun, error, hint, parts, hosts }) => ({
         id,
         url,
         items,
@@ -28,6 +31,15 @@ export default async function status(home: Home, { json }: { json?: boolean }): 
         error,
         hint: hint ?? undefined,
         parts: parts.length > 0 ? parts : undefined,
+        hosts:
+          hosts.length > 0
+            ? hosts.map(({ host, slowing, rest }) => ({
+                host,
+                gap: slowing?.gap ?? null,
+                gapUntil: iso(slowing?.until ?? null),
+                restsUntil: iso(rest ?? null),
+              }))
+            : undefined,
       })),
     );
   } else {
@@ -38,6 +50,12 @@ export default async function status(home: Home, { json }: { json?: boolean }): 
     ]);
     printColumns([["FEED", "ITEMS", "SIZE", "LAST RUN", "NEXT RUN", "ADDRESS"], ...rows]);
     for (const { id, error, hint } of feeds) if (error ?? hint) print(`\n${id}: ${error ?? hint}`);
+    const slowHosts = new Map(feeds.flatMap(({ hosts }) => hosts.map((each) => [each.host, each])));
+    for (const { host, slowing, rest } of slowHosts.values()) {
+      if (rest) print(`\n${host} has asked for no requests until ${localTime(rest)}.`);
+      if (slowing)
+        print(`\n${host} has refused requests, so they are ${slowing.gap} s apart until ${localTime(slowing.until)}.`);
+    }
     // While the table has a mistake, a feed that seems gone may only be misspelt.
     const ids = new Set(feeds.map(({ id }) => id));
     for (const [id, bytes] of table.mistakes.length > 0 ? [] : stored)

@@ -13,12 +13,15 @@ import { type Listing, listingOf } from "../publish/listing.ts";
 import { newsAmong, newsLinks } from "../publish/notices.ts";
 import { writeStatus } from "../publish/status.ts";
 import { messageMasker } from "../secrets/mask.ts";
+import { restsUntil, slowingAt } from "../sources/http/manners.ts";
 import type { Database } from "../store/database.ts";
+import { unmeasuredItems } from "../store/enclosures.ts";
 import { feedState, markUnpublished, publishedFeeds } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
 import { hasMails } from "../store/mails.ts";
 import { latestNotices, trackIncident } from "../store/notices.ts";
 import { partsOf } from "../store/parts.ts";
+import { unfollowedItems } from "../store/pending.ts";
 import { sourceState } from "../store/sources.ts";
 import type { Services } from "./services.ts";
 import { partAddress } from "./split.ts";
@@ -90,6 +93,18 @@ export function healthOf(feed: Feed, db: Database, address: string): Health {
       title ? { name, title, url: partAddress(address, id, { name }), items: shown } : [],
     ),
   };
+}
+
+/** Of the hosts of a feed's pages and of the links that it waits for, those that slow it or have asked for a rest. */
+export function slowHostsOf(feed: Feed, db: Database, data: string) {
+  const urls = [
+    ...feed.sources.flatMap((source) => (source.kind === "web" ? [source.url, source.login?.url ?? source.url] : [])),
+    ...unfollowedItems(db, feed.id).map(({ follow }) => follow.url),
+    ...unmeasuredItems(db, feed, Date.now()).map(({ url }) => url),
+  ];
+  return [...new Set(urls.flatMap((url) => URL.parse(url)?.host ?? []))]
+    .map((host) => ({ host, slowing: slowingAt(host, { data }), rest: restsUntil(host, { data }) }))
+    .filter(({ slowing, rest }) => slowing ?? rest);
 }
 
 /** A slip in a condition fails nothing, and would look like a quiet newsletter for ever. */

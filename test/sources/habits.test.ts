@@ -136,27 +136,32 @@ describe("pace", () => {
     expect([(await home.cli("run")).status, (await home.cli("run f1")).status]).toEqual([0, 0]);
   });
 
-  test.each([403, 429])("a %i after a success slows us down by itself", async (status) => {
-    const home = makeHome(feeds(await strictSite(3000, status), "", ""));
+  test("a 429 after a success slows us down by itself, and status says so", async () => {
+    const site = await strictSite(3000, 429);
+    const home = makeHome(feeds(site, "", ""));
     expect([(await home.cli("run")).status, (await home.cli("run")).status]).toEqual([1, 0]);
+    const { host } = new URL(site.url);
+    expect((await home.cli("status")).stdout).toContain(`${host} has refused requests, so they are 4 s apart until 2`);
+    const [{ hosts }] = JSON.parse((await home.cli("status --json")).stdout);
+    expect(hosts).toMatchObject([{ host, gap: 4, restsUntil: null }]);
+    expect(Math.round((Date.parse(hosts[0].gapUntil) - Date.now()) / 86_400_000)).toBe(7);
   });
 
-  test("a refusal at the slower pace slows us further, unless that page is always refused", async () => {
+  test.each([
+    ["pages that are always forbidden", "a200 b403 c403 a200 b403", [0, 0, 0, 0, 0]],
+    ["403s of pages that were served", "a200 b200 b403 b403 a403", [0, 0, 4, 4, 16]],
+    ["429s, of which a page's count once", "a200 b429 b429 c429 a200", [0, 4, 4, 16, 16]],
+    ["a stray 429 at the slower pace", "a200 b429 a200 a200 a200 a429", [0, 4, 4, 4, 4, 4]],
+  ])("the gaps after %s", async (host, answers, expected) => {
     vi.useFakeTimers({ toFake: ["Date"] });
     onTestFinished(() => void vi.useRealTimers());
     const gaps = [];
-    for (const [url, status] of [
-      ["/a", 200],
-      ["/b", 403],
-      ["/b", 403],
-      ["/c", 403],
-      ["/d", 200],
-    ]) {
+    for (const each of answers.split(" ")) {
       vi.advanceTimersByTime(20_000);
-      await politely("strict.test", { url }, async () => ({ status, headers: {} }));
-      gaps.push(gapAt("strict.test", {}) / 1000);
+      await politely(host, { url: each[0] }, async () => ({ status: Number(each.slice(1)), headers: {} }));
+      gaps.push(gapAt(host, {}) / 1000);
     }
-    expect(gaps).toEqual([0, 4, 4, 16, 16]);
+    expect(gaps).toEqual(expected);
   });
 
   test("Retry-After outlasts a run", async () => {

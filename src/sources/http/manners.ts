@@ -29,19 +29,21 @@ interface Host {
   /** How often its refusals have slowed us down, and when they last did. */
   level: number;
   slowed: number;
-  /** Since then. */
+  /** How many requests it has served since its last refusal. */
   served: number;
-  refused: number;
-  /** Hashes of the addresses whose last answer was a refusal. */
-  refusing: string[];
+  /** Whether each of the latest addresses, by its hash, was served or refused. */
+  history: [address: string, wasServed: boolean][];
 }
 
 /** Seconds between requests, by level. A level lasts a week. */
 const GAPS = [0, 4, 16, 64, 256];
+const WEEK = 7 * DAY;
 const LONGEST_REST = DAY;
 /** A refusal this long after a success is not about our pace. */
 const RECENT = 10 * MINUTE;
-const MOST_COUNTED = 30;
+/** Once we have slowed down, a refusal after this many successes is a stray one. */
+const ENOUGH_SERVED = 3;
+const LONGEST_HISTORY = 500;
 
 const queues = new Map<string, { limit: LimitFunction; users: number }>();
 
@@ -53,12 +55,10 @@ const keptOf = (host: string, data: string | undefined) =>
     level: 0,
     slowed: 0,
     served: 0,
-    refused: 0,
-    refusing: [],
+    history: [],
   });
 
-const levelOf = ({ level, slowed }: Host) =>
-  Math.max(0, level - Math.max(0, Math.floor((Date.now() - slowed) / (7 * DAY))));
+const levelOf = ({ level, slowed }: Host) => Math.max(0, level - Math.max(0, Math.floor((Date.now() - slowed) / WEEK)));
 
 /** In milliseconds. */
 export function gapAt(host: string, { data, pause = 0 }: Turn): number {
@@ -70,6 +70,13 @@ const gapOf = (level: number) => 1000 * (GAPS[level] ?? 0);
 export function restsUntil(host: string, { data }: Turn): number | undefined {
   const { until } = keptOf(host, data).state;
   return until > Date.now() && until <= Date.now() + LONGEST_REST ? until : undefined;
+}
+
+/** The seconds between requests that a host's refusals have brought about, and when they are next shortened. */
+export function slowingAt(host: string, { data }: Turn): { gap: number; until: number } | undefined {
+  const { state } = keptOf(host, data);
+  const level = levelOf(state);
+  return level > 0 ? { gap: gapOf(level) / 1000, until: state.slowed + (state.level - level + 1) * WEEK } : undefined;
 }
 
 /** Makes a request when it is the host's turn, and learns from the answer. */
@@ -112,19 +119,25 @@ function learn(kept: Kept<Host>, { status, headers }: Answer, { purpose = "page"
   const until = /^\d+$/.test(asked) ? host.last + Number(asked) * 1000 : Date.parse(asked);
   if (until > host.last) host.until = Math.min(until, host.last + LONGEST_REST);
 
-  if (status < 400) Object.assign(host, { lastServed: host.last, served: Math.min(MOST_COUNTED, host.served + 1) });
-  const isRefusal = status === 429 || (status === 403 && purpose === "page");
+  const history = new Map(host.history);
   const address = hashOf(url);
-  const others = host.refusing.filter((each) => each !== address);
-  if (isRefusal && host.last - host.lastServed < RECENT) {
+  const wasServed = history.get(address);
+  const isServed = status < 400;
+  // An address that stays refused counts once. One that was never served may be forbidden at any pace.
+  const isRefusal = status === 429 ? wasServed !== false : status === 403 && purpose === "page" && wasServed;
+  if (isServed) Object.assign(host, { lastServed: host.last, served: host.served + 1 });
+  if (isRefusal) {
     const level = levelOf(host);
-    // One page that is forbidden among many that are served says nothing more of the pace.
-    const isFrequent = host.served > 0 && (level === 0 || ++host.refused * 3 >= host.served);
-    const isStillTooFast =
-      level > 0 && gap >= gapOf(level) && host.served === 0 && others.length === host.refusing.length;
-    if (isFrequent || isStillTooFast)
-      Object.assign(host, { level: Math.min(level + 1, GAPS.length - 1), slowed: host.last, served: 0, refused: 0 });
-  } else if (host.served === MOST_COUNTED) host.refused = 0;
-  host.refusing = isRefusal ? [...others, address].slice(-MOST_COUNTED) : others;
-  kept.update(host, host.level > 0 || host.until > host.last);
+    // Requests that were under way when we slowed down say nothing of the new pace.
+    const isTooFast = level === 0 || (gap >= gapOf(level) && host.served < ENOUGH_SERVED);
+    if (isTooFast && host.last - host.lastServed < RECENT)
+      Object.assign(host, { level: Math.min(level + 1, GAPS.length - 1), slowed: host.last });
+    host.served = 0;
+  }
+  if (isRefusal || (isServed && (purpose === "page" || history.has(address)))) {
+    history.delete(address);
+    host.history = [...history.set(address, isServed)].slice(-LONGEST_HISTORY);
+  }
+  // Most hosts never refuse, and need no file.
+  kept.update(host, status === 429 || (status === 403 && purpose === "page") || host.until > host.last);
 }
