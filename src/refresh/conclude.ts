@@ -56,9 +56,9 @@ export function conclude(refresh: Refresh, hasReadAll: boolean): Outcome {
   return { failed: error !== null, line: `${feed.id}: ${[...parts, ...remarks].filter(Boolean).join("; ")}` };
 }
 
-function nextTime({ feed, failures: causes, hasLinksToFollow }: Refresh, failures: number, now: number): number {
+function nextTime({ feed, failures: causes, linksDueAt = Infinity }: Refresh, failures: number, now: number): number {
   const scheduled = nextRun(feed.schedule, feed.timezone, now);
-  if (failures === 0) return hasLinksToFollow ? Math.min(scheduled, now + 5 * MINUTE) : scheduled;
+  if (failures === 0) return Math.min(scheduled, Math.max(linksDueAt, now + 5 * MINUTE));
 
   const interval = nextRun(feed.schedule, feed.timezone, scheduled) - scheduled;
   const longest = Math.min(Math.max(interval, 60 * MINUTE), LONGEST_PAUSE);

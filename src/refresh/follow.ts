@@ -2,23 +2,28 @@ import pLimit from "p-limit";
 import { messageOf } from "../base/errors.ts";
 import { versionOf } from "../base/hash.ts";
 import { count } from "../base/log.ts";
+import { DAY } from "../base/time.ts";
 import type { Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Article } from "../patterns/article.ts";
 import type { Sequel } from "../patterns/sequel.ts";
+import { LoginRefused, retryTimeOf } from "../sources/failures.ts";
 import { fetchLinked } from "../sources/web.ts";
 import { followedOf, markPartial } from "../store/followed.ts";
 import {
   countFollowFailure,
   itemsToFollowAgain,
+  noteFollowWait,
   saveFollowed,
   type Unfollowed,
   unfollowedItems,
 } from "../store/pending.ts";
 import { instructionsOf } from "./extract.ts";
-import { type Refresh, sessionOf } from "./state.ts";
+import { comeBack, fail, type Refresh, sessionOf } from "./state.ts";
 
 const TRIES = 3;
+/** For so long, waiting for a host uses up no try. */
+const LONGEST_WAIT = DAY;
 
 /**
  * Reads the links of new items, which wait for that, and of those whose `<follow>` was added or edited.
@@ -29,24 +34,28 @@ export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void
   const problems: string[] = [];
   const items = [...unfollowedItems(db, feed.id), ...itemsToFollowAgain(db, feed, now)];
   await pLimit(LIMITS.requestsPerHost).map(items, async (item) => {
-    const isLastTry = item.failures + 1 >= tries;
-    const tryAgain = () => {
-      countFollowFailure(db, item.id);
-      refresh.hasLinksToFollow = true;
+    const { waitsSince = now } = followedOf(db, item.id);
+    /** Notes a failure, and says whether the link is tried again. With a single try, as in a preview, nothing waits. */
+    const putOff = (error: unknown) => {
+      const retryAt = tries > 1 && now - waitsSince < LONGEST_WAIT ? retryTimeOf(error) : undefined;
+      if (!retryAt && item.failures + 1 >= tries) return false;
+      if (retryTimeOf(error)) noteFollowWait(db, item.id, waitsSince);
+      if (!retryAt) countFollowFailure(db, item.id);
+      comeBack(refresh, retryAt);
+      return true;
     };
     try {
-      const { fields, isPartial } = await readArticle(refresh, item);
+      const { fields, failure } = await readArticle(refresh, item);
       db.transaction(() => {
-        saveFollowed(db, item, isPartial ? fullerOf(refresh, item, fields) : fields, now);
-        if (!isPartial || isLastTry) return;
-        markPartial(db, item.id, item.follow);
-        tryAgain();
+        saveFollowed(db, item, failure ? fullerOf(refresh, item, fields) : fields, now);
+        if (failure && putOff(failure)) markPartial(db, item.id, item.follow);
       });
     } catch (error) {
       if (reads.signal?.aborted) return;
-      problems.push(messageOf(error));
-      if (isLastTry) saveFollowed(db, item, undefined, now);
-      else tryAgain();
+      // Only the user can mend that, so it fails the feed.
+      if (error instanceof LoginRefused) fail(refresh, error);
+      else problems.push(messageOf(error));
+      if (!putOff(error)) saveFollowed(db, item, undefined, now);
     }
   });
   if (problems.length > 0)
@@ -61,8 +70,8 @@ function fullerOf({ db }: Refresh, { id, follow }: Unfollowed, fields: Fields): 
 }
 
 /** An article's further pages are added to its text. One that fails leaves those before it. */
-async function readArticle(refresh: Refresh, item: Unfollowed): Promise<{ fields: Fields; isPartial: boolean }> {
-  let isPartial = false;
+async function readArticle(refresh: Refresh, item: Unfollowed): Promise<{ fields: Fields; failure: unknown }> {
+  let failure: unknown;
   let { fields, sequel } = await readPage(refresh, item);
   const texts = [fields.description];
   const cutShort = (why: string) => refresh.remarks.push(`"${item.fields.title}" ends at page ${texts.length}: ${why}`);
@@ -74,7 +83,7 @@ async function readArticle(refresh: Refresh, item: Unfollowed): Promise<{ fields
     const next: Article | undefined = await readPage(refresh, item, sequel).catch((error) => {
       if (refresh.reads.signal?.aborted) throw error;
       cutShort(messageOf(error));
-      isPartial = true;
+      failure = error;
       return undefined;
     });
     // Some sites answer any page number with the same page.
@@ -82,7 +91,7 @@ async function readArticle(refresh: Refresh, item: Unfollowed): Promise<{ fields
     texts.push(next.fields.description);
     sequel = next.sequel;
   }
-  return { fields: texts.length > 1 ? { ...fields, description: texts.join("\n") } : fields, isPartial };
+  return { fields: texts.length > 1 ? { ...fields, description: texts.join("\n") } : fields, failure };
 }
 
 async function readPage(

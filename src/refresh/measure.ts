@@ -2,12 +2,14 @@
 import pLimit from "p-limit";
 import { messageOf } from "../base/errors.ts";
 import { count } from "../base/log.ts";
+import { DAY } from "../base/time.ts";
 import { isPlayable, mediaTypeOf } from "../model/enclosures.ts";
 import { LIMITS } from "../model/limits.ts";
 import { messageMasker } from "../secrets/mask.ts";
+import { retryTimeOf } from "../sources/failures.ts";
 import { expectPage, request, type Session } from "../sources/http/client.ts";
 import { countMeasureFailure, type Measure, saveMeasure, unmeasuredItems } from "../store/enclosures.ts";
-import { type Refresh, sessionOf } from "./state.ts";
+import { comeBack, type Refresh, sessionOf } from "./state.ts";
 
 /** How long one answer is waited for, and for how long a refresh goes on asking. */
 const SECONDS = 5;
@@ -20,17 +22,17 @@ export async function measureEnclosures(refresh: Refresh): Promise<void> {
   await pLimit(LIMITS.requestsPerHost).map(
     unmeasuredItems(db, feed, refresh.now),
     async ({ item, source: key, url }) => {
-      if (performance.now() > deadline) {
-        refresh.hasLinksToFollow = true;
-        return;
-      }
+      if (performance.now() > deadline) return comeBack(refresh);
       try {
         const source = feed.sources.find((each) => each.key === key);
         saveMeasure(db, feed.id, item, await measure(url, sessionOf(refresh, source)));
       } catch (error) {
         if (reads.signal?.aborted) return;
         problems.push(messageMasker(feed.secrets)(messageOf(error)));
-        countMeasureFailure(db, item);
+        const retryAt = retryTimeOf(error);
+        if (!retryAt) countMeasureFailure(db, item);
+        // A host that always asks for a rest must not replace the schedule for ever.
+        else if (refresh.added > 0 || refresh.now - (refresh.before.lastNew ?? 0) < DAY) comeBack(refresh, retryAt);
       }
     },
   );

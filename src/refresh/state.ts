@@ -27,8 +27,8 @@ export interface Refresh extends Services {
   /** What the log should say though nothing failed. */
   remarks: string[];
   hasNewRules?: boolean;
-  /** Links are left to follow, which should not wait for the schedule. */
-  hasLinksToFollow?: boolean;
+  /** When the first of the links that are left may be asked for. They do not wait for the schedule. */
+  linksDueAt?: number;
   /** The rules have failed on items that could be in the file. */
   hasHeldItems?: boolean;
 }
@@ -83,6 +83,11 @@ export function fail({ feed, failures }: Refresh, error: unknown, source?: Sourc
   const message = `${source ? `${source.label}: ` : ""}${where}${cause}${place}`;
   if (!failures.some((failure) => failure.message === message))
     failures.push({ message, source, retryAt: error instanceof SourceError ? error.retryAt : undefined });
+}
+
+/** Has the feed come back for a link: soon, or when its host's rest ends. */
+export function comeBack(refresh: Refresh, time = refresh.now): void {
+  refresh.linksDueAt = Math.min(refresh.linksDueAt ?? time, time);
 }
 
 /** Adds a notice to status.xml, once in a refresh: a first import may hold a thousand mails with one problem. */

@@ -12,6 +12,8 @@ export class SourceError extends Error {
   }
 }
 
+export const retryTimeOf = (error: unknown) => (error instanceof SourceError ? error.retryAt : undefined);
+
 /** A site turned down the user or the password. Asking again soon could get the account locked. */
 export class LoginRefused extends SourceError {}
 

@@ -15,6 +15,8 @@ export interface Followed {
   again?: Follow;
   /** A further page of the article failed, and is still to be tried. */
   isPartial?: boolean;
+  /** When the link first had to wait for its host. */
+  waitsSince?: number;
 }
 
 /** The column `followed` holds the fields, and the rest under this key, which no field can have. */

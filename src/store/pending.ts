@@ -52,6 +52,10 @@ export function saveFollowed(db: Database, { id, follow }: Unfollowed, fields: F
   });
 }
 
+export function noteFollowWait(db: Database, item: number, waitsSince: number): void {
+  db.run("UPDATE items SET followed = ? WHERE id = ?", writeFollowed({ ...followedOf(db, item), waitsSince }), item);
+}
+
 export function countFollowFailure(db: Database, item: number): void {
   db.run("UPDATE items SET follow_failures = follow_failures + 1 WHERE id = ?", item);
 }

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { makeHome } from "../support/home.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { watchedSite } from "../support/watched-site.ts";
-import { answer, startSite } from "../support/web.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
 
 const PROSE = "The ferry left before dawn, and nobody on board had slept. ".repeat(12);
 const ARTICLE = `<!doctype html><title>A</title><nav><a href="/">Menu entry</a></nav><article><h1>A</h1><span class="by">Ann</span><time>2024-03-05</time>
@@ -302,4 +302,82 @@ test("a follow that is added to a mail's stories serves them", async () => {
   await home.refresh();
   expect(home.items().filter(({ description }) => description.includes("The ferry"))).toHaveLength(2);
   expect(places(home)).toEqual(placed);
+});
+
+/** A daily feed, and another host that asks for an hour's rest. */
+async function besideBusyHost(body) {
+  setClock("2030-01-01T01:00:00Z");
+  const busy = await startSite({ "*": answer(503, { "retry-after": "3600" }) });
+  const watched = await watchedSite({ body, attributes: 'schedule="0 0 * * *"' });
+  for (let runs = 0; runs < 4; runs++) await watched.show({ title: "A", link: `${busy.url}/a.mp3` });
+  expect([busy.requests.length, watched.home.state().nextRun]).toEqual([1, Date.parse("2030-01-01T02:00:00Z")]);
+  return { busy, ...watched };
+}
+
+test("waiting for a host uses up no try", async () => {
+  const { home, busy } = await besideBusyHost(FOLLOW);
+  expect(home.titles()).toEqual([]);
+  setClock("2030-01-01T02:00:00Z");
+  busy.pages["*"] = ARTICLE;
+  await home.refresh();
+  expect(home.items()[0].description).toContain("The ferry left");
+});
+
+test("after a day, waiting does use them up", async () => {
+  const { home } = await besideBusyHost(FOLLOW);
+  setClock("2030-01-02T01:00:00Z");
+  for (const titles of [[], [], ["A"]]) {
+    await home.refresh();
+    expect(home.titles()).toEqual(titles);
+  }
+});
+
+test("an enclosure's length is asked for when its host's rest ends", async () => {
+  const { home, busy } = await besideBusyHost(
+    '<item css="li"><field name="enclosure" css="a" attribute="href"/></item>',
+  );
+  setClock("2030-01-01T02:00:00Z");
+  busy.pages["*"] = answer(206, { "content-range": "bytes 0-0/4321" }, "x");
+  await home.refresh();
+  expect(home.items()[0].enclosure.length).toBe("4321");
+});
+
+test("a further page waits for its host too", async () => {
+  setClock("2030-01-01T01:00:00Z");
+  const { home, show } = await watchedSite({ body: FOLLOW });
+  const other = { "/a": page("A", "Part one.", NEXT("/a/2/")), "/a/2/": answer(503, { "retry-after": "3600" }) };
+  const { url } = await startSite(other);
+  for (let runs = 0; runs < 4; runs++) await show({ title: "A", link: `${url}/a` });
+  expect(home.items()[0].description).toContain("Part one.");
+  setClock("2030-01-01T02:00:00Z");
+  other["/a/2/"] = page("A", "Part two.");
+  await home.refresh();
+  expect(home.items()[0].description).toContain("Part two.");
+});
+
+test("status names a link's host that has asked for a rest", async () => {
+  const busy = await startSite({ "*": answer(429, { "retry-after": "3600" }) });
+  const { home, show } = await watchedSite({ body: FOLLOW });
+  await show({ title: "A", link: `${busy.url}/a` });
+  const { host } = new URL(busy.url);
+  expect((await home.cli("status")).stdout).toContain(`${host} has asked for no requests until 2`);
+  expect(JSON.parse((await home.cli("status --json")).stdout)[0].hosts).toEqual([
+    { host, gap: null, gapUntil: null, restsUntil: expect.stringMatching(/Z$/) },
+  ]);
+});
+
+test("feeds that share a request share its cookies, for articles and later pages", async () => {
+  const guarded = (text) => (request, response) => response.writeHead(request.headers.cookie ? 200 : 401).end(text);
+  const site = await startSite({
+    "/": answer(200, { "set-cookie": "visit=1" }, listOf("A") + NEXT("/2")),
+    "/2": guarded(listOf("B")),
+    "*": guarded(ARTICLE),
+  });
+  const home = makeHome(
+    ["f", "g"].map((id) => `<feed id="${id}"><web url="${site.url}/" pages="2"/>${FOLLOW}</feed>`).join(""),
+  );
+  await home.refresh();
+  const full = { description: expect.stringContaining("The ferry left") };
+  expect([home.items(), home.items("g")]).toMatchObject(Array(2).fill([full, full]));
+  expect(site.paths().filter((path) => path === "/")).toHaveLength(1);
 });
