@@ -2,20 +2,27 @@ import { messageOf } from "../base/errors.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Document, Extraction, Feed, Gathered, Mail, SenderHistory, Source } from "../model/index.ts";
 import type { Task } from "../patterns/index.ts";
-import type { Refresh } from "./state.ts";
+import { type Refresh, secretsOf } from "./state.ts";
 
-export function instructionsOf({ channel, timezone, secrets }: Feed, now: number) {
+export function instructionsOf({ channel, timezone, secrets: own }: Feed, now: number, secrets = own) {
   return { language: channel.language, timezone, secrets, now };
 }
 
 /** Runs the source's patterns on a document, in a worker. */
 export function extractFrom(
-  { feed, patterns, now, explain }: Refresh,
+  refresh: Refresh,
   source: Source,
   document: Document,
   more: Partial<Task> = {},
 ): Promise<Extraction> {
-  const task = { ...instructionsOf(feed, now), patterns: source.patterns, emptyOk: feed.emptyOk, explain, ...more };
+  const { feed, patterns, now, explain } = refresh;
+  const task = {
+    ...instructionsOf(feed, now, secretsOf(refresh)),
+    patterns: source.patterns,
+    emptyOk: feed.emptyOk,
+    explain,
+    ...more,
+  };
   return patterns.run("extract", { document, task }, feed);
 }
 

@@ -4,11 +4,12 @@ import { releaseOf } from "../base/package.ts";
 import { readEnvFile } from "../definition/folder.ts";
 import type { Feed, Rules, Stored, Verdict } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
+import { contentMasker, maskFields } from "../secrets/mask.ts";
 import { redate } from "../store/dates.ts";
 import { assignParts } from "../store/parts.ts";
 import { adoptRules, dueMailItems, saveVerdicts, storedItem } from "../store/verdicts.ts";
 import { allDueItems, dueItems, keepArriving } from "../store/window.ts";
-import { fail, type Refresh, tell } from "./state.ts";
+import { cookiesOf, fail, type Refresh, tell } from "./state.ts";
 
 const BATCH = 50;
 
@@ -99,7 +100,12 @@ export async function judgeAndSave(
 export function judge(refresh: Refresh, stored: Stored[]): Promise<(Verdict | { error: string })[]> {
   const { feed, address, patterns, scripts } = refresh;
   const refinement = { files: address ? `${address}${feed.id}/` : undefined, language: feed.channel.language };
-  const items = stored.map((item) => ({ item, rules: rulesFor(feed, item.member) }));
+  // An item may have been stored before a cookie in it was known as the login's.
+  const mask = contentMasker(cookiesOf(refresh));
+  const items = stored.map((item) => ({
+    item: { ...item, fields: maskFields(item.fields, mask) },
+    rules: rulesFor(feed, item.member),
+  }));
   const task = { items, refinement, variables: variablesOf(refresh) };
   return (feed.rules.scripts.length > 0 ? scripts : patterns).run("refine", task, feed);
 }

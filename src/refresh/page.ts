@@ -25,7 +25,7 @@ import { selectionOf } from "../store/correction.ts";
 import { datingOf } from "../store/dates.ts";
 import { knownItemsOf } from "../store/sources.ts";
 import { extractFrom } from "./extract.ts";
-import { fail, type Refresh, sessionOf } from "./state.ts";
+import { fail, type Refresh, secretsOf, sessionOf } from "./state.ts";
 
 export async function* readWeb(refresh: Refresh, source: WebSource, before?: SourceState): AsyncIterable<Batch> {
   const seen = isCurrent(before, source) ? before?.seen : undefined;
@@ -196,7 +196,7 @@ const nextOf = (source: Source) => (source.kind === "web" && source.pages > 1 ? 
 const keyOf = (number: number) => `page ${number}`;
 
 function gathered(
-  { feed }: Refresh,
+  refresh: Refresh,
   source: Source,
   number: number,
   { url }: Document,
@@ -205,6 +205,6 @@ function gathered(
 ): Gathered {
   const addresses = [url, "url" in source ? source.url : undefined].filter((address) => address !== undefined);
   // Items' links have their secrets masked.
-  const masked = addresses.map(contentMasker(feed.secrets));
+  const masked = addresses.map(contentMasker(secretsOf(refresh)));
   return { key: keyOf(number), hash, addresses: [...new Set([...addresses, ...masked])], extraction };
 }

@@ -1,9 +1,10 @@
 import { messageOf } from "../base/errors.ts";
-import type { Feed, Source } from "../model/index.ts";
+import type { Feed, Secrets, Source } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { SourceError } from "../sources/failures.ts";
 import type { Session } from "../sources/http/client.ts";
+import { loginSecrets } from "../sources/login/account.ts";
 import type { SharedReads } from "../sources/shared-reads.ts";
 import { sessionFor } from "../sources/web.ts";
 import { beginRun, type FeedState } from "../store/feeds.ts";
@@ -27,8 +28,8 @@ export interface Refresh extends Services {
   /** What the log should say though nothing failed. */
   remarks: string[];
   hasNewRules?: boolean;
-  /** Links are left to follow, which should not wait for the schedule. */
-  hasLinksToFollow?: boolean;
+  /** When the first of the links that are left may be asked for. They do not wait for the schedule. */
+  linksDueAt?: number;
   /** The rules have failed on items that could be in the file. */
   hasHeldItems?: boolean;
 }
@@ -72,10 +73,11 @@ export async function attempt(refresh: Refresh, source: Source | undefined, work
   }
 }
 
-export function fail({ feed, failures }: Refresh, error: unknown, source?: Source, where = ""): void {
+export function fail(refresh: Refresh, error: unknown, source?: Source, where = ""): void {
+  const { feed, failures } = refresh;
   // A feed that is not in config/ is a source on the command line, or the library's.
   const isInTable = feed.place.file.startsWith("config/");
-  const cause = messageMasker(feed.secrets)(messageOf(error)).replaceAll(
+  const cause = messageMasker(secretsOf(refresh))(messageOf(error)).replaceAll(
     "<ID>",
     isInTable ? feed.id : (source?.label ?? feed.id),
   );
@@ -83,6 +85,11 @@ export function fail({ feed, failures }: Refresh, error: unknown, source?: Sourc
   const message = `${source ? `${source.label}: ` : ""}${where}${cause}${place}`;
   if (!failures.some((failure) => failure.message === message))
     failures.push({ message, source, retryAt: error instanceof SourceError ? error.retryAt : undefined });
+}
+
+/** Has the feed come back for a link: soon, or when its host's rest ends. */
+export function comeBack(refresh: Refresh, time = refresh.now): void {
+  refresh.linksDueAt = Math.min(refresh.linksDueAt ?? time, time);
 }
 
 /** Adds a notice to status.xml, once in a refresh: a first import may hold a thousand mails with one problem. */
@@ -99,10 +106,20 @@ export function tell(
   addNotice(db, { title: `${feed.id} ${title}`, text, code }, now);
 }
 
+/** The library has no home folder. */
+const dataOf = ({ home, address }: Services) => (address ? home.data : undefined);
+
 /** A source's cookies last for the refresh, through its pages and the links in them. */
-export function sessionOf({ sessions, reads, home, address }: Refresh, source: Source | undefined): Session {
-  // The library has no home folder.
-  const session = sessions.get(source) ?? sessionFor(source, reads.signal, address ? home.data : undefined);
-  sessions.set(source, session);
+export function sessionOf(refresh: Refresh, source: Source | undefined): Session {
+  const session = refresh.sessions.get(source) ?? sessionFor(source, refresh.reads.signal, dataOf(refresh));
+  refresh.sessions.set(source, session);
   return session;
 }
+
+/** Those of the feed's logins. Some sites write a session's cookie into their links. */
+export function cookiesOf(refresh: Refresh): Secrets {
+  const logins = refresh.feed.sources.flatMap((source) => (source.kind === "web" && source.login) || []);
+  return Object.fromEntries(logins.flatMap((login) => loginSecrets(login, dataOf(refresh))).entries());
+}
+
+export const secretsOf = (refresh: Refresh): Secrets => ({ ...cookiesOf(refresh), ...refresh.feed.secrets });

@@ -17,18 +17,26 @@ export interface Origin {
   encoding?: string;
 }
 
-/** Bytes as a document, in the character set that a browser would choose. */
-export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin): Document {
-  const stated = {
+/** The character set that a browser would choose. Where nothing states one and it is not UTF-8, that is a guess. */
+export function charsetOf(bytes: Buffer, { type = "", encoding }: Origin): { charset: string; isGuess?: true } {
+  const stated = sniffer().getEncoding(bytes, {
     userEncoding: encoding,
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(type)?.[1],
     maxBytes: 16_384,
-  };
+    defaultEncoding: UNSTATED,
+  });
+  if (stated !== UNSTATED) return { charset: stated };
   // ISO-2022-JP has only the bytes of ASCII.
-  const isPlain = isUtf8(bytes) && !bytes.includes("\x1b$B");
-  const isUnknown = !isPlain && sniffer().getEncoding(bytes, { ...stated, defaultEncoding: UNSTATED }) === UNSTATED;
-  const guessedEncoding = isUnknown ? guessEncoding(bytes) : undefined;
-  const decoded = sniffer().decodeBuffer(bytes, { ...stated, defaultEncoding: guessedEncoding ?? "utf-8" });
+  if (isUtf8(bytes) && !bytes.includes("\x1b$B")) return { charset: "utf-8" };
+  return { charset: guessEncoding(bytes), isGuess: true };
+}
+
+/** Bytes as a document. */
+export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin): Document {
+  const { charset, isGuess } = charsetOf(bytes, { type, encoding });
+  const guessedEncoding = isGuess && charset;
+  // The character set is settled, so the bytes are not searched for one again.
+  const decoded = sniffer().decodeBuffer(bytes, { userEncoding: charset, maxBytes: 3 });
   const text = decoded.replace(/\r\n?/g, "\n");
   const kind = kindOf(text, type);
   return (kind === "html" || kind === "text") && isXml(text, type)
