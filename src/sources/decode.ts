@@ -46,7 +46,10 @@ export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin):
 
 /** chardet's guess, by the decoder's name for it. One that the decoder lacks, like UTF-32 or ISO-2022-KR, becomes its default. */
 function guessEncoding(bytes: Buffer): string {
-  const name = sniffer().getEncoding(bytes, { defaultEncoding: chardet().detect(bytes) ?? undefined });
+  // Markup and scripts would pass for English.
+  const texts = bytes.toString("latin1").split(/[<>"\n]/);
+  const sample = Buffer.from(texts.filter((text) => /[^\t-\r -~]/.test(text)).join(" "), "latin1");
+  const name = sniffer().getEncoding(bytes, { defaultEncoding: chardet().detect(sample) ?? undefined });
   return name === "replacement" ? "windows-1252" : name;
 }
 

@@ -31,6 +31,11 @@ test.each([
   expect(toDocument(page, {}).guessedEncoding).toBe("windows-1252");
 });
 
+test("markup does not outweigh the text", () => {
+  const markup = '<div class="the main content of the page"><a href="/all/the/other/news">more</a></div>'.repeat(20);
+  expect(read(markup + RUSSIAN)).toContain("Новости порта");
+});
+
 test("each source's guess is told once, and again only when it changes", async () => {
   const pages = { "/a": "", "/b": "" };
   const site = await startSite(
@@ -48,7 +53,11 @@ test("each source's guess is told once, and again only when it changes", async (
     return home.read("feeds/status.xml").match(/(?<=read as )[\w-]+(?=.*encoding=)/g);
   };
   pages["/b"] = "Le caf\xe9 de la gare est ouvert";
-  for (const text of ["Le th\xe9 de la maison", "Plain", "The \x93best\x94 of the teas in the house"])
+  for (const text of [
+    "Le th\xe9 de la maison est servi \xe0 la fen\xeatre, pr\xe8s de la porte",
+    "Plain",
+    "The \x93best\x94 of the teas in the house",
+  ])
     expect(await guessesAfter(text)).toEqual(["windows-1252", "windows-1252"]);
   expect(await guessesAfter(RUSSIAN)).toEqual(["windows-1251", "windows-1252", "windows-1252"]);
 });
