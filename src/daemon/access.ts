@@ -36,7 +36,7 @@ export function accessOf(request: IncomingMessage, path: string[], server: Serve
   if (isOpen(first) && path.join("/") !== "search" && !path.some((part) => /[/\\]/.test(part))) return { path };
   const text =
     "This request seems to come through a proxy or from another machine, and some feeds here are private. " +
-    "Give <server> a url and a token; `infoscraper check` then suggests one.";
+    "Give <server> its url, and a token such as `openssl rand -hex 16` makes.";
   return { status: 403, text };
 }
 

@@ -39,7 +39,7 @@ export function conclude(refresh: Refresh, hasReadAll: boolean): Outcome {
 
   const onset = {
     title: `${feed.id} ${HEALTH_WORDS.onset}`,
-    text: `${error}\nIt has failed ${count(failures, "time")} in a row, and is tried again until it works.`,
+    text: `${error}\nIt has failed ${count(failures, "time")} in a row, and goes on running.`,
   };
   const recovery = {
     title: `${feed.id} ${HEALTH_WORDS.recovery}`,

@@ -36,7 +36,7 @@ describe("a saved mail", () => {
   test("named .EML has a public server ask for a token, which only the log suggests", async () => {
     const home = inPublic("saved.EML");
     const [, token] = /Add token="(\w{32})"/.exec((await home.cli("run")).stderr);
-    expect(home.published()).toContain("could read your mail. Add a token");
+    expect(home.published()).toContain("your mail or logins. Add the token that");
     expect(home.published()).not.toContain(token);
   });
 });
