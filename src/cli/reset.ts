@@ -7,9 +7,9 @@ import { publishDirectory, publishStatus } from "../refresh/overview.ts";
 import { publish } from "../refresh/publish.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
-import { wipeTraces } from "../store/erase.ts";
 import { feedState, forgetFeed } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
+import { wipeTraces } from "../store/wipe.ts";
 import { print } from "./output.ts";
 import { loadRunningTable, named } from "./table.ts";
 

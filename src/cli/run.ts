@@ -8,7 +8,7 @@ import { RefreshQueue } from "../refresh/queue.ts";
 import { followRenames } from "../refresh/renames.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
 import type { Outcome } from "../refresh/state.ts";
-import { eraseExpired, updateSearch } from "../refresh/upkeep.ts";
+import { tidyUp, updateSearch } from "../refresh/upkeep.ts";
 import { tuneEngine } from "./engine.ts";
 import { exitStatus, loadRunningTable, named } from "./table.ts";
 
@@ -45,7 +45,7 @@ export default async function run(home: Home, _options: object, ids: string[]): 
     await unpublishRemoved(table, services);
     await publishDirectory(table, services);
     await updateSearch(services.db);
-    await eraseExpired(table, services);
+    await tidyUp(table, services);
     return exitStatus(
       table,
       outcomes.some(({ failed }) => failed),

@@ -1,7 +1,7 @@
 import { HOUR } from "../base/time.ts";
 import type { Table } from "../model/index.ts";
 import type { Services } from "../refresh/services.ts";
-import { eraseExpired, updateSearch } from "../refresh/upkeep.ts";
+import { tidyUp, updateSearch } from "../refresh/upkeep.ts";
 
 /** Feeds that are refreshed together are indexed together. */
 const DELAY = 500;
@@ -48,6 +48,6 @@ export class Upkeep {
     await updateSearch(this.services.db, this.signal);
     if (!this.#table || Math.abs(Date.now() - this.#checked) < HOUR) return;
     this.#checked = Date.now();
-    await eraseExpired(this.#table, this.services, this.signal);
+    await tidyUp(this.#table, this.services, this.signal);
   }
 }

@@ -1,6 +1,7 @@
 /** The words that the stages share. All of it is plain data, so that it can cross to a worker thread. */
 
 export type * from "./documents.ts";
+export type * from "./identity.ts";
 export type * from "./items.ts";
 export type * from "./patterns.ts";
 export type { Mistake, Place } from "./place.ts";

@@ -36,14 +36,17 @@ export interface Item {
   watch?: "first" | "change";
 }
 
-/** What an item says, less what ticks: counters, "3 hours ago", and the part of a picture's address that defeats caches. */
+/** What an item says. */
 export interface Content {
+  /** A hash of all its words and pictures. A key is made of it, so it depends on no word list and on no reading of a date. */
+  exact: string;
+  /** The same, less what seems to tick: counters, and "3 hours ago". */
   hash: string;
-  /** Its words, less its own date too; and on a second line, its pictures. */
+  /** Those words, less its own date too; and on a second line, its pictures. */
   words: string;
   /** Differs after any edit, and after a counter's tick too. */
   edition: string;
-  hasCounters: boolean;
+  showsDate: boolean;
 }
 
 /** What is still to be read from an item's link. */

@@ -87,3 +87,8 @@ export interface Notify {
   format: "json" | "ntfy" | "slack" | "discord";
   headers: Record<string, string>;
 }
+
+/** The outermost of that kind, at any depth. */
+export function patternsOfKind(patterns: readonly Pattern[], kind: Pattern["kind"]): Pattern[] {
+  return patterns.flatMap((pattern) => (pattern.kind === kind ? [pattern] : patternsOfKind(pattern.children, kind)));
+}

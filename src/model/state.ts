@@ -50,8 +50,6 @@ export interface Passed extends Routed {
 export interface Delivery extends Routed {
   mailbox: string;
   folder: string;
-  /** Those that admitted it, where they are known. */
-  conditions?: Route;
   confirms?: boolean;
 }
 
@@ -81,8 +79,8 @@ export interface SourceState {
   cursor?: Cursor;
   /** Of a folder: the edition of the cleaning rules under which it is being read. */
   cleaning?: number;
-  /** By address, whether a sender's mail has carried a list's headers. */
-  senders?: Record<string, boolean>;
+  /** By sender, of the mail that is not the source's: how many more carried a list's headers than did not. */
+  senders?: Record<string, number>;
   /** By sender, what its issues taught about their stories. */
   histories?: Record<string, SenderHistory>;
   /** A sender or list in the folder that nearly meets the conditions. */

@@ -1,4 +1,4 @@
-/** What an item says, in the form in which two sightings of it are compared. Stored keys are made of it. */
+/** What an item says, in the form in which two sightings of it are compared. */
 
 import { decodeHTML } from "entities/decode";
 import { hashOf } from "../base/hash.ts";
@@ -46,13 +46,17 @@ export function contentOf(fields: Fields, { isTitleInferred, date, nodes }: Orig
   // Of "yesterday at 17:00", a part has gone already.
   const undated = own ? wordsOf(dated.includes(own) ? without(dated) : steady(timeless(without(text)))) : datedWords;
   const sources = sourcesOf(fields);
-  const hasProse = undated.split(" ", WORDS_OF_A_CAPTION).length === WORDS_OF_A_CAPTION;
-  const pictures = [...new Set(sources.map((source) => pictureAt(source, hasProse)))].join(" ");
+  const picturesBeside = (words: string) => {
+    const hasProse = words.split(" ", WORDS_OF_A_CAPTION).length === WORDS_OF_A_CAPTION;
+    return [...new Set(sources.map((source) => pictureAt(source, hasProse)))].join(" ");
+  };
+  const [all, pictures] = [dated === text ? datedWords : wordsOf(text), picturesBeside(undated)];
   return {
+    exact: hashOf(all.toLowerCase(), picturesBeside(all)),
     hash: hashOf(datedWords.toLowerCase(), pictures),
     words: `${shortened(undated)}\n${shortened(pictures)}`,
     edition: hashOf(title, text === body ? counted : timeless(body), sources),
-    hasCounters: dated !== counted,
+    showsDate: Boolean(own),
   };
 }
 

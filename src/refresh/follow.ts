@@ -9,15 +9,9 @@ import type { Article } from "../patterns/article.ts";
 import type { Sequel } from "../patterns/sequel.ts";
 import { LoginRefused, retryTimeOf } from "../sources/failures.ts";
 import { fetchLinked } from "../sources/web.ts";
-import { followedOf, markPartial } from "../store/followed.ts";
-import {
-  countFollowFailure,
-  itemsToFollowAgain,
-  noteFollowWait,
-  saveFollowed,
-  type Unfollowed,
-  unfollowedItems,
-} from "../store/pending.ts";
+import { type FollowJob, followedOf, linksToFollow, saveFollowed } from "../store/follow.ts";
+import { extractedFields } from "../store/items.ts";
+import { addJob } from "../store/jobs.ts";
 import { instructionsOf } from "./extract.ts";
 import { comeBack, fail, type Refresh, secretsOf, sessionOf } from "./state.ts";
 
@@ -32,30 +26,34 @@ const LONGEST_WAIT = DAY;
 export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void> {
   const { db, feed, now, reads } = refresh;
   const problems: string[] = [];
-  const items = [...unfollowedItems(db, feed.id), ...itemsToFollowAgain(db, feed, now)];
-  await pLimit(LIMITS.requestsPerHost).map(items, async (item) => {
-    const { waitsSince = now } = followedOf(db, item.id);
+  await pLimit(LIMITS.requestsPerHost).map(linksToFollow(db, feed.id), async (job) => {
+    const { waitsSince = now } = job.task;
     /** Notes a failure, and says whether the link is tried again. With a single try, as in a preview, nothing waits. */
     const putOff = (error: unknown) => {
       const retryAt = tries > 1 && now - waitsSince < LONGEST_WAIT ? retryTimeOf(error) : undefined;
-      if (!retryAt && item.failures + 1 >= tries) return false;
-      if (retryTimeOf(error)) noteFollowWait(db, item.id, waitsSince);
-      if (!retryAt) countFollowFailure(db, item.id);
+      if (!retryAt && job.failures + 1 >= tries) return false;
+      addJob(
+        db,
+        job.item,
+        "follow",
+        retryTimeOf(error) ? { ...job.task, waitsSince } : job.task,
+        job.failures + (retryAt ? 0 : 1),
+      );
       comeBack(refresh, retryAt);
       return true;
     };
     try {
-      const { fields, failure } = await readArticle(refresh, item);
+      const { fields, failure } = await readArticle(refresh, job);
       db.transaction(() => {
-        saveFollowed(db, item, failure ? fullerOf(refresh, item, fields) : fields, now);
-        if (failure && putOff(failure)) markPartial(db, item.id, item.follow);
+        saveFollowed(db, job, failure ? fullerOf(refresh, job, fields) : fields, now);
+        if (failure) putOff(failure);
       });
     } catch (error) {
       if (reads.signal?.aborted) return;
       // Only the user can mend that, so it fails the feed.
       if (error instanceof LoginRefused) fail(refresh, error);
       else problems.push(messageOf(error));
-      if (!putOff(error)) saveFollowed(db, item, undefined, now);
+      if (!putOff(error)) saveFollowed(db, job, undefined, now);
     }
   });
   if (problems.length > 0)
@@ -63,24 +61,25 @@ export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void
 }
 
 /** A later try may fail at an earlier page, and must not take back what was published. */
-function fullerOf({ db }: Refresh, { id, follow }: Unfollowed, fields: Fields): Fields {
-  const before = followedOf(db, id);
+function fullerOf({ db }: Refresh, { item, task }: FollowJob, fields: Fields): Fields {
+  const before = followedOf(db, item);
   const isFuller = (before.fields.description?.length ?? 0) > (fields.description?.length ?? 0);
-  return isFuller && before.version === versionOf(follow.pattern) ? before.fields : fields;
+  return isFuller && before.version === versionOf(task.pattern) ? before.fields : fields;
 }
 
 /** An article's further pages are added to its text. One that fails leaves those before it. */
-async function readArticle(refresh: Refresh, item: Unfollowed): Promise<{ fields: Fields; failure: unknown }> {
+async function readArticle(refresh: Refresh, job: FollowJob): Promise<{ fields: Fields; failure: unknown }> {
+  const item = extractedFields(refresh.db, job.item);
   let failure: unknown;
-  let { fields, sequel } = await readPage(refresh, item);
+  let { fields, sequel } = await readPage(refresh, job, item);
   const texts = [fields.description];
-  const cutShort = (why: string) => refresh.remarks.push(`"${item.fields.title}" ends at page ${texts.length}: ${why}`);
+  const cutShort = (why: string) => refresh.remarks.push(`"${item.title}" ends at page ${texts.length}: ${why}`);
   while (sequel) {
     if (texts.length === LIMITS.articlePages) {
       cutShort(`no more than ${LIMITS.articlePages} pages of an article are joined`);
       break;
     }
-    const next: Article | undefined = await readPage(refresh, item, sequel).catch((error) => {
+    const next: Article | undefined = await readPage(refresh, job, item, sequel).catch((error) => {
       if (refresh.reads.signal?.aborted) throw error;
       cutShort(messageOf(error));
       failure = error;
@@ -96,7 +95,8 @@ async function readArticle(refresh: Refresh, item: Unfollowed): Promise<{ fields
 
 async function readPage(
   refresh: Refresh,
-  { follow, fields: item, source: key }: Unfollowed,
+  { task: follow, source: key }: FollowJob,
+  item: Fields,
   sequel?: Sequel,
 ): Promise<Article> {
   const { feed, patterns, now } = refresh;

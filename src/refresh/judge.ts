@@ -7,8 +7,8 @@ import { LIMITS } from "../model/limits.ts";
 import { contentMasker, maskFields } from "../secrets/mask.ts";
 import { redate } from "../store/dates.ts";
 import { assignParts } from "../store/parts.ts";
-import { adoptRules, dueMailItems, saveVerdicts, storedItem } from "../store/verdicts.ts";
-import { allDueItems, dueItems, keepArriving } from "../store/window.ts";
+import { adoptRules, saveVerdicts, storedItem } from "../store/verdicts.ts";
+import { allDueItems, dueItems, dueMailItems, keepArriving } from "../store/window.ts";
 import { cookiesOf, fail, type Refresh, tell } from "./state.ts";
 
 const BATCH = 50;
@@ -97,7 +97,7 @@ export async function judgeAndSave(
   return { verdicts, added };
 }
 
-export function judge(refresh: Refresh, stored: Stored[]): Promise<(Verdict | { error: string })[]> {
+function judge(refresh: Refresh, stored: Stored[]): Promise<(Verdict | { error: string })[]> {
   const { feed, address, patterns, scripts } = refresh;
   const refinement = { files: address ? `${address}${feed.id}/` : undefined, language: feed.channel.language };
   // An item may have been stored before a cookie in it was known as the login's.

@@ -14,7 +14,7 @@ const TRIES = 3;
 /** A folder's new mails. Those that are stored are read again after an edit, or to be cleaned by stricter rules. */
 export async function* readFolder(refresh: Refresh, source: MailSource, before?: SourceState): AsyncIterable<Batch> {
   const { db, feed, reads } = refresh;
-  const { recipe, approach, route, folder, mailbox } = source;
+  const { recipe, approach, folder, mailbox } = source;
   const place = { mailbox: mailbox.id, folder };
   const afresh = before?.recipe !== recipe || before.cleaning !== CLEANING;
   const senders = { ...before?.senders };
@@ -31,11 +31,10 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
       const tries = (before?.cursor?.retries?.[uid] ?? 0) + 1;
       if (gathered.isProvisional && tries < TRIES) cursor.retries[uid] = tries;
       const { sender, isListMail } = document.mail;
-      const delivery = { ...place, conditions: route, routes, sender: sender.address.toLowerCase(), isListMail };
+      const delivery = { ...place, routes, sender: sender.address.toLowerCase(), isListMail };
       documents.push({ ...gathered, delivery });
     }
-    if (afresh || before.cursor?.isImporting)
-      addDeliveries(db, feed.id, passed, { ...place, conditions: before && route });
+    if (afresh || before.cursor?.isImporting) addDeliveries(db, feed.id, passed, place);
     channel = documents.reduce(channelAfter(refresh), channel);
     nearest ??= nearestIn(passed, source);
     const imported = before?.imported || !cursor.isImporting;

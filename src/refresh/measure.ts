@@ -8,11 +8,13 @@ import { LIMITS } from "../model/limits.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { retryTimeOf } from "../sources/failures.ts";
 import { expectPage, request, type Session } from "../sources/http/client.ts";
-import { countMeasureFailure, type Measure, saveMeasure, unmeasuredItems } from "../store/enclosures.ts";
+import { enclosuresToMeasure, type Measure, saveMeasure } from "../store/enclosures.ts";
+import { addJob } from "../store/jobs.ts";
 import { comeBack, type Refresh, sessionOf } from "./state.ts";
 
 /** How long one answer is waited for, and for how long a refresh goes on asking. */
 const SECONDS = 5;
+const TRIES = 3;
 
 /** Asks for the lengths that admitted items lack. An item is published whether or not that works. */
 export async function measureEnclosures(refresh: Refresh): Promise<void> {
@@ -20,17 +22,18 @@ export async function measureEnclosures(refresh: Refresh): Promise<void> {
   const problems: string[] = [];
   const deadline = performance.now() + SECONDS * 1000;
   await pLimit(LIMITS.requestsPerHost).map(
-    unmeasuredItems(db, feed, refresh.now),
-    async ({ item, source: key, url }) => {
+    enclosuresToMeasure(db, feed, refresh.now),
+    async ({ item, source: key, failures, task }) => {
       if (performance.now() > deadline) return comeBack(refresh);
       try {
         const source = feed.sources.find((each) => each.key === key);
-        saveMeasure(db, feed.id, item, await measure(url, sessionOf(refresh, source)));
+        saveMeasure(db, feed.id, item, await measure(task.url, sessionOf(refresh, source)));
       } catch (error) {
         if (reads.signal?.aborted) return;
         problems.push(messageMasker(feed.secrets)(messageOf(error)));
         const retryAt = retryTimeOf(error);
-        if (!retryAt) countMeasureFailure(db, item);
+        if (!retryAt && failures + 1 >= TRIES) saveMeasure(db, feed.id, item, task);
+        else if (!retryAt) addJob(db, item, "measure", task, failures + 1);
         // A host that always asks for a rest must not replace the schedule for ever.
         else if (refresh.added > 0 || refresh.now - (refresh.before.lastNew ?? 0) < DAY) comeBack(refresh, retryAt);
       }
@@ -56,5 +59,5 @@ async function measure(url: string, session: Session): Promise<Measure> {
   if (type === "text/html") throw new Error(`${host} gave a page in its place.`);
   const length = Number(status === 206 ? headers["content-range"]?.split("/")[1] : headers["content-length"]);
   if (!Number.isSafeInteger(length) || length <= 0) throw new Error(`${host} does not say it.`);
-  return { length, type: isPlayable(type) ? type : undefined };
+  return { url, length, type: isPlayable(type) ? type : undefined };
 }

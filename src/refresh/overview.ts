@@ -15,13 +15,13 @@ import { writeStatus } from "../publish/status.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { restsUntil, slowingAt } from "../sources/http/manners.ts";
 import type { Database } from "../store/database.ts";
-import { unmeasuredItems } from "../store/enclosures.ts";
+import { enclosuresToMeasure } from "../store/enclosures.ts";
 import { feedState, markUnpublished, publishedFeeds } from "../store/feeds.ts";
+import { linksToFollow } from "../store/follow.ts";
 import { withLock } from "../store/lock.ts";
 import { hasMails } from "../store/mails.ts";
 import { latestNotices, trackIncident } from "../store/notices.ts";
 import { partsOf } from "../store/parts.ts";
-import { unfollowedItems } from "../store/pending.ts";
 import { sourceState } from "../store/sources.ts";
 import type { Services } from "./services.ts";
 import { partAddress } from "./split.ts";
@@ -99,8 +99,7 @@ export function healthOf(feed: Feed, db: Database, address: string): Health {
 export function slowHostsOf(feed: Feed, db: Database, data: string) {
   const urls = [
     ...feed.sources.flatMap((source) => (source.kind === "web" ? [source.url, source.login?.url ?? source.url] : [])),
-    ...unfollowedItems(db, feed.id).map(({ follow }) => follow.url),
-    ...unmeasuredItems(db, feed, Date.now()).map(({ url }) => url),
+    ...[...linksToFollow(db, feed.id), ...enclosuresToMeasure(db, feed, Date.now())].map(({ task }) => task.url),
   ];
   return [...new Set(urls.flatMap((url) => URL.parse(url)?.host ?? []))]
     .map((host) => ({ host, slowing: slowingAt(host, { data }), rest: restsUntil(host, { data }) }))

@@ -21,9 +21,9 @@ import type { Further, LoadedDocument } from "../sources/browser/more.ts";
 import { SourceError } from "../sources/failures.ts";
 import { type Fetched, fetchPage } from "../sources/web.ts";
 import { showsNews } from "../store/commit.ts";
-import { selectionOf } from "../store/correction.ts";
 import { datingOf } from "../store/dates.ts";
-import { knownItemsOf } from "../store/sources.ts";
+import { selectionOf } from "../store/edits.ts";
+import { knownItemsOf } from "../store/history.ts";
 import { extractFrom } from "./extract.ts";
 import { fail, type Refresh, secretsOf, sessionOf } from "./state.ts";
 

@@ -1,18 +1,18 @@
 import { hashBytes } from "../base/hash.ts";
 import { WATCH_AFTER, WATCH_BEFORE, withoutBlanks } from "../model/fields.ts";
-import type { Batch, Document, Drop, Entry, Feed, Fields, Source, Trace } from "../model/index.ts";
+import type { Batch, Document, Drop, Entry, Feed, MergeSource, Source, Trace, Verdict } from "../model/index.ts";
 import type { Heading } from "../publish/rss.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { commit } from "../store/commit.ts";
+import { copyMembers } from "../store/copy.ts";
 import { Database } from "../store/database.ts";
-import { latestOfMembers } from "../store/merge.ts";
-import { leftOutItems } from "../store/screening.ts";
+import { hiddenAmong } from "../store/hiding.ts";
 import { sourceState } from "../store/sources.ts";
-import { storedItem } from "../store/verdicts.ts";
-import { entryOf } from "../store/window.ts";
+import { storedItem, TWIN } from "../store/verdicts.ts";
+import { allDueItems, entryOf } from "../store/window.ts";
 import { followLinks } from "./follow.ts";
-import { judge } from "./judge.ts";
-import { peekAtDatabase } from "./open-database.ts";
+import { judgeAndSave } from "./judge.ts";
+import { readMerge } from "./merge.ts";
 import { NoItems } from "./page.ts";
 import { headingOf } from "./publish.ts";
 import { batchesOf, readGiven } from "./read.ts";
@@ -48,33 +48,24 @@ export async function preview(
   const reads = new SharedReads([feed], workers.home.data);
   const run = { ...beginRefresh(feed, { ...workers, db }, reads), explain };
   try {
-    const { ids, traces, merged } = await readInto(run, given);
+    const { ids, traces } = await readInto(run, given);
     if (follows) await followLinks(run, 1);
-    const items: Preview["items"] = [];
+    let items: Preview["items"] = [];
     await attempt(run, undefined, async () => {
-      const own = ids.map((id) => ({ entry: entryOf(db, id), item: storedItem(db, id), link: null }));
-      const stored = [...own, ...merged];
-      const bringers = new Map<string, string | undefined>();
-      const verdicts = await judge(
-        run,
-        stored.map(({ item }) => item),
-      );
-      for (const [index, { entry, item, link }] of stored.entries()) {
-        const verdict = verdicts[index] ?? { error: "" };
-        if (link && !("error" in verdict) && verdict.shown) {
-          if ((bringers.get(link) ?? item.member) !== item.member) continue;
-          bringers.set(link, item.member);
-        }
-        if ("error" in verdict) fail(run, verdict.error);
-        else
-          items.push({ ...entry, fields: verdict.shown ?? withoutDescription(item.fields), dropped: verdict.dropped });
-      }
+      const { verdicts } = await judgeAndSave(run, ids);
+      items = [...verdicts].flatMap(([id, verdict]) => (verdict === TWIN ? [] : itemOf(run, id, verdict)));
     });
     return previewOf(run, items, traces);
   } finally {
     await reads.leave(feed);
     db.close();
   }
+}
+
+/** A dropped item's description has not been cleaned. */
+export function itemOf({ db }: Refresh, id: number, { shown, dropped }: Verdict): Preview["items"][0] {
+  const unclean = { description: undefined, [WATCH_BEFORE]: undefined, [WATCH_AFTER]: undefined };
+  return { ...entryOf(db, id), fields: shown ?? withoutBlanks({ ...storedItem(db, id).fields, ...unclean }), dropped };
 }
 
 export function previewOf(run: Refresh, items: Preview["items"], traces: Preview["traces"]): Preview {
@@ -87,11 +78,10 @@ export async function readInto(run: Refresh, given: PreviewOptions["given"]) {
   const { db, feed } = run;
   const traces: Preview["traces"] = [];
   const ids = new Set<number>();
-  let merged: ReturnType<typeof latestOfMembers> = [];
   for (const source of given ? [given.source] : feed.sources) {
     await attempt(run, source, async () => {
       if (source.kind === "merge") {
-        merged = storedOfMembers(run);
+        for (const id of await readMembers(run, source)) ids.add(id);
         return;
       }
       const state = sourceState(db, feed.id, source.key);
@@ -102,24 +92,21 @@ export async function readInto(run: Refresh, given: PreviewOptions["given"]) {
     });
   }
   screenMails(run);
-  for (const id of leftOutItems(db, feed.id)) ids.delete(id);
-  return { ids: [...ids], traces, merged };
+  for (const id of hiddenAmong(db, [...ids])) ids.delete(id);
+  return { ids: [...ids], traces };
 }
 
 /** Of its members' items, a merge's preview looks at this many. */
 const MOST_MERGED = 1000;
 
-function storedOfMembers({ feed, home, remarks }: Refresh) {
-  const db = peekAtDatabase(home);
-  try {
-    const stored = latestOfMembers(db, feed.members?.keys() ?? [], MOST_MERGED);
-    if (stored.length === 0)
-      remarks.push("A merge shows what its members have stored, and they have nothing yet. Run them first.");
-    if (stored.length === MOST_MERGED) remarks.push(`Only the members' latest ${MOST_MERGED} items were looked at.`);
-    return stored;
-  } finally {
-    db.close();
-  }
+async function readMembers(run: Refresh, source: MergeSource): Promise<number[]> {
+  const { db, feed, home, remarks } = run;
+  const copied = copyMembers(db, home.data, feed, MOST_MERGED);
+  if (copied === 0)
+    remarks.push("A merge shows what its members have stored, and they have nothing yet. Run them first.");
+  if (copied === MOST_MERGED) remarks.push(`Only the members' latest ${MOST_MERGED} items were looked at.`);
+  await readMerge(run, source);
+  return allDueItems(db, feed.id);
 }
 
 async function store(
@@ -142,9 +129,4 @@ async function store(
     fail(run, error, source);
   }
   return ids;
-}
-
-/** A dropped item's description has not been cleaned. */
-export function withoutDescription(fields: Fields): Fields {
-  return withoutBlanks({ ...fields, description: undefined, [WATCH_BEFORE]: undefined, [WATCH_AFTER]: undefined });
 }

@@ -16,7 +16,7 @@ import { withMails } from "../store/mail-origins.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail } from "../store/mails.ts";
 import type { Part } from "../store/parts.ts";
 import { shownAmong, sourceState } from "../store/sources.ts";
-import { countAhead, entriesOf, recentArrivals } from "../store/window.ts";
+import { countAhead, entriesAmong, itemsInFile, recentArrivals } from "../store/window.ts";
 import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
 import { publishParts, withOrigins } from "./split.ts";
@@ -43,7 +43,7 @@ export function publish(feed: Feed, services: Services): Part[] {
   publishMails(feed, services);
   const { id, timezone } = feed;
   const setting = { id, title: heading.title, path: id, timezone, hasSearch: !services.isStatic, failure };
-  const own = withMails(db, feed, entriesOf(db, feed, now));
+  const own = withMails(db, feed, entriesAmong(db, itemsInFile(db, feed, now), now));
   // A podcast of several sources or members takes the cover and language of one that has brought an episode.
   const bringers = own.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? id}` : []));
   const isShow = isPodcast(heading, withMembers(feed, services, own));

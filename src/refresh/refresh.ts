@@ -1,7 +1,6 @@
 import type { Feed } from "../model/index.ts";
 import type { SharedReads } from "../sources/shared-reads.ts";
 import { commit } from "../store/commit.ts";
-import { withoutExpiredMails } from "../store/expired-mails.ts";
 import { noteLeavers } from "../store/expiry.ts";
 import { withLock } from "../store/lock.ts";
 import { announce } from "./announce.ts";
@@ -34,10 +33,8 @@ export function refresh(feed: Feed, services: Services, reads: SharedReads, sour
       sources.map((source) =>
         attempt(run, source, async () => {
           if (source.kind === "merge") return readMerge(run, source);
-          for await (const read of batchesOf(run, source)) {
-            const batch = withoutExpiredMails(run.db, feed.id, read);
+          for await (const batch of batchesOf(run, source))
             review(run, source, batch, commit({ ...run, source }, batch));
-          }
         }),
       ),
     );

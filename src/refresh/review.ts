@@ -1,10 +1,11 @@
+import { count } from "../base/log.ts";
 import { itemElement } from "../definition/write.ts";
 import type { Batch, Extraction, Source } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
 import type { Committed } from "../store/commit.ts";
-import { noteFailing, settleSources } from "../store/correction.ts";
+import { noteFailing } from "../store/edits.ts";
 import { trackIncident } from "../store/notices.ts";
-import { type Refresh, tell } from "./state.ts";
+import { type Refresh, tell, tellOfHidden } from "./state.ts";
 
 /** Looks over what was just committed for anything that the user should hear of. */
 export function review(refresh: Refresh, source: Source, batch: Batch, committed: Committed): void {
@@ -13,6 +14,7 @@ export function review(refresh: Refresh, source: Source, batch: Batch, committed
   if (problem) tell(refresh, "has a mail that was not split", `${problem} ${tryExplain(refresh)}`);
   if (documents[0]) tellOfChange(refresh, source, documents[0].extraction);
   if (lostFields) tellOfFields(refresh, source, lostFields);
+  refresh.withdrawn += committed.withdrawn;
   if (newGuess) tellOfGuess(refresh, source, newGuess);
 }
 
@@ -60,10 +62,11 @@ function tellOfFields(refresh: Refresh, source: Source, lost: string[]): void {
   refresh.remarks.push((lost.length > 0 ? onset : recovery).text);
 }
 
-/** Once all sources were tried: which of them fail, and whether one has taken the place of a wrong address. */
-export function settle({ db, feed, now, failures, before, reads }: Refresh): void {
-  if (reads.signal?.aborted) return;
+/** Once all sources were tried: which of them fail, and what an edit has taken back. */
+export function settle(refresh: Refresh): void {
+  const { db, feed, failures, before, withdrawn } = refresh;
+  if (withdrawn > 0) tellOfHidden(refresh, count(withdrawn, "item"), "that its edited patterns pass over");
+  if (refresh.reads.signal?.aborted) return;
   const failing = new Set(failures.flatMap(({ source }) => source?.key ?? []));
   if (failing.size > 0 || before.failures > 0) noteFailing(db, feed, failing);
-  settleSources(db, feed, failing, now);
 }

@@ -10,9 +10,9 @@ import { EDITION } from "../publish/layout.ts";
 import { partPath } from "../publish/paths.ts";
 import { type Heading, movedTo } from "../publish/rss.ts";
 import { withMails } from "../store/mail-origins.ts";
-import { headersOf, mailPage } from "../store/mails.ts";
-import { itemsOfPart, type Part, partsOf, savePart, valuesOf } from "../store/parts.ts";
-import { entriesAmong } from "../store/window.ts";
+import { headersOf } from "../store/mails.ts";
+import { lastChangeOf, type Part, partsOf, savePart, valuesOf } from "../store/parts.ts";
+import { entriesAmong, itemsOfPart } from "../store/window.ts";
 import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
 import { type Refresh, tell } from "./state.ts";
@@ -26,22 +26,22 @@ export function publishParts(feed: Feed, services: Services, setting: Setting, w
   const fresh: Part[] = [];
   const names = new Set<string>();
   for (const part of partsOf(db, feed.id)) {
-    const items = feed.split ? itemsOfPart(db, feed, part, now) : [];
+    const items = feed.split ? itemsOfPart(db, feed, part.id, now) : [];
     if (items.length === 0) {
       if (part.published) savePart(db, { ...part, title: null, published: null, shown: 0 });
       continue;
     }
     names.add(part.name);
     const path = partPath(feed.id, part.name);
-    const content = hashOf(items, feed.version, whole, setting, EDITION, releaseOf());
+    const content = hashOf(items, lastChangeOf(db, items), feed.version, whole, setting, EDITION, releaseOf());
     if (part.published === `${content} ${footprintOf(home.feeds, path)}`) continue;
 
-    const name = feed.split === "sender" && newsletterOf(feed, services, items[0]?.mail);
+    const own = withMails(db, feed, entriesAmong(db, items, now));
+    const name = feed.split === "sender" && newsletterOf(services, own[0]?.mail);
     const title = name || `${whole.title}: ${part.value}`;
     const heading = { ...movedTo(partAddress(address, feed.id, part), whole), title, "itunes-title": undefined };
-    const ids = items.map(({ item }) => item);
     // Some readers take a GUID for unique across all feeds, and would show the item in only one.
-    const entries = withMembers(feed, services, withMails(db, feed, entriesAmong(db, ids, now))).map((entry) => ({
+    const entries = withMembers(feed, services, own).map((entry) => ({
       ...entry,
       guid: hashOf(entry.guid, part.name),
     }));
@@ -54,10 +54,10 @@ export function publishParts(feed: Feed, services: Services, setting: Setting, w
 }
 
 /** The name in its List-Id, unless a machine made that; else its sender's. */
-function newsletterOf({ id }: Feed, { db }: Services, mail: string | null | undefined): string | undefined {
-  if (!mail) return undefined;
-  const name = foldSpaces(/^[^<]*(?=<)/.exec(headersOf(db, id, mail)?.list ?? "")?.[0].replaceAll('"', "") ?? "");
-  return name && !/\d[a-z]|[a-z]\d|\d{5}|@|\S{25}/i.test(name) ? name : mailPage(db, id, mail)?.author;
+function newsletterOf({ db }: Services, mail: Entry["mail"]): string | undefined {
+  const [id = "", key = ""] = mail?.path.split("/") ?? [];
+  const name = foldSpaces(/^[^<]*(?=<)/.exec(headersOf(db, id, key)?.list ?? "")?.[0].replaceAll('"', "") ?? "");
+  return /\p{L}/u.test(name) && !/\d[a-z]|[a-z]\d|\d{5}|@|\S{25}/i.test(name) ? name : mail?.author;
 }
 
 /** In the whole feed, an item names its part: as its source and, where that is a newsletter, as a category. */

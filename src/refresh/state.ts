@@ -4,10 +4,13 @@ import { formatPlace } from "../model/place.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { SourceError } from "../sources/failures.ts";
 import type { Session } from "../sources/http/client.ts";
-import { loginSecrets } from "../sources/login/account.ts";
+import { sessionSecrets } from "../sources/login/account.ts";
 import type { SharedReads } from "../sources/shared-reads.ts";
 import { sessionFor } from "../sources/web.ts";
+import { undoWithdrawals } from "../store/edits.ts";
+import { undoExpiry } from "../store/expiry.ts";
 import { beginRun, type FeedState } from "../store/feeds.ts";
+import { DAYS_TO_UNDO } from "../store/hiding.ts";
 import { addNotice } from "../store/notices.ts";
 import type { Services } from "./services.ts";
 
@@ -22,6 +25,7 @@ export interface Refresh extends Services {
   explain?: boolean;
   sessions: Map<Source | undefined, Session>;
   added: number;
+  withdrawn: number;
   failures: Failure[];
   /** The notices that it has added to status.xml, by title. */
   told: Set<string>;
@@ -49,6 +53,8 @@ export interface Outcome {
 export function beginRefresh(feed: Feed, services: Services, reads: SharedReads): Refresh {
   const now = Date.now();
   const before = beginRun(services.db, feed.id, now);
+  if (before.version !== feed.version) undoWithdrawals(services.db, feed);
+  if (before.version !== feed.version || feed.retain) undoExpiry(services.db, feed, now);
   return {
     feed,
     reads,
@@ -57,6 +63,7 @@ export function beginRefresh(feed: Feed, services: Services, reads: SharedReads)
     before,
     sessions: new Map(),
     added: 0,
+    withdrawn: 0,
     failures: [],
     told: new Set(),
     remarks: [],
@@ -106,6 +113,14 @@ export function tell(
   addNotice(db, { title: `${feed.id} ${title}`, text, code }, now);
 }
 
+/** Tells of what an edit has taken away. */
+export function tellOfHidden(refresh: Refresh, what: string, why: string): void {
+  tell(refresh, `hides ${what}`, hiddenText(what, why));
+}
+
+export const hiddenText = (what: string, why: string) =>
+  `It no longer shows ${what} ${why}. If that was a slip, undo it, and all comes back. Once InfoScraper has run on ${DAYS_TO_UNDO} more days, what is hidden is erased.`;
+
 /** The library has no home folder. */
 const dataOf = ({ home, address }: Services) => (address ? home.data : undefined);
 
@@ -118,8 +133,10 @@ export function sessionOf(refresh: Refresh, source: Source | undefined): Session
 
 /** Those of the feed's logins. Some sites write a session's cookie into their links. */
 export function cookiesOf(refresh: Refresh): Secrets {
-  const logins = refresh.feed.sources.flatMap((source) => (source.kind === "web" && source.login) || []);
-  return Object.fromEntries(logins.flatMap((login) => loginSecrets(login, dataOf(refresh))).entries());
+  const values = refresh.feed.sources.flatMap((source) =>
+    source.kind === "web" ? sessionSecrets(source, dataOf(refresh)) : [],
+  );
+  return Object.fromEntries(values.entries());
 }
 
 export const secretsOf = (refresh: Refresh): Secrets => ({ ...cookiesOf(refresh), ...refresh.feed.secrets });

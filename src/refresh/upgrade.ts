@@ -2,22 +2,23 @@ import { setImmediate as pause } from "node:timers/promises";
 import { memo } from "../base/memo.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Mail } from "../model/index.ts";
+import { jobsOf } from "../store/jobs.ts";
 import { sourceState } from "../store/sources.ts";
-import { latestHeaders, outdatedItems, outdatedMail, saveCleaned, saveContent } from "../store/upgrade.ts";
+import { latestHeaders, outdatedMail, saveCleaned, upgradeItem } from "../store/upgrade.ts";
 import type { Refresh } from "./state.ts";
 
 const BATCH = 200;
 
 /** Brings what an earlier release stored into the form in which this one compares it. */
 export async function upgrade({ db, feed, now, reads }: Refresh): Promise<void> {
-  for (let items = outdatedItems(db, feed.id, BATCH); items.length > 0; items = outdatedItems(db, feed.id, BATCH)) {
+  const jobs = jobsOf(db, feed.id, "upgrade");
+  for (let from = 0; from < jobs.length; from += BATCH) {
     const { contentOf } = await import("../patterns/content.ts");
     db.transaction(() => {
-      for (const item of items) {
-        const language = feed.channel.language ?? sourceState(db, feed.id, item.source)?.channel.language;
-        const content = (isTitleInferred: boolean) =>
-          contentOf(item.fields, { isTitleInferred }, { language, timezone: feed.timezone, now });
-        saveContent(db, feed.id, item, content(true), content(false));
+      for (const job of jobs.slice(from, from + BATCH)) {
+        const language = feed.channel.language ?? sourceState(db, feed.id, job.source)?.channel.language;
+        const context = { language, timezone: feed.timezone, now };
+        upgradeItem(db, feed.id, job, (fields) => contentOf(fields, { isTitleInferred: true }, context));
       }
     });
     await pause(undefined, { signal: reads.signal });

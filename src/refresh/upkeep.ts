@@ -1,59 +1,75 @@
-/** What is done for all feeds together, apart from their refreshes: the search index, and `retain`. */
+/** What is done for all feeds together, apart from their refreshes: the search index, `retain`, and erasing. */
 import { setImmediate as pause } from "node:timers/promises";
-import { hashOf } from "../base/hash.ts";
+import { groupBy } from "../base/groups.ts";
 import { count, log } from "../base/log.ts";
 import type { Table } from "../model/index.ts";
 import type { Database } from "../store/database.ts";
-import { wipeTraces } from "../store/erase.ts";
-import { expire, isExpiryDue, itemsOfMerges, noteExpiry, overdueItems } from "../store/expiry.ts";
+import { eraseText, forgetItems } from "../store/erase.ts";
+import { expire, itemsOfMerges, overdueItems, undoExpiry } from "../store/expiry.ts";
+import { feedState } from "../store/feeds.ts";
+import { countDay, itemsToErase } from "../store/hiding.ts";
 import { withLock } from "../store/lock.ts";
+import { addNotice } from "../store/notices.ts";
 import { indexSome } from "../store/search-index.ts";
+import { wipeTraces } from "../store/wipe.ts";
 import { publishDirectory, publishStatus } from "./overview.ts";
 import { publish } from "./publish.ts";
 import type { Services } from "./services.ts";
+import { hiddenText } from "./state.ts";
 
-/** Items that expire in one transaction. */
+/** Items that are erased in one transaction. */
 const BATCH = 1000;
 
 export async function updateSearch(db: Database, signal?: AbortSignal): Promise<void> {
   while (indexSome(db)) await pause(undefined, { signal });
 }
 
-/** Erases what has outlasted `retain`, and the traces of all that was erased. */
-export async function eraseExpired(table: Table, services: Services, signal?: AbortSignal): Promise<void> {
+/** Hides what has outlasted `retain`, and erases without a trace what has been hidden long enough. */
+export async function tidyUp(table: Table, services: Services, signal?: AbortSignal): Promise<void> {
   const { db, home } = services;
   const now = Date.now();
-  const feeds = table.feeds.filter(({ retain }) => retain);
-  const terms = hashOf(feeds.map(({ id, retain, keep }) => [id, retain, keep]));
-  // While the table has a mistake, a merge that needs an item may be missing from it.
-  const isDue = feeds.length > 0 && table.mistakes.length === 0 && isExpiryDue(db, terms, now);
+  // While the table has a mistake, a merge that needs an item may be missing from it, and no edit can be undone.
+  if (table.mistakes.length > 0) return wipeTraces(db);
+  const today = countDay(db, now);
+  const ripe = new Set(itemsToErase(db, today).map(({ feed }) => feed));
   let merged: Set<number> | undefined;
-  let hasErased = false;
-  for (const feed of isDue ? feeds : []) {
+  let hasChanged = false;
+  for (const feed of table.feeds.filter(({ id, retain }) => retain || ripe.has(id))) {
     await pause(undefined, { signal });
-    if (overdueItems(db, feed, now).length === 0) continue;
+    // An edit that has not run yet may be the one that undoes another.
+    if (feedState(db, feed.id)?.version !== feed.version) continue;
+    if (!ripe.has(feed.id) && overdueItems(db, feed, now).length === 0) continue;
     const work = async () => {
+      undoExpiry(db, feed, now);
       merged ??= itemsOfMerges(
         db,
         table.feeds.filter(({ members }) => members),
         now,
       );
-      const items = overdueItems(db, feed, now).filter((id) => !merged?.has(id));
-      if (items.length === 0) return;
-      for (let from = 0; from < items.length; from += BATCH) {
-        expire(db, feed.id, items.slice(from, from + BATCH));
-        await pause(undefined, { signal });
+      const overdue = overdueItems(db, feed, now).filter((id) => !merged?.has(id));
+      if (expire(db, feed, overdue, now)) {
+        const what = count(overdue.length, "item");
+        const text = hiddenText(
+          what,
+          `that left its file over ${count(feed.retain ?? 0, "day")} ago, as "retain" asks`,
+        );
+        addNotice(db, { title: `${feed.id} hides ${what}`, text }, now);
       }
+      const items = itemsToErase(db, today).filter((item) => item.feed === feed.id);
+      for (const [isExpired, some] of groupBy(items, ({ state }) => state === "expired")) {
+        for (let from = 0; from < some.length; from += BATCH) {
+          const ids = some.slice(from, from + BATCH).map(({ id }) => id);
+          db.transaction(() => (isExpired ? eraseText(db, feed.id, ids) : forgetItems(db, feed, ids)));
+          await pause(undefined, { signal });
+        }
+      }
+      if (items.length > 0) log(`${feed.id}: erased ${count(items.length, "hidden item")}`);
+      hasChanged ||= overdue.length + items.length > 0;
       publish(feed, services);
-      hasErased = true;
-      log(
-        `${feed.id}: erased ${count(items.length, "item")} that had been out of its file for ${count(feed.retain ?? 0, "day")}`,
-      );
     };
     await withLock(home.data, feed.id, work, signal);
   }
-  if (hasErased) {
-    noteExpiry(db, terms, now);
+  if (hasChanged) {
     publishStatus(services);
     await publishDirectory(table, services);
     await updateSearch(db, signal);

@@ -26,8 +26,8 @@ export interface MailBatch {
   total: number;
 }
 
-/** By address, whether a sender's mail has carried a list's headers. */
-type Senders = Record<string, boolean>;
+/** By sender, of the mail that is not the source's: how many more carried a list's headers than did not. */
+type Senders = Record<string, number>;
 
 /** The source's mails after the cursor, oldest first. `afresh` goes back to where the first import began. It adds to `senders`. */
 export async function* readMails(
@@ -38,6 +38,8 @@ export async function* readMails(
   senders?: Senders,
 ): AsyncGenerator<MailBatch> {
   const start = startIn(await folder.uidValidity(), source, known, afresh);
+  // What is read again is counted again.
+  if (senders && start !== known) for (const sender in senders) delete senders[sender];
   const found = await folder.after(start);
   const uids = [...new Set([...Object.keys({ ...start.retries, ...start.withheld }).map(Number), ...found.uids])];
   const cursor = { ...start, retries: { ...start.retries }, withheld: { ...start.withheld } };
@@ -110,10 +112,10 @@ async function readBatch(folder: FolderReader, source: MailSource, uids: number[
   }
 
   // Bodies are what meets a limit, and after one the server can be asked nothing.
-  await learnSenders(
+  await lookBack(
     folder,
     route,
-    [...passed, ...wanted.map(({ message }) => passedOf(message))],
+    wanted.map(({ message }) => passedOf(message)),
     start.since,
     senders,
   );
@@ -140,19 +142,20 @@ async function readBatch(folder: FolderReader, source: MailSource, uids: number[
       else passed.push(passedOf(message));
     }
   }
-  await learnSenders(folder, route, [...passed, ...mails.map(passedOf)], start.since, senders);
+  await lookBack(folder, route, mails.map(passedOf), start.since, senders);
+  for (const { sender, routes, isListMail } of passed)
+    if (senders && isListMail !== undefined && meets(routes, { from: route.from }))
+      senders[sender] = (senders[sender] ?? 0) + (isListMail ? 1 : -1);
   return { mails, passed, withheld, count, limit };
 }
 
-/** Notes whose mail has carried a list's headers, also where that was before the first import's reach. */
-async function learnSenders(folder: FolderReader, route: Route, seen: Passed[], since: number, senders?: Senders) {
+/** Counts a sender's list mail from before the first import's reach, as one. */
+async function lookBack(folder: FolderReader, route: Route, seen: Passed[], since: number, senders?: Senders) {
   if (!senders || route.list) return;
-  for (const { sender, routes, isListMail } of seen)
-    if (isListMail && meets(routes, { from: route.from })) senders[sender] = true;
   for (const { sender, routes, isListMail } of seen) {
     if (isListMail !== false || !sender.includes("@") || sender in senders || !meets(routes, route)) continue;
     const { mail } = (await folder.listMailBefore(sender, since))?.message.document ?? {};
-    senders[sender] = mail?.isListMail === true && mail.sender.address.toLowerCase() === sender;
+    senders[sender] = Number(mail?.isListMail === true && mail.sender.address.toLowerCase() === sender);
   }
 }
 

@@ -2,12 +2,16 @@ import { chmodSync, closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type Sqlite from "better-sqlite3";
 import { messageOf } from "../base/errors.ts";
-import { MIGRATIONS } from "./migrations.ts";
+import { FORMAT, migrate } from "./migrations.ts";
 import { loadSqlite } from "./sqlite.ts";
 
 export const DATABASE_FILE = "infoscraper.db";
 
-type Value = string | number | bigint | Uint8Array | null | undefined;
+type Value = string | number | bigint | Uint8Array | null | undefined | Record<string, string | number>;
+
+/** For SQL, with a parameter that `list` makes. */
+export const IN_LIST = "IN (SELECT value FROM json_each(?))";
+export const list = (values: Iterable<string | number>) => JSON.stringify([...values]);
 
 /** An empty database of the present format. A preview needs one at each keystroke, and a copy is quicker than migrating. */
 let blank: Buffer | undefined;
@@ -38,24 +42,19 @@ export class Database {
 
   #migrate(): void {
     const version = () => this.#sqlite.pragma("user_version", { simple: true }) as number;
-    if (version() > MIGRATIONS.length) {
+    if (version() > FORMAT) {
       const found = version();
       this.close();
       throw new Error(
-        `a newer InfoScraper wrote it (format ${found}; this one reads up to ${MIGRATIONS.length}). Upgrade InfoScraper.`,
+        `a newer InfoScraper wrote it (format ${found}; this one reads up to ${FORMAT}). Upgrade InfoScraper.`,
       );
     }
     this.#sqlite.pragma("journal_mode = WAL");
     this.#sqlite.pragma("synchronous = NORMAL");
-    this.#sqlite.pragma("recursive_triggers = ON");
+    this.#sqlite.pragma("foreign_keys = ON");
     this.#sqlite.pragma("cache_size = -2000");
-    while (version() < MIGRATIONS.length) {
-      this.transaction(() => {
-        // Another process may have taken this step while this one waited for the lock.
-        const next = MIGRATIONS[version()];
-        if (next) this.#sqlite.exec(`${next}; PRAGMA user_version = ${version() + 1}`);
-      });
-    }
+    // Another process may migrate it while this one waits for the lock.
+    if (version() < FORMAT) this.transaction(() => version() < FORMAT && migrate(this.#sqlite, version()));
   }
 
   #prepare(sql: string): Sqlite.Statement {

@@ -1,6 +1,6 @@
 import type { Database } from "./database.ts";
-import { noteErasure } from "./erase.ts";
 import { dropNoticesOfFeed } from "./notices.ts";
+import { noteErasure } from "./wipe.ts";
 
 export interface FeedState {
   id: string;
@@ -88,36 +88,51 @@ export function publishedFeeds(db: Database): string[] {
   return db.column("SELECT id FROM feeds WHERE published IS NOT NULL");
 }
 
-const FORGOTTEN = [
-  "keys",
-  "sources",
-  "documents",
-  "mails",
-  "expired_mails",
-  "attachments",
-  "deliveries",
-  "parts",
-  "search_feeds",
-];
-
 /** Forgets all that is known of a feed, and gives the number of items that it had. Their traces stay until they are wiped. */
 export function forgetFeed(db: Database, id: string): number {
   return db.transaction(() => {
-    db.run("DELETE FROM sightings WHERE document IN (SELECT id FROM documents WHERE feed = ?)", id);
-    db.run("DELETE FROM part_items WHERE part IN (SELECT id FROM parts WHERE feed = ?)", id);
-    for (const table of FORGOTTEN) db.run(`DELETE FROM ${table} WHERE feed = ?`, id);
+    const items = storedCount(db, id);
+    const state = feedState(db, id);
+    leaveMerges(db, "feed = ?", id);
+    db.run("DELETE FROM feeds WHERE id = ?", id);
+    // Its files are still there, and are to be written again.
+    const sql = "INSERT INTO feeds (id, runs, revision, published) VALUES (?, ?, ?, ?)";
+    if (state) db.run(sql, id, state.runs, state.revision + 1, state.published);
     dropNoticesOfFeed(db, id);
     noteErasure(db);
-    db.run("UPDATE feeds SET revision = revision + 1, next_run = 0, last_new = NULL, title = NULL WHERE id = ?", id);
-    return db.run("DELETE FROM items WHERE feed = ?", id).changes;
+    return items;
   });
 }
 
-/** What an item's link, keys, indexes, terms and unfilled pages take beside its text: 1.5 to 3.2 KB in the benchmarks. */
+/** Before the items that meet a condition are deleted, and their copies with them: the merges that had one must look again. */
+export function leaveMerges(db: Database, condition: string, ...values: string[]): void {
+  const merges = db.column<string>(
+    `WITH RECURSIVE copies (id, merge) AS (
+       SELECT id, NULL FROM items WHERE ${condition} UNION SELECT items.id, feed FROM copies JOIN items ON origin = copies.id
+     ) SELECT DISTINCT merge FROM copies WHERE merge NOT NULL`,
+    ...values,
+  );
+  for (const merge of merges) {
+    db.run("UPDATE items SET due = 1 WHERE feed = ? AND state = 'dropped'", merge);
+    revise(db, merge);
+  }
+}
+
+export function storedCount(db: Database, id: string): number {
+  return db.column<number>("SELECT count(*) FROM items WHERE feed = ?", id)[0] ?? 0;
+}
+
+/** What an item's keys, indexes, terms and unfilled pages take beside its text: 1.5 to 3.2 KB in the benchmarks. */
 const BYTES_BESIDE = 2000;
 
-/** By feed, about how many bytes of the database it takes. Triggers keep the tally, so no item is read. */
+/** By feed, about how many bytes of the database it takes. `octet_length` reads no text. */
 export function storedBytes(db: Database): Map<string, number> {
-  const rows = db.all<{ id: string; bytes: number }>(`SELECT id, bytes + stored * ${BYTES_BESIDE} AS bytes FROM feeds`);
-  return new Map(rows.map(({ id, bytes }) => [id, bytes]));
+  const bytes = (...columns: string[]) => columns.map((name) => `ifnull(octet_length(${name}), 0)`).join(" + ");
+  const rows = db.all<{ feed: string; bytes: number }>(
+    `SELECT feed, sum(bytes) AS bytes FROM (
+       SELECT feed, ${bytes("traits", "fields", "followed", "shown")} + ${BYTES_BESIDE} AS bytes FROM items
+       UNION ALL SELECT feed, ${bytes("page")} FROM mails UNION ALL SELECT feed, ${bytes("content")} FROM attachments
+     ) GROUP BY feed`,
+  );
+  return new Map(rows.map(({ feed, bytes }) => [feed, bytes]));
 }

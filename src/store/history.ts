@@ -1,65 +1,65 @@
 /** What a feed has seen: every item by its keys, and the items that each document showed last time. */
+import { hashOf } from "../base/hash.ts";
+import type { Feed, History, Known, KnownItem, Traits } from "../model/index.ts";
 import type { Database } from "./database.ts";
-import type { Traits } from "./sightings.ts";
+import { keyOf } from "./keys.ts";
+import type { Visit } from "./sources.ts";
 
-/** A stored item. */
-export interface Known extends Traits {
-  id: number;
+export interface StoredItem extends Known {
   source: string;
   mail: string | null;
-  date: number;
-  /** Other items have had its link or guid too. */
-  sharesLink: number;
-  withdrawn: number;
+  state: string;
 }
 
-export const KNOWN = `items.id, source, mail, date, stated, print, withdrawn, link, title, content, words,
-  given_id AS givenId, shares_link AS sharesLink`;
+const COLUMNS = "items.id, items.source, mail, date, state, traits";
+type Columns = Omit<StoredItem, keyof Traits> & { traits: string };
 
-/** The items that have a key, the latest first. */
-export function itemsWithKey(db: Database, feed: string, key: string, most = -1): Known[] {
-  // SQLite compiles a statement again at each use if its LIMIT is a bare parameter.
+/** Of the items that have a key, so many are looked at. */
+const MOST_FOUND = 20;
+
+/** Of an erased item's title and words only hashes are left. No title or words begin with a space. */
+export const sealed = (text: string) => (text === "" || text.startsWith(" #") ? text : ` #${hashOf(text)}`);
+
+/** `rows` give an erased item its title and words again where one has them, so that it compares as it did. */
+export function historyOf(
+  { db, feed, source }: Visit,
+  documents: readonly number[],
+  rows: readonly Traits[],
+  tokens: readonly string[],
+) {
+  let texts: Map<string, string> | undefined;
+  const others = new Set(feed.sources.flatMap(({ key }) => (key === source.key ? [] : key)));
+  const toItem = ({ traits, ...columns }: Columns): StoredItem => {
+    const item = Object.assign(JSON.parse(traits), columns, { isForeign: others.has(columns.source) });
+    if (item.state !== "erased") return item;
+    texts ??= new Map(rows.flatMap(({ title, words }) => [title, words].map((text) => [sealed(text), text] as const)));
+    return { ...item, title: texts.get(item.title) ?? item.title, words: texts.get(item.words) ?? item.words };
+  };
+  const shown = documents.flatMap((document) =>
+    db.all<Columns>(
+      `SELECT ${COLUMNS} FROM rows JOIN items ON id = item WHERE document = ? ORDER BY place, item DESC`,
+      document,
+    ),
+  );
+  const find: History["find"] = (kind, first = "", second = "") => {
+    const key = kind === "id" || kind === "title" ? keyOf[kind](source.key, first) : keyOf[kind](first, second);
+    const sql = `SELECT ${COLUMNS} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT ${MOST_FOUND}`;
+    return db.all<Columns>(sql, feed.id, key).map(toItem);
+  };
+  return { last: [...new Map(shown.map((each) => [each.id, each])).values()].map(toItem), find, tokens };
+}
+
+const ROWS = "documents JOIN rows ON document = documents.id JOIN items ON items.id = item";
+
+/** The items that one of a source's pages last showed. */
+export function knownItemsOf(db: Database, feed: string, source: string, page: string): KnownItem[] {
   return db.all(
-    `SELECT ${KNOWN} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT ? + 0`,
-    ...[feed, key, most],
+    `SELECT iif(state = 'erased', '', traits ->> 'title') AS title, coalesce(traits ->> 'link', '') AS link FROM ${ROWS}
+     WHERE documents.feed = ? AND documents.source = ? AND key = ? ORDER BY place`,
+    ...[feed, source, page],
   );
 }
 
-/** In the document's order. */
-export function shownBy(db: Database, document: number): Known[] {
-  return db.all(
-    `SELECT ${KNOWN} FROM sightings JOIN items ON id = item WHERE document = ? ORDER BY place, item DESC`,
-    document,
-  );
-}
-
-/** Those that are not withdrawn, in a database of one feed. */
-export function itemsOfDocument(db: Database, key: string): number[] {
-  return db.column(
-    `SELECT item FROM documents JOIN sightings ON document = documents.id JOIN items ON items.id = item
-     WHERE key = ? AND NOT withdrawn ORDER BY place`,
-    key,
-  );
-}
-
-export function isShownTwice(db: Database, item: number): boolean {
-  return db.column("SELECT 1 FROM sightings WHERE item = ? LIMIT 2", item).length > 1;
-}
-
-export function saveShown(db: Database, document: number, items: readonly number[], before: readonly Known[]): void {
-  if (items.length === before.length && items.every((item, place) => item === before[place]?.id)) return;
-  db.run("DELETE FROM sightings WHERE document = ?", document);
-  db.run(
-    "INSERT INTO sightings (document, item, place) SELECT ?, value, key FROM json_each(?)",
-    document,
-    `[${items}]`,
-  );
-}
-
-export function addKeys(db: Database, feed: string, item: number, keys: readonly string[]): void {
-  for (const key of keys) db.run("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", feed, key, item);
-}
-
-export function dropKeys(db: Database, feed: string, item: number, keys: readonly string[]): void {
-  for (const key of keys) db.run("DELETE FROM keys WHERE feed = ? AND key = ? AND item = ?", feed, key, item);
+export function itemsOfDocument(db: Database, { id }: Feed, key: string): number[] {
+  return db.column(`SELECT item FROM ${ROWS} WHERE documents.feed = ? AND key = ? ORDER BY place`, id, key);
 }

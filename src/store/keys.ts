@@ -1,8 +1,8 @@
 /** The keys by which an item is found again after it has left its page. They are stored: how one is made never changes. */
 import { hashOf } from "../base/hash.ts";
-import { canonicalLink } from "../html/url.ts";
-import type { Traits } from "./sightings.ts";
-import { withoutTokens } from "./tokens.ts";
+import { steadyId, withoutTokens } from "../identity/tokens.ts";
+import type { Row } from "../model/index.ts";
+import type { Database } from "./database.ts";
 
 export const keyOf = {
   id: (source: string, id: string) => hashOf("id", source, id),
@@ -10,22 +10,27 @@ export const keyOf = {
   link: (link: string) => hashOf("link", link),
   /** A story's link, from one sender. */
   story: (sender: string, link: string) => hashOf("story", sender.toLowerCase(), link),
-  content: (content: string) => hashOf("content", content),
+  exact: (content: string) => hashOf("content", content),
   title: (source: string, title: string) => hashOf("title", source, title),
 };
 
-/** A link or a guid, without all that is known or was learnt to vary. */
-export function steadyId(id: string, tokens: readonly string[]): string {
-  return withoutTokens(canonicalLink(id), tokens);
+export function keysOf(
+  { givenId, link, title, exact, mail }: Row,
+  source: string,
+  tokens: readonly string[],
+): string[] {
+  const ids = [...new Set(givenId ? [givenId, steadyId(givenId, tokens)] : [])].map((id) => keyOf.id(source, id));
+  if (mail?.isWhole) return [keyOf.mail(mail.key), ...ids];
+  const links = link
+    ? [keyOf.link(withoutTokens(link, tokens)), ...(mail ? [keyOf.story(mail.sender, link)] : [])]
+    : [];
+  return [...ids, ...links, ...(title ? [keyOf.title(source, title)] : []), keyOf.exact(exact)];
 }
 
-/** The keys of any item but a whole mail. */
-export function keysOf({ givenId, link, title, content }: Traits, source: string, tokens: readonly string[]): string[] {
-  const ids = givenId ? new Set([givenId, steadyId(givenId, tokens)]) : [];
-  return [
-    ...[...ids].map((id) => keyOf.id(source, id)),
-    ...(link ? [keyOf.link(withoutTokens(link, tokens))] : []),
-    ...(title ? [keyOf.title(source, title)] : []),
-    keyOf.content(content),
-  ];
+export function addKeys(db: Database, feed: string, item: number, keys: readonly string[]): void {
+  for (const key of keys) db.run("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", feed, key, item);
+}
+
+export function dropKeys(db: Database, feed: string, item: number, keys: readonly string[]): void {
+  for (const key of keys) db.run("DELETE FROM keys WHERE feed = ? AND key = ? AND item = ?", feed, key, item);
 }

@@ -17,14 +17,20 @@ export function saveMail(
   const { key, attachments, ...headers } = mail;
   const { confirms, ...page } = extraction.issue;
   db.run(
-    "INSERT OR REPLACE INTO mails (feed, key, page, headers, cleaning) VALUES (?, ?, ?, ?, ?)",
-    ...[feed, key, JSON.stringify(page), JSON.stringify(headers), cleaning],
+    `INSERT INTO mails (feed, key, page, headers, cleaning, delivery) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+       (page, headers, cleaning, delivery, published) = (excluded.page, excluded.headers, excluded.cleaning, coalesce(excluded.delivery, delivery), NULL)`,
+    ...[
+      feed,
+      key,
+      JSON.stringify(page),
+      JSON.stringify(headers),
+      cleaning,
+      delivery && JSON.stringify({ ...delivery, confirms }),
+    ],
   );
   db.run("DELETE FROM attachments WHERE feed = ? AND mail = ?", feed, key);
   for (const { file, content } of attachments)
     db.run("INSERT OR IGNORE INTO attachments VALUES (?, ?, ?, ?)", feed, key, file, content);
-  if (delivery)
-    db.run("INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?)", feed, key, JSON.stringify({ ...delivery, confirms }));
   revise(db, feed);
 }
 
@@ -35,18 +41,18 @@ export function addDeliveries(
   passed: readonly Passed[],
   place: Omit<Delivery, keyof Routed>,
 ): void {
-  const sql = "SELECT key FROM mails WHERE feed = ? AND key NOT IN (SELECT key FROM deliveries WHERE feed = ?)";
-  const lacking = new Set(passed.length > 0 ? db.column<string>(sql, feed, feed) : []);
-  for (const { key, ...routed } of passed)
-    if (lacking.delete(key))
-      db.run("INSERT INTO deliveries VALUES (?, ?, ?)", feed, key, JSON.stringify({ ...place, ...routed }));
+  const sql = "UPDATE mails SET delivery = ? WHERE feed = ? AND key = ? AND delivery IS NULL AND page NOT NULL";
+  db.transaction(() => {
+    for (const { key, ...routed } of passed) db.run(sql, JSON.stringify({ ...place, ...routed }), feed, key);
+  });
+}
+
+export function markUnscreened(db: Database, feed: string): void {
+  db.run("UPDATE feeds SET screened = NULL WHERE id = ?", feed);
 }
 
 export function hasMails(db: Database, feed: string): boolean {
-  return (
-    db.get("SELECT 1 FROM mails WHERE feed = ? UNION ALL SELECT 1 FROM expired_mails WHERE feed = ?", feed, feed) !==
-    undefined
-  );
+  return db.get("SELECT 1 FROM mails WHERE feed = ?", feed) !== undefined;
 }
 
 export type Headers = Omit<Mail, "key" | "attachments">;
@@ -60,15 +66,15 @@ export function headersOf(db: Database, feed: string, key: string): Headers | un
 export function admittedMails(db: Database, feed: string): { key: string; published: string | null }[] {
   return db.all(
     `SELECT key, published FROM mails WHERE feed = ? AND EXISTS (
-       SELECT 1 FROM items WHERE feed = mails.feed AND mail = key AND mail IS NOT NULL AND admitted AND NOT withdrawn
+       SELECT 1 FROM items WHERE feed = mails.feed AND mail = key AND state = 'admitted'
      )`,
     feed,
   );
 }
 
 export function mailPage(db: Database, feed: string, key: string): MailPage | undefined {
-  const [page] = db.column<string>("SELECT page FROM mails WHERE feed = ? AND key = ?", feed, key);
-  return page === undefined ? undefined : JSON.parse(page);
+  const [page] = db.column<string | null>("SELECT page FROM mails WHERE feed = ? AND key = ?", feed, key);
+  return page ? JSON.parse(page) : undefined;
 }
 
 /** The id of a story's place on its mail's page. A whole mail has none. Readers keep links to it, so it rests on the GUID. */
@@ -85,8 +91,8 @@ export function anchorOf(
 /** In the mail's order, and as they were extracted: rules and `<follow>` may give them titles that the mail lacks. */
 export function storiesOfMail(db: Database, feed: string, mail: string): MailStory[] {
   const rows = db.all<{ id: number; guid: string; fields: string }>(
-    `SELECT id, guid, fields FROM items INDEXED BY items_by_mail WHERE feed = ? AND mail = ? AND withdrawn != 1
-     ORDER BY (SELECT place FROM sightings JOIN documents ON documents.id = document WHERE item = items.id AND key = mail)`,
+    `SELECT id, guid, fields FROM items INDEXED BY items_by_mail WHERE feed = ? AND mail = ? AND state != 'withdrawn'
+     ORDER BY (SELECT place FROM rows JOIN documents ON documents.id = document WHERE item = items.id AND key = mail)`,
     ...[feed, mail],
   );
   return rows.flatMap((row) => {

@@ -1,43 +1,38 @@
-/** A merge's items. Each stands for an item that a member admits, and follows it through `item_log`. */
+/** A merge's items. Each stands for an item that a member admits, and follows it through the log. */
 import { hashOf } from "../base/hash.ts";
-import type { Entry, Fields, Stored } from "../model/index.ts";
-import type { Database } from "./database.ts";
+import { textOf } from "../identity/likeness.ts";
+import type { Traits } from "../model/index.ts";
+import { type Database, IN_LIST, list } from "./database.ts";
 import { revise } from "./feeds.ts";
-import { hasListeners, mayBeNews } from "./news.ts";
+import { addKeys, keyOf } from "./keys.ts";
+import { mayBeNews } from "./news.ts";
 import { saveSourceState, sourceState, type Visit } from "./sources.ts";
 import { BURST } from "./window.ts";
 
 const BATCH = 2000;
-/** In `withdrawn`: another member has brought the same link. */
-const TWIN = 3;
-
-interface Logged {
-  seq: number;
-  item: number;
-  feed: string;
-}
 
 /** Takes in one batch of what has happened to the members' items, and says whether there may be more. */
 export function takeIn(visit: Visit): boolean {
   const { db, feed, source } = visit;
-  const members = feed.members ?? new Map();
+  const members = [...(feed.members?.keys() ?? [])];
   return db.transaction(() => {
     const before = sourceState(db, feed.id, source.key)?.merged;
-    const hash = hashOf([...members.keys()]);
-    const [latest = 0] = db.column<number>("SELECT coalesce(max(seq), 0) FROM item_log");
+    const [latest = 0] = db.column<number>("SELECT coalesce(max(seq), 0) FROM log");
     // With other members the log is read again, and what it held already is an import.
     const importedTo = before ? Math.max(before.seq, before.importedTo) : latest;
-    const from = before?.members === hash ? before : { members: hash, seq: 0, importedTo };
-    if (from !== before) leaveFormerMembers(visit);
+    const from = before?.members === hashOf(members) ? before : { members: hashOf(members), seq: 0, importedTo };
+    const sql = `SELECT copy.id FROM items AS copy JOIN items AS original ON original.id = copy.origin
+      WHERE copy.feed = ? AND copy.state NOT IN ('withdrawn', 'erased') AND original.feed NOT ${IN_LIST}`;
+    for (const id of from === before ? [] : db.column<number>(sql, feed.id, list(members)))
+      withdrawCopy(db, feed.id, id);
 
-    const log = db.all<Logged>(
-      "SELECT seq, item, feed FROM item_log WHERE seq > ? ORDER BY seq LIMIT ?",
+    const log = db.all<{ seq: number; item: number; member: string }>(
+      `SELECT seq, item, id AS member FROM log CROSS JOIN feeds ON number = feed WHERE seq > ? ORDER BY seq LIMIT ${BATCH}`,
       from.seq,
-      BATCH,
     );
     // Items of one date are ordered by when they were stored.
-    for (const row of log.toSorted((a, b) => a.item - b.item))
-      if (members.has(row.feed)) follow(visit, row, row.seq <= from.importedTo);
+    for (const { seq, item, member } of log.toSorted((a, b) => a.item - b.item))
+      if (feed.members?.has(member)) follow(visit, item, seq <= from.importedTo);
     const merged = { ...from, seq: log.at(-1)?.seq ?? from.seq };
     saveSourceState(db, feed.id, source.key, {
       recipe: source.recipe,
@@ -50,100 +45,79 @@ export function takeIn(visit: Visit): boolean {
   });
 }
 
-function leaveFormerMembers({ db, feed }: Visit): void {
-  const gone = db.column<number>(
-    "SELECT id FROM items WHERE feed = ? AND origin NOT NULL AND withdrawn != 1 AND member NOT IN (SELECT value FROM json_each(?))",
-    ...[feed.id, JSON.stringify([...(feed.members?.keys() ?? [])])],
-  );
-  for (const id of gone) withdrawCopy(db, feed.id, id);
-}
-
-function follow({ db, feed, source, run, now }: Visit, { item, seq, feed: member }: Logged, isImport: boolean): void {
-  const original = db.get<{ guid: string; date: number; link: string | null; arrived: number; isNews: number }>(
-    "SELECT guid, date, link, arrived, is_news AS isNews FROM items WHERE id = ? AND admitted AND NOT withdrawn",
+function follow({ db, feed, source, run, now }: Visit, item: number, isImport: boolean): void {
+  const original = db.get<{ guid: string; date: number; arrived: number; isNews: number }>(
+    "SELECT guid, date, arrived, is_news AS isNews FROM items WHERE id = ? AND state = 'admitted'",
     item,
   );
-  const copy = db.get<{ id: number; seq: number; withdrawn: number }>(
-    "SELECT id, origin_seq AS seq, withdrawn FROM items INDEXED BY items_by_origin WHERE origin = ? AND feed = ?",
+  const copy = db.get<{ id: number; state: string }>(
+    "SELECT id, state FROM items INDEXED BY items_by_origin WHERE origin = ? AND feed = ?",
     ...[item, feed.id],
   );
+  if (copy?.state === "erased") return;
   if (!original) {
-    if (copy && copy.withdrawn !== 1) withdrawCopy(db, feed.id, copy.id);
+    if (copy && copy.state !== "withdrawn") withdrawCopy(db, feed.id, copy.id);
   } else if (!copy) {
     const isRecent = !isImport && original.arrived > now - BURST;
-    db.run(
-      `INSERT INTO items (feed, guid, source, origin, origin_seq, member, run, arrived, date, link, unannounced, is_news,
-         shares_link, print, content, fields) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, '', '', '{}')`,
-      ...[feed.id, hashOf(feed.id, original.guid), source.key, item, seq, member],
+    const { lastInsertRowid } = db.run(
+      "INSERT INTO items (feed, guid, source, origin, run, arrived, date, state, is_news) VALUES (?, ?, ?, ?, ?, ?, ?, 'new', ?)",
+      ...[feed.id, hashOf(feed.id, original.guid), source.key, item],
       // An import takes its place by date, below all that has arrived since.
-      ...[isRecent ? run : 0, isRecent ? now : 0, original.date, original.link],
-      ...[Number(hasListeners(feed)), Number(isRecent && original.isNews === 1)],
+      ...[isRecent ? run : 0, isRecent ? now : 0, original.date, Number(isRecent && original.isNews === 1)],
     );
-  } else if (copy.seq !== seq || copy.withdrawn === 1) {
+    noteTwinKeys(db, feed.id, Number(lastInsertRowid));
+  } else if (!isImport || copy.state === "withdrawn") {
     if (!isImport) mayBeNews(db, feed, copy.id, now);
     db.run(
-      "UPDATE items SET origin_seq = ?, link = ?, date = ?, due = 1, admitted = iif(withdrawn, NULL, admitted), withdrawn = 0 WHERE id = ?",
-      ...[seq, original.link, original.date, copy.id],
+      "UPDATE items SET date = ?, due = 1, state = iif(state = 'withdrawn', 'dropped', state) WHERE id = ?",
+      original.date,
+      copy.id,
     );
+    noteTwinKeys(db, feed.id, copy.id);
   }
 }
 
 /** It is kept, so that it is no news if it comes back. */
 function withdrawCopy(db: Database, feed: string, id: number): void {
-  db.run("UPDATE items SET withdrawn = 1, shown = NULL, admitted = 0, is_news = 0 WHERE id = ?", id);
+  db.run(
+    "UPDATE items SET state = 'withdrawn', shown = NULL, is_news = 0, hidden_on = NULL, hidden_by = NULL WHERE id = ?",
+    id,
+  );
   releaseTwins(db, id);
   revise(db, feed);
 }
 
-const SAME_LINK = "items INDEXED BY items_merged_by_link WHERE origin NOT NULL AND feed = ? AND link = ?";
-
-/**
- * Hides an item that the rules have just admitted if another member has brought its link, and says whether it did. That
- * comes after the rules, which may admit only one of the two. One member's several items with one link stay several.
- */
-export function hideTwin(db: Database, id: number): boolean {
-  const { feed, link, member } = identityOf(db, id);
-  if (!member) return false;
-  const others = db.all<{ member: string; withdrawn: number }>(
-    `SELECT member, withdrawn FROM ${SAME_LINK} AND (admitted OR expired) AND id != ?`,
-    ...[feed, link, id],
+/** Two members' items are twins if they have one link, or one title, date and text. */
+export function noteTwinKeys(db: Database, feed: string, copy: number): void {
+  const [stored] = db.column<string>(
+    "SELECT traits FROM items WHERE id = (SELECT origin FROM items WHERE id = ?)",
+    copy,
   );
-  const isTwin =
-    others.filter((each) => each.member === member).length < others.filter((each) => !each.withdrawn).length;
-  if (isTwin)
-    db.run(`UPDATE items SET withdrawn = ${TWIN}, shown = NULL, unannounced = 0, is_news = 0 WHERE id = ?`, id);
-  return isTwin;
+  const traits: Partial<Traits> & { twins?: string[] } = JSON.parse(stored ?? "{}");
+  const { link, title, words, stated } = traits;
+  const story =
+    stated && words && textOf(traits as Traits) && hashOf("twin", title, stated.slice(0, 10), textOf(traits as Traits));
+  const twins = traits.twins ?? [link && keyOf.link(link), story].flatMap((key) => key || []);
+  db.run("UPDATE items SET traits = ? WHERE id = ?", JSON.stringify({ twins }), copy);
+  addKeys(db, feed, copy, twins);
 }
 
-/** Has the rules see again those that an item hid, now that it has left. */
-export function releaseTwins(db: Database, id: number): void {
-  const { feed, link } = identityOf(db, id);
-  db.run(
-    `UPDATE items SET withdrawn = 0, due = 1, admitted = NULL WHERE id IN (SELECT id FROM ${SAME_LINK} AND withdrawn = ${TWIN})`,
-    ...[feed, link],
+const TWINS = `SELECT DISTINCT keys.item FROM items AS one, json_each(one.traits, '$.twins') CROSS JOIN keys
+  WHERE one.id = @item AND keys.feed = one.feed AND keys.key = value AND keys.item != one.id`;
+
+/** Whether another member has brought it already. One member's several items with one link stay several. */
+export function isTwin(db: Database, item: number): boolean {
+  const memberOf = (origin: string) => `(SELECT feed FROM items AS original WHERE original.id = ${origin})`;
+  const others = db.all<{ id: number; state: string; isOwn: number }>(
+    `SELECT id, state, ${memberOf("items.origin")} = ${memberOf("(SELECT origin FROM items AS one WHERE one.id = @item)")} AS isOwn
+     FROM items WHERE origin NOT NULL AND id IN (${TWINS})`,
+    { item },
   );
+  const own = others.filter(({ id, state, isOwn }) => isOwn && (id < item || state === "admitted"));
+  return own.length < others.filter(({ state }) => ["admitted", "expired", "erased"].includes(state)).length;
 }
 
-function identityOf(db: Database, id: number) {
-  return db.get("SELECT feed, link, member FROM items WHERE id = ?", id) as Record<"feed" | "member" | "link", string>;
-}
-
-/** A member's item as a merge's rules see it: as the member shows it, with the field `feed`. */
-export function asMerged(db: Database, origin: number): Stored {
-  const row = db.get<{ feed: string; shown: string | null; origin: number | null }>(
-    "SELECT feed, shown, origin FROM items WHERE id = ?",
-    origin,
-  );
-  const fields: Fields = JSON.parse(row?.shown ?? "{}");
-  return { fields: row?.origin ? fields : { ...fields, feed: row?.feed }, member: row?.feed };
-}
-
-/** The members' latest items, for a preview. */
-export function latestOfMembers(db: Database, members: Iterable<string>, most: number) {
-  const rows = db.all<Omit<Entry, "fields"> & { id: number; link: string | null }>(
-    `SELECT id, guid, date, link FROM items WHERE feed IN (SELECT value FROM json_each(?)) AND admitted AND NOT withdrawn
-     ORDER BY date DESC, id DESC LIMIT ?`,
-    ...[JSON.stringify([...members]), most],
-  );
-  return rows.map(({ id, link, ...entry }) => ({ entry, link, item: asMerged(db, id) }));
+/** Has the rules see again those that an item kept out, now that it has left. */
+export function releaseTwins(db: Database, item: number): void {
+  db.run(`UPDATE items SET due = 1 WHERE state = 'dropped' AND id IN (${TWINS})`, { item });
 }

@@ -1,6 +1,6 @@
 /** The published items that a feed's scripts and `<notify>` have yet to hear of. */
 import type { Entry, Feed } from "../model/index.ts";
-import type { Database } from "./database.ts";
+import { type Database, IN_LIST, list } from "./database.ts";
 import { toEntry } from "./window.ts";
 
 export interface Unannounced extends Entry {
@@ -17,35 +17,41 @@ export const hasListeners = ({ rules }: Feed) => rules.scripts.length + rules.no
 
 /** An item that the rules have dropped has changed, as a price does. If they admit it now, that is news. */
 export function mayBeNews(db: Database, feed: Feed, item: number, now: number): void {
-  const sql = "UPDATE items SET is_news = 1, arrived = ? WHERE id = ? AND admitted = 0 AND NOT withdrawn";
+  const sql = "UPDATE items SET is_news = 1, arrived = ? WHERE id = ? AND state = 'dropped'";
   if (hasListeners(feed) || feed.mergedInto) db.run(sql, now, item);
 }
 
 export function unannouncedItems(db: Database, feed: string): Unannounced[] {
   const rows = db.all<
-    Parameters<typeof toEntry>[0] & { id: number; isNews: number; told: string; member: string | null }
+    Parameters<typeof toEntry>[0] & { id: number; isNews: number; told: string | null; member: string | null }
   >(
-    `SELECT id, guid, date, shown, is_news AS isNews, told, member FROM items INDEXED BY items_to_announce
-     WHERE feed = ? AND unannounced AND admitted AND NOT withdrawn ORDER BY run DESC, date DESC, id DESC`,
+    `SELECT id, guid, date, shown, is_news AS isNews, task ->> 'told' AS told,
+       (SELECT feed FROM items AS original WHERE original.id = items.origin) AS member
+     FROM jobs CROSS JOIN items ON id = item WHERE jobs.feed = ? AND kind = 'announce' AND state = 'admitted'
+     ORDER BY run DESC, date DESC, id DESC`,
     feed,
   );
   return rows.map((row) => ({
     ...toEntry(row),
     id: row.id,
     isNews: row.isNews === 1,
-    told: row.told.split(" "),
+    told: row.told?.split(" ") ?? [],
     member: row.member ?? undefined,
   }));
 }
 
-const LISTED = "WHERE id IN (SELECT value FROM json_each(?))";
-const idsOf = (items: readonly Unannounced[]) => `[${items.map(({ id }) => id)}]`;
+const THEIR_JOBS = `kind = 'announce' AND item ${IN_LIST}`;
+const idsOf = (items: readonly Unannounced[]) => list(items.map(({ id }) => id));
 
 /** So that it does not hear of them again while another listener fails. */
 export function markTold(db: Database, items: readonly Unannounced[], listener: string): void {
-  db.run(`UPDATE items SET told = told || ' ' || ? ${LISTED}`, listener, idsOf(items));
+  db.run(
+    `UPDATE jobs SET task = json_object('told', concat_ws(' ', task ->> 'told', ?)) WHERE ${THEIR_JOBS}`,
+    listener,
+    idsOf(items),
+  );
 }
 
 export function markAnnounced(db: Database, items: readonly Unannounced[]): void {
-  db.run(`UPDATE items SET unannounced = 0, told = '' ${LISTED}`, idsOf(items));
+  db.run(`DELETE FROM jobs WHERE ${THEIR_JOBS}`, idsOf(items));
 }

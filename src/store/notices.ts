@@ -1,5 +1,5 @@
 import type { Notice } from "../model/index.ts";
-import type { Database } from "./database.ts";
+import { type Database, IN_LIST, list } from "./database.ts";
 
 const KEPT = 200;
 
@@ -50,9 +50,9 @@ export function trackIncident(
 export function dropNoticesOfMails(db: Database, feed: string, keys: readonly string[]): void {
   db.run(
     `WITH named (words) AS MATERIALIZED (
-       SELECT 'mail "' || (page ->> 'title') || '"' FROM mails WHERE feed = ? AND key IN (SELECT value FROM json_each(?))
+       SELECT 'mail "' || (page ->> 'title') || '"' FROM mails WHERE feed = ? AND key ${IN_LIST}
      ) DELETE FROM notices WHERE EXISTS (SELECT 1 FROM named WHERE instr(notices.text, words))`,
-    ...[feed, JSON.stringify(keys)],
+    ...[feed, list(keys)],
   );
 }
 

@@ -1,10 +1,8 @@
 /** Gives all that is stored of a feed another id. Its GUIDs are stored too, and so stay. */
 import type { Database } from "./database.ts";
-import { feedState, forgetFeed } from "./feeds.ts";
+import { feedState, storedCount } from "./feeds.ts";
 
-export function storedCount(db: Database, id: string): number {
-  return db.column<number>("SELECT count(*) FROM items WHERE feed = ?", id)[0] ?? 0;
-}
+const OF_FEED = "SELECT id FROM items WHERE feed = ?";
 
 export function idsWithItems(db: Database): string[] {
   return db.column("SELECT id FROM feeds WHERE EXISTS (SELECT 1 FROM items WHERE feed = feeds.id)");
@@ -21,21 +19,16 @@ export function mayMove(db: Database, from: string, to: string): boolean {
 }
 
 export function mergesHolding(db: Database, member: string): string[] {
-  return db.column("SELECT DISTINCT feed FROM items WHERE origin NOT NULL AND member = ?", member);
+  return db.column(`SELECT DISTINCT feed FROM items WHERE origin IN (${OF_FEED})`, member);
 }
 
 /** The caller holds the locks of both ids, and has asked `mayMove`. */
 export function moveFeed(db: Database, from: string, to: string): void {
   db.transaction(() => {
-    forgetFeed(db, to);
     db.run("DELETE FROM feeds WHERE id = ?", to);
-    for (const table of tablesByFeed(db)) {
-      db.run(`DELETE FROM "${table}" WHERE feed = ?`, to);
-      db.run(`UPDATE "${table}" SET feed = ? WHERE feed = ?`, to, from);
-    }
     // Verdicts hold the addresses of mail pages and attachments, so the rules must see every item again.
     db.run("UPDATE feeds SET id = ?, rules = NULL, published = NULL, next_run = 0 WHERE id = ?", to, from);
-    db.run("UPDATE items SET member = ?, due = 1 WHERE origin NOT NULL AND member = ?", to, from);
+    db.run(`UPDATE items SET due = 1 WHERE origin IN (${OF_FEED})`, to);
     // A feed of several senders has its id for a title.
     db.run(
       "UPDATE sources SET state = json_set(state, '$.channel.title', ?) WHERE feed = ? AND state ->> '$.channel.title' = ?",
@@ -43,14 +36,6 @@ export function moveFeed(db: Database, from: string, to: string): void {
     );
     moveIncidents(db, from, to);
   });
-}
-
-/** A virtual table follows the one that it indexes. */
-function tablesByFeed(db: Database): string[] {
-  return db.column(
-    `SELECT list.name FROM pragma_table_list AS list JOIN pragma_table_info(list.name) AS info
-     WHERE list.type = 'table' AND info.name = 'feed'`,
-  );
 }
 
 /** A subject's second word is its feed. A trouble that has been told is not told again. */

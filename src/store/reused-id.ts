@@ -3,21 +3,18 @@ import { hashOf } from "../base/hash.ts";
 import { wordsOf } from "../html/text.ts";
 import type { Gathered, MailPage } from "../model/index.ts";
 import type { Database } from "./database.ts";
-import { isPartOf } from "./likeness.ts";
-import { mailPage } from "./mails.ts";
 
-/** The document, under a key that no other mail of the feed has. Keys are stored: how one is made never changes. */
-export function underOwnKey(db: Database, feed: string, document: Gathered): Gathered {
+/**
+ * The document, under a key that no other mail of the feed has. Keys are stored: how one is made never changes.
+ * A mail that `retain` has erased is not stored again, however other patterns would split it.
+ */
+export function underOwnKey(db: Database, feed: string, document: Gathered): Gathered | undefined {
   const { issue } = document.extraction;
-  if (!issue) return document;
-  const stored = mailPage(db, feed, document.key);
-  const [remains] = db.column<string>(
-    "SELECT remains FROM expired_mails WHERE feed = ? AND key = ?",
-    feed,
-    document.key,
-  );
-  const isOwn = stored ? isSameMail(stored, issue) : !remains || isSameMail(JSON.parse(remains), remainsOf(issue));
-  if (isOwn) return document;
+  const sql = "SELECT page, remains FROM mails WHERE feed = ? AND key = ?";
+  const stored = issue && db.get<{ page: string | null; remains: string }>(sql, feed, document.key);
+  if (!issue || !stored) return document;
+  if (isSameMail(JSON.parse(stored.page ?? stored.remains), stored.page ? issue : remainsOf(issue)))
+    return stored.page ? document : undefined;
   // With the date in it, a sender's thousandth mail need not be compared with all before.
   return underOwnKey(db, feed, rekeyed(document, hashOf(document.key, issue.date)));
 }
@@ -39,7 +36,10 @@ function isSameMail(a: Compared, b: Compared): boolean {
 
 /** But for a "[list]", a filter's "EXTERNAL:", or words that one release takes out and another leaves. */
 function isSameSubject(a: string, b: string): boolean {
-  return untagged(a) === untagged(b) || isPartOf(untagged(a), untagged(b), (word) => !/\d/.test(word));
+  const [short = "", long = ""] = [untagged(a), untagged(b)].sort((x, y) => x.length - y.length);
+  const [words, further] = [short.split(" "), long.split(" ")];
+  const added = further.filter((word) => (word === words[0] ? !words.shift() : true));
+  return short === long || (words.length === 0 && !/\d/.test(added.join()));
 }
 
 /** The key starts the names of the mail's files too, and any field may refer to those. */

@@ -1,8 +1,8 @@
-/** Keeps the search index in step with `item_log`. That is no part of a refresh: many feeds' items are cheaper at once. */
+/** Keeps the search index in step with the log. That is no part of a refresh: many feeds' items are cheaper at once. */
 import { termsOf, textOfCleaned } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
 import type { Fields } from "../model/index.ts";
-import type { Database } from "./database.ts";
+import { type Database, IN_LIST, list } from "./database.ts";
 
 /** A batch ends at either, so that it holds up neither the server nor another writer. */
 const [MOST_ITEMS, MOST_CHARACTERS] = [300, 300_000];
@@ -15,7 +15,7 @@ const NOT_WORDS = /^(?:description|link|image|date|id|feed|duration|enclosure.*|
 
 interface Admitted {
   id: number;
-  feed: string;
+  number: number;
   date: number;
   origin: number | null;
   shown: string;
@@ -25,23 +25,20 @@ interface Admitted {
 export function indexSome(db: Database): boolean {
   const isBehind = () =>
     db.get(
-      `SELECT 1 FROM item_log WHERE seq > (SELECT indexed_to FROM upkeep)
-       UNION ALL SELECT 1 FROM search_items WHERE item IS NULL LIMIT 1`,
+      `SELECT 1 FROM log WHERE seq > (SELECT indexed_to FROM upkeep)
+       UNION ALL SELECT 1 FROM ranks WHERE item IS NULL LIMIT 1`,
     ) !== undefined;
   if (!isBehind()) return false;
   db.transaction(() => {
     const admitted = takeBatch(db);
     // FTS5 writes a new segment whenever a rowid is lower than the one before.
-    const gone = db.column<number>(
-      `SELECT rank FROM search_items WHERE item IS NULL ORDER BY rank LIMIT ${MOST_ITEMS}`,
-    );
-    for (const rank of gone) db.run("DELETE FROM search_items WHERE rank = ?", rank);
+    const gone = db.column<number>(`SELECT rank FROM ranks WHERE item IS NULL ORDER BY rank LIMIT ${MOST_ITEMS}`);
+    for (const rank of gone) db.run("DELETE FROM ranks WHERE rank = ?", rank);
     const ranked = admitted
       .sort((a, b) => a.date - b.date || a.id - b.id)
-      .map((item) => [addRank(db, item), termsOfItem(db, item)] as const);
-    for (const rank of gone) db.run("DELETE FROM search_terms WHERE rowid = ?", BigInt(rank));
-    for (const [rank, terms] of ranked)
-      db.run("INSERT INTO search_terms (rowid, terms) VALUES (?, ?)", BigInt(rank), terms);
+      .map((item) => [addRank(db, item), termsOfItem(item)] as const);
+    for (const rank of gone) db.run("DELETE FROM search WHERE rowid = ?", BigInt(rank));
+    for (const [rank, terms] of ranked) db.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", BigInt(rank), terms);
   });
   return isBehind();
 }
@@ -49,13 +46,13 @@ export function indexSome(db: Database): boolean {
 /** Notes what is indexed of the next items in the log as gone, and gives those of them that are to be found. */
 function takeBatch(db: Database): Admitted[] {
   const log = db.all<{ seq: number; item: number }>(
-    `SELECT seq, item FROM item_log WHERE seq > (SELECT indexed_to FROM upkeep) ORDER BY seq LIMIT ${MOST_ITEMS}`,
+    `SELECT seq, item FROM log WHERE seq > (SELECT indexed_to FROM upkeep) ORDER BY seq LIMIT ${MOST_ITEMS}`,
   );
   const admitted: Admitted[] = [];
   let [characters, taken] = [0, 0];
   for (const { item } of log) {
     const row = db.get<Admitted>(
-      "SELECT id, feed, date, origin, shown FROM items WHERE id = ? AND admitted AND NOT withdrawn AND shown NOT NULL",
+      "SELECT items.id, number, date, origin, items.shown FROM items JOIN feeds ON feeds.id = feed WHERE items.id = ? AND state = 'admitted'",
       item,
     );
     if (row) admitted.push(row);
@@ -64,7 +61,7 @@ function takeBatch(db: Database): Admitted[] {
     if (characters > MOST_CHARACTERS) break;
   }
   const items = log.slice(0, taken).map(({ item }) => item);
-  db.run("UPDATE search_items SET item = NULL WHERE item IN (SELECT value FROM json_each(?))", `[${items}]`);
+  db.run(`UPDATE ranks SET item = NULL WHERE item ${IN_LIST}`, list(items));
   db.run("UPDATE upkeep SET indexed_to = coalesce(?, indexed_to)", log[taken - 1]?.seq);
   return admitted;
 }
@@ -72,28 +69,23 @@ function takeBatch(db: Database): Admitted[] {
 /** The next free millisecond in the second of its date. Where a thousand items have that second, the next one serves. */
 function addRank(db: Database, { id, date }: Admitted): number {
   for (let second = Math.floor(date / 1000) * 1000; ; second += 1000) {
-    const sql = "SELECT max(rank) FROM search_items WHERE rank BETWEEN ? AND ?";
+    const sql = "SELECT max(rank) FROM ranks WHERE rank BETWEEN ? AND ?";
     const rank = (db.column<number | null>(sql, second, second + 999)[0] ?? second - 1) + 1;
     if (rank === second + 1000) continue;
-    db.run("INSERT INTO search_items (rank, item) VALUES (?, ?)", rank, id);
+    db.run("INSERT INTO ranks (rank, item) VALUES (?, ?)", rank, id);
     return rank;
   }
 }
 
-function termsOfItem(db: Database, { feed, origin, shown }: Admitted): string {
+function termsOfItem({ number, origin, shown }: Admitted): string {
   const fields: Fields = JSON.parse(shown);
   let text = textOfCleaned(withoutOurWords(fields.description ?? ""));
   for (const name in fields) if (!NOT_WORDS.test(name)) text += ` ${fields[name]}`;
-  const number = numberOfFeed(db, feed) ?? db.run("INSERT INTO search_feeds (feed) VALUES (?)", feed).lastInsertRowid;
-  return `${feedTerm(Number(number))} ${origin ? "" : ORIGINAL} ${termsOf(text)}`;
-}
-
-export function numberOfFeed(db: Database, feed: string): number | undefined {
-  return db.column<number>("SELECT number FROM search_feeds WHERE feed = ?", feed)[0];
+  return `${feedTerm(number)} ${origin ? "" : ORIGINAL} ${termsOf(text)}`;
 }
 
 /** Until this rewrites the index, the terms of a deleted item are only marked as such. */
 export function compactIndex(db: Database): void {
   while (indexSome(db));
-  db.run("INSERT INTO search_terms (search_terms) VALUES ('optimize')");
+  db.run("INSERT INTO search (search) VALUES ('optimize')");
 }

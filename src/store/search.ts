@@ -2,11 +2,11 @@
 import { pairsOf, type Word, wordsIn } from "../html/words.ts";
 import type { Fields, Found, Query } from "../model/index.ts";
 import type { Database } from "./database.ts";
-import { feedTerm, numberOfFeed, ORIGINAL } from "./search-index.ts";
+import { feedTerm, ORIGINAL } from "./search-index.ts";
 
 const COLUMNS = "items.feed, coalesce(feeds.title, items.feed) AS feedTitle, guid, date, items.shown";
 const WITH_FEED = "CROSS JOIN feeds ON feeds.id = items.feed";
-const IS_ADMITTED = "admitted AND NOT withdrawn AND items.shown NOT NULL";
+const IS_ADMITTED = "state = 'admitted'";
 
 type Row = Omit<Found, "fields"> & { shown: string };
 const toFound = ({ shown, ...row }: Row): Found => ({ ...row, fields: JSON.parse(shown) as Fields });
@@ -16,9 +16,9 @@ export function search(db: Database, query: Query, most: number): { items: Found
   const match = matchOf(db, query);
   const rows = match
     ? db.all<Row & { rank: number }>(
-        `SELECT search_items.rank, ${COLUMNS} FROM search_terms
-         CROSS JOIN search_items ON search_items.rank = search_terms.rowid CROSS JOIN items ON items.id = item ${WITH_FEED}
-         WHERE search_terms MATCH ? AND search_terms.rowid < ? AND ${IS_ADMITTED} ORDER BY search_terms.rowid DESC LIMIT ?`,
+        `SELECT ranks.rank, ${COLUMNS} FROM search
+         CROSS JOIN ranks ON ranks.rank = search.rowid CROSS JOIN items ON items.id = item ${WITH_FEED}
+         WHERE search MATCH ? AND search.rowid < ? AND ${IS_ADMITTED} ORDER BY search.rowid DESC LIMIT ?`,
         ...[match, BigInt(query.before ?? Number.MAX_SAFE_INTEGER), most + 1],
       )
     : [];
@@ -29,13 +29,11 @@ export function search(db: Database, query: Query, most: number): { items: Found
 /** The query in FTS5's syntax, unless nothing can meet it. A word holds only letters, digits or one symbol. */
 function matchOf(db: Database, { text, feed, isPublishedOnly }: Query): string | undefined {
   const words = wordsIn(text);
-  const number = feed === undefined ? undefined : numberOfFeed(db, feed);
+  const number = feed === undefined ? undefined : db.column<number>("SELECT number FROM feeds WHERE id = ?", feed)[0];
   if ((text.trim() && words.length === 0) || (feed !== undefined && number === undefined)) return undefined;
   const all = [...words.map(phraseOf), number === undefined ? ORIGINAL : feedTerm(number)].join(" AND ");
   const hidden = isPublishedOnly
-    ? db.column<number>(
-        "SELECT number FROM feeds INDEXED BY feeds_unpublished JOIN search_feeds ON feed = id WHERE published IS NULL",
-      )
+    ? db.column<number>("SELECT number FROM feeds INDEXED BY feeds_unpublished WHERE published IS NULL AND runs > 0")
     : [];
   return hidden.length > 0 ? `(${all}) NOT (${hidden.map(feedTerm).join(" OR ")})` : all;
 }

@@ -1,4 +1,4 @@
-import type { Feed, KnownItem, Source, SourceState } from "../model/index.ts";
+import type { Feed, Source, SourceState } from "../model/index.ts";
 import type { Database } from "./database.ts";
 
 /** One refresh of one source. */
@@ -26,13 +26,4 @@ export function shownAmong(db: Database, feeds: readonly string[], what: "cover"
      ORDER BY state ->> '$.channel.category' IS NULL, feed, key LIMIT 1`,
     JSON.stringify(feeds),
   )[0];
-}
-
-/** The items that one of a source's pages last showed. */
-export function knownItemsOf(db: Database, feed: string, source: string, page: string): KnownItem[] {
-  return db.all(
-    `SELECT iif(expired, '', title) AS title, coalesce(link, '') AS link FROM documents JOIN sightings ON document = documents.id JOIN items ON items.id = item
-     WHERE documents.feed = ? AND documents.source = ? AND key = ? ORDER BY place`,
-    ...[feed, source, page],
-  );
 }

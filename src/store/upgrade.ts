@@ -1,48 +1,47 @@
 /** What an earlier release stored, and what SQL alone cannot bring up to date. */
 import { canonicalLink } from "../html/url.ts";
-import type { Content, Fields, MailPage } from "../model/index.ts";
+import type { Content, Fields, MailPage, Traits } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
-import { addKeys } from "./history.ts";
-import { keyOf, keysOf } from "./keys.ts";
+import { toTraits } from "./items.ts";
+import { endJob, type Job } from "./jobs.ts";
+import { addKeys, keysOf } from "./keys.ts";
 import { CLEANING, type Headers, headersOf, mailPage } from "./mails.ts";
-import { traitsOf } from "./sightings.ts";
+import { noteTwinKeys } from "./merge.ts";
+import { traitsOf } from "./rows.ts";
 
-export interface Outdated {
-  id: number;
-  source: string;
-  givenId: string | null;
-  link: string | null;
-  fields: Fields;
-}
-
-export function outdatedItems(db: Database, feed: string, most: number): Outdated[] {
-  const rows = db.all<Omit<Outdated, "fields"> & { fields: string }>(
-    `SELECT id, source, given_id AS givenId, link, fields FROM items INDEXED BY items_without_content
-     WHERE feed = ? AND content IS NULL LIMIT ?`,
-    ...[feed, most],
+/** Works out what an item is compared by, from its fields or, in a merge, from its member's item. */
+export function upgradeItem(
+  db: Database,
+  feed: string,
+  { item, source }: Job<unknown>,
+  contentOf: (fields: Fields) => Content,
+): void {
+  const row = db.get<{ traits: string; fields: string; origin: number | null }>(
+    "SELECT traits, fields, origin FROM items WHERE id = ?",
+    item,
   );
-  return rows.map((row) => ({ ...row, fields: JSON.parse(row.fields) }));
-}
-
-/** It is not stored whether a pattern set its title, so the item is known by its content with that and without. */
-export function saveContent(db: Database, feed: string, item: Outdated, content: Content, titled: Content): void {
-  const traits = traitsOf(item.fields, content, item.link && canonicalLink(item.link));
-  db.run(
-    "UPDATE items SET link = ?, title = ?, content = ?, words = ?, print = ? WHERE id = ?",
-    ...[traits.link, traits.title, traits.content, traits.words, traits.print, item.id],
-  );
-  const keys = keysOf({ ...traits, givenId: item.givenId, stated: null }, item.source, []);
-  addKeys(db, feed, item.id, [...keys, keyOf.content(titled.hash)]);
+  if (row?.origin) noteTwinKeys(db, feed, item);
+  else if (row) {
+    const [old, fields]: [Traits, Fields] = [JSON.parse(row.traits), JSON.parse(row.fields)];
+    const traits = { ...old, ...traitsOf(fields, contentOf(fields), old.link && canonicalLink(old.link)) };
+    db.run("UPDATE items SET traits = ? WHERE id = ?", toTraits(traits, old.isShared), item);
+    addKeys(db, feed, item, keysOf(traits, source, []));
+  }
+  endJob(db, item, "upgrade");
 }
 
 /** A mail that laxer rules have cleaned, with its items and the names of its files. */
 export function outdatedMail(db: Database, feed: string) {
-  const [key] = db.column<string>("SELECT key FROM mails WHERE feed = ? AND cleaning < ? LIMIT 1", feed, CLEANING);
+  const [key] = db.column<string>(
+    "SELECT key FROM mails WHERE feed = ? AND cleaning < ? AND page NOT NULL LIMIT 1",
+    feed,
+    CLEANING,
+  );
   const page = key && mailPage(db, feed, key);
   if (!page) return undefined;
   const rows = db.all<{ id: number; fields: string }>(
-    "SELECT id, fields FROM items WHERE feed = ? AND mail = ?",
+    "SELECT id, fields FROM items WHERE feed = ? AND mail = ? AND state != 'erased'",
     feed,
     key,
   );

@@ -69,3 +69,12 @@ test("a host or an everyday word in a variable leaves the items as they are", as
     expect(home.items()).toMatchObject([{ title: "rust", link: `${site.url}/posts/rust` }]);
   }
 });
+
+test("a cookie that is typed straight into a header is masked too", async () => {
+  const site = await startSite({ "/": listOf({ title: "Ferry", link: "/p/1?k=9f8e7d6c5b4a&lang=en" }, "Other") });
+  const home = makeHome(
+    `<feed id="f"><web url="${site.url}/"><header name="Cookie" value="lang=en; s=9f8e7d6c5b4a"/></web><item css="li"/></feed>`,
+  );
+  await home.refresh();
+  expect(home.items()[0].link).toBe(`${site.url}/p/1?k=***&lang=en`);
+});

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { readTable } from "../../src/definition/folder.ts";
 import { closeServices, openServices } from "../../src/refresh/services.ts";
-import { eraseExpired, updateSearch } from "../../src/refresh/upkeep.ts";
+import { tidyUp, updateSearch } from "../../src/refresh/upkeep.ts";
 import { search } from "../../src/store/search.ts";
 
 async function withServices(home, work) {
@@ -20,7 +20,7 @@ export const found = (home, text = "", more = {}) =>
   withServices(home, ({ db }) => search(db, { text, ...more }, 5000).items.map(({ fields }) => fields.title));
 
 /** Does what `run` does after its refreshes, but under the test's clock. */
-export const tidy = (home) => withServices(home, (services) => eraseExpired(readTable(home), services));
+export const tidy = (home) => withServices(home, (services) => tidyUp(readTable(home), services));
 
 function filesOf(home) {
   return [home.data, home.feeds]

@@ -15,7 +15,7 @@ import type { Place } from "../../model/index.ts";
 import { peekAtDatabase } from "../../refresh/open-database.ts";
 import { finishRenames, renameFeeds } from "../../refresh/renames.ts";
 import type { Database } from "../../store/database.ts";
-import { storedCount } from "../../store/rename.ts";
+import { storedCount } from "../../store/feeds.ts";
 import { feedsIn, focusOf } from "../draft.ts";
 import { Refusal } from "../refusal.ts";
 import { encodeAs, encodeLike } from "./encoding.ts";

@@ -62,17 +62,20 @@ export function joinAccount(session: Session, login: Login): void {
   };
 }
 
-/** What would let another in as this account: the values of its cookies and tokens, now and of late. */
-export function loginSecrets(login: Login, data: string | undefined): string[] {
-  return secretsIn(accountOf(login, { data }).state);
+/** What would let another in as a source's user: the values of its cookies and tokens, now and of late. */
+export function sessionSecrets({ login, headers }: WebSource, data: string | undefined): string[] {
+  const typed = headers.cookie?.split(";").map((pair) => pair.replace(/^[^=]*=/, "").trim()) ?? [];
+  return [...typed.filter(isSecret), ...(login ? secretsIn(accountOf(login, { data }).state) : [])];
 }
 
 /** A value such as "subscriber" or "1" lets nobody in, and masking it would garble items. */
+const isSecret = (value: string) => isTokenLike(value) || (value.length >= 8 && /\d/.test(value));
+
 function secretsIn({ jar, needed, storage = [], former = [] }: Account): string[] {
   const cookies = jar?.cookies.filter(({ domain, key }) => needed?.includes(`${domain} ${key}`) ?? true) ?? [];
   const values = [...cookies, ...storage.flatMap(({ localStorage }) => localStorage)]
     .flatMap(({ value = "" }) => [value.replace(/^"|"$/g, ""), percentDecoded(value) ?? ""])
-    .filter((value) => isTokenLike(value) || (value.length >= 8 && /\d/.test(value)));
+    .filter(isSecret);
   return [...new Set([...values, ...former])].slice(0, MOST_SECRETS);
 }
 

@@ -3,6 +3,13 @@
  * segment of the path as "/3 of 5".
  */
 
+import { tally } from "../base/groups.ts";
+import { canonicalLink } from "../html/url.ts";
+import type { Traits } from "../model/index.ts";
+
+/** A link or a guid, without all that is known or was learnt to vary. */
+export const steadyId = (id: string, tokens: readonly string[]) => withoutTokens(canonicalLink(id), tokens);
+
 /** The link without them. */
 export function withoutTokens(link: string, tokens: readonly string[]): string {
   if (tokens.length === 0) return link;
@@ -11,40 +18,42 @@ export function withoutTokens(link: string, tokens: readonly string[]): string {
   return kept.length < parts.length ? kept.map(([name, value]) => `${name}=${value}`).join(" ") : link;
 }
 
-/**
- * `changes` are the links, last time and now, of rows that kept their words. A part is a token if it changed in several
- * of them, and for as long as the rest still tells the page's `links` apart.
- */
+/** A part is a token if it changed in several rows that kept their words, and for as long as the rest tells the rows apart. */
 export function learnTokens(
   known: readonly string[],
-  changes: readonly string[][],
-  links: readonly string[],
+  rows: readonly Traits[],
+  last: readonly Traits[],
+  linkOf: (each: Traits) => string | null,
 ): string[] {
-  if (known.length + changes.length === 0) return [];
-  const changed = changes.flatMap(([before = "", after = ""]) => changedParts(partsOf(before), partsOf(after)));
-  const weights = new Map<string, number>();
-  for (const { name, weight } of changed) weights.set(name, (weights.get(name) ?? 0) + weight);
-  const suspects = [...weights].flatMap(([name, weight]) => (weight >= CONVINCING ? [name] : []));
+  const before = new Map(last.map((each) => [each.words, each]));
+  const counts = tally([...rows, ...last].map(({ words }) => words));
+  const changed = rows.flatMap((row) => {
+    const old = counts.get(row.words) === 2 ? before.get(row.words) : undefined;
+    const [was, is] = old?.stated === row.stated ? [linkOf(old), linkOf(row)] : [];
+    return was && is && was !== is ? changedParts(partsOf(was), partsOf(is)) : [];
+  });
+  if (known.length + changed.length === 0) return [];
+  const suspects = [...tally(changed)].flatMap(([name, points]) => (points >= CONVINCING ? name : []));
   const all = [...new Set([...known, ...suspects])];
-  const distinct = [...new Set(links)];
+  const distinct = [...new Set(rows.flatMap((row) => linkOf(row) ?? []))];
   const steady = new Set(distinct.map((link) => withoutTokens(link, all)));
   // Copies of one link may differ in their tokens, so a few may fall together.
   return steady.size >= distinct.length * 0.9 ? all : [];
 }
 
-/** Two rows with a value that looks random, or three with any other in the query, such as a position. */
+/** In points: two rows with a value that looks random, or three with any other in the query, such as a position. */
 const [CONVINCING, RANDOM, PLAIN] = [6, 3, 2];
 
 /** A date or a version is news. */
 const EDITION = /^(?:19|20)\d\d(?:-?[01]\d(?:-?[0-3]\d)?)?$|^v?\d+(?:\.\d+)+$/;
 const LOOKS_RANDOM = /^(?=.{6})[^.]*(?:\d[a-z]|[a-z]\d|\d{6})[^.]*$/i;
 
-function changedParts(before: Map<string, string>, after: Map<string, string>) {
+function changedParts(before: Map<string, string>, after: Map<string, string>): string[] {
   return [...after].flatMap(([name, value]) => {
     const old = before.get(name) ?? value;
     if (old === value || EDITION.test(value) || name === "host") return [];
-    if (LOOKS_RANDOM.test(old) && LOOKS_RANDOM.test(value)) return { name, weight: RANDOM };
-    return name.startsWith("?") ? { name, weight: PLAIN } : [];
+    if (LOOKS_RANDOM.test(old) && LOOKS_RANDOM.test(value)) return Array(RANDOM).fill(name);
+    return name.startsWith("?") ? Array(PLAIN).fill(name) : [];
   });
 }
 
