@@ -25,6 +25,7 @@ function sameId({ pair, find }: Page): void {
 /** The same link or none, and the same content: exactly, then but for what ticks, then but for a typo. */
 function sameContent(page: Page): void {
   const { rows, pair, lastWith, addressOf, shared } = page;
+  const [placeOf, wordsAt] = [(each: Traits) => `${addressOf(each)}`, (each: Traits) => addressOf(each) + each.words];
   pair(lastWith((each) => `${addressOf(each)} ${each.exact} ${each.stated}`));
   // One date for all rows is the page's, and not theirs.
   const hasOneDate = (page.isLone || rows.length > 1) && new Set(rows.map(({ stated }) => stated)).size === 1;
@@ -42,12 +43,10 @@ function sameContent(page: Page): void {
   const hasTypo = (row: Row, known: Known) => row.words !== known.words && isSameText(row.words, known.words);
   // Under `changes`, an earlier price must not be taken for the latest.
   const earlier = (kind: "exact" | "title") => (row: Row) => (page.hasChanges ? [] : page.find(kind, row[kind]));
-  const lastWorded = lastWith((each) => `${addressOf(each)} ${each.words}`);
-  pair(lastWorded, hasTicked, isSame);
+  pair(lastWith(wordsAt), hasTicked, isSame);
   pair(earlier("exact"), isSame);
   pair((row) => (row.link && !shared.has(row) && !page.isLone ? [] : earlier("title")(row)), hasTicked, isSame);
-  const lastThere = lastWith((each) => `${addressOf(each)}`);
-  pair(lastThere, hasTypo, isSame);
+  pair(lastWith(placeOf), hasTypo, isSame);
 
   // Links that pass from row to row, as "#item-1" or "/latest" do, name places and not items.
   const places = new Set<string | null>();

@@ -1,8 +1,4 @@
-/**
- * The parts of a source's links that differ per request or by position. A parameter is named as "?name", and a
- * segment of the path as "/3 of 5".
- */
-
+/** The parts of links that differ per request or by position: "?name" for a parameter, "/3 of 5" for a segment. */
 import { tally } from "../base/groups.ts";
 import { canonicalLink } from "../html/url.ts";
 import type { Traits } from "../model/index.ts";
@@ -10,12 +6,11 @@ import type { Traits } from "../model/index.ts";
 /** A link or a guid, without all that is known or was learnt to vary. */
 export const steadyId = (id: string, tokens: readonly string[]) => withoutTokens(canonicalLink(id), tokens);
 
-/** The link without them. */
 export function withoutTokens(link: string, tokens: readonly string[]): string {
   if (tokens.length === 0) return link;
-  const parts = [...partsOf(link)];
-  const kept = parts.filter(([name]) => !tokens.includes(name));
-  return kept.length < parts.length ? kept.map(([name, value]) => `${name}=${value}`).join(" ") : link;
+  const parts = partsOf(link);
+  const kept = [...parts].filter(([name]) => !tokens.includes(name));
+  return kept.length < parts.size ? kept.map(([name, value]) => `${name}=${value}`).join(" ") : link;
 }
 
 /** A part is a token if it changed in several rows that kept their words, and for as long as the rest tells the rows apart. */

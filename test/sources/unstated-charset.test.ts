@@ -52,7 +52,7 @@ test("each source's guess is told once, and again only when it changes", async (
     await home.refresh();
     return home.read("feeds/status.xml").match(/(?<=read as )[\w-]+(?=.*encoding=)/g);
   };
-  pages["/b"] = "Le caf\xe9 de la gare est ouvert";
+  pages["/b"] = "Le caf\xe9 de la gare est ouvert d\xe8s le matin, et ferm\xe9 \xe0 midi";
   for (const text of [
     "Le th\xe9 de la maison est servi \xe0 la fen\xeatre, pr\xe8s de la porte",
     "Plain",

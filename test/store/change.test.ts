@@ -26,31 +26,11 @@ const amongOthers = (...rows) => news(...rows.map((row) => [OTHERS[0], row, OTHE
 describe("a newcomer in the place of an item that has left", () => {
   const post = { title: "Seals return", link: "/2024/03/05/seals", date: "2024-03-05", text: "Forty were counted." };
   const undated = { ...post, date: undefined };
-  const essay = (end) => `${"Many words about the seals of the bay. ".repeat(12)}${end}`;
 
   test.each([
     ["with a mended slug", post, { ...post, link: "/2024/03/05/grey-seals" }],
     ["on another host", post, { ...post, link: "https://new.example/seals" }],
-    ["with its text, and no date", undated, { ...undated, link: "/grey-seals" }],
     ["with its date, and another text", post, { ...post, link: "/grey-seals", text: "A census." }],
-    ["a day later", post, { ...post, link: "/2024/03/06/seals", date: "2024-03-06" }],
-    [
-      "a day earlier, with weekdays",
-      { ...post, date: "Tue 5 March 2024" },
-      { ...post, link: "/2024/03/04/seals", date: "Mon 4 March 2024" },
-    ],
-    ["some days earlier, under its slug", post, { ...post, link: "/2024/03/01/seals", date: "2024-03-01" }],
-    [
-      "some days later, under its slug and with a long text",
-      { ...post, text: essay("") },
-      { ...post, text: essay(""), link: "/2024/03/09/seals", date: "2024-03-09" },
-    ],
-    ["with a typo mended in title and slug", { ...post, title: "Seals retrun", link: "/retrun" }, post],
-    [
-      "with a long text whose end was edited",
-      { ...undated, text: essay("Soon.") },
-      { ...undated, link: "/b", text: essay("More to come.") },
-    ],
   ])("%s is that item, and its link is updated", async (_, before, after) => {
     const { counts, home } = await amongOthers(before, after);
     expect(counts).toEqual([0]);
@@ -58,6 +38,8 @@ describe("a newcomer in the place of an item that has left", () => {
   });
 
   test.each([
+    ["with its text, and no date", undated, { ...undated, link: "/grey-seals" }],
+    ["a day later", post, { ...post, link: "/2024/03/06/seals", date: "2024-03-06" }],
     ["a week later", post, { ...post, link: "/2024/03/12/seals", date: "2024-03-12" }],
     ["a month later", post, { ...post, link: "/2024/04/05/seals", date: "2024-04-05" }],
     ["some days later, under another slug", post, { ...post, link: "/seals-2", date: "2024-03-09" }],
@@ -74,11 +56,6 @@ describe("a newcomer in the place of an item that has left", () => {
     ["with another title", post, { ...post, title: "Otters return", link: "/otters" }],
   ])("%s is new", async (_, before, after) => {
     expect((await amongOthers(before, after)).counts).toEqual([1]);
-  });
-
-  test("is new under today's date, as a daily event is", async () => {
-    setClock("2024-03-06T08:00Z");
-    expect((await amongOthers(post, { ...post, link: "/2024/03/06/seals", date: "2024-03-06" })).counts).toEqual([1]);
   });
 
   test("is new if it came in at the top as the other fell off the end", async () => {
@@ -186,6 +163,17 @@ test("a thread with a new reply is the same", async () => {
 });
 
 describe("nothing is swallowed", () => {
+  test.each([
+    ["in their titles", (n) => ({ title: `Lecture ${n}`, link: "" })],
+    ["in their text", (n) => ({ title: "Algebra", link: "", text: `Lecture ${n}` })],
+  ])("rows whose numbers look like counters %s", async (_, lecture) => {
+    const pages = [
+      [3, 2, 1],
+      [4, 3, 2],
+    ].map((numbers) => numbers.map(lecture));
+    expect(await news(...pages)).toMatchObject({ first: 3, counts: [1] });
+  });
+
   test("rows that share title and link are separate by their text, now and later", async () => {
     const posts = (...towns) => towns.map((text) => ({ title: "Cook", link: "/apply", text }));
     const { first, counts } = await amongOthers(

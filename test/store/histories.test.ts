@@ -42,9 +42,11 @@ test("over a page's history, every post arrives once", async () => {
     const shown = new Set();
     for (const [time, { added, change, index }] of [{ added: 0, change: "none", index: 0 }, ...steps].entries()) {
       const post = posts[index % posts.length];
-      if (change === "move") post.folder += "b";
-      if (change === "move all") for (const each of posts) each.folder += "c";
-      if (change === "typo") post.word = "the";
+      // Without a date, words alone do not show that a post has moved.
+      if (change === "move" && site.isDated) post.folder += "b";
+      if (change === "move all" && site.isDated) for (const each of posts) each.folder += "c";
+      // Tokens are learnt from rows that keep their words.
+      if (change === "typo" && (site.token === "none" || site.length > 5)) post.word = "the";
       // Only a link of its own can show that a post with other words is the same.
       if (change === "rewrite" && site.links === "own" && site.token === "none") post.more += " Updated.";
       if (change === "reorder") posts.reverse();

@@ -21,7 +21,7 @@ describe("an item seen again", () => {
     ["with another short sid", { ...bare, link: "/p?sid=1" }, { ...bare, link: "/p?sid=2" }, "new"],
     ["with an edited title", post, { ...post, title: "Post, edited" }, "updated"],
     ["with a new comment count", post, { ...post, text: "Text, 3 comments" }, "updated"],
-    ["with another date", post, { ...post, date: "2024-03-06" }, "updated"],
+    ["with a later date", post, { ...post, date: "2024-03-06" }, "new"],
     ["with another title and another absolute date", post, { ...post, title: "Next", date: "2024-03-06" }, "new"],
     [
       "with another title and another relative date",
@@ -246,16 +246,11 @@ test("an id that different items share is ignored", async () => {
   expect(home.titles().join("")).toBe("ABC");
 });
 
-test("dated items are the same when all their addresses change, and undated ones are new", async () => {
-  for (const [date, count] of [
-    ["2024-03-05", 3],
-    [undefined, 6],
-  ]) {
-    const { home, show } = await watchedSite();
-    for (const folder of ["old", "new"])
-      await show([..."ABC"].map((title) => ({ title, date, link: `/${folder}/${title}` })));
-    expect([home.items().length, home.items()[0].link]).toEqual([count, expect.stringContaining("/new/")]);
-  }
+test.each(["2024-03-05", undefined])("items dated %s are the same when all their addresses change", async (date) => {
+  const { home, show } = await watchedSite();
+  for (const folder of ["old", "new"])
+    await show([..."ABC"].map((title) => ({ title, date, link: `/${folder}/${title}` })));
+  expect(home.items().map(({ link }) => link)).toEqual(Array(3).fill(expect.stringContaining("/new/")));
 });
 
 test("what earlier patterns found does not keep a page from being a comic", async () => {

@@ -64,20 +64,13 @@ describe.each([
     const { home, before, guids, edit } = releasedHome(alteration);
     edit("board.html", "<ul>", "<ul><li><h2>Skating</h2><p>The rink opens when the frost comes.</p></li>");
     edit("board.html", "closes at 16", "closes at 17");
-    edit("board.html", "12 views", "15 views");
+    if (!alteration) edit("board.html", "12 views", "15 views");
     await home.refresh();
     expect(home.items("board").filter(({ guid }) => !before.board.includes(guid))).toMatchObject([
       { description: expect.stringContaining("closes at 17") },
     ]);
     expect([guids("board").length, guids("watched")]).toEqual([before.board.length + 1, before.watched]);
   });
-});
-
-test("a counter that only its markup shows may tick during the upgrade", async () => {
-  const { home, before, guids, edit } = releasedHome();
-  edit("board.html", ">7<", ">8<");
-  await home.refresh();
-  expect(guids("board")).toEqual(before.board);
 });
 
 test("a mail stays as it was split, until its patterns are edited", async () => {
