@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { buildTable } from "../src/definition/table.ts";
+import { holesOf } from "../src/extract/inspect/holes.ts";
 import { parseFragment } from "../src/html/parse.ts";
 import { elementsIn } from "../src/html/tree.ts";
 import { scrapeToRss } from "../src/index.ts";
-import { holesOf } from "../src/patterns/inspect/holes.ts";
 import { refine } from "../src/rules/index.ts";
 import { itemsOf } from "./support/home.ts";
 import { mailOf } from "./support/mail.ts";

@@ -1,7 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { log } from "../base/log.ts";
-import { type Link, linksOf } from "../patterns/inspect/links.ts";
+import { type Link, linksOf } from "../extract/inspect/links.ts";
 import { print, printJson } from "./output.ts";
 import { readSource } from "./source.ts";
 

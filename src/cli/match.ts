@@ -3,7 +3,7 @@ import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { log } from "../base/log.ts";
 import { readTableFile } from "../definition/folder.ts";
-import { holesOf } from "../patterns/inspect/holes.ts";
+import { holesOf } from "../extract/inspect/holes.ts";
 import { print, printColumns, printJson } from "./output.ts";
 import { readSource } from "./source.ts";
 

@@ -1,5 +1,5 @@
 import type { Home } from "../base/home.ts";
-import { tagsOf } from "../patterns/inspect/tags.ts";
+import { tagsOf } from "../extract/inspect/tags.ts";
 import { readSource } from "./source.ts";
 
 export default async function tags(

@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { withLocalUrls } from "../patterns/inspect/stylesheet.ts";
+import { withLocalUrls } from "../extract/inspect/stylesheet.ts";
 import { contentMasker } from "../secrets/mask.ts";
 import { expectPage, request } from "../sources/http/client.ts";
 import { sessionFor } from "../sources/web.ts";

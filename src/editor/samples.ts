@@ -1,7 +1,7 @@
 import { hashOf } from "../base/hash.ts";
 import type { Home } from "../base/home.ts";
+import type { Frame } from "../extract/inspect/frame.ts";
 import type { Document, Feed, MailSource, Secrets, Source } from "../model/index.ts";
-import type { Frame } from "../patterns/inspect/frame.ts";
 import type { Workers } from "../refresh/services.ts";
 import { contentMasker, SAME_LENGTH } from "../secrets/mask.ts";
 import { readDocuments } from "../sources/document.ts";

@@ -59,3 +59,10 @@ export function isRefreshTag(element: Element): boolean {
     !closest(element, ({ name }) => name === "noscript" || name === "template")
   );
 }
+
+export const originals = new WeakMap<AnyNode, Element>();
+
+/** The page's own element, of which this may be a clipped copy. */
+export function originalOf(element: Element): Element {
+  return originals.get(element) ?? element;
+}

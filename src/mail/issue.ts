@@ -9,11 +9,11 @@ import type { Document, Fields, Mail } from "../model/index.ts";
 import { bodySize, type Line, textIn, totalLength } from "./line.ts";
 import { findAddresses } from "./privacy/addresses.ts";
 import { cleanLines } from "./privacy/clean.ts";
+import { type Findings, findingsIn } from "./privacy/findings.ts";
 import { footerStart } from "./privacy/footer.ts";
 import { privateText } from "./privacy/private-text.ts";
 import { publicImage, publicLink } from "./privacy/public-url.ts";
 import { destinationOf, isRedirector } from "./privacy/redirects.ts";
-import { type Survey, surveyMail } from "./privacy/survey.ts";
 import { unnamedText } from "./privacy/unnamed.ts";
 import { readLines } from "./read-lines.ts";
 import { writeLines } from "./write-lines.ts";
@@ -42,20 +42,20 @@ export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }, 
   const page = parsePage(kind === "html" ? text : plainTextToHtml(text));
   const lines = unwrapPreformatted(readLines([page], styleOf), styleOf);
   const base = firstElement([page], ({ name }) => name === "base")?.attribs.href ?? url;
-  const survey = surveyMail(lines, mail, base);
+  const findings = findingsIn(lines, mail, base);
   const size = bodySize(lines);
   const tidyHtml = (source: string) => {
     const nodes = parseFragment(source);
-    return writeLines(cleanLines(readLines(nodes, styleOf, nodes.length === 1 ? nodes[0] : undefined), survey));
+    return writeLines(cleanLines(readLines(nodes, styleOf, nodes.length === 1 ? nodes[0] : undefined), findings));
   };
   let whole: string | undefined;
 
   return {
     get html() {
-      whole ??= withAttachments(writeLines(cleanLines(lines, survey), size), mail);
+      whole ??= withAttachments(writeLines(cleanLines(lines, findings), size), mail);
       return whole;
     },
-    confirms: survey.confirming.size > 0,
+    confirms: findings.confirming.size > 0,
     key: mail.key,
     sender: senderOf(mail),
     subject: mail.subject,
@@ -64,12 +64,12 @@ export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }, 
         part === text ? lines : readLines(parseFragment(kind === "html" ? part : plainTextToHtml(part, text)), styleOf);
       return own.slice(0, footerStart(own));
     },
-    clean: (some) => cleanLines(some, survey),
+    clean: (some) => cleanLines(some, findings),
     tidyBeside: (fields) =>
-      mapFields(fields, (value, name) => (name === "description" ? value : tidyField(value, name, survey))),
+      mapFields(fields, (value, name) => (name === "description" ? value : tidyField(value, name, findings))),
     tidy: (fields) =>
       mapFields(fields, (value, name) => {
-        if (name !== "description") return tidyField(value, name, survey);
+        if (name !== "description") return tidyField(value, name, findings);
         return value === whole ? value : tidyHtml(value);
       }),
   };
@@ -92,16 +92,16 @@ function unwrapPreformatted(lines: Line[], styleOf: StyleOf): Line[] {
   });
 }
 
-function tidyField(value: string, name: string, survey: Survey): string | undefined {
-  if (name === "link" || name === "enclosure") return publicLink(value, survey);
+function tidyField(value: string, name: string, findings: Findings): string | undefined {
+  if (name === "link" || name === "enclosure") return publicLink(value, findings);
   if (name !== "image") {
-    const text = unnamedText(privateText(value, survey), survey.names);
+    const text = unnamedText(privateText(value, findings), findings.names);
     return text === value ? value : foldSpaces(text);
   }
   // A picture's address often holds another, which is the original that a server resizes.
   const url = URL.parse(value);
   const src = url && isRedirector(url) ? destinationOf(value) : value;
-  return publicImage({ src, alt: "" }, survey);
+  return publicImage({ src, alt: "" }, findings);
 }
 
 function mapFields(fields: Fields, change: (value: string, name: string) => string | undefined): Fields {

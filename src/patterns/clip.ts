@@ -2,18 +2,21 @@ import { Document as Root } from "domhandler";
 import { decodeHTML } from "entities/decode";
 import { adapter } from "parse5-htmlparser2-tree-adapter";
 import { firstIndex } from "../base/binary-search.ts";
-import { type AnyNode, type ChildNode, Element, isTag, isText, type ParentNode, Text } from "../html/tree.ts";
+import {
+  type AnyNode,
+  type ChildNode,
+  Element,
+  isTag,
+  isText,
+  originals,
+  type ParentNode,
+  Text,
+} from "../html/tree.ts";
 import type { Span } from "../model/index.ts";
 import { type Page, rootOf } from "./page.ts";
 import { textAt, within } from "./spans.ts";
 
-const originals = new WeakMap<AnyNode, Element>();
 const inSourceOrder = new WeakMap<Page, ChildNode[]>();
-
-/** The page's own element, of which this may be a clipped copy. */
-export function originalOf(element: Element): Element {
-  return originals.get(element) ?? element;
-}
 
 /** Where the nodes stand in the text. An element that the parser implied stands where its children do. */
 export function spanOf(nodes: readonly AnyNode[]): Span | undefined {

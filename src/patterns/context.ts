@@ -12,6 +12,7 @@ import type {
   Secrets,
   SenderHistory,
 } from "../model/index.ts";
+import type { Fragment, Match } from "./fragment.ts";
 import type { Tracer } from "./trace.ts";
 
 /** How a document is to be read. */
@@ -42,9 +43,40 @@ export interface Task extends Instructions {
   explain?: boolean;
 }
 
+/** One match of a section or an item, with the fields found on it so far. */
+export interface Scope {
+  /** What found it. The document's own scope has none. */
+  pattern?: Pattern;
+  parent?: Scope;
+  /** Less what was cut from it. */
+  fragment: Fragment;
+  uncut: Fragment;
+  /** All the matches of its pattern, which inference compares. */
+  peers: Scope[];
+  /** URLs and dates are as written. An empty value means that there is none, and none is inferred. */
+  values: Map<string, string>;
+  categories: string[];
+  /** The fields that a `<field>` has set: later ones of the same name leave them alone. */
+  settled: Set<string>;
+  dateFormat?: string;
+  /** Its fields came with it, from a feed or a newsletter's story, so none is inferred. */
+  isGiven: boolean;
+  follow?: Pattern;
+  chosen?: Match["chosen"];
+}
+
+/** What the language leaves unsaid. Patterns ask for it, and guess nothing themselves. */
+export interface Guesses {
+  matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMatcher, context: Context): Match[];
+  inferredFor(item: Scope, context: Context): Record<string, string | undefined>;
+  /** Of an XML element. */
+  fieldsOfRecord(fragment: Fragment): Record<string, string>;
+}
+
 /** One document, while patterns run on it. */
 export interface Context extends Task {
   document: Document;
+  guesses: Guesses;
   /** Set for a mail. */
   issue?: Issue;
   /** The stories that this matcher finds in the whole mail. */

@@ -6,7 +6,6 @@ import { splitHoles } from "../model/holes.ts";
 import type { Pattern } from "../model/index.ts";
 import { builtIn, type Context } from "./context.ts";
 import { cutFrom, derived, type Fragment, type Match, nodesOf } from "./fragment.ts";
-import { inferredFor } from "./inferred.ts";
 import { findMatches } from "./matchers/index.ts";
 import { matchRegex } from "./matchers/regex.ts";
 import { looksLikeHtml } from "./page.ts";
@@ -102,7 +101,7 @@ function lookUp(name: string, asker: string, scope: Scope, context: Context): st
   const value =
     chain.find(({ values }) => values.has(name))?.values.get(name) ??
     builtIn(context, name) ??
-    (item && inferredFor(item, context)[name]) ??
+    (item && context.guesses.inferredFor(item, context)[name]) ??
     (item && name === "description" ? readValue(name, item.fragment) : undefined);
   return value && URL_FIELDS.has(name) && name !== asker
     ? (resolveUrl(value, scope.fragment.page.base) ?? value)

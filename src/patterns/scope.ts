@@ -1,29 +1,9 @@
 import type { Pattern } from "../model/index.ts";
-import type { Context } from "./context.ts";
-import type { Fragment, Match } from "./fragment.ts";
+import type { Context, Scope } from "./context.ts";
+import type { Match } from "./fragment.ts";
 import { readValue } from "./values.ts";
 
-/** One match of a section or an item, with the fields found on it so far. */
-export interface Scope {
-  /** What found it. The document's own scope has none. */
-  pattern?: Pattern;
-  parent?: Scope;
-  /** Less what was cut from it. */
-  fragment: Fragment;
-  uncut: Fragment;
-  /** All the matches of its pattern, which inference compares. */
-  peers: Scope[];
-  /** URLs and dates are as written. An empty value means that there is none, and none is inferred. */
-  values: Map<string, string>;
-  categories: string[];
-  /** The fields that a `<field>` has set: later ones of the same name leave them alone. */
-  settled: Set<string>;
-  dateFormat?: string;
-  /** Its fields came with it, from a feed or a newsletter's story, so none is inferred. */
-  isGiven: boolean;
-  follow?: Pattern;
-  chosen?: Match["chosen"];
-}
+export type { Scope };
 
 export function openScope({ fragment, captures, fields, chosen }: Match, pattern?: Pattern, parent?: Scope): Scope {
   const scope: Scope = {

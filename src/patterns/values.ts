@@ -1,11 +1,11 @@
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
+import { describe } from "../html/describe.ts";
 import { imageSource } from "../html/images.ts";
 import { parseFragment } from "../html/parse.ts";
 import { plainTextToHtml } from "../html/plain-text.ts";
 import { toHtml } from "../html/serialize.ts";
 import { foldSpaces, textOf } from "../html/text.ts";
 import { closest, element, firstElement, isTag, isText, names, SILENT, VOIDS } from "../html/tree.ts";
-import { describe } from "./describe.ts";
 import { type Fragment, nodesOf, sourceOf } from "./fragment.ts";
 import { looksLikeHtml } from "./page.ts";
 

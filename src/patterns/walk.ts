@@ -6,7 +6,6 @@ import { runField } from "./field.ts";
 import { cutFrom, type Fragment } from "./fragment.ts";
 import { findMatches } from "./matchers/index.ts";
 import { chainOf, handUp, openScope, type Scope } from "./scope.ts";
-import { fieldsOfRecord } from "./xml-items.ts";
 
 interface Result {
   matched: boolean;
@@ -65,7 +64,7 @@ function runContainer(pattern: Pattern, parent: Scope, context: Context): Result
   );
 
   if (pattern.kind === "item" && parent.fragment.page.vocabulary && !hasItem(pattern.children))
-    scopes.forEach(suggestFields);
+    for (const scope of scopes) suggestFields(scope, context);
   const results = scopes.map((scope) => ({ scope, ...runPatterns(pattern.children, scope, context) }));
   if (pattern.kind !== "section") {
     const items = results.flatMap(({ scope, items }) => (items.length > 0 ? items : [scope]));
@@ -84,8 +83,8 @@ function runContainer(pattern: Pattern, parent: Scope, context: Context): Result
 }
 
 /** Like what is inferred, these yield to any pattern, also to one around the item. */
-function suggestFields(scope: Scope): void {
-  for (const [name, value] of Object.entries(fieldsOfRecord(scope.fragment)))
+function suggestFields(scope: Scope, { guesses }: Context): void {
+  for (const [name, value] of Object.entries(guesses.fieldsOfRecord(scope.fragment)))
     if (!chainOf(scope).some(({ values }) => values.has(name))) scope.values.set(name, value);
 }
 

@@ -1,7 +1,7 @@
 import { messageOf } from "../base/errors.ts";
+import type { Task } from "../extract/index.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Document, Extraction, Feed, Gathered, Mail, SenderHistory, Source } from "../model/index.ts";
-import type { Task } from "../patterns/index.ts";
 import { type Refresh, secretsOf } from "./state.ts";
 
 export function instructionsOf({ channel, timezone, secrets: own }: Feed, now: number, secrets = own) {

@@ -3,10 +3,10 @@ import { messageOf } from "../base/errors.ts";
 import { versionOf } from "../base/hash.ts";
 import { count } from "../base/log.ts";
 import { DAY } from "../base/time.ts";
+import type { Article } from "../extract/article.ts";
+import type { FurtherPage } from "../extract/further-pages.ts";
 import type { Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
-import type { Article } from "../patterns/article.ts";
-import type { Sequel } from "../patterns/sequel.ts";
 import { LoginRefused, retryTimeOf } from "../sources/failures.ts";
 import { fetchLinked } from "../sources/web.ts";
 import { type FollowJob, followedOf, linksToFollow, saveFollowed } from "../store/follow.ts";
@@ -71,15 +71,15 @@ function fullerOf({ db }: Refresh, { item, task }: FollowJob, fields: Fields): F
 async function readArticle(refresh: Refresh, job: FollowJob): Promise<{ fields: Fields; failure: unknown }> {
   const item = extractedFields(refresh.db, job.item);
   let failure: unknown;
-  let { fields, sequel } = await readPage(refresh, job, item);
+  let { fields, further } = await readPage(refresh, job, item);
   const texts = [fields.description];
   const cutShort = (why: string) => refresh.remarks.push(`"${item.title}" ends at page ${texts.length}: ${why}`);
-  while (sequel) {
+  while (further) {
     if (texts.length === LIMITS.articlePages) {
       cutShort(`no more than ${LIMITS.articlePages} pages of an article are joined`);
       break;
     }
-    const next: Article | undefined = await readPage(refresh, job, item, sequel).catch((error) => {
+    const next: Article | undefined = await readPage(refresh, job, item, further).catch((error) => {
       if (refresh.reads.signal?.aborted) throw error;
       cutShort(messageOf(error));
       failure = error;
@@ -88,7 +88,7 @@ async function readArticle(refresh: Refresh, job: FollowJob): Promise<{ fields: 
     // Some sites answer any page number with the same page.
     if (!next?.fields.description || texts.includes(next.fields.description)) break;
     texts.push(next.fields.description);
-    sequel = next.sequel;
+    further = next.further;
   }
   return { fields: texts.length > 1 ? { ...fields, description: texts.join("\n") } : fields, failure };
 }
@@ -97,16 +97,16 @@ async function readPage(
   refresh: Refresh,
   { task: follow, source: key }: FollowJob,
   item: Fields,
-  sequel?: Sequel,
+  further?: FurtherPage,
 ): Promise<Article> {
   const { feed, patterns, now } = refresh;
   const source = feed.sources.find((each) => each.key === key);
-  const url = sequel?.url ?? follow.url;
+  const url = further?.url ?? follow.url;
   const document = await fetchLinked(url, sessionOf(refresh, source), source, follow.recipients !== undefined);
   if (!document) return { fields: {} };
   return patterns.run(
     "article",
-    { document, follow, item, instructions: instructionsOf(feed, now, secretsOf(refresh)), sequel },
+    { document, follow, item, instructions: instructionsOf(feed, now, secretsOf(refresh)), further },
     feed,
   );
 }

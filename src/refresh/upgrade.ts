@@ -13,7 +13,7 @@ const BATCH = 200;
 export async function upgrade({ db, feed, now, reads }: Refresh): Promise<void> {
   const jobs = jobsOf(db, feed.id, "upgrade");
   for (let from = 0; from < jobs.length; from += BATCH) {
-    const { contentOf } = await import("../patterns/content.ts");
+    const { contentOf } = await import("../extract/content.ts");
     db.transaction(() => {
       for (const job of jobs.slice(from, from + BATCH)) {
         const language = feed.channel.language ?? sourceState(db, feed.id, job.source)?.channel.language;

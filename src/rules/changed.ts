@@ -1,11 +1,12 @@
 /** An item that came anew because a field of the feed's `changes` differs. It says how, as a watch's item does. */
-import { compareFields, compareLines } from "../auto/changes/compare.ts";
-import { differencesHtml, headlineOf } from "../auto/changes/wording.ts";
+
 import { linesOf } from "../auto/main-text/lines.ts";
 import { parseFragment } from "../html/parse.ts";
 import { element } from "../html/tree.ts";
 import { layoutOf } from "../layout/layout.ts";
 import type { Earlier, Fields } from "../model/index.ts";
+import { compareFields, compareLines } from "../watch/compare.ts";
+import { differencesHtml, headlineOf } from "../watch/wording.ts";
 import { clean } from "./clean.ts";
 
 /** `fields` are those that were compared, and `shown` those that the scripts have left of them. */

@@ -1,13 +1,13 @@
 /** All that runs users' patterns and scripts, or parses a stranger's HTML. Deadlines start once the code is loaded. */
 import { messageOf } from "../base/errors.ts";
+import { extractArticle } from "../extract/article.ts";
+import type { FurtherPage } from "../extract/further-pages.ts";
+import { extract, type Task } from "../extract/index.ts";
 import { cleanAgain, type StoredMail } from "../mail/clean-again.ts";
 import type { Document, FeedInfo, Fields, Follow, Rules, Script, Stored, Verdict } from "../model/index.ts";
 import { secondsFor } from "../model/limits.ts";
 import { formatPlace } from "../model/place.ts";
-import { extractArticle } from "../patterns/article.ts";
 import type { Instructions } from "../patterns/context.ts";
-import { extract, type Task } from "../patterns/index.ts";
-import type { Sequel } from "../patterns/sequel.ts";
 import { cleanPage, type Refinement, refine } from "../rules/index.ts";
 import { runFilter, runOnChange, useVariables, type Variables } from "./scripts.ts";
 import type { Watch } from "./watch.ts";
@@ -37,7 +37,7 @@ export const jobs = {
       follow: Follow;
       item: Fields;
       instructions: Omit<Instructions, "patterns">;
-      sequel?: Sequel;
+      further?: FurtherPage;
     },
     watch: Watch,
   ) {
@@ -47,7 +47,7 @@ export const jobs = {
       task.follow,
       task.item,
       { ...task.instructions, onPattern: watch.at },
-      task.sequel,
+      task.further,
     );
   },
 
@@ -76,12 +76,12 @@ export const jobs = {
   fieldSelector: inspection("fieldSelector"),
 };
 
-type Inspections = typeof import("../patterns/inspect/for-editor.ts");
+type Inspections = typeof import("../extract/inspect/for-editor.ts");
 
 /** A job of the editor's, whose code no other command loads. */
 function inspection<Name extends keyof Inspections>(name: Name) {
   return async (task: Parameters<Inspections[Name]>[0], watch: Watch) => {
-    const inspect = (await import("../patterns/inspect/for-editor.ts"))[name];
+    const inspect = (await import("../extract/inspect/for-editor.ts"))[name];
     watch.start(secondsFor(task.document.text.length));
     return inspect(task as never) as ReturnType<Inspections[Name]>;
   };

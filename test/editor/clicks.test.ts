@@ -2,14 +2,14 @@ import { ChangeSet, Text } from "@codemirror/state";
 import { describe, expect, test } from "vitest";
 import { feedsIn } from "../../src/editor/draft.ts";
 import { itemAt, setField, setItem, setLessons, setWhole } from "../../src/editor/pattern-changes.ts";
+import { correctPage } from "../../src/extract/inspect/correct-page.ts";
+import { fieldSelector } from "../../src/extract/inspect/field-selector.ts";
+import { localUrl } from "../../src/extract/inspect/stylesheet.ts";
 import { parsePage } from "../../src/html/parse.ts";
 import { select, withSiblingsUntilNext } from "../../src/html/select.ts";
 import { textOf } from "../../src/html/text.ts";
 import { elementsIn } from "../../src/html/tree.ts";
 import { spanOf } from "../../src/patterns/clip.ts";
-import { correctPage } from "../../src/patterns/inspect/correct-page.ts";
-import { fieldSelector } from "../../src/patterns/inspect/field-selector.ts";
-import { localUrl } from "../../src/patterns/inspect/stylesheet.ts";
 
 describe("a click changes the XML as little as it can", () => {
   function changed(inside, change) {

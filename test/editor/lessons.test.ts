@@ -1,15 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { chooseList } from "../../src/auto/lists/choice.ts";
 import { storiesOf } from "../../src/auto/stories/index.ts";
+import { correctMail, splitMail } from "../../src/extract/inspect/correct-mail.ts";
+import { correctPage } from "../../src/extract/inspect/correct-page.ts";
+import { placesOfStories } from "../../src/extract/story-places.ts";
 import { select } from "../../src/html/select.ts";
 import { textOf } from "../../src/html/text.ts";
 import { openIssue } from "../../src/mail/issue.ts";
 import { spanOf } from "../../src/patterns/clip.ts";
 import { wholeOf } from "../../src/patterns/fragment.ts";
-import { correctMail, splitMail } from "../../src/patterns/inspect/correct-mail.ts";
-import { correctPage } from "../../src/patterns/inspect/correct-page.ts";
 import { openPage } from "../../src/patterns/page.ts";
-import { placesOfStories } from "../../src/patterns/passage-places.ts";
 import { regionOf } from "../../src/patterns/region.ts";
 import { digest, forum, MEETINGS, NOTICES, PLUG, STORIES, THREADS } from "./pages.ts";
 

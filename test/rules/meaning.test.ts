@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { extractArticle } from "../../src/extract/article.ts";
+import { contentOf } from "../../src/extract/content.ts";
+import { describe as store } from "../../src/html/describe.ts";
 import { parseFragment } from "../../src/html/parse.ts";
 import { scrape } from "../../src/index.ts";
-import { extractArticle } from "../../src/patterns/article.ts";
-import { contentOf } from "../../src/patterns/content.ts";
-import { describe as store } from "../../src/patterns/describe.ts";
 import { cleanPage } from "../../src/rules/index.ts";
 import { mailOf } from "../support/mail.ts";
 

@@ -1,29 +1,29 @@
 import { withScheme } from "../../html/text-links.ts";
 import { hasWords, type Image, isCell, type Line, type Link, type Run, textIn } from "../line.ts";
+import { type Findings, normal } from "./findings.ts";
 import { isIcon, withSourceNames } from "./icons.ts";
 import { headsNothing, leadsToNotice, withoutNotices, withoutStraySeparators } from "./notices.ts";
 import { pollLines } from "./polls.ts";
 import { privateText } from "./private-text.ts";
 import { publicImage, publicLink } from "./public-url.ts";
-import { normal, type Survey } from "./survey.ts";
 import { unnamedLines, unnamedText } from "./unnamed.ts";
 
 const LARGEST_EMOJI = 72;
 const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Emoji_Component}){1,12}$/u;
 
 /** The lines without what is the reader's own, and without the bars and buttons that only a mail needs. */
-export function cleanLines(written: readonly Line[], survey: Survey): Line[] {
-  const lines = withSourceNames(written, survey);
+export function cleanLines(written: readonly Line[], findings: Findings): Line[] {
+  const lines = withSourceNames(written, findings);
   const polls = new Set(pollLines(lines));
   const cleaned = keepShown(lines, (line, at) => {
     if (polls.has(line)) return [];
-    const runs = privateRuns(withoutNotices(line, lines[at - 1], survey), survey);
+    const runs = privateRuns(withoutNotices(line, lines[at - 1], findings), findings);
     const isShorter = textIn(runs) !== textIn(line.runs) || pictures(runs) < pictures(line.runs);
     return isShorter && line.tag !== "pre" ? withoutStraySeparators(runs) : runs;
   });
   const headed = keepShown(cleaned, (line, at) => (headsNothing(line, cleaned[at + 1]) ? [] : line.runs));
-  const staysWhole = ({ text }: Run) => survey.confirming.has(normal(text));
-  return unnamedLines(headed, survey.names, (run) => run.link !== undefined && staysWhole(run));
+  const staysWhole = ({ text }: Run) => findings.confirming.has(normal(text));
+  return unnamedLines(headed, findings.names, (run) => run.link !== undefined && staysWhole(run));
 }
 
 const pictures = (runs: readonly Run[]) => runs.filter(({ image }) => image).length;
@@ -60,41 +60,41 @@ function afterGap(line: Line, dropped: Line): Line {
   };
 }
 
-function privateRuns(runs: readonly Run[], survey: Survey): Run[] {
+function privateRuns(runs: readonly Run[], findings: Findings): Run[] {
   // Runs that shared a link's object share that of its public form.
   const links = new Map<Link | undefined, Link>();
   for (const { link } of runs) {
-    const href = link && publicLink(link.href, survey);
+    const href = link && publicLink(link.href, findings);
     if (href) links.set(link, { href });
   }
   const amongWords = hasWords(textIn(runs));
   const cleaned = joined(runs).flatMap((run): Run | Run[] => {
     const link = links.get(run.link);
     const { image } = run;
-    if (!image) return privateRun(run, link, survey);
+    if (!image) return privateRun(run, link, findings);
     if (isEmoji(image)) return { ...run, link, image: undefined, text: image.alt };
-    const src = !isIcon(run, amongWords) && publicImage(image, survey);
+    const src = !isIcon(run, amongWords) && publicImage(image, findings);
     return src
-      ? { ...run, link, image: { ...image, src, alt: unnamedText(privateText(image.alt, survey), survey.names) } }
+      ? { ...run, link, image: { ...image, src, alt: unnamedText(privateText(image.alt, findings), findings.names) } }
       : [];
   });
-  return withoutSpreadAddress(cleaned, survey);
+  return withoutSpreadAddress(cleaned, findings);
 }
 
 const isEmoji = ({ alt, width = 0 }: Image) => EMOJI.test(alt) && !/^\d+$/.test(alt) && width <= LARGEST_EMOJI;
 
 /** Where the reader's address is spread over differently styled runs, they become one that is without it. */
-function withoutSpreadAddress(runs: Run[], survey: Survey): Run[] {
-  const open = runs.filter(({ link, image }) => !image && !(link && survey.confirming.has(normal(link.href))));
+function withoutSpreadAddress(runs: Run[], findings: Findings): Run[] {
+  const open = runs.filter(({ link, image }) => !image && !(link && findings.confirming.has(normal(link.href))));
   const [first] = open;
-  if (!first || open.length < 2 || !survey.addresses.heldBy(textIn(open))) return runs;
-  const merged = { ...first, link: undefined, text: survey.addresses.redact(textIn(open)) };
+  if (!first || open.length < 2 || !findings.addresses.heldBy(textIn(open))) return runs;
+  const merged = { ...first, link: undefined, text: findings.addresses.redact(textIn(open)) };
   const rest = new Set(open.slice(1));
   return runs.filter((run) => !rest.has(run)).map((run) => (run === first ? merged : run));
 }
 
-function privateRun(run: Run, link: Link | undefined, survey: Survey): Run | Run[] {
-  const text = privateText(run.text, survey, run.marks.includes("code"));
+function privateRun(run: Run, link: Link | undefined, findings: Findings): Run | Run[] {
+  const text = privateText(run.text, findings, run.marks.includes("code"));
   if (link || !run.link) return { ...run, link, text };
   if (/^\[\d+\]$/.test(text)) return [];
   // A label that is a public address can stand in for the link that it lost.

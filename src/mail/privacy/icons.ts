@@ -2,9 +2,9 @@
 import { foldSpaces, wordsOf } from "../../html/text.ts";
 import { countWords, hasWords, isSpeck, type Line, linksIn, type Run, textIn } from "../line.ts";
 import { BUTTON_LABEL, bare, PICTURE_WORD } from "../wording.ts";
+import type { Findings } from "./findings.ts";
 import { footerStart } from "./footer.ts";
 import { publicLink } from "./public-url.ts";
-import type { Survey } from "./survey.ts";
 
 const LARGEST_ICON = 48;
 const MOST_NAME_WORDS = 5;
@@ -18,13 +18,13 @@ export function isIcon({ image, link }: Run, amongWords: boolean): boolean {
 }
 
 /** Each name has a line of its own, below its logo's, so that it becomes no part of a headline. */
-export function withSourceNames(lines: readonly Line[], survey: Survey): Line[] {
+export function withSourceNames(lines: readonly Line[], findings: Findings): Line[] {
   let footer: number | undefined;
   return lines.flatMap((line, at) => {
     const [logo, another] = iconsIn(line);
     if (!logo || another) return line;
     const name = nameIn(logo.image?.alt ?? "");
-    if (!name || repeats(survey.mail.sender.name ?? "", name) || (logo.link && !publicLink(logo.link.href, survey)))
+    if (!name || repeats(findings.mail.sender.name ?? "", name) || (logo.link && !publicLink(logo.link.href, findings)))
       return line;
     footer ??= footerStart(lines);
     if (at >= footer || !isSourceAt(name, lines, at)) return line;

@@ -8,9 +8,9 @@ import {
   ROW_HEADING,
   VAGUE_LABEL,
 } from "../wording.ts";
+import { buttonKey, type Findings, normal } from "./findings.ts";
 import { type WordedLink, type WordedSentence, wordedSentences } from "./link-roles.ts";
 import { publicLink } from "./public-url.ts";
-import { buttonKey, normal, type Survey } from "./survey.ts";
 
 /** A longer sentence may say more than where to click, so it only loses its link. */
 export const LONGEST_NOTICE = 170;
@@ -22,19 +22,20 @@ const STRAY = /^\s{0,3}\|\s?|(?:[|•·]|(?<!:)\/\/|(?<=\s)[–—/-])\s{0,3}(?=
 const explains = (words: string) => ACCOUNT_PHRASE.test(words) || ONLINE_PHRASE.test(words);
 
 /** The line without its buttons, and without the sentences that would mean nothing once their links are gone. */
-export function withoutNotices(line: Line, above: Line | undefined, survey: Survey): Run[] {
+export function withoutNotices(line: Line, above: Line | undefined, findings: Findings): Run[] {
   if (!line.runs.some(({ link, text }) => link || text.includes("@"))) return line.runs;
   const sentences = wordedSentences(line, above);
   // A link that confirms a subscription, or opens one of the mail's files, stays whatever it says.
-  const stays = (href: string) => survey.confirming.has(normal(href)) || publicLink(href, survey)?.startsWith("cid:");
+  const stays = (href: string) =>
+    findings.confirming.has(normal(href)) || publicLink(href, findings)?.startsWith("cid:");
   const links = sentences.flatMap(({ worded }) => worded);
-  const isSpent = (link: WordedLink) => !stays(link.href) && (link.role || survey.buttons.has(buttonKey(link)));
+  const isSpent = (link: WordedLink) => !stays(link.href) && (link.role || findings.buttons.has(buttonKey(link)));
   if (isInvitation(line) || (links.length > 0 && links.every(isSpent) && !hasContent(line))) return [];
 
   const isNotice = (link: WordedLink) =>
-    isSpent(link) ? link.role !== "button" : ACCOUNT_PHRASE.test(link.context) && !publicLink(link.href, survey);
+    isSpent(link) ? link.role !== "button" : ACCOUNT_PHRASE.test(link.context) && !publicLink(link.href, findings);
   const notices = new Set(links.filter(isNotice));
-  const cuts = sentences.flatMap((sentence) => cutsIn(sentence, notices, survey));
+  const cuts = sentences.flatMap((sentence) => cutsIn(sentence, notices, findings));
   return cuts.length ? cutSpans(line.runs, cuts) : line.runs;
 }
 
@@ -69,9 +70,9 @@ const hasContent = ({ runs }: Line) =>
   runs.some(({ text, link, image }) => (!link && hasWords(text)) || (image?.width ?? 0) >= WIDEST_BUTTON);
 
 /** `notices` are those of the whole line, whose other sentences often lead up to them. */
-function cutsIn(sentence: WordedSentence, notices: ReadonlySet<WordedLink>, survey: Survey): Span[] {
+function cutsIn(sentence: WordedSentence, notices: ReadonlySet<WordedLink>, findings: Findings): Span[] {
   const { text, start, links, worded } = sentence;
-  if (worded.some((link) => !notices.has(link) && publicLink(link.href, survey))) {
+  if (worded.some((link) => !notices.has(link) && publicLink(link.href, findings))) {
     const isRow = countWords(text) <= links.reduce((sum, label) => sum + countWords(label.text), 0);
     return links.filter((label, at) => {
       const link = worded[at];
@@ -86,6 +87,6 @@ function cutsIn(sentence: WordedSentence, notices: ReadonlySet<WordedLink>, surv
   const labels = worded.reduce((sum, { label }) => sum + label.length + 6, 0);
   const isPrompt = words.length < LONGEST_PROMPT && worded.some(({ label }) => VAGUE_LABEL.test(label));
   const isOnlyLinks = worded.some((link) => notices.has(link)) && (isPrompt || words.length <= labels);
-  const namesReader = FOOTER_PHRASE.test(words) && survey.addresses.heldBy(text);
+  const namesReader = FOOTER_PHRASE.test(words) && findings.addresses.heldBy(text);
   return isOnlyLinks || namesReader || (notices.size > 0 && explains(words)) ? [sentence] : [];
 }

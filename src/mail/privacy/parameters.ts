@@ -1,7 +1,7 @@
 import { isTrackingParameter } from "../../html/url.ts";
+import type { Findings } from "./findings.ts";
 import { holdsToken } from "./private-links.ts";
 import { isRedirector } from "./redirects.ts";
-import type { Survey } from "./survey.ts";
 
 /** Parameters by which mail services know the reader on the publisher's own site. */
 const READER_PARAMETER =
@@ -22,30 +22,32 @@ interface Parameter {
 }
 
 /** The address without the parameters that tell who reads. */
-export function withoutReader(address: string, isUnwrapped: boolean, survey: Survey): string {
+export function withoutReader(address: string, isUnwrapped: boolean, findings: Findings): string {
   const all = parametersOf(address);
   if (!all.length) return address;
   const url = new URL(address);
-  const untracked = all.filter((parameter) => !isTrackingParameter(parameter.name) && !spellsReader(parameter, survey));
+  const untracked = all.filter(
+    (parameter) => !isTrackingParameter(parameter.name) && !spellsReader(parameter, findings),
+  );
   const opaque = isOpaque(url, untracked);
-  if (opaque && !all.some((parameter) => spellsReader(parameter, survey))) return address;
+  if (opaque && !all.some((parameter) => spellsReader(parameter, findings))) return address;
   return withQuery(
     address,
-    untracked.filter((parameter) => opaque || !isReadersKey(parameter, url, isUnwrapped, survey)),
+    untracked.filter((parameter) => opaque || !isReadersKey(parameter, url, isUnwrapped, findings)),
   );
 }
 
 /** The same for a picture. A signed address works only as it is, so it stays whole, or goes if it tells who reads. */
-export function pictureWithoutReader(address: string, survey: Survey): string | undefined {
+export function pictureWithoutReader(address: string, findings: Findings): string | undefined {
   const all = parametersOf(address);
   if (!all.length) return address;
   const url = new URL(address);
   const signs = ({ name, value }: Parameter) =>
-    SIGNATURE.test(name) && value.length >= 8 && !survey.tokens.has(value) && !describesReader(value, false);
+    SIGNATURE.test(name) && value.length >= 8 && !findings.tokens.has(value) && !describesReader(value, false);
   const tells = (parameter: Parameter) =>
     isTrackingParameter(parameter.name) ||
-    spellsReader(parameter, survey) ||
-    isReadersKey(parameter, url, false, survey);
+    spellsReader(parameter, findings) ||
+    isReadersKey(parameter, url, false, findings);
   if (!all.some(signs))
     return withQuery(
       address,
@@ -67,14 +69,14 @@ function withQuery(address: string, kept: readonly Parameter[]): string {
   return address.replace(/\?[^#]*/, () => (kept.length ? `?${kept.map(({ written }) => written).join("&")}` : ""));
 }
 
-function spellsReader({ name, value, written }: Parameter, { addresses, names }: Survey): boolean {
+function spellsReader({ name, value, written }: Parameter, { addresses, names }: Findings): boolean {
   return addresses.heldBy(written) || names.heldBy(value) || (NAME_PARAMETER.test(name) && names.isPart(value));
 }
 
-function isReadersKey({ name, value }: Parameter, url: URL, isUnwrapped: boolean, survey: Survey): boolean {
-  const fromMailer = !isUnwrapped && survey.hosts.has(url.hostname);
-  if (survey.tokens.has(value) && (!fromMailer || name === "e")) return true;
-  if (name === "token" && isShareKey(value, url, survey)) return false;
+function isReadersKey({ name, value }: Parameter, url: URL, isUnwrapped: boolean, findings: Findings): boolean {
+  const fromMailer = !isUnwrapped && findings.hosts.has(url.hostname);
+  if (findings.tokens.has(value) && (!fromMailer || name === "e")) return true;
+  if (name === "token" && isShareKey(value, url, findings)) return false;
   if (READER_PARAMETER.test(name)) return !AMBIGUOUS.test(name) || holdsToken(value) || value.length > 7;
   if (REFERRAL.test(name)) return holdsToken(value) || SIGN_UP_PAGE.test(url.pathname);
   if (name === "r" && (url.searchParams.has("token") || (isUnwrapped && /^[a-z\d]{4,8}$/.test(value)))) return true;
@@ -88,7 +90,7 @@ function isOpaque(url: URL, parameters: readonly Parameter[]): boolean {
 }
 
 /** A `token` may sign the reader in. It stays only on a shared file or gift, at a site that did not send the mail. */
-function isShareKey(value: string, { hostname, pathname }: URL, { mail, hosts }: Survey): boolean {
+function isShareKey(value: string, { hostname, pathname }: URL, { mail, hosts }: Findings): boolean {
   const siteOf = (host: string) => host.toLowerCase().split(/[.@]/).slice(-2).join(".");
   const isSenders = [mail.sender.address, ...hosts].some((host) => siteOf(host) === siteOf(hostname));
   return SHARED_PAGE.test(pathname) && !isSenders && !value.startsWith("eyJ");

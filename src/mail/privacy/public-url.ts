@@ -1,9 +1,9 @@
 import { type Image, isSpeck } from "../line.ts";
 import { absolute } from "./absolute.ts";
+import { type Findings, normal, pageOf, tokensIn } from "./findings.ts";
 import { pictureWithoutReader, withoutReader } from "./parameters.ts";
 import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { hopsOf } from "./redirects.ts";
-import { normal, pageOf, type Survey, tokensIn } from "./survey.ts";
 
 const FEED = /\/(?:feeds?|rss|atom|ical)(?:\/|$)|\.(?:rss|atom|xml|ics)$/i;
 const PRIVATE_FOLDER = /\/(?:private|premium|personal|members?|subscribers?)(?:[-_]\w+)?\/[^/]/i;
@@ -12,26 +12,26 @@ const PIXEL_PATH =
 const PICTURE = /\.(?:jpe?g|png|webp|avif|svg)$/i;
 
 /** A link as it may be published: unwrapped, and without what identifies the reader. Nothing, if it is the reader's own. */
-export function publicLink(written: string, survey: Survey): string | undefined {
-  if (!survey.published.has(written)) survey.published.set(written, publicForm(written, survey));
-  return survey.published.get(written);
+export function publicLink(written: string, findings: Findings): string | undefined {
+  if (!findings.published.has(written)) findings.published.set(written, publicForm(written, findings));
+  return findings.published.get(written);
 }
 
-function publicForm(written: string, survey: Survey): string | undefined {
-  const address = absolute(written, survey.mail, survey.base);
-  if (!address || address.startsWith("cid:") || survey.confirming.has(normal(address))) return address;
+function publicForm(written: string, findings: Findings): string | undefined {
+  const address = absolute(written, findings.mail, findings.base);
+  if (!address || address.startsWith("cid:") || findings.confirming.has(normal(address))) return address;
   const hops = hopsOf(address);
-  if (hops.some((hop) => isOwn(hop, survey))) return undefined;
+  if (hops.some((hop) => isOwn(hop, findings))) return undefined;
   const target = hops.at(-1) ?? address;
   const url = URL.parse(target);
   if (!url || /^mailto:\?/i.test(target) || isPrivateFeed(url)) return undefined;
-  const cleaned = withoutReader(target, hops.length > 1, survey);
-  return survey.addresses.heldBy(cleaned) || survey.names.heldBy(cleaned) || isOwn(cleaned, survey)
+  const cleaned = withoutReader(target, hops.length > 1, findings);
+  return findings.addresses.heldBy(cleaned) || findings.names.heldBy(cleaned) || isOwn(cleaned, findings)
     ? undefined
     : cleaned;
 }
 
-function isOwn(address: string, { personal, headlined }: Survey): boolean {
+function isOwn(address: string, { personal, headlined }: Findings): boolean {
   return personal.has(pageOf(address)) || (mustNotRequest(address) && !headlined.has(pageOf(address)));
 }
 
@@ -42,22 +42,22 @@ function isPrivateFeed({ hostname, pathname, searchParams }: URL): boolean {
 }
 
 /** An image's address as it may be published. Nothing, if fetching it would only tell the sender that someone reads. */
-export function publicImage(image: Image, survey: Survey): string | undefined {
+export function publicImage(image: Image, findings: Findings): string | undefined {
   const { src, alt, width, height } = image;
   if (isSpeck(image)) return undefined;
   if (src.startsWith("data:image/")) return src;
-  const address = absolute(src, survey.mail, survey.base);
+  const address = absolute(src, findings.mail, findings.base);
   const url = URL.parse(address ?? "");
   if (!address || !url || url.protocol === "cid:") return address;
-  if (survey.personal.has(pageOf(address)) || survey.addresses.heldBy(address)) return undefined;
+  if (findings.personal.has(pageOf(address)) || findings.addresses.heldBy(address)) return undefined;
 
   const isPicture = PICTURE.test(url.pathname);
   const sized = (width ?? height) !== undefined;
   const keyed =
-    survey.hosts.has(url.hostname) && tokensIn(url.pathname + url.search).some((token) => survey.tokens.has(token));
+    findings.hosts.has(url.hostname) && tokensIn(url.pathname + url.search).some((token) => findings.tokens.has(token));
   if (keyed && !(isPicture && (sized || alt))) return undefined;
   const path = isPicture ? url.pathname.slice(url.pathname.lastIndexOf("/")) : url.pathname;
   const counts = PIXEL_PATH.test(path) && (!sized || (!isPicture && holdsToken(url.search)));
-  const cleaned = counts ? undefined : pictureWithoutReader(address, survey);
-  return cleaned && survey.names.heldBy(cleaned) ? undefined : cleaned;
+  const cleaned = counts ? undefined : pictureWithoutReader(address, findings);
+  return cleaned && findings.names.heldBy(cleaned) ? undefined : cleaned;
 }

@@ -1,6 +1,5 @@
 import { compileSelector, withSiblingsUntilNext } from "../../html/select.ts";
-import { type Element, elementsIn, isTag } from "../../html/tree.ts";
-import { originalOf } from "../clip.ts";
+import { type Element, elementsIn, isTag, originalOf } from "../../html/tree.ts";
 import { type Fragment, fragmentOf, type Match, treeOf } from "../fragment.ts";
 
 export interface Selection {

@@ -1,7 +1,6 @@
 import type { Pattern } from "../../model/index.ts";
 import type { Context } from "../context.ts";
 import type { Fragment, Match } from "../fragment.ts";
-import { matchAuto } from "./auto.ts";
 import { matchCss } from "./css.ts";
 import { matchJson } from "./json.ts";
 import { matchLike } from "./like.ts";
@@ -28,7 +27,7 @@ export function findMatches(pattern: Pattern, fragment: Fragment, context: Conte
     case "json":
       return matchJson(fragment, matcher, kind === "item" || name === "category");
     case "auto":
-      return matchAuto(fragment, pattern, matcher, context);
+      return context.guesses.matchAuto(fragment, pattern, matcher, context);
     case undefined:
       return [{ fragment }];
   }

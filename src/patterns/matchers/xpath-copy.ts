@@ -1,10 +1,10 @@
 /** Nodes as the DOM that the XPath library reads. */
+
 import type { Document as XmlDocument, Node as XmlNode } from "@xmldom/xmldom";
 import { lazy } from "../../base/lazy.ts";
 import { xmlName } from "../../html/escape.ts";
-import { type ChildNode, type Element, isTag, isText } from "../../html/tree.ts";
+import { type ChildNode, type Element, isTag, isText, originalOf } from "../../html/tree.ts";
 import { asWritten, type Vocabulary } from "../../html/xml.ts";
-import { originalOf } from "../clip.ts";
 import { type Page, rootOf } from "../page.ts";
 
 const xmldom = lazy<typeof import("@xmldom/xmldom")>("@xmldom/xmldom");

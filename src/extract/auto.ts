@@ -1,0 +1,60 @@
+import { chooseList } from "../auto/lists/choice.ts";
+import { linkedDataItems } from "../auto/lists/index.ts";
+import { storiesOf } from "../auto/stories/index.ts";
+import { type AnyNode, elementsIn, originalOf } from "../html/tree.ts";
+import type { AutoMatcher, Fields, Pattern } from "../model/index.ts";
+import type { Context } from "../patterns/context.ts";
+import { derived, type Fragment, fragmentOf, type Match, sourceOf, treeOf } from "../patterns/fragment.ts";
+import { elementMatches } from "../patterns/matchers/css.ts";
+import { jsonFragment, jsonOf } from "../patterns/matchers/json.ts";
+import { regionOf } from "../patterns/region.ts";
+import { readSourceFeed } from "./feed.ts";
+import { jsonFeedEntries } from "./feeds/json-feed.ts";
+import { mainArray } from "./json.ts";
+import { placesOfStories } from "./story-places.ts";
+
+/** The repeated structure of whatever the fragment is. */
+export function matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMatcher, context: Context): Match[] {
+  const given = (fields: Fields) => ({ fragment: derived(fragment, fields.description ?? "", "html"), fields });
+  const { issue, whole, history, tracer } = context;
+  if (issue) {
+    const part = fragment.isWhole ? undefined : sourceOf(fragment);
+    const stories =
+      whole?.matcher === matcher && part === undefined
+        ? whole.stories
+        : storiesOf(issue, { ...matcher, history }, part);
+    for (const note of stories.notes) tracer?.note(pattern, note);
+    const origins = tracer ? placesOfStories(stories, fragment) : [];
+    return stories.items
+      .map(given)
+      .map((match, index) => ({ ...match, fragment: { ...match.fragment, origin: origins[index] } }));
+  }
+  if (fragment.page.kind === "feed") return readSourceFeed(fragment.page).entries;
+  if (fragment.page.kind === "json")
+    return (
+      jsonFeedEntries(fragment) ??
+      mainArray(jsonOf(fragment)).map((json) => ({ fragment: jsonFragment(fragment, json) }))
+    );
+  if (fragment.page.kind === "text") return [];
+
+  const tree = treeOf(fragment);
+  const region = regionOf(tree, context.document);
+  const { examples = [], nots = [] } = matcher;
+  const remembered = context.memory?.detected ?? [];
+  const isAlone = context.isOneList === true;
+  const { known = [], emptyOk: mayBeEmpty } = context;
+  const choice = chooseList(region, { examples, nots, remembered, known, isAlone, mayBeEmpty });
+  if (!choice) return remembered.length + examples.length > 0 ? [] : linkedDataItems(region).map(given);
+  for (const note of choice.notes) tracer?.note(pattern, note);
+  const { members, list, isSwitch } = choice;
+  const matches = fragment.isWhole
+    ? members.map((nodes) => ({ fragment: fragmentOf(tree, [...nodes]) }))
+    : elementMatches(tree, within(tree.nodes, members), list.untilNext);
+  return matches.map((match) => ({ ...match, chosen: { list, isSwitch } }));
+}
+
+/** The region may reach beyond the fragment, and holds what was cut from it. */
+function within(nodes: readonly AnyNode[], members: readonly (readonly AnyNode[])[]) {
+  const heads = new Set(members.map(([head]) => head));
+  return elementsIn(nodes, (element) => heads.has(element) || heads.has(originalOf(element)));
+}

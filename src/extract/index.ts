@@ -1,0 +1,51 @@
+import { openIssue } from "../mail/issue.ts";
+import type { Document, Extraction } from "../model/index.ts";
+import type { Context, Task } from "../patterns/context.ts";
+import { openFor, rootOf } from "../patterns/page.ts";
+import { tracePatterns } from "../patterns/trace.ts";
+import { contentMasker, maskFields, messageMasker } from "../secrets/mask.ts";
+import { channelOf } from "./channel.ts";
+import { GUESSES } from "./guesses.ts";
+import { readMail } from "./mail.ts";
+import { nextPage } from "./next.ts";
+import { readPage } from "./page.ts";
+import { isOneAutoItem, isWatch, mixesTextAndTree, planFor, selectorsIn, uses, usesTree } from "./plan.ts";
+import { readWatch } from "./watch.ts";
+
+export type { Task };
+
+/** A document's items. */
+export function extract(document: Document, task: Task): Extraction {
+  const { mail } = document;
+  const plan = planFor(task.patterns, document);
+  const allPatterns = typeof task.next === "object" ? [...plan, task.next] : plan;
+  // A feed whose items are picked by selectors, and not as its entries, is XML like any other.
+  const isXml = document.isXml || (document.kind === "feed" && !uses(plan, "auto"));
+  const page = openFor({ ...document, isXml }, task.explain || mixesTextAndTree(allPatterns), selectorsIn(allPatterns));
+  if (document.kind === "html" && !mail && usesTree(plan)) rootOf(page);
+  const channel = channelOf(page, document);
+  const mask = contentMasker(task.secrets);
+  const context: Context = {
+    ...task,
+    document,
+    guesses: GUESSES,
+    isOneList: isOneAutoItem(plan),
+    language: task.language ?? channel.language,
+    priceLanguage: task.language,
+    issue: mail && openIssue({ ...document, mail }, page.styleOf),
+    tracer: task.explain ? tracePatterns(allPatterns, page, mask) : undefined,
+  };
+
+  const read = isWatch(plan) ? readWatch : readPage;
+  const found = context.issue ? readMail(plan, page, context, context.issue) : read(plan, page, context);
+  // The address of a source may hold a secret in any of its parts.
+  const isPrivate = channel.link && messageMasker(task.secrets)(channel.link) !== channel.link;
+  const link = isPrivate ? URL.parse(channel.link ?? "")?.origin : channel.link;
+  const title = channel.title && (context.issue?.tidy({ title: channel.title }) ?? channel).title;
+  return {
+    ...found,
+    channel: maskFields({ ...channel, link, title, language: context.language }, mask),
+    next: task.next && nextPage(page, task.next === true ? undefined : task.next, context),
+    traces: context.tracer?.traces,
+  };
+}

@@ -1,0 +1,130 @@
+import { readableDescriptions } from "../auto/descriptions/readable.ts";
+import type { Member } from "../auto/descriptions/rows.ts";
+import { DAY } from "../base/time.ts";
+import { readDates, type ShownDate } from "../dates/index.ts";
+import { hiddenBySheets } from "../html/styles.ts";
+import { shorten } from "../html/text.ts";
+import { isWebUrl } from "../html/url.ts";
+import { APPENDIX, withoutBlanks } from "../model/fields.ts";
+import type { Document, Extraction, Fields, Item, Pattern } from "../model/index.ts";
+import type { Context } from "../patterns/context.ts";
+import { derived, wholeOf } from "../patterns/fragment.ts";
+import type { Page } from "../patterns/page.ts";
+import { chainOf, isWholeMail, openScope, type Scope } from "../patterns/scope.ts";
+import { plainText } from "../patterns/values.ts";
+import { runPatterns } from "../patterns/walk.ts";
+import { contentMasker, maskFields } from "../secrets/mask.ts";
+import { contentOf } from "./content.ts";
+import { inferenceOf } from "./inferred.ts";
+import { allFields, dateFormatOf } from "./item-fields.ts";
+
+export type Found = Omit<Extraction, "channel">;
+
+const sheets = new WeakMap<Document, ReturnType<typeof hiddenBySheets>>();
+
+function sheetOf(document: Document) {
+  const sheet = sheets.get(document) ?? hiddenBySheets(document.text);
+  sheets.set(document, sheet);
+  return sheet;
+}
+
+export function scopesOf(plan: readonly Pattern[], page: Page, context: Context): Scope[] {
+  return runPatterns(plan, openScope({ fragment: wholeOf(page) }), context).items;
+}
+
+/** The matches as items: fields inherited and inferred, dates read, the reader's own data taken out. */
+export function itemsAmong(scopes: readonly Scope[], context: Context): Item[] {
+  const found = scopes.map((scope) => ({ scope, fields: allFields(scope, context) }));
+  return finish(found, context);
+}
+
+function finish(found: readonly { scope: Scope; fields: Fields }[], context: Context): Item[] {
+  const { mail } = context.document;
+  const mask = contentMasker(context.secrets);
+  const dates = readDates(
+    found.map(({ scope, fields }) => (fields.date ? { text: fields.date, format: dateFormatOf(scope) } : undefined)),
+    context,
+  );
+
+  const unread = found.find(({ fields }, index) => fields.date && !dates[index]);
+  if (unread?.scope.pattern)
+    context.tracer?.note(
+      unread.scope.pattern,
+      `"${mask(unread.fields.date ?? "")}" is not read as a date. Say how it is written with format="…".`,
+    );
+
+  const descriptions = readableFor(found, dates, context);
+  return found.flatMap(({ scope, fields: raw }, index) => {
+    const whole = found.length === 1 && isWholeMail(scope, context);
+    const date = dates[index];
+    const tidied = context.issue?.tidy(raw) ?? raw;
+    if (whole && scope.fragment.isWhole && raw.description === undefined) tidied.description = context.issue?.html;
+    const { [APPENDIX]: appendix, ...fields }: Fields = maskFields(
+      withoutBlanks({ ...tidied, date: date?.iso ?? mail?.date }),
+      mask,
+    );
+    fields.title ??=
+      shorten(plainText(derived(scope.fragment, fields.description ?? "", "html")), 80) ||
+      (whole ? "(no subject)" : fields.link);
+    if (!fields.title && !appendix && !fields.image && !fields.enclosure && !fields.description?.includes("<img")) {
+      if (scope.pattern) context.tracer?.note(scope.pattern, "skipped a match that has no text, link or image");
+      return [];
+    }
+    const chain = chainOf(scope);
+    const named = chain.flatMap(({ values }) => [...values.keys()]).filter((name) => name !== APPENDIX);
+    const pattern = chain.find(({ follow }) => follow)?.follow;
+    const follow =
+      pattern && isWebUrl(tidied.link) ? { url: tidied.link, pattern, recipients: mail?.recipients } : undefined;
+    const isTitleInferred = !named.includes("title") && !named.includes("description") && !scope.fragment.json;
+    const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes };
+    // Rewriting could part a secret, which would then escape its mask.
+    const description = fields.description === raw.description ? descriptions.get(scope) : undefined;
+    const shown = description ? { ...fields, description: mask(description) } : fields;
+    const isAppended = appendix && !named.includes("description");
+    return [
+      {
+        fields: isAppended ? { ...shown, description: `${shown.description ?? ""}${appendix}` } : shown,
+        content: contentOf({ ...fields, date: date?.iso }, origin, context),
+        isGuid: Boolean(fields.id) && (scope.isGiven ? !scope.settled.has("id") : !scope.values.has("id")),
+        absoluteDate: date?.absolute ?? false,
+        whole,
+        follow,
+        named,
+      },
+    ];
+  });
+}
+
+/** The descriptions that no pattern names, for a page's items. Identity goes on seeing the whole fragment. */
+function readableFor(
+  found: readonly { scope: Scope; fields: Fields }[],
+  dates: readonly (ShownDate | undefined)[],
+  context: Context,
+) {
+  // A date that lies ahead does not become the item's, so only the description can tell of it. In a calendar, one that
+  // has passed may have lain ahead when the item arrived. Less than a day ahead may be a matter of time zones.
+  const times = dates.map((date) => Date.parse(date?.iso ?? ""));
+  const isCalendar = times.some((time) => time > context.now + DAY);
+  const lists = new Map<Pattern | undefined, Map<Scope, Member>>();
+  for (const [index, { scope, fields }] of found.entries()) {
+    const chain = chainOf(scope);
+    const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
+    const isNamed = (name: string) => chain.some(({ values }) => values.has(name));
+    if (context.document.mail || !chain.every(isOfPage) || isNamed("description")) continue;
+    const { outline, date: shown } = inferenceOf(scope, "fragment", context);
+    if (outline.parts[0]?.element.name === "meta") continue;
+    const isItemsDate = !isCalendar && (times[index] as number) <= context.now;
+    const date = isItemsDate ? (isNamed("date") ? fields.date : shown.chosen?.text) : undefined;
+    const list = lists.get(scope.pattern) ?? new Map();
+    lists.set(
+      scope.pattern,
+      list.set(scope, { outline, fields, date, base: scope.fragment.page.base, language: context.language }),
+    );
+  }
+  const descriptions = new Map<Scope, string | undefined>();
+  for (const list of lists.values()) {
+    const all = readableDescriptions([...list.values()], sheetOf(context.document));
+    for (const [index, scope] of [...list.keys()].entries()) descriptions.set(scope, all[index]);
+  }
+  return descriptions;
+}

@@ -1,0 +1,181 @@
+/** A page's items, through whatever has happened to the page since it was last read. */
+
+import { gist } from "../auto/lists/examples.ts";
+import { mainList, structureOf } from "../auto/lists/index.ts";
+import { areOfKnownForm, neighboursOf, newcomersAmong } from "../auto/lists/known.ts";
+import { wallIn } from "../auto/lists/walls.ts";
+import { textOf } from "../html/text.ts";
+import { canonicalLink } from "../html/url.ts";
+import { layoutOf } from "../layout/layout.ts";
+import type { Example, Item, KnownItem, Memory, Pattern, Structure } from "../model/index.ts";
+import type { Context } from "../patterns/context.ts";
+import { wholeOf } from "../patterns/fragment.ts";
+import { jsonOf } from "../patterns/matchers/json.ts";
+import { openPage, type Page } from "../patterns/page.ts";
+import { regionOf } from "../patterns/region.ts";
+import { chainOf, type Scope } from "../patterns/scope.ts";
+import { contentMasker } from "../secrets/mask.ts";
+import { whyNotJson } from "./broken-json.ts";
+import { type Found, itemsAmong, scopesOf } from "./items.ts";
+import { mixesTextAndTree, patternsFor, uses } from "./plan.ts";
+
+/** With fewer of its items missing, a list has only moved on. */
+const FEWEST_MISSING = 3;
+
+export function readPage(plan: readonly Pattern[], page: Page, context: Context): Found {
+  const { known = [], emptyOk } = context;
+  const found = byPatterns(plan, page, context);
+  if (page.kind !== "html" || page.vocabulary) {
+    if (found.items.length > 0) return found;
+    const problem = whyUnreadable(plan, page, context) ?? (emptyOk ? undefined : whyNone(plan, page, context));
+    return problem ? { ...found, problem } : found;
+  }
+
+  const missing = missingFrom(found.items, known);
+  const hasShrunk = missing.length >= FEWEST_MISSING && found.items.length <= known.length / 2;
+  const isBroken = found.items.length === 0 ? known.length > 0 : hasShrunk;
+  const repaired = isBroken ? repair(plan, page, context, found, missing) : undefined;
+  if (repaired) return repaired;
+
+  const wall =
+    mayBeWall(found.items, known, missing) &&
+    wallIn(layoutOf(regionOf(wholeOf(page), context.document)), emptyOk || found.items.length > 0);
+  if (wall) return { items: [], problem: wall };
+  const isNormal = found.items.length > 0 || (emptyOk && !unlearntExample(plan, context));
+  return isNormal ? found : { ...found, problem: whyNone(plan, page, context) };
+}
+
+/** Where data was expected, what came may be broken, or a page that stands in its way. Neither is an empty list. */
+function whyUnreadable(plan: readonly Pattern[], page: Page, { document }: Context): string | undefined {
+  if (page.kind === "feed" || page.vocabulary || (page.kind === "json" && jsonOf(wholeOf(page)) !== undefined))
+    return undefined;
+  const isPage = /^\s*</.test(page.text) || page.kind === "text";
+  const wall = isPage ? wallIn(layoutOf(regionOf(wholeOf(page), document)), true) : undefined;
+  return wall ?? (page.kind === "json" && uses(plan, "json", "auto") ? whyNotJson(page.text) : undefined);
+}
+
+/** An example that has never been seen, and without which the feed can never find anything. */
+function unlearntExample(plan: readonly Pattern[], { memory }: Context): Example | undefined {
+  const matcher = plan.find(({ kind }) => kind === "item")?.matcher;
+  const examples = matcher?.kind === "auto" && !memory?.detected ? (matcher.examples ?? []) : [];
+  return examples.some(({ look }) => look) ? undefined : examples[0];
+}
+
+/** A page that is watched for one thing may well say that it is down, and a list may be all new at once. */
+function mayBeWall(items: readonly Item[], known: readonly KnownItem[], missing: readonly KnownItem[]): boolean {
+  const links = items.map(({ fields }) => fields.link);
+  return items.length === 0 || (known.length > 1 && missing.length === known.length && !areOfKnownForm(links, known));
+}
+
+/** By the plan, and by an earlier repair for as long as that finds anything. */
+function byPatterns(plan: readonly Pattern[], page: Page, context: Context): Found {
+  const { memory = {} } = context;
+  const scopes = scopesOf(plan, page, context);
+  const own = itemsAmong(scopes, context);
+  const chosen = new Map(scopes.flatMap(chainOf).flatMap(({ chosen }) => (chosen ? [[chosen.list.css, chosen]] : [])));
+  const isSwitch = [...chosen.values()].some((each) => each.isSwitch);
+  // A list that brings news is alive, and so was no poor guess.
+  const hasNews =
+    !isSwitch && !!context.known?.length && own.length + missingFrom(own, context.known).length > context.known.length;
+  const lists = [...chosen.values()].map(({ list }) => ({ ...list, isProven: list.isProven || hasNews }));
+  const detected = [...lists, ...(isSwitch ? [] : (memory.detected ?? []).filter(({ css }) => !chosen.has(css)))];
+
+  const mended = memory.repaired ? byStructure(memory.repaired, page, context) : [];
+  const inBoth = new Set(mended.map(nameOf));
+  const items = [...mended, ...own.filter((item) => !inBoth.has(nameOf(item)))];
+  const repaired = mended.length > 0 || own.length === 0 ? memory.repaired : undefined;
+  const { passed, skipped } = chosen.size > 0 || repaired ? {} : skippedBeside(scopes, page, context);
+  const now = { detected: detected.length > 0 ? detected : undefined, repaired, passed };
+  return { items, memory: now, change: isSwitch ? "switched" : undefined, skipped };
+}
+
+function byStructure(structure: Structure, page: Page, context: Context): Item[] {
+  const patterns = patternsFor(structure, context.patterns);
+  const located = mixesTextAndTree(patterns) && !page.located ? openPage(context.document, true) : page;
+  return itemsAmong(scopesOf(patterns, located, context), context);
+}
+
+const nameOf = ({ fields: { link, title } }: Item) => `${link} ${title}`;
+
+function missingFrom(items: readonly Item[], known: readonly KnownItem[]): KnownItem[] {
+  const links = new Set(known.length > 0 ? items.map(({ fields }) => fields.link && canonicalLink(fields.link)) : []);
+  const unlinked = known.filter(({ link }) => !link || !links.has(link));
+  const titles = new Set(unlinked.length > 0 ? items.map(({ fields }) => gist(fields.title ?? "")) : []);
+  return unlinked.filter(({ title = "" }) => !titles.has(gist(title)));
+}
+
+/** Written patterns are never widened, but the first row that joins their list in other markup is told of. */
+function skippedBeside(
+  scopes: readonly Scope[],
+  page: Page,
+  context: Context,
+): Pick<Memory, "passed"> & Pick<Found, "skipped"> {
+  const { known = [], memory: { passed } = {}, secrets } = context;
+  if (passed === "told" || scopes.length < FEWEST_MISSING) return { passed };
+  const members = scopes.flatMap(({ fragment }) => (fragment.nodes && fragment.page === page ? [fragment.nodes] : []));
+  const neighbours = neighboursOf(members, page.base);
+  const [first] = passed ? newcomersAmong(neighbours, passed, known) : [];
+  if (first) return { passed: "told", skipped: contentMasker(secrets)(textOf([first])).slice(0, 80) };
+  return { passed: passed ?? neighbours.map(({ mark }) => mark) };
+}
+
+/** Goes on from the list in which the missing items are found again. */
+function repair(
+  plan: readonly Pattern[],
+  page: Page,
+  context: Context,
+  own: Found,
+  missing: KnownItem[],
+): Found | undefined {
+  const found = structureOf(regionOf(wholeOf(page), context.document), missing);
+  if (!found) return undefined;
+  const structure = { css: found.css, untilNext: found.untilNext };
+  // The old list goes on too, in case the items have only moved to a list of past ones.
+  const mayHaveMoved = own.items.length > 0 || context.emptyOk;
+  const old = mayHaveMoved && !found.untilNext ? own.memory?.detected?.filter(({ untilNext }) => !untilNext) : [];
+  const css = [found, ...(old ?? [])].map((each) => each.css).join(", ");
+  const nots = context.memory?.detected?.[0]?.nots;
+  const memory = context.isOneList
+    ? { detected: [{ ...structure, css, nots, isProven: true }] }
+    : { ...own.memory, repaired: structure };
+  const result = byPatterns(plan, page, { ...context, memory });
+
+  const regained = missing.length - missingFrom(result.items, missing).length;
+  const isArchive =
+    mayHaveMoved && (regained < FEWEST_MISSING || regained < (result.items.length - own.items.length) / 3);
+  if (result.items.length === 0 || isArchive) return undefined;
+  const lost = context.needs?.find((name) => !result.items.some(({ fields }) => fields[name]));
+  if (!lost) return { ...result, change: "repaired" };
+  return {
+    items: [],
+    problem: `It was redesigned. Its items are now in css="${found.css}", but the field "${lost}" needs a new pattern.`,
+  };
+}
+
+function whyNone(plan: readonly Pattern[], page: Page, { document, memory }: Context): string {
+  const [{ matcher } = { matcher: undefined }] = plan.filter(({ kind }) => kind === "item");
+  if (uses(plan, "auto") && page.kind === "text")
+    return 'It is plain text, in which no list is detected. Say where an item begins: <item start="…"/>.';
+  if (page.kind === "feed" && plan.every((pattern) => pattern.kind !== "section") && matcher?.kind === "auto")
+    return 'It is a feed with no entries. If that is normal, add empty="ok" to the feed.';
+  if (page.kind === "json")
+    return 'No items are found in its JSON. Name their array with <item json="…"/>, and try it with `infoscraper preview <ID> --explain`.';
+  if (document.isXml && uses(plan, "auto"))
+    return 'It is XML, but no feed. Name the element that is an item with <item css="…"/>.';
+  if (
+    page.kind === "html" &&
+    !page.vocabulary &&
+    uses(plan, "json") &&
+    !uses(plan, "css", "xpath", "regex", "range", "like")
+  )
+    return "It is a web page, where the patterns expect JSON. Check the url, and any <header> that it needs.";
+  if (page.vocabulary) return "The patterns find nothing in its XML. See `infoscraper preview <ID> --explain`.";
+  if (memory?.detected)
+    return "The list that was detected on it is gone. If it has another now, `infoscraper detect` with its address shows the selector.";
+  if (matcher?.kind === "auto" && matcher.examples)
+    return `No list on it shows "${matcher.examples[0]?.title}". Give the title of an item that it has now.`;
+  const list = uses(plan, "auto") && page.kind === "html" ? mainList(regionOf(wholeOf(page), document)) : undefined;
+  return list && "none" in list
+    ? list.none
+    : 'The patterns find nothing in it. See `infoscraper preview <ID> --explain`; if scripts load its items, add render="true".';
+}

@@ -1,0 +1,163 @@
+/** What a `<watch>` sees on a page, or why the page is not the one to look at. */
+
+import { errorIn, wallIn } from "../auto/lists/walls.ts";
+import { linesOf } from "../auto/main-text/lines.ts";
+import { imageSource } from "../html/images.ts";
+import { foldSpaces, shorten, textOf } from "../html/text.ts";
+import { element, elementsIn, isTag } from "../html/tree.ts";
+import { resolveUrl } from "../html/url.ts";
+import { type Layout, layoutOf } from "../layout/layout.ts";
+import { withoutBlanks } from "../model/fields.ts";
+import type { Fields, Pattern, Snapshot, WatchedLine } from "../model/index.ts";
+import type { Context } from "../patterns/context.ts";
+import { type Fragment, nodesOf, sourceOf, wholeOf } from "../patterns/fragment.ts";
+import { jsonOf } from "../patterns/matchers/json.ts";
+import type { Page } from "../patterns/page.ts";
+import { openScope } from "../patterns/scope.ts";
+import { plainText } from "../patterns/values.ts";
+import { runPatterns } from "../patterns/walk.ts";
+import { contentMasker, maskFields } from "../secrets/mask.ts";
+import { WORD } from "../watch/compare.ts";
+import { contentLines } from "../watch/content.ts";
+import { productOf } from "../watch/product.ts";
+import { layoutOfFragment } from "./article.ts";
+import { channelOf } from "./channel.ts";
+import { readSourceFeed } from "./feed.ts";
+import { namedFields, withAbsoluteUrls } from "./item-fields.ts";
+
+interface Taken {
+  snapshot: Snapshot;
+  /** Of the item. Its title is what the thing is called. */
+  fields: Fields;
+  /** Nobody chose the lines, so what ticks in them is not meant. */
+  isMainText: boolean;
+}
+
+/** These only dress the item. */
+const UNWATCHED = ["title", "description", "category", "id"];
+
+const NO_MATCH =
+  'Its <watch> finds nothing in it. See `infoscraper preview <ID> --explain`; if it may well be empty, add empty="ok" to the feed.';
+const NO_TEXT = 'The page shows no text. If scripts load it, add render="true" to its <web>.';
+
+export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Context): Taken | { problem: string } {
+  const { document, memory, tracer } = context;
+  const before = memory?.watched;
+  const watch = plan.find(({ kind }) => kind === "watch") as Pattern;
+  const scopes = runPatterns(plan, openScope({ fragment: wholeOf(page) }), context).items;
+  // The first match to set a field wins.
+  const named: Fields = withoutBlanks(
+    withAbsoluteUrls(Object.assign({}, ...scopes.map(namedFields).reverse()), page.base),
+  );
+  const own = Object.entries(named).filter(([name]) => !UNWATCHED.includes(name));
+
+  const whole = watch.matcher ? undefined : scopes[0]?.fragment;
+  const layout = whole && page.kind === "html" ? layoutOfFragment(whole) : undefined;
+  const declared = layout && productOf(layout.region.root, document.url, context.priceLanguage);
+  const product = declared ? (declared.name ?? "") : before?.product;
+  const isPriced = product !== undefined || watch.children.some(({ name }) => name === "price" || name === "stock");
+  if (declared) tracer?.note(watch, "the page declares a product, whose price and stock are watched");
+  const shown = layout ? (declared ? [] : contentLines(layout)) : scopes.flatMap(({ fragment }) => linesIn(fragment));
+
+  const mask = contentMasker(context.secrets);
+  const { title } = maskFields(channelOf(page, document), mask);
+  const snapshot: Snapshot = {
+    time: context.now,
+    title,
+    product: product && mask(product),
+    fields: maskFields({ ...declared?.fields, ...Object.fromEntries(own) }, mask) as Record<string, string>,
+    lines: whole && isPriced ? [] : shown.map((line) => ({ ...line, text: mask(line.text) })),
+  };
+
+  const all = page.kind === "html" ? (layout ?? layoutOfFragment(wholeOf(page))) : undefined;
+  snapshot.size = all?.root.text;
+  const mayBeWall = all && !declared && !isOwnPage(snapshot, before, whole ? undefined : all);
+  const wall = mayBeWall
+    ? (errorIn(all) ?? wallIn(all, true) ?? (whole && standIn(snapshot, before, all)))
+    : whole && page.kind === "json" && errorInJson(snapshot, before);
+  const hasFields = Object.keys(snapshot.fields).length > 0;
+  const isEmpty = !hasFields && (shown.every(({ isAside }) => isAside) || (whole && isPriced && !before));
+  if (wall || (isEmpty && !context.emptyOk))
+    return { problem: wall || (watch.matcher || (shown.length > 0 && isPriced) ? NO_MATCH : NO_TEXT) };
+
+  const heading = layout?.title && textOf([layout.title.element]);
+  const fields = {
+    ...Object.fromEntries(["price", "stock"].map((name) => [name, declared?.fields[name]])),
+    link: document.url,
+    image: declared?.image,
+    ...named,
+    title:
+      named.title ||
+      product ||
+      title ||
+      heading ||
+      (document.url && mask(document.url).replace(/^\w+:\/\/|\/?(?:[?#].*)?$/g, "")),
+    date: undefined,
+    id: undefined,
+  };
+  return { snapshot, fields: maskFields(withoutBlanks(fields), mask), isMainText: whole !== undefined };
+}
+
+/**
+ * A watched page may itself say "closed for maintenance". It is no wall if it keeps most of its words, or if the watch's
+ * matcher finds a small part of `matchedIn` under the same title.
+ */
+function isOwnPage(now: Snapshot, before: Snapshot | undefined, matchedIn: Layout | undefined): boolean {
+  const textIn = ({ lines }: Snapshot) => lines.flatMap(({ text, isAside }) => (isAside ? [] : text)).join(" ");
+  const text = textIn(now);
+  if (matchedIn && text && text.length < matchedIn.root.text / 2 && (before ?? now).title === now.title) return true;
+  const [words, earlier] = [new Set(text.match(WORD)), [...new Set(before && textIn(before).match(WORD))]];
+  return earlier.filter((word) => words.has(word)).length > earlier.length / 2;
+}
+
+const SHORTEST_PAGE = 300;
+
+/** A page that has changed keeps something, if only its menu. A few words that have replaced all of it are some notice. */
+function standIn(now: Snapshot, before: Snapshot | undefined, { root }: Layout): string | undefined {
+  const earlier = new Set(before?.lines.map(({ text }) => text));
+  const hasShrunk = root.text > 0 && root.text < Math.min(SHORTEST_PAGE, (before?.size ?? 0) / 3);
+  if (!hasShrunk || now.lines.some(({ text }) => earlier.has(text))) return undefined;
+  return `In place of the page there is only "${shorten(textOf([root.element]), 80)}". If that is what it now says, run \`infoscraper reset <ID>\`.`;
+}
+
+function errorInJson({ lines }: Snapshot, before: Snapshot | undefined): string | undefined {
+  const errorOf = (some: WatchedLine[]) => some.find(({ text }) => /^errors?(?:\.\w+)?: (?!false|null|0$)/.test(text));
+  const error = before && lines.length <= 5 && !errorOf(before.lines) && errorOf(lines);
+  const keys = new Set(before?.lines.map(({ text }) => text.split(": ")[0]));
+  return error && !lines.some(({ text }) => keys.has(text.split(": ")[0]))
+    ? `It answers with "${shorten(error.text, 80)}" in place of its values.`
+    : undefined;
+}
+
+/** All that a match shows. A picture is known by its address, less the part that defeats caches. */
+function linesIn(fragment: Fragment): WatchedLine[] {
+  const { kind, base } = fragment.page;
+  const asLines = (texts: string[]) => texts.flatMap((text) => (foldSpaces(text) ? { text: foldSpaces(text) } : []));
+  if (kind === "feed" && fragment.isWhole)
+    return asLines(readSourceFeed(fragment.page).entries.map(({ fields }) => fields?.title ?? ""));
+  const json = kind === "json" && !fragment.nodes ? jsonOf(fragment) : undefined;
+  if (json !== undefined) return asLines(valuesIn(json, ""));
+  if (kind !== "html" && !fragment.nodes) return asLines(sourceOf(fragment).split("\n"));
+
+  const nodes = nodesOf(fragment);
+  const [root] = nodes;
+  const lines = linesOf(layoutOf({ root: element("div", nodes) }), true).flatMap((line) => {
+    if (line.block.hidden && !(root && isTag(root) && line.block.element === root)) return [];
+    const pictures = elementsIn(
+      line.nodes.filter((node) => !isTag(node) || !/^(?:t[dh]|s|del|strike)$/.test(node.name)),
+      ({ name }) => name === "img",
+    ).flatMap((img) => imageSource(img) ?? []);
+    const named = (source: string) => (resolveUrl(source, base) ?? source).replace(/[?#].*/, "").slice(0, 300);
+    return [...pictures.map((source) => `picture ${named(source)}`), line.text];
+  });
+  return asLines(lines.length > 0 ? lines : [plainText(fragment)]);
+}
+
+/** Each value behind its path. The order of keys means nothing, and an index would make one new member change all. */
+function valuesIn(json: unknown, path: string): string[] {
+  if (Array.isArray(json)) return json.flatMap((member) => valuesIn(member, path));
+  if (typeof json !== "object" || json === null) return [path ? `${path}: ${json}` : `${json}`];
+  return Object.entries(json)
+    .sort(([a], [b]) => Number(a > b) - Number(a < b))
+    .flatMap(([key, value]) => valuesIn(value, path ? `${path}.${key}` : key));
+}

@@ -1,0 +1,110 @@
+/** Differences as a reader is told of them: in a title, and by word in a description. */
+import { count } from "../base/log.ts";
+import { escapeText } from "../html/escape.ts";
+import { shorten } from "../html/text.ts";
+import type { Span } from "../model/index.ts";
+import { alignment, type Difference, WORD } from "./compare.ts";
+import { IN_STOCK, STOCK_WORDS } from "./product.ts";
+
+/** In characters: what stands on each side of an edit, and each side of a title's arrow. */
+const [CONTEXT, LONGEST_SIDE] = [80, 50];
+const MOST_SHOWN = 100;
+const MOST_WORD_EDITS = 400;
+
+/** "30 days → 14 days, and 2 more changes". Changed fields speak for the text that shows them. */
+export function headlineOf(differences: readonly Difference[]): string {
+  const fields = differences.filter(({ isField }) => isField);
+  const named = fields.length > 0 ? leadingFields(fields) : differences.slice(0, 1);
+  const rest = named.some(isOffer) ? 0 : (fields.length || differences.length) - named.length;
+  return `${named.map(summaryOf).join(", ")}${rest > 0 ? `, and ${count(rest, "more change")}` : ""}`;
+}
+
+const isOffer = ({ label, isField }: Difference) => isField && (label === "price" || label === "stock");
+
+/** Price and stock speak for a product's variants. */
+export function leadingFields(fields: readonly Difference[]): Difference[] {
+  return fields.some(isOffer)
+    ? fields.filter(isOffer).sort((a, b) => `${a.label}`.localeCompare(`${b.label}`))
+    : fields.slice(0, 2);
+}
+
+export function summaryOf(difference: Difference): string {
+  const { before, after, label = "", isField } = difference;
+  if (isField && !after) return `${label} no longer shown (was ${shorten(before, LONGEST_SIDE)})`;
+  if (isField && label === "stock" && STOCK_WORDS.has(after))
+    return before && after === IN_STOCK ? `back ${IN_STOCK}` : after;
+  const lead = isField && label !== "price" ? `${label}: ` : "";
+  const side = (text: string) => shorten(text, LONGEST_SIDE);
+  if (isField && !before) return lead + side(after);
+  if (isOffer(difference)) return `${lead}${side(before)} → ${side(after)}`;
+
+  const [edit] = editsOf(difference);
+  const [old, now] = [
+    before.slice(edit?.before.start, edit?.before.end),
+    after.slice(edit?.after.start, edit?.after.end),
+  ];
+  if (!old || !now) return `${lead}${old ? "removed" : "added"} “${shorten(old || now, 2 * LONGEST_SIDE)}”`;
+  // A bare number needs its unit.
+  const unit = /^[\d.,]+$/.test(old + now) ? (/^ [\p{L}\p{Sc}%]+/u.exec(after.slice(edit?.after.end))?.[0] ?? "") : "";
+  // A short line says what it is that has changed.
+  const opening = after.length <= LONGEST_SIDE ? after.slice(0, edit?.after.start) : "";
+  return `${lead}${isField ? "" : opening || (label && `${label.replace(/[:：]$/, "")}: `)}${side(old)}${unit} → ${side(now)}${unit}`;
+}
+
+/** The brackets and their words say the same as the tags, for readers that strip those. */
+export function differencesHtml(differences: readonly Difference[]): string {
+  const rest = differences.length - MOST_SHOWN;
+  const paragraphs = differences.slice(0, MOST_SHOWN).map(passageHtml);
+  return [...paragraphs, ...(rest > 0 ? [`And ${count(rest, "more change")}.`] : [])]
+    .map((html) => `<p>${html}</p>`)
+    .join("");
+}
+
+function passageHtml(difference: Difference): string {
+  const { before, after, label } = difference;
+  let html = label ? `<strong>${escapeText(label.replace(/[:：]$/, ""))}:</strong> ` : "";
+  let from = 0;
+  for (const edit of editsOf(difference)) {
+    const old = escapeText(before.slice(edit.before.start, edit.before.end));
+    const now = escapeText(after.slice(edit.after.start, edit.after.end));
+    const kept = escapeText(abridged(after.slice(from, edit.after.start), from > 0, true));
+    if (old && now) html += `${kept}[<del>${old}</del> → <ins>${now}</ins>]`;
+    else if (now) html += `${kept}[added: <ins>${now}</ins>]`;
+    else
+      html += `${kept}${edit.after.start > 0 ? " " : ""}[removed: <del>${old}</del>]${edit.after.start > 0 ? "" : " "}`;
+    from = edit.after.end;
+  }
+  return (html + escapeText(abridged(after.slice(from), true, false))).trimEnd();
+}
+
+/** Unchanged text, of which only the ends that touch an edit stay. */
+function abridged(text: string, keepsStart: boolean, keepsEnd: boolean): string {
+  if (text.length <= CONTEXT * (Number(keepsStart) + Number(keepsEnd) + 0.25)) return text;
+  const start = keepsStart ? text.slice(0, CONTEXT).replace(/ \S{0,20}$/, " ") : "";
+  const end = keepsEnd ? text.slice(-CONTEXT).replace(/^\S{0,20} /, " ") : "";
+  return `${start}…${end}`.toWellFormed();
+}
+
+/** The runs of words that differ. A word or two that happen to stay between them are part of the run. */
+function editsOf({ before, after }: Difference): Record<"before" | "after", Span>[] {
+  const wordsIn = (text: string) =>
+    Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({ word, start: index, end: index + word.length }));
+  const [old, now] = [wordsIn(before), wordsIn(after)];
+  const spanOf = (words: typeof old, from: number, to: number): Span => {
+    const end = words[to - 1]?.end ?? 0;
+    return { start: to > from ? (words[from]?.start ?? 0) : end, end };
+  };
+  const runs: [number, number, number, number][] = [];
+  let [from, to] = [0, 0];
+  const kept = alignment(old, now, (a, b) => a.word === b.word, MOST_WORD_EDITS);
+  for (const [one, other] of [...kept, [old.length, now.length] as const]) {
+    const last = runs.at(-1);
+    const isEdit = one > from || other > to;
+    if (isEdit && last && from - last[1] < 2) [last[1], last[3]] = [one, other];
+    else if (isEdit) runs.push([from, one, to, other]);
+    [from, to] = [one + 1, other + 1];
+  }
+  // Only spaces differ.
+  if (runs.length === 0) runs.push([0, old.length, 0, now.length]);
+  return runs.map(([a, b, c, d]) => ({ before: spanOf(old, a, b), after: spanOf(now, c, d) }));
+}
