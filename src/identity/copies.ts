@@ -14,11 +14,8 @@ export function withoutCopies<Each extends Row>(rows: readonly Each[], { timezon
   const isCopy = (row: Row, other: Row) => {
     if (row.givenId && !row.isGuid) return true;
     if (!row.givenId && !row.link) return row.exact === other.exact ? isOnce(row, other) : !row.date && !!other.date;
-    return (
-      row.title === other.title &&
-      isOnce(row, other) &&
-      (textOf(other).includes(textOf(row)) || !row.date !== !other.date)
-    );
+    const addsNothing = textOf(other).includes(textOf(row)) || !row.date !== !other.date;
+    return row.title === other.title && isOnce(row, other) && addsNothing;
   };
   // Under a link of their own, rows in other words are one too. A bare headline may show the day of an edit.
   const isRetold = (row: Row, first: Row) => {

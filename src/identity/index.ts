@@ -1,5 +1,4 @@
 /** Which known item each row is. The surest rule goes first, and a row that none fits is new. */
-
 import { tally } from "../base/groups.ts";
 import { memo } from "../base/memo.ts";
 import type { History, Known, Reading, Row, Traits } from "../model/index.ts";
@@ -8,6 +7,7 @@ import { figuresAgree, hasSlug, isNamedAfter, namesFile, numberOf, slugOf, witho
 import { pairingOf } from "./pairing.ts";
 
 type Page = ReturnType<typeof pairingOf>;
+const saying = ({ content, stated }: Traits) => content + stated;
 
 export function identify(rows: readonly Row[], history: History, reading: Reading) {
   const page = pairingOf(rows, history, reading);
@@ -37,7 +37,7 @@ function sameContent(page: Page): void {
     return !row.date || Date.parse(row.date) <= known.date || row.words !== known.words;
   };
   // What looks like a counter may be all that tells "Lecture 1" from "Lecture 2".
-  const isTelling = page.isUnique(({ content, stated }) => content + stated);
+  const isTelling = page.isUnique(saying);
   const hasTicked = (row: Row, known: Known) =>
     row.words === known.words && (row.edition === known.edition || (row.title === known.title && isTelling(row)));
   const hasTypo = (row: Row, known: Known) => row.words !== known.words && isSameText(row.words, known.words);
@@ -50,8 +50,7 @@ function sameContent(page: Page): void {
 
   // Links that pass from row to row, as "#item-1" or "/latest" do, name places and not items.
   const places = new Set<string | null>();
-  const lastSaying = lastWith(({ content, stated }) => content + stated);
-  pair(lastSaying, isTelling, (_, known) => page.timesShown(known) > 0 && places.add(addressOf(known)));
+  pair(lastWith(saying), isTelling, (_, known) => page.timesShown(known) > 0 && places.add(addressOf(known)));
   for (const row of rows) if (places.has(addressOf(row))) shared.add(row);
 }
 
@@ -91,9 +90,6 @@ function sameLink(page: Page): void {
   for (const candidates of [page.lastWith(addressOf), earlier]) pair(candidates, isNotRetold, agrees);
 }
 
-/** This many rows that move alike are a site's new addresses. */
-const MANY = 3;
-
 /** Another link is another item, unless the old row has gone and more than its words agrees. */
 function moved(page: Page): void {
   const { rows, pair, addressOf } = page;
@@ -117,16 +113,17 @@ function moved(page: Page): void {
 
   const hasOwnTitle = page.isUnique(title);
   const haveWords = (row: Row, known: Known) =>
-    haveFigures(row, known) ? hasOwnTitle(row) : textOf(row) !== "" && row.words === known.words;
+    (haveFigures(row, known) && hasOwnTitle(row)) || (textOf(row) !== "" && row.words === known.words);
   pair(gone, (row, known) => row.stated && known.stated && page.laterBy(row, known) === 0, haveWords);
 
+  // Three rows that move alike are a site's new addresses.
   const folderOf = ({ link }: Traits) => link?.replace(/[^/]*$/, "").replace(/\d+/g, "0");
   const wayOf = (row: Row, known: Known) => {
     const isSameName = row.title === known.title && slugOf(row.link) === slugOf(known.link) && !namesFile(row.link);
     return isSameName && figuresAgree(row.link, known.link) && `${folderOf(known)} ${folderOf(row)}`;
   };
   const ways = tally(rows.flatMap((row) => [...new Set(gone(row).map((known) => wayOf(row, known)))].filter(Boolean)));
-  pair(gone, (row, known) => (ways.get(wayOf(row, known)) ?? 0) >= MANY);
+  pair(gone, (row, known) => (ways.get(wayOf(row, known)) ?? 0) >= 3);
 }
 
 /** Under `changes`, a row without a link of its own is known by its title. A lone one is the same whatever it is called. */
@@ -142,7 +139,6 @@ function reread(page: Page): void {
   const datesAgree = (row: Row, known: Known) => page.isUnchanged || page.laterBy(row, known) === 0;
   const lastWith = (trait: "content" | "link" | "title") => page.lastWith((each) => each[trait]);
   page.pair(lastWith("content"), datesAgree);
-  page.pair(lastWith("link"), datesAgree, (row, known) => row.title === known.title);
   page.pair(lastWith("link"));
   page.pair(lastWith("title"), datesAgree);
   page.pair(({ title, mail }) => (mail ? [] : page.find("title", title)), datesAgree);

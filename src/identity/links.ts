@@ -3,7 +3,6 @@ import { percentDecoded } from "../html/url.ts";
 import type { Traits } from "../model/index.ts";
 
 const DATES = /(?<!\d)(?:19|20)\d\d(?:[-/_]?[01]\d(?:[-/_]?[0-3]\d)?)?(?!\d)/g;
-
 export const withoutDates = (link: string | null) => link?.replace(DATES, "") ?? "";
 const pathOf = (link: string | null) => link?.replace(/^\/\/[^/]*|#.*/g, "") ?? "";
 

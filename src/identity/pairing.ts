@@ -1,5 +1,4 @@
 /** A page's rows beside the items that are known, while they are paired off one to one. */
-
 import { groupBy, tally } from "../base/groups.ts";
 import type { History, Known, Reading, Row, Traits } from "../model/index.ts";
 import { laterBy } from "./likeness.ts";

@@ -29,11 +29,10 @@ export function learnTokens(
   });
   if (known.length + changed.length === 0) return [];
   const suspects = [...tally(changed)].flatMap(([name, points]) => (points >= CONVINCING ? name : []));
-  const all = [...new Set([...known, ...suspects])];
-  const distinct = [...new Set(rows.flatMap((row) => linkOf(row) ?? []))];
-  const steady = new Set(distinct.map((link) => withoutTokens(link, all)));
+  const [all, links] = [[...new Set([...known, ...suspects])], rows.flatMap((row) => linkOf(row) ?? [])];
+  const steady = new Set(links.map((link) => withoutTokens(link, all)));
   // Copies of one link may differ in their tokens, so a few may fall together.
-  return steady.size >= distinct.length * 0.9 ? all : [];
+  return steady.size >= new Set(links).size * 0.9 ? all : [];
 }
 
 /** In points: two rows with a value that looks random, or three with any other in the query, such as a position. */

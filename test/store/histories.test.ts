@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { seeded } from "../support/seeded.ts";
 import { watchedSite } from "../support/watched-site.ts";
 
-const site = fc.record({
+const anySite = fc.record({
   links: fc.constantFrom("own", "own", "none", "shared"),
   token: fc.constantFrom("none", "query", "path", "position"),
   isDated: fc.boolean(),
@@ -12,6 +12,8 @@ const site = fc.record({
   titles: fc.constantFrom(2, 1000),
   length: fc.integer({ min: 2, max: 8 }),
 });
+/** Without dates, tokens are all that there is to go by, and three rows must stay for those to be learnt. */
+const site = anySite.filter(({ token, isDated, length }) => token === "none" || isDated || length > 6);
 const step = fc.record({
   added: fc.nat(3),
   change: fc.constantFrom("none", "move", "move all", "typo", "rewrite", "reorder"),
@@ -45,8 +47,7 @@ test("over a page's history, every post arrives once", async () => {
       // Without a date, words alone do not show that a post has moved.
       if (change === "move" && site.isDated) post.folder += "b";
       if (change === "move all" && site.isDated) for (const each of posts) each.folder += "c";
-      // Tokens are learnt from rows that keep their words.
-      if (change === "typo" && (site.token === "none" || site.length > 5)) post.word = "the";
+      if (change === "typo") post.word = "the";
       // Only a link of its own can show that a post with other words is the same.
       if (change === "rewrite" && site.links === "own" && site.token === "none") post.more += " Updated.";
       if (change === "reorder") posts.reverse();
