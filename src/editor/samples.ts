@@ -9,6 +9,7 @@ import { readMails } from "../sources/mail.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { requestKeyOf } from "../sources/web.ts";
 import type { Drafts } from "./drafts.ts";
+import type { Earlier } from "./files/earlier.ts";
 import { Refusal } from "./refusal.ts";
 
 const MOST_SOURCES = 12;
@@ -113,6 +114,7 @@ export class Samples {
 /** What an action works with. */
 export interface Tools {
   drafts: Drafts;
+  earlier: Earlier;
   samples: Samples;
   workers: Workers;
 }

@@ -11,6 +11,7 @@ import { LIMITS, megabytes } from "../model/limits.ts";
 import { actions } from "./actions.ts";
 import { relayAsset } from "./assets.ts";
 import { Drafts } from "./drafts.ts";
+import type { Earlier } from "./files/earlier.ts";
 import { admit } from "./guard.ts";
 import { Refusal } from "./refusal.ts";
 import { Samples } from "./samples.ts";
@@ -47,6 +48,7 @@ export interface Editor {
 export async function startEditor(home: Home, port: number): Promise<Editor> {
   const token = randomBytes(16).toString("hex");
   const drafts = new Drafts(home);
+  const earlier: Earlier = new Map();
   const samples = new Samples(home);
   const spares = new SpareWorkers(home);
 
@@ -56,7 +58,9 @@ export async function startEditor(home: Home, port: number): Promise<Editor> {
     if (request.method === "POST" && folder === "api" && Object.hasOwn(actions, name)) {
       const question = await questionOf(request);
       const act = actions[name as keyof typeof actions];
-      const answer = await spares.lend(signal, async (workers) => act(question as never, { drafts, samples, workers }));
+      const answer = await spares.lend(signal, async (workers) =>
+        act(question as never, { drafts, earlier, samples, workers }),
+      );
       return { type: "application/json", body: JSON.stringify(answer) };
     }
     const file = FILES.get(path);

@@ -3,7 +3,7 @@ import { versionOf } from "../base/hash.ts";
 import { mentionsIn } from "../html/mentions.ts";
 import type { Feed, Gathered, Pattern, Source, SourceState } from "../model/index.ts";
 import { type Database, IN_LIST, list } from "./database.ts";
-import { hide, show } from "./hiding.ts";
+import { hide, IS_LIVE, show } from "./hiding.ts";
 import type { StoredItem } from "./history.ts";
 import { saveSourceState, sourceState, type Visit } from "./sources.ts";
 
@@ -28,22 +28,28 @@ export function withdraw(
   isUnchanged: boolean,
 ): number {
   // Patterns that had stopped matching were not wrong: their list has gone.
-  const isOtherList =
-    page.text !== undefined && before?.selection !== selectionOf(source.patterns) && !before?.isFailing;
+  const isSameList = before?.selection === selectionOf(source.patterns);
+  const isOtherList = page.text !== undefined && !isSameList && !before?.isFailing;
   const wrong = isUnchanged ? last : isOtherList ? last.filter(mentionsIn(page.text ?? "", page.addresses[0])) : [];
-  const by = page.mail ? undefined : `${source.key} ${before?.selection}`;
+  const by = page.mail ? undefined : `${source.key} ${isSameList ? before.recipe : before?.selection}`;
   const condition = `id ${IN_LIST} AND ${IS_ON_NO_PAGE}`;
   return hide(db, feed.id, { state: "withdrawn", by, now }, condition, list(wrong.map(({ id }) => id))).length;
 }
 
-/** Shows again what was withdrawn when the feed left a list, or an address, to which it has now returned. */
+/** Shows again what was withdrawn when the feed left a list, an address or a way of reading it, to which it has now returned. */
 export function undoWithdrawals(db: Database, { id, sources }: Feed): void {
   show(
     db,
     id,
     `state = 'withdrawn' AND hidden_by ${IN_LIST}`,
-    list(sources.flatMap((source) => [source.key, listOf(source)])),
+    list(sources.flatMap((source) => [source.key, listOf(source), `${source.key} ${source.recipe}`])),
   );
+}
+
+/** The items that the sources have brought, less those that are hidden. */
+export function liveItemsOf(db: Database, feed: string, sources: readonly Source[]): number[] {
+  const keys = list(sources.map(({ key }) => key));
+  return db.column(`SELECT id FROM items WHERE feed = ? AND source ${IN_LIST} AND ${IS_LIVE}`, feed, keys);
 }
 
 /** At the user's wish: withdraws what the feed's `earlier` sources brought, unless its pages as it now reads them show it. */

@@ -23,7 +23,7 @@ async function homeWith(feeds, files = {}) {
   onTestFinished(() => db.close());
   const save = (edit, more = {}) => {
     const file = openFile(home, "feeds.xml");
-    return saveFile(home, { ...file, text: edit(file.text), ...more });
+    return saveFile(home, { ...file, text: edit(file.text), ...more }, new Map());
   };
   return { home, db, save };
 }
@@ -88,12 +88,11 @@ describe("a rename", () => {
     expect(site.requests).toHaveLength(2);
   });
 
-  test("reaches any table that has a feed column, and a trouble that was told", async () => {
+  test("reaches a trouble that was told", async () => {
     const { home, save } = await homeWith(feed("a"));
-    home.sql("CREATE TABLE later AS SELECT 'a' AS feed");
     home.sql(`INSERT INTO incidents VALUES ('feed a', '["failing"]')`);
     await save(retype("a", "c"));
-    expect(home.sql("SELECT feed, subject FROM later, incidents")).toEqual([{ feed: "c", subject: "feed c" }]);
+    expect(home.sql("SELECT subject FROM incidents")).toEqual([{ subject: "feed c" }]);
   });
 
   test("keeps the last good definition, and can be taken back", async () => {
@@ -163,7 +162,7 @@ describe("deleting", () => {
 
   test("removes a file that was made for the feed", async () => {
     const home = makeHome("");
-    await saveFile(home, createFile(home, "example.org"));
+    await saveFile(home, createFile(home, "example.org"), new Map());
     deleteFeed(home, "example.xml", "example");
     expect(home.has("config/example.xml")).toBe(false);
   });

@@ -6,6 +6,8 @@ export interface FileApi {
   open(question: { name: string; feed?: string }): Opened;
   create(question: { url: string } | { newsletter: Newsletter }): Opened;
   save(question: Saving): Saved | { unsure: Renamed };
+  /** Gives the number of items that went. */
+  removeEarlier(question: { feed: string }): number;
   delete(question: { name: string; feed: string }): Overview;
   newsletters(question: { mailbox: string }): { offers: (Newsletter & { about: string[] })[]; remarks: string[] };
 }
@@ -61,6 +63,8 @@ export interface Saved {
   /** As it was written: a rename reaches the file's merges. */
   text: string;
   renamed: Renamed[];
+  /** The feeds that hold items of a list or an address that this save has replaced. */
+  withEarlier: string[];
   /** The id of the feed that is being worked on, as it was saved. */
   feed?: string;
   warning?: string;

@@ -11,13 +11,15 @@ import { type Rename, withRename } from "../../definition/renames.ts";
 import { addressOf } from "../../definition/server.ts";
 import { valueProblem } from "../../definition/values.ts";
 import { writeSchema } from "../../definition/write.ts";
-import type { Place } from "../../model/index.ts";
+import type { Place, Table } from "../../model/index.ts";
 import { peekAtDatabase } from "../../refresh/open-database.ts";
 import { finishRenames, renameFeeds } from "../../refresh/renames.ts";
 import type { Database } from "../../store/database.ts";
+import { liveItemsOf } from "../../store/edits.ts";
 import { storedCount } from "../../store/feeds.ts";
 import { feedsIn, focusOf } from "../draft.ts";
 import { Refusal } from "../refusal.ts";
+import { type Earlier, replacedIn } from "./earlier.ts";
 import { encodeAs, encodeLike } from "./encoding.ts";
 import { checkIds } from "./ids.ts";
 import { openFile } from "./open.ts";
@@ -30,7 +32,7 @@ const HAS_MISTAKE =
 /** How long a rename waits for its feed's refresh to end. */
 const PATIENCE = 30_000;
 
-export async function saveFile(home: Home, file: Saving): Promise<ReturnType<FileApi["save"]>> {
+export async function saveFile(home: Home, file: Saving, earlier: Earlier): Promise<ReturnType<FileApi["save"]>> {
   const db = peekAtDatabase(home);
   const patience = AbortSignal.timeout(PATIENCE);
   try {
@@ -51,9 +53,19 @@ export async function saveFile(home: Home, file: Saving): Promise<ReturnType<Fil
       nameFor(home, file);
       return writeAll(home, name, text, renames);
     };
+    const idAfter = (id: string) => renames.find(({ from }) => from === id)?.to ?? id;
+    const before = new Map(readRunningTable(home).feeds.map(({ id, sources }) => [idAfter(id), sources]));
     const isStored = renames.length > 0 && existsSync(home.data);
     const bytes = isStored ? await renameFeeds({ home, db }, renames, write, patience) : write();
-    return { name, text, version: hashBytes(bytes), renamed, ...outcomeOf(home, { ...file, name }) };
+    const table = readTable(home);
+    const withEarlier: string[] = [];
+    for (const feed of table.feeds.filter(({ place }) => place.file === `config/${name}`)) {
+      const sources = replacedIn(feed, before.get(feed.id));
+      if (sources.length === 0 || liveItemsOf(db, feed.id, sources).length === 0) continue;
+      earlier.set(feed.id, sources);
+      withEarlier.push(feed.id);
+    }
+    return { name, text, version: hashBytes(bytes), renamed, withEarlier, ...outcomeOf(table, { ...file, name }) };
   } catch (error) {
     if (!(error instanceof Error && error.name === "AbortError")) throw error;
     throw new Refusal(503, "A feed cannot be renamed while it is being refreshed. Save again in a moment.");
@@ -123,8 +135,7 @@ function describe(home: Home, db: Database, draft: Saving, rename: Rename): Rena
   return { from, to, items: storedCount(db, from), folder, merges: merges.map(({ id }) => id) };
 }
 
-function outcomeOf(home: Home, file: Saving): Pick<Saved, "feed" | "warning" | "address"> {
-  const table = readTable(home);
+function outcomeOf(table: Table, file: Saving): Pick<Saved, "feed" | "warning" | "address"> {
   const isHere = ({ place }: { place: Place }) => place.file === `config/${file.name}`;
   // The page may know the feed by an id that has just been retyped.
   const feed = focusOf(feedsIn(file.text), file).element?.attributes.id;

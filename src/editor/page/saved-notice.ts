@@ -1,7 +1,9 @@
+import { messageOf } from "../../base/errors.ts";
 import type { Renamed, Saved } from "../files/protocol.ts";
 import type { Trial } from "../protocol.ts";
-import { type Content, counted, make } from "./dom.ts";
-import { copyButton, tell } from "./notice.ts";
+import { ask } from "./api.ts";
+import { button, type Content, counted, fill, make } from "./dom.ts";
+import { copyButton, mention, tell } from "./notice.ts";
 
 const code = (text: string) => make("code", {}, text);
 
@@ -18,6 +20,34 @@ export function tellOfSaving({ address, warning, renamed }: Saved, isMerged: boo
     ...renamed.flatMap(renaming),
   );
   return said;
+}
+
+/** A line for the notice, which becomes the answer once its button is pressed. */
+export function offerRemoval(feed: string, onRemoved: () => void): HTMLElement {
+  const line = make("span", {});
+  const say = (...content: Content[]) => fill(line, make("br", {}), ...content);
+  const offer = (problem?: string) =>
+    say(
+      `"${feed}" keeps the older items of its earlier list or address. `,
+      button("Remove the earlier items", remove),
+      problem,
+    );
+  async function remove() {
+    say(`Refreshing "${feed}"…`);
+    try {
+      const items = await ask("removeEarlier", { feed });
+      onRemoved();
+      say(
+        items > 0
+          ? `Removed ${counted(items, "earlier item")} from "${feed}". Undoing the edit within a week brings ${items === 1 ? "it" : "them"} back.`
+          : `"${feed}" has no earlier items left to remove.`,
+      );
+    } catch (error) {
+      offer(` ${messageOf(error)}`);
+    }
+    if (!line.isConnected) mention(line);
+  }
+  return offer();
 }
 
 /** Why the feed is not worth subscribing to as it is. */

@@ -2,13 +2,14 @@ import type { Text } from "@codemirror/state";
 import { messageOf } from "../../base/errors.ts";
 import type { Opened, Renamed, Saved } from "../files/protocol.ts";
 import { mergeEdits } from "../files/three-way.ts";
+import type { Trial } from "../protocol.ts";
 import { Refusal } from "../refusal.ts";
 import { ask } from "./api.ts";
 import { resolveConflicts } from "./conflicts.ts";
 import { askInDialog } from "./dialog.ts";
 import { button, byId, counted, fill, make } from "./dom.ts";
-import { tell } from "./notice.ts";
-import { tellOfSaving } from "./saved-notice.ts";
+import { mention, tell } from "./notice.ts";
+import { offerRemoval, tellOfSaving } from "./saved-notice.ts";
 import type { XmlPane } from "./xml-pane.ts";
 
 /** The file on disk, and how the editor's text stands to it. */
@@ -23,6 +24,7 @@ export class SavedFile {
   constructor(
     { name, version }: Opened,
     readonly xml: XmlPane,
+    readonly onItemsRemoved: () => void,
   ) {
     this.name = name;
     this.#disk = version ? { version, doc: xml.doc } : undefined;
@@ -113,13 +115,19 @@ export class SavedFile {
       const { trial } = this.xml;
       return !this.#isChanged && trial?.feed === saved.feed ? trial : undefined;
     };
+    const offers = saved.withEarlier.map((feed) => offerRemoval(feed, this.onItemsRemoved));
+    const show = (trial?: Trial) => {
+      const said = tellOfSaving(saved, isMerged, trial);
+      mention(...offers);
+      return said;
+    };
     let shown = trialOfSaved();
-    let notice = tellOfSaving(saved, isMerged, shown);
+    let notice = show(shown);
     this.xml.onTrial = () => {
       const trial = trialOfSaved();
       if (!trial || !notice.isConnected || shown?.result?.shown) return;
       shown = trial;
-      notice = tellOfSaving(saved, isMerged, trial);
+      notice = show(trial);
     };
   }
 }

@@ -36,7 +36,7 @@ export class Workbench {
     byId("bench").hidden = false;
     this.#requests = { fetch: isNew };
     this.#xml = new XmlPane(opened, { onEdit: () => this.#edited(), onMove: () => this.#moved() });
-    this.#file = new SavedFile(opened, this.#xml);
+    this.#file = new SavedFile(opened, this.#xml, () => this.#try());
     this.#source = new SourcePane({ onWish: this.#wish, onFetch: () => this.#fetch() }, isNew);
     this.#showPane = switchOf(byId("panes"), (pane) => {
       byId("bench").dataset.pane = pane;
