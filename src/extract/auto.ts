@@ -44,13 +44,19 @@ export function matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMat
   const isAlone = context.isOneList === true;
   const { known = [], emptyOk: mayBeEmpty } = context;
   const choice = chooseList(region, { examples, nots, remembered, known, isAlone, mayBeEmpty });
-  if (!choice) return remembered.length + examples.length > 0 ? [] : linkedDataItems(region).map(given);
+  if (!choice?.members.length) return remembered.length + examples.length > 0 ? [] : linkedDataItems(region).map(given);
   for (const note of choice.notes) tracer?.note(pattern, note);
-  const { members, list, isSwitch } = choice;
+  const { members, list, links, isJoined } = choice;
   const matches = fragment.isWhole
-    ? members.map((nodes) => ({ fragment: fragmentOf(tree, [...nodes]) }))
+    ? members.map((nodes): Match => {
+        const link = links?.get(nodes[0]);
+        return {
+          fragment: fragmentOf(tree, [...nodes]),
+          captures: link ? { link: derived(tree, link, "text") } : undefined,
+        };
+      })
     : elementMatches(tree, within(tree.nodes, members), list.untilNext);
-  return matches.map((match) => ({ ...match, chosen: { list, isSwitch } }));
+  return matches.map((match) => ({ ...match, chosen: { list, isJoined } }));
 }
 
 /** The region may reach beyond the fragment, and holds what was cut from it. */

@@ -2,7 +2,8 @@
 
 import { gist } from "../auto/lists/examples.ts";
 import { mainList, structureOf } from "../auto/lists/index.ts";
-import { areOfKnownForm, neighboursOf, newcomersAmong } from "../auto/lists/known.ts";
+import { linksOf, newcomersTo } from "../auto/lists/newcomers.ts";
+import { shapeTest } from "../auto/lists/shapes.ts";
 import { wallIn } from "../auto/lists/walls.ts";
 import { textOf } from "../html/text.ts";
 import { canonicalLink } from "../html/url.ts";
@@ -63,8 +64,13 @@ function unlearntExample(plan: readonly Pattern[], { memory }: Context): Example
 
 /** A page that is watched for one thing may well say that it is down, and a list may be all new at once. */
 function mayBeWall(items: readonly Item[], known: readonly KnownItem[], missing: readonly KnownItem[]): boolean {
-  const links = items.map(({ fields }) => fields.link);
-  return items.length === 0 || (known.length > 1 && missing.length === known.length && !areOfKnownForm(links, known));
+  return items.length === 0 || (known.length > 1 && missing.length === known.length && !areShapedLike(items, known));
+}
+
+/** Whether most of the items have addresses like the known ones'. */
+function areShapedLike(items: readonly Item[], known: readonly KnownItem[]): boolean {
+  const isShaped = shapeTest(known.flatMap(({ link }) => link || []));
+  return items.filter(({ fields: { link } }) => link && isShaped(canonicalLink(link))).length > items.length / 2;
 }
 
 /** By the plan, and by an earlier repair for as long as that finds anything. */
@@ -73,20 +79,19 @@ function byPatterns(plan: readonly Pattern[], page: Page, context: Context): Fou
   const scopes = scopesOf(plan, page, context);
   const own = itemsAmong(scopes, context);
   const chosen = new Map(scopes.flatMap(chainOf).flatMap(({ chosen }) => (chosen ? [[chosen.list.css, chosen]] : [])));
-  const isSwitch = [...chosen.values()].some((each) => each.isSwitch);
-  // A list that brings news is alive, and so was no poor guess.
-  const hasNews =
-    !isSwitch && !!context.known?.length && own.length + missingFrom(own, context.known).length > context.known.length;
-  const lists = [...chosen.values()].map(({ list }) => ({ ...list, isProven: list.isProven || hasNews }));
-  const detected = [...lists, ...(isSwitch ? [] : (memory.detected ?? []).filter(({ css }) => !chosen.has(css)))];
+  const lists = [...chosen.values()];
+  const isJoined = lists.some((each) => each.isJoined);
+  const unmet =
+    context.isOneList && lists.length > 0 ? [] : (memory.detected ?? []).filter(({ css }) => !chosen.has(css));
+  const detected = [...lists.map(({ list }) => list), ...unmet];
 
   const mended = memory.repaired ? byStructure(memory.repaired, page, context) : [];
   const inBoth = new Set(mended.map(nameOf));
   const items = [...mended, ...own.filter((item) => !inBoth.has(nameOf(item)))];
   const repaired = mended.length > 0 || own.length === 0 ? memory.repaired : undefined;
-  const { passed, skipped } = chosen.size > 0 || repaired ? {} : skippedBeside(scopes, page, context);
-  const now = { detected: detected.length > 0 ? detected : undefined, repaired, passed };
-  return { items, memory: now, change: isSwitch ? "switched" : undefined, skipped };
+  const { skipped, ...links } = detected.length > 0 || repaired ? {} : skippedBeside(scopes, page, context);
+  const now = { detected: detected.length > 0 ? detected : undefined, repaired, ...links };
+  return { items, memory: now, change: isJoined ? "joined" : undefined, skipped };
 }
 
 function byStructure(structure: Structure, page: Page, context: Context): Item[] {
@@ -109,17 +114,20 @@ function skippedBeside(
   scopes: readonly Scope[],
   page: Page,
   context: Context,
-): Pick<Memory, "passed"> & Pick<Found, "skipped"> {
-  const { known = [], memory: { passed } = {}, secrets } = context;
-  if (passed === "told" || scopes.length < FEWEST_MISSING) return { passed };
+): Pick<Memory, "had" | "passed"> & Pick<Found, "skipped"> {
+  const { known = [], memory: { had, passed } = {}, secrets } = context;
+  if (passed === "told") return { passed };
   const members = scopes.flatMap(({ fragment }) => (fragment.nodes && fragment.page === page ? [fragment.nodes] : []));
-  const neighbours = neighboursOf(members, page.base);
-  const [first] = passed ? newcomersAmong(neighbours, passed, known) : [];
-  if (first) return { passed: "told", skipped: contentMasker(secrets)(textOf([first])).slice(0, 80) };
-  return { passed: passed ?? neighbours.map(({ mark }) => mark) };
+  if (members.length < FEWEST_MISSING || page.kind !== "html") return { had };
+  const region = regionOf(wholeOf(page), context.document);
+  const found = newcomersTo(members, known, linksOf(region, had), region, true);
+  const first = found.newcomers.find(({ isNew }) => isNew);
+  return first
+    ? { passed: "told", skipped: contentMasker(secrets)(textOf([first.element])).slice(0, 80) }
+    : { had: found.had };
 }
 
-/** Goes on from the list in which the missing items are found again. */
+/** Goes on from the list in which the missing items are found again or, where none is left, from one with addresses like theirs. */
 function repair(
   plan: readonly Pattern[],
   page: Page,
@@ -127,23 +135,28 @@ function repair(
   own: Found,
   missing: KnownItem[],
 ): Found | undefined {
-  const found = structureOf(regionOf(wholeOf(page), context.document), missing);
-  if (!found) return undefined;
+  const region = regionOf(wholeOf(page), context.document);
+  const mayHaveMoved = own.items.length > 0 || context.emptyOk;
+  const showing = structureOf(region, missing);
+  const found = showing ?? (mayHaveMoved ? undefined : mainList(region));
+  if (!found || "none" in found) return undefined;
   const structure = { css: found.css, untilNext: found.untilNext };
   // The old list goes on too, in case the items have only moved to a list of past ones.
-  const mayHaveMoved = own.items.length > 0 || context.emptyOk;
   const old = mayHaveMoved && !found.untilNext ? own.memory?.detected?.filter(({ untilNext }) => !untilNext) : [];
   const css = [found, ...(old ?? [])].map((each) => each.css).join(", ");
   const nots = context.memory?.detected?.[0]?.nots;
   const memory = context.isOneList
-    ? { detected: [{ ...structure, css, nots, isProven: true }] }
+    ? { detected: [{ ...structure, css, nots }] }
     : { ...own.memory, repaired: structure };
   const result = byPatterns(plan, page, { ...context, memory });
 
   const regained = missing.length - missingFrom(result.items, missing).length;
   const isArchive =
     mayHaveMoved && (regained < FEWEST_MISSING || regained < (result.items.length - own.items.length) / 3);
-  if (result.items.length === 0 || isArchive) return undefined;
+  // What the user chose may have been one section of a far longer list.
+  const isWider = !context.isOneList && result.items.length > 2 * missing.length;
+  if (result.items.length === 0 || isArchive || (!showing && (isWider || !areShapedLike(result.items, missing))))
+    return undefined;
   const lost = context.needs?.find((name) => !result.items.some(({ fields }) => fields[name]));
   if (!lost) return { ...result, change: "repaired" };
   return {

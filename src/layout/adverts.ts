@@ -9,13 +9,7 @@ export const PAID = `${ADVERTISEMENT}|sponsored(?: (?:content|post|link))?|promo
 
 const ADVERT_NAME = /(?:^|[\s_-])(?:ads?|advert\w*|sponsored)(?:$|\s)/i;
 const TOPIC_NAME = /(?:^|\s)(?:tag|category)-\S+/g;
-const SLOT_NAME = /\b(?:ads?|advert\w*)[-_]?(?:slot|unit|container|wrap|banner|box|space)/i;
 
 export function isNamedAdvert({ attribs }: Element): boolean {
   return attribs.class !== undefined && ADVERT_NAME.test(attribs.class.replace(TOPIC_NAME, ""));
-}
-
-/** A label in one is for its banner, and not for the row around it. */
-export function isAdvertSlot({ attribs }: Element): boolean {
-  return SLOT_NAME.test(attribs.class ?? "");
 }

@@ -4,7 +4,7 @@ import { type Element, isTag, names } from "../html/tree.ts";
 const MARGIN_TAGS = names("nav aside header footer dialog");
 const MARGIN_ROLES = names("navigation complementary banner contentinfo menu menubar dialog tablist");
 const MARGIN_NAME =
-  /(?:^|[\s_-])(?:[a-z]{0,6}(?:nav|menu|footer)(?:bar|list|igation)?|dropdown|side-?bar|breadcrumbs?|comments|commentlist|related|popular|trending|recommend\w*|cookies?|modal|facets?|pagination)(?:$|[\s_-])/i;
+  /(?:^|[\s_-])(?:[a-z]{0,6}(?:nav|menu|footer)(?:bar|list|igation)?|dropdown|(?:side|left|right)-?bar|breadcrumbs?|comments|commentlist|related|popular|trending|recommend\w*|cookies?|modal|facets?|pagination)(?:$|[\s_-])/i;
 const LAYOUT_NAME = /(?:^|[\s_-])(?:has|with|no|without|and)[_-]\S*|(?<!\S)\S*[_-](?:false|off|none|disabled)(?!\S)/gi;
 
 /** Whether the element says outright that it stands beside the page's content. */

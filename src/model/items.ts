@@ -66,8 +66,8 @@ export interface Extraction {
   /** The address of the next page. */
   next?: string;
   memory?: Memory;
-  /** Its items are now taken from another list. */
-  change?: "repaired" | "switched";
+  /** Its items are now taken from another list, or from a second one too. */
+  change?: "repaired" | "joined";
   /** The text of a row that has joined its list, and that its patterns do not match. */
   skipped?: string;
   issue?: MailPage;
@@ -81,8 +81,9 @@ export interface Memory {
   detected?: RememberedList[];
   /** What stands in for patterns that stopped matching. */
   repaired?: Structure;
-  /** Of written patterns: the marks of the rows that they passed over at first, until one that came later was told of. */
-  passed?: string[] | "told";
+  /** Of written patterns: marks of the links that the page has had, until an item that they pass over was told of. */
+  had?: string;
+  passed?: "told";
   watched?: Snapshot;
 }
 
@@ -114,10 +115,8 @@ export interface Look extends Structure {
 export interface RememberedList extends Look {
   /** What it scored when it was detected. */
   score?: number;
-  /** It has had a new item or was named by an example, and so gives way to no other. */
-  isProven?: boolean;
-  /** The marks of the rows among it that it did not take at first. */
-  passed?: string[];
+  /** Marks of the links that its page has had, parted by spaces. */
+  had?: string;
   /** The look of each `<not>`, by its title. */
   nots?: Record<string, string>;
 }

@@ -32,8 +32,8 @@ export interface Match {
   value?: Fragment;
   /** Fields that come with it, as an entry's do. */
   fields?: Fields;
-  /** The list in which `auto` found it, and whether that takes the place of a first guess. */
-  chosen?: { list: RememberedList; isSwitch?: boolean };
+  /** The list in which `auto` found it, and whether a better list has joined it just now. */
+  chosen?: { list: RememberedList; isJoined?: boolean };
 }
 
 export function wholeOf(page: Page): Fragment {

@@ -152,7 +152,8 @@ async function withLaterPages(
 ) {
   const { state } = batch;
   const documents = [...batch.documents];
-  const detected = state.memory?.detected?.map((list) => ({ ...list, isProven: true }));
+  // Its links are not those that the first page has had.
+  const detected = state.memory?.detected?.map((list) => ({ ...list, had: undefined }));
   const add = async (document: Document, hash: string) => {
     const extraction = await extractFrom(refresh, source, document, {
       memory: { ...state.memory, detected },

@@ -32,9 +32,9 @@ function tellOfChange(refresh: Refresh, { label }: Source, { change, memory, ski
       memory?.repaired && itemElement(memory.repaired),
     );
   }
-  if (change === "switched") {
-    const text = `${label} now has a list that looks far more like its subject than the one first detected, which never had a new item. If the first was right, name one of its titles in an <example> at ${place}.`;
-    tell(refresh, "follows another list", text);
+  if (change === "joined") {
+    const text = `${label} now has a list that looks far more like its subject than the one first detected, and the feed takes both. To have only one, name one of its titles in an <example> at ${place}.`;
+    tell(refresh, "follows a second list", text);
   }
   if (skipped) {
     const text = `The list of ${label} has entries that the patterns at ${place} do not match, such as "${skipped}". If you want those too, widen the patterns, or write <item auto="true"/>. This is said only once.`;

@@ -35,6 +35,13 @@ describe.each([
     const { news, home } = await feedOn(page(rows(20)), body);
     const redesigned = (from) => page(`<aside>${row(13)}</aside><section>${rows(from, "card")}</section>`);
     expect([await news(redesigned(21)), await news(redesigned(22))]).toEqual([[21], [22]]);
+    expect(await news(page(rows(23, "card")))).toEqual([23]);
+    expect(home.titles("status")).toEqual(["f was repaired"]);
+  });
+
+  test("goes on after a redesign during which all its rows have turned over", async () => {
+    const { news, home } = await feedOn(page(rows(20)), body);
+    expect([await news(page(rows(40, "card"))), await news(page(rows(41, "card")))]).toEqual([numbers(40), [41]]);
     expect(home.titles("status")).toEqual(["f was repaired"]);
   });
 
@@ -142,6 +149,32 @@ describe("a new row in other markup", () => {
     expect(await news(page(row(22) + video(21) + rows(20) + promo))).toEqual([22]);
   });
 
+  test("joins from anywhere on the page, once, also when it moves to the list", async () => {
+    const lead = (n) =>
+      `<section><div><h1><a href="/news/story-${n}">Harbour story number ${n}</a></h1></div></section>`;
+    const front = (top, from) => page(`${top}<div>${rows(from)}</div>`);
+    const { news } = await feedOn(front("", 20));
+    const arrivals = [
+      await news(front(lead(21), 20)),
+      await news(front(lead(21), 20)),
+      await news(front(lead(22), 21)),
+    ];
+    expect(arrivals).toEqual([[21], [], [22]]);
+  });
+
+  test.each([
+    ["a sidebar", '<aside><a href="/news/story-3">Harbour story number 3</a></aside>'],
+    ["a menu", '<nav><a href="/news/story-3">Harbour story number 3</a></nav>'],
+    [
+      "a sentence",
+      '<p>As we said on these pages some time ago in <a href="/news/story-3">Harbour story number 3</a>, the quay will stay closed until the spring has come.</p>',
+    ],
+    ["an address of another shape", '<h2><a href="/shop/ropes/hemp">Harbour story number 3</a></h2>'],
+  ])("does not join from %s", async (_, added) => {
+    const { news } = await feedOn(page(rows(20)));
+    expect(await news(page(rows(20) + added))).toEqual([]);
+  });
+
   test("is told of once where the patterns are written", async () => {
     const { news, home } = await feedOn(page(rows(20) + promo), WRITTEN);
     await news(page(rows(21) + promo));
@@ -162,13 +195,14 @@ describe("a first guess", () => {
       )
       .join("")}</ul>`;
 
-  test("gives way to the real list", async () => {
+  test("is joined by the real list", async () => {
     const { news, home } = await feedOn(page(tips(4)));
     expect([
       await news(page(rows(20, "post", 12) + tips(4))),
       await news(page(rows(21, "post", 12) + tips(4))),
     ]).toEqual([numbers(20, 12), [21]]);
-    expect(home.titles("status")).toEqual(["f follows another list"]);
+    expect(await news(page(rows(21, "post", 12) + tips(5)))).toEqual([95]);
+    expect(home.titles("status")).toEqual(["f follows a second list"]);
   });
 
   test("also when it has gone itself", async () => {
@@ -176,10 +210,7 @@ describe("a first guess", () => {
     expect(await news(page(rows(20, "post", 12)))).toEqual(numbers(20, 12));
   });
 
-  test("but not once it has had news, nor the real list while it is short", async () => {
-    const alive = await feedOn(page(tips(4)));
-    await alive.news(page(tips(5)));
-    expect(await alive.news(page(rows(20, "post", 12) + tips(5)))).toEqual([]);
+  test("but the real list is joined by no old neighbour while it is short", async () => {
     const real = await feedOn(page(rows(20) + tips(4)));
     expect(await real.news(page(row(20) + tips(4)))).toEqual([]);
   });
@@ -196,9 +227,10 @@ test("a menu that comes later is no items", async () => {
 });
 
 test.each([
-  [row(1, "post", "/news/x", "<span>Sponsored</span>"), []],
+  [row(1, "post", "https://ads.example/1", "<span>Sponsored</span>"), []],
+  [row(1, "post", "/news/x", "<span>Advertisement</span>"), [1]],
   [row(1, "post", "https://ads.example/1").replace("Harbour", "Sponsored: harbour"), []],
-  [row(1).replace("<h2>", "<span>Sponsored by Oars Ltd</span><h2>"), []],
+  [row(1, "post", "https://ads.example/1").replace("<h2>", "<span>Sponsored by Oars Ltd</span><h2>"), []],
   [row(1, "post", "/news/x", "<span>Sponsored by the rowing club</span>"), [1]],
   [row(1, "post post--promoted"), [1]],
   [row(1, "post", "/news/x", '<div class="ad-slot">Advertisement</div>'), [1]],

@@ -60,7 +60,10 @@ test.each([
   ["a login page", LOGIN],
   [
     "another list",
-    cards(["Cheap flights to anywhere", "Ten great sofas", "Loans in minutes", "This domain is for sale"]),
+    cards(
+      ["Cheap flights to anywhere", "Ten great sofas", "Loans in minutes", "This domain is for sale"],
+      "/offers/today",
+    ),
   ],
   ["a page with only its sidebar", layout("")],
 ])("neither a written nor a detected feed takes %s for its own", async (_, page) => {

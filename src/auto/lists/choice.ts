@@ -1,14 +1,16 @@
 /** The rows that `auto` takes from a page: those of the list that it knows or was shown, less what is no item. */
 
+import { count } from "../../base/log.ts";
 import { compileSelector } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
-import { type ChildNode, type Element, elementsIn, firstElement, isTag, isText } from "../../html/tree.ts";
+import { type AnyNode, type Element, elementsIn, isTag } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
 import type { Example, KnownItem, Look, RememberedList } from "../../model/index.ts";
 import { gist } from "./examples.ts";
 import { mainList } from "./index.ts";
-import { advertsAmong, type Member, menusAmong, neighboursOf, newcomersAmong } from "./known.ts";
 import { lookOf, readLook, writeLook } from "./look.ts";
+import { linksOf, type Member, newcomersTo } from "./newcomers.ts";
+import { advertsAmong, isBlank, menusAmong } from "./strays.ts";
 import { membersOf } from "./structure.ts";
 import { lookApart } from "./unlike.ts";
 
@@ -31,11 +33,13 @@ export interface Choice {
   notes: string[];
   /** The titles of those `<not>` that have never been seen. */
   unseen?: string[];
-  /** It takes the place of a first guess. */
-  isSwitch?: boolean;
+  /** Of the rows that only their link made items: that link. */
+  links?: Map<AnyNode | undefined, string>;
+  /** A better list has joined it just now. */
+  isJoined?: boolean;
 }
 
-/** A list that has never had a new item gives way to one that scores this many times what it did. */
+/** A new list joins the feed's if it scores this many times what that did. */
 const CLEARLY_BETTER = 2;
 /** With this many letters, a part of a title is in no other. */
 const WHOLE_TITLE = 25;
@@ -43,7 +47,7 @@ const WHOLE_TITLE = 25;
 export function chooseList(region: Region, lessons: Lessons): Choice | undefined {
   // Once a list is known, its absence is a failure: neither the sidebar nor the links of a login page take its place.
   const choice = lessons.remembered.length > 0 ? keptList(region, lessons) : firstList(region, lessons);
-  return choice && withoutOthers(choice, region, lessons);
+  return choice && withoutOthers(lessons.isAlone ? byHistory(choice, region, lessons) : choice, region, lessons);
 }
 
 function firstList(region: Region, { examples, mayBeEmpty }: Lessons): Choice | undefined {
@@ -53,7 +57,7 @@ function firstList(region: Region, { examples, mayBeEmpty }: Lessons): Choice | 
   if (!first) return undefined;
   const { untilNext } = first;
   const css = [...new Set(shown.flatMap((each) => (each.untilNext === untilNext ? each.css : [])))].join(", ");
-  const list = { css, untilNext, titled: shown.find(({ titled }) => titled)?.titled, isProven: true };
+  const list = { css, untilNext, titled: shown.find(({ titled }) => titled)?.titled };
   const members = membersOf(list, region);
   return members.length > 0 ? { members, list, notes: [`the examples stand for ${writeLook(list)}`] } : undefined;
 }
@@ -74,42 +78,51 @@ function detectedList(region: Region, mayBeEmpty?: boolean): Choice | undefined 
 }
 
 function keptList(region: Region, { remembered, known, isAlone }: Lessons): Choice | undefined {
-  for (const list of remembered) {
+  const choices = remembered.map((list) => {
     const found = membersOf(list, region);
     const menus = new Set(menusAmong(found, known, region.base));
-    const members = found.filter((member) => !menus.has(member));
-    if (members.length === 0) continue;
-    const kept = { members, list, notes: [`kept to ${writeLook(list)}`] };
-    return list.isProven || !isAlone ? kept : reconsidered(kept, region);
-  }
-  // A first guess that is gone gives way as one that is still there does.
-  const [list] = remembered;
-  const choice = list && !list.isProven && isAlone ? reconsidered({ members: [], list, notes: [] }, region) : undefined;
-  // A list that shows the feed's items is their new look or their archive, which is for a repair to tell.
-  const text = choice?.isSwitch ? gist(textOf(choice.members.flat())) : "";
-  return text && !known.some(({ title = "" }) => text.includes(gist(title) || " ")) ? choice : undefined;
+    return { members: found.filter((member) => !menus.has(member)), list, notes: [`kept to ${writeLook(list)}`] };
+  });
+  return choices.find(({ members }) => members.length > 0) ?? (isAlone ? choices[0] : undefined);
 }
 
-/** A page may have been met first while its real list was empty. */
-function reconsidered(kept: Choice, region: Region): Choice {
-  const main = detectedList(region);
-  if (!main) return kept;
-  const within = ({ members }: Choice) => new Set<unknown>(elementsIn(members.flat()));
-  const [mine, its] = [within(kept), within(main)];
-  const overlaps = kept.members.some(([head]) => its.has(head)) || main.members.some(([head]) => mine.has(head));
-  const { score = overlaps ? main.list.score : undefined } = kept.list;
-  const isBetter = !overlaps && score !== undefined && (main.list.score ?? 0) > score * CLEARLY_BETTER;
-  return isBetter ? { ...main, isSwitch: true } : { ...kept, list: { ...kept.list, score } };
+/** Adds a far better list that the page has gained, and the headlines outside the rows. The list itself is never given up. */
+function byHistory(kept: Choice, region: Region, { known, examples }: Lessons): Choice {
+  const links = linksOf(region, kept.list.had);
+  const inRows = new Set<unknown>(elementsIn(kept.members.flat()));
+  const fresh = new Set(links.anchors.filter((anchor) => !inRows.has(anchor) && links.isNew(anchor)));
+  // A page may have been met first while its real list was empty.
+  const main = fresh.size >= 3 && kept.list.score && !kept.list.untilNext ? detectedList(region) : undefined;
+  const isFresh = (member: Member) => elementsIn(member, (element) => fresh.has(element)).length > 0;
+  const isBetter =
+    main &&
+    !main.list.untilNext &&
+    (main.list.score ?? 0) > (kept.list.score ?? 0) * CLEARLY_BETTER &&
+    main.members.every(isFresh);
+  const list = isBetter
+    ? { ...kept.list, css: `${main.list.css}, ${kept.list.css}`, score: main.list.score }
+    : kept.list;
+  const members = isBetter ? membersOf(list, region) : kept.members;
+
+  // Without any of its rows, the page is for a repair to look at.
+  if (members.length === 0) return kept;
+  const { newcomers, had } = newcomersTo(members, known, links, region, examples.length > 0);
+  const notes = [...kept.notes, ...(isBetter ? main.notes : [])];
+  if (newcomers.length > 0)
+    notes.push(`${count(newcomers.length, "headline")} outside the list, with addresses like its items'`);
+  return {
+    members:
+      newcomers.length > 0 ? inPageOrder([...members, ...newcomers.map(({ element }) => [element])], region) : members,
+    list: { ...list, had },
+    notes,
+    links: new Map(newcomers.map(({ element, href }) => [element, href])),
+    isJoined: isBetter,
+  };
 }
 
-/** Takes in the rows that have joined the list in other markup, and leaves out adverts and the like of each `<not>`. */
-function withoutOthers(choice: Choice, region: Region, { examples, nots, known, isAlone }: Lessons): Choice {
-  const notes = [...choice.notes];
-  const neighbours = isAlone && !choice.list.untilNext ? neighboursOf(choice.members, region.base) : [];
-  const { passed = neighbours.map(({ mark }) => mark) } = choice.list;
-  const joined = newcomersAmong(neighbours, passed, known);
-  const all = joined.length > 0 ? inPageOrder([...choice.members.flat(), ...joined], region) : choice.members;
-
+/** Leaves out adverts, and the like of each `<not>`. */
+function withoutOthers(choice: Choice, region: Region, { examples, nots }: Lessons): Choice {
+  const [notes, all] = [[...choice.notes], choice.members];
   const looks = { ...choice.list.nots };
   const heads = (some: readonly Member[]) => some.flatMap(([head]) => (head && isTag(head) ? head : []));
   const texts = nots.length + examples.length > 0 ? all.map((member) => gist(textOf(member))) : [];
@@ -138,21 +151,11 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots, known, 
       `not "${not.title}"${look ? `, nor any ${look}` : row ? ", which nothing sets apart" : ": it is not in the list"}`,
     );
   }
-  const list = { ...choice.list, passed, nots: nots.length > 0 ? looks : undefined };
+  const list = { ...choice.list, nots: nots.length > 0 ? looks : undefined };
   return { ...choice, members: all.filter((member) => !dropped.has(member)), list, notes, unseen };
 }
 
-/** An empty link, such as an editor leaves behind, shows nothing to click on. */
-function isBlank(member: Member): boolean {
-  const shows = ({ name, attribs, children }: Element) =>
-    /^(?:img|picture|svg|video|audio|iframe)$/.test(name) ||
-    Object.keys(attribs).some((key) => /^(?:style|title|aria-label|data-)/.test(key)) ||
-    children.some(hasText);
-  const hasText = (node: ChildNode) => isText(node) && node.data.trim() !== "";
-  return !member.some(hasText) && !firstElement(member, shows);
-}
-
-function inPageOrder(nodes: readonly unknown[], { root }: Region): Member[] {
-  const chosen = new Set(nodes);
-  return elementsIn([root], (element: Element) => chosen.has(element)).map((element) => [element]);
+function inPageOrder(members: readonly Member[], { root }: Region): Member[] {
+  const byHead = new Map<unknown, Member>(members.map((member) => [member[0], member]));
+  return elementsIn([root], (element: Element) => byHead.has(element)).map((element) => byHead.get(element) ?? []);
 }

@@ -1,0 +1,42 @@
+/** Whether an address is shaped like those of a feed's items. */
+import { tally } from "../../base/groups.ts";
+import { type AnyNode, firstElement } from "../../html/tree.ts";
+import { canonicalLink } from "../../html/url.ts";
+import { absolute, hrefOf, pageOf } from "../../layout/targets.ts";
+
+/** As known items have it, less its anchor. */
+export const addressOf = (href: string, base: string | undefined) => canonicalLink(pageOf(absolute(href, base)));
+
+/** Where a row leads first. */
+export function addressIn(nodes: readonly AnyNode[], base: string | undefined): string | undefined {
+  const href = firstElement(nodes, (element) => !!hrefOf(element))?.attribs.href;
+  return href && addressOf(href, base);
+}
+
+function partsOf(address: string) {
+  const [, host = "", path = "", query = ""] = /^(\/\/[^/?#]*)?([^?#]*)(\?)?/.exec(address) ?? [];
+  const segments = path.split("/").filter(Boolean);
+  const name = segments.at(-1) ?? "";
+  const traits = [
+    /\d{4}/.test(address.slice(host.length)),
+    name.split("-").length > 2,
+    query,
+    /\.[a-z]\w+$/i.exec(name),
+  ];
+  const folder = segments.length > 1 ? `${host}/${segments[0]?.replace(/\d+/g, "0")}` : undefined;
+  return { folder, depth: segments.length, shape: `${host} ${traits}` };
+}
+
+export const folderOf = (address: string) => partsOf(address).folder;
+
+/** A shape is a host, and whether there is a number, a slug, a query or an ending. Items that keep to one folder keep others out. */
+export function shapeTest(addresses: readonly string[]): (address: string) => boolean {
+  const known = addresses.map(partsOf);
+  const shapes = tally(known.map(({ shape }) => shape));
+  const folder = known.every((each) => each.folder === known[0]?.folder) ? known[0]?.folder : undefined;
+  return (address) => {
+    const parts = partsOf(address);
+    const isUsual = (shapes.get(parts.shape) ?? 0) >= Math.max(1, Math.min(3, known.length));
+    return folder ? parts.folder === folder && (isUsual || known.some(({ depth }) => depth === parts.depth)) : isUsual;
+  };
+}
