@@ -31,14 +31,14 @@ export async function tidyUp(table: Table, services: Services, signal?: AbortSig
   // While the table has a mistake, a merge that needs an item may be missing from it, and no edit can be undone.
   if (table.mistakes.length > 0) return wipeTraces(db);
   const today = countDay(db, now);
-  const ripe = new Set(itemsToErase(db, today).map(({ feed }) => feed));
+  const hasRipe = (id: string) => itemsToErase(db, id, today).length > 0;
   let merged: Set<number> | undefined;
   let hasChanged = false;
-  for (const feed of table.feeds.filter(({ id, retain }) => retain || ripe.has(id))) {
+  for (const feed of table.feeds.filter(({ id, retain }) => retain || hasRipe(id))) {
     await pause(undefined, { signal });
     // An edit that has not run yet may be the one that undoes another.
     if (feedState(db, feed.id)?.version !== feed.version) continue;
-    if (!ripe.has(feed.id) && overdueItems(db, feed, now).length === 0) continue;
+    if (!hasRipe(feed.id) && overdueItems(db, feed, now).length === 0) continue;
     const work = async () => {
       undoExpiry(db, feed, now);
       merged ??= itemsOfMerges(
@@ -55,7 +55,7 @@ export async function tidyUp(table: Table, services: Services, signal?: AbortSig
         );
         addNotice(db, { title: `${feed.id} hides ${what}`, text }, now);
       }
-      const items = itemsToErase(db, today).filter((item) => item.feed === feed.id);
+      const items = itemsToErase(db, feed.id, today);
       for (const [isExpired, some] of groupBy(items, ({ state }) => state === "expired")) {
         for (let from = 0; from < some.length; from += BATCH) {
           const ids = some.slice(from, from + BATCH).map(({ id }) => id);

@@ -54,6 +54,8 @@ export function copyMembers(db: Database, folder: string, { members }: Feed, mos
   const ids = list(members?.keys() ?? []);
   let count = 0;
   copyFrom(db, folder, (copy) => {
+    // The merge itself is here already, and must not have a member's number.
+    db.run("UPDATE main.feeds SET number = 0");
     copy("feeds", `id ${IN_LIST}`, ids);
     count = copy("items", `feed ${IN_LIST} AND state = 'admitted' ORDER BY date DESC, id DESC LIMIT ?`, ids, most);
     copy("log", "item IN (SELECT id FROM main.items)");

@@ -3,7 +3,8 @@ import { DAY } from "../base/time.ts";
 import type { Feed } from "../model/index.ts";
 import { type Database, IN_LIST, list } from "./database.ts";
 import { feedState } from "./feeds.ts";
-import { hide, IS_LIVE, show } from "./hiding.ts";
+import { hide, IS_HIDDEN, MAY_BE_HIDDEN, show } from "./hiding.ts";
+import { markUnscreened } from "./mails.ts";
 import { partsOf } from "./parts.ts";
 import { dueItems, itemsInFile, itemsOfPart } from "./window.ts";
 
@@ -43,7 +44,9 @@ const cutoffOf = ({ retain }: Feed, now: number) => (retain ? now - retain * DAY
 
 /** Shows again what a `retain` or a clock hid that has been corrected since. */
 export function undoExpiry(db: Database, feed: Feed, now: number): void {
-  show(db, feed.id, "state = 'expired' AND left_at > ?", cutoffOf(feed, now));
+  db.transaction(() => {
+    if (show(db, feed.id, "state = 'expired' AND left_at > ?", cutoffOf(feed, now))) markUnscreened(db, feed.id);
+  });
 }
 
 /**
@@ -52,7 +55,7 @@ export function undoExpiry(db: Database, feed: Feed, now: number): void {
  */
 export function overdueItems(db: Database, feed: Feed, now: number): number[] {
   const overdue = db.column<number>(
-    `SELECT id FROM ${OF_FEED} AND left_at <= ? AND ${IS_LIVE} AND state != 'waiting' AND (origin IS NULL OR shown NOT NULL)
+    `SELECT id FROM ${OF_FEED} AND left_at <= ? AND ${MAY_BE_HIDDEN} AND state != 'waiting' AND (origin IS NULL OR shown NOT NULL)
      AND NOT ((state = 'dropped' OR ?) AND mail IS NULL AND EXISTS (SELECT 1 FROM rows WHERE item = items.id))`,
     ...[feed.id, cutoffOf(feed, now), feed.changes.length],
   );
@@ -63,8 +66,7 @@ export function overdueItems(db: Database, feed: Feed, now: number): number[] {
 /** Hides them, and says whether that is more than this `retain` has hidden in the last days, and so no routine. */
 export function expire(db: Database, feed: Feed, items: readonly number[], now: number): boolean {
   const by = `retain ${feed.retain}`;
-  const sql =
-    "SELECT count(*) FROM items WHERE feed = ? AND state IN ('withdrawn', 'screened', 'expired') AND hidden_by = ?";
+  const sql = `SELECT count(*) FROM items WHERE feed = ? AND ${IS_HIDDEN} AND hidden_by = ?`;
   const [lately = 0] = db.column<number>(sql, feed.id, by);
   return hide(db, feed.id, { state: "expired", by, now }, `id ${IN_LIST}`, list(items)).length > lately;
 }

@@ -1,4 +1,4 @@
-import type { Database } from "./database.ts";
+import { type Database, IN_LIST } from "./database.ts";
 import { dropNoticesOfFeed } from "./notices.ts";
 import { noteErasure } from "./wipe.ts";
 
@@ -106,13 +106,14 @@ export function forgetFeed(db: Database, id: string): number {
 
 /** Before the items that meet a condition are deleted, and their copies with them: the merges that had one must look again. */
 export function leaveMerges(db: Database, condition: string, ...values: string[]): void {
-  const merges = db.column<string>(
+  const merges = db.all<{ merge: string; copies: string }>(
     `WITH RECURSIVE copies (id, merge) AS (
        SELECT id, NULL FROM items WHERE ${condition} UNION SELECT items.id, feed FROM copies JOIN items ON origin = copies.id
-     ) SELECT DISTINCT merge FROM copies WHERE merge NOT NULL`,
+     ) SELECT merge, json_group_array(id) AS copies FROM copies WHERE merge NOT NULL GROUP BY merge`,
     ...values,
   );
-  for (const merge of merges) {
+  for (const { merge, copies } of merges) {
+    db.run(`DELETE FROM keys WHERE feed = ? AND item ${IN_LIST}`, merge, copies);
     db.run("UPDATE items SET due = 1 WHERE feed = ? AND state = 'dropped'", merge);
     revise(db, merge);
   }

@@ -10,6 +10,8 @@ type Value = string | number;
 
 export const IS_HIDDEN = "state IN ('withdrawn', 'screened', 'expired')";
 export const IS_LIVE = "state IN ('waiting', 'new', 'admitted', 'dropped')";
+/** Mail that is left out on a guess is not to be erased, until an edit or `retain` takes it away like any other. */
+export const MAY_BE_HIDDEN = `(${IS_LIVE} OR state = 'screened' AND hidden_on IS NULL)`;
 
 /** Counts today among the days on which the program has run, and gives their number. */
 export function countDay(db: Database, now: number): number {
@@ -29,15 +31,15 @@ export interface Hiding {
 /** Hides a feed's items that meet a condition, and gives the mail of each. */
 export function hide(db: Database, feed: string, { state, by, now }: Hiding, condition: string, ...values: Value[]) {
   const hidden = db.all<{ mail: string | null }>(
-    `UPDATE items SET state = ?, hidden_by = ?, hidden_on = ?, is_news = 0 WHERE +feed = ? AND ${IS_LIVE} AND ${condition} RETURNING mail`,
+    `UPDATE items SET state = ?, hidden_by = ?, hidden_on = ?, is_news = 0 WHERE +feed = ? AND ${MAY_BE_HIDDEN} AND ${condition} RETURNING mail`,
     ...[state, by, now && countDay(db, now), feed, ...values],
   );
   if (hidden.length > 0) revise(db, feed);
   return hidden;
 }
 
-/** Shows a feed's hidden items that meet a condition as they were, and has the rules see them again. */
-export function show(db: Database, feed: string, condition: string, ...values: Value[]): void {
+/** Shows a feed's hidden items that meet a condition as they were, and has the rules see them again. Says whether there were any. */
+export function show(db: Database, feed: string, condition: string, ...values: Value[]): boolean {
   const { changes } = db.run(
     `UPDATE items SET hidden_by = NULL, hidden_on = NULL, due = 1, state = CASE WHEN shown NOT NULL THEN 'admitted'
        WHEN followed IS NULL AND EXISTS (SELECT 1 FROM jobs WHERE item = id AND kind = 'follow') THEN 'waiting' ELSE 'dropped' END
@@ -45,14 +47,15 @@ export function show(db: Database, feed: string, condition: string, ...values: V
     ...[feed, ...values],
   );
   if (changes > 0) revise(db, feed);
+  return changes > 0;
 }
 
 export function hiddenAmong(db: Database, items: readonly number[]): number[] {
   return db.column(`SELECT id FROM items WHERE id ${IN_LIST} AND NOT ${IS_LIVE}`, list(items));
 }
 
-/** The hidden items whose days to undo are over. */
-export function itemsToErase(db: Database, today: number): { id: number; feed: string; state: Hiding["state"] }[] {
-  const sql = `SELECT id, feed, state FROM items INDEXED BY items_hidden WHERE ${IS_HIDDEN} AND hidden_on <= ?`;
-  return db.all(sql, today - DAYS_TO_UNDO);
+/** A feed's hidden items whose days to undo are over. */
+export function itemsToErase(db: Database, feed: string, today: number): { id: number; state: Hiding["state"] }[] {
+  const sql = `SELECT id, state FROM items INDEXED BY items_hidden WHERE feed = ? AND ${IS_HIDDEN} AND hidden_on <= ?`;
+  return db.all(sql, feed, today - DAYS_TO_UNDO);
 }

@@ -107,14 +107,15 @@ const TWINS = `SELECT DISTINCT keys.item FROM items AS one, json_each(one.traits
 
 /** Whether another member has brought it already. One member's several items with one link stay several. */
 export function isTwin(db: Database, item: number): boolean {
-  const memberOf = (origin: string) => `(SELECT feed FROM items AS original WHERE original.id = ${origin})`;
-  const others = db.all<{ id: number; state: string; isOwn: number }>(
-    `SELECT id, state, ${memberOf("items.origin")} = ${memberOf("(SELECT origin FROM items AS one WHERE one.id = @item)")} AS isOwn
-     FROM items WHERE origin NOT NULL AND id IN (${TWINS})`,
+  // What `retain` has taken from the merge or from a member was brought all the same.
+  const others = db.all<{ id: number; state: string; isOwn: number; wasBrought: number }>(
+    `SELECT copy.id, copy.state, copy.state IN ('admitted', 'expired', 'erased') OR original.state = 'expired' AS wasBrought,
+       original.feed = (SELECT feed FROM items WHERE id = (SELECT origin FROM items WHERE id = @item)) AS isOwn
+     FROM items AS copy CROSS JOIN items AS original ON original.id = copy.origin WHERE copy.id IN (${TWINS})`,
     { item },
   );
   const own = others.filter(({ id, state, isOwn }) => isOwn && (id < item || state === "admitted"));
-  return own.length < others.filter(({ state }) => ["admitted", "expired", "erased"].includes(state)).length;
+  return own.length < others.filter(({ wasBrought }) => wasBrought).length;
 }
 
 /** Has the rules see again those that an item kept out, now that it has left. */

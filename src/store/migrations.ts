@@ -50,13 +50,13 @@ const FROM_FORMAT_4 = `
     (SELECT json_object('url', url, 'length', length, 'type', type) FROM old_enclosures WHERE item = id AND tries_left = 0),
     earlier, fields,
     iif(followed NOT NULL, json_object('fields', json_remove(followed, '$."<follow>"'), 'version', followed ->> '$."<follow>".version'), NULL),
-    shown
+    iif(withdrawn = 2, NULL, shown)
   FROM old_items;
   INSERT INTO jobs (item, kind, feed, failures, task)
     SELECT id, 'follow', feed, follow_failures, coalesce(follow, followed -> '$."<follow>".again') AS task FROM old_items WHERE task NOT NULL
     UNION ALL SELECT id, 'measure', feed, 3 - tries_left, json_object('url', url) FROM (SELECT item AS id, url, tries_left FROM old_enclosures) JOIN items USING (id) WHERE tries_left > 0
     UNION ALL SELECT id, 'announce', feed, 0, json_object('told', told) FROM old_items WHERE unannounced AND admitted
-    UNION ALL SELECT id, 'upgrade', feed, 0, '{}' FROM old_items WHERE content IS NULL OR origin NOT NULL AND NOT expired;
+    UNION ALL SELECT id, 'upgrade', feed, 0, '{}' FROM old_items WHERE content IS NULL OR origin NOT NULL;
   ${copy("keys", "feed, key, item")}
   ${copy("documents", "id, feed, source, key, hash, recipe, approach, release, run, arrived")}
   INSERT INTO rows SELECT document, item, place FROM old_sightings WHERE ${IS_ITEM} AND document IN (SELECT id FROM documents);
