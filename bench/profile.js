@@ -19,7 +19,7 @@ const STEPS = {
   "dates, and what identifies items": /^(?:allFields|finish) /,
   cleaning: /^refine /,
   "keys, SQLite and the lock":
-    /^(?:commit|sightingsOf|tryLock|storedItem|entriesOf) |better-sqlite3|^(?:get|all|column|run) file.*main/,
+    /^(?:commit|rowsOf|tryLock|storedItem|entriesAmong) |better-sqlite3|^(?:get|all|column|run) file.*main/,
   "writing RSS and HTML": /^(?:writeFeed|footprintOf) /,
   "messages between threads": /^postMessage |messageport/,
   "garbage collection": /^\(garbage collector\)/,

@@ -8,7 +8,9 @@ import { meets } from "../../src/sources/mail-route.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { daysLater, weekLater } from "../support/stored.ts";
 import { lacks } from "../support/tools.ts";
+import { startSite } from "../support/web.ts";
 
 test.each([
   ["news@a.example", "Weekly <NEWS@a.example>", true],
@@ -53,9 +55,9 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
         .filter((name) => name.startsWith("infoscraper.db"))
         .map((name) => readFileSync(join(home.data, name), "latin1"))
         .join();
-    const empty = () =>
+    const empty = (folder = "INBOX") =>
       account.session(async (client) => {
-        await client.mailboxOpen("INBOX");
+        await client.mailboxOpen(folder);
         await client.messageDelete("1:*");
       });
     return { account, home, define, stored, empty, titles: () => home.titles().sort() };
@@ -68,17 +70,57 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
       const { account, home, define, titles } = setUp('from="news@example.org"');
       await account.deliver([code(), issue("A")]);
       await home.refresh();
-      await account.deliver(code());
+      await account.deliver([issue("B"), code()]);
       await home.refresh();
-      await home.refresh();
-      expect(titles()).toEqual(["A"]);
+      await weekLater(home);
+      expect(titles()).toEqual(["A", "B"]);
       expect(home.titles("status")).toEqual(Array(2).fill("f left out a mail that is no newsletter"));
       expect(home.published()).not.toMatch(/902211|Sign in/);
       expect((await home.cli("preview f")).stdout).not.toContain("Sign in");
 
       define('from="news@example.org" all="true"');
       await home.refresh();
-      expect(titles()).toEqual(["A", "Sign in", "Sign in"]);
+      expect(titles()).toEqual(["A", "B", "Sign in", "Sign in"]);
+    });
+
+    test("is published while less than half of its mail has the headers, and is never taken back", async () => {
+      const { account, home, titles } = setUp('from="news@example.org"');
+      const arrive = async (...mails) => {
+        await account.deliver(mails);
+        await home.refresh();
+        return titles().join("");
+      };
+      const plain = (subject) => mailOf({ subject });
+      expect(await arrive(plain("1"), plain("2"))).toBe("12");
+      expect(await arrive(issue("3"), plain("4"))).toBe("1234");
+      expect(await arrive(issue("5"), issue("6"), issue("7"))).toBe("1234567");
+      expect(home.titles("status")).toEqual([]);
+      expect(await arrive(plain("8"))).toBe("1234567");
+      expect(await arrive(plain("9"))).toBe("123456789");
+    });
+
+    test("that was published stays when other patterns split it", async () => {
+      const { account, home, titles } = setUp('from="news@"');
+      await account.deliver(mailOf({ subject: "Plain", html: "<h2>Frost</h2><h2>Thaw</h2>" }));
+      await home.refresh();
+      await account.deliver(issue("A", { html: "<h2>Rain</h2><h2>Snow</h2>" }));
+      await home.refresh();
+      home.define(`${account.element()}<feed id="f"><mail from="news@"/><item css="h2"/></feed>`);
+      await home.refresh();
+      expect(titles()).toEqual(["Frost", "Rain", "Snow", "Thaw"]);
+    });
+
+    test("is erased by `retain` like any other, and stays left out if that is undone", async () => {
+      const { account, home, stored, titles } = setUp("");
+      const define = (retain) => home.define(`${account.element()}<feed id="f" ${retain}><mail from="news@"/></feed>`);
+      await account.deliver([issue("A"), code()]);
+      for (const retain of ['retain="1"', 'retain="1"', "", 'retain="1"']) {
+        define(retain);
+        await daysLater(home, 2);
+        expect([titles(), stored().includes("902211")]).toEqual([["A"], true]);
+      }
+      await weekLater(home);
+      expect([titles(), stored().includes("902211")]).toEqual([["A"], false]);
     });
 
     test.each([
@@ -110,7 +152,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
   describe("after a condition is edited", () => {
     const salary = () => mailOf({ from: "Payroll <hr@example.org>", subject: "Salary", text: "Confidential figures" });
 
-    test("mail that no longer meets it is erased, and the rest stays though the folder is empty", async () => {
+    test("mail that no longer meets it is hidden, and erased a week later. The rest stays though the folder is empty", async () => {
       const { account, home, define, stored, empty } = setUp('from="example.org"');
       await account.deliver([issue("A"), salary()]);
       await home.refresh();
@@ -119,22 +161,47 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
       await empty();
       define('from="news@example.org"');
       await home.refresh();
+      expect([home.items(), home.titles("status")]).toEqual([kept, ["f hides 1 mail"]]);
+      expect(home.published()).not.toMatch(/Confidential|Salary|Payroll|hr@/);
+      for (const days of [0, 1, 1, 1, 1, 1, 1]) await daysLater(home, days);
+      expect(stored()).toContain("Confidential");
+      await daysLater(home, 1);
       expect(home.items()).toEqual(kept);
       expect(home.published() + stored()).not.toMatch(/Confidential|Salary|Payroll|hr@/);
     });
 
-    test("where none of it is left, it is erased once the new condition meets a mail", async () => {
-      const { account, home, define, stored } = setUp('from="example.org"');
+    const [FOLDER, PAYROLL] = ['<mail folder="Letters"/>', '<mail from="hr@example.org"/>'];
+    const feed = (id, sources) => `<feed id="${id}">${sources}</feed>`;
+    test.each([
+      ["a <mail> that is commented out", feed("f", FOLDER + PAYROLL), feed("f", `<!-- ${FOLDER} -->${PAYROLL}`)],
+      ["two swapped ids", feed("f", FOLDER) + feed("g", PAYROLL), feed("g", FOLDER) + feed("f", PAYROLL)],
+    ])("what %s hides is back for good once that is undone", async (_, table, slip) => {
+      const { account, home, empty } = setUp("");
+      await account.deliver(issue("A"), "Letters");
       await account.deliver(salary());
+      home.define(account.element() + table);
       await home.refresh();
-      expect(home.published()).toContain("Confidential");
-      define('from="news@example.org"');
-      await home.refresh();
-      expect(home.published()).not.toContain("Confidential");
-      expect(stored()).toContain("Confidential");
+      const before = home.items();
+      await empty("Letters");
+      home.define(account.element() + slip);
+      await daysLater(home, 0);
+      expect(home.titles()).toEqual(["Salary"]);
+      expect(home.titles("status")).toContain("f hides 1 mail");
+      home.define(account.element() + table);
+      await weekLater(home);
+      expect(home.items()).toEqual(before);
+    });
+
+    test("old mail that a higher `since` brings in is not pushed", async () => {
+      const hook = await startSite({ "/": "" });
+      const { account, home, define, titles } = setUp('from="news@"', `<notify url="${hook.url}/"/>`);
+      const received = new Date(Date.now() - 50 * 86_400_000);
+      await account.deliver(issue("Old", { Date: received.toUTCString() }), "INBOX", received);
       await account.deliver(issue("A"));
       await home.refresh();
-      expect(stored()).not.toContain("Confidential");
+      define('from="news@" since="90"');
+      await home.refresh();
+      expect([titles(), hook.requests]).toEqual([["A", "Old"], []]);
     });
 
     test.each(['from="nwes@example.org"', 'from="news@example.org" subject="Isue"', 'folder="Nope" from="nwes@"'])(
@@ -162,7 +229,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
       await empty();
       await account.deliver([issue("A"), salary()]);
       await home.refresh();
-      home.sql("DELETE FROM deliveries");
+      home.sql("UPDATE mails SET delivery = NULL");
       define('from="news@example.org"');
       await home.refresh();
       expect(titles()).toEqual(["A", "Gone"]);

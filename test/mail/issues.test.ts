@@ -67,7 +67,9 @@ describe("a story links to its place in the issue", () => {
 test("a headline's rules stay in what identifies its story", async () => {
   const home = await read({ text: "Story\n\n=== News ===\n\nText" }, '<item start="^Story$"/>');
   expect(home.items()[0].description).toContain("<h2>News</h2>");
-  expect(home.sql("SELECT words FROM items")).toMatchObject([{ words: expect.stringContaining("=== News ===") }]);
+  expect(home.sql("SELECT traits ->> 'words' AS words FROM items")).toMatchObject([
+    { words: expect.stringContaining("=== News ===") },
+  ]);
 });
 
 test("keep cuts no issue short, in the whole feed or in a part", async () => {

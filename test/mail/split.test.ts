@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { weekLater } from "../support/stored.ts";
 import { lacks } from "../support/tools.ts";
 import { watchedSite } from "../support/watched-site.ts";
 import { each, HEADLINES } from "./mails.ts";
@@ -57,6 +58,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("of a folder", () => {
     home.define(table('from="@a.example"'));
     await home.cli("run");
     expect(filesOf(home)).toEqual(["tools-a-example.xml"]);
+    await weekLater(home);
     expect(home.published()).not.toMatch(/Café|b-b-example/);
   });
 

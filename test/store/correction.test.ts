@@ -4,6 +4,7 @@ import { forecast } from "../../src/refresh/forecast.ts";
 import { openWorkers } from "../../src/refresh/services.ts";
 import { readDocuments } from "../../src/sources/document.ts";
 import { makeHome, ROOT, setClock } from "../support/home.ts";
+import { daysLater, tracesOf, weekLater } from "../support/stored.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 
 const workers = openWorkers({ root: ROOT }, "http://127.0.0.1:8480/");
@@ -45,26 +46,39 @@ async function edited(attributes = "") {
 
 describe("a wrong list", () => {
   test.each(["BCD", "CDE"])(
-    "is withdrawn with its older items, whether or not the page has changed (%s)",
+    "loses the rows that the page still has, whether or not it has changed (%s), and no others",
     async (news) => {
-      const { step, last } = await edited();
+      const { step, last, home } = await edited();
       await step(pageOf("BCD", "UVW"), item(".offer"));
       expect(await step(pageOf("BCD", "VWX"), item(".offer"))).toBe("UVWX");
-      expect(await step(pageOf(news, "VWX"), item(".news"))).toBe(news);
-      expect(last.remarks).toEqual(["This edit withdraws 4 items of the feed."]);
+      expect(await step(pageOf(news, "VWX"), item(".news"))).toBe(`${news}U`);
+      expect(last.remarks).toEqual(["This edit withdraws 3 items of the feed."]);
+      expect(home.titles("status")).toEqual(["f hides 3 items"]);
     },
   );
 
+  test("is erased after seven more days of running", async () => {
+    const { step, home } = await edited();
+    await step(pageOf("AB", "X"), item("li"));
+    await step(pageOf("AB", "X"), item(".news"));
+    for (const days of [0, 1, 1, 1, 90, 1, 1]) await daysLater(home, days);
+    expect(tracesOf(home, "/posts/X")).not.toEqual([]);
+    await daysLater(home, 1);
+    expect([home.titles(), tracesOf(home, "/posts/X")]).toEqual([["A", "B"], []]);
+    expect(await step(pageOf("AB", "X"), item("li"))).toBe("ABX");
+  });
+
   test.each([
     ["as it was, though the page has moved on", ".news", "EFG", "ABCDEFG"],
-    ["in other words", "li.news", "CDE", "ABCDE"],
+    ["in other words", "li.news", "BCDE", "ABCDE"],
   ])("that was a slip costs nothing once the right one is back: %s", async (_, css, news, titles) => {
     const { step, home } = await edited();
     await step(pageOf("ABC", "UVW"), item(".news"));
     await step(pageOf("BCD", "UVW"), item(".news"));
     const guids = home.items().map(({ guid }) => guid);
-    expect(await step(pageOf("BCD", "UVW"), item(".offer"))).toBe("UVW");
+    expect(await step(pageOf("BCD", "UVW"), item(".offer"))).toBe("AUVW");
     expect(await step(pageOf(news, "UVW"), item(css))).toBe(titles);
+    await weekLater(home);
     expect(home.items().map(({ guid }) => guid)).toEqual(expect.arrayContaining(guids));
   });
 
@@ -91,29 +105,35 @@ describe("a wrong list", () => {
   });
 });
 
-describe("another address", () => {
-  const NEWS = item(".news");
+test("another address takes nothing away", async () => {
+  const { step } = await edited();
+  await step(pageOf("UVW"), item(".news"), "/wrong");
+  expect(await step(answer(404), item(".news"), "/rihgt")).toBe("UVW");
+  expect(await step(pageOf("ABC"), item(".news"), "/right")).toBe("ABCUVW");
+  expect(await step(pageOf("BCD"), item(".news"), "/moved")).toBe("ABCDUVW");
+});
 
-  test("takes the place of a wrong one, by way of a typo too, and that can be undone", async () => {
-    const { step } = await edited();
-    await step(pageOf("UVW"), NEWS, "/wrong");
-    await step(pageOf("VWX"), NEWS, "/wrong");
-    expect(await step(answer(404), NEWS, "/rihgt")).toBe("UVWX");
-    expect(await step(pageOf("ABC"), NEWS, "/right")).toBe("ABC");
-    expect(await step(pageOf("VWX"), NEWS, "/wrong")).toBe("UVWX");
-  });
-
-  test.each([
-    ["shows the same list", pageOf("BCD"), "2030-01-02", "CDE", "ABCDE"],
-    ["follows one that failed", answer(404), "2030-01-02", "EFG", "ABCDEFG"],
-    ["follows one that served for months", pageOf("BCD"), "2030-03-01", "EFG", "ABCDEFG"],
-  ])("keeps the older items if it %s", async (_, lastPage, day, news, titles) => {
-    setClock("2030-01-01");
-    const { step } = await edited();
-    for (const page of [pageOf("ABC"), pageOf("BCD"), lastPage]) await step(page, NEWS);
-    setClock(day);
-    expect(await step(pageOf(news), NEWS, "/new")).toBe(titles);
-  });
+test.each([
+  ["a wider pattern", "", "li", "AB", "ABXY"],
+  ["a wider pattern, on a page that has changed", "", "li", "B", "ABXY"],
+  ["a further page", 'pages="2"', ".news", "AB", "ABPQ"],
+])("old rows that come by %s are not pushed, and the next new one is", async (_, attributes, css, news, titles) => {
+  const first = (letters) => `${pageOf(letters, "XY")}<a rel="next" href="/2">Next</a>`;
+  const site = await startSite({ "/": first("AB"), "/2": pageOf("PQ"), "/hook": "" });
+  const notify = `<notify url="${site.url}/hook"/>`;
+  const table = (more, body) =>
+    `<feed id="f"><web url="${site.url}/" ${more}/>${body}${notify}</feed><feed id="m"><merge/>${notify}</feed>`;
+  const pushed = () =>
+    site.requests.flatMap(({ body }) => (body ? JSON.parse(body).items : [])).map(({ title }) => title);
+  const home = makeHome(table("", item(".news")));
+  await daysLater(home, 0);
+  home.define(table(attributes, item(css)));
+  site.pages["/"] = first(news);
+  await daysLater(home, 1);
+  expect([home.titles().sort().join(""), pushed()]).toEqual([titles, []]);
+  site.pages["/"] = first(`C${news}`);
+  await daysLater(home, 1);
+  expect(pushed()).toEqual(["C", "C"]);
 });
 
 describe("a corrected date", () => {

@@ -6,30 +6,60 @@ import { DAY } from "../../src/base/time.ts";
 import { Database } from "../../src/store/database.ts";
 import { makeHome, setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
-import { bytesOf, found, tidy, tracesOf } from "../support/stored.ts";
+import { bytesOf, daysLater, found, tracesOf, weekLater } from "../support/stored.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
-import { freePort, listOf } from "../support/web.ts";
+import { freePort, listOf, startSite } from "../support/web.ts";
 
 const OLD = { title: "Old quokka", link: "/1", text: "A xylophone was seen by the shore" };
 const NEW = { title: "New", link: "/2" };
 
-async function daysLater(home, days) {
-  setClock(Date.now() + days * DAY);
-  // A merge may have been refreshed before its member.
-  await home.refresh();
-  await home.refresh();
-  await tidy(home);
-}
-
 describe("an item of a page", () => {
-  test("stays by default, and goes at once under a `retain` that it has outlasted", async () => {
+  test("stays by default, is hidden at once by a `retain` that it has outlasted, and erased after seven more days of running", async () => {
     const { home, show, define } = await watchedSite({ attributes: 'keep="1"' });
     await show(NEW, OLD);
     await daysLater(home, 400);
     expect(await found(home, "xylophone")).toEqual([OLD.title]);
     define(ITEM, 'keep="1" retain="365"');
     await daysLater(home, 0);
+    expect([await found(home), home.titles("status")]).toEqual([["New"], ["f hides 1 item"]]);
+    // Neither many runs on one day nor a long pause count for more than a day.
+    for (const days of [0, 0, 1, 1, 300, 1, 1, 1, 0]) await daysLater(home, days);
+    expect(tracesOf(home, "xylophone")).not.toEqual([]);
+    await daysLater(home, 1);
     expect([await found(home), tracesOf(home, "ylophone"), tracesOf(home, "uokka")]).toEqual([["New"], [], []]);
+  });
+
+  test.each([
+    ["a digit that is missing", 'retain="36"', 0],
+    ["a clock that is ahead", 'retain="365"', 400],
+  ])("that %s hides comes back for good, in a merge too, and is not pushed", async (_, slip, ahead) => {
+    const hook = await startSite({ "/": "" });
+    const notify = `<notify url="${hook.url}/"/>`;
+    const table = (
+      retain,
+    ) => `<feed id="f" keep="1" ${retain}><file path="p.html" url="https://example.org/"/>${ITEM}${notify}</feed>
+      <feed id="m" keep="1"><merge/>${notify}</feed>`;
+    const home = makeHome(table('retain="365"'), { "config/p.html": listOf(NEW, OLD) });
+    const stored = async () => [await found(home, "quokka"), await found(home, "quokka", { feed: "m" })].flat();
+    await daysLater(home, 0);
+    await daysLater(home, 50);
+    home.define(table(slip));
+    await daysLater(home, ahead);
+    await daysLater(home, 1);
+    expect([await stored(), home.titles("status")]).toEqual([[], ["f hides 1 item"]]);
+    home.define(table('retain="365"'));
+    await daysLater(home, -ahead);
+    await weekLater(home);
+    expect([await stored(), hook.requests]).toEqual([[OLD.title, OLD.title], []]);
+  });
+
+  test("that expires as one does every day is not told of again", async () => {
+    const { home, show } = await watchedSite({ attributes: 'keep="1" retain="1"' });
+    for (let day = 0; day < 14; day++) {
+      await show(`Post-${day}`);
+      await daysLater(home, 1);
+    }
+    expect(home.titles("status")).toEqual(["f hides 1 item"]);
   });
 
   test("has its days counted from when it last left the file", async () => {
@@ -57,6 +87,7 @@ describe("an item of a page", () => {
     const { home, show, define } = await watchedSite({ attributes: 'keep="1" retain="1"' });
     await show(NEW, old);
     await daysLater(home, 2);
+    await weekLater(home);
     define('<item css="ul > li"><field name="id" attribute="data-id"/></item><keyword>New</keyword>', 'keep="50"');
     for (const posts of [[old], [], [old], ...edits.map((edit) => [{ ...old, ...edit }])]) {
       expect(await show(NEW, ...posts)).toContain("0 new, 1 item");
@@ -74,6 +105,7 @@ describe("an item of a page", () => {
     );
     await show({ title: "Lamp", text: "$50" }, { title: "Rug", text: "$80" });
     await daysLater(home, 5);
+    await weekLater(home);
     await show({ title: "Lamp", text: "$30" }, { title: "Rug", text: "$80" });
     expect([home.titles(), tracesOf(home, "walrus")]).toEqual([["Lamp"], []]);
   });
@@ -112,10 +144,29 @@ test.each([
 
   home.define(table("", others.replace(/id="(\w)">/, 'id="$1" keep="1">')));
   await daysLater(home, 1);
+  await weekLater(home);
   expect(tracesOf(home, "ylophone")).toEqual([]);
   home.define(table(attributes, others));
   await daysLater(home, 1);
   expect(tracesOf(home, "ylophone")).toEqual([]);
+});
+
+test("what a merge has had does not come again from another member when the first one's expires", async () => {
+  const member = (id, more = "") =>
+    `<feed id="${id}" ${more}><file path="${id}.html" url="https://example.org/"/>${ITEM}</feed>`;
+  const table = (keep) =>
+    `${member("a", 'keep="1" retain="1"')}${member("b")}<feed id="m" keep="${keep}"><merge/></feed>`;
+  const home = makeHome(table(1), { "config/a.html": listOf(NEW, OLD), "config/b.html": listOf(NEW) });
+  await daysLater(home, 0);
+  home.write("config/b.html", listOf(OLD, NEW));
+  await daysLater(home, 0);
+  await daysLater(home, 3);
+  await daysLater(home, 1);
+  expect(home.titles("m")).toEqual(["New"]);
+  await weekLater(home);
+  home.define(table(9).replace("<merge/>", "<merge/><keyword>New</keyword>"));
+  await home.refresh();
+  expect(home.titles("m")).toEqual(["New"]);
 });
 
 function mailWithFile(subject, headers = {}) {
@@ -137,7 +188,9 @@ test("a mail goes with its page and files, and is not taken in again, though ano
   const before = bytesOf(home);
   expect(home.has(page)).toBe(true);
   await daysLater(home, 3);
-  expect([home.has(page), tracesOf(home, "uokka")]).toEqual([false, []]);
+  expect(home.has(page)).toBe(false);
+  await weekLater(home);
+  expect(tracesOf(home, "uokka")).toEqual([]);
   expect(before - bytesOf(home)).toBeGreaterThan(950_000);
   expect(readdirSync(join(home.feeds, "f")).map(extname).sort()).toEqual([".html", ".pdf"]);
 
@@ -170,7 +223,7 @@ test("reset leaves no trace, in a merge or while the database is open elsewhere,
   expect((await home.cli("reset f")).status).toBe(0);
   expect([tracesOf(home, "uokka"), await found(home)]).toEqual([[], ["Stays"]]);
   expect(before - bytesOf(home)).toBeGreaterThan(900_000);
-  expect(home.sql("SELECT stored, bytes FROM feeds WHERE id = 'f'")).toEqual([{ stored: 0, bytes: 0 }]);
+  expect(home.sql("SELECT key FROM keys WHERE item NOT IN (SELECT id FROM items)")).toEqual([]);
 
   home.define('<feed id="m"><merge/></feed>');
   expect((await home.cli("status")).stdout.match(/reset \w+/g)).toEqual(["reset g"]);
@@ -187,8 +240,13 @@ test.each(["run", "start"])(
     await home.cli("run");
     expect(await found(home, "quokka")).toHaveLength(1);
     home.write("config/feeds.xml", `<feeds retain="2">${feeds}</feeds>`);
+    await home.cli("run");
+    expect([await found(home, "quokka"), tracesOf(home, "uokka")]).toEqual([[], ["data/infoscraper.db"]]);
+    home.sql("UPDATE upkeep SET days = days + 7");
     const program = home.spawn(command);
-    await until(() => program.stderr.includes("f: erased 1 item") && home.sql("SELECT wiped FROM upkeep")[0].wiped);
+    await until(
+      () => program.stderr.includes("f: erased 1 hidden item") && home.sql("SELECT wiped FROM upkeep")[0].wiped,
+    );
     expect(tracesOf(home, "uokka")).toEqual([]);
   },
 );

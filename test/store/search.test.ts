@@ -66,7 +66,7 @@ test("it follows edits of the page, the rules, the patterns and a date", async (
     dated("Ferry", "Bridge", "Tunnel").map((post) => ({ ...post, text: post.title === "Bridge" ? "shut" : "" })),
   );
   expect(await found(home, "shut")).toEqual(["Bridge"]);
-  home.sql("UPDATE items SET date = -5000 WHERE title = 'ferry'");
+  home.sql("UPDATE items SET date = -5000 WHERE fields ->> 'title' = 'Ferry'");
   expect(await found(home)).toEqual(["Bridge", "Tunnel", "Ferry"]);
   define('<item css="li"/><exclude>Tunnel</exclude>');
   await home.refresh();
@@ -125,4 +125,19 @@ test("an excerpt begins near the word, and marks stand on the text as it is writ
   expect(excerpt).toMatch(/^…(?:Filler|words).{30,60} Cafe\u0301s/);
   const marks = spansOf(wordsIn("cafe strasse 京都 a"), excerpt).map((span) => excerpt.slice(...span));
   expect(marks).toEqual(["Cafe\u0301s", "Straße", "京都"]);
+});
+
+test.each([
+  ["the same title, date and text", {}, 1],
+  ["another date", { date: "2024-03-02" }, 2],
+  ["another text", { text: "The vote on fares was put off." }, 2],
+])("a story under two addresses with %s is so many items in a merge and its preview", async (_, other, items) => {
+  const story = { title: "Ferry fares", date: "2024-03-01", text: "The council has voted to raise fares." };
+  const home = makeHome(`${feedOf("a")}${feedOf("b")}<feed id="m"><merge/></feed>`, {
+    "config/a.html": listOf({ ...story, link: "/city/ferry" }),
+    "config/b.html": listOf({ ...story, link: "/region/ferry", ...other }),
+  });
+  await home.cli("run");
+  expect(await found(home, "ferry", { feed: "m" })).toHaveLength(items);
+  expect((await home.cli("preview m")).stdout.match(/Ferry fares/g)).toHaveLength(items);
 });

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { DAY } from "../../src/base/time.ts";
 import { readTable } from "../../src/definition/folder.ts";
 import { closeServices, openServices } from "../../src/refresh/services.ts";
 import { tidyUp, updateSearch } from "../../src/refresh/upkeep.ts";
 import { search } from "../../src/store/search.ts";
+import { setClock } from "./home.ts";
 
 async function withServices(home, work) {
   const services = openServices(home, { address: "http://127.0.0.1:8480/" });
@@ -21,6 +23,20 @@ export const found = (home, text = "", more = {}) =>
 
 /** Does what `run` does after its refreshes, but under the test's clock. */
 export const tidy = (home) => withServices(home, (services) => tidyUp(readTable(home), services));
+
+/** Runs once, so many days from now. */
+export async function daysLater(home, days) {
+  setClock(Date.now() + days * DAY);
+  // A merge may have been refreshed before its member.
+  await home.refresh();
+  await home.refresh();
+  await tidy(home);
+}
+
+/** Runs on each of the next seven days, after which what is hidden now has been erased. */
+export async function weekLater(home) {
+  for (let day = 0; day < 7; day++) await daysLater(home, 1);
+}
 
 function filesOf(home) {
   return [home.data, home.feeds]
