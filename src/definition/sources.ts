@@ -42,13 +42,13 @@ export function readSources(
     const key = hashOf(identity, seen.filter((other) => other === identity).length);
     seen.push(identity);
     // A new password must not send a feed back through all its mail.
-    const recipe = versionOf(
+    const version = versionOf(
       patterns,
       reading,
       isMail ? [details.part, details.route, details.sinceDays] : { ...details, ...ACCESS },
     );
-    const approach = versionOf(patterns, element.attributes.render ?? element.attributes.part);
-    return { key, recipe, approach, patterns, ...details };
+    const patternsVersion = versionOf(patterns, element.attributes.render ?? element.attributes.part);
+    return { key, version, patternsVersion, patterns, ...details };
   });
 }
 
@@ -67,7 +67,17 @@ function readMerge(scope: Scope, element: XmlElement, feed: XmlElement, rules: M
     report(scope, pattern, `A merge takes items as they are. Move this <${pattern.name}> to the feed that reads them.`);
   const names = namesIn(element.attributes.feeds ?? "*");
   const place = element.attributePlaces.feeds ?? element.place;
-  return { kind: "merge", key: "merge", recipe: "", approach: "", label: "<merge>", patterns: [], place, names, rules };
+  return {
+    kind: "merge",
+    key: "merge",
+    version: "",
+    patternsVersion: "",
+    label: "<merge>",
+    patterns: [],
+    place,
+    names,
+    rules,
+  };
 }
 
 function readDetails(scope: Scope, element: XmlElement, mailboxes: Mailboxes) {

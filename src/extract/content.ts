@@ -1,4 +1,4 @@
-/** What an item says, in the form in which two sightings of it are compared. */
+/** What an item says, in the form in which two readings of it are compared. */
 
 import { decodeHTML } from "entities/decode";
 import { hashOf } from "../base/hash.ts";

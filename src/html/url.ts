@@ -38,7 +38,7 @@ function isSessionParameter(name: string, value: string): boolean {
   return SESSION.test(name) || (/^s(?:id)?$/i.test(name) && /^[0-9a-z]{26,40}$/.test(value) && /\d/.test(value));
 }
 
-/** What is left of a link without the parts that are known to vary between sightings of the same thing. */
+/** What is left of a link without the parts that are known to vary between readings of the same thing. */
 export function canonicalLink(link: string): string {
   return linkWithout(link, (name, value) => isTrackingParameter(name) || isSessionParameter(name, value));
 }

@@ -55,18 +55,18 @@ export interface Delivery extends Routed {
 
 /** Where the reading of a source stands. It is committed together with the items. */
 export interface SourceState {
-  recipe: string;
+  version: string;
   channel: Channel;
   /** The first import is done. */
   imported: boolean;
   /** Of a page: the most items that it ever had, the fields that nearly all of them had, and how to tell that it is unchanged. */
   most?: number;
-  approach?: string;
+  patternsVersion?: string;
   usualFields?: string[];
   /** Hashes of the patterns that chose its rows, and of those that read their dates. */
   selection?: string;
   dating?: string;
-  /** It has failed since, with the same recipe. */
+  /** It has failed since, with the same version. */
   isFailing?: boolean;
   seen?: Seen;
   /** The last guess at its character set, which the user was told of. */

@@ -81,9 +81,9 @@ interface SourceBase {
   /** Which source this is, over edits of its patterns and secrets. */
   key: string;
   /** Changes whenever the same input could give other items. */
-  recipe: string;
+  version: string;
   /** Changes only with the patterns, or with `render` or `part`: until then, what was detected, repaired or split holds. */
-  approach: string;
+  patternsVersion: string;
   /** For messages. It holds no secret. */
   label: string;
   patterns: Pattern[];

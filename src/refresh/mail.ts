@@ -14,9 +14,9 @@ const TRIES = 3;
 /** A folder's new mails. Those that are stored are read again after an edit, or to be cleaned by stricter rules. */
 export async function* readFolder(refresh: Refresh, source: MailSource, before?: SourceState): AsyncIterable<Batch> {
   const { db, feed, reads } = refresh;
-  const { recipe, approach, folder, mailbox } = source;
+  const { version, patternsVersion, folder, mailbox } = source;
   const place = { mailbox: mailbox.id, folder };
-  const afresh = before?.recipe !== recipe || before.cleaning !== CLEANING;
+  const afresh = before?.version !== version || before.cleaning !== CLEANING;
   const senders = { ...before?.senders };
   const histories = new Map(Object.entries(before?.histories ?? {}));
   // Read again, an issue must not take its successors for its past.
@@ -39,7 +39,7 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
     nearest ??= nearestIn(passed, source);
     const imported = before?.imported || !cursor.isImporting;
     const learnt = { senders, nearest, histories: Object.fromEntries(histories) };
-    yield { documents, state: { recipe, approach, cleaning: CLEANING, channel, cursor, imported, ...learnt } };
+    yield { documents, state: { version, patternsVersion, cleaning: CLEANING, channel, cursor, imported, ...learnt } };
 
     tellOfWithheld(refresh, source, batch);
     if (done < total && performance.now() - lastTold > 2000) {

@@ -49,7 +49,7 @@ export async function* readWeb(refresh: Refresh, source: WebSource, before?: Sou
 
 /** Whether the same bytes would give the same items as last time. */
 export function isCurrent(state: SourceState | undefined, source: Source): boolean {
-  return state?.recipe === source.recipe && state.seen?.release === releaseOf() && !state.isPartial;
+  return state?.version === source.version && state.seen?.release === releaseOf() && !state.isPartial;
 }
 
 const [TRUSTED_RUNS, TRUSTED_TIME] = [10, 6 * HOUR];
@@ -86,7 +86,7 @@ export async function readFirstPage(
 ): Promise<Batch> {
   const { db, feed } = refresh;
   // What other patterns found says nothing of these: if they never matched, that is a mistake and no redesign.
-  const kept = before?.approach === source.approach ? before : undefined;
+  const kept = before?.patternsVersion === source.patternsVersion ? before : undefined;
   const document = page.document();
   const conditions = [...feed.rules.includes.flat(), ...feed.rules.excludes];
   const read = [...feed.changes, ...conditions.flatMap(({ field }) => field ?? [])];
@@ -104,8 +104,8 @@ export async function readFirstPage(
   const { items, channel, memory, next, change } = extraction;
   const { usualFields, lostFields } = fieldsAfter(kept?.usualFields, items, change !== undefined);
   const state: SourceState = {
-    recipe: source.recipe,
-    approach: source.approach,
+    version: source.version,
+    patternsVersion: source.patternsVersion,
     selection: selectionOf(source.patterns),
     dating: datingOf(source),
     channel,
@@ -117,7 +117,7 @@ export async function readFirstPage(
     tokens: before?.tokens,
     memory,
   };
-  const text = before?.approach && !kept ? document.text : undefined;
+  const text = before?.patternsVersion && !kept ? document.text : undefined;
   const documents = [{ ...gathered(refresh, source, 1, document, page.hash, extraction), text }];
   const newGuess = state.guessedEncoding === before?.guessedEncoding ? undefined : state.guessedEncoding;
   return { documents, state, isRedesigned: change === "repaired", lostFields, newGuess };

@@ -1,7 +1,7 @@
 import { releaseOf } from "../base/package.ts";
 import type { Batch, Document, FileSource, Gathered, MergeSource, Source, SourceState } from "../model/index.ts";
 import { readSavedFile } from "../sources/file.ts";
-import { noteApproach } from "../store/documents.ts";
+import { notePatternsVersion } from "../store/documents.ts";
 import { sourceState } from "../store/sources.ts";
 import { gatherMail } from "./extract.ts";
 import { channelAfter, readFolder } from "./mail.ts";
@@ -11,7 +11,7 @@ import type { Refresh } from "./state.ts";
 /** What a source has that is new, extracted, in the pieces that are committed at once. */
 export function batchesOf(refresh: Refresh, source: Exclude<Source, MergeSource>): AsyncIterable<Batch> {
   const state = sourceState(refresh.db, refresh.feed.id, source.key);
-  if (state && state.approach === undefined) noteApproach({ ...refresh, source });
+  if (state && state.patternsVersion === undefined) notePatternsVersion({ ...refresh, source });
   if (source.kind === "web") return readWeb(refresh, source, state);
   return source.kind === "mail" ? readFolder(refresh, source, state) : readFile(refresh, source, state);
 }
@@ -38,8 +38,8 @@ export async function readGiven(
   return {
     documents: gathered,
     state: {
-      recipe: source.recipe,
-      approach: source.approach,
+      version: source.version,
+      patternsVersion: source.patternsVersion,
       channel: gathered.reduce(channelAfter(refresh), {}),
       imported: true,
       histories: Object.fromEntries(histories),

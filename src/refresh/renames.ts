@@ -92,8 +92,8 @@ function typedRenames({ feeds }: Table, { home, db }: Storage): Rename[] {
   const missing = publishedFeeds(db).filter((id) => !running.has(id));
   if (missing.length === 0) return [];
   const onDisk = idsOnDisk(home);
-  const readingOf = (sources: { key: string; recipe: string }[]) =>
-    String(sources.map(({ key, recipe }) => key + recipe).sort());
+  const readingOf = (sources: { key: string; version: string }[]) =>
+    String(sources.map(({ key, version }) => key + version).sort());
   const gone = missing.filter((id) => !onDisk.has(id)).map((id) => ({ id, reading: readingOf(storedSources(db, id)) }));
   // The sources of any two merges look alike.
   const come = feeds

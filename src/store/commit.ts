@@ -28,7 +28,8 @@ export function commit(visit: Visit, batch: Batch): Committed {
   return db.transaction(() => {
     const before = sourceState(db, feed.id, source.key);
     const state = { ...batch.state };
-    if (before && before.recipe !== source.recipe && before.approach !== source.approach) adoptFollow(visit);
+    if (before && before.version !== source.version && before.patternsVersion !== source.patternsVersion)
+      adoptFollow(visit);
     const committed: Committed = { items: [], read: [], withdrawn: 0 };
     // A source's pages are one list, through which items move. Each mail is a list of its own, and the newest comes first.
     const lists = batch.documents[0]?.mail ? batch.documents.map((mail) => [mail]) : [batch.documents];
@@ -159,8 +160,9 @@ function arrivalOf(
       isNews: !state.cursor?.isImporting || Date.parse(document.mail.date ?? "") > now - BURST,
     };
   // A further page that an edit has us read goes below the others.
-  if (!stored && before.recipe !== source.recipe) return { run: 0, arrived: 0, isNews: false };
-  const isOtherList = before.approach !== source.approach && before.selection !== selectionOf(source.patterns);
+  if (!stored && before.version !== source.version) return { run: 0, arrived: 0, isNews: false };
+  const isOtherList =
+    before.patternsVersion !== source.patternsVersion && before.selection !== selectionOf(source.patterns);
   return { run, arrived: now, isNews: !isOtherList || !!before.isFailing };
 }
 

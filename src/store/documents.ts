@@ -14,19 +14,25 @@ export interface StoredDocument extends Arrival {
   id: number;
   source: string;
   hash: string;
-  recipe: string;
-  approach: string | null;
+  version: string;
+  patternsVersion: string | null;
   release: string | null;
   items: number[];
 }
 
 /** A mail is the same mail under any source, as after its conditions were edited. */
 export function storedDocument({ db, feed, source }: Visit, { key, mail }: Gathered): StoredDocument | undefined {
-  const all = db.all<StoredDocument>("SELECT * FROM documents WHERE feed = ? AND key = ?", feed.id, key);
+  const all = db.all<StoredDocument>(
+    "SELECT *, patterns_version AS patternsVersion FROM documents WHERE feed = ? AND key = ?",
+    feed.id,
+    key,
+  );
   const isGone = (stored: StoredDocument) => !feed.sources.some((each) => each.key === stored.source);
   const stored =
     all.find((each) => each.source === source.key) ??
-    (mail && (all.find(isGone) ?? all.find(({ approach }) => (approach ?? source.approach) === source.approach)));
+    (mail &&
+      (all.find(isGone) ??
+        all.find(({ patternsVersion }) => (patternsVersion ?? source.patternsVersion) === source.patternsVersion)));
   return (
     stored && { ...stored, items: db.column("SELECT item FROM rows WHERE document = ? ORDER BY place", stored.id) }
   );
@@ -34,15 +40,15 @@ export function storedDocument({ db, feed, source }: Visit, { key, mail }: Gathe
 
 /** Whether the user has changed how the document is read. Nothing else has a stored mail split again. */
 export function isEdited({ source }: Visit, { mail }: Gathered, stored: StoredDocument): boolean {
-  if (mail && stored.approach !== null) return stored.approach !== source.approach;
-  return stored.source === source.key && stored.recipe !== source.recipe;
+  if (mail && stored.patternsVersion !== null) return stored.patternsVersion !== source.patternsVersion;
+  return stored.source === source.key && stored.version !== source.version;
 }
 
-/** Notes the patterns of the mails for which only a recipe is stored, while that is still the source's. */
-export function noteApproach({ db, feed, source }: Visit): void {
+/** Notes the patterns of the mails for which only a version is stored, while that is still the source's. */
+export function notePatternsVersion({ db, feed, source }: Visit): void {
   db.run(
-    "UPDATE documents SET approach = ? WHERE feed = ? AND source = ? AND recipe = ? AND approach IS NULL",
-    ...[source.approach, feed.id, source.key, source.recipe],
+    "UPDATE documents SET patterns_version = ? WHERE feed = ? AND source = ? AND version = ? AND patterns_version IS NULL",
+    ...[source.patternsVersion, feed.id, source.key, source.version],
   );
 }
 
@@ -52,11 +58,11 @@ export function saveDocument(
   { run, arrived, items }: Arrival & { items: number[] },
   stored: StoredDocument | undefined,
 ): void {
-  const columns = "source, hash, recipe, approach, release, run, arrived";
+  const columns = "source, hash, version, patterns_version, release, run, arrived";
   const [id] = db.column<number>(
     `INSERT INTO documents (id, feed, key, ${columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET (${columns}) = (${columns.replace(/\w+/g, "excluded.$&")}) RETURNING id`,
-    ...[stored?.id, feed.id, key, source.key, hash, source.recipe, isProvisional ? "" : source.approach],
+    ...[stored?.id, feed.id, key, source.key, hash, source.version, isProvisional ? "" : source.patternsVersion],
     ...[releaseOf(), run, arrived],
   );
   if (list(items) === list(stored?.items ?? [])) return;

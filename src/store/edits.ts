@@ -31,7 +31,7 @@ export function withdraw(
   const isSameList = before?.selection === selectionOf(source.patterns);
   const isOtherList = page.text !== undefined && !isSameList && !before?.isFailing;
   const wrong = isUnchanged ? last : isOtherList ? last.filter(mentionsIn(page.text ?? "", page.addresses[0])) : [];
-  const by = page.mail ? undefined : `${source.key} ${isSameList ? before.recipe : before?.selection}`;
+  const by = page.mail ? undefined : `${source.key} ${isSameList ? before.version : before?.selection}`;
   const condition = `id ${IN_LIST} AND ${IS_ON_NO_PAGE}`;
   return hide(db, feed.id, { state: "withdrawn", by, now }, condition, list(wrong.map(({ id }) => id))).length;
 }
@@ -42,7 +42,7 @@ export function undoWithdrawals(db: Database, { id, sources }: Feed): void {
     db,
     id,
     `state = 'withdrawn' AND hidden_by ${IN_LIST}`,
-    list(sources.flatMap((source) => [source.key, listOf(source), `${source.key} ${source.recipe}`])),
+    list(sources.flatMap((source) => [source.key, listOf(source), `${source.key} ${source.version}`])),
   );
 }
 
@@ -55,8 +55,8 @@ export function liveItemsOf(db: Database, feed: string, sources: readonly Source
 /** At the user's wish: withdraws what the feed's `earlier` sources brought, unless its pages as it now reads them show it. */
 export function withdrawEarlier(db: Database, feed: Feed, earlier: readonly Source[], now: number): number {
   const isShown = `EXISTS (SELECT 1 FROM rows JOIN documents ON documents.id = document
-    WHERE item = items.id AND documents.source || recipe ${IN_LIST})`;
-  const current = list(feed.sources.map(({ key, recipe }) => key + recipe));
+    WHERE item = items.id AND documents.source || version ${IN_LIST})`;
+  const current = list(feed.sources.map(({ key, version }) => key + version));
   const hideAllOf = (source: Source) =>
     hide(
       db,
@@ -72,9 +72,9 @@ export function withdrawEarlier(db: Database, feed: Feed, earlier: readonly Sour
 
 /** Notes whether each source fails as it was last read, which tells a page that has changed from a slip in an edit. */
 export function noteFailing(db: Database, { id, sources }: Feed, failing: ReadonlySet<string>): void {
-  for (const { key, recipe } of sources) {
+  for (const { key, version } of sources) {
     const state = sourceState(db, id, key);
-    if (state?.recipe === recipe && Boolean(state.isFailing) !== failing.has(key))
+    if (state?.version === version && Boolean(state.isFailing) !== failing.has(key))
       saveSourceState(db, id, key, { ...state, isFailing: failing.has(key) || undefined });
   }
 }

@@ -35,8 +35,8 @@ export function takeIn(visit: Visit): boolean {
       if (feed.members?.has(member)) follow(visit, item, seq <= from.importedTo);
     const merged = { ...from, seq: log.at(-1)?.seq ?? from.seq };
     saveSourceState(db, feed.id, source.key, {
-      recipe: source.recipe,
-      approach: "",
+      version: source.version,
+      patternsVersion: "",
       channel: {},
       imported: true,
       merged,

@@ -37,7 +37,9 @@ const IS_ITEM = "item IN (SELECT id FROM items)";
 /** What an edit had withdrawn stays hidden, and is not erased. The search index is built anew, and the old tables' traces are wiped. */
 const FROM_FORMAT_4 = `
   ${copy("feeds", "id, version, rules, runs, revision, published, shown, title, last_run, last_new, next_run, set_back, failures, failing_since, error")}
-  ${copy("sources", "feed, key, state")}
+  INSERT INTO sources (feed, key, state)
+    SELECT feed, key, json_patch(json_remove(state, '$.recipe', '$.approach'),
+      json_object('version', state ->> 'recipe', 'patternsVersion', state ->> 'approach')) FROM old_sources;
   INSERT INTO items (id, feed, guid, source, mail, origin, run, arrived, date, state, due, is_news, left_at, hidden_by,
     traits, measure, earlier, fields, followed, shown)
   SELECT id, feed, guid, source, mail, origin, run, arrived, date,
@@ -58,7 +60,8 @@ const FROM_FORMAT_4 = `
     UNION ALL SELECT id, 'announce', feed, 0, json_object('told', told) FROM old_items WHERE unannounced AND admitted
     UNION ALL SELECT id, 'upgrade', feed, 0, '{}' FROM old_items WHERE content IS NULL OR origin NOT NULL;
   ${copy("keys", "feed, key, item")}
-  ${copy("documents", "id, feed, source, key, hash, recipe, approach, release, run, arrived")}
+  INSERT INTO documents (id, feed, source, key, hash, version, patterns_version, release, run, arrived)
+    SELECT id, feed, source, key, hash, recipe, approach, release, run, arrived FROM old_documents;
   INSERT INTO rows SELECT document, item, place FROM old_sightings WHERE ${IS_ITEM} AND document IN (SELECT id FROM documents);
   INSERT INTO mails (feed, key, published, cleaning, delivery, headers, page)
     SELECT feed, key, published, cleaning, delivery, headers, page FROM old_mails LEFT JOIN old_deliveries USING (feed, key) ORDER BY old_mails.rowid;

@@ -8,9 +8,9 @@ export function idsWithItems(db: Database): string[] {
   return db.column("SELECT id FROM feeds WHERE EXISTS (SELECT 1 FROM items WHERE feed = feeds.id)");
 }
 
-/** The sources that the feed has ever read, each with the recipe by which it last did. */
-export function storedSources(db: Database, id: string): { key: string; recipe: string }[] {
-  return db.all("SELECT key, state ->> 'recipe' AS recipe FROM sources WHERE feed = ?", id);
+/** The sources that the feed has ever read, each with the version by which it last did. */
+export function storedSources(db: Database, id: string): { key: string; version: string }[] {
+  return db.all("SELECT key, state ->> 'version' AS version FROM sources WHERE feed = ?", id);
 }
 
 /** There is nothing to move once it is done, and two feeds' items are never mixed. */

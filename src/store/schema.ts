@@ -78,8 +78,8 @@ export const SCHEMA = `
     source TEXT NOT NULL,
     key TEXT NOT NULL,
     hash TEXT NOT NULL,
-    recipe TEXT NOT NULL,
-    approach TEXT,                         -- of a mail: the patterns that split it. NULL where only its recipe is known
+    version TEXT NOT NULL,
+    patterns_version TEXT,                 -- of a mail: the patterns that split it. NULL where only its version is known
     release TEXT,
     run INTEGER NOT NULL,
     arrived INTEGER NOT NULL,

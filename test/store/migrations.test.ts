@@ -32,7 +32,9 @@ function homeOf(folder, format, edit = (text) => text) {
 const KEPT = [
   "SELECT id, feed, guid, source, mail, run, arrived, date, fields FROM items ORDER BY id",
   "SELECT feed, key, item FROM keys ORDER BY 1, 2, 3",
-  "SELECT feed, key, state FROM sources ORDER BY 1, 2",
+  `SELECT feed, key, json_remove(state, '$.recipe', '$.approach', '$.version', '$.patternsVersion') AS rest,
+     coalesce(state ->> 'recipe', state ->> 'version') AS version,
+     coalesce(state ->> 'approach', state ->> 'patternsVersion') AS patterns FROM sources ORDER BY 1, 2`,
   "SELECT feed, key, page FROM mails WHERE page NOT NULL ORDER BY 1, 2",
   "SELECT seq FROM sqlite_sequence WHERE name = 'items'",
 ];

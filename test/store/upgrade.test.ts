@@ -12,15 +12,15 @@ function releasedHome(alteration = "") {
   setClock("2030-01-01");
   const home = makeHome();
   cpSync(join(FIXTURE, "config"), home.config, { recursive: true });
-  // A file's recipe holds its path, so moving the home would count as an edit.
+  // A file's version holds its path, so moving the home would count as an edit.
   const text = home.read("config/feeds.xml");
-  const recipesIn = (folder) =>
-    buildTable([{ name: "feeds.xml", folder, text }], {}).feeds.map(({ sources }) => sources[0].recipe);
+  const versionsIn = (folder) =>
+    buildTable([{ name: "feeds.xml", folder, text }], {}).feeds.map(({ sources }) => sources[0].version);
   let dump = readFileSync(join(FIXTURE, "0.2.0.sql"), "utf8");
-  const moved = recipesIn(home.config);
-  for (const [index, recipe] of recipesIn("/srv/feeds/config").entries()) {
-    expect(dump).toContain(recipe);
-    dump = dump.replaceAll(recipe, moved[index]);
+  const moved = versionsIn(home.config);
+  for (const [index, version] of versionsIn("/srv/feeds/config").entries()) {
+    expect(dump).toContain(version);
+    dump = dump.replaceAll(version, moved[index]);
   }
   mkdirSync(home.data);
   const db = new Sqlite(join(home.data, "infoscraper.db")).exec(`${dump}; PRAGMA user_version = 1; ${alteration}`);
