@@ -53,8 +53,9 @@ export interface Outcome {
 export function beginRefresh(feed: Feed, services: Services, reads: SharedReads): Refresh {
   const now = Date.now();
   const before = beginRun(services.db, feed.id, now);
-  if (before.version !== feed.version) undoWithdrawals(services.db, feed);
-  if (before.version !== feed.version || feed.retain) undoExpiry(services.db, feed, now);
+  const isEdited = before.version !== feed.version;
+  if (isEdited) undoWithdrawals(services.db, feed);
+  if (isEdited || feed.retain) undoExpiry(services.db, feed, now, isEdited);
   return {
     feed,
     reads,

@@ -42,10 +42,11 @@ function itemsInUse(db: Database, feed: Feed, now: number): number[] {
 
 const cutoffOf = ({ retain }: Feed, now: number) => (retain ? now - retain * DAY : Number.MIN_SAFE_INTEGER);
 
-/** Shows again what a `retain` or a clock hid that has been corrected since. */
-export function undoExpiry(db: Database, feed: Feed, now: number): void {
+/** Shows again what a `retain` or a clock hid that has been corrected since, and after an edit what the old rules had kept out of the file. */
+export function undoExpiry(db: Database, feed: Feed, now: number, isEdited = false): void {
+  const condition = "state = 'expired' AND (left_at > ? OR ? AND shown IS NULL)";
   db.transaction(() => {
-    if (show(db, feed.id, "state = 'expired' AND left_at > ?", cutoffOf(feed, now))) markUnscreened(db, feed.id);
+    if (show(db, feed.id, condition, cutoffOf(feed, now), Number(isEdited))) markUnscreened(db, feed.id);
   });
 }
 

@@ -53,6 +53,18 @@ describe("an item of a page", () => {
     expect([await stored(), hook.requests]).toEqual([[OLD.title, OLD.title], []]);
   });
 
+  test("that expired while a mistaken rule kept it out comes back when the rule goes", async () => {
+    const { home, show, define } = await watchedSite({ attributes: 'retain="2"' });
+    await show(OLD);
+    define(`${ITEM}<exclude>quokka</exclude>`, 'retain="2"');
+    await show(NEW);
+    await daysLater(home, 3);
+    expect(home.titles("status")).toEqual(["f hides 1 item"]);
+    define(ITEM, 'retain="2"');
+    await weekLater(home);
+    expect(home.titles()).toEqual([NEW.title, OLD.title]);
+  });
+
   test("that expires as one does every day is not told of again", async () => {
     const { home, show } = await watchedSite({ attributes: 'keep="1" retain="1"' });
     for (let day = 0; day < 14; day++) {
