@@ -23,7 +23,7 @@ const tryExplain = ({ feed }: Refresh) => `Try \`infoscraper preview ${feed.id} 
 function tellOfChange(refresh: Refresh, { label }: Source, { change, memory, skipped }: Extraction): void {
   const place = formatPlace(refresh.feed.place);
   if (change === "repaired") {
-    const text = `${label} changed, and its patterns stopped matching. Its items were found again in another list, and the feed goes on from there.`;
+    const text = `${label} changed, and its list is gone. Its items were found again in another list, and the feed goes on from there.`;
     const paste = ` To make that last, put this in place of the sections and items of the feed at ${place}, and move into it any <follow>, <cut> and fields of your own:`;
     tell(
       refresh,

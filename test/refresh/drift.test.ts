@@ -162,7 +162,18 @@ describe("a new row in other markup", () => {
     expect(arrivals).toEqual([[21], [], [22]]);
   });
 
+  test("joins where its heading stands above its link", async () => {
+    const { news } = await feedOn(page(rows(20)));
+    const lead = '<div><h1>Harbour story number 21</h1><p>At length.</p><a href="/news/story-21">Read more</a></div>';
+    expect(await news(page(lead + rows(20)))).toEqual([21]);
+  });
+
   test.each([
+    ["the page's header", '<header><nav><a href="/news/story-3">Harbour story number 3</a></nav></header>'],
+    [
+      "a ranking",
+      `<div><h3>Most read</h3><ol>${[3, 2].map((n) => `<li><a href="/news/story-${n}">Harbour story number ${n}</a>`).join("")}</ol></div>`,
+    ],
     ["a sidebar", '<aside><a href="/news/story-3">Harbour story number 3</a></aside>'],
     ["a menu", '<nav><a href="/news/story-3">Harbour story number 3</a></nav>'],
     [

@@ -1,6 +1,7 @@
 /** The headlines outside a feed's rows that are its items all the same: those that the page never had, and those that it knows. */
 import { type AnyNode, type ChildNode, closest, type Element, elementsIn } from "../../html/tree.ts";
-import { type Block, type Layout, type Link, layoutOf, type Region } from "../../layout/layout.ts";
+import { announcesSelection, isMarginByRole } from "../../layout/cues.ts";
+import { type Block, headingAbove, type Layout, type Link, layoutOf, type Region } from "../../layout/layout.ts";
 import { hrefOf, leadsToIndex } from "../../layout/targets.ts";
 import type { KnownItem } from "../../model/index.ts";
 import { addressIn, addressOf, shapeTest } from "./shapes.ts";
@@ -73,9 +74,9 @@ export function newcomersTo(
   const newcomers = new Map<string, Newcomer>();
   for (const link of page.links.filter(({ block }) => wanted.has(block.element))) {
     const address = addressAt(link.block.element);
-    const card =
-      isHeadline(link) && !inRows.has(address) && !newcomers.has(address) && cardOf(link, page, rows, isShaped);
-    if (card && (!isAmongRows || parents.has(card.element.parent)))
+    if (!isInContent(link) || inRows.has(address) || newcomers.has(address)) continue;
+    const card = cardOf(link, page, rows, isShaped);
+    if (isHeadline(link, card, page) && (!isAmongRows || parents.has(card.element.parent)))
       newcomers.set(address, { element: card.element, href: link.href, isNew: links.isNew(link.block.element) });
   }
   // A link in a sidebar today may be a headline tomorrow.
@@ -84,13 +85,23 @@ export function newcomersTo(
 }
 
 /** A card's own header is no margin of the page. */
-function isHeadline({ block, inProse, inHeading, local }: Link): boolean {
+function isInContent({ block, inProse, local }: Link): boolean {
   let margin = block;
   while (margin.parent?.margin) margin = margin.parent;
-  const isAside = margin.margin && !(margin.element.name === "header" && margin.endLink - margin.firstLink <= 5);
-  return (
-    !(isAside || block.hidden || inProse || local) && (block.text >= SHORTEST_HEADLINE || (inHeading && block.text > 0))
-  );
+  const isOwnHeader =
+    margin.element.name === "header" &&
+    margin.endLink - margin.firstLink <= 5 &&
+    !closest(block.element, (element) => element.name !== "header" && isMarginByRole(element));
+  return !((margin.margin && !isOwnHeader) || block.hidden || inProse || local);
+}
+
+/** Its words are in the link or, as above "Read more", in its card's heading. */
+function isHeadline({ block, inHeading }: Link, card: Block, page: Layout): boolean {
+  const hasWords =
+    block.text >= SHORTEST_HEADLINE ||
+    (inHeading && block.text > 0) ||
+    (!!card.heading && !card.heading.linkText && card.heading.text >= SHORTEST_HEADLINE);
+  return hasWords && !announcesSelection(headingAbove(card.element.name === "li" ? (card.parent ?? card) : card, page));
 }
 
 /** As much around a link as holds no row and no other item's link. */
