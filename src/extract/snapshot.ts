@@ -1,12 +1,13 @@
 /** What a `<watch>` sees on a page, or why the page is not the one to look at. */
 
 import { errorIn, wallIn } from "../auto/lists/walls.ts";
-import { linesOf } from "../auto/main-text/lines.ts";
 import { imageSource } from "../html/images.ts";
 import { foldSpaces, shorten, textOf } from "../html/text.ts";
 import { element, elementsIn, isTag } from "../html/tree.ts";
 import { resolveUrl } from "../html/url.ts";
 import { type Layout, layoutOf } from "../layout/layout.ts";
+import { nodesIn } from "../layout/line.ts";
+import { pageLines } from "../layout/page-lines.ts";
 import { withoutBlanks } from "../model/fields.ts";
 import type { Fields, Pattern, Snapshot, WatchedLine } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
@@ -141,12 +142,9 @@ function linesIn(fragment: Fragment): WatchedLine[] {
 
   const nodes = nodesOf(fragment);
   const [root] = nodes;
-  const lines = linesOf(layoutOf({ root: element("div", nodes) }), true).flatMap((line) => {
+  const lines = pageLines(layoutOf({ root: element("div", nodes) }), true).flatMap((line) => {
     if (line.block.hidden && !(root && isTag(root) && line.block.element === root)) return [];
-    const pictures = elementsIn(
-      line.nodes.filter((node) => !isTag(node) || !/^(?:t[dh]|s|del|strike)$/.test(node.name)),
-      ({ name }) => name === "img",
-    ).flatMap((img) => imageSource(img) ?? []);
+    const pictures = elementsIn(nodesIn(line), ({ name }) => name === "img").flatMap((img) => imageSource(img) ?? []);
     const named = (source: string) => (resolveUrl(source, base) ?? source).replace(/[?#].*/, "").slice(0, 300);
     return [...pictures.map((source) => `picture ${named(source)}`), line.text];
   });

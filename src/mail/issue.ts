@@ -4,9 +4,10 @@ import { plainTextToHtml } from "../html/plain-text.ts";
 import { type StyleOf, styleReader } from "../html/styles.ts";
 import { foldSpaces } from "../html/text.ts";
 import { firstElement } from "../html/tree.ts";
+import { bodySize, type Line, textIn, totalLength } from "../layout/line.ts";
+import { mailLines } from "../layout/mail-lines.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Document, Fields, Mail } from "../model/index.ts";
-import { bodySize, type Line, textIn, totalLength } from "./line.ts";
 import { findAddresses } from "./privacy/addresses.ts";
 import { cleanLines } from "./privacy/clean.ts";
 import { type Findings, findingsIn } from "./privacy/findings.ts";
@@ -15,7 +16,6 @@ import { privateText } from "./privacy/private-text.ts";
 import { publicImage, publicLink } from "./privacy/public-url.ts";
 import { destinationOf, isRedirector } from "./privacy/redirects.ts";
 import { unnamedText } from "./privacy/unnamed.ts";
-import { readLines } from "./read-lines.ts";
 import { writeLines } from "./write-lines.ts";
 
 /** A mail, ready to be published. In HTML and fields, its files are `cid:<attachment.file>`. */
@@ -40,13 +40,13 @@ export interface Issue {
 
 export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }, styleOf = styleReader(text)): Issue {
   const page = parsePage(kind === "html" ? text : plainTextToHtml(text));
-  const lines = unwrapPreformatted(readLines([page], styleOf), styleOf);
+  const lines = unwrapPreformatted(mailLines([page], styleOf), styleOf);
   const base = firstElement([page], ({ name }) => name === "base")?.attribs.href ?? url;
   const findings = findingsIn(lines, mail, base);
   const size = bodySize(lines);
   const tidyHtml = (source: string) => {
     const nodes = parseFragment(source);
-    return writeLines(cleanLines(readLines(nodes, styleOf, nodes.length === 1 ? nodes[0] : undefined), findings));
+    return writeLines(cleanLines(mailLines(nodes, styleOf, nodes.length === 1 ? nodes[0] : undefined), findings));
   };
   let whole: string | undefined;
 
@@ -61,7 +61,7 @@ export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }, 
     subject: mail.subject,
     bodyLines(part = text) {
       const own =
-        part === text ? lines : readLines(parseFragment(kind === "html" ? part : plainTextToHtml(part, text)), styleOf);
+        part === text ? lines : mailLines(parseFragment(kind === "html" ? part : plainTextToHtml(part, text)), styleOf);
       return own.slice(0, footerStart(own));
     },
     clean: (some) => cleanLines(some, findings),
@@ -87,7 +87,7 @@ function unwrapPreformatted(lines: Line[], styleOf: StyleOf): Line[] {
     const text = line.tag === "pre" ? textIn(line.runs) : "";
     const isPlain = line.runs.every((run) => !run.image && (!run.link || run.link.href.includes(run.text.trim())));
     return text.length > Math.max(total * 0.8, 500) && isPlain
-      ? readLines(parseFragment(plainTextToHtml(text)), styleOf)
+      ? mailLines(parseFragment(plainTextToHtml(text)), styleOf)
       : line;
   });
 }

@@ -1,4 +1,5 @@
-import { type Label, type Line, linksIn, type Span, textIn } from "./line.ts";
+import { type Label, type Line, linksIn, textIn } from "../layout/line.ts";
+import type { Span } from "../model/index.ts";
 
 const BOUNDARY = /[.!?]["”')]?\s+(?!\p{Ll}|\[\d)|\s?[|•·]\s?|\s(?:\/\/|[–—-])\s/gu;
 

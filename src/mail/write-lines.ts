@@ -2,7 +2,7 @@ import { escapeText } from "../html/escape.ts";
 import { changeOf, type Language } from "../html/language.ts";
 import { startTag } from "../html/serialize.ts";
 import { HEADLINE } from "../html/text-headlines.ts";
-import { bodySize, isHeading, type Line, type Run, textIn, type Wrapper } from "./line.ts";
+import { bodySize, isHeadingLine, type Line, type Run, textIn, type Wrapper } from "../layout/line.ts";
 
 const LONGEST_HEADING = 160;
 /** Elements that hold a single paragraph's text directly. */
@@ -80,7 +80,7 @@ function toParagraphs(lines: readonly Line[], size: number) {
 /** Most mail sets its headings in a large font, with no heading tag. */
 function tagOf(line: Line, size: number): string {
   const written = line.runs.filter(({ text }) => text.trim());
-  if (isHeading(line) && !written.length) return "p";
+  if (isHeadingLine(line) && !written.length) return "p";
   if (line.tag !== "p" || line.path.length || !written.length || textIn(written).length > LONGEST_HEADING)
     return line.tag;
   const scale = Math.min(...written.map((run) => run.size)) / size;
@@ -97,7 +97,7 @@ function writeRuns(runs: readonly Run[], tag: string, around: Language | undefin
     open = tags;
   };
   for (const { text, image, link, marks, language } of tag === "pre" ? runs : trimmed(runs)) {
-    const shown = image ? [] : marks.filter((mark) => !(isHeading({ tag }) && /^(?:b|strong)$/.test(mark)));
+    const shown = image ? [] : marks.filter((mark) => !(isHeadingLine({ tag }) && /^(?:b|strong)$/.test(mark)));
     const stated = changeOf(around, language);
     moveTo([
       ...(link ? [startTag("a", { href: link.href })] : []),

@@ -1,9 +1,9 @@
 /** An item that came anew because a field of the feed's `changes` differs. It says how, as a watch's item does. */
 
-import { linesOf } from "../auto/main-text/lines.ts";
 import { parseFragment } from "../html/parse.ts";
 import { element } from "../html/tree.ts";
 import { layoutOf } from "../layout/layout.ts";
+import { pageLines } from "../layout/page-lines.ts";
 import type { Earlier, Fields } from "../model/index.ts";
 import { compareFields, compareLines } from "../watch/compare.ts";
 import { differencesHtml, headlineOf } from "../watch/wording.ts";
@@ -44,5 +44,5 @@ export function withDifferences(fields: Fields, shown: Fields, { fields: earlier
 }
 
 function linesIn(html = "") {
-  return linesOf(layoutOf({ root: element("div", clean(parseFragment(html), {})) }), true).filter(({ text }) => text);
+  return pageLines(layoutOf({ root: element("div", clean(parseFragment(html), {})) }), true).filter(({ text }) => text);
 }

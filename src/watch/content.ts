@@ -2,11 +2,11 @@
 
 import { chancesTogether } from "../auto/main-text/choose.ts";
 import { readText } from "../auto/main-text/features.ts";
-import type { Line } from "../auto/main-text/lines.ts";
 import weights from "../auto/main-text/weights.json" with { type: "json" };
 import { closest } from "../html/tree.ts";
 import { isMarginByRole } from "../layout/cues.ts";
 import { type Block, holds, type Layout } from "../layout/layout.ts";
+import type { PageLine } from "../layout/page-lines.ts";
 import type { WatchedLine } from "../model/index.ts";
 
 /** The chance of being main text that a line needs, by where it stands. */
@@ -16,10 +16,10 @@ export function contentLines(layout: Layout): WatchedLine[] {
   const page = readText(layout, true);
   const { lines } = page;
   const chances = chancesTogether(page, weights);
-  const isSure = (line: Line, at: number) => !line.block.margin && (chances[at] ?? 0) >= 0.5;
+  const isSure = (line: PageLine, at: number) => !line.block.margin && (chances[at] ?? 0) >= 0.5;
   const [first, last] = [lines.findIndex(isSure), lines.findLastIndex(isSure)];
 
-  const counts = ({ block, length, linkLength }: Line, at: number) => {
+  const counts = ({ block, length, linkLength }: PageLine, at: number) => {
     const [chance = 0, isLink, isAmid] = [chances[at], linkLength > 0.8 * length, first < at && at < last];
     const isMarked = block.margin && closest(block.element, (each) => each.name !== "header" && isMarginByRole(each));
     if (isMarked) return !isLink && chance >= LEAST.markedMargin;

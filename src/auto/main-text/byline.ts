@@ -4,9 +4,9 @@ import { looksDated } from "../../dates/looks.ts";
 import { textOf } from "../../html/text.ts";
 import { elementsIn } from "../../html/tree.ts";
 import type { Block } from "../../layout/layout.ts";
+import type { PageLine } from "../../layout/page-lines.ts";
 import { isThing, type Thing, thingsOf } from "../lists/linked-data.ts";
 import type { PageText } from "./features.ts";
-import type { Line } from "./lines.ts";
 
 export interface Byline {
   author?: string;
@@ -23,7 +23,7 @@ const LONGEST_NAME = 80;
 /** How many lines before and after the text's first may hold its byline. */
 const [BEFORE, AFTER] = [12, 4];
 
-export function bylineOf({ layout, lines }: PageText, chosen: readonly Line[]): Byline {
+export function bylineOf({ layout, lines }: PageText, chosen: readonly PageLine[]): Byline {
   const things = thingsOf(layout.scripts);
   const work =
     things.find((thing) => thing.author && thing.datePublished) ?? things.find((thing) => thing.datePublished);
@@ -33,7 +33,7 @@ export function bylineOf({ layout, lines }: PageText, chosen: readonly Line[]): 
       ({ attribs }) => (key.test(attribs.name ?? attribs.property ?? attribs.itemprop ?? "") && attribs.content) || [],
     );
 
-  const first = Math.max(0, lines.indexOf((chosen.find(({ length }) => length > 80) ?? chosen[0]) as Line));
+  const first = Math.max(0, lines.indexOf((chosen.find(({ length }) => length > 80) ?? chosen[0]) as PageLine));
   const head = lines
     .slice(Math.max(0, first - BEFORE), first + AFTER)
     .filter(({ length, block }) => length < 150 && !block.hidden);

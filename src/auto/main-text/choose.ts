@@ -1,10 +1,10 @@
 /** Three rankings: each line by itself, then the container that best holds the likely ones, then each line among its neighbours. */
 import { closest, type Element } from "../../html/tree.ts";
 import { type Block, holds } from "../../layout/layout.ts";
+import type { PageLine } from "../../layout/page-lines.ts";
 import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import { isNamedBody } from "./cues.ts";
 import { enclosing, type PageText, totals } from "./features.ts";
-import type { Line } from "./lines.ts";
 import { evenInThread } from "./posts.ts";
 
 export type TextWeights = Record<"alone" | "container" | "together", Weights>;
@@ -22,7 +22,7 @@ export function chancesTogether(page: PageText, weights: TextWeights): number[] 
   return evenInTables(page.lines, scores.map(chanceOf));
 }
 
-export function chooseLines(page: PageText, weights: TextWeights): Line[] {
+export function chooseLines(page: PageText, weights: TextWeights): PageLine[] {
   const chances = chancesTogether(page, weights);
   // A page with no likely line still has likelier ones.
   const least = Math.min(LEAST_CHANCE, chances.reduce((most, chance) => Math.max(most, chance), 0) * 0.6);
@@ -31,8 +31,8 @@ export function chooseLines(page: PageText, weights: TextWeights): Line[] {
 }
 
 /** The rows of a table stay or go together, as its head says little by itself. */
-function evenInTables(lines: readonly Line[], chances: number[]): number[] {
-  const tableOf = ({ block }: Line) =>
+function evenInTables(lines: readonly PageLine[], chances: number[]): number[] {
+  const tableOf = ({ block }: PageLine) =>
     block.element.name === "tr" ? closest(block.element, ({ name }) => name === "table") : undefined;
   const sums = new Map<Element | undefined, { likely: number; length: number }>();
   for (const [at, line] of lines.entries()) {
@@ -143,7 +143,7 @@ function chancesInside({ layout }: PageText, containers: ReturnType<typeof conta
 const REACH = 250;
 
 /** For each line, the mean chance of the text before it, in which the nearest counts most. */
-function runningMeans(lines: readonly Line[], chances: readonly number[]): number[] {
+function runningMeans(lines: readonly PageLine[], chances: readonly number[]): number[] {
   let mean = 0;
   return lines.map(({ length }, at) => {
     const before = mean;

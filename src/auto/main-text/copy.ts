@@ -4,8 +4,9 @@ import { isNoscriptTwin } from "../../html/images.ts";
 import { changeOf, languageOf } from "../../html/language.ts";
 import { type AnyNode, BLOCKS, type ChildNode, element, isTag, names } from "../../html/tree.ts";
 import type { Block } from "../../layout/layout.ts";
+import { nodesIn } from "../../layout/line.ts";
+import type { PageLine } from "../../layout/page-lines.ts";
 import { enclosing, type PageText, totals } from "./features.ts";
-import type { Line } from "./lines.ts";
 
 const MEANINGFUL =
   names(`p h1 h2 h3 h4 h5 h6 a figure figcaption ul ol li dl dt dd blockquote pre code kbd samp b strong
@@ -13,8 +14,8 @@ const MEANINGFUL =
 const ICON = /avatar|icon|emoji|logo|badge/i;
 const SMALLEST_PICTURE = 100;
 
-export function copyLines(page: PageText, lines: readonly Line[]): ChildNode[] {
-  const kept = new Set([...lines, ...picturesAmong(page, lines)].flatMap(({ nodes }) => nodes));
+export function copyLines(page: PageText, lines: readonly PageLine[]): ChildNode[] {
+  const kept = new Set([...lines, ...picturesAmong(page, lines)].flatMap(nodesIn));
   const holders = new Set<AnyNode>();
   for (const node of kept) for (let at = node.parent; at && !holders.has(at); at = at.parent) holders.add(at);
 
@@ -47,15 +48,16 @@ export function copyLines(page: PageText, lines: readonly Line[]): ChildNode[] {
 }
 
 /** A picture belongs to the text if it stands next to it, or to its own caption, in a part that is mostly chosen. */
-function picturesAmong({ layout, allLines }: PageText, lines: readonly Line[]): Line[] {
+function picturesAmong({ layout, allLines }: PageText, lines: readonly PageLine[]): PageLine[] {
   const chosen = new Set(lines);
   const lengths = totals(layout, lines, ({ length }) => length);
   const isChosen = ({ start, text }: Block) => (lengths[start] ?? 0) > text / 2;
   const texts = allLines.filter(({ length }) => length > 0);
   let textsBefore = 0;
-  return allLines.filter(({ block, length, nodes }) => {
+  return allLines.filter((line) => {
+    const { block, length } = line;
     if (length > 0) textsBefore++;
-    if (length > 0 || block.hidden || nodes.some(isIcon)) return false;
+    if (length > 0 || block.hidden || nodesIn(line).some(isIcon)) return false;
     const isNear = texts.slice(Math.max(0, textsBefore - 1), textsBefore + 2).some((line) => chosen.has(line));
     return isNear && (!block.margin || block.main) && isChosen(enclosing(block, 400));
   });

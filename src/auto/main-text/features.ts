@@ -1,17 +1,17 @@
 /** What each line of a page shows by itself and by where it stands, before any is judged. */
 import { isText } from "../../html/tree.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
+import { type PageLine, pageLines } from "../../layout/page-lines.ts";
 import type { Features } from "../ranker.ts";
 import { AFTERWORD, APPEAL, cuesOf, POINTER, SENTENCE_END } from "./cues.ts";
-import { type Line, linesOf } from "./lines.ts";
 import { withoutComments } from "./posts.ts";
 
 export interface PageText {
   layout: Layout;
   /** With those that only show a picture. */
-  allLines: Line[];
+  allLines: PageLine[];
   /** Those that have text, and their features. */
-  lines: Line[];
+  lines: PageLine[];
   features: Features[];
   /** By block: a number that it shares with the blocks that the same piece of the template made. */
   places: number[];
@@ -22,8 +22,8 @@ export interface PageText {
 /** By block, the sum of a value over the lines that it holds. */
 export function totals(
   { blocks }: Layout,
-  lines: readonly Line[],
-  of: (line: Line, at: number) => number,
+  lines: readonly PageLine[],
+  of: (line: PageLine, at: number) => number,
 ): Float64Array {
   const sums = new Float64Array(blocks.length);
   const add = ({ start }: Block, value: number) => {
@@ -36,11 +36,11 @@ export function totals(
 
 /** A line longer than this is likely to be running text. */
 const SHORT = 40;
-const proseOf = ({ length, linkLength }: Line) => Math.max(0, length - linkLength - SHORT);
+const proseOf = ({ length, linkLength }: PageLine) => Math.max(0, length - linkLength - SHORT);
 
 export function readText(layout: Layout, exact = false): PageText {
   const is = sortOf(layout);
-  const allLines = is.thread ? linesOf(layout, exact) : withoutComments(layout, linesOf(layout, exact), is.article);
+  const allLines = is.thread ? pageLines(layout, exact) : withoutComments(layout, pageLines(layout, exact), is.article);
   const lines = allLines.filter(({ length }) => length > 0);
   const prose = totals(layout, lines, proseOf);
   const allProse = (prose[0] ?? 0) + 1;

@@ -4,8 +4,8 @@
  */
 import { groupBy } from "../../base/groups.ts";
 import { ancestorsOf, type Block, holds, type Layout } from "../../layout/layout.ts";
+import type { PageLine } from "../../layout/page-lines.ts";
 import { isNamedBody, SENTENCE_END } from "./cues.ts";
-import type { Line } from "./lines.ts";
 
 /** A whole name, since `comments-open` may be said of the article itself. */
 const COMMENTS = /^(?:(?:post|article)[-_]?)?comment(?:s|s?[-_]*(?:area|list|section|container|wrap(?:per)?|thread))$/i;
@@ -14,7 +14,7 @@ const DATELINE = /\b(?:date|time)/i;
 const LONGEST_LABEL = 40;
 
 /** Where no article says anything before them, the comments are what the page is for, and stay. */
-export function withoutComments({ blocks, title }: Layout, lines: Line[], isDeclaredArticle: boolean): Line[] {
+export function withoutComments({ blocks, title }: Layout, lines: PageLine[], isDeclaredArticle: boolean): PageLine[] {
   const opening = lines.find(
     ({ block, text }) => title && block.start >= title.end && !block.margin && SENTENCE_END.test(text.slice(-2)),
   );
@@ -33,7 +33,7 @@ export function withoutComments({ blocks, title }: Layout, lines: Line[], isDecl
 }
 
 /** A thread that names most of its speakers names them at every post, and loses the labels that most posts bear. */
-export function evenInThread(lines: Line[], places: number[], chosen: Line[]): Line[] {
+export function evenInThread(lines: PageLine[], places: number[], chosen: PageLine[]): PageLine[] {
   const slots = groupsOf(lines, ({ block }) => places[block.start]).filter(
     (slot) => slot.length > 1 && slot.every(({ length }) => length <= LONGEST_LABEL),
   );
@@ -54,7 +54,7 @@ export function evenInThread(lines: Line[], places: number[], chosen: Line[]): L
   return lines.filter((line) => kept.has(line));
 }
 
-function isSpeaker({ block, length }: Line): boolean {
+function isSpeaker({ block, length }: PageLine): boolean {
   // The name may be on a wrapper, which holds no more than some spaces besides.
   return [block, ...ancestorsOf(block).slice(0, 2)].some(
     ({ element: { attribs }, text }) =>
@@ -63,12 +63,12 @@ function isSpeaker({ block, length }: Line): boolean {
 }
 
 /** The first word of "Posts: 12" or "Joined May 2019", or all of "Senior member". A post's own date and words have none. */
-function labelOf({ text, block: { element } }: Line): string | undefined {
+function labelOf({ text, block: { element } }: PageLine): string | undefined {
   const isOwn =
     element.name === "p" || isNamedBody(element) || DATELINE.test(`${element.name} ${element.attribs.class}`);
   return isOwn || /[.!?]$/.test(text) ? undefined : (text.match(/^\p{L}+(?=.*[:\d])/u)?.[0] ?? text);
 }
 
-function groupsOf(lines: Line[], keyOf: (line: Line) => string | number | undefined): Line[][] {
+function groupsOf(lines: PageLine[], keyOf: (line: PageLine) => string | number | undefined): PageLine[][] {
   return [...groupBy(lines, keyOf).values()];
 }

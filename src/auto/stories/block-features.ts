@@ -1,7 +1,7 @@
 /** What speaks for and against a block's being a story, and not a sponsor, a masthead or the newsletter's own business. */
 import { tally } from "../../base/groups.ts";
 import { looksDated } from "../../dates/looks.ts";
-import { countWords } from "../../mail/line.ts";
+import { countWords } from "../../layout/line.ts";
 import { bare } from "../../mail/wording.ts";
 import type { Features } from "../ranker.ts";
 import type { Candidate } from "./candidates.ts";

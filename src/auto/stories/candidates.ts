@@ -1,5 +1,5 @@
 /** The ways in which a mail could be split into stories. */
-import { hasWords } from "../../mail/line.ts";
+import { hasWords } from "../../layout/line.ts";
 import { fitBlocks } from "./extent.ts";
 import { type Group, groupOf, titleGroups } from "./groups.ts";
 import { outline } from "./outline.ts";

@@ -1,6 +1,7 @@
 /** Headings divide essays as well as digests. What tells the two apart, given the mail's best split. */
+
+import { countWords } from "../../layout/line.ts";
 import { pageOf } from "../../layout/targets.ts";
-import { countWords } from "../../mail/line.ts";
 import { bare } from "../../mail/wording.ts";
 import type { Features } from "../ranker.ts";
 import { titleKey } from "./contents.ts";

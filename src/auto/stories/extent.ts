@@ -1,4 +1,4 @@
-import { hasWords } from "../../mail/line.ts";
+import { hasWords } from "../../layout/line.ts";
 import { bare } from "../../mail/wording.ts";
 import { median, share } from "./groups.ts";
 import { isHousekeeping, isSponsorLabel, LONGEST_LABEL, marksSponsor, opensSponsor } from "./marks.ts";

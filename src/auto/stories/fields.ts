@@ -1,4 +1,4 @@
-import { cutSpans, hasWords, isCell, type Line, textIn, type Wrapper } from "../../mail/line.ts";
+import { cutSpans, hasWords, isCell, type Line, textIn, type Wrapper } from "../../layout/line.ts";
 import { writeLines } from "../../mail/write-lines.ts";
 import type { Fields } from "../../model/index.ts";
 import { marksSponsor } from "./marks.ts";

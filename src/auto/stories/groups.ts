@@ -1,5 +1,5 @@
 import { groupBy, tally } from "../../base/groups.ts";
-import { countWords } from "../../mail/line.ts";
+import { countWords } from "../../layout/line.ts";
 import type { Passage } from "./passage.ts";
 import type { Title } from "./title.ts";
 

@@ -1,7 +1,7 @@
 /** What a sender's earlier issues say of this one. */
 import { hashOf } from "../../base/hash.ts";
 import { memo } from "../../base/memo.ts";
-import { hasWords } from "../../mail/line.ts";
+import { hasWords } from "../../layout/line.ts";
 import type { PastIssue } from "../../model/index.ts";
 import { titleKey } from "./contents.ts";
 import { share } from "./groups.ts";

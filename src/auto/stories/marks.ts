@@ -1,6 +1,6 @@
 /** The words by which a newsletter marks its sponsors, and speaks of itself. */
 import { tally } from "../../base/groups.ts";
-import { countWords, hasWords, type Line, textIn } from "../../mail/line.ts";
+import { countWords, hasWords, type Line, textIn } from "../../layout/line.ts";
 import { bare } from "../../mail/wording.ts";
 import { BANNER_LABEL, HOUSEKEEPING, SPONSOR_LABEL, SPONSOR_NOTE, SPONSOR_OPENER, SPONSOR_TAG } from "./labels.ts";
 import type { Block } from "./outline.ts";

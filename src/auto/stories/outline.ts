@@ -1,5 +1,5 @@
 import { tally } from "../../base/groups.ts";
-import { countWords, hasWords } from "../../mail/line.ts";
+import { countWords, hasWords } from "../../layout/line.ts";
 import { bare } from "../../mail/wording.ts";
 import { type Group, share } from "./groups.ts";
 import { READ_MORE } from "./labels.ts";

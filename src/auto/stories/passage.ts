@@ -1,6 +1,6 @@
 import { tally } from "../../base/groups.ts";
 import { foldSpaces } from "../../html/text.ts";
-import { bodySize, isHeading, type Line, linksIn, textIn } from "../../mail/line.ts";
+import { bodySize, isHeadingLine, type Line, linksIn, textIn } from "../../layout/line.ts";
 import { plainTitle } from "./plain-title.ts";
 import { styledTitle } from "./styled-title.ts";
 import type { Title } from "./title.ts";
@@ -63,7 +63,7 @@ function joinBrokenTitles(lines: readonly Line[], size: number): Line[] {
       end.size === start.size &&
       end.link?.href === start.link?.href &&
       end.marks.join() === start.marks.join();
-    const standsOut = start && (start.link || isHeading(line) || start.size >= size * 1.2);
+    const standsOut = start && (start.link || isHeadingLine(line) || start.size >= size * 1.2);
     if (above && line.continues && alike && standsOut && above.runs.length < 20)
       joined[joined.length - 1] = { ...above, runs: [...above.runs, { ...end, text: " " }, ...line.runs] };
     else joined.push(line);

@@ -1,5 +1,5 @@
 import { foldSpaces, shorten } from "../../html/text.ts";
-import { countWords, isHeading, type Line, textIn } from "../../mail/line.ts";
+import { countWords, isHeadingLine, type Line, textIn } from "../../layout/line.ts";
 import type { Title } from "./title.ts";
 
 const LONGEST_TITLE = 160;
@@ -122,7 +122,7 @@ function shapelessTitle(entry: Entry, before: Split, lines: readonly Line[], at:
     !above ||
     before.link ||
     above.tag === "hr" ||
-    isHeading(above) ||
+    isHeadingLine(above) ||
     DECORATION.test(before.words) ||
     inCapitals(before.words);
   if (isSentence(text)) return afterBreak && direct ? teaserTitle(entry) : undefined;

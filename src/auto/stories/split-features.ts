@@ -1,5 +1,5 @@
 /** What makes one way of splitting a digest better than another. */
-import { countWords, hasWords } from "../../mail/line.ts";
+import { countWords, hasWords } from "../../layout/line.ts";
 import type { Features } from "../ranker.ts";
 import { type Group, heads, median, share } from "./groups.ts";
 import { lengthOf } from "./passage.ts";

@@ -1,4 +1,4 @@
-import { hasWords } from "../../mail/line.ts";
+import { hasWords } from "../../layout/line.ts";
 import { bare, VAGUE_LABEL } from "../../mail/wording.ts";
 import { READ_MORE } from "./labels.ts";
 import type { Block } from "./outline.ts";

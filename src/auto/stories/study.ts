@@ -1,7 +1,7 @@
 /** All that is known of a mail before anything is weighed. */
 import { memo } from "../../base/memo.ts";
+import { bodySize } from "../../layout/line.ts";
 import type { Issue } from "../../mail/issue.ts";
-import { bodySize } from "../../mail/line.ts";
 import type { PastIssue } from "../../model/index.ts";
 import type { Features } from "../ranker.ts";
 import { type Candidate, candidatesIn } from "./candidates.ts";

@@ -1,5 +1,5 @@
 import { foldSpaces } from "../../html/text.ts";
-import { hasWords, isBold, isHeading, type Line, type Run, textIn } from "../../mail/line.ts";
+import { hasWords, isBold, isHeadingLine, type Line, type Run, textIn } from "../../layout/line.ts";
 import { bare, VAGUE_LABEL } from "../../mail/wording.ts";
 import { CALL_TO_ACTION } from "../fields/labels.ts";
 import { READ_MORE } from "./labels.ts";
@@ -15,8 +15,8 @@ export function styledTitle(line: Line, bodySize: number): Title | undefined {
   const start = titleStart(line.runs);
   const first = line.runs[start];
   if (!first || line.tag === "pre") return undefined;
-  const large = isHeading(line) || first.size >= bodySize * 1.15;
-  const bold = isHeading(line) || isBold(first);
+  const large = isHeadingLine(line) || first.size >= bodySize * 1.15;
+  const bold = isHeadingLine(line) || isBold(first);
   if (!large && !bold && !first.link) return undefined;
 
   const runs = runsAlike(line.runs.slice(start), first, large);
@@ -36,7 +36,7 @@ export function styledTitle(line: Line, bodySize: number): Title | undefined {
   const link = textIn(linked).length * 2 >= text.length ? linked[0]?.link?.href : undefined;
   const prominent = large && (!next || link !== undefined);
   const form = prominent ? "heading" : link ? "link" : next ? "lead-in" : "bold";
-  const level = isHeading(line) ? 7 - Number(line.tag[1]) : 0;
+  const level = isHeadingLine(line) ? 7 - Number(line.tag[1]) : 0;
   return {
     text,
     link,

@@ -1,5 +1,5 @@
 import { withScheme } from "../../html/text-links.ts";
-import { hasWords, type Image, isCell, type Line, type Link, type Run, textIn } from "../line.ts";
+import { type Anchor, hasWords, type Image, isCell, type Line, type Run, textIn } from "../../layout/line.ts";
 import { type Findings, normal } from "./findings.ts";
 import { isIcon, withSourceNames } from "./icons.ts";
 import { headsNothing, leadsToNotice, withoutNotices, withoutStraySeparators } from "./notices.ts";
@@ -62,7 +62,7 @@ function afterGap(line: Line, dropped: Line): Line {
 
 function privateRuns(runs: readonly Run[], findings: Findings): Run[] {
   // Runs that shared a link's object share that of its public form.
-  const links = new Map<Link | undefined, Link>();
+  const links = new Map<Anchor | undefined, Anchor>();
   for (const { link } of runs) {
     const href = link && publicLink(link.href, findings);
     if (href) links.set(link, { href });
@@ -93,7 +93,7 @@ function withoutSpreadAddress(runs: Run[], findings: Findings): Run[] {
   return runs.filter((run) => !rest.has(run)).map((run) => (run === first ? merged : run));
 }
 
-function privateRun(run: Run, link: Link | undefined, findings: Findings): Run | Run[] {
+function privateRun(run: Run, link: Anchor | undefined, findings: Findings): Run | Run[] {
   const text = privateText(run.text, findings, run.marks.includes("code"));
   if (link || !run.link) return { ...run, link, text };
   if (/^\[\d+\]$/.test(text)) return [];

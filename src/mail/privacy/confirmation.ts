@@ -1,5 +1,5 @@
+import { type Line, textIn } from "../../layout/line.ts";
 import type { Mail } from "../../model/index.ts";
-import { type Line, textIn } from "../line.ts";
 import { ACCOUNT_PHRASE, CONFIRM, CONFIRM_LABEL, STAY, SUBSCRIPTION, VAGUE_LABEL } from "../wording.ts";
 import type { WordedLink } from "./link-roles.ts";
 import { destinationOf } from "./redirects.ts";

@@ -1,5 +1,5 @@
+import { countWords, hasWords, isSpeck, type Line, linksIn, textIn } from "../../layout/line.ts";
 import type { Mail } from "../../model/index.ts";
-import { countWords, hasWords, isSpeck, type Line, linksIn, textIn } from "../line.ts";
 import { ACCOUNT_PHRASE, ACCOUNT_WORD, CONFIRM_LABEL, VAGUE_LABEL } from "../wording.ts";
 import { absolute } from "./absolute.ts";
 import { type Addresses, findAddresses } from "./addresses.ts";

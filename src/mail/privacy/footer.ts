@@ -1,4 +1,4 @@
-import { bodySize, type Line, textIn, totalLength } from "../line.ts";
+import { bodySize, type Line, textIn, totalLength } from "../../layout/line.ts";
 import { ACCOUNT_PHRASE, FOOTER_PHRASE, THIS_MAIL } from "../wording.ts";
 import { wordedSentences } from "./link-roles.ts";
 import { mustNotRequest } from "./private-links.ts";

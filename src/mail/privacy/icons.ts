@@ -1,6 +1,6 @@
 /** Small pictures go, but a logo may be all that says whose article an entry links to. */
 import { foldSpaces, wordsOf } from "../../html/text.ts";
-import { countWords, hasWords, isSpeck, type Line, linksIn, type Run, textIn } from "../line.ts";
+import { countWords, hasWords, isSpeck, type Line, linksIn, type Run, textIn } from "../../layout/line.ts";
 import { BUTTON_LABEL, bare, PICTURE_WORD } from "../wording.ts";
 import type { Findings } from "./findings.ts";
 import { footerStart } from "./footer.ts";

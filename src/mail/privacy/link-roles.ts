@@ -1,4 +1,4 @@
-import { countWords, type Line } from "../line.ts";
+import { countWords, type Line } from "../../layout/line.ts";
 import { type Sentence, sentencesOf } from "../sentences.ts";
 import {
   ACCOUNT_LABEL,

@@ -1,4 +1,5 @@
-import { countWords, cutSpans, hasWords, type Line, type Run, type Span, textIn } from "../line.ts";
+import { countWords, cutSpans, hasWords, type Line, type Run, textIn } from "../../layout/line.ts";
+import type { Span } from "../../model/index.ts";
 import {
   ACCOUNT_PHRASE,
   bare,

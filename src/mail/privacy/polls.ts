@@ -1,4 +1,4 @@
-import { hasWords, isHeading, type Line, linksIn, textIn } from "../line.ts";
+import { hasWords, isHeadingLine, type Line, linksIn, textIn } from "../../layout/line.ts";
 import { POLL } from "../wording.ts";
 import { hasKey } from "./redirects.ts";
 
@@ -17,7 +17,7 @@ export function pollLines(lines: readonly Line[]): Line[] {
       // One line may stand between the question and its answers, to say why it is asked.
       const explains = open?.length === 1 && !open.some(hasLink) && !links.length;
       const isNextPart =
-        (isHeading(line) || line.ruled) && open?.at(-1)?.tag !== line.tag && open?.slice(-1).some(hasLink);
+        (isHeadingLine(line) || line.ruled) && open?.at(-1)?.tag !== line.tag && open?.slice(-1).some(hasLink);
       if (!isShort || isNextPart || (hasWords(unlinked) && !explains)) open = undefined;
     }
     open?.push(line);

@@ -1,4 +1,4 @@
-import { type Image, isSpeck } from "../line.ts";
+import { type Image, isSpeck } from "../../layout/line.ts";
 import { absolute } from "./absolute.ts";
 import { type Findings, normal, pageOf, tokensIn } from "./findings.ts";
 import { pictureWithoutReader, withoutReader } from "./parameters.ts";

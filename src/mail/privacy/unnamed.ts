@@ -1,5 +1,6 @@
 /** Takes the reader's name out of text, so that what is left still reads well. */
-import { type Line, type Run, type Span, textIn } from "../line.ts";
+import { type Line, type Run, textIn } from "../../layout/line.ts";
+import type { Span } from "../../model/index.ts";
 import { GREETING } from "../wording.ts";
 import { REDACTED } from "./addresses.ts";
 import type { Names } from "./names.ts";

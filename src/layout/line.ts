@@ -1,6 +1,8 @@
-/** A mail without its layout: lines of styled runs. Cleaning, privacy and the search for stories all work on these. */
+/** Text as lines of styled runs. Main text, watches, a mail's cleaning and its stories all work on these. */
 
 import type { Language } from "../html/language.ts";
+import type { ChildNode, Element } from "../html/tree.ts";
+import type { Span } from "../model/index.ts";
 
 export interface Line {
   runs: Run[];
@@ -30,15 +32,18 @@ export interface Run {
   text: string;
   image?: Image;
   /** Runs in one `<a>` share its object. */
-  link?: Link;
+  link?: Anchor;
   /** Inline tags, such as `strong` and `code`. */
   marks: readonly string[];
   /** The font size, in pixels. */
   size: number;
   language?: Language;
+  /** What it was read from, unless its text has been altered, and the element in which that stands. */
+  node?: ChildNode;
+  holder?: Element;
 }
 
-export interface Link {
+export interface Anchor {
   href: string;
 }
 
@@ -49,22 +54,17 @@ export interface Image {
   height?: number;
 }
 
-/** A range of a line's text. */
-export interface Span {
-  start: number;
-  end: number;
-}
-
 /** A link, with its label and where that stands in the line. */
 export interface Label extends Span {
   text: string;
-  link: Link;
+  link: Anchor;
 }
 
 export const textIn = (runs: readonly Run[]) => runs.map(({ text }) => text).join("");
+export const nodesIn = ({ runs }: Line) => runs.flatMap(({ node }) => node ?? []);
 export const totalLength = (lines: readonly Line[]) => lines.reduce((sum, { runs }) => sum + textIn(runs).length, 0);
 export const isBold = ({ marks }: Run) => marks.includes("strong") || marks.includes("b");
-export const isHeading = ({ tag }: Pick<Line, "tag">) => /^h\d/.test(tag);
+export const isHeadingLine = ({ tag }: Pick<Line, "tag">) => /^h\d/.test(tag);
 export const isCell = ({ name }: { name: string }) => name === "td" || name === "th";
 /** A tracking pixel or a spacer. */
 export const isSpeck = ({ width, height }: Image) => Math.min(width ?? 4, height ?? 4) <= 3;
@@ -106,7 +106,7 @@ export function cutSpans(runs: readonly Run[], spans: readonly Span[]): Run[] {
 export function bodySize(lines: readonly Line[]): number {
   const weights = new Map<number, number>();
   for (const line of lines) {
-    if (isHeading(line)) continue;
+    if (isHeadingLine(line)) continue;
     for (const { size, text } of line.runs) weights.set(size, (weights.get(size) ?? 0) + text.length);
   }
   const [[size = 16] = []] = [...weights].sort(([, a], [, b]) => b - a);

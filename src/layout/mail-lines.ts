@@ -1,0 +1,89 @@
+/** A mail's lines. What it hides is left out, and what it cannot play is named. */
+import { sizesOf, standInFor } from "../html/embeds.ts";
+import { isHiddenInMail, type StyleOf } from "../html/styles.ts";
+import { replaceUrls, withScheme } from "../html/text-links.ts";
+import { type AnyNode, BLOCKS, type Element, firstElement, SILENT } from "../html/tree.ts";
+import { type Anchor, isHeadingLine, type Line, textIn } from "./line.ts";
+import { type Draft, readLines, type Setting } from "./read-lines.ts";
+
+/** Padding for previews. Joiners stay between letters and emoji, where they change what is shown. */
+const PADDING =
+  /[\u00ad\u200b\u2060\ufeff\u180e]|(?!\s)\p{Cc}|\u034f|(?<![^\s\p{ASCII}])[\u200c\u200d]+|[\u200c\u200d](?![^\s\p{ASCII}])/gu;
+/** A long run of it follows the text that a mail program shows beside the subject. */
+const PREVIEW_PADDING = /(?:(?:\u200c|\u034f)[\s\u00ad]{1,3}){10}/;
+const LONGEST_PREVIEW = 200;
+/** A bullet or a number that has a cell to itself. */
+const LONE_MARK = /^(?:[•·▪‣◦●■►→*–-]|\d{1,2}\.)$/;
+
+/** The `chosen` node counts even if it is hidden. */
+export function mailLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: AnyNode): Line[] {
+  const lines = readLines(nodes, {
+    name: "mail",
+    styleOf,
+    isLeftOut: (element, style) => element !== chosen && isHiddenInMail(element, style),
+    isBlock: ({ name }, { display }) =>
+      display === "block" || (BLOCKS.has(name) && (display !== "inline" || name !== "div")),
+    addText,
+    addInstead(draft, setting, element) {
+      const standIn = standInOf(element);
+      if (!standIn) return false;
+      draft.endLine(2, setting.depth);
+      addText(draft, { ...setting, link: standIn.link ?? setting.link }, standIn.label);
+      draft.endLine(2, setting.depth);
+      return true;
+    },
+  });
+  return joinLoneMarks(lines);
+}
+
+function addText(draft: Draft, setting: Setting, data: string): void {
+  const visible = data.replace(PADDING, "");
+  const text = setting.tag === "pre" ? visible : visible.replace(/[\s\u2800]+/g, " ");
+  const isPadded = draft.lines.length <= 2 && data.length <= 2000 && PREVIEW_PADDING.test(data);
+  if (isPadded && visible.trim().length <= LONGEST_PREVIEW) dropPreview(draft);
+  else if (setting.link || setting.marks.includes("code")) draft.add(setting, text);
+  else {
+    // Odd pieces are the addresses that are written out, which become links so that they are judged as links are.
+    const pieces = replaceUrls(text, (url) => `\0${url}\0`).split("\0");
+    for (const [at, piece] of pieces.entries())
+      draft.add(at % 2 ? { ...setting, link: { href: withScheme(piece) } } : setting, piece);
+  }
+}
+
+function dropPreview({ lines, gap, endLine }: Draft): void {
+  const isShort = lines.every(({ runs }) => textIn(runs).length <= LONGEST_PREVIEW && !runs.some(({ image }) => image));
+  if (isShort && lines.length === 1 && gap.breaks <= 1) lines.pop();
+  endLine(2, 0);
+}
+
+function joinLoneMarks(lines: readonly Line[]): Line[] {
+  const joined: Line[] = [];
+  for (const line of lines) {
+    const above = joined.at(-1);
+    const mark = above?.runs.length === 1 && !above.path.length ? above.runs[0] : undefined;
+    if (above && mark && line.runs.length > 0 && LONE_MARK.test(mark.text.trim())) {
+      above.runs = [{ ...mark, text: `${mark.text.trim()} ` }, ...line.runs];
+      if (above.tag === "p" && isHeadingLine(line)) above.tag = line.tag;
+    } else joined.push(line);
+  }
+  return joined;
+}
+
+const SMALLEST_PLAYER = 100;
+const PLAYERS: Record<string, string> = { video: "Video", audio: "Audio" };
+
+/** The words for a drawing or a player. They are never its address, which privacy may have to take away. */
+function standInOf(element: Element): { label: string; link?: Anchor } | undefined {
+  const standIn = standInFor(element);
+  if (!standIn) return undefined;
+  const { title, href } = standIn;
+  const { name, children } = element;
+  // Few mail programs play anything, so senders put a linked picture inside.
+  if (!SILENT.has(name) && firstElement(children, (child) => child.name === "a" || child.name === "img"))
+    return undefined;
+  // A frame that does not show itself to be a player may be there to count who opens the mail.
+  const sizes = sizesOf(element);
+  const isPlayer = name in PLAYERS || (sizes.length > 0 && Math.min(...sizes) >= SMALLEST_PLAYER);
+  if (href && isPlayer) return { label: title ?? PLAYERS[name] ?? "Embedded content", link: { href } };
+  return title ? { label: title } : undefined;
+}
