@@ -71,3 +71,10 @@ const PRICE =
 export function looksPriced(text: string): boolean {
   return PRICE.test(text);
 }
+
+const BODY = /(?:entry|post|article|blog|story|message|page|main|content)[_-]{0,2}(?:content|body|text)/i;
+
+/** Whether the markup calls it the text of a post or a page. */
+export function isNamedBody({ attribs }: Element): boolean {
+  return BODY.test(`${attribs.class} ${attribs.id} ${attribs.itemprop}`);
+}

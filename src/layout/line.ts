@@ -69,6 +69,7 @@ export const isCell = ({ name }: { name: string }) => name === "td" || name === 
 /** A tracking pixel or a spacer. */
 export const isSpeck = ({ width, height }: Image) => Math.min(width ?? 4, height ?? 4) <= 3;
 export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
+export const endsSentence = (text: string) => /[.!?:。！？]["'”’)]?$/.test(text.slice(-2));
 export const countWords = (text: string) =>
   text.match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{1,2}|[\p{L}\p{N}][^\s]*/gu)?.length ?? 0;
 

@@ -29,6 +29,7 @@ export interface PageLine extends Line {
 
 const MEDIA = names("img video audio iframe");
 const STRUCK = names("s del strike");
+const BUTTON = /\b(?:button|btn)\b/;
 const NO_STYLE = {};
 /** The cells of a row make no sense apart, but a row that is longer than this lays out the page. */
 const MOST_IN_ROW = 600;
@@ -86,8 +87,11 @@ const isMedia = (element: Element) => MEDIA.has(element.name) || !!standInFor(el
 
 /** A button that is longer, or a heading, opens a fold of the text and is its title. */
 function isButton(block: Block | undefined): boolean {
-  if (block?.element.name !== "button") return false;
-  return block.text < 25 && !block.images && !block.heading && block.parent?.heading !== block.parent;
+  if (!block) return false;
+  const { element, text, images, dates, heading, parent } = block;
+  // A link that looks like a button may be the text's own download, but beside a date it acts on a post.
+  const actsOnPost = element.name === "a" && !dates && !!parent?.dates && BUTTON.test(element.attribs.class ?? "");
+  return (element.name === "button" || actsOnPost) && text < 25 && !images && !heading && parent?.heading !== parent;
 }
 
 function choicesIn(select: Element): string {

@@ -1,9 +1,9 @@
 /** Three rankings: each line by itself, then the container that best holds the likely ones, then each line among its neighbours. */
-import { closest, type Element } from "../../html/tree.ts";
+
+import { isNamedBody } from "../../layout/cues.ts";
 import { type Block, holds } from "../../layout/layout.ts";
 import type { PageLine } from "../../layout/page-lines.ts";
 import { type Features, scoreOf, type Weights } from "../ranker.ts";
-import { isNamedBody } from "./cues.ts";
 import { enclosing, type PageText, totals } from "./features.ts";
 import { evenInThread } from "./posts.ts";
 
@@ -19,7 +19,7 @@ export function chancesTogether(page: PageText, weights: TextWeights): number[] 
   const scores = featuresAround(page, first, weights.container).map(
     (around, at) => scoreOf(page.features[at] ?? {}, weights.together) + scoreOf(around, weights.together),
   );
-  return evenInTables(page.lines, scores.map(chanceOf));
+  return scores.map(chanceOf);
 }
 
 export function chooseLines(page: PageText, weights: TextWeights): PageLine[] {
@@ -28,22 +28,6 @@ export function chooseLines(page: PageText, weights: TextWeights): PageLine[] {
   const least = Math.min(LEAST_CHANCE, chances.reduce((most, chance) => Math.max(most, chance), 0) * 0.6);
   const chosen = page.lines.filter((_, at) => (chances[at] ?? 0) >= least);
   return page.is.article && !page.is.thread ? chosen : evenInThread(page.lines, page.places, chosen);
-}
-
-/** The rows of a table stay or go together, as its head says little by itself. */
-function evenInTables(lines: readonly PageLine[], chances: number[]): number[] {
-  const tableOf = ({ block }: PageLine) =>
-    block.element.name === "tr" ? closest(block.element, ({ name }) => name === "table") : undefined;
-  const sums = new Map<Element | undefined, { likely: number; length: number }>();
-  for (const [at, line] of lines.entries()) {
-    const table = tableOf(line);
-    const { likely = 0, length = 0 } = sums.get(table) ?? {};
-    if (table) sums.set(table, { likely: likely + line.length * (chances[at] ?? 0), length: length + line.length });
-  }
-  return lines.map((line, at) => {
-    const sum = sums.get(tableOf(line));
-    return sum ? sum.likely / sum.length : (chances[at] ?? 0);
-  });
 }
 
 export function chancesOf(lines: readonly Features[], weights: Weights): number[] {
@@ -87,7 +71,6 @@ export function featuresAround(page: PageText, chances: number[], weights: Weigh
   const inside = chancesInside(page, containersOf(page, chances), weights);
   const likely = totals(layout, lines, ({ length }, at) => length * (chances[at] ?? 0));
   const all = (likely[0] ?? 0) + 1;
-  const meanIn = ({ start, text }: Block) => (likely[start] ?? 0) / (text + 1);
   const peers = new Map<number | undefined, { likely: number; length: number; count: number }>();
   for (const [at, { block, length }] of lines.entries()) {
     const sum = peers.get(places[block.start]) ?? { likely: 0, length: 0, count: 0 };
@@ -97,15 +80,12 @@ export function featuresAround(page: PageText, chances: number[], weights: Weigh
       count: sum.count + 1,
     });
   }
-  const before = runningMeans(lines, chances);
-  const after = runningMeans(lines.toReversed(), chances.toReversed()).reverse();
   let likelyBefore = 0;
 
   return lines.map(({ block, length }, at) => {
     const own = page.features[at] ?? {};
-    const [chance = 0, within = 0, above = 0, below = 0] = [chances[at], inside[block.start], before[at], after[at]];
+    const [chance = 0, next = 0, within = 0] = [chances[at], chances[at + 1], inside[block.start]];
     const like = peers.get(places[block.start]) ?? { likely: 0, length: 1, count: 1 };
-    const group = enclosing(block, length * 1.5 + 20);
     const position = likelyBefore / all;
     likelyBefore += length * chance;
     return {
@@ -113,14 +93,8 @@ export function featuresAround(page: PageText, chances: number[], weights: Weigh
       inside: within * 2,
       insideLinks: within * (own.links ?? 0),
       articleOutside: is.article ? 1 - within : 0,
-      article: +is.article,
-      thread: +is.thread,
       position,
-      above,
-      below,
-      next: chances[at + 1] ?? 0,
-      heads: own.heading ? Math.max(chances[at + 1] ?? 0, below) : 0,
-      group: meanIn(group),
+      heads: own.heading ? next : 0,
       peers: like.likely / like.length,
       peersShare: Math.sqrt(like.likely / all),
       peersCount: Math.log(like.count) / 3,
@@ -137,17 +111,4 @@ function chancesInside({ layout }: PageText, containers: ReturnType<typeof conta
   for (const block of layout.blocks)
     inside.push((inside[block.parent?.start ?? -1] ?? 0) + (odds.get(block) ?? 0) / sum);
   return inside;
-}
-
-/** After this many characters, a line's say in the mean has fallen to a third. */
-const REACH = 250;
-
-/** For each line, the mean chance of the text before it, in which the nearest counts most. */
-function runningMeans(lines: readonly PageLine[], chances: readonly number[]): number[] {
-  let mean = 0;
-  return lines.map(({ length }, at) => {
-    const before = mean;
-    mean += ((chances[at] ?? 0) - mean) * (1 - Math.exp(-length / REACH));
-    return before;
-  });
 }

@@ -1,9 +1,10 @@
 /** What each line of a page shows by itself and by where it stands, before any is judged. */
 import { isText } from "../../html/tree.ts";
+import { isMarginByName, isMarginByRole, isNamedCarousel } from "../../layout/cues.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
+import { endsSentence } from "../../layout/line.ts";
 import { type PageLine, pageLines } from "../../layout/page-lines.ts";
 import type { Features } from "../ranker.ts";
-import { AFTERWORD, APPEAL, cuesOf, POINTER, SENTENCE_END } from "./cues.ts";
 import { withoutComments } from "./posts.ts";
 
 export interface PageText {
@@ -48,34 +49,25 @@ export function readText(layout: Layout, exact = false): PageText {
   const titleAt = layout.title?.start ?? 0;
   const seen = new Map<string, Block>();
   const places = placesOf(layout);
-  let [isAfterword, afterwordEnd] = [false, 0];
 
   const features = lines.map(({ block, text, length, linkLength }) => {
     const around = inherited[block.start] ?? {};
-    if (around.heading) {
-      isAfterword = length < 60 && AFTERWORD.test(text);
-      afterwordEnd = enclosing(block, length * 2 + 20).end;
-    }
     const twin = seen.get(text);
-    const start = text.slice(0, 300);
     const own: Features = {
       bias: 1,
       length: Math.log(length) / 4,
       tiny: +(length < 15),
       links: linkLength / length,
       allLink: +(linkLength >= length * 0.95),
-      sentence: +SENTENCE_END.test(text.slice(-2)),
-      appeal: +(length < 400 && APPEAL.test(start)),
-      pointer: +(length < 150 && POINTER.test(start)),
+      sentence: +endsSentence(text),
       repeated: +(!!twin && length <= SHORT && !around.heading && twin.parent !== block.parent),
       repeatedLong: +(!!twin && length > SHORT && places[twin.start] !== places[block.start]),
       hidden: +block.hidden,
       outsideMain: +(layout.root.holdsMain && !block.main),
       beforeTitle: +(block.start < titleAt),
-      afterword: +(isAfterword && block.start < afterwordEnd),
-      threadComments: is.thread ? (around.comments ?? 0) : 0,
+      margin: +block.margin,
     };
-    if (!block.hidden && !around.inNav && linkLength < length && !twin) seen.set(text, block);
+    if (!block.hidden && !block.margin && linkLength < length && !twin) seen.set(text, block);
     // A literal that begins with a spread is many times slower to build.
     return Object.assign(own, around);
   });
@@ -89,7 +81,10 @@ function inheritedFeatures({ blocks }: Layout, shareOf: (block: Block) => number
     const { element, parent } = block;
     const above = all[parent?.start ?? -1] ?? {};
     const own: Features = {};
-    for (const cue of cuesOf(element)) own[cue] = 1 - shareOf(block);
+    if (isMarginByRole(element)) own.markedMargin = 1 - shareOf(block);
+    if (isMarginByName(element)) own.namedMargin = 1 - shareOf(block);
+    if (isNamedCarousel(element)) own.carousel = 1 - shareOf(block);
+    if (element.name === "figcaption") own.caption = 1;
     if (block.heading === block) own[element.name === "h1" ? "title" : "heading"] = 1;
     if (element.name === "p") own.paragraph = 1;
     if (block.children.length > 1 && block.text > 150) own.linksAround = block.linkText / block.text;

@@ -3,9 +3,10 @@
  * and by shares of the page, so they let comments outweigh a short article and treat a thread's posts unalike.
  */
 import { groupBy } from "../../base/groups.ts";
+import { isNamedBody } from "../../layout/cues.ts";
 import { ancestorsOf, type Block, holds, type Layout } from "../../layout/layout.ts";
+import { endsSentence } from "../../layout/line.ts";
 import type { PageLine } from "../../layout/page-lines.ts";
-import { isNamedBody, SENTENCE_END } from "./cues.ts";
 
 /** A whole name, since `comments-open` may be said of the article itself. */
 const COMMENTS = /^(?:(?:post|article)[-_]?)?comment(?:s|s?[-_]*(?:area|list|section|container|wrap(?:per)?|thread))$/i;
@@ -16,7 +17,7 @@ const LONGEST_LABEL = 40;
 /** Where no article says anything before them, the comments are what the page is for, and stay. */
 export function withoutComments({ blocks, title }: Layout, lines: PageLine[], isDeclaredArticle: boolean): PageLine[] {
   const opening = lines.find(
-    ({ block, text }) => title && block.start >= title.end && !block.margin && SENTENCE_END.test(text.slice(-2)),
+    ({ block, text }) => title && block.start >= title.end && !block.margin && endsSentence(text),
   );
   if (!title || !opening) return lines;
   const around = ancestorsOf(opening.block);
@@ -32,7 +33,7 @@ export function withoutComments({ blocks, title }: Layout, lines: PageLine[], is
   return lines.filter(({ block }) => !inComments[block.start]);
 }
 
-/** A thread that names most of its speakers names them at every post, and loses the labels that most posts bear. */
+/** A thread names the speaker of every post, and loses the labels that most posts bear. */
 export function evenInThread(lines: PageLine[], places: number[], chosen: PageLine[]): PageLine[] {
   const slots = groupsOf(lines, ({ block }) => places[block.start]).filter(
     (slot) => slot.length > 1 && slot.every(({ length }) => length <= LONGEST_LABEL),
@@ -41,16 +42,11 @@ export function evenInThread(lines: PageLine[], places: number[], chosen: PageLi
   if (speakers.length === 0) return chosen;
   const kept = new Set(chosen);
   const posts = Math.max(...speakers.map(({ length }) => length));
-  for (const slot of slots) {
-    if (speakers.includes(slot)) {
-      const people = groupsOf(slot, ({ text }) => text);
-      const named = people.filter((turns) => turns.some((line) => kept.has(line)));
-      if (named.length >= people.length / 2) for (const line of slot) kept.add(line);
-    } else {
-      const labels = groupsOf(slot, labelOf).filter(({ length }) => length > Math.max(1, posts / 2));
-      for (const line of labels.flat()) kept.delete(line);
-    }
-  }
+  const labels = slots
+    .flatMap((slot) => groupsOf(slot, labelOf))
+    .filter(({ length }) => length > Math.max(1, posts / 2));
+  for (const line of labels.flat()) kept.delete(line);
+  for (const line of speakers.flat()) if (!line.block.margin) kept.add(line);
   return lines.filter((line) => kept.has(line));
 }
 
