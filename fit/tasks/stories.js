@@ -7,8 +7,8 @@ import { blockFeatures } from "../../src/auto/stories/block-features.ts";
 import { digestFeatures } from "../../src/auto/stories/digest-features.ts";
 import { marksOf } from "../../src/auto/stories/history.ts";
 import { storiesOf } from "../../src/auto/stories/index.ts";
+import { mailTextOf } from "../../src/auto/stories/mail-text.ts";
 import { rank } from "../../src/auto/stories/rank.ts";
-import { studyOf } from "../../src/auto/stories/study.ts";
 import { openIssue } from "../../src/mail/issue.ts";
 import { readMessages } from "../../src/mail/message/index.ts";
 import { crossValidate, fitWeights, saveWeights } from "../weights.js";
@@ -25,28 +25,19 @@ const PRIOR = {
     recursOverIssues: -4,
     recurringLabel: -3,
     recursInThisIssue: -3,
-    masthead: -2,
     empty: -3,
-    endsInSponsor: -1,
-    headline: 1,
   },
   split: {
     count: 1,
     coverage: 1.5,
-    ownPages: 1,
     linkedTitles: 1,
     prominent: 1,
     headlines: 2,
     announced: 2,
     records: 4,
-    headsOthers: -2,
     formulaic: -4,
-    underATitle: -2,
     small: -1,
-    aboveItsFirstTitle: -2,
-    underHeadlines: -1,
     alone: -0.5,
-    boxes: -1,
     sendersLook: 1,
     hasExample: 10,
     hasItsLook: 10,
@@ -64,19 +55,15 @@ const PRIOR = {
     announced: 2,
     ruled: 1,
     subjectNamesAnIssue: 1,
-    subjectAboveAll: -1.5,
-    subjectRunsThrough: -1.5,
     sharedWords: -2,
     longLeadUp: -3,
-    stagesOfOneText: -3,
     carriesOn: -5,
-    code: -1.5,
     sendersShape: 1.5,
   },
 };
 const PULL = { story: 1, split: 1, digest: 1 };
 /** To lose a story, or to cut up an essay, costs a subscriber this much more than the opposite mistake. */
-const LOSS = { story: 2, essay: 2 };
+const LOSS = { story: 2, essay: 1.5 };
 
 export function reads(folder) {
   return namesIn(folder).length > 0;
@@ -102,7 +89,7 @@ function namesIn(folder) {
   return names.filter((name) => existsSync(join(folder, `${name}.json`))).sort();
 }
 
-/** Each publisher's issues in turn, each studied in the light of those before it. */
+/** Each publisher's issues in turn, each read in the light of those before it. */
 async function readPublishers(folder) {
   const publishers = new Map();
   for (const name of namesIn(folder)) {
@@ -112,8 +99,8 @@ async function readPublishers(folder) {
     const { mails } = publishers.get(publisher);
     const [{ document }] = await readMessages(readFileSync(join(folder, `${name}.eml`)));
     const issue = openIssue(document);
-    const past = mails.map(({ study }) => ({ titles: marksOf(study.passages).join(" ") }));
-    mails.push({ name, label, issue, study: studyOf(issue, past) });
+    const past = mails.map(({ mailText }) => ({ titles: marksOf(mailText.passages).join(" ") }));
+    mails.push({ name, label, issue, mailText: mailTextOf(issue, past) });
   }
   return [...publishers.values()];
 }
@@ -154,23 +141,23 @@ function fit(publishers) {
     "split",
     digests.flatMap((mail) => splitChoices(mail, story)),
   );
-  const shapes = mails.flatMap(({ study, label }) => {
-    const [best] = rank(study, { story, split });
+  const shapes = mails.flatMap(({ mailText, label }) => {
+    const [best] = rank(mailText, { story, split });
     const isDigest = label.shape === "digest";
-    return best ? yesOrNo(digestFeatures(best, study), isDigest, isDigest ? 1 : LOSS.essay) : [];
+    return best ? yesOrNo(digestFeatures(best, mailText), isDigest, isDigest ? 1 : LOSS.essay) : [];
   });
   return { story, split, digest: fitOne("digest", shapes) };
 }
 
 /** The blocks of the candidates that come close to the labels. However many a mail has, they show one sender's habits. */
 function blockChoices(mail) {
-  const { study, label } = mail;
+  const { mailText, label } = mail;
   mail.blockChoices ??= (() => {
-    const scored = study.candidates.map((candidate) => ({ candidate, f1: f1Of(titlesOf(candidate.blocks), label) }));
+    const scored = mailText.candidates.map((candidate) => ({ candidate, f1: f1Of(titlesOf(candidate.blocks), label) }));
     const least = Math.max(0.5, ...scored.map(({ f1 }) => f1 - 0.15));
     const close = scored.filter(({ f1 }) => f1 >= least);
     return close.flatMap(({ candidate }) =>
-      blockFeatures(candidate, study).flatMap((features, at) => {
+      blockFeatures(candidate, mailText).flatMap((features, at) => {
         const { text } = candidate.blocks[at].title;
         const isStory = isAmong(text, label.stories);
         const weight = ((isStory ? LOSS.story : 1) * Math.min(1, 12 / candidate.blocks.length)) / close.length;
@@ -181,8 +168,8 @@ function blockChoices(mail) {
   return mail.blockChoices;
 }
 
-function splitChoices({ study, label }, story) {
-  const splits = rank(study, { story, split: {} }).map((each) => ({
+function splitChoices({ mailText, label }, story) {
+  const splits = rank(mailText, { story, split: {} }).map((each) => ({
     ...each,
     f1: f1Of(titlesOf(each.stories), label),
   }));

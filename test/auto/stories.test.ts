@@ -24,7 +24,6 @@ describe("a digest in HTML", () => {
         (title, text, at) => `<font size=4>${link(at, title)}</font><br><font size=2>${text}</font><p>`,
       ),
       "numbered rows": `<table>${each((title, text, at) => `<tr><td>${at + 1}.</td><td>${link(at, title)}<br>${text}</td></tr>`)}</table>`,
-      "titles broken over lines": each((title, text, at) => `<h2>${link(at, title.replace(" ", "<br>"))}</h2>${text}`),
       "sizes from a style sheet": `<style>.t{font-size:24px}</style>${each((title, text, at) => `<div class="t">${title}</div><p>${text}</p>${link(at, "Read more »")}`)}`,
       "bold titles and buttons": each((title, text, at) =>
         box(`<p><b>${title}</b></p><p>${text}</p>${box(link(at, "Continue reading"))}`),
@@ -195,14 +194,6 @@ describe("a digest in plain text", () => {
     ).toEqual(HEADLINES);
   });
 
-  test("is split at the lines that its contents name, whatever else is numbered", () => {
-    const list = each((title, _, at) => `${at + 1}. ${title}\n`);
-    const body = each(
-      (title, text, at) => `${at % 2 ? "* " : ""}${title}\n\n${wrap(text)}\n\n1. One point\n2. Another point\n\n`,
-    );
-    expect(titles(textIssue(`${list}\nGood morning to you all.\n\n${body}`))).toEqual(HEADLINES);
-  });
-
   test("with capitals that open each paragraph is split", () => {
     const issue = textIssue(
       each((title, text, at) => wrap(`${at + 1}. ${title.toUpperCase()}. ${text}`), "\n\n"),
@@ -220,7 +211,6 @@ describe("a digest in plain text", () => {
 describe("an essay stays whole", () => {
   test.for(
     Object.entries({
-      "are steps": each((_, text, at) => `<h2>Step ${at + 1}: go on</h2><p>See ${link(at, "the plan")}. ${text}</p>`),
       "are on one subject": each(
         (title, _, at) =>
           `<h2>${title}</h2><p>Compost rewards patience, as ${link(at, "a study")} of compost heaps shows.</p>`,

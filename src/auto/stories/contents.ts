@@ -25,37 +25,3 @@ export function announcementsIn(passages: readonly Passage[], subject: string): 
     return earlier.some((entry) => share(words, (word) => entry.has(word)) >= 0.75);
   };
 }
-
-/** In plain text, titles often have no one shape, but a list of contents says which lines they are. */
-export function followContents(passages: readonly Passage[]): readonly Passage[] {
-  const keys = passages.map(({ text }) => (text.length <= LONGEST_ENTRY ? titleKey(text).slice(0, 30) : ""));
-  const lastSeen = new Map(keys.map((key, at) => [key, at]));
-  let list: { entry: number; target: number }[] = [];
-  for (const [entry, key] of keys.slice(0, MOST_CONTENTS_LINES).entries()) {
-    const target = lastSeen.get(key) ?? entry;
-    if (key.length < 5 || target < entry + 3) continue;
-    const previous = list.at(-1);
-    if (previous && entry - previous.entry <= 3 && target > previous.target + 1) list.push({ entry, target });
-    else if (list.length < 3) list = [{ entry, target }];
-  }
-  if (list.length < 3) return passages;
-
-  const titles = list.map(({ target }) => passages[target]?.title);
-  const isStyled = share(titles, (title) => title && (title.link || !/^(?:shape|banner)$/.test(title.form))) > 0.5;
-  if (isStyled) return passages;
-  // A shape that little else has also finds the titles that the list rewords or leaves out.
-  const look = titles[1]?.look;
-  const alike = passages.slice(list[0]?.target).filter(({ title }) => look && title?.look === look);
-  const hasShape = share(titles, (title) => look && title?.look === look) >= 0.9 && alike.length <= list.length * 2.5;
-  const [entries, targets] = [new Set(list.map(({ entry }) => entry)), new Set(list.map(({ target }) => target))];
-
-  return passages.map((passage, at) => {
-    if (entries.has(at)) return { ...passage, title: undefined };
-    if (hasShape || !targets.has(at)) return passage;
-    const text = passage.title?.text ?? passage.text;
-    return {
-      ...passage,
-      title: { text, form: "listed", look: "listed", rank: 4.5, prominent: true, length: Number.POSITIVE_INFINITY },
-    };
-  });
-}

@@ -1,36 +1,26 @@
 import { hasWords } from "../../layout/line.ts";
 import { bare } from "../../mail/wording.ts";
-import { median, share } from "./groups.ts";
+import { median } from "./groups.ts";
 import { isHousekeeping, isSponsorLabel, LONGEST_LABEL, marksSponsor, opensSponsor } from "./marks.ts";
-import type { Block } from "./outline.ts";
+import type { Segment } from "./outline.ts";
 import type { Passage } from "./passage.ts";
 
 const MOST_LEAD_IN_LINES = 8;
 
 /** Each block with what stands above its title and belongs to it, and without what follows its text and does not. */
-export function fitBlocks(blocks: readonly Block[], passages: readonly Passage[]): Block[] {
+export function fitBlocks(blocks: readonly Segment[], passages: readonly Passage[]): Segment[] {
   const starts = blocks.map((block, index) => leadInStart(block, (blocks[index - 1]?.at ?? -1) + 1, passages));
   // Above the first story there is no other to set a bound, only the masthead.
   const usual = Math.max(1, median(blocks.slice(1).map(({ at }, index) => at - (starts[index + 1] ?? at))));
   if (blocks[0]) starts[0] = leadInStart(blocks[0], Math.max(0, blocks[0].at - usual), passages);
-  const moved = blocks.map((block, index) => ({
-    ...block,
-    start: starts[index] ?? block.start,
-    end: Math.min(block.end, starts[index + 1] ?? block.end),
-  }));
-  // Where nearly every story fills an element of its own, what lies outside that element is no story's.
-  const boxed = share(moved, (block) => block.end > block.at + 1 && boxEnd(block, passages) >= block.end - 1) >= 0.7;
-  return moved.map((block, index) => {
-    const end = boxed && boxEnd(block, passages) > block.at + 1 ? boxEnd(block, passages) : block.end;
-    return {
-      ...block,
-      end: Math.min(textEnd({ ...block, end }, passages), listEnd(block, moved[index - 1], passages)),
-    };
+  return blocks.map((block, index) => {
+    const end = Math.min(block.end, starts[index + 1] ?? block.end);
+    return { ...block, start: starts[index] ?? block.start, end: textEnd({ ...block, end }, passages) };
   });
 }
 
 /** A picture, a label or header lines belong to the title below when the widest gap in the markup is above them. */
-function leadInStart({ title, at: titleAt }: Block, top: number, passages: readonly Passage[]): number {
+function leadInStart({ title, at: titleAt }: Segment, top: number, passages: readonly Passage[]): number {
   const floor = Math.max(top, titleAt - MOST_LEAD_IN_LINES);
   const depthAt = (at: number) => passages[at]?.line.depth ?? 0;
   let start = titleAt;
@@ -51,23 +41,8 @@ function leadInStart({ title, at: titleAt }: Block, top: number, passages: reado
   return start;
 }
 
-function boxEnd({ start, at, end }: Block, passages: readonly Passage[]): number {
-  const outer = passages[start]?.line.depth ?? 0;
-  const found = passages.slice(at + 1, end).findIndex(({ line }) => line.depth <= outer);
-  return found < 0 ? end : at + 1 + found;
-}
-
-/** If the story before was all within its entry of a list, this one ends with the list. */
-function listEnd({ at, end }: Block, previous: Block | undefined, passages: readonly Passage[]): number {
-  const [list] = passages[at]?.line.path ?? [];
-  const isOutside = ({ line }: Passage) => line.path[0] !== list;
-  if (!list || !previous || passages.slice(previous.at, previous.end).some(isOutside)) return end;
-  const found = passages.slice(at, end).findIndex(isOutside);
-  return found < 0 ? end : at + found;
-}
-
 /** A story's text ends where a paid block without a title of the usual kind begins, or the newsletter's closing words. */
-function textEnd({ at, end }: Block, passages: readonly Passage[]): number {
+function textEnd({ at, end }: Segment, passages: readonly Passage[]): number {
   const written = passages
     .slice(at + 1, end)
     .flatMap(({ text, line }, index) => (hasWords(text) ? { text: bare(text), line, at: at + 1 + index } : []));

@@ -5,10 +5,10 @@ import { digestFeatures } from "./digest-features.ts";
 import { isTitled, lookOf, looksFor, looksIn } from "./examples.ts";
 import { toFields } from "./fields.ts";
 import { ISSUES_KEPT, marksOf, usualShape } from "./history.ts";
+import { type MailText, mailTextOf, type Split } from "./mail-text.ts";
 import type { Passage } from "./passage.ts";
 import { rank } from "./rank.ts";
 import type { Story } from "./story.ts";
-import { type Split, type Study, studyOf } from "./study.ts";
 import type { Title } from "./title.ts";
 import WEIGHTS from "./weights.json" with { type: "json" };
 
@@ -37,21 +37,21 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
   const { examples = [], nots = [], history } = lessons;
   const { key, sender } = issue;
   const past = history?.issues.filter((each) => each.key !== key) ?? [];
-  const study = studyOf(issue, past, part);
-  const looks = { ...history?.looks, ...looksIn(study.passages, [...examples, ...nots], sender) };
+  const mailText = mailTextOf(issue, past, part);
+  const looks = { ...history?.looks, ...looksIn(mailText.passages, [...examples, ...nots], sender) };
   const taught = looksFor(examples, looks, sender);
 
   const isExample = (title: Title) => examples.some((example) => isTitled(title, example));
-  const [split] = rank(study, weights, {
+  const [split] = rank(mailText, weights, {
     isExample,
     isLikeOne: (title) => taught.includes(lookOf(title.look, sender)),
   });
-  const features = split ? digestFeatures(split, study) : {};
+  const features = split ? digestFeatures(split, mailText) : {};
   const weighed = { ...features, sendersShape: usualShape(past) };
   const isDigest = !!split && (taught.length > 0 || scoreOf(weighed, weights.digest) > 0);
   const own = {
     key,
-    titles: marksOf(study.passages).join(" "),
+    titles: marksOf(mailText.passages).join(" "),
     digest: split && Math.round(scoreOf(features, weights.digest) * 10) / 10,
     look: isDigest ? split.group.look : undefined,
   };
@@ -59,7 +59,7 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
     look || Object.hasOwn(looks, title) ? [] : `"${title}" is no title in this sender's mail so far`,
   );
   const next = { issues: [...past, own].slice(-ISSUES_KEPT), looks };
-  const seen = { passages: study.passages, split, history: next };
+  const seen = { passages: mailText.passages, split, history: next };
   const whole = (why: string) => ({ ...seen, items: [], stories: [], notes: [...unseen, `stays whole${why}`] });
   if (!split) return whole(": it has no two stories whose titles look alike");
   const why = taught.length > 0 ? "an example says so" : reasonsOf(weighed, weights.digest);
@@ -78,10 +78,10 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
     ...split.stories.filter(isUnwanted).map(({ title }) => `left out "${title.text}": it is like a <not>`),
   ];
   const stories = split.stories.filter((story) => !isUnwanted(story));
-  return { ...seen, items: itemsOf(stories, study).map(issue.tidyBeside), stories, notes };
+  return { ...seen, items: itemsOf(stories, mailText).map(issue.tidyBeside), stories, notes };
 }
 
-function itemsOf(stories: readonly Story[], { passages, size }: Study): Fields[] {
+function itemsOf(stories: readonly Story[], { passages, size }: MailText): Fields[] {
   // The newsletter's own name stands above the first stories as a section's would, but in a type that no other heading has.
   const { at, section } = stories[0] ?? {};
   const heading = passages.slice(0, at).findLast(({ text }) => section && text.includes(section));

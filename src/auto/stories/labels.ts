@@ -49,12 +49,6 @@ export const CONTENTS =
 export const AFTERTHOUGHT = exactly(`keep reading|related(?: posts| articles)?|you (?:might|may) also like
   (?:recent|previous|past) (?:posts|issues)|recent articles|footnotes|references|sources`);
 
-/** A heading that says where in one text the reader is. */
-export const PART_OF_A_TEXT =
-  exactly(`(?:step|part|chapter|lesson|schritt|teil|étape|paso) (?:\\d+|[ivx]+|one|two|three)\\b.*|(?:first|second|third|finally)(?:ly)?, .*
-  (?:the |in )?(?:introduction|background|overview|motivation|problem|solution|conclusions?|takeaways?)|(?:final|closing) thoughts|wrapping up
-  prerequisites|getting started|install(?:ation|ing)?|usage|examples?|how (?:does )?it works?|einleitung|fazit|introducción|conclusión`);
-
 /** The first word of a text that needs the one before it. */
 export const CARRIES_ON = startingWith(
   "but|so|and|yet|however|instead|still|then|now that|of course|which|that said|all (?:of )?this|aber|doch|mais|donc|pero|maar",
@@ -70,6 +64,3 @@ export const READ_MORE =
 /** A subject or a masthead that names one of a series. */
 export const ISSUE_NAME =
   /#\s?\d|\b(?:issue|no|nr|vol)\.? ?\d|\b(?:digest|weekly|daily|monthly|round-?up|briefing|bulletin|newsletter|this week|links)\b/i;
-
-export const SALES_TALK =
-  /\b(?:sign up|subscrib\w+|regist\w+|free|trial|discount|save|offer|order|buy|shop|upgrade|join|get started|donat\w+)\b|\d ?% off/gi;

@@ -1,14 +1,11 @@
 /** The words by which a newsletter marks its sponsors, and speaks of itself. */
-import { tally } from "../../base/groups.ts";
 import { countWords, hasWords, type Line, textIn } from "../../layout/line.ts";
 import { bare } from "../../mail/wording.ts";
 import { BANNER_LABEL, HOUSEKEEPING, SPONSOR_LABEL, SPONSOR_NOTE, SPONSOR_OPENER, SPONSOR_TAG } from "./labels.ts";
-import type { Block } from "./outline.ts";
+import type { Segment } from "./outline.ts";
 import type { Passage } from "./passage.ts";
 
 export const LONGEST_LABEL = 80;
-/** A longer section under a sponsor's heading is that sponsor, then stories with no heading of their own. */
-const MOST_SPONSORS = 5;
 const MOST_MARKED_LINES = 3;
 const GOES_ON_ASKING =
   /^ (?:and|or|to|for|on|at|by|in|with|via|if|of|here|now|today)\b|\b(?:your?|we|us|our|my|this)\b/i;
@@ -28,29 +25,15 @@ export function isHousekeeping(text: string): boolean {
   return !/^ \p{L}/u.test(rest) || GOES_ON_ASKING.test(rest);
 }
 
-/** For each block, where it is marked as paid for, and whether the heading of its section still speaks for it. */
-export function sponsorMarks(blocks: readonly Block[], passages: readonly Passage[]) {
-  const sizes = tally(blocks.map(({ section }) => section));
-  return blocks.map((block, index) => {
-    const { section = "", title } = block;
-    const isShort = (sizes.get(block.section) ?? 0) <= MOST_SPONSORS && block.section !== blocks.at(-1)?.section;
-    const reachesHere = blocks[index - 1]?.section !== block.section || (isShort && !opensSponsor(section));
-    // A label that is set like the titles is a block of one line.
-    const { at = 0, end = 0 } = blocks[index - 1] ?? {};
-    const above = passages
-      .slice(Math.max(end === at + 1 ? at : end, block.start - 2), block.start)
-      .findLast(({ text }) => hasWords(text));
-    return {
-      reachesHere,
-      underASponsorsLabel: +[above?.text ?? "", reachesHere ? section : ""].some(marksSponsor),
-      markedAsSponsor: +isMarked(block, passages),
-      endsInSponsor: +/\bsponsor(?:ed)?$/i.test(title.text),
-    };
-  });
+/** Whether a sponsor's label stands just above the block. One that is set like the titles is a block of one line. */
+export function isUnderSponsor(block: Segment, previous: Segment | undefined, passages: readonly Passage[]): boolean {
+  const { at = 0, end = 0 } = previous ?? {};
+  const above = passages.slice(Math.max(end === at + 1 ? at : end, block.start - 2), block.start);
+  return marksSponsor(above.findLast(({ text }) => hasWords(text))?.text ?? "");
 }
 
 /** A mark stands above the title, in it, or in the byline soon after. */
-function isMarked({ start, at, end, title }: Block, passages: readonly Passage[]): boolean {
+export function isMarkedSponsor({ start, at, end, title }: Segment, passages: readonly Passage[]): boolean {
   // "Presented by" names a speaker when it stands below a title, and "Powered by" may begin a headline.
   const isHeadline = title.link !== undefined && countWords(title.text) > 4;
   if (passages.slice(start, isHeadline ? at : at + 1).some(({ text }) => opensSponsor(text))) return true;

@@ -1,11 +1,9 @@
-import { foldSpaces, shorten } from "../../html/text.ts";
-import { countWords, isHeadingLine, type Line, textIn } from "../../layout/line.ts";
+import { foldSpaces } from "../../html/text.ts";
+import { countWords, type Line, textIn } from "../../layout/line.ts";
 import type { Title } from "./title.ts";
 
 const LONGEST_TITLE = 160;
 const LONGEST_TEASER = 700;
-/** How many lines of text may stand between a title and its address. */
-const MOST_TEASER_LINES = 3;
 const MOST_ENTRY_LINES = 6;
 const FIELD = /^(?:title|subject|headline|titel|betreff|titre|objet|título|asunto|onderwerp): (.{1,400})$/i;
 const DECORATION = /^(?:#{1,4}(?= )|[=*#~_+<>-]{2,}|[*_](?=\S.*[*_]$))|[=*#~_-]{4}$/;
@@ -17,7 +15,7 @@ const CAPITALS_LEAD_IN = /^(?:\d{1,2}[.)] )?\p{Lu}{2}[^\p{Ll}.:!?]{3,70}[.:!?](?
 const TARGET = /^\s*(?:\[\d+\]|(?:https?:\/\/|www\.)\S+)\s*$/;
 const AFTER_TARGET = /^ ?[)\]>]?(?= ?$| ?[–—|(:]| [-/])/;
 
-interface Split {
+interface LinkedWords {
   words: string;
   link?: string;
   /** How many characters of the line the two take up. */
@@ -25,7 +23,7 @@ interface Split {
 }
 
 /** A line that may be a title. */
-interface Entry extends Split {
+interface PlainLine extends LinkedWords {
   /** Its words without their decoration. */
   text: string;
   decoration?: string;
@@ -35,7 +33,7 @@ interface Entry extends Split {
 }
 
 /** A line's words up to the address that belongs to them, which ends the line or is set off from the rest of it. */
-function split(line: Line | undefined): Split {
+function linkedWords(line: Line | undefined): LinkedWords {
   const runs = line?.runs ?? [];
   const first = runs.findIndex(({ text, link }) => link && TARGET.test(text));
   const [closing] = (first < 0 ? null : AFTER_TARGET.exec(textIn(runs.slice(first + 1)))) ?? [];
@@ -53,7 +51,7 @@ const inCapitals = (text: string) => /\p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(
 /** The title that a line is by its shape alone, which is all that plain text has: capitals, rules, a number, an address. */
 export function plainTitle(lines: readonly Line[], at: number): Title | undefined {
   const line = lines[at] as Line;
-  const { words, link, length } = split(line);
+  const { words, link, length } = linkedWords(line);
   const [leadIn] = line.continues ? [] : (CAPITALS_LEAD_IN.exec(words) ?? []);
   if (leadIn && countWords(leadIn) > 1) {
     const text = leadIn.replace(/:$/, "");
@@ -63,30 +61,18 @@ export function plainTitle(lines: readonly Line[], at: number): Title | undefine
   const [, field] = FIELD.exec(words) ?? [];
   if (field) return { text: field, form: "field", look: "field", rank: 0.5, prominent: false, length };
 
-  const before = split(lines[at - 1]);
+  const before = linkedWords(lines[at - 1]);
   const startsEntry = !line.continues || (before.link && (!before.words || (link && /^[\p{Lu}\d]/u.test(words))));
   if (!startsEntry || !/\p{L}.*\p{L}/u.test(words)) return undefined;
   const [decoration] = DECORATION.exec(words) ?? [];
   const text = (decoration ? words.replace(DECORATED_ENDS, "") : words).replace(/:$/, "");
-  const under = split(lines[at + 1]);
+  const under = linkedWords(lines[at + 1]);
   const direct = link ?? (/^(?:(?:link|url|more|read more|web):?)?$/i.test(under.words) ? under.link : undefined);
   const entry = { words, link, length, text, decoration, direct, listed: line.path.at(-1)?.name === "li" };
-  return shapedTitle(entry, lines, at) ?? shapelessTitle(entry, before, lines, at) ?? bareTitle(entry, lines, at);
+  return shapedTitle(entry, lines, at) ?? shapelessTitle(entry, lines, at);
 }
 
-/** A short paragraph with no full stop, above a long one. */
-function bareTitle(
-  { words, text, length, link, listed }: Entry,
-  lines: readonly Line[],
-  at: number,
-): Title | undefined {
-  const [line, below] = [lines[at], lines[at + 1]];
-  if (link || listed || line?.continues || !below || below.continues || words.length > 90) return undefined;
-  const isBare = /^\P{Ll}.*[^.,:;!…。]$/u.test(words) && isSentence(split(below).words);
-  return isBare ? { text, form: "shape", look: "bare", rank: -0.5, prominent: false, length } : undefined;
-}
-
-function shapedTitle(entry: Entry, lines: readonly Line[], at: number): Title | undefined {
+function shapedTitle(entry: PlainLine, lines: readonly Line[], at: number): Title | undefined {
   const { words, length, text, decoration, direct, listed } = entry;
   const [ruleAbove, ruleBelow] = [lines[at - 1]?.tag === "hr", lines[at + 1]?.tag === "hr"];
   const numbered = NUMBERED.test(text) || (listed && lines[at]?.path.at(-2)?.name === "ol");
@@ -99,14 +85,13 @@ function shapedTitle(entry: Entry, lines: readonly Line[], at: number): Title | 
     ["numbered", 1, !direct && !sentence && numbered],
     ["opening capitals", 0.9, !direct && short && /^\p{Lu}[\p{Lu}'’&, -]{7,}[: ]/u.test(text)],
     ["ruled", 0.8, !direct && short && ruleAbove && !words.endsWith(":")],
-    ["underlined", 0.8, !direct && short && ruleBelow && !/[.!]$/.test(text)],
   ];
   const [look, rank = 0] = shapes.find(([, , holds]) => holds) ?? [];
   if (!look) return undefined;
   return {
     text,
     link: direct,
-    form: rank >= 3 && !words.startsWith("#") ? "banner" : "shape",
+    form: "shape",
     look: direct ? `${look} link` : look,
     rank: direct ? rank - 0.5 : rank,
     prominent: rank >= 3,
@@ -114,53 +99,24 @@ function shapedTitle(entry: Entry, lines: readonly Line[], at: number): Title | 
   };
 }
 
-/** With no shape at all, an entry is what lies between one address and the next. `before` is the line above. */
-function shapelessTitle(entry: Entry, before: Split, lines: readonly Line[], at: number): Title | undefined {
-  const { words, length, text, direct, listed } = entry;
-  const above = lines[at - 1];
-  const afterBreak =
-    !above ||
-    before.link ||
-    above.tag === "hr" ||
-    isHeadingLine(above) ||
-    DECORATION.test(before.words) ||
-    inCapitals(before.words);
-  if (isSentence(text)) return afterBreak && direct ? teaserTitle(entry) : undefined;
-  const leadingTo = (link: string | undefined): Title | undefined =>
-    link ? { text, link, form: "shape", look: "plain", rank: 0, prominent: false, length } : undefined;
-  const closing = /[:.]$/.test(words) ? undefined : closingAddress(lines, at);
-  if (closing) return leadingTo(direct ?? closing);
-  const standsApart = entry.link || afterBreak || /[.!?:]$/.test(before.words);
-  if (!listed && (!standsApart || words.endsWith(":"))) return undefined;
-
-  return leadingTo(/[^.]\.$/.test(words) && !listed ? entry.link : (direct ?? addressAfterText(lines, at)));
+/** With no shape at all, a title is known by the address that follows it or its text. */
+function shapelessTitle(
+  { words, length, text, direct }: PlainLine,
+  lines: readonly Line[],
+  at: number,
+): Title | undefined {
+  const link =
+    isSentence(text) || /[:!]$/.test(words) || countWords(text) < 3 ? undefined : (direct ?? closingAddress(lines, at));
+  return link ? { text, link, form: "shape", look: "plain", rank: 0, prominent: false, length } : undefined;
 }
 
-/** A teaser without a title is named by its first sentence. */
-function teaserTitle({ text: teaser, direct: link, length }: Entry): Title {
-  const [first = teaser] = teaser.split(/(?<=[.!?]) /, 1);
-  const text = shorten(first, LONGEST_TITLE);
-  return { text, link, form: "teaser", look: "teaser", rank: -1, prominent: false, length, runsOn: true };
-}
-
-/** The address in which a paragraph of a few short lines ends, if this line opens it and no other has one. */
+/** The address in which the lines below end, if they are of this paragraph, or a paragraph of sentences. */
 function closingAddress(lines: readonly Line[], at: number): string | undefined {
   const following = lines.slice(at + 1, at + 2 + MOST_ENTRY_LINES);
-  const end = following.findIndex((line) => !line.continues || split(line).link);
-  const { words, link } = split(following[end]);
-  const isLast = following[end]?.continues && !following[end + 1]?.continues;
-  return !lines[at]?.continues && end > 0 && isLast && words.length < 20 ? link : undefined;
-}
-
-function addressAfterText(lines: readonly Line[], at: number): string | undefined {
-  const following = lines.slice(at + 1, at + 2 + MOST_TEASER_LINES);
-  const end = following.findIndex(
-    (line, index) =>
-      line.tag !== "p" || split(line).link || (index > 0 && !line.continues && !/[.!?…:]$/.test(split(line).words)),
+  const end = following.find(
+    (line) => linkedWords(line).link || !(line.continues || isSentence(linkedWords(line).words)),
   );
-  const [first] = following;
-  const isText = first && (first.continues || isSentence(split(first).words) || /[.!?…]$/.test(split(first).words));
-  const { words, link } = split(following[end]);
+  const { words, link } = linkedWords(end);
   // An address that has a title of its own beside it is the next entry's.
-  return isText && (words.length < 20 || isSentence(words)) ? link : undefined;
+  return words.length < 20 ? link : undefined;
 }

@@ -1,14 +1,12 @@
 /** A mail's splits: which blocks of each candidate are stories, and which candidate is best. */
 import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import { blockFeatures } from "./block-features.ts";
-import { titleKey } from "./contents.ts";
 import { share } from "./groups.ts";
+import type { MailText, Split } from "./mail-text.ts";
 import { splitFeatures } from "./split-features.ts";
-import type { Story } from "./story.ts";
-import type { Split, Study } from "./study.ts";
 import type { Title } from "./title.ts";
 
-export interface Ranked extends Split {
+export interface RankedSplit extends Split {
   features: Features;
   score: number;
 }
@@ -19,20 +17,24 @@ interface Examples {
 }
 
 /** The candidates that have several stories, best first. */
-export function rank(study: Study, weights: { story: Weights; split: Weights }, examples?: Examples): Ranked[] {
-  return study.candidates
+export function rank(
+  mailText: MailText,
+  weights: { story: Weights; split: Weights },
+  examples?: Examples,
+): RankedSplit[] {
+  return mailText.candidates
     .flatMap((candidate) => {
-      const all = blockFeatures(candidate, study);
+      const all = blockFeatures(candidate, mailText);
       const judged = candidate.blocks.map((block, at) => ({ block, features: all[at] ?? {} }));
       const isStory = ({ block, features }: Split["leftOut"][number]) =>
         scoreOf(features, weights.story) > 0 || examples?.isExample(block.title);
-      const stories = withoutRepeats(judged.filter(isStory).map(({ block }) => block));
+      const stories = judged.filter(isStory).map(({ block }) => block);
       if (stories.length < 2) return [];
       const split = { ...candidate, stories, leftOut: judged.filter((each) => !isStory(each)) };
       const alike = share(stories, ({ title }) => examples?.isLikeOne(title));
       const hasExample = stories.some(({ title }) => examples?.isExample(title));
       const features = {
-        ...splitFeatures(split, study),
+        ...splitFeatures(split, mailText),
         hasExample: +hasExample,
         hasItsLook: +(alike > 0),
         likeTheExample: alike,
@@ -40,18 +42,4 @@ export function rank(study: Study, weights: { story: Weights; split: Weights }, 
       return { ...split, features, score: scoreOf(features, weights.split) };
     })
     .sort((a, b) => b.score - a.score);
-}
-
-/** A list of contents repeats the titles, with less text. */
-function withoutRepeats(stories: Story[]): Story[] {
-  const keyOf = ({ title }: Story) => titleKey(title.text) || title.text;
-  const fullest = new Map<string, Story>();
-  for (const story of stories)
-    if (story.text.length > (fullest.get(keyOf(story))?.text.length ?? 0)) fullest.set(keyOf(story), story);
-  return stories.filter((story) => {
-    const other = fullest.get(keyOf(story));
-    const isEntry =
-      story.text.length <= story.title.text.length + 20 || (story.link !== undefined && story.link === other?.link);
-    return other === story || !isEntry;
-  });
 }

@@ -1,10 +1,10 @@
 import { hasWords } from "../../layout/line.ts";
 import { bare, VAGUE_LABEL } from "../../mail/wording.ts";
 import { READ_MORE } from "./labels.ts";
-import type { Block } from "./outline.ts";
+import type { Segment } from "./outline.ts";
 import type { Passage } from "./passage.ts";
 
-export interface Story extends Block {
+export interface Story extends Segment {
   link?: string;
   /** The link is only a few words in its text. */
   cites: boolean;
@@ -15,7 +15,7 @@ export interface Story extends Block {
 const LONGEST_TEASER = 700;
 
 /** The block with its text, and the link that it stands for. */
-export function toStory(block: Block, passages: readonly Passage[]): Story {
+export function toStory(block: Segment, passages: readonly Passage[]): Story {
   const own = passages.slice(block.start, block.end);
   const text = own.map((passage) => passage.text).join(" ");
   const isTeaser = text.length <= LONGEST_TEASER;

@@ -1,7 +1,6 @@
 import { foldSpaces } from "../../html/text.ts";
 import { hasWords, isBold, isHeadingLine, type Line, type Run, textIn } from "../../layout/line.ts";
 import { bare, VAGUE_LABEL } from "../../mail/wording.ts";
-import { CALL_TO_ACTION } from "../fields/labels.ts";
 import { READ_MORE } from "./labels.ts";
 import type { Title } from "./title.ts";
 
@@ -65,12 +64,7 @@ function titleStart(runs: readonly Run[]): number {
 function runsAlike(runs: readonly Run[], first: Run, large: boolean): readonly Run[] {
   const sameLink = (run: Run) => run.link?.href === first.link?.href;
   const belongs = (run: Run) => {
-    // A heading may begin with a link on a name, and go on.
-    if (large)
-      return (
-        run.size >= first.size * 0.9 &&
-        (!first.link || sameLink(run) || (!run.link && /^ \p{L}/u.test(run.text) && first.text.length < 20))
-      );
+    if (large) return run.size >= first.size * 0.9 && (!first.link || sameLink(run));
     return isBold(first) ? isBold(run) && (!first.link || !run.link || sameLink(run)) : sameLink(run);
   };
   const stop = runs.findIndex((run) => hasWords(run.text) && !belongs(run));
@@ -78,6 +72,5 @@ function runsAlike(runs: readonly Run[], first: Run, large: boolean): readonly R
 }
 
 function isButton(label: string): boolean {
-  const calls = (READ_MORE.test(bare(label)) && label.length < 45) || (CALL_TO_ACTION.test(label) && label.length < 20);
-  return calls || VAGUE_LABEL.test(bare(label)) || HANDLE.test(label);
+  return (READ_MORE.test(bare(label)) && label.length < 45) || VAGUE_LABEL.test(bare(label)) || HANDLE.test(label);
 }

@@ -2,8 +2,8 @@
 export interface Title {
   text: string;
   link?: string;
-  /** What makes it one. The last five are shapes of plain text. */
-  form: "heading" | "link" | "bold" | "lead-in" | "field" | "banner" | "shape" | "teaser" | "listed";
+  /** What makes it one. The last two are those of plain text. */
+  form: "heading" | "link" | "bold" | "lead-in" | "field" | "shape";
   /** Titles that look alike have the same. */
   look: string;
   /** How much it stands out. Running text has 0. */

@@ -1,12 +1,7 @@
 /** What the words of a mail's parts tell of whether they are about one thing or several. */
 import { tally } from "../../base/groups.ts";
 import { median, share } from "./groups.ts";
-
-interface Part {
-  title: { text: string };
-  /** With its title. */
-  text: string;
-}
+import type { Story } from "./story.ts";
 
 type Counts = Map<string, number>;
 
@@ -23,10 +18,9 @@ const stemsIn = (text: string) =>
       .replace(/https?:\S+/g, "")
       .match(/\p{L}{5,}/gu) ?? []
   ).map((word) => word.slice(0, 6));
-const bodyOf = ({ title, text }: Part) => text.replace(title.text, "").slice(0, SAMPLE);
 
 /** How alike the vocabulary of neighbouring parts is, from 0 to 1. */
-export function cohesion(parts: readonly Part[]): number {
+export function cohesion(parts: readonly Story[]): number {
   const vectors = parts.slice(0, MOST_PARTS).map(({ text }) => tally(stemsIn(text.slice(0, SAMPLE))));
   const dot = (a: Counts, b: Counts) => [...a].reduce((sum, [word, count]) => sum + count * (b.get(word) ?? 0), 0);
   return median(
@@ -37,17 +31,8 @@ export function cohesion(parts: readonly Part[]): number {
   );
 }
 
-/** Whether nearly every part speaks of the subject. A digest's subject names its lead story, or none. */
-export function runsThrough(subject: string, parts: readonly Part[]): boolean {
-  const stems = stemsIn(subject);
-  const sample = parts.slice(0, MOST_PARTS);
-  const namesOne = sample.some(({ title }) => share(stems, (stem) => stemsIn(title.text).includes(stem)) > 0.5);
-  const bodies = sample.map((part) => new Set(stemsIn(bodyOf(part))));
-  return !namesOne && stems.some((stem) => share(bodies, (body) => body.has(stem)) >= 0.75);
-}
-
 /** How much of the titles is words that most of them have, as bylines and buttons do. */
-export function formulaOf(parts: readonly Part[]): number {
+export function sharedWording(parts: readonly Story[]): number {
   const titles = parts.slice(0, MOST_PARTS).map(({ title }) => new Set(title.text.toLowerCase().match(/\p{L}{2,5}/gu)));
   const words = titles.flatMap((each) => [...each]);
   const counts = tally(words);
