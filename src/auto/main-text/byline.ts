@@ -59,10 +59,7 @@ export function bylineOf({ layout, lines }: PageText, chosen: readonly PageLine[
 function isInnermostAuthor(block: Block): boolean {
   const isAuthor = ({ element: { attribs }, text }: Block) =>
     text > 0 && AUTHOR_NAME.test(`${attribs.rel} ${attribs.itemprop} ${attribs.class}`);
-  return (
-    (isAuthor(block) || (!!block.parent && block.parent.text === block.text && isAuthor(block.parent))) &&
-    !block.children.some(isAuthor)
-  );
+  return isAuthor(block) && !block.children.some(isAuthor);
 }
 
 function nameIn(text: string): string | undefined {

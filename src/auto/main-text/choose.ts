@@ -4,7 +4,7 @@ import { isNamedBody } from "../../layout/cues.ts";
 import { type Block, holds } from "../../layout/layout.ts";
 import type { PageLine } from "../../layout/page-lines.ts";
 import { type Features, scoreOf, type Weights } from "../ranker.ts";
-import { enclosing, type PageText, totals } from "./features.ts";
+import { type PageText, totals } from "./features.ts";
 import { evenInThread } from "./posts.ts";
 
 export type TextWeights = Record<"alone" | "container" | "together", Weights>;
@@ -26,8 +26,17 @@ export function chooseLines(page: PageText, weights: TextWeights): PageLine[] {
   const chances = chancesTogether(page, weights);
   // A page with no likely line still has likelier ones.
   const least = Math.min(LEAST_CHANCE, chances.reduce((most, chance) => Math.max(most, chance), 0) * 0.6);
-  const chosen = page.lines.filter((_, at) => (chances[at] ?? 0) >= least);
+  let isKept = false;
+  const chosen = page.lines.filter((line, at) => {
+    isKept = (chances[at] ?? 0) >= least || (isKept && !page.is.thread && isInset(line));
+    return isKept;
+  });
   return page.is.article && !page.is.thread ? chosen : evenInThread(page.lines, page.places, chosen);
+}
+
+/** Code, and the entries of a list or a table, say little by themselves, so they go with the text that leads to them. */
+function isInset({ tag, path, block, linkLength }: PageLine): boolean {
+  return (tag === "pre" || path.some(({ name }) => name !== "figure")) && !linkLength && !block.margin && !block.hidden;
 }
 
 export function chancesOf(lines: readonly Features[], weights: Weights): number[] {

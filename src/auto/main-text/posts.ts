@@ -10,7 +10,7 @@ import type { PageLine } from "../../layout/page-lines.ts";
 
 /** A whole name, since `comments-open` may be said of the article itself. */
 const COMMENTS = /^(?:(?:post|article)[-_]?)?comment(?:s|s?[-_]*(?:area|list|section|container|wrap(?:per)?|thread))$/i;
-const SPEAKER = /user[-_]?name|author|nick|poster/i;
+const SPEAKER = /user(?:[-_]?name)?(?![\w-])|author|nick|poster/i;
 const DATELINE = /\b(?:date|time)/i;
 const LONGEST_LABEL = 40;
 
