@@ -33,6 +33,7 @@ export function compareFields(before: Record<string, string>, after: Record<stri
  * taken for content on one day and not on the next.
  */
 export function compareLines(before: WatchedLine[], after: WatchedLine[], steady = AS_WRITTEN): Difference[] {
+  if (before.length === after.length && before.every(({ text }, at) => text === after[at]?.text)) return [];
   const differences: Difference[] = [];
   let [from, to] = [0, 0];
   for (const [old, now] of [...keptLines(before, after), [before.length, after.length] as const]) {

@@ -1,5 +1,6 @@
 /** `<watch>`, and `changes`, which tells of its differences in the same way. */
 import { describe, expect, test } from "vitest";
+import { compareLines } from "../../src/watch/compare.ts";
 import { setClock } from "../support/home.ts";
 import { watchedSite } from "../support/watched-site.ts";
 import { answer } from "../support/web.ts";
@@ -78,6 +79,11 @@ describe("a page's text", () => {
     expect(home.items()[0].description).toBe(
       "<p><strong>Outdoor pool:</strong> [<del>closed</del> → <ins>open</ins>]</p>",
     );
+  });
+
+  test("the same lines are no change, whichever of them are taken for content", () => {
+    const lines = (content) => ["Quote", "Open", "Quote"].map((text, at) => ({ text, isAside: at !== content }));
+    expect(compareLines(lines(0), lines(2))).toEqual([]);
   });
 
   test("two states that change places are a change", async () => {
