@@ -10,7 +10,7 @@ import type { PageLine } from "../layout/page-lines.ts";
 import type { WatchedLine } from "../model/index.ts";
 
 /** The chance of being main text that a line needs, by where it stands. */
-const LEAST = { text: 0.03, link: 0.1, outsideMain: 0.2, namedMargin: 0.42, markedMargin: 0.75 };
+const LEAST = { text: 0.03, link: 0.1, outsideMain: 0.15, namedMargin: 0.3, markedMargin: 0.75 };
 
 export function contentLines(layout: Layout): WatchedLine[] {
   const page = readText(layout, true);
