@@ -1,7 +1,6 @@
 import { foldSpaces } from "../../html/text.ts";
-import { hasWords, isBold, isHeading, type Line, type Run, textIn } from "../../mail/line.ts";
+import { hasWords, isBold, isHeadingLine, type Line, type Run, textIn } from "../../layout/line.ts";
 import { bare, VAGUE_LABEL } from "../../mail/wording.ts";
-import { CALL_TO_ACTION } from "../fields/labels.ts";
 import { READ_MORE } from "./labels.ts";
 import type { Title } from "./title.ts";
 
@@ -15,8 +14,8 @@ export function styledTitle(line: Line, bodySize: number): Title | undefined {
   const start = titleStart(line.runs);
   const first = line.runs[start];
   if (!first || line.tag === "pre") return undefined;
-  const large = isHeading(line) || first.size >= bodySize * 1.15;
-  const bold = isHeading(line) || isBold(first);
+  const large = isHeadingLine(line) || first.size >= bodySize * 1.15;
+  const bold = isHeadingLine(line) || isBold(first);
   if (!large && !bold && !first.link) return undefined;
 
   const runs = runsAlike(line.runs.slice(start), first, large);
@@ -36,7 +35,7 @@ export function styledTitle(line: Line, bodySize: number): Title | undefined {
   const link = textIn(linked).length * 2 >= text.length ? linked[0]?.link?.href : undefined;
   const prominent = large && (!next || link !== undefined);
   const form = prominent ? "heading" : link ? "link" : next ? "lead-in" : "bold";
-  const level = isHeading(line) ? 7 - Number(line.tag[1]) : 0;
+  const level = isHeadingLine(line) ? 7 - Number(line.tag[1]) : 0;
   return {
     text,
     link,
@@ -65,12 +64,7 @@ function titleStart(runs: readonly Run[]): number {
 function runsAlike(runs: readonly Run[], first: Run, large: boolean): readonly Run[] {
   const sameLink = (run: Run) => run.link?.href === first.link?.href;
   const belongs = (run: Run) => {
-    // A heading may begin with a link on a name, and go on.
-    if (large)
-      return (
-        run.size >= first.size * 0.9 &&
-        (!first.link || sameLink(run) || (!run.link && /^ \p{L}/u.test(run.text) && first.text.length < 20))
-      );
+    if (large) return run.size >= first.size * 0.9 && (!first.link || sameLink(run));
     return isBold(first) ? isBold(run) && (!first.link || !run.link || sameLink(run)) : sameLink(run);
   };
   const stop = runs.findIndex((run) => hasWords(run.text) && !belongs(run));
@@ -78,6 +72,5 @@ function runsAlike(runs: readonly Run[], first: Run, large: boolean): readonly R
 }
 
 function isButton(label: string): boolean {
-  const calls = (READ_MORE.test(bare(label)) && label.length < 45) || (CALL_TO_ACTION.test(label) && label.length < 20);
-  return calls || VAGUE_LABEL.test(bare(label)) || HANDLE.test(label);
+  return (READ_MORE.test(bare(label)) && label.length < 45) || VAGUE_LABEL.test(bare(label)) || HANDLE.test(label);
 }
