@@ -1,9 +1,9 @@
-import { readableDescriptions } from "../auto/descriptions/readable.ts";
-import type { Member } from "../auto/descriptions/rows.ts";
+import { descriptionsOf, type Undescribed } from "../auto/descriptions/index.ts";
 import { DAY } from "../base/time.ts";
 import { readDates, type ShownDate } from "../dates/index.ts";
 import { hiddenBySheets } from "../html/styles.ts";
 import { shorten } from "../html/text.ts";
+import { isTag } from "../html/tree.ts";
 import { isWebUrl } from "../html/url.ts";
 import { APPENDIX, withoutBlanks } from "../model/fields.ts";
 import type { Document, Extraction, Fields, Item, Pattern } from "../model/index.ts";
@@ -105,25 +105,26 @@ function readableFor(
   // has passed may have lain ahead when the item arrived. Less than a day ahead may be a matter of time zones.
   const times = dates.map((date) => Date.parse(date?.iso ?? ""));
   const isCalendar = times.some((time) => time > context.now + DAY);
-  const lists = new Map<Pattern | undefined, Map<Scope, Member>>();
+  const lists = new Map<Pattern | undefined, Map<Scope, Undescribed>>();
   for (const [index, { scope, fields }] of found.entries()) {
     const chain = chainOf(scope);
     const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
     const isNamed = (name: string) => chain.some(({ values }) => values.has(name));
     if (context.document.mail || !chain.every(isOfPage) || isNamed("description")) continue;
     const { outline, date: shown } = inferenceOf(scope, "fragment", context);
-    if (outline.parts[0]?.element.name === "meta") continue;
+    const { nodes } = outline;
+    if (nodes.find(isTag)?.name === "meta") continue;
     const isItemsDate = !isCalendar && (times[index] as number) <= context.now;
     const date = isItemsDate ? (isNamed("date") ? fields.date : shown.chosen?.text) : undefined;
     const list = lists.get(scope.pattern) ?? new Map();
     lists.set(
       scope.pattern,
-      list.set(scope, { outline, fields, date, base: scope.fragment.page.base, language: context.language }),
+      list.set(scope, { nodes, fields, date, base: scope.fragment.page.base, language: context.language }),
     );
   }
   const descriptions = new Map<Scope, string | undefined>();
   for (const list of lists.values()) {
-    const all = readableDescriptions([...list.values()], sheetOf(context.document));
+    const all = descriptionsOf([...list.values()], sheetOf(context.document));
     for (const [index, scope] of [...list.keys()].entries()) descriptions.set(scope, all[index]);
   }
   return descriptions;

@@ -5,7 +5,7 @@ import { imageSource, isNoscriptTwin } from "./images.ts";
 import { languageAround, languageOf } from "./language.ts";
 import { startTag } from "./serialize.ts";
 import { isHidden, LEFT_OUT } from "./styles.ts";
-import { type ChildNode, closest, type Element, isTag, isText, names, originalOf, SILENT, VOIDS } from "./tree.ts";
+import { type ChildNode, type Element, isTag, isText, names, originalOf, SILENT, VOIDS } from "./tree.ts";
 import { resolveUrl } from "./url.ts";
 
 const URL_ATTRIBUTES = names("href src poster cite");
@@ -16,10 +16,6 @@ const MATH_ATTRIBUTES = names("display alttext close separators linethickness");
 
 /** Outside the page these mean nothing, or would be read as a list or table of one. */
 const ROOT_AS_BLOCK = names("html body li dt dd tbody tr td th");
-
-const VERBATIM = names("pre code kbd samp");
-
-export const isVerbatim = (node: ChildNode) => closest(node, ({ name }) => VERBATIM.has(name)) !== undefined;
 
 /** The HTML that stands on each side of a block in place of its line breaks. */
 export interface Sides {
@@ -40,11 +36,6 @@ export function describe(
   opened?: ReadonlyMap<Element, Sides>,
 ): string {
   let html = "";
-  const join = (joint: string) => {
-    // A colon follows its word at once, though the page may indent the tags that close after it.
-    if (joint[0] === ":") html = html.slice(0, -80) + html.slice(-80).replace(/\s(?=(?:\s|<\/\w+>)*$)/g, "");
-    html += joint;
-  };
   const [first] = nodes;
   const around = first && languageAround(isTag(first) ? originalOf(first) : first);
   const isOneElement = nodes.length === 1 && !!first && isTag(first);
@@ -70,7 +61,7 @@ export function describe(
     if (isNoscriptTwin(node) || (node.name === "img" && !attribs.src)) return;
     const sides = opened?.get(node);
     const name = sides ? "span" : isRoot && ROOT_AS_BLOCK.has(node.name) ? "div" : node.name;
-    if (sides) join(sides.before);
+    if (sides) html += sides.before;
     html += startTag(name, attribs);
     if (VOIDS.has(name)) {
       // In XML, a `<link>` has content.
@@ -82,7 +73,7 @@ export function describe(
       for (const child of node.children)
         write(child, childrenAreRoots && !(isTag(child) && isHidden(child)), inPre || name === "pre", isFormula);
     html += `</${name}>`;
-    if (sides) join(sides.after);
+    if (sides) html += sides.after;
   };
   for (const node of nodes) write(node, true, false);
   html = html.trim();

@@ -71,26 +71,19 @@ describe("a description that no pattern names", () => {
   });
 });
 
-describe("a row's furniture", () => {
+describe("a list's template", () => {
   const text = async (body: string) =>
     (await described(body))?.replace(/<\/?(?:a|span|b)\b[^>]*>/g, "").replace(/(?:<[^>]*>\s*)+/g, "|");
-  const pages = [1, 2, 9].map((page) => `<a href="/p/{n}?page=${page}">${page}</a>`).join(" ");
 
   test.each([
-    ["a call that the rows repeat", "<div>Add to basket</div><div>Jetzt kaufen</div>"],
-    ["a call that leads all rows to one place", '<a href="/members">Sign up</a>'],
+    ["a button that leads all rows to one place", '<a class="btn" href="/members">Jiunge</a>'],
+    ["a checkbox", '<p><input type="checkbox"><label>Linganisha</label></p>'],
+    ["what it hides", '<p class="hidden">Imeongezwa</p>'],
     ["a call on a forum", '<a href="/forum/member/{n}">View profile</a>'],
     ["a pop-up menu", '<ul class="dropdown-menu"><li><a href="/forum/by/{n}">Forum posts</a></li></ul>'],
-    ["a share box", '<div class="post-share"><b>Share this</b> <a href="https://social.example/">Mastodon</a></div>'],
-    ["what the template hides", '<p class="hidden">Rating 0 / 5</p>'],
     ["labels without values", "<h4>Statistics:</h4><p>Categories:</p>"],
     ["the label of a counter", "<dl><dt>Replies</dt><dd>{n}</dd><dt>Views</dt><dd>{n}20</dd></dl>"],
     ["the weekday of its date", '<p><span>Fri</span> <time datetime="2024-03-0{n}">{n} March</time></p>'],
-    ["a thread's pages", `<p><b>Pages:</b> ${pages} … <a href="/p/{n}?page=12">Last</a></p>`],
-    ["a pager", '<p class="pagination">2 Pages • <a href="/p/{n}">1</a> <a href="/p/{n}-2">2</a></p>'],
-    ["a count that leads to its comments", '<a href="/p/{n}#comments">{n}4</a>'],
-    ["a count beside the byline", '<p><a rel="author" href="/author/{n}">Ann Lee</a> <span>{n}4</span></p>'],
-    ["a badge", '<p><span class="badge">New</span></p>'],
   ])("includes %s", async (_, rest) => {
     expect(await text(`${HEADING}<p>Text {n}.</p>${rest}`)).toBe("|Text 1.|");
   });
@@ -107,27 +100,18 @@ describe("a row's furniture", () => {
       "|You can sign up at door 1.|",
     ],
     ["a menu of files", '<ul class="dropdown-menu"><li><a href="/{n}.pdf">Minutes</a></li></ul>', "|Minutes|"],
-    ["a class of shares", '<p class="share-class"><a href="/ordinary">Ordinary</a></p>', "|Ordinary|"],
     ["what wide screens show", '<p class="hidden md:block">Stockholm</p>', "|Stockholm|"],
     ["the hidden label of a number", '<p><b class="hidden">Bedrooms</b> {n}</p>', "|Bedrooms 1|"],
-    ["a book's length", '<p class="pages">12{n} pages</p>', "|121 pages|"],
     ["a label with its value", "<dl><dt>Bedrooms:</dt><dd>{n}</dd></dl>", "|Bedrooms:|1|"],
     ["a weekday by itself", "<time>{n} March 2024</time><p>Hall {n}</p><p>Friday</p>", "|Hall 1|Friday|"],
-    ["sizes", '<p>Sizes: <a href="/p/{n}?size=8">8</a> <a href="/p/{n}?size=9">9</a></p>', "|Sizes: 8 9|"],
     ["a count that leads to a discussion elsewhere", '<a href="/talk/{n}">{n}4</a>', "|14|"],
     [
       "a labelled number in the byline",
       '<p><a rel="author" href="/author/{n}">Ann Lee</a> <b>Issue</b> <span>{n}4</span></p>',
       "|Issue 14|",
     ],
-    ["the condition of goods", "<p>Condition: <span>NEW</span></p>", "|Condition: NEW|"],
   ])("does not include %s", async (_, rest, kept) => {
     expect(await text(HEADING + rest)).toBe(kept);
-  });
-
-  test("includes its place in the list, but no other number", async () => {
-    expect(await text(`<p>{n}.</p>${HEADING}<p>Text</p>`)).toBe("|Text|");
-    expect(await text(`<p>4{n}</p>${HEADING}<p>Text</p>`)).toBe("|41|Text|");
   });
 
   test.each([

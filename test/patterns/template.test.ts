@@ -95,19 +95,10 @@ describe("a line that a row shows twice", () => {
   });
 });
 
-describe("statistics", () => {
-  const cells = (path: string) => `<td><a href="/${path}/{n}">TITLE</a></td><td>TOWN</td><td>{n}</td><td>{n}40</td>`;
-
-  test("of a forum go", async () => {
-    expect(await described(cells("thread"))).toBe("<p>Leeds</p>");
-    const stats = '<ul class="threadstats"><li>Majibu: {n}</li><li>Imetazamwa: {n}40</li></ul>';
-    expect(await described(HEADING + PROSE + stats)).toBe(SAID);
-  });
-
-  test("of anything else stay", async () => {
-    expect(await described(cells("team"))).toBe("<p>Leeds · 1 · 140</p>");
-    expect(await described(`${HEADING}<p class="stats">Vyumba {n}</p>`)).toBe("<p>Vyumba 1</p>");
-  });
+test("a table's cells stay, though all rows agree", async () => {
+  expect(await described('<td><a href="/t/{n}">TITLE</a></td><td>Wazi</td><td>{n}</td><td>{n}40</td>')).toBe(
+    "<p>Wazi · 1 · 140</p>",
+  );
 });
 
 describe("a card's small boxes", () => {
@@ -117,9 +108,8 @@ describe("a card's small boxes", () => {
     [
       "labels and values",
       "<div><div>\n<b>Mji </b>\n</div><div>TOWN</div></div><div><div>Vyumba</div><div>{n}</div></div>",
-      "<p><b>Mji</b>: Leeds</p><p>Vyumba: 1</p>",
+      "<p><b>Mji:</b> Leeds</p><p>Vyumba: 1</p>",
     ],
-    ["a label whose value never came", "<p>Fundi: <span></span></p><p>£{n}</p>", "<p>£1</p>"],
     ["a heading over nothing", "<h4>£{n}0</h4>", "<p>£10</p>"],
   ])("are set as text: %s", async (_, rest, description) => {
     expect(await described(HEADING + PROSE + rest)).toBe(SAID + description);

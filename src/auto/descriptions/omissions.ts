@@ -1,309 +1,225 @@
-/** Which words of an item's fragment its description does without. */
+/** Which phrases a description does without: the item's own fields, its counters, and the list's template. */
 
+import { tally } from "../../base/groups.ts";
 import { weekdayNamed } from "../../dates/names.ts";
-import { isVerbatim } from "../../html/describe.ts";
-import { closest, type Element, isTag } from "../../html/tree.ts";
+import type { Element } from "../../html/tree.ts";
 import { countersIn, markedCounters, withoutCounters } from "../../layout/counters.ts";
-import { Hint } from "../fields/hints.ts";
-import { COMMENTS } from "../fields/labels.ts";
-import { isInProse, lengthOf, type Outline, type Piece, type Range, textIn } from "../fields/outline.ts";
-import { sharing } from "../fields/vote.ts";
-import { controlsOf } from "./controls.ts";
-import { LONGEST_LABEL, type Member, MOST_ITEMS, type Row, rowsOf, urlOf } from "./rows.ts";
-import { castLines, type Line } from "./template.ts";
+import { absolute, LISTING, pageOf, targetOf } from "../../layout/targets.ts";
+import type { Fields } from "../../model/index.ts";
+import { COMMENTS, READ_MORE } from "../fields/labels.ts";
+import { isClassed, keptLines, type Line, LONGEST_BYLINE, LONGEST_LABEL, type Phrase, textOfLine } from "./phrases.ts";
 
-/** For each character of `text`, why it goes, if it does. Each piece stands at `startOf`, with a line break after it. */
-export interface Omissions {
-  text: string;
-  reasons: Uint8Array;
-  /** The lines that stay. */
-  lines: Line[];
+export interface PhrasedItem {
+  phrases: Phrase[];
+  fields: Fields;
+  /** Its date as the page writes it, if the reader is shown that as its date. */
+  date?: string;
+  base?: string;
+  language?: string;
 }
 
-const Reason = { title: 1, byline: 2, counter: 3, controls: 4, leftover: 5 } as const;
+type ShareOf = (value: string) => number;
 
-export const startOf = ({ pieces }: Outline, index: number) => (pieces[index]?.offset ?? 0) + index;
+const FIGURES = /[\d\p{Sc}]/u;
+const SENTENCE = / .*[.!?…؟।]$|[。！？]$/u;
+const COLON = /[:：]$/;
+/** Fewer rows may agree by chance. */
+const LEAST_ROWS = 5;
 
-/** A stretch of the text, cut wherever an omission begins or ends. */
-export function runsOf({ text, reasons }: Pick<Omissions, "text" | "reasons">, start: number, end: number) {
-  const runs: { text: string; isOmitted: boolean }[] = [];
-  for (let from = start, to = start; from < end; from = to) {
-    const isOmitted = reasons[from] !== 0;
-    while (to < end && (reasons[to] !== 0) === isOmitted) to++;
-    runs.push({ text: text.slice(from, to), isOmitted });
-  }
-  return runs;
-}
-
-type Draft = Row & Omissions;
-
-export function omissionsOf(members: readonly Member[], hidden: readonly ReadonlySet<Element>[]): Omissions[] {
-  const leads = members.map((member) =>
-    [member.date, member.fields.author].flatMap((phrase) => leadOf(member, phrase)),
-  );
-  const sharedLead = sharing(leads, ({ words }) => words);
-  const drafts = rowsOf(members).map((row, index) => {
-    const text = row.outline.pieces.map((piece) => piece.text).join("\n");
-    const draft: Draft = { text, reasons: new Uint8Array(text.length), lines: [], ...row };
-    omitTitle(draft);
-    for (const { words, phrase } of leads[index] ?? [])
-      if (members.length > 2 && sharedLead(words) === 1) omitPhrase(draft, words + phrase, Reason.byline);
-    omitDate(draft);
-    for (const name of row.fields.author?.split(", ", 10) ?? []) omitPhrase(draft, name, Reason.byline);
-    omitCounters(draft);
-    for (const range of controlsOf(row)) omitPieces(draft, range, Reason.controls);
-    omitLeftovers(draft);
-    draft.lines = linesOf(draft, hidden[index]);
-    return draft;
+export function markOmissions(items: readonly PhrasedItem[]): void {
+  const labels = items.map((item) => {
+    const { title, author } = item.fields;
+    for (const value of [title, item.date, ...(author?.split(", ", 10) ?? [])]) if (value) omitValue(item, value);
+    omitCounters(item);
+    return item.phrases.flatMap((phrase) => labelOf(phrase, item) ?? []);
   });
-  castLines(drafts);
-  for (const draft of drafts)
-    draft.lines = draft.lines.filter((line) => {
-      const isMarks = !NO_MARKS.test(line.text) && line.text.length < 4 && !isVerbatim(line.first.node);
-      const goes = isMarks || line.role === "echo" || line.role === "template";
-      if (goes) omitPieces(draft, line, Reason.controls);
-      return !goes;
-    });
-  return drafts;
-}
-
-/** The few words from the start of a text up to a date or a name that ends it. If all rows have them, they are its label. */
-function leadOf({ outline }: Member, phrase: string | undefined): { words: string; phrase: string }[] {
-  const text = (phrase && outline.pieces.find((piece) => piece.text.includes(phrase))?.text) || "";
-  const at = text.indexOf(phrase ?? "");
-  const words = text.slice(0, at);
-  const isLead = words.length <= 30 && /^\D*\p{L}[:：]? ?$/u.test(words) && text[at + (phrase?.length ?? 0)] !== ".";
-  return phrase && isLead ? [{ words, phrase }] : [];
-}
-
-/** What a reader would be shown of each line so far. */
-function linesOf({ outline, text, reasons }: Draft, hidden?: ReadonlySet<Element>): Line[] {
-  const lines: Line[] = [];
-  outline.pieces.forEach((piece, at) => {
-    if (piece.part && hidden?.has(piece.part.element)) return;
-    const start = startOf(outline, at);
-    const runs = runsOf({ text, reasons }, start, start + piece.text.length);
-    const kept = runs.reduce((all, run) => (run.isOmitted ? all : all + run.text), "").trim();
-    if (!kept || closest(piece.node, ({ name }) => name === "button")) return;
-    const last = lines.at(-1);
-    if (last?.first.line === piece.line) Object.assign(last, { to: at + 1, text: `${last.text} ${kept}` });
-    else lines.push({ from: at, to: at + 1, text: kept, first: piece });
+  // A link's words count with its address too: a tag leads all items to one place, and a button each to its own.
+  const shareOf = sharesAmong(labels.map((all) => all.flatMap(({ words, url }) => [words, `${url} ${words}`])));
+  const lines = items.map((item, index) => {
+    // Backwards, since a label goes with what follows it.
+    for (const label of labels[index]?.reverse() ?? []) {
+      const { phrase, words } = label;
+      if (isCaption(label, item, shareOf(words)) || isControl(label, item, shareOf))
+        phrase.isOmitted = !isReference(phrase, item) && !isInSentence([phrase], item);
+    }
+    return keptLines(item.phrases);
   });
-  return lines;
-}
-
-function omitPieces({ outline, reasons }: Draft, { from, to }: Range, reason: number): void {
-  const start = startOf(outline, from);
-  reasons.fill(reason, start, start + lengthOf(outline, { from, to }) + to - from - 1);
-}
-
-/** Wherever it fills whole pieces, unless a sentence would lose its subject or a reader a link. */
-function omitTitle(draft: Draft): void {
-  const { outline, fields, base } = draft;
-  const { title } = fields;
-  const { pieces } = outline;
-  if (!title) return;
-  let isFound = false;
-  for (let from = 0; from < pieces.length; ) {
-    const { to, isTitle } = spelling(title, pieces, from);
-    const run = isTitle ? pieces.slice(from, to) : [];
-    const isOneLink = run.every(({ part }) => part?.link === run[0]?.part?.link);
-    const holdsLink = !isOneLink && run.some(({ part }) => part?.link && urlOf(part.link, base) !== fields.link);
-    if (isTitle && !holdsLink && !opensASentence(outline, to) && !isInProse(outline, { from, to }))
-      for (let at = from; at < to; at++) {
-        const isBadge = !title.toLowerCase().includes(pieces[at]?.text.replace(ELLIPSIS, "").toLowerCase() ?? "");
-        if (!isBadge) omitPieces(draft, { from: at, to: at + 1 }, Reason.title);
-      }
-    isFound ||= isTitle;
-    from = Math.max(to, from + 1);
-  }
-  if (!isFound) omitPhrase(draft, title, Reason.title);
-}
-
-/** Whether a sentence runs on at this piece, from the link or the emphasis before it. */
-function opensASentence(outline: Outline, from: number): boolean {
-  const next = outline.pieces[from];
-  if (!next || next.gap === "\n" || (next.part && next.part.from >= from)) return false;
-  const rest = textIn(outline, { from, to: next.line.to });
-  return /^(?:,? ?\p{Ll}|['’]s )/u.test(rest) && !BYLINE.test(rest) && (rest.length > 30 || /[.!?]$/.test(rest));
-}
-
-const ELLIPSIS = / ?(?:\.{2,}|…+)$/;
-const BYLINE = /^,? ?(?:by|von|par|por|door|posted|published)\b/;
-
-/** How far the pieces spell the title, around any badges. The page may have cut it short. */
-function spelling(title: string, pieces: readonly Piece[], from: number): { to: number; isTitle: boolean } {
-  let [at, to] = [0, from];
-  for (; at < title.length && to < pieces.length; to++) {
-    const { text, part } = pieces[to] as Piece;
-    if (text.length <= title.length - at && title.slice(at, at + text.length).toLowerCase() === text.toLowerCase())
-      at += text.length + Number(title[at + text.length] === " ");
-    else if (text[0] === title[at] && text.length > 12 && ELLIPSIS.test(text.slice(-4)))
-      return { to: to + 1, isTitle: title.startsWith(text.replace(ELLIPSIS, ""), at) };
-    else if (at === 0 || !((part?.within ?? 0) & (Hint.trimming | Hint.date))) break;
-  }
-  return { to, isTitle: at >= title.length };
-}
-
-function omitDate(draft: Draft): void {
-  const { outline, text, date, language } = draft;
-  if (!date) return;
-  const isWeekday = (words = "") => weekdayNamed(words.replace(/[.,\s]+$/, ""), language) !== undefined;
-  const flat = text.replaceAll("\n", " ");
-  const at = Math.max(0, flat.indexOf(date));
-  const [lead] = /\p{L}+[.,\s]{1,3}$/u.exec(flat.slice(Math.max(0, at - 16), at)) ?? [];
-  if (isWeekday(lead)) omitPhrase(draft, lead + date, Reason.byline);
-  const [tail = "", day] = /^ ?[(（](\p{L}+)\.?[)）]/u.exec(flat.slice(at + date.length, at + date.length + 16)) ?? [];
-  if (isWeekday(day)) omitPhrase(draft, date + tail, Reason.byline);
-  omitPhrase(draft, date, Reason.byline);
-  for (const part of outline.parts) {
-    const isShort = part.to > part.from && lengthOf(outline, part) <= LONGEST_LABEL;
-    if (!isShort || !Object.values(part.element.attribs).includes(date)) continue;
-    // A row may carry its date in an attribute, and show something else.
-    const showsIt = part.hints & Hint.date || (part.to - part.from === 1 && /\d/.test(textIn(outline, part)));
-    const line = outline.pieces[part.from]?.line ?? part;
-    const isByline = lengthOf(outline, line) <= 80 && !outline.pieces[line.to - 1]?.text.endsWith(".");
-    const from = part.from - Number(isWeekday(outline.pieces[part.from - 1]?.text));
-    if (showsIt && (isByline || !isInProse(outline, part))) omitPieces(draft, { from, to: part.to }, Reason.byline);
-  }
-}
-
-const WORD = /[\p{L}\p{N}]/u;
-/** Words that only lead up to a date or a name. */
-const LEAD_IN =
-  /(?:^|(?<=[\s\p{P}]))(?:(?:posted|published|written|submitted|started|created|added|date|author|by|on|at|and|von|vom|am|par|le|por|el|em|door|op|di)(?:[\s:]+|$)){1,3}$/iu;
-const MOST_MENTIONS = 4;
-
-/** Wherever it stands by itself: not in a word, a sentence or a span of days. */
-function omitPhrase({ text, reasons }: Draft, phrase: string, reason: number): void {
-  // A phrase may run over pieces, which are parted by line breaks here.
-  const flat = text.replaceAll("\n", " ");
-  let start = phrase ? flat.indexOf(phrase) : -1;
-  for (let count = 0; start >= 0 && count < MOST_MENTIONS; count++) {
-    const end = start + phrase.length;
-    const before = text.slice(text.lastIndexOf("\n", start) + 1, start);
-    const [after = ""] = text.slice(end, end + 200).split("\n", 1);
-    const lead = before.length > 80 ? before.slice(-2) : before.replace(LEAD_IN, "");
-    const isLedInto = WORD.test(lead.trimEnd().slice(-1)) && (before.length > 30 || !/\d ?$/.test(lead));
-    const runsOn =
-      /^(?:[\p{L}\p{N}]|['’]s|,? \p{L}.{30}| \p{L})/u.test(after) && !/^,? (?:by|on|in|at|von|am) .{0,30}$/.test(after);
-    const isSpan =
-      /^\s?(?:[-–—~]|to|bis)\s?(?:\p{L}+\.? )?\d/u.test(text.slice(end, end + 20)) ||
-      /\d\s?[-–—~]\s?$/.test(before.slice(-4));
-    const endsSentence = before.length > 30 && after.startsWith(".");
-    if (!isLedInto && !runsOn && !endsSentence && !(isSpan && /\d/.test(phrase)) && !reasons[start])
-      reasons.fill(reason, start, end);
-    start = flat.indexOf(phrase, end);
-  }
-}
-
-const LONGEST_BYLINE = 150;
-
-function omitCounters(draft: Draft): void {
-  const { outline, text, reasons, fields, base } = draft;
-  const { pieces } = outline;
-  // Prose is blanked: it is slow to search, and its figures are part of what it says.
-  const searched = pieces
-    .map((piece) => {
-      const { link } = piece.part ?? {};
-      const isShort = link && lengthOf(outline, link) <= LONGEST_LABEL;
-      const isDiscussion = isShort && COMMENTS.test(textIn(outline, link)) && urlOf(link, base) !== fields.link;
-      const stays = isDiscussion || piece.text.length > LONGEST_BYLINE || isInProse(outline, piece.part ?? piece.line);
-      return stays ? "_".repeat(piece.text.length) : piece.text;
-    })
-    .join("\n");
-  for (const { start, end } of countersIn(searched)) reasons.fill(Reason.counter, start, end);
-  const marked = new Set(markedCounters(text, outline.nodes));
-  pieces.forEach((piece, from) => {
-    if (!marked.has(piece.text)) return;
-    const url = urlOf(piece.part?.link, base) ?? fields.link;
-    if (url === fields.link) omitPieces(draft, { from, to: from + 1 }, Reason.counter);
-  });
-  pieces.forEach((piece, from) => {
-    if (isBareCount(draft, piece, from)) omitPieces(draft, { from, to: from + 1 }, Reason.counter);
+  const shareOfLine = sharesAmong(lines.map((all) => all.map(({ text }) => text)));
+  const isInAll = (text: string) => items.length >= LEAST_ROWS && shareOfLine(text) === 1;
+  items.forEach((item, index) => {
+    const own = lines[index] ?? [];
+    for (const [at, { phrases }] of own.entries()) if (isIdleLine(own, at, item, isInAll)) omit(phrases);
+    omitMarks(item.phrases);
   });
 }
 
-/** Four figures may be a year. */
-const COUNT = /^[([]?(?:\d{1,3}|\d+(?:[.,]\d)?k)[)\]]?$/i;
+/** The share of the other items that have a value too. */
+export function sharesAmong(values: readonly (readonly string[])[]): ShareOf {
+  const counts = tally(values.flatMap((all) => [...new Set(all)]));
+  return (value) => ((counts.get(value) ?? 1) - 1) / Math.max(1, values.length - 1);
+}
 
-/** A number that says nothing of what it counts. One that leads to a discussion elsewhere is the only way there. */
-function isBareCount(draft: Draft, { text, part, line }: Piece, index: number): boolean {
-  const { outline, reasons, fields, base } = draft;
-  if (!part || part.to - part.from > 1 || !COUNT.test(text)) return false;
-  const url = urlOf(part.link, base);
-  if (url && url !== fields.link)
-    return url.startsWith(fields.link ?? "#") && /comment|repl|respond|disqus/i.test(url.slice(fields.link?.length));
-  if (!fields.author || !textIn(outline, line).includes(fields.author)) return false;
-  // Any other word in the line may be the number's label.
-  return outline.pieces.slice(line.from, line.to).every((other, at) => {
-    const words = other.text.replace(LEAD_IN, "");
-    return line.from + at === index || reasons[startOf(outline, line.from + at)] || !NO_MARKS.test(words);
+function omit(phrases: readonly Phrase[]): void {
+  for (const phrase of phrases) phrase.isOmitted = true;
+}
+
+const squeezed = (text = "") => text.replace(/[ \u200b]/g, "").toLowerCase();
+const ELLIPSIS = /(?:\.{2,}|…)$/;
+
+/** Wherever it fills whole phrases, or the page has cut it short, or an element holds it as an attribute. */
+function omitValue(item: PhrasedItem, value: string): void {
+  const { phrases, date, fields } = item;
+  const wanted = squeezed(value);
+  phrases.forEach(({ text, within }, from) => {
+    const isDate = value === date && text.length <= LONGEST_LABEL && /\d/.test(text);
+    const showsIt = isDate && within.slice(0, 2).some(({ attribs }) => Object.values(attribs).includes(value));
+    if (!showsIt && (text[0]?.toLowerCase() !== wanted[0] || text.length > value.length + 3)) return;
+    let [spelled, to] = [squeezed(text), from + 1];
+    while (spelled !== wanted && wanted.startsWith(spelled) && phrases[to]) spelled += squeezed(phrases[to++]?.text);
+    const isCutShort =
+      spelled.length > 12 && ELLIPSIS.test(spelled) && wanted.startsWith(spelled.replace(ELLIPSIS, ""));
+    if (!showsIt && spelled !== wanted && !isCutShort) return;
+    const run = phrases.slice(from, to);
+    const links = new Set(run.map((phrase) => urlOf(phrase, item) ?? fields.link));
+    if (links.size === 1 && !isInSentence(run, item)) omit(run);
   });
 }
 
-const SEPARATORS = /[\s|·•,;:/\\»«›>→\-–—]/;
-const NO_MARKS = /[\p{L}\p{N}\p{Sc}\p{So}]/u;
-
-/** The labels and the punctuation of what went: "Posted by", "Date:", and the bars between. */
-function omitLeftovers(draft: Draft): void {
-  const { outline, text, reasons } = draft;
-  // Backwards, since a heading may stand over labels that go.
-  for (let from = outline.pieces.length - 1; from >= 0; from--)
-    if (isIdleLabel(draft, from)) omitPieces(draft, { from, to: from + 1 }, Reason.leftover);
-  for (let at = reasons.indexOf(Reason.byline); at >= 0; at = reasons.indexOf(Reason.byline, at + 1)) {
-    if (reasons[at - 1] === Reason.byline) continue;
-    const [lead = ""] = LEAD_IN.exec(text.slice(Math.max(0, at - 30), at)) ?? [];
-    reasons.fill(Reason.leftover, at - lead.length, at);
-  }
-  for (const line of outline.lines) {
-    const start = startOf(outline, line.from);
-    trimMarks(draft, start, start + lengthOf(outline, line) + line.to - line.from - 1);
-  }
+/** Whether a sentence, or a span of days, would break without the phrases. */
+function isInSentence(run: readonly Phrase[], { date, fields }: PhrasedItem): boolean {
+  const [first, last] = [run[0], run.at(-1)] as [Phrase, Phrase];
+  const before = textOfLine(first.line.slice(0, first.line.indexOf(first)).slice(-5));
+  const after = textOfLine(last.line.slice(last.line.indexOf(last) + 1).slice(0, 5));
+  if (/\d/.test(last.text) && (/\d [-–—]$/.test(before.slice(-3)) || /^[-–—] (?:\S+ )?\d/.test(after))) return true;
+  const isByline = after.length < 60 && [date, fields.author].some((value) => value && after.includes(value));
+  const isProse = /[.!?。]$/.test(after.slice(-1)) || before.length + after.length > 60;
+  const [isLedInto, runsOn] = [/[\p{L},]/u.test(before.slice(-1)), /^(?:,|\p{Ll}|['’]s )/u.test(after)];
+  return after !== "" && isProse && (isLedInto || runsOn) && !isByline;
 }
 
-/** A label that other items have too, and whose value went or was never there. */
-function isIdleLabel({ outline, reasons, repetition }: Draft, index: number): boolean {
-  const [piece, after] = outline.pieces.slice(index, index + 2) as [Piece, Piece?];
-  if (piece.text.length > LONGEST_LABEL || reasons[startOf(outline, index)]) return false;
-  const next = after && !awaitsValue(piece) ? reasons[startOf(outline, index + 1)] : Reason.leftover;
-  if (!next || next === Reason.title) return false;
-  if (/[:：]$/.test(piece.text)) return repetition(piece) > 0;
-  if (repetition(piece) < MOST_ITEMS) return false;
-  // In "Replies 4 Views 120", both numbers are taken for the views.
-  if (next === Reason.counter)
-    return !piece.part?.link && /^[\d.,]+k?$/i.test(after?.text ?? "") && !withoutCounters(piece.text);
-  const isInline = piece.line.to > index + 1 && (piece.part?.to ?? Number.POSITIVE_INFINITY) > index + 1;
-  return isInline && next === Reason.byline && WORD.test(piece.text.slice(-1));
+function urlOf({ link }: Phrase, { base }: PhrasedItem): string | undefined {
+  const written = link && targetOf(link);
+  return written && absolute(written, base);
 }
 
-/** Whether its box ends with an empty place for a script to fill. The next line is then not its value. */
-function awaitsValue({ node: { next }, text, part, line }: Piece): boolean {
-  const isEmpty = next && isTag(next) && next.name === "span" && next.children.length === 0;
-  return Boolean(isEmpty) && /[:：]$/.test(text) && part?.to === line.to && line.to - line.from === 1;
+const WANTED = /\bpdf\b|\.(?:docx?|xlsx?|epub|zip|gz|mp[34]|torrent)\b|^magnet:|comment|dis[ck]uss|thread|topic/i;
+
+/** Whether it leads to a file, a discussion or a tag, which a reader may want whatever it is called. */
+function isReference(phrase: Phrase, item: PhrasedItem): boolean {
+  const { link = "" } = item.fields;
+  const url = urlOf(phrase, item);
+  if (!url || url === link) return false;
+  const isElsewhere = pageOf(url) !== pageOf(link) && WANTED.test(url) && !WANTED.test(link);
+  return isElsewhere || LISTING.test(url) || COMMENTS.test(textOfLine(linkedWith(phrase)));
+}
+
+const linkedWith = ({ line, link }: Phrase) => line.filter((other) => other.link === link);
+
+function omitCounters(item: PhrasedItem): void {
+  // Prose is slow to search, and its figures are part of what it says.
+  const texts = item.phrases.map(({ text, isOmitted }) => (isOmitted || text.length > LONGEST_LABEL ? "_" : text));
+  const counters = countersIn(texts.join("\n"));
+  let start = 0;
+  item.phrases.forEach((phrase, at) => {
+    const end = start + (texts[at]?.length ?? 0);
+    const isCounter = counters.some((counter) => counter.start <= start && end <= counter.end + 1);
+    if (isCounter || markedCounters(texts[at] ?? "", [phrase.node]).length > 0)
+      phrase.isOmitted ||= !isReference(phrase, item) && !isInSentence([phrase], item);
+    start = end + 1;
+  });
+}
+
+/** A few words without figures, which may be the template's. */
+interface Label {
+  phrase: Phrase;
+  /** Without the item's title, date and author, so that they can be compared with other items'. */
+  words: string;
+  url?: string;
+}
+
+function labelOf(phrase: Phrase, item: PhrasedItem): Label | undefined {
+  if (phrase.isOmitted || phrase.isCode || phrase.text.length > LONGEST_BYLINE) return undefined;
+  let words = phrase.text;
+  for (const value of [item.fields.title, item.date, item.fields.author]) if (value) words = words.replace(value, "");
+  return words.length > LONGEST_LABEL || FIGURES.test(words) ? undefined : { phrase, words, url: urlOf(phrase, item) };
+}
+
+/** Buttons, text for screen readers, the names of icons, and what is hidden on screens of any width. */
+const CONTROL =
+  /btn|button|sr-only|visually-?hidden|screen-?reader|material-(?:icons|symbols)|^(?!.*:)(?:.* )?hidden(?: |$)/i;
+const MOST_ITEMS = 0.5;
+
+/** What only leads up to something that went, such as "Posted by", "Views:" or a weekday. */
+function isCaption({ phrase, words }: Label, item: PhrasedItem, share: number): boolean {
+  const { text, line, within } = phrase;
+  const bare = words.replace(/\P{L}/gu, "");
+  const isLeadIn = /^(?:by)?$/i.test(bare) || weekdayNamed(bare, item.language) !== undefined;
+  if (words !== text) return !COLON.test(text) && (isLeadIn || (share === 1 && !SENTENCE.test(text)));
+  const next = item.phrases[item.phrases.indexOf(phrase) + 1];
+  if (next && !next.isOmitted) return false;
+  if (COLON.test(text)) return share > 0;
+  if (next?.line === line && (isLeadIn || (share >= MOST_ITEMS && next.within.length > within.length))) return true;
+  return share >= MOST_ITEMS && !withoutCounters(text);
+}
+
+/** A link or a button that other items have too. */
+function isControl({ phrase, words, url }: Label, item: PhrasedItem, shareOf: ShareOf): boolean {
+  const share = shareOf(words);
+  // Beside a figure it may be a label or a unit.
+  const others = url ? linkedWith(phrase) : phrase.line;
+  if (others.some(({ text, isOmitted }) => !isOmitted && text.length < 20 && FIGURES.test(text))) return false;
+  const isMarked = READ_MORE.test(words) || isClassed(phrase, CONTROL) || phrase.within[0]?.name === "label";
+  if (!isMarked && share < MOST_ITEMS) return false;
+  if (!isLink(phrase, item)) return isMarked && share >= MOST_ITEMS;
+  if (isMarked) return share > 0 || url === item.fields.link;
+  return url ? shareOf(`${url} ${words}`) < share / 2 && !isClassed(phrase, STATED) : share === 1;
+}
+
+/** A link around a whole card makes no link of each word in it. */
+const isLink = ({ link }: Phrase, { phrases }: PhrasedItem) =>
+  link !== undefined && phrases.filter((other) => other.link === link).length <= 2;
+
+/** These are facts of the item even on a day when all items agree. */
+const STATED = /price|cost|location|venue|place|city|address|status|stock|availab|sold|compan|employer|brand/i;
+
+/** A line that the item has shown already, or that every item has, unless it may be a label, a value or a unit. */
+function isIdleLine(
+  lines: readonly Line[],
+  at: number,
+  item: PhrasedItem,
+  isInAll: (text: string) => boolean,
+): boolean {
+  const { phrases, first, text } = lines[at] as Line;
+  const [before = "", after = ""] = [lines[at - 1]?.text, lines[at + 1]?.text];
+  if (first.isCode || COLON.test(before) || (isCell(first) && !first.link)) return false;
+  const earlier = lines.slice(Math.max(0, at - (text.length > 20 ? 20 : 1)), at);
+  if (earlier.some((line) => line.text === text) && /[\p{L}\p{Sc}]/u.test(text)) return !isReference(first, item);
+  if (text.length > LONGEST_LABEL || !isInAll(text) || FIGURES.test(text) || SENTENCE.test(text)) return false;
+  if (isClassed(first, STATED) || isReference(first, item)) return false;
+  if (isLink(first, item)) return true;
+  const isIn = (element: Element, step: number) => !!lines[at + step]?.first.within.includes(element);
+  const box = first.within.find((element) => isIn(element, -1) || isIn(element, 1));
+  const [hasPrevious, hasNext, hasThird] = [-1, 1, 2].map((step) => box && isIn(box, step));
+  const isLabel = hasNext && (!isInAll(after) || FIGURES.test(after) || COLON.test(text));
+  if (isLabel && !hasPrevious && !hasThird && after.length <= LONGEST_LABEL) addColon(phrases.at(-1) as Phrase);
+  return !isLabel && !(hasPrevious && before.length <= LONGEST_LABEL && FIGURES.test(before));
+}
+
+const isCell = ({ within }: Phrase) => within.some(({ name }) => name === "td");
+
+function addColon(label: Phrase): void {
+  if (!COLON.test(label.text)) Object.assign(label, { text: `${label.text}:`, written: `${label.written.trimEnd()}:` });
 }
 
 /** Of the marks beside an omission, only those stay that part two things that stay. */
-function trimMarks({ text, reasons }: Omissions, start: number, end: number): void {
-  const kept: Range[] = [];
-  for (let from = start; from < end; from++) {
-    let to = from;
-    while (to < end && !reasons[to]) to++;
-    if (to - from === end - start) return;
-    const isFullStop = kept.length > 0 && to === end && /^\s*[.!?]$/.test(text.slice(from, to));
-    if (NO_MARKS.test(text.slice(from, to))) kept.push({ from, to });
-    else if (!isFullStop) reasons.fill(Reason.leftover, from, to);
-    from = to;
-  }
-  for (const [index, { from, to }] of kept.entries()) {
-    let [first, last] = [from, to];
-    // A minus belongs to its figure.
-    const isSeparator = (at: number) => SEPARATORS.test(text.charAt(at)) && !/^-\d/.test(text.slice(at, at + 2));
-    while (to < end && isSeparator(last - 1)) last--;
-    const isParted = index > 0;
-    while (from > start && !isParted && isSeparator(first)) first++;
-    if (from > start && /[)\]]/.test(text.charAt(first))) first++;
-    if (to < end && /[([]/.test(text.charAt(last - 1))) last--;
-    reasons.fill(Reason.leftover, from, first).fill(Reason.leftover, last, to);
+function omitMarks(phrases: readonly Phrase[]): void {
+  for (const line of new Set(phrases.map((phrase) => phrase.line))) {
+    let hasWords = false;
+    line.forEach((phrase, at) => {
+      const [before, after] = [line[at - 1], line[at + 1]];
+      if (phrase.isCode || /[\p{L}\p{N}\p{Sc}\p{So}]/u.test(phrase.text)) hasWords ||= !phrase.isOmitted;
+      else if (after?.isOmitted || (before?.isOmitted && !(hasWords && after))) phrase.isOmitted = true;
+    });
+    if (!hasWords) omit(line);
   }
 }
