@@ -14,3 +14,8 @@ export function memo<Key, Value>(compute: (key: Key) => Value): (key: Key) => Va
     return value;
   };
 }
+
+/** Gives what was last computed under this name, if that was from the same inputs. */
+export type Remember = <Value>(name: string, inputs: unknown, compute: () => Value) => Value;
+
+export const afresh: Remember = (_name, _inputs, compute) => compute();

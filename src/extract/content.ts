@@ -1,7 +1,8 @@
-/** What an item says, in the form in which two sightings of it are compared. */
+/** What an item says, in the form in which two readings of it are compared. */
 
 import { decodeHTML } from "entities/decode";
 import { hashOf } from "../base/hash.ts";
+import { afresh, type Remember } from "../base/memo.ts";
 import { DAY } from "../base/time.ts";
 import { findDate } from "../dates/find.ts";
 import { type DateContext, readDates, withoutRelativeTimes } from "../dates/index.ts";
@@ -26,23 +27,42 @@ export interface Origin {
   /** The date as it is written, which may be in an attribute. */
   date?: string;
   nodes?: readonly AnyNode[];
+  remember?: Remember;
 }
 
-export function contentOf(fields: Fields, { isTitleInferred, date, nodes }: Origin, context: DateContext): Content {
+export function contentOf(fields: Fields, origin: Origin, context: DateContext): Content {
+  const { date: written, isTitleInferred, remember = afresh } = origin;
+  let said: Said | undefined;
+  const say = () => (said ??= saidBy(fields, origin));
+  // The words that give the item's date, which pages word anew as it ages. The date of an event that it tells of stays.
+  const shown = fields.date && remember("date", isTitleInferred, () => dateIn(say().text, fields, written, context));
+  const own = shown && (shown.isWritten || isSameDay(shown.words, fields.date, context)) ? shown.words : "";
+  return remember("content", [isTitleInferred, own], () => hashesOf(say(), own, fields, origin, context));
+}
+
+interface Said {
+  title: string;
+  body: string;
+  /** Both, unless the body has the title. */
+  text: string;
+}
+
+function saidBy(fields: Fields, { isTitleInferred, nodes }: Origin): Said {
   const { description = "" } = fields;
   const title = titleInKeys(fields, isTitleInferred ? [] : nodes);
   const body = linesOf(description.replace(TRACES, ""));
   const hasTitle = body.replaceAll("\n", " ").includes(title) || (isTitleInferred && body !== "");
-  const text = hasTitle ? body : `${title}\n${body}`;
+  return { title, body, text: hasTitle ? body : `${title}\n${body}` };
+}
 
+function hashesOf({ title, body, text }: Said, own: string, fields: Fields, { nodes }: Origin, context: DateContext) {
   const counters = nodes ? markedCounters(text, nodes) : [];
   const timeless = (lines: string) => withoutRelativeTimes(lines, context.language);
   const steady = (lines: string) => withoutCounters(counters.reduce(withoutLine, lines));
   const counted = timeless(text);
   const dated = steady(counted);
-  const own = fields.date && ownDate(text, fields, date, context);
   const datedWords = wordsOf(dated);
-  const without = (lines: string) => withoutDate(lines, own || "", context.language);
+  const without = (lines: string) => withoutDate(lines, own, context.language);
   // Of "yesterday at 17:00", a part has gone already.
   const undated = own ? wordsOf(dated.includes(own) ? without(dated) : steady(timeless(without(text)))) : datedWords;
   const sources = sourcesOf(fields);
@@ -89,18 +109,18 @@ function shortened(text: string): string {
   return text.length > LONGEST_KEPT ? `${text.slice(0, LONGEST_KEPT).toWellFormed()} ${hashOf(text)}` : text;
 }
 
-/** The words that give the item's date, which pages word anew as it ages. The date of an event that it tells of stays. */
-function ownDate(text: string, fields: Fields, written: string | undefined, context: DateContext): string {
-  if (written && text.includes(written)) return written;
+function dateIn(text: string, fields: Fields, written: string | undefined, context: DateContext) {
+  if (written && text.includes(written)) return { words: written, isWritten: true };
   const time = /<time\b[^>]*>([^<]+)</.exec(fields.description ?? "")?.[1];
   const searched = time ? linesOf(time) : text.slice(0, LONGEST_SEARCHED);
   const { start = 0, end = 0 } = findDate(searched.replaceAll("\n", " "), context) ?? {};
-  const words = searched.slice(start, end);
+  return { words: searched.slice(start, end), isWritten: false };
+}
+
+function isSameDay(words: string, date: string | undefined = "", context: DateContext): boolean {
   const shown = readDates([{ text: words }], context)[0]?.iso ?? "";
   // Its year may stand in a heading.
-  const isOwn =
-    Math.abs(Date.parse(fields.date ?? "") - Date.parse(shown)) < DAY || shown.slice(4) === fields.date?.slice(4);
-  return isOwn ? words : "";
+  return Math.abs(Date.parse(date) - Date.parse(shown)) < DAY || shown.slice(4) === date.slice(4);
 }
 
 /** The weekday before it goes too. */

@@ -1,14 +1,16 @@
 import { descriptionsOf, type Undescribed } from "../auto/descriptions/index.ts";
+import type { Remember } from "../base/memo.ts";
 import { DAY } from "../base/time.ts";
 import { readDates, type ShownDate } from "../dates/index.ts";
 import { hiddenBySheets } from "../html/styles.ts";
 import { shorten } from "../html/text.ts";
 import { isTag } from "../html/tree.ts";
 import { isWebUrl } from "../html/url.ts";
+import { markedAmong } from "../layout/counters.ts";
 import { APPENDIX, withoutBlanks } from "../model/fields.ts";
 import type { Document, Extraction, Fields, Item, Pattern } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
-import { derived, wholeOf } from "../patterns/fragment.ts";
+import { derived, sourceOf, wholeOf } from "../patterns/fragment.ts";
 import type { Page } from "../patterns/page.ts";
 import { chainOf, isWholeMail, openScope, type Scope } from "../patterns/scope.ts";
 import { plainText } from "../patterns/values.ts";
@@ -17,6 +19,7 @@ import { contentMasker, maskFields } from "../secrets/mask.ts";
 import { contentOf } from "./content.ts";
 import { inferenceOf } from "./inferred.ts";
 import { allFields, dateFormatOf } from "./item-fields.ts";
+import { rowCaches } from "./row-cache.ts";
 
 export type Found = Omit<Extraction, "channel">;
 
@@ -53,8 +56,16 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
       `"${mask(unread.fields.date ?? "")}" is not read as a date. Say how it is written with format="…".`,
     );
 
-  const descriptions = readableFor(found, dates, context);
-  return found.flatMap(({ scope, fields: raw }, index) => {
+  const cacheOf = rowCaches(context, found.length);
+  const rows = found.map(({ scope, fields }) => {
+    const { page, nodes = [] } = scope.fragment;
+    // What stands around a row may make a list entry a chip, or a number a counter.
+    const around = nodes[0]?.parent && isTag(nodes[0].parent) && nodes[0].parent.attribs;
+    const remember = cacheOf?.(sourceOf(scope.fragment), fields, page.base, around, markedAmong(nodes));
+    return { scope, fields, remember };
+  });
+  const descriptions = readableFor(rows, dates, context);
+  return rows.flatMap(({ scope, fields: raw, remember }, index) => {
     const whole = found.length === 1 && isWholeMail(scope, context);
     const date = dates[index];
     const tidied = context.issue?.tidy(raw) ?? raw;
@@ -76,7 +87,7 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
     const follow =
       pattern && isWebUrl(tidied.link) ? { url: tidied.link, pattern, recipients: mail?.recipients } : undefined;
     const isTitleInferred = !named.includes("title") && !named.includes("description") && !scope.fragment.json;
-    const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes };
+    const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes, remember };
     // Rewriting could part a secret, which would then escape its mask.
     const description = fields.description === raw.description ? descriptions.get(scope) : undefined;
     const shown = description ? { ...fields, description: mask(description) } : fields;
@@ -97,7 +108,7 @@ function finish(found: readonly { scope: Scope; fields: Fields }[], context: Con
 
 /** The descriptions that no pattern names, for a page's items. Identity goes on seeing the whole fragment. */
 function readableFor(
-  found: readonly { scope: Scope; fields: Fields }[],
+  found: readonly { scope: Scope; fields: Fields; remember?: Remember }[],
   dates: readonly (ShownDate | undefined)[],
   context: Context,
 ) {
@@ -106,7 +117,7 @@ function readableFor(
   const times = dates.map((date) => Date.parse(date?.iso ?? ""));
   const isCalendar = times.some((time) => time > context.now + DAY);
   const lists = new Map<Pattern | undefined, Map<Scope, Undescribed>>();
-  for (const [index, { scope, fields }] of found.entries()) {
+  for (const [index, { scope, fields, remember }] of found.entries()) {
     const chain = chainOf(scope);
     const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
     const isNamed = (name: string) => chain.some(({ values }) => values.has(name));
@@ -119,7 +130,7 @@ function readableFor(
     const list = lists.get(scope.pattern) ?? new Map();
     lists.set(
       scope.pattern,
-      list.set(scope, { nodes, fields, date, base: scope.fragment.page.base, language: context.language }),
+      list.set(scope, { nodes, fields, date, remember, base: scope.fragment.page.base, language: context.language }),
     );
   }
   const descriptions = new Map<Scope, string | undefined>();

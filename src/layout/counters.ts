@@ -77,10 +77,10 @@ const MARKED =
 
 /** The bare numbers that only their markup, or the icon before them, shows to be counters. `text` is that of the nodes. */
 export function markedCounters(text: string, nodes: readonly AnyNode[]): string[] {
-  return LINE_OF_A_NUMBER.test(text) ? markedAmong(nodes, []) : [];
+  return LINE_OF_A_NUMBER.test(text) ? markedAmong(nodes) : [];
 }
 
-function markedAmong(nodes: readonly AnyNode[], found: string[]): string[] {
+export function markedAmong(nodes: readonly AnyNode[], found: string[] = []): string[] {
   for (const node of nodes) {
     if (isTag(node)) markedAmong(node.children, found);
     else if (isText(node) && BARE_NUMBER.test(node.data.trim())) {
