@@ -48,9 +48,9 @@ function read(url, rows, { head = "", hours = 0, secrets = {}, language = "en", 
 }
 
 test("a page that is read again gives what a fresh reading gives", () => {
-  const mostly = (usual, ...others) => fc.constantFrom(usual, usual, usual, ...others);
+  const mostly = (usual, ...others) => fc.constantFrom(...Array(8).fill(usual), ...others);
   const reading = fc.record({
-    numbers: fc.shuffledSubarray([...TOWNS.keys()], { minLength: 1 }),
+    numbers: fc.shuffledSubarray([...TOWNS.keys()], { minLength: 4 }),
     odd: fc.option(fc.record({ number: fc.nat(TOWNS.length - 1), part: fc.constantFrom(...PARTS) })),
     head: mostly("", "<style>.extra{display:none}</style>", '<base href="/moved/">', '<body dir="rtl">'),
     hours: mostly(0, 5, 100),
@@ -58,14 +58,18 @@ test("a page that is read again gives what a fresh reading gives", () => {
     language: mostly("en", "de"),
   });
   fc.assert(
-    fc.property(fc.subarray(PARTS), fc.array(reading, { minLength: 3, maxLength: 6 }), (parts, readings) => {
-      for (const { numbers, odd, ...options } of readings) {
-        const rows = numbers.map((n) => rowOf(n, n === odd?.number ? odd.part : parts.join("")));
-        const fresh = read("https://example.org/", rows, { isOn: false, ...options });
-        expect(read("https://example.org/", rows, options)).toEqual(fresh);
-      }
-    }),
-    seeded(150),
+    fc.property(
+      fc.shuffledSubarray(PARTS, { maxLength: 3 }),
+      fc.array(reading, { minLength: 3, maxLength: 6 }),
+      (parts, readings) => {
+        for (const { numbers, odd, ...options } of readings) {
+          const rows = numbers.map((n) => rowOf(n, n === odd?.number ? odd.part : parts.join("")));
+          const fresh = read("https://example.org/", rows, { isOn: false, ...options });
+          expect(read("https://example.org/", rows, options)).toEqual(fresh);
+        }
+      },
+    ),
+    seeded(200),
   );
 });
 

@@ -8,7 +8,7 @@ import { imageSource } from "../../html/images.ts";
 import { startTag, toHtml } from "../../html/serialize.ts";
 import { LEFT_OUT } from "../../html/styles.ts";
 import { type ChildNode, type Element, elementsIn } from "../../html/tree.ts";
-import { absolute } from "../../layout/targets.ts";
+import { absolute, targetOf } from "../../layout/targets.ts";
 import { omitCounters, omitFields, omitMarks, type PhrasedItem } from "./omissions.ts";
 import { isClassed, itemTextOf, LONGEST_LABEL, type Phrase } from "./phrases.ts";
 import { openedBlocks } from "./stacks.ts";
@@ -85,7 +85,7 @@ function tagsBeforeTags(phrases: readonly Phrase[]): Element[] {
     !phrase.isOmitted &&
     phrase.line.every(({ within, text }) => within.length >= phrase.within.length && text.length <= LONGEST_LABEL) &&
     /^#?\p{L}.*(?<![,;:])$/u.test(phrase.text) &&
-    (phrase.within[0]?.name === "a" || isClassed(phrase, CHIP));
+    ((phrase.link && phrase.link === phrase.within[0] && targetOf(phrase.link)) || isClassed(phrase, CHIP));
   return phrases.flatMap((phrase, at) => {
     const next = phrases[at + 1];
     const [tag, other] = [phrase.within[0], next?.within[0]];

@@ -31,7 +31,6 @@ const ELLIPSIS = /(?:\.{2,}|…)$/;
 function omitValue(item: PhrasedItem, value: string): void {
   const { phrases, date, fields } = item;
   const wanted = squeezed(value);
-  let isFound = false;
   phrases.forEach(({ text, within }, from) => {
     const isDate = value === date && text.length <= LONGEST_LABEL && /\d/.test(text);
     const showsIt = isDate && within.slice(0, 2).some(({ attribs }) => Object.values(attribs).includes(value));
@@ -43,10 +42,7 @@ function omitValue(item: PhrasedItem, value: string): void {
     if (!showsIt && spelled !== wanted && !isCutShort) return;
     const run = phrases.slice(from, to);
     const links = new Set(run.map((phrase) => urlOf(phrase, item) ?? fields.link));
-    // A text may open with the words that head it.
-    const opensText = isFound && phrases[to]?.within[0] === within[0] && phrases[to]?.edges[0]?.element.name === "br";
-    if (links.size === 1 && !opensText && !isInSentence(run, item)) omit(run);
-    isFound = true;
+    if (links.size === 1 && !isInSentence(run, item)) omit(run);
   });
 }
 

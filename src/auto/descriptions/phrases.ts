@@ -101,7 +101,8 @@ function isGlued(before: Phrase | undefined, text: string, within: readonly Elem
   const [box, other] = [within[0], before?.within[0]];
   if (!before || !box || !other || within.includes(other) || before.within.includes(box)) return false;
   const joint = before.written.slice(-2) + text[0];
-  return !/^su[bp]$/.test(box.name) && /(?:..|\d)(?<=[\p{L}\p{N}%)!?]|\D:)[\p{L}\p{N}\p{Sc}(#]$/u.test(joint);
+  if (/^su[bp]$/.test(box.name) || /^\p{Lu}\p{Ll}$/u.test(joint)) return false;
+  return /(?:[\p{L}\p{N}%)!?]|\D:)[\p{L}\p{N}\p{Sc}(#]$/u.test(joint);
 }
 
 export const textOfLine = (line: readonly Phrase[]) => line.map(({ text }) => text).join(" ");

@@ -63,7 +63,7 @@ function isCaption({ phrase, words }: Label, item: PhrasedItem, share: number): 
   const next = item.phrases[item.phrases.indexOf(phrase) + 1];
   if (next && !next.isOmitted) return false;
   if (COLON.test(text)) return share > 0;
-  if (next?.line === line && (isLeadIn || (share >= MOST_ITEMS && next.within.length > within.length))) return true;
+  if (next?.line === line && (isLeadIn || (share === 1 && next.within.length > within.length))) return true;
   return share >= MOST_ITEMS && !withoutCounters(text);
 }
 
