@@ -60,7 +60,8 @@ export function itemTextOf(nodes: readonly ChildNode[], isHiddenBySheet: (elemen
 
   const addText = (node: Text, within: readonly Element[], isCode: boolean) => {
     const link = within.find(({ name }) => name === "a");
-    for (const part of isCode || node.data.length > LONGEST_BYLINE ? [node.data] : node.data.split(SEPARATOR)) {
+    const isWhole = isCode || node.data.length > LONGEST_BYLINE || !node.data.trim();
+    for (const part of isWhole ? [node.data] : node.data.split(SEPARATOR)) {
       if (!part.trim()) {
         isSpaced ||= part !== "";
         continue;

@@ -57,11 +57,11 @@ const MOST_ITEMS = 0.5;
 /** What only leads up to something that went, such as "Posted by", "Views:" or a weekday. */
 function isCaption({ phrase, words }: Label, item: PhrasedItem, share: number): boolean {
   const { text, line, within } = phrase;
+  const next = item.phrases[item.phrases.indexOf(phrase) + 1];
+  if (words === text && next && !next.isOmitted) return false;
   const bare = words.replace(/\P{L}/gu, "");
   const isLeadIn = /^(?:by)?$/i.test(bare) || weekdayNamed(bare, item.language) !== undefined;
   if (words !== text) return !COLON.test(text) && (isLeadIn || (share === 1 && !SENTENCE.test(text)));
-  const next = item.phrases[item.phrases.indexOf(phrase) + 1];
-  if (next && !next.isOmitted) return false;
   if (COLON.test(text)) return share > 0;
   if (next?.line === line && (isLeadIn || (share === 1 && next.within.length > within.length))) return true;
   return share >= MOST_ITEMS && !withoutCounters(text);
