@@ -140,9 +140,14 @@ test.skipIf(lacks("dovecot", "openssl"))(
     expect(changes).toEqual(prices.map((each, n) => (n + 1 < prices.length ? [prices[n + 1], each] : [each])));
     expect(prices[0]).toBe(price);
 
-    // A push may arrive twice, but must arrive.
-    const pushes = site.requests.filter(({ path }) => path === "/hook").flatMap(({ body }) => JSON.parse(body).items);
-    expect([...new Set(pushes.map(({ title }) => title))].sort()).toEqual(flagged(posts.slice(0, -1)));
+    // A push may arrive twice, but must arrive. A burst lists only its latest items, and counts the posts before those.
+    const pushes = site.requests.filter(({ path }) => path === "/hook").map(({ body }) => JSON.parse(body));
+    const pushed = pushes.flatMap(({ count, items }) => {
+      const numbers = items.map(({ title }) => Number(title.match(/\d+/)));
+      const unlisted = Array.from({ length: count - items.length }, (_, n) => Math.min(...numbers) - 1 - n);
+      return [...numbers, ...unlisted].map((number) => `Post${number}`);
+    });
+    expect([...new Set(pushed)].sort()).toEqual(posts.slice(0, -1).sort());
 
     // The archive's page still shows what has expired. The second item left its file only today, and so remains.
     expect(titlesIn("archive")).toEqual([archived[0]]);
