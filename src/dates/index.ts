@@ -19,6 +19,8 @@ export interface WrittenDate {
   text: string;
   /** Luxon tokens. */
   format?: string;
+  /** The year that the page gives elsewhere, for a text that has none. */
+  year?: number;
 }
 
 export interface ShownDate {
@@ -45,8 +47,8 @@ export function readDates(
     present,
   );
   return readings.map((reading, index) => {
-    const format = written[index]?.format;
-    const instant = reading && resolve(reading, (format && orderInFormat(format)) || order, present);
+    const { format, year } = written[index] ?? {};
+    const instant = reading && resolve(reading, (format && orderInFormat(format)) || order, present, year);
     if (!reading || instant === undefined || !Number.isFinite(instant)) return undefined;
     return { iso: new Date(instant).toISOString(), absolute: !isRelative(reading) };
   });

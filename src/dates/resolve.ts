@@ -30,11 +30,12 @@ export function isCalendar(readings: readonly DateReading[], order: Order, prese
   return new Set(days).size >= 3 && days.every(follows);
 }
 
-/** The instant that a reading means. */
+/** The instant that a reading means. If it has no year and none is given, it gets the likeliest. */
 export function resolve(
   { when, clock }: Pick<DateReading, "when" | "clock">,
   order: Order,
   present: Present,
+  year?: number,
 ): number | undefined {
   if ("epoch" in when) return when.epoch;
   if ("unit" in when) return ago(when, clock, present);
@@ -47,7 +48,7 @@ export function resolve(
   const day = "numbers" in when ? (dayIn(order, when) ?? ORDERS.map((each) => dayIn(each, when)).find(Boolean)) : when;
   if (!day) return undefined;
   return at(
-    Date.UTC(day.year ?? likelyYear(day, today, present.looksAhead), day.month - 1, day.day),
+    Date.UTC(day.year ?? year ?? likelyYear(day, today, present.looksAhead), day.month - 1, day.day),
     clock,
     present.zone,
   );

@@ -42,7 +42,7 @@ export function allFields(scope: Scope, context: Context): Fields {
   if (!fields.category?.length && !scope.settled.has("category"))
     fields.category = jsonFeedFields(fragment)?.category ?? fields.category;
   if (fields.enclosure && !scope.isGiven && !mail && fragment.page.kind === "html")
-    fields.duration ??= inferDuration(inferenceOf(scope, "uncut", context).outline, fields.date)?.toString();
+    fields.duration ??= inferDuration(inferenceOf(scope, "uncut", context).layout, fields.date)?.toString();
   // Apps prefer a podcast's own tags, which must not undo what a pattern has set.
   for (const name of ["title", "author", "image"])
     if (scope.settled.has(name) && !scope.settled.has(`itunes-${name}`)) delete fields[`itunes-${name}`];

@@ -10,14 +10,14 @@ import { markedAmong } from "../layout/counters.ts";
 import { APPENDIX, withoutBlanks } from "../model/fields.ts";
 import type { Document, Extraction, Fields, Item, Pattern } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
-import { derived, sourceOf, wholeOf } from "../patterns/fragment.ts";
+import { derived, nodesOf, sourceOf, wholeOf } from "../patterns/fragment.ts";
 import type { Page } from "../patterns/page.ts";
 import { chainOf, isWholeMail, openScope, type Scope } from "../patterns/scope.ts";
 import { plainText } from "../patterns/values.ts";
 import { runPatterns } from "../patterns/walk.ts";
 import { contentMasker, maskFields } from "../secrets/mask.ts";
 import { contentOf } from "./content.ts";
-import { inferenceOf } from "./inferred.ts";
+import { inferenceOf, yearsOf } from "./inferred.ts";
 import { allFields, dateFormatOf } from "./item-fields.ts";
 import { rowCaches } from "./row-cache.ts";
 
@@ -44,8 +44,11 @@ export function itemsAmong(scopes: readonly Scope[], context: Context): Item[] {
 function finish(found: readonly { scope: Scope; fields: Fields }[], context: Context): Item[] {
   const { mail } = context.document;
   const mask = contentMasker(context.secrets);
+  const years = yearsOf(found, context);
   const dates = readDates(
-    found.map(({ scope, fields }) => (fields.date ? { text: fields.date, format: dateFormatOf(scope) } : undefined)),
+    found.map(({ scope, fields }) =>
+      fields.date ? { text: fields.date, format: dateFormatOf(scope), year: years.get(scope) } : undefined,
+    ),
     context,
   );
 
@@ -122,11 +125,11 @@ function readableFor(
     const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
     const isNamed = (name: string) => chain.some(({ values }) => values.has(name));
     if (context.document.mail || !chain.every(isOfPage) || isNamed("description")) continue;
-    const { outline, date: shown } = inferenceOf(scope, "fragment", context);
-    const { nodes } = outline;
+    const { shownDate } = inferenceOf(scope, "fragment", context);
+    const nodes = nodesOf(scope.fragment);
     if (nodes.find(isTag)?.name === "meta") continue;
     const isItemsDate = !isCalendar && (times[index] as number) <= context.now;
-    const date = isItemsDate ? (isNamed("date") ? fields.date : shown.chosen?.text) : undefined;
+    const date = isItemsDate ? (isNamed("date") ? fields.date : shownDate) : undefined;
     const list = lists.get(scope.pattern) ?? new Map();
     lists.set(
       scope.pattern,

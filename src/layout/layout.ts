@@ -1,9 +1,12 @@
 /** One walk over a page, which measures every element so that nothing later has to walk it again. */
 
 import { looksDated } from "../dates/looks.ts";
+import { formulaOf, isFormulaTwin } from "../html/formula.ts";
 import { isHidden } from "../html/styles.ts";
 import { textOf } from "../html/text.ts";
 import {
+  BLOCKS,
+  type ChildNode,
   childElements,
   closest,
   type Element,
@@ -13,6 +16,7 @@ import {
   names,
   type ParentNode,
   SILENT,
+  type Text,
 } from "../html/tree.ts";
 import { resolveUrl } from "../html/url.ts";
 import type { Box } from "../model/index.ts";
@@ -30,8 +34,24 @@ export interface Region {
   boxes?: Map<Element, Box | null>;
 }
 
-/** An element that shows something, with the totals of all that it holds. */
-export interface Block {
+/** Some of a layout's runs: from the first, up to but without the last. */
+export interface RunRange {
+  from: number;
+  to: number;
+}
+
+/** A text node that a reader sees, with its spaces folded. */
+export interface TextRun {
+  node: Text;
+  text: string;
+  /** What separates it from the run before. */
+  gap: "" | " " | "\n";
+  block: Block;
+  line: RunRange;
+}
+
+/** An element that shows something, with its runs and the totals of all that it holds. */
+export interface Block extends RunRange {
   element: Element;
   parent?: Block;
   children: Block[];
@@ -60,6 +80,9 @@ export interface Block {
   kind: number;
   /** Set once it has been compared with another. */
   build?: Build;
+  /** In an item: what its own names say of it, and what they and those around it say, as bits. */
+  hints: number;
+  within: number;
 }
 
 /** The tag paths and the class names near the top of a block. */
@@ -84,6 +107,9 @@ export interface Layout {
   /** In document order. */
   blocks: Block[];
   links: Link[];
+  /** Kept only for an item, since finding a page's lists needs only the totals. */
+  runs: TextRun[];
+  lines: RunRange[];
   /** The elements of JSON-LD. */
   scripts: Element[];
   /** The heading that names the page. */
@@ -97,42 +123,97 @@ const LONGEST_DATELINE = 100;
 const LONGEST_PRICE = 30;
 /** An element with more links than this is a part of the layout, whatever address it carries. */
 const MOST_INNER_LINKS = 4;
+/** An item's own fields are near its top, or else it is a whole document. */
+const MOST_BLOCKS_OF_AN_ITEM = 1500;
+const NO_CLASSES: string[] = [];
+const LONGEST_TEXT = 1000;
+const NEEDS_FOLDING = /[^\S ]| {2}|\u200b/;
 
 export function layoutOf(region: Region): Layout {
+  const top = isTag(region.root) ? region.root : (childElements(region.root)[0] ?? element("html"));
+  const page = walk(top, region, false);
+  page.title = page.blocks.find(isPageTitle);
+  for (const block of page.blocks) locate(block, page);
+  return page;
+}
+
+/**
+ * One item's nodes, under a root that stands for the link around them, if there is one. Its empty elements are blocks
+ * too, since a field may be an attribute. Nothing is counted or located that only tells one part of a page from another.
+ */
+export function layoutOfItem(nodes: readonly ChildNode[], base?: string, url?: string): Layout {
+  const around = nodes[0]?.parent && closest(nodes[0].parent, ({ name }) => name === "a");
+  const root = element(around ? "a" : "div", [...nodes], around?.attribs);
+  return walk(root, { root, base, url }, true);
+}
+
+function walk(top: Element, region: Region, isItem: boolean): Layout {
   const blocks: Block[] = [];
   const links: Link[] = [];
   const scripts: Element[] = [];
+  const runs: TextRun[] = [];
+  const lines: RunRange[] = [];
+  let gap: TextRun["gap"] = "\n";
+  let line: RunRange = { from: 0, to: 0 };
 
-  function visit(element: Element, parent: Block | undefined, inHeading: boolean, textBefore: number): Block {
+  function visit(element: Element, parent: Block | undefined, inHeading: boolean, before: number, shown: boolean) {
     const { name } = element;
-    const block = newBlock(element, parent, blocks.length, links.length);
+    const block = newBlock(element, parent, blocks.length, links.length, runs.length);
     blocks.push(block);
+    if (!isItem) block.classes = classesOf(element);
     if (isHeading(element)) block.heading = block;
-    const href = hrefOf(element);
+    const href = isItem ? targetOf(element) : hrefOf(element);
     if (href) {
-      const inProse = textBefore > PROSE_LEAD && !inHeading;
+      const inProse = before > PROSE_LEAD && !inHeading;
       links.push({ block, href, local: isLocal(href, region), inHeading, inProse });
     }
-    let run = INLINE.has(name) ? textBefore : 0;
+    const breaks = isItem && BLOCKS.has(name);
+    if (breaks) gap = "\n";
+    let lead = INLINE.has(name) ? before : 0;
     for (const node of element.children) {
-      if (isText(node))
-        run = name === "pre" && node.data.includes("\n") ? addLines(block, node.data) : run + addText(block, node.data);
-      else if (!isTag(node)) continue;
-      else if (node.name === "br") run = 0;
+      if (isText(node)) {
+        lead += addText(block, node.data, !isItem);
+        if (name === "pre" && node.data.includes("\n")) lead = lengthOf(node.data.slice(node.data.lastIndexOf("\n")));
+        if (shown) addRun(node, block);
+      } else if (!isTag(node) || (isItem && blocks.length >= MOST_BLOCKS_OF_AN_ITEM)) continue;
+      else if (node.name === "br") [lead, gap] = [0, "\n"];
       else if (node.name === "head") scripts.push(...childElements(node).filter(isLinkedData));
       else if (isLinkedData(node)) scripts.push(node);
-      else if (!SILENT.has(node.name)) {
-        const child = visit(node, block, inHeading || block.heading === block, run);
-        if (child.text || child.images || child.dates || child.endLink > child.firstLink) addChild(block, child);
+      else {
+        const formula = shown ? formulaOf(node) : undefined;
+        if (formula) addRun(formula, block);
+        if (SILENT.has(node.name)) continue;
+        // Someone chose an item's own nodes, so they count even if they are hidden.
+        const isShown = shown && !formula && ((isItem && !parent) || showsText(node));
+        const child = visit(node, block, inHeading || block.heading === block, lead, isShown);
+        if (isItem || child.text || child.images || child.dates || child.endLink > child.firstLink)
+          addChild(block, child);
         else blocks.length = child.start;
       }
     }
+    if (breaks) gap = "\n";
     if (!block.text) block.heading = undefined;
     if (href) block.linkText = block.text;
-    else if (block.text && links.length - block.firstLink <= MOST_INNER_LINKS) addScriptedLink(block, inHeading);
+    else if (block.text && links.length - block.firstLink <= MOST_INNER_LINKS && !isItem)
+      addScriptedLink(block, inHeading);
     block.end = blocks.length;
     block.endLink = links.length;
+    block.to = runs.length;
     return block;
+  }
+
+  function addRun(node: Text, block: Block): void {
+    const { data } = node;
+    const trimmed = data.trim();
+    const text = NEEDS_FOLDING.test(trimmed) ? trimmed.replace(/[\s\u200b]+/g, " ").trim() : trimmed;
+    if (data && (!text || data[0] !== trimmed[0])) gap ||= " ";
+    if (!text) return;
+    if (gap === "\n") {
+      line = { from: runs.length, to: 0 };
+      lines.push(line);
+    }
+    line.to = runs.push({ node, text, gap, block, line });
+    gap = data.at(-1) === trimmed.at(-1) ? "" : " ";
   }
 
   /** A row or a card may leave its link to a script. */
@@ -142,12 +223,13 @@ export function layoutOf(region: Region): Layout {
       links.push({ block, href, local: isLocal(href, region), inHeading, inProse: false });
   }
 
-  const top = isTag(region.root) ? region.root : (childElements(region.root)[0] ?? element("html"));
-  const root = visit(top, undefined, false, 0);
-  const title = blocks.find(isPageTitle);
-  const page = { region, root, blocks, links, scripts, title };
-  for (const block of blocks) locate(block, page);
-  return page;
+  const root = visit(top, undefined, false, 0, isItem);
+  return { region, root, blocks, links, scripts, runs, lines, title: undefined };
+}
+
+/** The text in a player is for browsers that have none. */
+function showsText(element: Element): boolean {
+  return !isHidden(element) && !isFormulaTwin(element) && element.name !== "audio" && element.name !== "video";
 }
 
 function isLocal(href: string, { base, url }: Region): boolean {
@@ -168,17 +250,19 @@ export function classesOf({ attribs }: Element): string[] {
   return attribs.class?.match(/\S+/g) ?? [];
 }
 
-function newBlock(element: Element, parent: Block | undefined, start: number, firstLink: number): Block {
+function newBlock(element: Element, parent: Block | undefined, start: number, firstLink: number, from: number): Block {
   const { name, attribs } = element;
   return {
     element,
     parent,
     children: [],
-    classes: classesOf(element),
+    classes: NO_CLASSES,
     start,
     end: start,
     firstLink,
     endLink: firstLink,
+    from,
+    to: from,
     text: 0,
     linkText: 0,
     longestText: 0,
@@ -192,6 +276,8 @@ function newBlock(element: Element, parent: Block | undefined, start: number, fi
     hidden: false,
     kind: 0,
     build: undefined,
+    hints: 0,
+    within: 0,
   };
 }
 
@@ -208,19 +294,14 @@ export function lengthOf(text: string): number {
   return length;
 }
 
-function addText(block: Block, text: string): number {
+function addText(block: Block, text: string, countsFacts: boolean): number {
   const length = lengthOf(text);
   block.text += length;
   block.longestText = Math.max(block.longestText, length);
+  if (!countsFacts) return length;
   if (length > 3 && length < LONGEST_DATELINE && looksDated(text.trim())) block.dates++;
   else if (length > 0 && length < LONGEST_PRICE && looksPriced(text.trim())) block.prices++;
   return length;
-}
-
-/** Returns the length of the last line. */
-function addLines(block: Block, text: string): number {
-  addText(block, text);
-  return lengthOf(text.slice(text.lastIndexOf("\n")));
 }
 
 function addChild(block: Block, child: Block): void {
@@ -273,4 +354,21 @@ export function ancestorsOf(block: Block): Block[] {
   const ancestors: Block[] = [];
   for (let at = block.parent; at; at = at.parent) ancestors.push(at);
   return ancestors;
+}
+
+export const covers = (outer: RunRange, inner: RunRange) => outer.from <= inner.from && inner.to <= outer.to;
+export const overlaps = (a: RunRange, b: RunRange) => a.from < b.to && b.from < a.to;
+
+export function isOneLine({ runs }: Layout, { from, to }: RunRange): boolean {
+  return to <= from || runs[from]?.line === runs[to - 1]?.line;
+}
+
+/** The beginning of a range's text, or of those of its runs that pass the test. */
+export function textWithin({ runs }: Layout, { from, to }: RunRange, keeps?: (run: TextRun) => boolean): string {
+  let text = "";
+  for (let at = from; at < to && text.length < LONGEST_TEXT; at++) {
+    const run = runs[at];
+    if (run && (!keeps || keeps(run))) text += text && run.gap ? ` ${run.text}` : run.text;
+  }
+  return text.slice(0, LONGEST_TEXT);
 }

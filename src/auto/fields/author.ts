@@ -1,7 +1,8 @@
 import { findDate } from "../../dates/find.ts";
+import { type Block, covers, type Layout, overlaps, type RunRange, textWithin } from "../../layout/layout.ts";
 import { PROFILE } from "../../layout/targets.ts";
 import { Hint } from "./hints.ts";
-import { holds, isWordy, lengthOf, type Outline, type Part, type Range, textIn } from "./outline.ts";
+import { isWordy } from "./labels.ts";
 
 const BY = /(?:^|[ ,·•|])(?:by|von|par|por|door|author:|autor:|auteur ?:|автор:|作者[:：]) ?:?(?: |$|(?<=：))/i;
 /** A capitalised name after "by", at the start of a line or after a date or "posted". */
@@ -9,66 +10,48 @@ const BYLINE = /(?:^|[·•|\d,] |(?:[Pp]osted|[Ww]ritten|[Pp]ublished|ago) )(?:
 const END_OF_NAME = / ?[·•|»—–(] ?| - | (?:on|in|at|am|le|el|from)(?: |$)/;
 const LONGEST_NAME = 80;
 
-/** Whom the markup calls the author, or else whose profile is linked, or else who follows "by". */
-export function inferAuthor(outline: Outline, title: Range | undefined, language: string | undefined) {
-  const isApart = (range: Range) =>
-    range.to > range.from && !(title && title.to > title.from && (holds(range, title) || holds(title, range)));
-  const named = (text: string) => nameIn(text, language);
-  const parts = outline.parts.filter((part) => isApart(part) && !(part.within & (Hint.revised | Hint.date)));
-  const profiles = parts.filter(
-    (part) =>
-      (isProfile(part) || followsBy(part, outline)) && !(part.within & Hint.icon && lengthOf(outline, part) < 3),
-  );
-  const [first] = profiles;
-  if (first) {
-    const together = profiles.filter(({ from }) => outline.pieces[from]?.line === outline.pieces[first.from]?.line);
-    const names = new Set(together.slice(0, 10).flatMap((part) => named(textIn(outline, part)) ?? []));
-    if (names.size > 0) return [...names].join(", ");
+/** Whose profile is linked, or else whom the markup calls the author, or else who follows "by". */
+export function inferAuthor(item: Layout, title: RunRange | undefined, language: string | undefined) {
+  const { runs, lines } = item;
+  const isApart = (range: RunRange) => range.to > range.from && !(title && overlaps(range, title));
+  const mayName = (block: Block) => isApart(block) && !(block.within & (Hint.revised | Hint.date));
+  const nameAt = (range: RunRange) => nameIn(spaced(item, range), language);
+
+  const profiles = item.links.flatMap(({ block }) => (mayName(block) && isProfile(block, item) ? block : []));
+  const together = profiles.filter(({ from }) => runs[from]?.line === runs[profiles[0]?.from ?? 0]?.line);
+  const names = new Set(together.slice(0, 10).flatMap((block) => nameAt(block) ?? []));
+  if (names.size > 0) return [...names].join(", ");
+
+  const isName = ({ hints, within }: Block) => hints & Hint.author || (within & Hint.author && hints & Hint.title);
+  const marked = item.blocks.filter((block) => isName(block) && mayName(block)).slice(0, 10);
+  const inner = marked.find((block) => !marked.some((other) => covers(block, other) && !covers(other, block)));
+  for (const { from, to } of inner ? lines.filter((line) => overlaps(line, inner)).slice(0, 3) : []) {
+    const name = inner && nameAt({ from: Math.max(from, inner.from), to: Math.min(to, inner.to) });
+    if (name) return name;
   }
-  const isName = ({ hints, within }: Part) => hints & Hint.author || (within & Hint.author && hints & Hint.title);
-  const marked = parts.filter(isName).slice(0, 10);
-  const innermost = marked.find(
-    (part) =>
-      !marked.some(
-        (other) => other.from >= part.from && other.to <= part.to && other.to - other.from < part.to - part.from,
-      ),
-  );
-  if (innermost) {
-    const { from, to } = innermost;
-    const lines = outline.lines.filter((line) => line.from < to && from < line.to).slice(0, 3);
-    for (const line of lines) {
-      const name = named(spaced(outline, { from: Math.max(from, line.from), to: Math.min(to, line.to) }));
-      if (name) return name;
-    }
-  }
-  for (const line of outline.lines.slice(0, 12)) {
-    const name = isApart(line) && lengthOf(outline, line) < 100 && BYLINE.exec(spaced(outline, line))?.[1];
-    const found = name ? named(name) : undefined;
-    if (found && !/ \p{Ll}{4,}/u.test(found)) return found;
+
+  for (const line of lines.slice(0, 12).filter(isApart)) {
+    const text = spaced(item, line);
+    const name = text.length < 100 && nameIn(BYLINE.exec(text)?.[1] ?? "", language);
+    if (name && !/ \p{Ll}{4,}/u.test(name)) return name;
   }
   return undefined;
 }
 
-function isProfile(part: Part): boolean {
-  if (part.link !== part) return false;
-  const { href = "", rel } = part.element.attribs;
-  return rel === "author" || (part.hints & Hint.author) > 0 || PROFILE.test(href);
-}
-
-function followsBy(part: Part, outline: Outline): boolean {
-  const before = part.link === part ? outline.pieces[part.from - 1] : undefined;
+function isProfile({ element, hints, within, text, from }: Block, item: Layout): boolean {
+  if (within & Hint.icon && text < 3) return false;
+  const before = item.runs[from - 1];
+  const followsBy = !!before && /(?:^|[\d·•|] |posted |ago )by$/i.test(before.text.slice(-12));
   return (
-    !!before && /(?:^|[\d·•|] |posted |ago )by$/i.test(before.text.slice(-12)) && lengthOf(outline, before.line) < 150
+    (hints & Hint.author) > 0 ||
+    PROFILE.test(element.attribs.href ?? "") ||
+    (followsBy && textWithin(item, before.line).length < 160)
   );
 }
 
-function spaced({ pieces }: Outline, { from, to }: Range): string {
-  return pieces
-    .slice(from, to)
-    .map(({ text }) => text)
-    .join(" ")
-    .replaceAll(" ,", ",")
-    .slice(0, 200);
+function spaced({ runs }: Layout, { from, to }: RunRange): string {
+  const texts = runs.slice(from, to).map(({ text }) => text);
+  return texts.join(" ").replaceAll(" ,", ",").slice(0, 200);
 }
 
 /** The name in "Posted by Ann Lee on 3 March". */

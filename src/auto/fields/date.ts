@@ -1,93 +1,168 @@
-import { hasYear, isRelative } from "../../dates/reading.ts";
-import type { Weights } from "../ranker.ts";
-import { type Dated, datesIn } from "./date-candidates.ts";
+import { findDate } from "../../dates/find.ts";
+import { type DateReading, hasYear, isRelative } from "../../dates/reading.ts";
+import { foldSpaces } from "../../html/text.ts";
+import { type Block, isOneLine, type Layout, type RunRange, type TextRun } from "../../layout/layout.ts";
 import { Hint } from "./hints.ts";
-import { columnHeader, type Occasion, occasionIn } from "./labels.ts";
-import { isWordy, type Outline } from "./outline.ts";
-import type { Slot } from "./slots.ts";
-import type { Title } from "./title-candidates.ts";
-import { type Choice, elect, measurer } from "./vote.ts";
+import { columnHeaders, isWordy, type Occasion, occasionIn } from "./labels.ts";
+import type { ItemTitle } from "./title-nominees.ts";
+import { type Election, elect, type Nominee, type Signals } from "./vote.ts";
 
-/** Words that run up to the date, or on from it, with no punctuation between. */
-function isInSentence({ before, after, source }: Dated): boolean {
-  const isLedInto = isWordy(before.trimEnd().slice(-1));
-  const runsOn = /^,? ?[a-z]/.test(after) && !/^ (?:by|in|at) /.test(after);
-  if (source === "title") return isLedInto || runsOn;
-  return (isLedInto && before.length > 50) || (runsOn && after.length > 30) || (isLedInto && after.length > 90);
+export interface ItemDate extends Nominee {
+  text: string;
+  reading: DateReading;
+  block: Block;
+  occasion?: Occasion;
+  /** The index of the run where it begins. */
+  position: number;
+  source: "attribute" | "text" | "title";
+  /** The words on its line before and after it. */
+  before: string;
+  after: string;
 }
 
-/** "Today" and "last year" are ordinary words too. */
-function isMereWord({ reading, text, source, hints, occasion, before, after }: Dated): boolean {
-  if (!isRelative(reading) || hints & Hint.date || occasion) return false;
-  if (source === "title") return true;
-  return (
-    !/\d| ago$/.test(text) && (isWordy(before.slice(-2)) || (isWordy(after.slice(0, 2)) && !after.startsWith(" by ")))
-  );
-}
-
-const featuresOf = measurer<Dated>({
-  forMachines: ({ source }) => source === "attribute",
-  calledADate: ({ hints }) => (hints & Hint.date) > 0,
-  ofPublication: ({ occasion }) => occasion === "publication",
-  withAYear: ({ reading }) => hasYear(reading),
-  standsAlone: ({ before, after }) => before.length + after.length < 20,
-  early: ({ position }) => 1 / (1 + position / 4),
-  vague: ({ reading, source }) => reading.vague === true && source !== "attribute",
-  inTheTitle: ({ source }) => source === "title",
-  inASentence: isInSentence,
-  aMereWord: isMereWord,
-});
+const SIGNALS: Signals<ItemDate> = {
+  forMachines: [2.5, ({ source }) => source === "attribute"],
+  calledADate: [2, ({ block }) => isCalledADate(block)],
+  ofPublication: [1.5, ({ occasion }) => occasion === "publication"],
+  withAYear: [2, ({ reading }) => hasYear(reading)],
+  standsAlone: [1, ({ before, after }) => before.length + after.length < 20],
+  early: [1, ({ position }) => 1 / (1 + position / 4)],
+  inTheTitle: [-2, ({ source }) => source === "title"],
+  inASentence: [-5, isInSentence],
+};
 
 const LEAST = 1;
-const CONVINCING = 4;
+const STAMPS = "datetime data-datetime data-timestamp data-time data-date data-published data-utime".split(" ");
+const FIRST_LINES = 40;
+const MOST_RUNS = 40;
+const LONGEST_LINE = 200;
 
-/** Each member's own date, among those that it shows. */
-export function inferDates(
-  outlines: readonly Outline[],
-  titles: readonly (Title | undefined)[],
-  language: string | undefined,
-  weights: Weights,
-): Choice<Dated>[] {
-  const all = outlines.map((outline, member) => datesIn(outline, titles[member], language));
-  // "17:00" is a date where other members have "3 March", or where the markup says so.
-  const datedSlots = new Set<Slot>();
-  for (const dates of all) for (const { reading, slot } of dates) if (!reading.vague) datedSlots.add(slot);
-  const credible = all.map((dates) =>
-    dates.filter(
-      ({ reading, slot, hints, source }) =>
-        !reading.vague ||
-        source === "attribute" ||
-        datedSlots.has(slot) ||
-        (hints & (Hint.date | Hint.aside)) === Hint.date,
-    ),
-  );
-  const headerOf = new Map<Slot, Occasion | undefined>();
-  const inHeader = ({ slot, part }: Dated) => {
-    if (!headerOf.has(slot)) headerOf.set(slot, part && occasionIn(columnHeader(part.element)));
-    return headerOf.get(slot);
-  };
-  outlines.forEach((outline, member) => {
-    for (const date of credible[member] ?? []) {
-      date.occasion = occasionOf(date, outline) ?? inHeader(date);
-      date.features = featuresOf(date);
-    }
-  });
-  const without = (...occasions: (Occasion | undefined)[]) =>
-    credible.map((dates) => dates.filter(({ occasion }) => !occasions.includes(occasion)));
-  // The date of a revision counts only where no other is convincing.
-  const firsts = elect(without("future", "revision"), weights, CONVINCING);
-  if (firsts.every(({ chosen }) => chosen)) return firsts;
-  return elect(without("future"), weights, LEAST).map((choice, member) =>
-    firsts[member]?.chosen ? firsts[member] : choice,
-  );
+const isCalledADate = ({ within }: Block) => (within & Hint.date) > 0;
+
+/** Words run up to it or on from it. In a short line those are a label, unless the date is a mere "today". */
+function isInSentence({ before, after, source, reading, text, block, occasion }: ItemDate): boolean {
+  const isAmongWords = isWordy(before.trimEnd().slice(-1)) || /^,? ?(?!by |in |at )[a-z]/.test(after);
+  const isMereWord = isRelative(reading) && !/\d| ago$/.test(text) && !isCalledADate(block) && !occasion;
+  if (source === "title") return isAmongWords || isRelative(reading);
+  return isAmongWords && (isMereWord || before.length > 50 || after.length > 30);
 }
 
-/** By the words before it, or the label on the line above, or else its classes. */
-function occasionOf({ before, position, hints, reading }: Dated, { pieces }: Outline): Occasion | undefined {
-  const previous = pieces[position - 1];
-  const isLabel = previous && previous.text.length < 25 && !previous.part?.link;
-  const said = occasionIn(before || (isLabel ? previous.text : ""));
+/** Each item's own date, among those that it shows. */
+export function inferDates(
+  items: readonly Layout[],
+  titles: readonly (ItemTitle | undefined)[],
+  language?: string,
+): Election<ItemDate> {
+  const all = items.map((item, index) => datesIn(item, titles[index], language));
+  // "17:00" is a date where other items have "3 March", or where the markup says so.
+  const datedKinds = new Set(all.flat().flatMap(({ reading, kind }) => (reading.vague ? [] : kind)));
+  const isCredible = ({ source, kind, block }: ItemDate) =>
+    source === "attribute" || datedKinds.has(kind) || (block.within & (Hint.date | Hint.aside)) === Hint.date;
+  const headerOf = columnHeaders();
+  for (const date of all.flat()) date.occasion = occasionOf(date) ?? occasionIn(headerOf(date.block));
+  const credible = all.map((dates) => dates.filter((date) => isCredible(date) && date.occasion !== "future"));
+  return elect(credible.map(withoutRevisions), SIGNALS, LEAST);
+}
+
+/** The date of a revision counts only where no other stands by itself. */
+function withoutRevisions(dates: ItemDate[]): ItemDate[] {
+  const others = dates.filter(({ occasion }) => occasion !== "revision");
+  return others.some((date) => date.source !== "title" && !isInSentence(date)) ? others : dates;
+}
+
+/** By the words before it, or else its classes. */
+function occasionOf({ before, block, reading }: ItemDate): Occasion | undefined {
+  const said = occasionIn(before);
   if (said && !(said === "future" && isRelative(reading))) return said;
-  if (hints & Hint.published) return "publication";
-  return hints & Hint.revised ? "revision" : undefined;
+  if (block.within & Hint.published) return "publication";
+  return block.within & Hint.revised ? "revision" : undefined;
+}
+
+/** Whatever in the item may be its date. */
+function datesIn(item: Layout, title: ItemTitle | undefined, language: string | undefined): ItemDate[] {
+  const dates: ItemDate[] = [];
+  const scan = (from: number, to: number, source: ItemDate["source"] = "text") => {
+    if (to > from) dates.push(...inText(item, { from, to }, source, language));
+  };
+  for (const block of item.blocks) {
+    const date = inAttributes(block, language);
+    if (date) dates.push(date);
+    // A calendar leaf has a line for each of its day, month and year.
+    if (block.to - block.from <= 4 && block.text <= 24 && !isOneLine(item, block)) scan(block.from, block.to);
+  }
+  item.lines.forEach(({ from, to }, index) => {
+    if (index >= FIRST_LINES && !item.runs.slice(from, to).some(({ block }) => isCalledADate(block))) return;
+    if (title?.source !== "element" || title.to <= from || title.from >= to) scan(from, to);
+    else {
+      scan(from, title.from);
+      scan(Math.max(from, title.from), Math.min(to, title.to), "title");
+      scan(title.to, to);
+    }
+  });
+  return dates;
+}
+
+function inAttributes(block: Block, language: string | undefined): ItemDate | undefined {
+  const { attribs, name } = block.element;
+  if (name === "ins" || name === "del" || name === "img") return undefined;
+  const stated = (block.hints & Hint.date) > 0;
+  for (const key in attribs) {
+    const isTooltip = key === "title" && block.text < 30;
+    const written = isTooltip || STAMPS.includes(key) || (stated && key === "content") ? attribs[key] : undefined;
+    if (!written || written.length > 80 || !/\d/.test(written)) continue;
+    const text = foldSpaces(written);
+    const reading = findDate(text, { language, stated });
+    if (!reading || ((reading.vague || isTooltip) && !hasYear(reading))) continue;
+    if (isTooltip && text.length - (reading.end - reading.start) > 16) continue;
+    return { text, reading, source: "attribute", block, kind: block.kind, position: block.from, before: "", after: "" };
+  }
+  return undefined;
+}
+
+/** The first few dates on a line. */
+function inText(item: Layout, range: RunRange, source: ItemDate["source"], language: string | undefined): ItemDate[] {
+  const runs = item.runs.slice(range.from, Math.min(range.to, range.from + MOST_RUNS));
+  // Neighbouring elements are set apart by style sheets, so a space stands between all runs.
+  const line = runs.map(({ text }) => text).join(" ");
+  const isStated = runs.every(({ block }) => isCalledADate(block));
+  // Of a paragraph, only the beginning may be a dateline.
+  const searched = line.length > LONGEST_LINE ? line.slice(0, 70) : line;
+  const dates: ItemDate[] = [];
+  for (let from = 0; from < searched.length && dates.length < 3 && (line.length <= 80 || /\d/.test(searched)); ) {
+    const reading = findDate(searched.slice(from), { language, stated: isStated && from === 0 });
+    if (!reading) break;
+    const [start, end] = [from + reading.start, from + reading.end];
+    const index = runAt(runs, start);
+    const { block } = runs[index] ?? { block: item.root };
+    const isOwnElement = block.text <= 2 * (end - start) + 4;
+    // A weekday tells the year of a date that has none, so it is kept.
+    const hasWeekday = "weekday" in reading.when && reading.when.weekday !== undefined;
+    dates.push({
+      text: line.slice(hasWeekday ? line.lastIndexOf(" ", start - 2) + 1 : start, end).trim(),
+      reading,
+      source: isOwnElement && isCalledADate(block) ? "text" : source,
+      block,
+      kind: block.kind,
+      position: range.from + index,
+      before: line.slice(Math.max(from, isOwnElement ? start - 16 : 0), start),
+      after: isOwnElement ? "" : line.slice(end),
+    });
+    from = end;
+  }
+  if (runs.length === 1) return dates;
+  // "08-31" and "2h" are dates only as the whole of a text, and the rest of a long line has not been read.
+  for (const [index, { text }] of runs.entries()) {
+    const isUnread = text.length < 20 && /\d\D/.test(text) && !dates.some((date) => date.text.includes(text));
+    if (isUnread)
+      dates.push(...inText(item, { from: range.from + index, to: range.from + index + 1 }, source, language));
+  }
+  return dates;
+}
+
+function runAt(runs: readonly TextRun[], offset: number): number {
+  let reached = 0;
+  return runs.findIndex(({ text }) => {
+    reached += text.length + 1;
+    return reached > offset + 1;
+  });
 }

@@ -1,5 +1,5 @@
 import { readDuration } from "../../dates/duration.ts";
-import { type Outline, textIn } from "./outline.ts";
+import { type Layout, textWithin } from "../../layout/layout.ts";
 
 const NAMED = /duration|runtime|(?:^|[\s_-])(?:length|dauer|duree)(?:$|[\s_-])/i;
 const LABEL = /^(?:duration|length|run(?:ning)? ?time|listen|play|dauer|länge|durée|duración|durata|duur)[\s:(]*/i;
@@ -7,16 +7,16 @@ const LABEL = /^(?:duration|length|run(?:ning)? ?time|listen|play|dauer|länge|d
 const BETWEEN_FACTS = /[·•|/()[\]]|\s[-–—]\s/;
 const DAY = 86_400;
 
-/** The seconds that a member's recording lasts: by its markup, else by a fact that can be nothing else. */
-export function inferDuration(outline: Outline, date = ""): number | undefined {
-  const marked = outline.parts.flatMap((part) => {
-    const { attribs } = part.element;
+/** The seconds that an item's recording lasts: by its markup, else by a fact that can be nothing else. */
+export function inferDuration(item: Layout, date = ""): number | undefined {
+  const marked = item.blocks.flatMap((block) => {
+    const { attribs } = block.element;
     const isNamed = NAMED.test(`${attribs.itemprop} ${attribs.class}`);
     const stated = [attribs["data-duration"], attribs.datetime?.startsWith("P") ? attribs.datetime : undefined];
-    return isNamed ? [...stated, attribs.content, textIn(outline, part).replace(/^\d+$/, "")] : stated;
+    return isNamed ? [...stated, attribs.content, textWithin(item, block).replace(/^\d+$/, "")] : stated;
   });
   // A line goes before its pieces, so that "1 h" is not parted from "5 min".
-  const facts = [...outline.lines.map((line) => textIn(outline, line)), ...outline.pieces.map(({ text }) => text)]
+  const facts = [...item.lines.map((line) => textWithin(item, line)), ...item.runs.map(({ text }) => text)]
     .filter((text) => /\d/.test(text))
     .flatMap((text) => text.split(BETWEEN_FACTS))
     .map((fact) => fact.trim())

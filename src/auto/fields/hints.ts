@@ -14,13 +14,9 @@ export const Hint = {
   author: 1 << 6,
   /** Categories, counts and buttons: about the item, but not the item. */
   aside: 1 << 7,
-  summary: 1 << 8,
   /** Text for screen readers, icon fonts and badges, which is no part of a title even inside one. */
-  trimming: 1 << 9,
-  icon: 1 << 10,
-  button: 1 << 11,
-  /** Trimming that the page does not show as words. */
-  unseen: 1 << 12,
+  trimming: 1 << 8,
+  icon: 1 << 9,
 } as const;
 
 const VOCABULARY: [number, string][] = [
@@ -35,9 +31,7 @@ const VOCABULARY: [number, string][] = [
     vote votes like likes cart basket wishlist compare quickview price brand company venue location source domain
     avatar pagination login edit flair rating duration`,
   ],
-  [Hint.summary, "summary excerpt description desc abstract snippet dek standfirst subtitle subheading subheadline"],
   [Hint.trimming, "badge"],
-  [Hint.button, "btn button cta readmore more compare wishlist quickview quickshop"],
   [Hint.icon, "icon icons avatar gravatar emoji smiley favicon flag badge sticker rating stars"],
 ];
 const WORDS = new Map<string, number>();
@@ -47,18 +41,16 @@ for (const [hint, words] of VOCABULARY)
 const UNSEEN =
   /^(?:sr-only|visually-?hidden|screen-?reader.*|show-for-sr|element-invisible|material-(?:icons|symbols).*)$/i;
 /** States and variants, as in "has-comments" and "hover:title", say nothing of the content. */
-const STATE = /^(?:has|no|is|with|without|justify|items|self|text|col|align|float|flex)-|:/;
+const STATE = /^(?:has|no|is|with|without|justify|items|self|text|col|align|float|flex)-|^duration-\d|:/;
 
 const hintsInNames = memo((list: string): number => {
   let hints = 0;
   for (const name of list.split(/\s+/)) {
-    if (UNSEEN.test(name)) hints |= Hint.trimming | Hint.unseen;
+    if (UNSEEN.test(name)) hints |= Hint.trimming;
     if (STATE.test(name)) continue;
+    // In "category-list__link" the list is another element, and only the rest describes this one.
     const words = name.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
-    // In "category-list__link" the block is the list, and only the rest describes this element.
-    const block = words.indexOf("__");
-    const own = hintsInWords(words.slice(block + 1));
-    hints |= own & ~Hint.button ? own : own | (hintsInWords(words) & (Hint.title | Hint.date));
+    hints |= hintsInWords(words.slice(words.indexOf("__") + 1)) || hintsInWords(words) & (Hint.title | Hint.date);
   }
   return hints;
 });
@@ -67,25 +59,21 @@ function hintsInWords(name: string): number {
   const words = name.split(/[^a-z]+/);
   const hints = words.reduce((all, word) => all | (WORDS.get(word) ?? 0), 0);
   const isName = words.includes("name") && !name.includes("--name-") && !(hints & (Hint.author | Hint.aside));
-  if (isName) return hints | (words.includes("user") ? Hint.author : Hint.title);
-  return words.includes("sub") ? hints & ~Hint.title : hints;
+  return isName ? hints | (words.includes("user") ? Hint.author : Hint.title) : hints;
 }
 
 const BY_TAG = new Map<string, number>([
   ...["b", "strong", "dt", "th", "summary", "header"].map((name) => [name, Hint.bold] as const),
   ["time", Hint.date],
   ["relative-time", Hint.date],
-  ["button", Hint.aside | Hint.button],
-  ["label", Hint.button],
+  ["button", Hint.aside],
   ["rt", Hint.trimming],
 ]);
 
 export function hintsOf(element: Element): number {
   const { name, attribs } = element;
   let hints = BY_TAG.get(name) ?? 0;
-  if (attribs.role === "button") hints |= Hint.button;
   if (isHeading(element)) hints |= Hint.heading;
-  if (attribs.itemprop === "alternateName") return hints | Hint.aside;
   for (const list of [attribs.class, attribs.itemprop, attribs.rel, attribs["data-testid"]])
     if (list) hints |= hintsInNames(list);
   return hints;

@@ -1,20 +1,18 @@
 import type { DateContext } from "../../dates/index.ts";
 import { compileSelector } from "../../html/select.ts";
 import type { ChildNode } from "../../html/tree.ts";
+import { type Layout, overlaps, textWithin } from "../../layout/layout.ts";
 import { absolute } from "../../layout/targets.ts";
-import { reasonsOf, type Weights } from "../ranker.ts";
 import { inferAuthor } from "./author.ts";
 import { inferDates } from "./date.ts";
-import type { Dated } from "./date-candidates.ts";
-import { inferLinks, type Link } from "./link.ts";
+import { Hint } from "./hints.ts";
+import { layoutsOf } from "./items.ts";
+import { headingAnchor, inferLinks, linksOf } from "./link.ts";
 import { inferEnclosure, inferImages } from "./media.ts";
-import { type Outline, outlineOf, textIn } from "./outline.ts";
-import type { Slot } from "./slots.ts";
 import { completeDates } from "./surroundings.ts";
-import { inferTitles } from "./title.ts";
-import type { Title } from "./title-candidates.ts";
-import { type Choice, pooling } from "./vote.ts";
-import WEIGHTS from "./weights.json" with { type: "json" };
+import { inferTitles, titleText } from "./title.ts";
+import type { ItemTitle } from "./title-nominees.ts";
+import type { Election } from "./vote.ts";
 
 export interface InferContext extends DateContext {
   /** What links resolve against. */
@@ -35,80 +33,62 @@ export interface Inferred {
   enclosure?: string;
 }
 
-/** A member's fields, and where they were found. */
+/** An item's fields, and where they were found. */
 export interface Inference {
   fields: Inferred;
-  outline: Outline;
-  link: Choice<Link>;
-  title: Choice<Title>;
-  date: Choice<Dated>;
+  layout: Layout;
+  /** Its title is a link, and is marked as a title. */
+  hasHeadline: boolean;
+  /** Its date as its own text or markup gives it. */
+  shownDate?: string;
+  /** Of the whole list. */
+  elections: Record<"title" | "link" | "date", Election<unknown>>;
 }
-
-/** The fields whose weights are fitted. */
-export const RANKED = ["title", "link", "date"] as const;
-type Ranked = (typeof RANKED)[number];
-
-const NONE: Choice<never> = { candidates: [] };
 
 export function inferFields(members: readonly (readonly ChildNode[])[], context: InferContext): Inferred[] {
   return infer(members, context).map(({ fields }) => fields);
 }
 
-/** The fields of all matches of one pattern at once, so that they can vote on which link, title and date is an item's own. */
+/** The fields of all matches of one pattern at once, so that they can vote on which title, link and date is an item's own. */
 export function infer(
   members: readonly (readonly ChildNode[])[],
   { base, url, language, titled }: InferContext,
-  weights: Record<Ranked, Weights> = WEIGHTS,
 ): Inference[] {
-  const template: Slot = {};
-  const outlines = members.map((nodes) => outlineOf(nodes, template));
-  const links = inferLinks(outlines, base, url, weights.link);
-  const titles = inferTitles(outlines, links, language, weights.title);
-  if (titled)
-    for (const [member, outline] of outlines.entries())
-      takeAsTitle(titled, outline, titles[member] as Choice<Title>, links[member] as Choice<Link>);
-  const dates = inferDates(
-    outlines,
-    titles.map(({ chosen }) => chosen),
-    language,
-    weights.date,
+  const items = layoutsOf(members, base, url);
+  const allLinks = linksOf(items);
+  const title = inferTitles(items, allLinks, language);
+  const titles = title.chosen.map((each) => (each && titled ? taught(titled, each) : each));
+  const link = inferLinks(
+    allLinks,
+    titles.map((each) => each?.link),
   );
-  // The date in another site's address is that site's, and not the day on which this one listed it.
-  const local = links.map(({ chosen }) => (chosen?.isLocal ? chosen.url : undefined));
-  const completed = completeDates(
-    members,
-    dates.map(({ chosen }) => chosen),
-    local,
-    language,
-  );
-  const images = inferImages(outlines);
+  const date = inferDates(items, titles, language);
+  const addresses = link.chosen.map((each) => each?.url);
+  const dates = completeDates(members, date.chosen, addresses, { url: url ?? base, language });
+  const images = inferImages(items);
+  const elections = { title, link, date };
   const resolved = (written: string | undefined) => written && absolute(written, base);
-  return outlines.map((outline, member) => {
-    const [link = NONE, title = NONE, date = NONE] = [links[member], titles[member], dates[member]];
+  return items.map((layout, index) => {
+    const own = titles[index];
     const fields = {
-      title: title.chosen?.text,
-      link: link.chosen?.url,
-      date: completed[member],
-      author: inferAuthor(outline, title.chosen, language),
-      image: resolved(images[member]),
-      enclosure: resolved(inferEnclosure(outline)),
+      title: own && titleText(own),
+      link: headingAnchor(layout, link.chosen[index]) ?? addresses[index],
+      date: dates[index],
+      author: inferAuthor(layout, own, language),
+      image: resolved(images[index]),
+      enclosure: resolved(inferEnclosure(layout)),
     };
-    return { fields, outline, link, title, date };
+    const hasHeadline = !!own?.link && (own.hints & (Hint.heading | Hint.title)) > 0;
+    return { fields, layout, hasHeadline, shownDate: date.chosen[index]?.text, elections };
   });
 }
 
-/** The part's link is the item's too. A row without such a part keeps what was inferred. */
-function takeAsTitle(css: string, outline: Outline, title: Choice<Title>, link: Choice<Link>): void {
-  const matches = compileSelector(css, outline.nodes);
-  const part = outline.parts.find(({ element, from, to }) => to > from && matches(element));
-  if (!part) return;
-  const { from, to, slot } = part;
-  title.chosen = { kind: "element", from, to, part, slot, text: textIn(outline, part), features: {} };
-  link.chosen = link.candidates.find((each) => each.part.from < to && from < each.part.to) ?? link.chosen;
-}
-
-/** The features that chose a field of the first of a list's members to have one. */
-export function reasonsFor(name: Ranked, list: readonly Inference[]): string | undefined {
-  const chosen = list.find((member) => member[name].chosen)?.[name].chosen;
-  return chosen && reasonsOf(pooling(list.map((member) => member[name].candidates))(chosen), WEIGHTS[name], 5);
+/** An item without such an element keeps what was inferred. */
+function taught(css: string, inferred: ItemTitle): ItemTitle {
+  const { item, links } = inferred;
+  const matches = compileSelector(css, item.root.element.children);
+  const block = item.blocks.find(({ element, parent, from, to }) => parent && to > from && matches(element));
+  if (!block) return inferred;
+  const link = links.find((each) => overlaps(each.link.block, block));
+  return { ...inferred, source: "element", from: block.from, to: block.to, block, text: textWithin(item, block), link };
 }

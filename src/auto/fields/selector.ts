@@ -11,7 +11,7 @@ const POSITION = 6;
 const LOOSENESS = 3.5;
 
 /** One item's elements, as the page's own. */
-export interface Member {
+export interface ItemElements {
   roots: Element[];
   elements: Element[];
 }
@@ -21,7 +21,7 @@ interface Option {
   cost: number;
 }
 
-export function partSelector(target: Element, own: Member, members: readonly Member[]): string | undefined {
+export function partSelector(target: Element, own: ItemElements, members: readonly ItemElements[]): string | undefined {
   const peers = members.slice(0, MOST_PEERS);
   const isAlike = likenessTo(target, own, peers);
   const reach = (css: string) => {
@@ -40,25 +40,29 @@ export function partSelector(target: Element, own: Member, members: readonly Mem
     .sort((a, b) => b.reach - a.reach || a.cost - b.cost)[0]?.css;
 }
 
-function firstMatch(css: string, { roots, elements }: Member): Element | undefined {
+function firstMatch(css: string, { roots, elements }: ItemElements): Element | undefined {
   return elements.find(compileSelector(css, roots));
 }
 
 /** The element and those around it, up to its item's root. */
-function pathOf(element: Element, member: Member): Element[] {
+function pathOf(element: Element, member: ItemElements): Element[] {
   const { parent } = element;
   return member.roots.includes(element) || !parent || !isTag(parent) ? [element] : [element, ...pathOf(parent, member)];
 }
 
 /** A part is known by a name that other items use too, or else by the tags around it. */
-function likenessTo(target: Element, own: Member, peers: Member[]): (element: Element, member: Member) => boolean {
+function likenessTo(
+  target: Element,
+  own: ItemElements,
+  peers: ItemElements[],
+): (element: Element, member: ItemElements) => boolean {
   const shared = sharedNames([target]).find(
     ({ css, telling }) => telling && peers.some((peer) => peer !== own && firstMatch(css, peer)),
   );
   if (shared) return (element) => compileSelector(shared.css, [])(element);
   // Its parent counts too, unless that is the item's root.
   const depth = pathOf(target, own).length > 2 ? 2 : 1;
-  const shape = (element: Element, member: Member) =>
+  const shape = (element: Element, member: ItemElements) =>
     pathOf(element, member)
       .slice(0, depth)
       .map(({ name }) => name.replace(/^h\d$/, "h"))
@@ -66,7 +70,7 @@ function likenessTo(target: Element, own: Member, peers: Member[]): (element: El
   return (element, member) => shape(element, member) === shape(target, own);
 }
 
-function optionsFor(target: Element, own: Member): Option[] {
+function optionsFor(target: Element, own: ItemElements): Option[] {
   const [, ...ancestors] = pathOf(target, own);
   const subjects = stepsTo(target, own);
   const options = [...subjects];
@@ -82,7 +86,7 @@ function optionsFor(target: Element, own: Member): Option[] {
 }
 
 /** The ways to name one element, of which the last is by its position. */
-function stepsTo(element: Element, { roots }: Member): Option[] {
+function stepsTo(element: Element, { roots }: ItemElements): Option[] {
   const names = sharedNames([element]).slice(0, 4);
   const tag = tagOf(element);
   if (roots.includes(element)) {

@@ -1,155 +1,73 @@
-import { foldSpaces, shorten } from "../../html/text.ts";
+import { findDate } from "../../dates/find.ts";
+import { shorten } from "../../html/text.ts";
+import { covers, isOneLine, type Layout, type TextRun } from "../../layout/layout.ts";
 import { shareInAddress } from "../../layout/targets.ts";
-import type { Weights } from "../ranker.ts";
 import { Hint } from "./hints.ts";
-import { columnHeader, NAMELESS, READ_MORE, TITLE_HEADER } from "./labels.ts";
-import type { Link } from "./link.ts";
-import { holds, isInProse, isOneLine, isWordy, type Outline, type Piece } from "./outline.ts";
-import type { Slot } from "./slots.ts";
-import { isDate, type Title, titlesIn } from "./title-candidates.ts";
-import { type Choice, elect, measurer, sharing } from "./vote.ts";
-
-interface Evidence {
-  outline: Outline;
-  title: Title;
-  /** The hints on and around it. */
-  hints: number;
-  /** Whether it is in a link to the item, or holds one. */
-  isOwn: boolean;
-  own?: Link;
-  links: readonly Link[];
-  labels: readonly string[];
-  shared: number;
-  /** The share of the others that have its words, but with other figures. */
-  numbered: number;
-  isUnderHeader: boolean;
-  language?: string;
-}
-
-const REFERENCE = /^[A-Z]{0,5}[-/\d]{5,}$/;
-
-/** The first line is the title of last resort, however long it is. */
-const opens = ({ kind, from }: Title) => kind === "line" && from === 0;
-
-const featuresOf = measurer<Evidence>({
-  aHeading: ({ hints }) => (hints & Hint.heading) > 0,
-  theMainHeading: ({ title, outline: { heading } }) => !!heading && title.kind !== "label" && holds(heading, title),
-  aLesserHeading: ({ title, hints, outline: { heading } }) =>
-    hints & Hint.heading && !!heading && title.from >= heading.to,
-  calledATitle: ({ hints }) => (hints & Hint.title) > 0,
-  bold: ({ hints }) => (hints & (Hint.bold | Hint.heading)) === Hint.bold,
-  ofTheOwnLink: ({ isOwn }) => isOwn,
-  holdsAnotherLink: ({ title, own, links }) =>
-    links.some(({ page, part }) => page !== own?.page && part.to > part.from && holds(title, part)),
-  repeatedInALabel: ({ title, labels }) => title.kind !== "label" && labels.includes(title.text),
-  spelledInTheAddress: ({ title, own }) => (own ? shareInAddress(title.text, own.url) : 0),
-  severalWords: ({ title }) => Math.min(1, title.text.length / 25),
-  early: ({ title }) => 1 / (1 + title.from / 2),
-  onlyALabel: ({ title }) => title.kind === "label",
-  calledSomethingElse: ({ hints }) => (hints & (Hint.aside | Hint.author | Hint.trimming)) > 0,
-  calledASummary: ({ hints }) => (hints & Hint.summary) > 0,
-  severalTexts: ({ outline, title }) => title.kind === "element" && isComposite(outline, title),
-  inProse: ({ outline, title }) => title.kind === "element" && isInProse(outline, title),
-  tooLong: ({ title }) => (opens(title) ? 0 : Math.min(1, Math.max(0, title.text.length - 110) / 100)),
-  aSentence: ({ title }) => !opens(title) && title.text.length > 60 && title.text.endsWith("."),
-  aDateOrANumber: ({ title, language }) => isFigures(title.text, language),
-  // A changelog's headings are versions and dates, so those lose less.
-  aHeadingOfFigures: ({ title, hints, language }) => hints & Hint.heading && isFigures(title.text, language),
-  aCallToAction: ({ title }) => READ_MORE.test(title.text) || NAMELESS.test(title.text),
-  aCode: ({ title, hints }) => !(hints & Hint.heading) && shareOfFigures(title.text),
-  numberedLikeOthers: ({ numbered, hints }) => !(hints & Hint.heading) && numbered,
-  underAHeaderForTitles: ({ isUnderHeader }) => isUnderHeader,
-  sharedWithOthers: ({ shared }) => shared,
-});
+import { columnHeaders, isWordy, NAMELESS, READ_MORE, TITLE_HEADER } from "./labels.ts";
+import type { ItemLink } from "./link.ts";
+import { hasOwnWords, type ItemTitle, titlesIn } from "./title-nominees.ts";
+import { type Election, elect, sharing } from "./vote.ts";
 
 const LONGEST_TITLE = 300;
 const LONGEST_LINE = 120;
 
 export function inferTitles(
-  outlines: readonly Outline[],
-  linked: readonly Choice<Link>[],
-  language: string | undefined,
-  weights: Weights,
-): Choice<Title>[] {
-  const labelSlot: Slot = {};
-  const labels = outlines.map((outline, member) => labelsOf(outline, linked[member]));
-  const all = outlines.map((outline, member) => titlesIn(outline, labels[member] ?? [], labelSlot, language));
+  items: readonly Layout[],
+  links: readonly ItemLink[][],
+  language?: string,
+): Election<ItemTitle> {
+  const all = items.map((item, index) => titlesIn(item, links[index] ?? []));
   const shared = sharing(all, ({ text }) => text);
-  const sharedWords = sharing(all, ({ text }) => withoutFigures(text));
-  const headers = new Map<Slot, boolean>();
-  const isUnderHeader = ({ slot, part }: Title) => {
-    if (!headers.has(slot)) headers.set(slot, !!part && TITLE_HEADER.test(columnHeader(part.element)));
-    return headers.get(slot) === true;
-  };
-  outlines.forEach((outline, member) => {
-    const { chosen: own, candidates: links = [] } = linked[member] ?? {};
-    for (const title of all[member] ?? []) {
-      const hints = title.kind === "label" ? 0 : hintsThroughout(outline, title);
-      const evidence = {
-        outline,
-        title,
-        hints,
-        isOwn: title.kind === "label" ? !!own : links.some((link) => link.page === own?.page && touches(title, link)),
-        own,
-        links,
-        language,
-        labels: labels[member] ?? [],
-        shared: shared(title.text),
-        numbered: sharedWords(withoutFigures(title.text)) - shared(title.text),
-        isUnderHeader: isUnderHeader(title),
-      };
-      title.features = featuresOf(evidence);
-    }
-  });
-  const choices = elect(all, weights, Number.NEGATIVE_INFINITY);
-  for (const [member, { chosen }] of choices.entries())
-    if (chosen) chosen.text = finished(chosen, labels[member] ?? []);
-  return choices;
+  const numbered = sharing(all, ({ text }) => withoutFigures(text));
+  const headerOf = columnHeaders();
+  const isHeading = ({ hints }: ItemTitle) => (hints & Hint.heading) > 0;
+  return elect(
+    all,
+    {
+      aHeading: [1.5, isHeading],
+      theMainHeading: [1, (title) => !!title.item.title && title.source !== "label" && covers(title.item.title, title)],
+      aLesserHeading: [-1, (title) => isHeading(title) && title.from >= (title.item.title?.to ?? title.to)],
+      calledATitle: [2.5, ({ hints }) => (hints & Hint.title) > 0],
+      bold: [1, ({ hints }) => (hints & (Hint.bold | Hint.heading)) === Hint.bold],
+      linked: [2.5, ({ link }) => (link && !link.isAside ? 1 - link.shared : 0)],
+      holdsAnotherLink: [-2, holdsAnotherLink],
+      repeatedInALabel: [1.5, ({ source, labels, text }) => source !== "label" && labels.includes(text)],
+      spelledInTheAddress: [2, ({ text, link, links }) => shareInAddress(text, (link ?? links[0])?.url ?? "")],
+      severalWords: [1.5, ({ text }) => Math.min(1, text.length / 25)],
+      early: [1.5, ({ from }) => 1 / (1 + from / 2)],
+      onlyALabel: [-3, ({ source }) => source === "label"],
+      calledSomethingElse: [-3, ({ hints }) => (hints & (Hint.aside | Hint.author | Hint.trimming)) > 0],
+      severalTexts: [-3, isComposite],
+      aSentence: [-1, ({ from, text }) => from > 0 && text.length > 60 && text.endsWith(".")],
+      // A changelog's headings are versions and dates, so those lose less.
+      aDateOrANumber: [-5.5, (title) => isFigures(title.text, language) && (isHeading(title) ? 1 / 3 : 1)],
+      aCallToAction: [-7, ({ text }) => READ_MORE.test(text) || NAMELESS.test(text)],
+      aCode: [-2, (title) => !isHeading(title) && shareOfFigures(title.text)],
+      numberedLikeOthers: [
+        -1,
+        (title) => !isHeading(title) && numbered(withoutFigures(title.text)) - shared(title.text),
+      ],
+      underAHeaderForTitles: [2, ({ block }) => TITLE_HEADER.test(headerOf(block))],
+      sharedWithOthers: [-6, ({ text }) => shared(text)],
+    },
+    Number.NEGATIVE_INFINITY,
+  );
 }
 
-export function isHeadline(outline: Outline, title: Title | undefined): boolean {
-  if (!title || title.kind === "label" || !outline.pieces[title.from]?.part?.link) return false;
-  return (hintsThroughout(outline, title) & (Hint.heading | Hint.title)) > 0;
-}
-
-/** What the item's links and pictures are called in their attributes. */
-function labelsOf({ parts }: Outline, { chosen: own, candidates: links }: Choice<Link> = { candidates: [] }): string[] {
-  const labels: string[] = [];
-  const ownParts = links.filter(({ page }) => page === own?.page).map(({ part }) => part);
-  for (const part of parts) {
-    const { name, attribs } = part.element;
-    const isOwnPicture = name === "img" && (!part.link || ownParts.includes(part.link)) && !(part.within & Hint.icon);
-    if (!isOwnPicture && !ownParts.includes(part)) continue;
-    for (const label of [attribs.alt, attribs.title, attribs["aria-label"]])
-      if (label?.trim() && !label.includes("://")) labels.push(foldSpaces(label));
-    if (labels.length > 8) break;
-  }
-  return labels;
-}
-
-function touches(title: Title, { part }: Link): boolean {
-  return part.to > part.from && (holds(part, title) || (holds(title, part) && title.kind === "element"));
-}
-
-/** The hints that hold for all of its text, wherever among the nested elements they are written. */
-function hintsThroughout({ pieces }: Outline, { from, to }: Title): number {
-  let hints = -1;
-  for (let at = from; at < Math.min(to, from + 12); at++) hints &= pieces[at]?.part?.within ?? 0;
-  return hints;
+function holdsAnotherLink(title: ItemTitle): boolean {
+  const held = title.links.filter(({ link: { block } }) => block.to > block.from && covers(title, block));
+  return held.some(({ page, isAside }) => isAside || page !== held[0]?.page);
 }
 
 /** Several lines, or boxes that only the style sheet keeps apart. A heading may be broken by a `<br>`. */
-function isComposite(outline: Outline, title: Title): boolean {
-  const { part } = title;
-  if (!part || title.to - title.from < 2 || (part.hasText && part.within & (Hint.heading | Hint.title))) return false;
-  if (!isOneLine(outline, title)) return true;
-  const isGlued = (piece: Piece, index: number) =>
-    index > 0 && !piece.gap && !((piece.part?.within ?? 0) & Hint.trimming);
-  const pieces = outline.pieces.slice(title.from, title.to);
-  return (
-    (pieces.length > 2 || pieces.some(isGlued)) &&
-    pieces.every((piece) => piece.part && piece.part.to - piece.part.from === 1)
-  );
+function isComposite(title: ItemTitle): boolean {
+  const { source, block, item, from, to } = title;
+  if (source !== "element" || to - from < 2) return false;
+  if (block.within & (Hint.heading | Hint.title) && hasOwnWords(block, item)) return false;
+  if (!isOneLine(item, title)) return true;
+  const isGlued = (run: TextRun, index: number) => index > 0 && !run.gap && !(run.block.within & Hint.trimming);
+  const runs = item.runs.slice(from, to);
+  return (runs.length > 2 || runs.some(isGlued)) && runs.every(({ block }) => block.to - block.from === 1);
 }
 
 const withoutFigures = (text: string) => (text.length > 60 ? text : text.replace(/\d+/g, "0"));
@@ -162,16 +80,18 @@ function shareOfFigures(text: string): number {
 }
 
 function isFigures(text: string, language: string | undefined): boolean {
-  return text.length < 2 || !isWordy(text) || REFERENCE.test(text) || isDate(text, language);
+  if (text.length < 2 || !isWordy(text) || /^[A-Z]{0,5}[-/\d]{5,}$/.test(text)) return true;
+  const date = text.length < 45 && /\d/.test(text) ? findDate(text, { language }) : undefined;
+  return date !== undefined && date.end - date.start > 0.55 * text.length;
 }
 
 /** A title that the page cut short is whole in its label. A paragraph gives its first sentence. */
-function finished({ text, kind }: Title, labels: readonly string[]): string {
-  const stem = /^(.{4,}?) ?(?:\.{2,}|…+)$/.exec(text)?.[1];
-  const whole = (stem && labels.find((label) => label.startsWith(stem) && label.length > stem.length)) || text;
-  if (kind !== "line" || whole.length <= LONGEST_LINE) return shorten(whole, LONGEST_TITLE);
+export function titleText({ text: shown, source, labels }: ItemTitle): string {
+  const stem = /^(.{4,}?) ?(?:\.{2,}|…+)$/.exec(shown)?.[1];
+  const text = (stem && labels.find((label) => label.startsWith(stem) && label.length > stem.length)) || shown;
+  if (source !== "line" || text.length <= LONGEST_LINE) return shorten(text, LONGEST_TITLE);
   return (
-    /^.{20,119}?(?:(?<=[a-z\d]{3})[.!?](?= [^a-z])|[。！？])/.exec(whole)?.[0] ??
-    (whole.length <= 200 && !/[.!?]( |$)/.test(whole) ? whole : shorten(whole, LONGEST_LINE))
+    /^.{20,119}?(?:(?<=[a-z\d]{3})[.!?](?= [^a-z])|[。！？])/.exec(text)?.[0] ??
+    (text.length <= 200 && !/[.!?]( |$)/.test(text) ? text : shorten(text, LONGEST_LINE))
   );
 }

@@ -1,77 +1,67 @@
-import { groupBy } from "../../base/groups.ts";
-import { type Features, scoreOf, type Weights } from "../ranker.ts";
-import type { Slot } from "./slots.ts";
+import { type Features, reasonsOf } from "../ranker.ts";
 
-export interface Candidate {
-  slot: Slot;
-  features: Features;
+/** What may be a field of an item. */
+export interface Nominee {
+  /** Its place in the list's template, as a block's `kind`. */
+  kind: number;
 }
 
-/** One field of one member: what it could be, and what it is. */
-export interface Choice<C extends Candidate> {
-  candidates: readonly C[];
-  chosen?: C;
+/** Each has a weight, and a measure from 0 to 1. */
+export type Signals<N> = Record<string, [weight: number, measure: (nominee: N) => number | boolean]>;
+
+export interface Election<N> {
+  /** For each item. */
+  chosen: (N | undefined)[];
+  /** The signals that chose for the first item to have the field. */
+  reasons(): string | undefined;
 }
 
-/** Turns named measures, each from 0 to 1, into the features that a candidate has. */
-export function measurer<Evidence>(measures: Record<string, (evidence: Evidence) => number | boolean>) {
-  const all = Object.entries(measures);
-  return (evidence: Evidence): Features => {
-    const features: Features = {};
-    for (const [name, measure] of all) {
-      const value = Number(measure(evidence));
-      if (value) features[name] = value;
-    }
-    return features;
-  };
-}
-
-/**
- * A third of each feature is the candidate's own and the rest is its slot's, so that members agree where one of them
- * alone would be misled.
- */
+/** The rest of a score is the mean of its place in the template, so that items agree where one alone would be misled. */
 const OWN_SHARE = 1 / 3;
+/** The weight of a place that every item has. */
+const COMMON = 1.5;
 
-/** Each slot's part in the features of its candidates. */
-function slotFeatures(members: readonly (readonly Candidate[])[]): Map<Slot, Features> {
-  const slots = groupBy(members.flat(), ({ slot }) => slot);
-  const pooled = new Map<Slot, Features>();
-  for (const [slot, candidates] of slots) {
-    const sum = { inACommonSlot: Math.min(1, candidates.length / members.length) };
-    for (const { features } of candidates) add(sum, features, (1 - OWN_SHARE) / candidates.length);
-    pooled.set(slot, sum);
-  }
-  return pooled;
-}
-
-function add(sum: Features, features: Features, share: number): Features {
-  for (const name in features) sum[name] = (sum[name] ?? 0) + share * (features[name] ?? 0);
-  return sum;
-}
-
-/** The features by which `elect` weighs any of the members' candidates, for fitting and for explaining. */
-export function pooling(members: readonly (readonly Candidate[])[]): (candidate: Candidate) => Features {
-  const slots = slotFeatures(members);
-  return ({ slot, features }) => add({ ...slots.get(slot) }, features, OWN_SHARE);
-}
-
-/** Each member's best candidate, if it reaches the least score. */
-export function elect<C extends Candidate>(
-  members: readonly (readonly C[])[],
-  weights: Weights,
+/** Each item's best nominee, if it scores more than `least`. */
+export function elect<N extends Nominee>(
+  items: readonly (readonly N[])[],
+  signals: Signals<N>,
   least: number,
-): Choice<C>[] {
-  const scores = new Map<Slot, number>();
-  for (const [slot, features] of slotFeatures(members)) scores.set(slot, scoreOf(features, weights));
-  return members.map((candidates) => {
-    let chosen: C | undefined;
+): Election<N> {
+  const all = Object.values(signals);
+  const places = new Map<number, { sum: number; count: number }>();
+  const scores = items.map((nominees) =>
+    nominees.map((nominee) => {
+      let score = 0;
+      for (const [weight, measure] of all) score += weight * Number(measure(nominee));
+      const place = places.get(nominee.kind) ?? { sum: 0, count: 0 };
+      places.set(nominee.kind, place);
+      place.sum += score;
+      place.count++;
+      return { nominee, score, place };
+    }),
+  );
+  const chosen = scores.map((scored) => {
+    let best: N | undefined;
     let highest = least;
-    for (const candidate of candidates) {
-      const score = OWN_SHARE * scoreOf(candidate.features, weights) + (scores.get(candidate.slot) ?? 0);
-      if (score > highest) [chosen, highest] = [candidate, score];
+    for (const {
+      nominee,
+      score,
+      place: { sum, count },
+    } of scored) {
+      const total = OWN_SHARE * score + ((1 - OWN_SHARE) * sum) / count + COMMON * Math.min(1, count / items.length);
+      if (total > highest) [best, highest] = [nominee, total];
     }
-    return { candidates, chosen };
+    return best;
   });
+  const first = chosen.find(Boolean);
+  return { chosen, reasons: () => first && reasonsFor(first, signals) };
+}
+
+function reasonsFor<N>(nominee: N, signals: Signals<N>): string {
+  const [features, weights]: [Features, Features] = [{}, {}];
+  for (const [name, [weight, measure]] of Object.entries(signals))
+    [features[name], weights[name]] = [Number(measure(nominee)), weight];
+  return reasonsOf(features, weights, 5);
 }
 
 /** For each value, the share of the other members that have it too. What all of them have is the template's. */

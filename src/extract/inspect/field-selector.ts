@@ -1,6 +1,6 @@
 /** The selector for a field whose part of an item was clicked. */
 
-import { type Member, partSelector } from "../../auto/fields/selector.ts";
+import { type ItemElements, partSelector } from "../../auto/fields/selector.ts";
 import { closest, type Element, elementsIn, firstElement, isTag, originalOf } from "../../html/tree.ts";
 import type { Document, Span } from "../../model/index.ts";
 import { clip } from "../../patterns/clip.ts";
@@ -16,7 +16,7 @@ export interface Click {
 export function fieldSelector({ document, element, name, members: spans }: Click): string | undefined {
   const page = openPage(document, true);
   const clicked = elementsIn([rootOf(page)])[element];
-  const members = spans.map((each): Member => {
+  const members = spans.map((each): ItemElements => {
     const nodes = clip(page, each);
     return { roots: nodes.filter(isTag).map(originalOf), elements: elementsIn(nodes).map(originalOf) };
   });
@@ -26,7 +26,7 @@ export function fieldSelector({ document, element, name, members: spans }: Click
 }
 
 /** A click lands on the innermost element, which may be one bold word of a title. */
-function meantBy(clicked: Element, name: string, { elements }: Member): Element | undefined {
+function meantBy(clicked: Element, name: string, { elements }: ItemElements): Element | undefined {
   const around = (tags: RegExp) => closest(clicked, (each) => tags.test(each.name) && elements.includes(each));
   const inside = (test: (element: Element) => boolean) => firstElement([clicked], test);
   const isLink = ({ attribs }: Element) => Boolean(attribs.href);

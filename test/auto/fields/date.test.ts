@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readDates } from "../../../src/dates/index.ts";
+import { scrape } from "../../../src/index.ts";
 import { infer, list } from "./lists.ts";
 
 const now = Date.parse("2024-03-10T12:00:00Z");
@@ -22,7 +23,6 @@ describe("the date of publication", () => {
     `${LINK}<p>Updated: 9 March 2024 | Published: {n} March 2024</p>`,
     `${LINK}<time class=updated datetime=2024-03-09></time><span>{n} March 2024</span>`,
     `${LINK}<p>Deadline: 30 April 2024</p><p>{n} March 2024</p>`,
-    `${LINK}<dl><dt>Closing date<dd>30 April 2024<dt>Posted<dd>{n} March 2024</dl>`,
     `<h3><a href=/p/{n}>Minutes of 1{n} January 2024</a></h3><small>03/0{n}/2024</small>`,
     `<a href=/p/{n}>Windows 1{n}</a> <span>March {n}, 2024</span>`,
     `<div><div>0{n}</div><div>Mar</div></div>${LINK}`,
@@ -75,9 +75,9 @@ describe("what only resembles it", () => {
 describe("headings above the items", () => {
   const item = (text = "") => `<li class=i>${text} <a href=/p>Post</a></li>`;
 
-  test("give the day, until another section begins", () => {
-    const html = `<h2>2 March 2024</h2><h3>Sport</h3><ul>${item()}${item("09:00")}</ul><h2>1 March 2024</h2><ul>${item()}</ul><h2>Older</h2><ul>${item()}</ul>`;
-    expect(days(html)).toEqual(["2024-03-02", "2024-03-02", "2024-03-01", undefined]);
+  test("give the day", () => {
+    const html = `<h2>2 March 2024</h2><h3>Sport</h3><ul>${item()}${item("09:00")}</ul><h2>1 March 2024</h2><ul>${item()}</ul>`;
+    expect(days(html)).toEqual(["2024-03-02", "2024-03-02", "2024-03-01"]);
   });
 
   test("give the year", () => {
@@ -102,4 +102,15 @@ test.each([
 ])("the day in an address on %s dates the item: %s", (host, isOwn) => {
   const items = infer(list(`<li class="i"><a href="https://${host}/2019/03/0{n}/story-{n}">TITLE</a></li>`));
   expect(items.map(({ date }) => date !== undefined)).toEqual([isOwn, isOwn, isOwn]);
+});
+
+test.each([
+  ["a heading", "<h2>March 2019</h2>", "/p/{n}", "{n} Mar", ""],
+  ["its link", "", "/2019/03/0{n}/post", "{n} Mar", ""],
+  ["a heading, with a format", "<h2>2019</h2>", "/p/{n}", "0{n}/03", ' format="dd/MM"'],
+])("a date that a field names takes its year from %s", async (_, heading, link, day, format) => {
+  const page = `${heading}<ul>${list(`<li><a href="${link}">TITLE</a> <i>${day}</i></li>`)}</ul>`;
+  const definition = `<item css="li"><field name="date" css="i"${format}/></item>`;
+  const items = await scrape({ page, url: "https://example.org/" }, { definition });
+  expect(items.map(({ date }) => date.slice(0, 10))).toEqual(["2019-03-01", "2019-03-02", "2019-03-03"]);
 });

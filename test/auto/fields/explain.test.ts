@@ -9,7 +9,7 @@ test("--explain gives the features that chose each field that no pattern names",
     `<feed id="f"><file path="page.html" url="${SITE}/"/><item css=".i"><field name="date" css="time"/></item></feed>`,
   );
   const { stdout } = await home.cli("preview f --explain");
-  expect(stdout).toMatch(/inferred title: .*ofTheOwnLink \+\d/);
-  expect(stdout).toMatch(/inferred link: .*inAHeading \+\d/);
+  expect(stdout).toMatch(/inferred title: .*linked \+\d/);
+  expect(stdout).toMatch(/inferred link: .*ofTheTitle \+\d/);
   expect(stdout).not.toContain("inferred date");
 });

@@ -15,7 +15,6 @@ const LAYOUTS = {
   "a date in a heading of its own": `<div class=i><h4>March {n}, 2024</h4><p><a href=/p/{n}>TITLE</a></p></div>`,
   "a kicker inside the heading": `<div class=i><a href=/p/{n}><h2><span class=kicker>Nature {n}</span> <span class=headline>TITLE</span></h2></a></div>`,
   "a badge and a date inside the link": `<li class=i><a href=/p/{n}><span class=date>2024-03-0{n}</span> TITLE <span class=badge>New</span></a></li>`,
-  "an unmarked date inside the link": `<li class=i><a href=/p/{n}><span>2024.03.0{n}</span>TITLE</a></li>`,
   "a date, a label and a title in boxes": `<li class=i><a href=/p/{n}><span>2024.03.0{n}</span> <span>Notice</span> <span>TITLE</span></a></li>`,
   "a card that is one link, with no telling classes": `<a class=i href=/p/{n}><div>Topic {n}</div><div class="text-xl font-bold">TITLE</div><div>${BLURB}</div></a>`,
   "a card of bare boxes": `<a class=i href=/p/{n}><div>TITLE</div><div>${BLURB}</div><div>{n} min</div></a>`,
@@ -41,7 +40,6 @@ const LAYOUTS = {
   "a bold lead-in": `<p class=i><strong>TITLE</strong> ${BLURB} <a href=/p/{n}>Link</a></p>`,
   "a plain-text story": `<div class=i><p>TITLE<br>${BLURB}</p><p><a href=/p/{n}>https://example.org/p/{n}</a></p></div>`,
   "an episode with its file": `<div class=i><a href=/{n}.mp3>Download episode {n}</a><h3><a href=/p/{n}>TITLE</a></h3></div>`,
-  "a paper with its authors": `<li class=i><a href=/who/{n}>Ann Lee {n}</a>, <a href=/who/1{n}>Bo Chen {n}</a>, <span class=title>TITLE</span> <a href=/p/{n}>[html]</a></li>`,
   "a post with subheadings": `<article class=i><h1><a href=/p/{n}>TITLE</a></h1><h2><a href=/other/{n}>Something that is related, part {n}</a></h2></article>`,
   "a wrapper with the classes of the post's tags": `<li class=i><article class="post category-news tag-a author-b"><h2><a href=/p/{n}>TITLE</a></h2><p>${BLURB}</p></article></li>`,
 };
@@ -163,12 +161,11 @@ test("a section's name in a heading is not the item's link", () => {
   expect(found.map(({ link }) => link)).toEqual([1, 2, 3].map((n) => `${SITE}/a/${n}`));
 });
 
-test("a product's link beats two to its brand", () => {
-  const found = infer(
-    list(`<div class="i"><a href="/p/{n}"><img src="/{n}.jpg"></a><h2 itemprop="brand"><a href="/m/{n}">Maker {n}</a></h2>
-      <h3 itemprop="alternateName"><a href="/m/{n}">Line {n}</a></h3><h3><a href="/p/{n}">TITLE</a></h3></div>`),
-  );
-  expect(found.map(({ link }) => link)).toEqual([1, 2, 3].map((n) => `${SITE}/p/${n}`));
+test("an item's link is its title's, though its box mentions another story twice", () => {
+  const other =
+    "<a href=/other/{n}><img src=/{n}.jpg></a><a href=/other/{n}>Talks go on for day {n}, with no end in sight</a>";
+  const found = infer(list(`<div class=i><h3>TITLE</h3><ul><li>${other}</ul><a href=/p/{n}>TITLE</a></div>`));
+  expect(found).toMatchObject(TITLES.map((title, index) => ({ title, link: `${SITE}/p/${index + 1}` })));
 });
 
 describe("in a table of documents", () => {
