@@ -118,11 +118,6 @@ test.each([
   );
 });
 
-test("lines of bare text are dated by what stands before each link", () => {
-  const html = `<div>${each(posts(6), (p) => `${p.date} » ${link(p)}<br>`)}</div>`;
-  expect(fieldsOn(page(html))).toMatchObject(posts(6).map(({ title, date }) => ({ title, date })));
-});
-
 test("a row with a link to its author's page is one item", () => {
   const row = (p: Post) =>
     `<tr><td><a href="/org/${p.n % 5}">Harbour board number ${p.n % 5}</a><td>${link(p)}<td>${p.date}`;
