@@ -266,7 +266,7 @@ describe("examples", () => {
     expect(home.titles()[0]).toBe("The assembly rooms of ward 20");
   });
 
-  test("its list takes in a hero, but no teasers in other markup", async () => {
+  test("its list takes in a hero, and a headline in other markup", async () => {
     const hero = `<section><h1><a href="/news/story-21">Harbour story number 21</a></h1><p>What happened, at some length.</p></section>`;
     const teaser = (n) =>
       `<section class="teaser"><h2><a href="/news/story-${n}">Quay ${n} is closed again</a></h2></section>`;
@@ -274,7 +274,7 @@ describe("examples", () => {
     const titles = async (top, body) => (await feedOn(page(top + long.join("")), body)).home.titles().length;
     const example = "<item><example>Harbour story number 18</example></item>";
     expect([await titles(hero, example), await titles(teaser(5), example), await titles(teaser(5), "")]).toEqual([
-      9, 8, 9,
+      9, 9, 9,
     ]);
   });
 

@@ -3,16 +3,14 @@
 import { looksDated } from "../../dates/looks.ts";
 import { type ChildNode, isText } from "../../html/tree.ts";
 import { sortIntoKinds } from "../../layout/kinds.ts";
-import { type Block, holds, type Layout } from "../../layout/layout.ts";
-import { agreement, isAdvert, isHeadline, type Row, readRows, type Siblings } from "./rows.ts";
+import { ancestorsOf, type Block, holds, type Layout } from "../../layout/layout.ts";
+import { agreement, mean, type Row, readRows, type Siblings } from "./rows.ts";
 
 export interface Candidate {
   rows: Row[];
   untilNext: boolean;
-  /** Another candidate has the same headlines, and more of them: some of these rows hold two. */
+  /** Another candidate has the items that these rows hold several of. */
   grouping?: boolean;
-  /** How it was made from another candidate. */
-  variant?: "united" | "trimmed";
 }
 
 /** In elements. It also bounds how often the children of one parent are read. */
@@ -20,39 +18,30 @@ const LONGEST_RUN = 60;
 
 export function findCandidates(page: Layout): Candidate[] {
   const candidates = sortIntoKinds(page.root).flatMap((kind) => {
-    const families = shownFamilies(byParent(kind), page);
+    const families = byParent(kind);
     // One block in each of several parents is a part of those parents, which are a candidate already.
     if (families.every(({ length }) => length === 1)) return [];
     // The icons in preformatted text only mark its lines.
     if (kind.every(({ element, parent }) => element.name === "img" && parent?.element.name === "pre")) return [];
-    // Like containers may also hold different lists, so where they are few each one competes by itself too.
-    const large = families.length > 1 ? families.filter(({ length }) => length >= Math.max(3, kind.length / 6)) : [];
-    return [families, ...large.map((family) => [family])].map((list) => toCandidate(list, page));
+    return toCandidate(families, page);
   });
   return markGroupings(candidates);
 }
 
-/** On a rendered page, a container that shows none of its blocks is no part of the list that is seen. */
-function shownFamilies(families: Siblings[], { region }: Layout): Siblings[] {
-  const shown = region.boxes ? families.filter((family) => family.some(({ hidden }) => !hidden)) : [];
-  return shown.length > 0 ? shown : families;
-}
-
+/** The days of an archive, or the sections of a page, hold little but the rows of a finer list. */
 function markGroupings(candidates: Candidate[]): Candidate[] {
-  const headline = ({ rows: [first] }: Candidate) => first?.lead && isHeadline(first.lead) && first.lead.block;
-  const text = ({ rows }: Candidate) => rows.reduce((sum, row) => sum + row.text, 0);
-  // Of the lists that start with one headline, the longest is kept.
-  const finest = new Map(
-    candidates.toSorted((a, b) => a.rows.length - b.rows.length).map((list) => [headline(list), list]),
-  );
-  return candidates.map((list) => {
-    const finer = (headline(list) && finest.get(headline(list))) || list;
-    const isInside = finer.rows[0]?.run[0] !== list.rows[0]?.run[0];
-    return {
-      ...list,
-      grouping: isInside && finer.rows.length > list.rows.length && text(finer) > text(list) * 0.6,
-    };
-  });
+  const text = ({ rows }: Candidate) => mean(rows, (row) => row.text) * rows.length;
+  const listsOf = new Map<Block, Candidate[]>();
+  for (const list of candidates)
+    for (const block of list.rows.flatMap(({ run }) => run)) listsOf.set(block, [...(listsOf.get(block) ?? []), list]);
+  for (const finer of candidates) {
+    const [first] = finer.rows;
+    const isItem = ({ run, headed, leadWorth }: Row) => leadWorth > 0.5 && (headed || run[0].element.name === "dt");
+    if (!first || mean(finer.rows, isItem) < 0.8) continue;
+    for (const list of ancestorsOf(first.run[0]).flatMap((block) => listsOf.get(block) ?? []))
+      list.grouping ||= finer.rows.length > list.rows.length && text(finer) > text(list) * 0.6;
+  }
+  return candidates;
 }
 
 /** The blocks are in document order and equally deep, so siblings are next to each other. */
@@ -66,11 +55,11 @@ export function byParent(blocks: Block[]): Siblings[] {
   return families;
 }
 
-export function toCandidate(families: Siblings[], page: Layout): Candidate {
+function toCandidate(families: Siblings[], page: Layout): Candidate {
   const files = datedLines(families);
   if (files) return { rows: readRows(files, page, true), untilNext: true };
   const all = read(families, page);
-  const rows = withoutStrays(takeTurns(all.rows) ? all.rows.filter((_, at) => at % 2 === 0) : all.rows);
+  const rows = linkedRows(takeTurns(all.rows) ? all.rows.filter((_, at) => at % 2 === 0) : all.rows);
   if (all.untilNext || rows.length > all.rows.length * 0.6) return { ...all, rows };
   // With every other row left out, those rows may be the second halves of the items.
   return read(byParent(rows.map(({ run }) => run[0])), page);
@@ -105,14 +94,12 @@ function read(families: Siblings[], page: Layout): Candidate {
   return { rows, untilNext: !!runs };
 }
 
-/** Leaves out headers, placeholders and adverts that are built like the items around them. */
-function withoutStrays(rows: Row[]): Row[] {
+/** Leaves out headers and placeholders that are built like the items around them. */
+function linkedRows(rows: Row[]): Row[] {
   const linked = rows.filter(({ lead }) => lead);
   // A selector cannot tell headings apart by what follows them.
   const canTell = linked.every(({ run, lead }) => lead && holds(run[0], lead.block));
-  const shown = canTell && linked.length >= Math.max(2, rows.length / 2) ? linked : rows;
-  const unpaid = shown.filter((row) => !isAdvert(row));
-  return unpaid.length > shown.length / 2 ? unpaid : shown;
+  return canTell && linked.length >= Math.max(2, rows.length / 2) ? linked : rows;
 }
 
 /**
@@ -128,9 +115,13 @@ function unwrappedRuns(families: Siblings[], page: Layout): Siblings[] | undefin
   if (!followed.length || followed.length < between.length * 0.6) return undefined;
   if (followed.every((run) => run.length === 1)) return isWording(plain[0]?.[0].element.prev) ? undefined : plain;
 
-  const opener = openerOf(families, between);
-  const openersBeside = ([first]: Siblings) => first.parent?.children.filter(({ kind }) => kind === opener?.kind) ?? [];
-  const runs = opener ? families.map(openersBeside).flatMap(runsFrom) : plain;
+  // An item of several lines may start more than one line earlier.
+  let runs = plain;
+  for (let opener = openerOf(runs); opener && runs.length === plain.length; opener = openerOf(runs)) {
+    const { kind } = opener;
+    runs = families.flatMap(([{ parent }]) => runsFrom(parent?.children.filter((block) => block.kind === kind) ?? []));
+    if (runs[0]?.[0] !== opener) break;
+  }
   const isRegular = agreement(runs.map((run) => run[1]?.element.name)) > 0.5 || runs.every(startsWithHeading);
   const pairs = runs.filter((run) => holdsTwoItems(run, page));
   return runs.length === plain.length && isRegular && pairs.length < runs.length / 3 ? runs : undefined;
@@ -162,11 +153,12 @@ function isWording(node: ChildNode | null | undefined): boolean {
   return !!node && isText(node) && node.data.trim().length > 5;
 }
 
-/** The block before the first of the kind, if its like comes before most of the others too. */
-function openerOf([family]: Siblings[], between: Siblings[]): Block | undefined {
-  const siblings = family?.[0].parent?.children ?? [];
-  const before = family && siblings[siblings.indexOf(family[0]) - 1];
-  if (!before || (family[0].heading === family[0] && before.element.name === "p" && !before.dates)) return undefined;
+/** The block before the first run, if its like ends most runs: each then holds the start of the next item. */
+export function openerOf(runs: Siblings[]): Block | undefined {
+  const head = runs[0]?.[0];
+  const before = head?.parent?.children[head.parent.children.indexOf(head) - 1];
+  if (!before || (head.heading === head && before.element.name === "p" && !before.dates)) return undefined;
+  const between = runs.filter((run, at) => runs[at + 1]?.[0].parent === run[0].parent);
   const repeats = between.filter((run) => run.length > 1 && run.at(-1)?.kind === before.kind);
   return repeats.length >= between.length / 2 ? before : undefined;
 }

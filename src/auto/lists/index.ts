@@ -1,20 +1,17 @@
 /** Finds a page's repeated structures: layout → kinds → candidates → signals → selector. */
 import { closest, type Element, elementsIn } from "../../html/tree.ts";
-import { areAlike } from "../../layout/kinds.ts";
-import type { Region } from "../../layout/layout.ts";
-import { type Block, holds, isLinkedData, type Layout } from "../../layout/layout.ts";
+import { type Block, holds, isLinkedData, type Layout, layoutOf, type Region } from "../../layout/layout.ts";
 import type { Fields, KnownItem } from "../../model/index.ts";
+import { findCandidates } from "./candidates.ts";
 import { belongingWith, blocksShowing, sightings } from "./examples.ts";
-import { featuredBeside } from "./featured.ts";
 import { declaredThings, fieldsOf } from "./linked-data.ts";
 import { loneRow, loneRowAround } from "./lone.ts";
-import { isGate, whyNoList } from "./refusal.ts";
+import { isGate, isSubscribable, whyNoList } from "./refusal.ts";
 import { successor, withinSection } from "./repair.ts";
-import { mean } from "./rows.ts";
+import { rowsBeyond } from "./sections.ts";
 import { indexOf } from "./selector.ts";
-import { LEAST_MERIT, type Ranked } from "./signals.ts";
+import { LEAST_MERIT, type Ranked, rank } from "./signals.ts";
 import { type Detected, describe } from "./structure.ts";
-import { choose, complete, study } from "./study.ts";
 import { namedWall } from "./walls.ts";
 
 export type { Detected } from "./structure.ts";
@@ -22,14 +19,32 @@ export type { Detected } from "./structure.ts";
 /** Each selector costs a walk over the page, and nobody reads further than this. */
 const MOST_STRUCTURES = 200;
 
+/** How many of the best lists are looked at more closely. */
+const SHORTLIST = 5;
+
+function listsIn(region: Region): { page: Layout; lists: Ranked[] } {
+  const page = layoutOf(region);
+  return { page, lists: rank(findCandidates(page), page) };
+}
+
+/** A list far behind the best one is not the page's subject, even where the best is refused. */
+function choose(lists: Ranked[], page: Layout): Ranked | undefined {
+  const least = (lists[0]?.score ?? 0) / 4;
+  return lists.slice(0, SHORTLIST).find((list) => list.score >= least && isSubscribable(list, page));
+}
+
+function complete(list: Ranked, page: Layout): Detected {
+  return describe(list, rowsBeyond(list, page), page);
+}
+
 /** Every structure of at least `min` members, best first. */
 export function detectStructures(region: Region, min = 3): Detected[] {
-  const { page, lists } = study(region);
+  const { page, lists } = listsIn(region);
   const index = indexOf(region.root);
   const main = choose(lists, page);
   const structures = new Map<string, Detected>();
   for (const list of lists.filter((list) => list === main || list.rows.length >= min).slice(0, MOST_STRUCTURES)) {
-    const found = describe(list, list === main ? featuredBeside(list, page) : [], page, index);
+    const found = describe(list, list === main ? rowsBeyond(list, page) : [], page, index);
     if (found.members.length >= min && !structures.has(found.css)) structures.set(found.css, found);
   }
   return [...structures.values()];
@@ -37,7 +52,7 @@ export function detectStructures(region: Region, min = 3): Detected[] {
 
 /** The list that a subscriber wants, or why there is none. One that `mayBeEmpty` may also have a single row. */
 export function mainList(region: Region, mayBeEmpty = false): Detected | { none: string } {
-  const { page, lists } = study(region);
+  const { page, lists } = listsIn(region);
   const list = choose(lists, page) ?? (mayBeEmpty && !isGate(page) ? loneRow(page) : undefined);
   // A wall has lists of its own, such as the kinds of cookies, but none with dates or prices.
   const wall = list?.rows.some(({ dated, priced }) => dated || priced) ? undefined : namedWall(page);
@@ -46,7 +61,7 @@ export function mainList(region: Region, mayBeEmpty = false): Detected | { none:
 
 /** The list in which several of a feed's items are found again, by link or by title. */
 export function structureOf(region: Region, examples: readonly KnownItem[]): Detected | undefined {
-  const { page, lists } = study(region);
+  const { page, lists } = listsIn(region);
   const seen = sightings(examples, page);
   const list = successor(lists, choose(lists, page), seen, examples.length, page);
   return list && withinSection(complete(list, page), list, seen, examples, page);
@@ -54,7 +69,7 @@ export function structureOf(region: Region, examples: readonly KnownItem[]): Det
 
 /** The best list that shows the text, which may be all that its list has. */
 export function structureHolding(region: Region, text: string): Detected | undefined {
-  const { page, lists } = study(region);
+  const { page, lists } = listsIn(region);
   const showing = blocksShowing(text, page);
   const [innermost] = showing;
   // The part of a page that has its heading is no row, though other parts are built like it.
@@ -66,7 +81,7 @@ export function structureHolding(region: Region, text: string): Detected | undef
 
 /** The list of which the element is a member, or a part of one. */
 export function structureAround(region: Region, element: Element): Detected | undefined {
-  const { page, lists } = study(region);
+  const { page, lists } = listsIn(region);
   const blocks = new Map(page.blocks.map((block) => [block.element, block]));
   const clicked = blocks.get(closest(element, (at) => blocks.has(at)) ?? element);
   return clicked && structureWith((block) => holds(block, clicked), lists, page);
@@ -84,23 +99,14 @@ export function linkedDataItems({ root, base, url }: Region): Fields[] {
 function structureWith(isMeant: (block: Block) => boolean, lists: Ranked[], page: Layout): Detected | undefined {
   const meantIn = ({ rows }: Ranked) => rows.find(({ run }) => run.some(isMeant));
   const main = choose(lists, page);
-  const featured = main ? featuredBeside(main, page) : [];
-  const example = main && (meantIn(main)?.run[0] ?? featured.find(isMeant));
+  const further = main ? rowsBeyond(main, page) : [];
+  const example = main && (meantIn(main)?.run[0] ?? further.find(isMeant));
   if (main && example) {
-    // A hero shows as much as a row does. A teaser in other markup shows far less, and is not like the example.
-    const least =
-      Math.min(
-        example.text,
-        mean(main.rows, ({ text }) => text),
-      ) / 2;
-    const kinds = new Set(
-      featured.flatMap((block) => (block.text >= least || areAlike(block, example) ? block.kind : [])),
-    );
-    const alike = featured.filter(({ kind }) => kinds.has(kind));
-    const belongs = belongingWith(example, [...main.rows.map(({ run }) => run[0]), ...alike], page);
+    const belongs = belongingWith(example, [...main.rows.map(({ run }) => run[0]), ...further], page);
+    const rows = main.rows.filter(({ run }) => belongs.has(run[0]));
     return describe(
-      { ...main, rows: main.rows.filter(({ run }) => belongs.has(run[0])) },
-      featured.filter((block) => belongs.has(block)),
+      { ...main, rows },
+      further.filter((block) => belongs.has(block)),
       page,
     );
   }
@@ -109,5 +115,5 @@ function structureWith(isMeant: (block: Block) => boolean, lists: Ranked[], page
   const list =
     holders.find(({ merit, rows }) => merit >= LEAST_MERIT && rows.length > 2) ??
     holders.sort((a, b) => size(a) - size(b))[0];
-  return list && describe(list, [], page);
+  return list && complete(list, page);
 }

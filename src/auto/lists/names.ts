@@ -67,11 +67,6 @@ function costOf(name: string): number {
   return (OF_ITEMS.test(name) ? 1 : 1.6) + (/\d|--/.test(name) ? 2 : 0) + name.length / 100;
 }
 
-/** Whether tomorrow's items may have the class although none of today's has, or the other way round. */
-export function isPassing(name: string): boolean {
-  return !IDENTIFIER.test(name) || costOf(name) === Number.POSITIVE_INFINITY;
-}
-
 function classNames(elements: readonly Element[], prefix: string): Name[] {
   const lists = [...new Map(elements.map((element) => [element.attribs.class, element])).values()].map(classesOf);
   const classes = (lists[0] ?? [])

@@ -4,9 +4,9 @@ import { tally } from "../../base/groups.ts";
 import { looksDated } from "../../dates/looks.ts";
 import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
-import { isNamedAdvert } from "../../layout/adverts.ts";
 import { type Block, type Layout, type Link, lengthOf } from "../../layout/layout.ts";
 import { leadsToIndex } from "../../layout/targets.ts";
+import { formOf } from "./addresses.ts";
 
 /** An element, with the siblings that belong to it where the item has no wrapper. */
 export type Siblings = [Block, ...Block[]];
@@ -33,23 +33,16 @@ const LINKS_READ = 24;
 
 export function readRows(runs: Siblings[], page: Layout, loose = false): Row[] {
   const linksByRun = runs.map((run) => linksOf(run, page));
-  const holders = new Map<string, { count: number; last: Link[] }>();
-  for (const links of linksByRun) {
-    for (const { href } of links) {
-      const held = holders.get(href);
-      if (!held) holders.set(href, { count: 1, last: links });
-      else if (held.last !== links) Object.assign(held, { count: held.count + 1, last: links });
-    }
-  }
+  const holders = tally(linksByRun.flatMap((links) => [...new Set(links.map(({ href }) => href))]));
   // A pinned item may stand in its list twice, and a recurring event more often.
-  const isOwn = ({ href }: Link) => (holders.get(href)?.count ?? 0) <= Math.max(1, runs.length / 3);
+  const isOwn = ({ href }: Link) => (holders.get(href) ?? 0) <= Math.max(1, runs.length / 3);
   const rows = runs.map((run, at) => readRow(run, linksByRun[at]?.filter(isOwn) ?? []));
   // Where every summary ends in the same words, that link is no passing mention but "Read more".
   const endings = rows.map(({ lead }, at) => (lead?.inProse ? textOf([lead.block.element]) : at));
   const readsOn = rows.length > 2 && agreement(endings) > 0.8;
   for (const row of rows) {
     if (readsOn && row.lead?.inProse && !row.lead.local) row.leadWorth = 0.8;
-    row.leadWorth /= Math.sqrt((row.lead && holders.get(row.lead.href)?.count) ?? 1);
+    row.leadWorth /= Math.sqrt((row.lead && holders.get(row.lead.href)) ?? 1);
     if (loose) addLooseText(row);
   }
   return rows;
@@ -109,10 +102,6 @@ export function isHeadline({ inHeading, block }: Link): boolean {
 
 export const hasRowTag = ({ element }: Block) => /^(?:li|article|tr)$/.test(element.name);
 
-export function isAdvert({ run, lead }: Row): boolean {
-  return isNamedAdvert(run[0].element) || !!lead?.block.element.attribs.rel?.includes("sponsored");
-}
-
 function worthOf({ href, local, inProse }: Link): number {
   if (inProse) return 0.2;
   return local || leadsToIndex(href) ? 0.3 : 1;
@@ -136,17 +125,9 @@ function crowdAround(lead: Link, links: Link[], images: number): number {
   if (isList || apart.length > 4 || (apart.length > 0 && images > apart.length)) return 1 + count(apart);
   // A few short ones are an item's author, topics or documents.
   const long = peers.filter(({ block }) => block.text >= Math.max(20, text / 2));
-  return (
-    1 + count(long.filter((peer) => isHeadline(peer) || long.length > 2 || !leadToOtherThings(peer.href, lead.href)))
-  );
-}
-
-/** A notice and its author's page lie in different parts of one site. */
-function leadToOtherThings(one: string, other: string): boolean {
-  const [a, b] = [one, other].map((href) =>
-    /^((?:[a-z]+:)?\/\/[^/]+)?\/?([^/?]*[/?](?=.))?/.exec(href.replace(/\d+/g, "0")),
-  );
-  return a?.[1] === b?.[1] && a?.[2] !== b?.[2];
+  // A notice and its author's page lie in different parts of the site.
+  const isPeer = (peer: Link) => isHeadline(peer) || long.length > 2 || formOf(peer.href) === formOf(lead.href);
+  return 1 + count(long.filter(isPeer));
 }
 
 /** The mean of a value, or the share of the rows that pass a test. */

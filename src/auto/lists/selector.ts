@@ -1,26 +1,21 @@
 /** Writes the cheapest selector that finds the given elements and no others. */
 import { compile } from "css-select";
+import { groupBy } from "../../base/groups.ts";
 import { memo } from "../../base/memo.ts";
 import { textOf } from "../../html/text.ts";
-import {
-  type AnyNode,
-  childElements,
-  closest,
-  type Element,
-  elementsIn,
-  isTag,
-  type ParentNode,
-} from "../../html/tree.ts";
+import { type AnyNode, childElements, type Element, elementsIn, isTag, type ParentNode } from "../../html/tree.ts";
 import { isHeading } from "../../layout/cues.ts";
-import { classesOf } from "../../layout/layout.ts";
-import { isPassing, type Name, sharedNames, tagOf } from "./names.ts";
+import type { Block } from "../../layout/layout.ts";
+import { type Name, sharedNames, tagOf } from "./names.ts";
 
 export interface Selector {
   css: string;
   cost: number;
-  /** It finds nothing but what it should. */
-  exact: boolean;
+  /** How many elements it finds that it should not. */
+  strays: number;
 }
+
+type Filter = Omit<Selector, "strays">;
 
 /** A page's elements, by tag; `*` has them all. */
 export type Index = Map<string, Element[]>;
@@ -31,26 +26,24 @@ const NAMES_PER_LEVEL = 3;
 const VAGUENESS = 5;
 const ADRIFT = 10;
 const POSITION = 8;
-export const LAST_RESORT = 20;
+const LAST_RESORT = 20;
+/** A folder, a script or the mark of a document. */
+const ADDRESS_PART = /(?<!\/)\/[a-z_-]{1,30}\/|\b[a-z_-]{1,30}\.[a-z]{3,4}\?|\.pdf$/gi;
 /** The classes of these tell of the visitor's browser and session. */
 const WHOLE_PAGE = /^(?:html|body)\W/;
-const ADDRESS_PART = /(?<!\/)\/[a-z_-]{1,30}\/|\b[a-z_-]{1,30}\.[a-z]{3,4}\?|\.pdf$/gi;
 
 export function indexOf(root: ParentNode): Index {
   const all = elementsIn([root]);
-  const index: Index = new Map([["*", all]]);
-  for (const element of all) {
-    if (!index.has(element.name)) index.set(element.name, []);
-    index.get(element.name)?.push(element);
-  }
-  return index;
+  return new Map([...groupBy(all, ({ name }) => name), ["*", all]]);
 }
 
-/** `allowed` holds the wanted elements, and any others that the selector may find. */
-export function writeSelector(wanted: Element[], allowed: ReadonlySet<Element>, index: Index): Selector {
+/** The selector may also find the `allowed` blocks. Where none is exact, it is the one with the fewest strays. */
+export function writeSelector(blocks: Block[], allowed: Block[], index: Index): Selector {
+  const wanted = blocks.map(({ element }) => element);
+  const own = new Set([...blocks, ...allowed].map(({ element }) => element));
   const [first] = wanted;
   const sameTag = first && wanted.every(({ name }) => name === first.name);
-  const others = (index.get(sameTag ? tagOf(first) : "*") ?? []).filter((element) => !allowed.has(element));
+  const others = (index.get(sameTag ? tagOf(first) : "*") ?? []).filter((element) => !own.has(element));
   const levels = ancestry(wanted, index.get("*")?.[0]);
   const contexts = contextsOf(levels);
 
@@ -67,50 +60,26 @@ export function writeSelector(wanted: Element[], allowed: ReadonlySet<Element>, 
     })
     .sort((a, b) => a.cost - b.cost);
 
-  let best: Selector = { css: "*", cost: Number.POSITIVE_INFINITY, exact: false };
-  let filters: Name[] | undefined;
   // Most options leave the same strays, and a filter may have to search all that they hold.
-  const filterFor = new Map<string, Name | undefined>();
-  const places = new Map(others.map((element, at) => [element, at]));
-  const fitsAll = memo((css: string) => wanted.every(test(css)));
-  let fewest = Number.POSITIVE_INFINITY;
+  const passes = memo((css: string) => memo(test(css)));
+  let required: Filter[] | undefined;
+  let best: Selector = { css: "*", cost: Number.POSITIVE_INFINITY, strays: Number.POSITIVE_INFINITY };
   for (const { css, cost, rivals } of options) {
-    if (best.exact && cost >= best.cost) break;
+    if (!best.strays && cost >= best.cost) break;
     const strays = rivals.filter(test(css));
-    if (!strays.length) return { css, cost, exact: true };
-    filters ??= requirements(wanted);
-    const key = strays.map((stray) => places.get(stray)).join();
-    if (!filterFor.has(key)) {
-      const choices = [...filters, ...exclusions(strays, wanted)].sort((a, b) => a.cost - b.cost);
-      filterFor.set(
-        key,
-        choices.find(({ css }) => fitsAll(css) && !strays.some(test(css))),
-      );
+    if (!strays.length) return { css, cost, strays: 0 };
+    if (strays.length < best.strays) best = { css, cost, strays: strays.length };
+    required ??= requirements(wanted).filter((filter) => wanted.every(passes(filter.css)));
+    for (const filter of required) {
+      const found = {
+        css: css + filter.css,
+        cost: cost + filter.cost,
+        strays: strays.filter(passes(filter.css)).length,
+      };
+      if ((found.strays - best.strays || found.cost - best.cost) < 0) best = found;
     }
-    const filter = filterFor.get(key);
-    if (filter && (!best.exact || cost + filter.cost < best.cost))
-      best = { css: css + filter.css, cost: cost + filter.cost, exact: true };
-    else if (!best.exact && strays.length < fewest) [best, fewest] = [{ css, cost, exact: false }, strays.length];
   }
-  return best.exact || !wanted.length ? best : narrowed(best, wanted, others);
-}
-
-/** Where no one filter shuts all strays out, two may shut out most. Each could shut out a new item too. */
-function narrowed({ css, cost }: Selector, wanted: Element[], others: Element[]): Selector {
-  let strays = others.filter(test(css));
-  const many = wanted.length / 10;
-  if (strays.length <= many) return { css, cost, exact: false };
-  const filters = [...requirements(wanted).map((filter) => filter.css), ...lastResorts(wanted)].filter((filter) =>
-    wanted.every(test(filter)),
-  );
-  for (let round = 0; round < 2 && strays.length > many; round++) {
-    const [best] = filters
-      .map((filter) => ({ filter, left: strays.filter(test(filter)) }))
-      .sort((a, b) => a.left.length - b.left.length);
-    if (!best || best.left.length > strays.length / 2) break;
-    [css, cost, strays] = [css + best.filter, cost + LAST_RESORT, best.left];
-  }
-  return { css, cost, exact: !strays.length };
+  return best;
 }
 
 /** Nothing but tags, which any list that the page gains tomorrow may have too, unless they start at a fixed place. */
@@ -160,18 +129,10 @@ function contextsOf(levels: Element[][]): Name[] {
     }
     const [only] = level;
     if (only && level.length === 1) contexts.push(join(positionOf(only), " > ", path));
-    else for (const name of namesOfEnclosing(level)) addAncestor(name, height);
     const [step = { css: "*", cost: 3, telling: false }] = choices;
     path = join({ ...step, cost: step.cost / 2 + 0.3 }, " > ", path);
   }
   return contexts;
-}
-
-/** Where the wanted elements lie at two depths, one of a level's elements may hold the other. */
-function namesOfEnclosing(level: Element[]): Name[] {
-  if (level.length > 4) return [];
-  const outer = level.find((one) => level.every((other) => closest(other, (element) => element === one)));
-  return outer ? sharedNames([outer]).filter(({ css, telling }) => telling && !WHOLE_PAGE.test(css)) : [];
 }
 
 function join(outer: Name, combinator: string, inner?: Name): Name {
@@ -190,57 +151,29 @@ function positionOf(element: Element): Name {
 }
 
 /** What the first item has and every other should have too: a link, and its heading. Never a picture or a badge. */
-function requirements(wanted: Element[]): Name[] {
-  const inside = elementsIn(wanted[0]?.children ?? []).slice(0, 60);
-  const isLink = (element: Element) => element.name === "a" && !!element.attribs.href;
-  const isAllBold = (element: Element) =>
-    /^(?:b|strong)$/.test(element.name) && textOf([element]) === textOf(wanted.slice(0, 1));
-  const titles = inside.filter((each) => isHeading(each) || (isLink(each) && textOf([each])) || isAllBold(each));
+function requirements(wanted: Element[]): Filter[] {
+  const isTitle = (part: Element) => isHeading(part) || (/^(?:a|b|strong)$/.test(part.name) && !!textOf([part]));
+  const titles = elementsIn(wanted[0]?.children ?? [], isTitle).slice(0, 4);
+  const folders = elementsIn(wanted[0]?.children ?? []).flatMap(
+    ({ attribs }) => attribs.href?.match(ADDRESS_PART) ?? [],
+  );
   const options = [
     { css: "a[href]", cost: 1.5 },
-    { css: "td", cost: 2 },
-    // A pager or a heading that spans the table has fewer cells.
-    { css: "> td + td", cost: 3 },
-    ...titles.slice(0, 4).flatMap((element) => {
-      const [name] = sharedNames([element]);
-      const parent = element.parent && isTag(element.parent) && !wanted.includes(element.parent) && element.parent;
-      const [outer] = parent ? sharedNames([parent]) : [];
-      return [
-        { css: tagOf(element), cost: 2.2 },
-        { css: `> ${tagOf(element)}`, cost: 2.6 },
-        ...(name ? [{ css: name.css, cost: 2 + name.cost }] : []),
-        ...(outer ? [{ css: `${outer.css} > ${tagOf(element)}`, cost: 2.2 + outer.cost }] : []),
-      ];
-    }),
+    ...folders.slice(0, 4).map((part) => ({ css: `a[href*="${part}"]`, cost: LAST_RESORT })),
+    ...titles.flatMap((title) => [
+      { css: tagOf(title), cost: 2.2 },
+      { css: `> ${tagOf(title)}`, cost: 2.6 },
+      ...sharedNames([title])
+        .slice(0, 1)
+        .map(({ css, cost }) => ({ css, cost: 2 + cost })),
+    ]),
   ];
-  return [...new Map(options.map(({ css, cost }) => [css, { css: `:has(${css})`, cost, telling: false }])).values()];
-}
-
-/** Where the first item's links lead, or any part of it. */
-function lastResorts([first]: Element[]): string[] {
-  const inside = elementsIn(first?.children ?? []).slice(0, 30);
-  const addresses = inside.flatMap(({ attribs }) => attribs.href?.match(ADDRESS_PART) ?? []).slice(0, 6);
-  const parts = inside.flatMap((part) => (part.name === "img" ? [] : sharedNames([part]).slice(0, 1)));
-  const options = [...parts.map(({ css }) => css), ...addresses.map((part) => `a[href*="${part}"]`)];
-  return [...new Set(options)].map((css) => `:has(${css})`);
-}
-
-/** What marks the strays and perhaps no item. */
-function exclusions(strays: Element[], wanted: Element[]): Name[] {
-  if (strays.length > wanted.length) return [];
-  const used = new Set(wanted.flatMap(classesOf));
-  const marks = new Set(strays.map((stray) => classesOf(stray).find((name) => !used.has(name) && !isPassing(name))));
-  const contents = elementsIn(strays[0]?.children ?? []).slice(0, 4);
-  const options = [
-    { css: ':not(:has([rel~="sponsored"]))', cost: 3 },
-    ...contents
-      .flatMap((part) => sharedNames([part]).slice(0, 1))
-      .map(({ css, cost }) => ({ css: `:not(:has(${css}))`, cost: 4 + cost })),
+  return [
+    ...options.map(({ css, cost }) => ({ css: `:has(${css})`, cost })),
+    // The links of a directory index that sort it, or lead out of it.
+    { css: ':not([href^="?"], [href^="/"], [href^=".."])', cost: 4 },
+    // A pager spans its table, and so may the title of a record of several lines.
+    { css: ":has(> td + td)", cost: 3 },
+    { css: ":not(:has(> td + td))", cost: 4 },
   ];
-  const starts = new Set(strays.map(({ attribs }) => /^(?:[?/]|\.\.)/.exec(attribs.href ?? "")?.[0]));
-  if (!starts.has(undefined))
-    options.push({ css: `:not(${[...starts].map((start) => `[href^="${start}"]`).join(", ")})`, cost: 4 });
-  if (!marks.has(undefined) && marks.size <= 3)
-    options.push({ css: `:not(${[...marks].map((name) => `.${name}`).join(", ")})`, cost: 1.5 + marks.size });
-  return options.map((option) => ({ ...option, telling: false }));
 }

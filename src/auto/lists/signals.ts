@@ -1,19 +1,13 @@
-/** Weighs a candidate as a subscriber would. Each signal is a factor, 1 where it has nothing to say; its log is a feature. */
-
+/** Weighs a candidate as a subscriber would. Its score is the product of its signals, each 1 where it has nothing to say. */
 import { announcesSelection, isNamedCarousel } from "../../layout/cues.ts";
 import { ancestorsOf, type Block, headingAbove, type Layout } from "../../layout/layout.ts";
 import { leadsToNextPage } from "../../layout/targets.ts";
-import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import type { Candidate } from "./candidates.ts";
-import { alignment, boxAround, screensFilled } from "./geometry.ts";
 import { addressOf, declaredThings, isItemType } from "./linked-data.ts";
-import { agreement, isHeadline, mean, type Row } from "./rows.ts";
-import { variantsOf } from "./variants.ts";
-import weights from "./weights.json" with { type: "json" };
+import { asRecords } from "./records.ts";
+import { agreement, mean, type Row } from "./rows.ts";
 
 export interface Ranked extends Candidate {
-  features: Features;
-  /** The factor that each feature, with its weight, puts into the score. */
   signals: Record<string, number>;
   /** A link to the next page follows it. */
   paged: boolean;
@@ -24,39 +18,26 @@ export interface Ranked extends Candidate {
 
 /** Below this merit, rows are bare words that link somewhere, or text that leads nowhere. */
 export const LEAST_MERIT = 0.55;
-
 /** A pager's link to the second page comes within this many links of its list. */
 const PAGER_REACH = 6;
+/** In pixels. A narrower list is a side column. */
+const MAIN_WIDTH = 640;
 
-/** A number, or four words in a row. */
-const ITEM_ADDRESS = /\d|(?:[-_][^-_/]{1,30}){3}/;
-
-/** How many of the best lists also compete in other shapes. */
-const VARIED = 3;
-
-/** The candidates, and the best ones' variants, best first. */
+/** Best first. The best three also compete as records of several lines. */
 export function rank(candidates: Candidate[], page: Layout): Ranked[] {
   const declared = new Set(declaredThings(page.scripts).map((thing) => lastSegment(addressOf(thing) ?? "")));
-  const posts = new Set(candidates.filter(isOfPosts).flatMap(({ rows }) => rows.flatMap(({ run }) => run)));
-  const judged = candidates.map((candidate) => ({ candidate, own: ownSignals(candidate, declared) }));
-  const firstEnd = judged
-    .filter(({ candidate, own }) => product(own) >= LEAST_MERIT && mayBeSubject(candidate.rows, page))
-    .reduce((end, { candidate }) => Math.min(end, candidate.rows.at(-1)?.run[0].end ?? end), page.root.end);
-  const weigh = (candidate: Candidate, own = ownSignals(candidate, declared)): Ranked => {
-    const around = placeSignals(candidate, page, posts, firstEnd);
-    const features: Features = {};
-    const signals: Record<string, number> = { ...own, ...around, ...drawnSignals(candidate.rows, page) };
-    for (const name in signals) {
-      features[name] = Math.log(Math.max(signals[name] ?? 1, 0.01));
-      signals[name] = Math.exp(features[name] * ((weights.list as Weights)[name] ?? 0));
-    }
-    const score = Math.exp(scoreOf(features, weights.list));
-    return { ...candidate, features, signals, paged: around.pager > 1, score, merit: product(own) };
+  const firstEnd = candidates
+    .filter((list) => mayBeSubject(list.rows, page) && product(ownSignals(list, declared)) >= LEAST_MERIT)
+    .reduce((end, { rows }) => Math.min(end, rows.at(-1)?.run[0].end ?? end), page.root.end);
+  const weigh = (candidate: Candidate): Ranked => {
+    const own = ownSignals(candidate, declared);
+    const signals = { ...own, ...placeSignals(candidate.rows, page, firstEnd) };
+    return { signals, paged: signals.pager > 1, score: product(signals), merit: product(own), ...candidate };
   };
   const byScore = (a: Ranked, b: Ranked) => b.score - a.score;
-  const lists = judged.map(({ candidate, own }) => weigh(candidate, own)).sort(byScore);
-  const variants = variantsOf(lists.slice(0, VARIED), page).map((variant) => weigh(variant));
-  return [...lists, ...variants].sort(byScore);
+  const lists = candidates.map(weigh).sort(byScore);
+  const records = lists.slice(0, 3).flatMap((list) => asRecords(list, page));
+  return [...lists, ...records.map(weigh)].sort(byScore);
 }
 
 function ownSignals({ rows, grouping }: Candidate, declared: Set<string>) {
@@ -84,51 +65,36 @@ function ownSignals({ rows, grouping }: Candidate, declared: Set<string>) {
   };
 }
 
-function placeSignals({ rows, variant }: Candidate, page: Layout, posts: Set<Block>, firstEnd: number) {
-  const { root, title, links } = page;
-  const text = mean(rows, (row) => row.text) * rows.length;
-  const first = rows[0]?.run[0];
+function placeSignals(rows: Row[], page: Layout, firstEnd: number) {
+  const { root, title, links, region } = page;
+  const first = rows[0]?.run[0] ?? root;
   const end = rows.at(-1)?.run[0].endLink ?? 0;
-  const holders = first ? ancestorsOf(first) : [];
-  const isTimeless = !rows.some(({ dated, priced }) => dated || priced);
+  const text = mean(rows, (row) => row.text) * rows.length;
+  const inCarousel = [first, ...ancestorsOf(first).slice(0, 3)].some(({ element }) => isNamedCarousel(element));
+  const isUndated = !rows.some(({ dated, priced }) => dated || priced);
+  const width = (region.boxes?.get(first.parent?.element ?? first.element) ?? region.boxes?.get(first.element))?.width;
   return {
     // Three teasers are not the list, however rich; but neither must a tag cloud win by numbers.
     count: Math.log2(Math.min(rows.length, 40)) ** 1.5,
     // The list is what its page is mostly made of.
     share: (Math.max(1, text) / Math.max(1, root.text)) ** 0.25,
-    // Menus, sidebars and footers are the same on every page of a site, and a carousel is a selection.
-    place:
-      mean(rows, ({ run: [{ parent }] }) => (parent?.margin ? 0.2 : parent?.main ? 1.5 : 1)) /
-      (first && isInCarousel(first) ? 2 : 1),
-    // A page's title comes before what it names.
-    order: mean(rows, ({ run: [head] }) => (title && head.end <= title.start ? 0.6 : 1)),
-    // The list follows it at once.
-    announced: followsTitle(first, page) ? 2 : 1,
+    // Menus, sidebars and footers are the same on every page of a site.
+    place: mean(rows, ({ run: [{ parent }] }) => (parent?.margin ? 0.2 : parent?.main ? 1.5 : 1)),
+    // A page's title comes before its list, and often right before.
+    order: title && first.end <= title.start ? 0.6 : followsTitle(first, page) ? 2 : 1,
+    // "Most read", "You may also like" and carousels are picked from other lists.
+    selection: announcesSelection(headingAbove(first, page)) ? 0.2 : inCarousel ? 0.5 : 1,
     // An undated section below the page's own list points to other parts of the site.
-    sequel: first && first.start >= firstEnd && isTimeless && headingAbove(first, page) ? 0.4 : 1,
-    // "Most read" and "You may also like" are picked from other lists.
-    selection: first && announcesSelection(headingAbove(first, page)) ? 0.3 : 1,
+    section: first.start >= firstEnd && isUndated && headingAbove(first, page) ? 0.4 : 1,
     // Only the main list goes on over further pages.
     pager: links.slice(end, end + PAGER_REACH).some(({ block }) => leadsToNextPage(block.element)) ? 1.5 : 1,
-    // The links that a post recommends are part of that post.
-    nested: holders.some((block) => posts.has(block)) && mean(rows, ({ dated }) => dated) < 0.5 ? 0.3 : 1,
-    // Blocks that only share a name may be different lists.
-    united: variant === "united" ? 0.8 : 1,
-    // A list is better without the rows that break its habits.
-    trimmed: variant === "trimmed" ? 1.5 : 1,
-    // An item's address has a number or spells a title, where a section's has a word or two.
-    addresses: 1 + mean(rows, ({ lead }) => !!lead && !lead.local && ITEM_ADDRESS.test(lead.href)) / 2,
-    visible: rows.some(({ run }) => !run[0].hidden) ? 1 : 0.3,
+    // On a rendered page, the list is drawn, and in the main column.
+    visible: rows.some(({ run }) => !run[0].hidden) ? Math.min(1, (width || MAIN_WIDTH) / MAIN_WIDTH) : 0.3,
   };
 }
 
-export function isInCarousel(block: Block): boolean {
-  const near = [block, block.parent, block.parent?.parent, block.parent?.parent?.parent];
-  return near.some((at) => at && isNamedCarousel(at.element));
-}
-
-function followsTitle(first: Block | undefined, { title }: Layout): boolean {
-  return !!title && !!first && first.start >= title.end && first.firstLink - title.endLink <= 2;
+function followsTitle(first: Block, { title }: Layout): boolean {
+  return !!title && first.start >= title.end && first.firstLink - title.endLink <= 2;
 }
 
 /** A long list in the main column, or a dated one under the title. */
@@ -140,20 +106,6 @@ function mayBeSubject(rows: Row[], page: Layout): boolean {
 
 function isCard({ dated, priced, pictured, headed, title, text }: Row): boolean {
   return (dated || priced) && (pictured || headed) && text > title;
-}
-
-function isOfPosts({ rows, grouping }: Candidate): boolean {
-  if (grouping) return false;
-  return mean(rows, ({ dated, lead, leadWorth }) => dated && !!lead && isHeadline(lead) && leadWorth === 1) > 0.8;
-}
-
-function drawnSignals(rows: Row[], { region }: Layout): Record<string, number> {
-  if (!region.boxes) return {};
-  const boxes = rows.flatMap(({ run }) => boxAround(run, region) ?? []);
-  return {
-    aligned: 0.6 + 0.4 * alignment(boxes),
-    area: 0.1 + Math.sqrt(Math.min(2, screensFilled(boxes))),
-  };
 }
 
 function product(signals: Record<string, number>): number {

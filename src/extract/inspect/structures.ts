@@ -1,4 +1,3 @@
-import { enclose } from "../../auto/lists/geometry.ts";
 import { detectStructures } from "../../auto/lists/index.ts";
 import { imageSource } from "../../html/images.ts";
 import { select } from "../../html/select.ts";
@@ -42,4 +41,10 @@ export function structuresOf(document: Document, min?: number): StructureReport[
 function boxAround(nodes: readonly ChildNode[], { boxes }: Region): Box | undefined {
   const drawn = nodes.filter(isTag).flatMap((element) => boxes?.get(element) ?? []);
   return drawn.length > 0 ? drawn.reduce(enclose) : undefined;
+}
+
+function enclose(a: Box, b: Box): Box {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  const [right, bottom] = [Math.max(a.x + a.width, b.x + b.width), Math.max(a.y + a.height, b.y + b.height)];
+  return { x, y, width: right - x, height: bottom - y };
 }

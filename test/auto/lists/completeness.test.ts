@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { inferFields } from "../../../src/auto/fields/index.ts";
 import { mainList } from "../../../src/auto/lists/index.ts";
+import { textOf } from "../../../src/html/text.ts";
 import {
   card,
   each,
@@ -146,4 +147,22 @@ test("large cards with small ones between them are all items", () => {
   const all = posts(16).map((p) => ({ ...p, href: `/story-${p.n}/` }));
   const small = (p: Post) => `<div class="teaser brief"><h3>${link(p)}</h3><time>${p.date}</time></div>`;
   expect(found(page(each(all, (p, at) => (at % 4 ? small(p) : card(p)))))).toEqual(numbersOf(all));
+});
+
+test("sections that are built differently are one list, up to its pager", () => {
+  const [top, side, rest] = [posts(2), posts(3, 3), posts(12, 6)];
+  const briefs = `<ol>${each(side, (p) => `<li class="brief"><h4>${link(p)}</h4></li>`)}</ol>`;
+  const html = `<section>${grid(top)}${briefs}</section><div>${each(rest, (p) => card(p))}</div>`;
+  const older = `<h2>From the archive</h2>${grid(posts(3, 21))}`;
+  expect(found(page(`${html}<a href="?page=2">Next</a>${older}`))).toEqual(numbersOf(posts(17)));
+});
+
+test("records of three table rows start at their first, so that each has its own link", () => {
+  const record = (p: Post) =>
+    `<tr><td colspan="2"><b>Question ${p.n} of ${p.date}</b> <nobr><a href="${p.href}"><img src="/pdf.gif"></a></nobr>
+    <tr><td><a href="/find?like=${p.n}"><img src="/more.gif"></a><td>Answered by the council
+    <tr><td><img src="/dot.gif"><td><i></i>${p.title}`;
+  const { members } = listOf(regionOf(page(`<table>${each(posts(9), record)}</table>`)));
+  expect(storiesIn(members)).toEqual(numbersOf(posts(9)));
+  expect(members.map((member) => textOf(member))).toEqual(posts(9).map((p) => expect.stringContaining(p.title)));
 });

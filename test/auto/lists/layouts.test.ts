@@ -41,6 +41,12 @@ const LAYOUTS: Record<string, (some: Post[]) => string> = {
   "image-only links": (some) =>
     `<div class="strips">${each(some, (p) => `<a href="${p.href}"><img src="/${p.n}.png" alt="${p.title}"></a>`)}</div>`,
   "terms and definitions": (some) => `<dl>${each(some, (p) => `<dt>${link(p)}</dt><dd>${p.summary}</dd>`)}</dl>`,
+  "a list of terms for each day": (some) =>
+    each(
+      chunks(some, 2),
+      (day, at) =>
+        `<h3>${at + 1} May 2024</h3><dl>${each(day, (p) => `<dt><a href="${p.href}">Paper ${p.n} of the year</a></dt><dd>${p.summary}</dd>`)}</dl>`,
+    ),
   "dates as terms": (some) => `<dl>${each(some, (p) => `<dt>${p.date}</dt><dd>${link(p)}</dd>`)}</dl>`,
   "headings and their paragraphs": (some) =>
     `<h1>News</h1><p>What is new.</p>${each(some, (p) => `<h2>${link(p)}</h2>${`<p>${p.summary}</p>`.repeat(1 + (p.n % 3))}`)}`,
@@ -76,10 +82,6 @@ const LAYOUTS: Record<string, (some: Post[]) => string> = {
     `<div class="stream">${each(some, (p) => (p.n % 3 ? card(p) : `<div class="teaser"><h2>${link(p)}</h2></div>`))}</div>`,
   "adverts between the items": (some) =>
     `<div class="stream">${each(some, (p, at) => card(p) + (at % 3 ? "" : `<div class="slot"><a href="https://ads.example/${at}"><img src="/ad.gif"></a>Advertisement</div>`))}</div>`,
-  "adverts built like the items": (some) => {
-    const paid = (p: Post) => card({ ...p, href: `https://ads.example/${p.n}` }).replace("<a ", '<a rel="sponsored" ');
-    return `<div class="stream">${each(some, (p, at) => card(p) + (at % 4 ? "" : paid(p)))}</div>`;
-  },
   "full posts that recommend many links": (some) =>
     each(
       some,

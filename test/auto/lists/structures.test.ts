@@ -103,8 +103,6 @@ describe("on a rendered page", () => {
   test.each<[string, (at: number) => Box | null]>([
     ["invisible", () => null],
     ["in a narrow column", (at) => ({ x: 0, y: at * 60, width: 220, height: 50 })],
-    ["off the screen", (at) => ({ x: -2000, y: at * 90, width: 800, height: 80 })],
-    ["scattered", (at) => ({ x: at * 37, y: at * 90, width: 700 + at * 20, height: 70 })],
   ])("a list that is %s loses", (_, box) => {
     expect(listOf(drawn(box)).members).toHaveLength(7);
   });

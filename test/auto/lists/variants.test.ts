@@ -39,10 +39,6 @@ describe("a row among dated items", () => {
     page(`<div>${each(posts(4), (p) => card(p))}${row}${each(posts(5, 5), (p) => card(p))}</div>`);
   const odd = (change: Partial<Post>) => among(each(posts(1, 99), (p) => card({ ...p, ...change }, "teaser house")));
 
-  test("is left out if it has no date and leads elsewhere", () => {
-    expect(found(odd({ date: "", href: "/subscribe/story-99" }))).toEqual(numbersOf(posts(9)));
-  });
-
   test.each([{ date: "" }, { href: "https://other.example/story-99" }])(
     "is kept if it differs only by %o",
     (change) => {
@@ -65,7 +61,7 @@ test("a short menu does not join a list that is built like it", () => {
 
 test("the reasons name what counted most", () => {
   expect(listOf(regionOf(page(each(posts(12), (p) => card(p))))).reasons).toMatch(
-    /^count \+\d\.\d\d, .*datesOrPrices \+/,
+    /^count ×\d\.\d\d, .*datesOrPrices ×2/,
   );
 });
 

@@ -1,0 +1,128 @@
+/** Finds the rest of a list that stands in several blocks: a lead story, a second column, further sections. */
+import { groupBy } from "../../base/groups.ts";
+import { announcesSelection } from "../../layout/cues.ts";
+import { ancestorsOf, type Block, headingAbove, type Layout, type Link } from "../../layout/layout.ts";
+import { absolute, leadsToIndex, pageOf } from "../../layout/targets.ts";
+import { addressTest, shapeOf } from "./addresses.ts";
+import { byParent, runsFrom } from "./candidates.ts";
+import { hasRowTag, mean, type Row, readRows, type Siblings } from "./rows.ts";
+import type { Ranked } from "./signals.ts";
+
+/** A title of this many characters is a headline, however long those of the list are. */
+const HEADLINE = 30;
+/** A list no longer than this may be only the featured items above the real one. */
+const FEATURED = 4;
+
+/** The rows outside the list that are named like its own or are headlines, and whose addresses are shaped like theirs. */
+export function rowsBeyond(list: Ranked, page: Layout): Block[] {
+  const { rows, untilNext } = list;
+  const [first] = rows[0]?.run ?? [];
+  if (!first || first.margin) return [];
+  const addressOf = ({ href }: Link) => pageOf(absolute(href, page.region.base ?? page.region.url));
+  const known = new Set(rows.flatMap(({ lead }) => (lead ? addressOf(lead) : [])));
+  const shapes = new Set([...known].flatMap((address) => shapeOf(address) ?? []));
+  const isOfForm = addressTest(rows, page);
+  const leadsAlike = (link: Link) =>
+    !(link.local || link.inProse || leadsToIndex(link.href)) && (known.has(addressOf(link)) || isOfForm(link.href));
+
+  const twins = twinsOf(list, first, page).filter(
+    ({ lead }) => lead && (leadsAlike(lead) || shapes.has(shapeOf(addressOf(lead)) ?? "")),
+  );
+  const taken = [...rows, ...twins];
+  const own = new Set(taken.flatMap(({ run }) => page.links.slice(run[0].firstLink, run.at(-1)?.endLink)));
+  const links = page.links.filter(
+    (link) => !(own.has(link) || link.block.hidden || inMargin(link.block)) && leadsAlike(link),
+  );
+  // A card cannot join rows without a wrapper, since all that follows it would come with it.
+  const cards = untilNext ? [] : cardsAround(links, addressOf, taken, page);
+
+  // "Recent posts" repeats the list, and goes on with older ones.
+  const repeats = ({ lead }: Row) => !!lead && known.has(addressOf(lead));
+  const joining = (some: Row[], isNamed: boolean) =>
+    [...groupBy(some, ({ run }) => run[0].kind).values()]
+      .filter(
+        (group) => !group.some(repeats) && standsWith(group[0].run[0], list, page) && looksLike(group, rows, isNamed),
+      )
+      .flat();
+  return [...joining(twins, true).map(({ run }) => run[0]), ...joining(cards, false).map(itemWithin)];
+}
+
+/** A list runs from the page's title to its pager, and "Most read" is picked from other lists. */
+function standsWith(block: Block, { rows, paged }: Ranked, page: Layout): boolean {
+  const [first = block, last = block] = [rows[0]?.run[0], rows.at(-1)?.run[0]];
+  const { title } = page;
+  const isBeforeTitle = !!title && block.end <= title.start && title.start < first.start;
+  const isAfterPager = paged && block.start > last.start && block.parent !== last.parent;
+  return !isBeforeTitle && !isAfterPager && !announcesSelection(headingAbove(block, page));
+}
+
+/** Whether the group shows what makes the list's rows items. Less is asked of one that is named as they are. */
+function looksLike(group: Row[], rows: Row[], isNamed: boolean): boolean {
+  const has = (mark: "headed" | "dated" | "priced" | "pictured") => mean(group, (row) => row[mark]) >= 0.5;
+  const lacks = (mark: "headed" | "priced") => mean(rows, (row) => row[mark]) > 0.8 && !has(mark);
+  const title = (some: Row[]) => mean(some, (row) => row.title);
+  // After a featured block, new items arrive in the plainer list that follows.
+  const follows =
+    rows.length <= FEATURED && has("dated") && (group[0]?.run[0].start ?? 0) > (rows[0]?.run[0].start ?? 0);
+  if (lacks("headed") && !follows) return false;
+  if (isNamed) return true;
+  if (lacks("priced") || title(group) < Math.min(HEADLINE, title(rows) * 0.7)) return false;
+  return has("headed") || has("dated") || has("priced") || has("pictured");
+}
+
+/** A site names its row alike in every section, however differently the sections are built. */
+function twinsOf({ rows, untilNext }: Ranked, first: Block, page: Layout): Row[] {
+  const heads = new Set(rows.map(({ run }) => run[0]));
+  const parents = new Set([...heads].flatMap(({ parent }) => parent ?? []));
+  const holders = new Set([...parents].flatMap((parent) => [parent, ...ancestorsOf(parent)]));
+  const find = (block: Block): Block[] => {
+    const { element, classes, parent, kind } = block;
+    const isSibling = !!parent && parents.has(parent);
+    // What is of the list's own kind and place, and not in it, was left out on purpose.
+    if (heads.has(block) || block.margin || (isSibling && kind === first.kind)) return [];
+    // Without a name, any bullet point is like any other.
+    const isNamed = classes[0] === first.classes[0] && (classes.length > 0 || isSibling || element.name === "article");
+    return isNamed && element.name === first.element.name && !holders.has(block)
+      ? [block]
+      : block.children.flatMap(find);
+  };
+  const twins = find(page.root);
+  const runs = untilNext ? byParent(twins).flatMap(runsFrom) : twins.map((twin): Siblings => [twin]);
+  return readRows(runs, page, untilNext).filter(({ crowded }) => !crowded);
+}
+
+/** A card's own header is no margin of the page. */
+function inMargin(block: Block): boolean {
+  let at = block;
+  while (at.parent?.margin) at = at.parent;
+  return at.margin && !(at.element.name === "header" && at.heading && at.endLink - at.firstLink <= 5);
+}
+
+/** For each address, the largest block that holds it and neither another of them nor a part of the list. */
+function cardsAround(links: Link[], addressOf: (link: Link) => string, rows: Row[], page: Layout): Row[] {
+  const shared = new Set<Block>();
+  const owners = new Map<Block, string>();
+  const share = (from: Block | undefined) => {
+    for (let at = from; at && !shared.has(at); at = at.parent) shared.add(at);
+  };
+  for (const { run } of rows) share(run[0]);
+  share(page.title);
+  for (const link of links) {
+    let at: Block | undefined = link.block;
+    for (; at && !owners.has(at); at = at.parent) owners.set(at, addressOf(link));
+    if (at && owners.get(at) !== addressOf(link)) share(at);
+  }
+  const cards = [...owners].filter(([block]) => !shared.has(block) && block.parent && shared.has(block.parent));
+  return cards
+    .sort(([a], [b]) => a.start - b.start)
+    .flatMap(([block, address]) =>
+      readRows([[block]], page).filter(({ lead }) => lead && addressOf(lead) === address && !block.margin),
+    );
+}
+
+/** The card around a list's only item is the whole list, which the next item will join. */
+function itemWithin({ run: [card], lead }: Row): Block {
+  if (hasRowTag(card)) return card;
+  for (let at = lead?.block; at && at !== card; at = at.parent) if (hasRowTag(at) && at.text > card.text / 2) return at;
+  return card;
+}
