@@ -35,11 +35,6 @@ function partsOf(url: URL | null) {
   };
 }
 
-/** What the addresses of one list's items tend to share, as written: the host, and the first folder or the script. */
-export function formOf(href: string): string {
-  return /^(?:[a-z]*:?\/\/[^/]+)?(?:[./]{0,12}[^/?\d]*[/?](?=.))?/.exec(href)?.[0] ?? "";
-}
-
 /** What a site's stories share, in whichever folder: the host, and a number or a slug. With neither, there is no shape. */
 export function shapeOf(address: string): string | undefined {
   const [path = "", query] = address.slice(siteOf(address)?.length).split("?");

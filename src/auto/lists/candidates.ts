@@ -4,6 +4,7 @@ import { looksDated } from "../../dates/looks.ts";
 import { type ChildNode, isText } from "../../html/tree.ts";
 import { sortIntoKinds } from "../../layout/kinds.ts";
 import { ancestorsOf, type Block, holds, type Layout } from "../../layout/layout.ts";
+import { leadsToIndex } from "../../layout/targets.ts";
 import { agreement, mean, type Row, readRows, type Siblings } from "./rows.ts";
 
 export interface Candidate {
@@ -23,7 +24,10 @@ export function findCandidates(page: Layout): Candidate[] {
     if (families.every(({ length }) => length === 1)) return [];
     // The icons in preformatted text only mark its lines.
     if (kind.every(({ element, parent }) => element.name === "img" && parent?.element.name === "pre")) return [];
-    return toCandidate(families, page);
+    // Without a name, a menu is built like a list of titles, so a container with many of them competes by itself too.
+    const isLarge = ({ length }: Siblings) => length >= Math.max(3, kind.length / 10) && length < kind.length;
+    const large = kind[0]?.classes.length ? [] : families.filter(isLarge);
+    return [families, ...large.map((family) => [family])].map((list) => toCandidate(list, page));
   });
   return markGroupings(candidates);
 }
@@ -94,9 +98,9 @@ function read(families: Siblings[], page: Layout): Candidate {
   return { rows, untilNext: !!runs };
 }
 
-/** Leaves out headers and placeholders that are built like the items around them. */
+/** Leaves out headers, placeholders and pagers that are built like the items around them. */
 function linkedRows(rows: Row[]): Row[] {
-  const linked = rows.filter(({ lead }) => lead);
+  const linked = rows.filter(({ lead }) => lead && !leadsToIndex(lead.href));
   // A selector cannot tell headings apart by what follows them.
   const canTell = linked.every(({ run, lead }) => lead && holds(run[0], lead.block));
   return canTell && linked.length >= Math.max(2, rows.length / 2) ? linked : rows;

@@ -5,9 +5,8 @@ import { isText } from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
 import type { KnownItem } from "../../model/index.ts";
-import { formOf } from "./addresses.ts";
 import { byParent, type Candidate } from "./candidates.ts";
-import { readRows, type Siblings } from "./rows.ts";
+import { formOf, readRows, type Siblings } from "./rows.ts";
 
 /** Shorter titles, such as "News", turn up in any menu. */
 const SHORTEST_TITLE = 5;

@@ -6,7 +6,6 @@ import { textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
 import { type Block, type Layout, type Link, lengthOf } from "../../layout/layout.ts";
 import { leadsToIndex } from "../../layout/targets.ts";
-import { formOf } from "./addresses.ts";
 
 /** An element, with the siblings that belong to it where the item has no wrapper. */
 export type Siblings = [Block, ...Block[]];
@@ -128,6 +127,11 @@ function crowdAround(lead: Link, links: Link[], images: number): number {
   // A notice and its author's page lie in different parts of the site.
   const isPeer = (peer: Link) => isHeadline(peer) || long.length > 2 || formOf(peer.href) === formOf(lead.href);
   return 1 + count(long.filter(isPeer));
+}
+
+/** What the addresses of one list's items tend to share, as written: the host, and the first folder or the script. */
+export function formOf(href: string): string {
+  return /^(?:[a-z]*:?\/\/[^/]+)?(?:[./]{0,12}[^/?\d]*[/?](?=.))?/.exec(href)?.[0] ?? "";
 }
 
 /** The mean of a value, or the share of the rows that pass a test. */

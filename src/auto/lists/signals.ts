@@ -84,8 +84,8 @@ function placeSignals(rows: Row[], page: Layout, firstEnd: number) {
     order: title && first.end <= title.start ? 0.6 : followsTitle(first, page) ? 2 : 1,
     // "Most read", "You may also like" and carousels are picked from other lists.
     selection: announcesSelection(headingAbove(first, page)) ? 0.2 : inCarousel ? 0.5 : 1,
-    // An undated section below the page's own list points to other parts of the site.
-    section: first.start >= firstEnd && isUndated && headingAbove(first, page) ? 0.4 : 1,
+    // A short, undated section below the page's own list points to other parts of the site.
+    section: first.start >= firstEnd && rows.length < 10 && isUndated && headingAbove(first, page) ? 0.4 : 1,
     // Only the main list goes on over further pages.
     pager: links.slice(end, end + PAGER_REACH).some(({ block }) => leadsToNextPage(block.element)) ? 1.5 : 1,
     // On a rendered page, the list is drawn, and in the main column.
