@@ -52,7 +52,6 @@ export function areAlike(a: Block, b: Block): boolean {
   if (a.margin !== b.margin || a.element.name !== b.element.name) return false;
   const sameName = a.element.attribs.class === b.element.attribs.class;
   if (!a.children.length && !b.children.length && sameName) return true;
-  if (!(sameName && a.classes.length) && (isMenuBeside(a, b) || isMenuBeside(b, a))) return false;
   const [one, other] = [buildOf(a), buildOf(b)];
   const paths = overlap(one.paths, other.paths);
   const classes = overlap(one.classes, other.classes);
@@ -61,13 +60,6 @@ export function areAlike(a: Block, b: Block): boolean {
   if (sameName && inRow && (a.classes.length || ITEM_TAGS.has(a.element.name))) return likeness >= 0.3;
   if (sameName || a.classes.some((name) => b.classes.includes(name))) return likeness >= 0.5;
   return likeness >= 0.8;
-}
-
-/** A menu and a plain list of titles are built alike, and differ only in how long their links are. */
-function isMenuBeside(menu: Block, list: Block): boolean {
-  const links = ({ firstLink, endLink }: Block) => endLink - firstLink;
-  if (links(menu) < 3 || links(list) < 3 || menu.linkText < menu.text * 0.8) return false;
-  return (menu.linkText / links(menu)) * 2 < list.linkText / links(list);
 }
 
 /** From 0, for nothing in common, to 1. */

@@ -62,11 +62,9 @@ export function byParent(blocks: Block[]): Siblings[] {
 function toCandidate(families: Siblings[], page: Layout): Candidate {
   const files = datedLines(families);
   if (files) return { rows: readRows(files, page, true), untilNext: true };
-  const all = read(families, page);
-  const rows = linkedRows(takeTurns(all.rows) ? all.rows.filter((_, at) => at % 2 === 0) : all.rows);
-  if (all.untilNext || rows.length > all.rows.length * 0.6) return { ...all, rows };
-  // With every other row left out, those rows may be the second halves of the items.
-  return read(byParent(rows.map(({ run }) => run[0])), page);
+  const runs = unwrappedRuns(families, page);
+  const rows = readRows(runs ?? families.flat().map((block): Siblings => [block]), page, !!runs);
+  return { rows: linkedRows(takeTurns(rows) ? rows.filter((_, at) => at % 2 === 0) : rows), untilNext: !!runs };
 }
 
 /** A directory index is preformatted text, in which a date follows each file but neither the parent nor a column's name. */
@@ -90,12 +88,6 @@ function takeTurns(rows: Row[]): boolean {
   );
   const titles = (side: 0 | 1) => firsts.reduce((sum, pair) => sum + pair[side].title, 0);
   return firsts.length >= 6 && uneven.length >= firsts.length * 0.85 && titles(0) > titles(1) * 2;
-}
-
-function read(families: Siblings[], page: Layout): Candidate {
-  const runs = unwrappedRuns(families, page);
-  const rows = readRows(runs ?? families.flat().map((block): Siblings => [block]), page, !!runs);
-  return { rows, untilNext: !!runs };
 }
 
 /** Leaves out headers, placeholders and pagers that are built like the items around them. */
