@@ -91,7 +91,8 @@ export async function readInto(run: Refresh, given: PreviewOptions["given"]) {
       for (const id of await store(run, source, batches, traces)) ids.add(id);
     });
   }
-  if (!given) screenMails(run);
+  // A mail from a file was asked for by name.
+  if (feed.sources.some(({ kind }) => kind === "mail")) screenMails(run);
   for (const id of hiddenAmong(db, [...ids])) ids.delete(id);
   return { ids: [...ids], traces };
 }
