@@ -1,6 +1,5 @@
 import { isTrackingParameter, isWebUrl } from "../../html/url.ts";
 import type { Layout } from "../../layout/layout.ts";
-import { siteOf } from "../../layout/targets.ts";
 import type { Row } from "./rows.ts";
 
 export type AddressTest = (href: string) => boolean;
@@ -33,12 +32,4 @@ function partsOf(url: URL | null) {
     form: `${url.host} ${segments.length} ${parameters.sort()}`,
     folders: segments.slice(0, -1),
   };
-}
-
-/** What a site's stories share, in whichever folder: the host, and a number or a slug. With neither, there is no shape. */
-export function shapeOf(address: string): string | undefined {
-  const [path = "", query] = address.slice(siteOf(address)?.length).split("?");
-  const name = path.split("/").findLast(Boolean) ?? "";
-  const marks = [/\d{4}/.test(path + query), name.split("-").length > 2];
-  return marks.includes(true) ? [siteOf(address), ...marks, !query, /\.\w+$/.exec(name)].join() : undefined;
 }

@@ -22,7 +22,7 @@ export function gist(text: string): string {
 }
 
 /** For each block that shows or holds an example, the first such example. */
-export function sightings(examples: readonly KnownItem[], page: Layout): Map<Block, KnownItem> {
+export function examplesShown(examples: readonly KnownItem[], page: Layout): Map<Block, KnownItem> {
   const { base, url } = page.region;
   const byLink = new Map(examples.flatMap((example) => (example.link ? [[canonicalLink(example.link), example]] : [])));
   if (url) byLink.delete(canonicalLink(url));
@@ -47,7 +47,7 @@ export function sightings(examples: readonly KnownItem[], page: Layout): Map<Blo
 }
 
 /** How many different examples the rows show, counting one for each row at most. */
-export function countSighted({ rows }: Candidate, seen: Map<Block, KnownItem>): number {
+export function countShown({ rows }: Candidate, seen: Map<Block, KnownItem>): number {
   return new Set(rows.flatMap(({ run }) => run.map((block) => seen.get(block)).find(Boolean) ?? [])).size;
 }
 

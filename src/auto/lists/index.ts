@@ -3,7 +3,7 @@ import { closest, type Element, elementsIn } from "../../html/tree.ts";
 import { type Block, holds, isLinkedData, type Layout, layoutOf, type Region } from "../../layout/layout.ts";
 import type { Fields, KnownItem } from "../../model/index.ts";
 import { findCandidates } from "./candidates.ts";
-import { belongingWith, blocksShowing, sightings } from "./examples.ts";
+import { belongingWith, blocksShowing, examplesShown } from "./examples.ts";
 import { declaredThings, fieldsOf } from "./linked-data.ts";
 import { loneRow, loneRowAround } from "./lone.ts";
 import { isGate, isSubscribable, whyNoList } from "./refusal.ts";
@@ -62,7 +62,7 @@ export function mainList(region: Region, mayBeEmpty = false): Detected | { none:
 /** The list in which several of a feed's items are found again, by link or by title. */
 export function structureOf(region: Region, examples: readonly KnownItem[]): Detected | undefined {
   const { page, lists } = listsIn(region);
-  const seen = sightings(examples, page);
+  const seen = examplesShown(examples, page);
   const list = successor(lists, choose(lists, page), seen, examples.length, page);
   return list && withinSection(complete(list, page), list, seen, examples, page);
 }

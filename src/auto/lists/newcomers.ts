@@ -1,9 +1,11 @@
 /** The headlines outside a feed's rows that are its items all the same: those that the page never had, and those that it knows. */
+
 import { type AnyNode, type ChildNode, closest, type Element, elementsIn } from "../../html/tree.ts";
-import { announcesSelection, isMarginByRole } from "../../layout/cues.ts";
+import { announcesSelection } from "../../layout/cues.ts";
 import { type Block, headingAbove, type Layout, type Link, layoutOf, type Region } from "../../layout/layout.ts";
 import { hrefOf, leadsToIndex } from "../../layout/targets.ts";
 import type { KnownItem } from "../../model/index.ts";
+import { inMargin } from "./sections.ts";
 import { addressIn, addressOf, shapeTest } from "./shapes.ts";
 
 /** The nodes of one row. */
@@ -84,16 +86,7 @@ export function newcomersTo(
   return { newcomers: [...newcomers.values()], had: links.remember(waiting) };
 }
 
-/** A card's own header is no margin of the page. */
-function isInContent({ block, inProse, local }: Link): boolean {
-  let margin = block;
-  while (margin.parent?.margin) margin = margin.parent;
-  const isOwnHeader =
-    margin.element.name === "header" &&
-    margin.endLink - margin.firstLink <= 5 &&
-    !closest(block.element, (element) => element.name !== "header" && isMarginByRole(element));
-  return !((margin.margin && !isOwnHeader) || block.hidden || inProse || local);
-}
+const isInContent = ({ block, inProse, local }: Link) => !(inMargin(block) || block.hidden || inProse || local);
 
 /** Its words are in the link or, as above "Read more", in its card's heading. */
 function isHeadline({ block, inHeading }: Link, card: Block, page: Layout): boolean {

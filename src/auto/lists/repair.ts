@@ -3,7 +3,7 @@ import { compileSelector, select } from "../../html/select.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
 import type { KnownItem } from "../../model/index.ts";
 import { addressTest } from "./addresses.ts";
-import { countSighted } from "./examples.ts";
+import { countShown } from "./examples.ts";
 import { type Name, sharedNames } from "./names.ts";
 import { isGate, isSubscribable } from "./refusal.ts";
 import { mean, type Row } from "./rows.ts";
@@ -24,12 +24,12 @@ export function successor(
 ): Ranked | undefined {
   const enough = stored > 3 ? 3 : SEVERAL;
   const [best] = lists
-    .map((list) => ({ list, count: countSighted(list, seen) }))
+    .map((list) => ({ list, count: countShown(list, seen) }))
     .filter(({ count }) => count >= enough)
     .sort((a, b) => b.count * b.list.score - a.count * a.list.score);
   if (!best) return undefined;
   const { list, count } = best;
-  const inMain = main ? countSighted(main, seen) : 0;
+  const inMain = main ? countShown(main, seen) : 0;
   if (inMain >= SEVERAL) return main;
   if ((list.signals.selection ?? 1) < 1) return undefined;
   // The "recent posts" beside a login form or an error show the newest items too, but hardly all of them.

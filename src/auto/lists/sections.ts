@@ -1,11 +1,13 @@
 /** Finds the rest of a list that stands in several blocks: a lead story, a second column, further sections. */
+
 import { groupBy } from "../../base/groups.ts";
 import { announcesSelection } from "../../layout/cues.ts";
 import { ancestorsOf, type Block, headingAbove, type Layout, type Link } from "../../layout/layout.ts";
 import { absolute, leadsToIndex, pageOf } from "../../layout/targets.ts";
-import { addressTest, shapeOf } from "./addresses.ts";
+import { addressTest } from "./addresses.ts";
 import { byParent, runsFrom } from "./candidates.ts";
 import { hasRowTag, mean, type Row, readRows, type Siblings } from "./rows.ts";
+import { storyShapeOf } from "./shapes.ts";
 import type { Ranked } from "./signals.ts";
 
 /** A title of this many characters is a headline, however long those of the list are. */
@@ -20,13 +22,13 @@ export function rowsBeyond(list: Ranked, page: Layout): Block[] {
   if (!first || first.margin) return [];
   const addressOf = ({ href }: Link) => pageOf(absolute(href, page.region.base ?? page.region.url));
   const known = new Set(rows.flatMap(({ lead }) => (lead ? addressOf(lead) : [])));
-  const shapes = new Set([...known].flatMap((address) => shapeOf(address) ?? []));
+  const shapes = new Set([...known].flatMap((address) => storyShapeOf(address) ?? []));
   const isOfForm = addressTest(rows, page);
   const leadsAlike = (link: Link) =>
     !(link.local || link.inProse || leadsToIndex(link.href)) && (known.has(addressOf(link)) || isOfForm(link.href));
 
   const twins = twinsOf(list, first, page).filter(
-    ({ lead }) => lead && (leadsAlike(lead) || shapes.has(shapeOf(addressOf(lead)) ?? "")),
+    ({ lead }) => lead && (leadsAlike(lead) || shapes.has(storyShapeOf(addressOf(lead)) ?? "")),
   );
   const taken = [...rows, ...twins];
   const own = new Set(taken.flatMap(({ run }) => page.links.slice(run[0].firstLink, run.at(-1)?.endLink)));
@@ -92,9 +94,9 @@ function twinsOf({ rows, untilNext }: Ranked, first: Block, page: Layout): Row[]
 }
 
 /** A card's own header is no margin of the page. */
-function inMargin(block: Block): boolean {
+export function inMargin(block: Block): boolean {
   let at = block;
-  while (at.parent?.margin) at = at.parent;
+  for (; at.parent?.margin; at = at.parent) if (at.element.name === "nav") return true;
   return at.margin && !(at.element.name === "header" && at.heading && at.endLink - at.firstLink <= 5);
 }
 

@@ -17,17 +17,19 @@ function partsOf(address: string) {
   const [, host = "", path = "", query = ""] = /^(\/\/[^/?#]*)?([^?#]*)(\?)?/.exec(address) ?? [];
   const segments = path.split("/").filter(Boolean);
   const name = segments.at(-1) ?? "";
-  const traits = [
-    /\d{4}/.test(address.slice(host.length)),
-    name.split("-").length > 2,
-    query,
-    /\.[a-z]\w+$/i.exec(name),
-  ];
+  const [hasNumber, hasSlug] = [/\d{4}/.test(address.slice(host.length)), name.split("-").length > 2];
+  const shape = `${host} ${[hasNumber, hasSlug, query, /\.[a-z]\w+$/i.exec(name)]}`;
   const folder = segments.length > 1 ? `${host}/${segments[0]?.replace(/\d+/g, "0")}` : undefined;
-  return { folder, depth: segments.length, shape: `${host} ${traits}` };
+  return { folder, depth: segments.length, shape, isStory: hasNumber || hasSlug };
 }
 
 export const folderOf = (address: string) => partsOf(address).folder;
+
+/** What a site's stories share, in whichever folder. Without a number or a slug, an address has no such shape. */
+export function storyShapeOf(link: string): string | undefined {
+  const { shape, isStory } = partsOf(canonicalLink(link));
+  return isStory ? shape : undefined;
+}
 
 /** A shape is a host, and whether there is a number, a slug, a query or an ending. Items that keep to one folder keep others out. */
 export function shapeTest(addresses: readonly string[]): (address: string) => boolean {
