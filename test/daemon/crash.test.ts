@@ -68,6 +68,9 @@ test.skipIf(lacks("dovecot", "openssl"))(
     const home = makeHome();
     const archived = await fillArchive(home);
 
+    // So that what one round hides, the next one erases.
+    const passWeek = () => home.sql("UPDATE upkeep SET days = days + 7");
+
     const firstGuids = new Map();
     const texts = new Map();
     /** Reads the files as a subscriber would. Half of one would not parse. */
@@ -104,6 +107,7 @@ test.skipIf(lacks("dovecot", "openssl"))(
         mailOf({ from: `${sender}@example.org`, subject: `Digest ${round}`, html: headlines.map(storyOf).join("") }),
       ]);
       home.define(table + archiveOf(ROUNDS + 3 - round));
+      passWeek();
 
       // The delay counts from the first request, so that it falls among the work however slow the start is.
       const asked = posts.length;
@@ -122,6 +126,8 @@ test.skipIf(lacks("dovecot", "openssl"))(
 
     isGrowing = false;
     home.define(table + archiveOf(1));
+    expect((await home.cli("run")).status).toBe(0);
+    passWeek();
     expect((await home.cli("run")).status).toBe(0);
     look();
     const titlesIn = (...ids) => ids.flatMap((id) => home.titles(id)).sort();
