@@ -10,7 +10,7 @@ import { mean, type Row } from "./rows.ts";
 import type { Ranked } from "./signals.ts";
 import type { Detected } from "./structure.ts";
 
-type Sightings = Map<Block, KnownItem>;
+type Shown = Map<Block, KnownItem>;
 
 const SEVERAL = 2;
 
@@ -18,7 +18,7 @@ const SEVERAL = 2;
 export function successor(
   lists: Ranked[],
   main: Ranked | undefined,
-  seen: Sightings,
+  seen: Shown,
   stored: number,
   page: Layout,
 ): Ranked | undefined {
@@ -51,7 +51,7 @@ function isLesser({ rows, merit }: Ranked, main: Ranked): boolean {
 export function withinSection(
   whole: Detected,
   { rows }: Ranked,
-  seen: Sightings,
+  seen: Shown,
   examples: readonly KnownItem[],
   page: Layout,
 ): Detected {
