@@ -63,7 +63,11 @@ export function infer(
     titles.map((each) => each?.link),
   );
   const date = inferDates(items, titles, language);
-  const addresses = link.chosen.map((each) => each?.url);
+  // The link of a title that the user has shown is not put to the vote.
+  const links = link.chosen.map(
+    (each, index) => (titles[index] !== title.chosen[index] && titles[index]?.link) || each,
+  );
+  const addresses = links.map((each) => each?.url);
   const dates = completeDates(members, date.chosen, addresses, { url: url ?? base, language });
   const images = inferImages(items);
   const elections = { title, link, date };
@@ -72,7 +76,7 @@ export function infer(
     const own = titles[index];
     const fields = {
       title: own && titleText(own),
-      link: headingAnchor(layout, link.chosen[index]) ?? addresses[index],
+      link: headingAnchor(layout, links[index]) ?? addresses[index],
       date: dates[index],
       author: inferAuthor(layout, own, language),
       image: resolved(images[index]),
