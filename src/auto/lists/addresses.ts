@@ -1,6 +1,6 @@
 import { isTrackingParameter, isWebUrl } from "../../html/url.ts";
 import type { Layout } from "../../layout/layout.ts";
-import type { Row } from "./rows.ts";
+import type { ListRow } from "./rows.ts";
 
 export type AddressTest = (href: string) => boolean;
 
@@ -8,7 +8,7 @@ export type AddressTest = (href: string) => boolean;
  * Tells the addresses that could be those of further items: none of the rows' own, but like them in host, depth
  * and parameters, and in the folders that all of them share.
  */
-export function addressTest(rows: Row[], { region }: Layout): AddressTest {
+export function addressTest(rows: ListRow[], { region }: Layout): AddressTest {
   const read = (href: string) => partsOf(URL.parse(href, region.base ?? region.url ?? "http://page.invalid/"));
   const own = rows.flatMap(({ lead }) => (lead && read(lead.href)) || []);
   const known = new Set(own.map(({ page }) => page));

@@ -1,7 +1,7 @@
 /** Tells the lists in and around one article from the list of a listing page. */
 import { closest, firstElement, isText } from "../../html/tree.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
-import { isHeadline, mean, type Row } from "./rows.ts";
+import { isHeadline, type ListRow, mean } from "./rows.ts";
 import type { Ranked } from "./signals.ts";
 
 /** Lengths of running text, in characters. */
@@ -22,7 +22,7 @@ export function belongsToArticle({ rows, paged }: Ranked, page: Layout): boolean
   const article = title && closest(title.element, ({ name }) => name === "article");
   const isPublished = !!firstElement([region.root], ({ attribs }) => attribs.property === "article:published_time");
   const isApart = !!article && !closest(first.element, (element) => element === article);
-  const isPost = ({ dated, lead, leadWorth }: Row) => dated || (!!lead && leadWorth > 0.3 && isHeadline(lead));
+  const isPost = ({ dated, lead, leadWorth }: ListRow) => dated || (!!lead && leadWorth > 0.3 && isHeadline(lead));
 
   // Related links and comments come after far more running text than a listing's introduction is.
   const longestIntroduction = isApart || isPublished ? Math.max(ARTICLE, text) : Math.max(ARTICLE * 3, text * 1.5);

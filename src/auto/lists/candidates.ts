@@ -5,10 +5,10 @@ import { type ChildNode, isText } from "../../html/tree.ts";
 import { sortIntoKinds } from "../../layout/kinds.ts";
 import { ancestorsOf, type Block, holds, type Layout } from "../../layout/layout.ts";
 import { leadsToIndex } from "../../layout/targets.ts";
-import { agreement, mean, type Row, readRows, type Siblings } from "./rows.ts";
+import { agreement, type ListRow, mean, readRows, type Siblings } from "./rows.ts";
 
 export interface Candidate {
-  rows: Row[];
+  rows: ListRow[];
   untilNext: boolean;
   /** Another candidate has the items that these rows hold several of. */
   grouping?: boolean;
@@ -40,7 +40,7 @@ function markGroupings(candidates: Candidate[]): Candidate[] {
     for (const block of list.rows.flatMap(({ run }) => run)) listsOf.set(block, [...(listsOf.get(block) ?? []), list]);
   for (const finer of candidates) {
     const [first] = finer.rows;
-    const isItem = ({ run, headed, leadWorth }: Row) => leadWorth > 0.5 && (headed || run[0].element.name === "dt");
+    const isItem = ({ run, headed, leadWorth }: ListRow) => leadWorth > 0.5 && (headed || run[0].element.name === "dt");
     if (!first || mean(finer.rows, isItem) < 0.8) continue;
     for (const list of ancestorsOf(first.run[0]).flatMap((block) => listsOf.get(block) ?? []))
       list.grouping ||= finer.rows.length > list.rows.length && text(finer) > text(list) * 0.6;
@@ -81,7 +81,7 @@ function datedLines(families: Siblings[]): Siblings[] | undefined {
 }
 
 /** Whether rows with a title alternate with rows that have only details. */
-function takeTurns(rows: Row[]): boolean {
+function takeTurns(rows: ListRow[]): boolean {
   const firsts = rows.flatMap((row, at) => (at % 2 ? [] : [[row, rows[at + 1] ?? row] as const]));
   const uneven = firsts.filter(
     ([one, next]) => one.run[0].parent === next.run[0].parent && one.title > next.title * 1.3,
@@ -91,7 +91,7 @@ function takeTurns(rows: Row[]): boolean {
 }
 
 /** Leaves out headers, placeholders and pagers that are built like the items around them. */
-function linkedRows(rows: Row[]): Row[] {
+function linkedRows(rows: ListRow[]): ListRow[] {
   const linked = rows.filter(({ lead }) => lead && !leadsToIndex(lead.href));
   // A selector cannot tell headings apart by what follows them.
   const canTell = linked.every(({ run, lead }) => lead && holds(run[0], lead.block));

@@ -6,7 +6,7 @@ import { closest, type Element, elementsIn, firstElement, isRefreshTag, names } 
 import { isFoldedEntry, isMarginByName, isMarginByRole, isPasswordField } from "../../layout/cues.ts";
 import { isLinkedData, type Layout } from "../../layout/layout.ts";
 import { belongsToArticle, holdsArticle } from "./article.ts";
-import { mean, type Row } from "./rows.ts";
+import { type ListRow, mean } from "./rows.ts";
 import { LEAST_MERIT, type Ranked } from "./signals.ts";
 
 const BOT_CHECK =
@@ -64,12 +64,12 @@ function holdsItems({ rows, merit }: Ranked, page: Layout): boolean {
   if (merit >= LEAST_MERIT) return true;
   const first = rows[0]?.run[0];
   const isAnnounced = !!first && (first.main || (!!page.title && page.title.start < first.start));
-  const isNumbered = ({ lead }: Row) => !!lead && NUMBERED.test(textOf([lead.block.element]));
+  const isNumbered = ({ lead }: ListRow) => !!lead && NUMBERED.test(textOf([lead.block.element]));
   return rows.length >= 5 && ((isAnnounced && merit >= LEAST_MERIT * 0.75) || mean(rows, isNumbered) > 0.8);
 }
 
 /** The markup says what the row is, although it has neither link nor date. */
-function isPlainPost({ run: [{ element, main }], lead, headed, text, title }: Row): boolean {
+function isPlainPost({ run: [{ element, main }], lead, headed, text, title }: ListRow): boolean {
   return element.name === "article" && main && !lead && headed && text > title;
 }
 

@@ -6,7 +6,7 @@ import { addressTest } from "./addresses.ts";
 import { countShown } from "./examples.ts";
 import { type Name, sharedNames } from "./names.ts";
 import { isGate, isSubscribable } from "./refusal.ts";
-import { mean, type Row } from "./rows.ts";
+import { type ListRow, mean } from "./rows.ts";
 import type { Ranked } from "./signals.ts";
 import type { Detected } from "./structure.ts";
 
@@ -69,8 +69,8 @@ export function withinSection(
 }
 
 /** All stored items lie in a folder that fills one container, and is in no other. */
-function byFolder(own: Row[], others: Row[], examples: readonly KnownItem[]): string | undefined {
-  const isIn = (folder: string) => (row: Row) => !!row.lead?.href.includes(folder);
+function byFolder(own: ListRow[], others: ListRow[], examples: readonly KnownItem[]): string | undefined {
+  const isIn = (folder: string) => (row: ListRow) => !!row.lead?.href.includes(folder);
   const folder = own[0]?.lead?.href
     .match(/\/[a-z][a-z-]+(?=\/)/gi)
     ?.map((name) => `${name}/`)
@@ -85,7 +85,7 @@ const OF_A_TIME =
   /upcoming|past|previous|archive|old|recent|latest|new(?!s)|featured|top|today|yesterday|week|month|day/i;
 
 /** The container, or what wraps it alone, has a name that no other section has. */
-function byName(container: Block, others: Row[]): string | undefined {
+function byName(container: Block, others: ListRow[]): string | undefined {
   const aboveOthers = new Set<Block>();
   for (const { run } of others)
     for (let at = run[0].parent; at && !aboveOthers.has(at); at = at.parent) aboveOthers.add(at);

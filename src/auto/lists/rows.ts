@@ -10,7 +10,7 @@ import { leadsToIndex } from "../../layout/targets.ts";
 /** An element, with the siblings that belong to it where the item has no wrapper. */
 export type Siblings = [Block, ...Block[]];
 
-export interface Row {
+export interface ListRow {
   run: Siblings;
   /** The likeliest of its links that the other rows do not share. */
   lead?: Link;
@@ -30,7 +30,7 @@ export interface Row {
 /** An item's own link comes early, however many its text holds. */
 const LINKS_READ = 24;
 
-export function readRows(runs: Siblings[], page: Layout, loose = false): Row[] {
+export function readRows(runs: Siblings[], page: Layout, loose = false): ListRow[] {
   const linksByRun = runs.map((run) => linksOf(run, page));
   const holders = tally(linksByRun.flatMap((links) => [...new Set(links.map(({ href }) => href))]));
   // A pinned item may stand in its list twice, and a recurring event more often.
@@ -52,7 +52,7 @@ function linksOf(run: Siblings, { links }: Layout): Link[] {
   return links.slice(firstLink, Math.min(firstLink + LINKS_READ, (run.at(-1) ?? run[0]).endLink));
 }
 
-function readRow(run: Siblings, links: Link[]): Row {
+function readRow(run: Siblings, links: Link[]): ListRow {
   const lead = best(links);
   const heading = run.find((block) => block.heading)?.heading;
   const total = (count: (block: Block) => number) => run.reduce((sum, block) => sum + count(block), 0);
@@ -76,7 +76,7 @@ function readRow(run: Siblings, links: Link[]): Row {
 }
 
 /** Text that follows a row's elements without one of its own. */
-function addLooseText(row: Row): void {
+function addLooseText(row: ListRow): void {
   for (const { element } of row.run) {
     if (!element.next || !isText(element.next)) continue;
     row.text += lengthOf(element.next.data);
@@ -135,7 +135,7 @@ export function formOf(href: string): string {
 }
 
 /** The mean of a value, or the share of the rows that pass a test. */
-export function mean(rows: Row[], value: (row: Row) => number | boolean): number {
+export function mean(rows: ListRow[], value: (row: ListRow) => number | boolean): number {
   return rows.reduce((sum, row) => sum + Number(value(row)), 0) / rows.length;
 }
 

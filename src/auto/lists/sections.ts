@@ -6,7 +6,7 @@ import { ancestorsOf, type Block, headingAbove, type Layout, type Link } from ".
 import { absolute, leadsToIndex, pageOf } from "../../layout/targets.ts";
 import { addressTest } from "./addresses.ts";
 import { byParent, runsFrom } from "./candidates.ts";
-import { hasRowTag, mean, type Row, readRows, type Siblings } from "./rows.ts";
+import { hasRowTag, type ListRow, mean, readRows, type Siblings } from "./rows.ts";
 import { storyShapeOf } from "./shapes.ts";
 import type { Ranked } from "./signals.ts";
 
@@ -39,8 +39,8 @@ export function rowsBeyond(list: Ranked, page: Layout): Block[] {
   const cards = untilNext ? [] : cardsAround(links, addressOf, taken, page);
 
   // "Recent posts" repeats the list, and goes on with older ones.
-  const repeats = ({ lead }: Row) => !!lead && known.has(addressOf(lead));
-  const joining = (some: Row[], isNamed: boolean) =>
+  const repeats = ({ lead }: ListRow) => !!lead && known.has(addressOf(lead));
+  const joining = (some: ListRow[], isNamed: boolean) =>
     [...groupBy(some, ({ run }) => run[0].kind).values()]
       .filter(
         (group) => !group.some(repeats) && standsWith(group[0].run[0], list, page) && looksLike(group, rows, isNamed),
@@ -59,10 +59,10 @@ function standsWith(block: Block, { rows, paged }: Ranked, page: Layout): boolea
 }
 
 /** Whether the group shows what makes the list's rows items. Less is asked of one that is named as they are. */
-function looksLike(group: Row[], rows: Row[], isNamed: boolean): boolean {
+function looksLike(group: ListRow[], rows: ListRow[], isNamed: boolean): boolean {
   const has = (mark: "headed" | "dated" | "priced" | "pictured") => mean(group, (row) => row[mark]) >= 0.5;
   const lacks = (mark: "headed" | "priced") => mean(rows, (row) => row[mark]) > 0.8 && !has(mark);
-  const title = (some: Row[]) => mean(some, (row) => row.title);
+  const title = (some: ListRow[]) => mean(some, (row) => row.title);
   // After a featured block, new items arrive in the plainer list that follows.
   const follows =
     rows.length <= FEATURED && has("dated") && (group[0]?.run[0].start ?? 0) > (rows[0]?.run[0].start ?? 0);
@@ -73,7 +73,7 @@ function looksLike(group: Row[], rows: Row[], isNamed: boolean): boolean {
 }
 
 /** A site names its row alike in every section, however differently the sections are built. */
-function twinsOf({ rows, untilNext }: Ranked, first: Block, page: Layout): Row[] {
+function twinsOf({ rows, untilNext }: Ranked, first: Block, page: Layout): ListRow[] {
   const heads = new Set(rows.map(({ run }) => run[0]));
   const parents = new Set([...heads].flatMap(({ parent }) => parent ?? []));
   const holders = new Set([...parents].flatMap((parent) => [parent, ...ancestorsOf(parent)]));
@@ -101,7 +101,7 @@ export function inMargin(block: Block): boolean {
 }
 
 /** For each address, the largest block that holds it and neither another of them nor a part of the list. */
-function cardsAround(links: Link[], addressOf: (link: Link) => string, rows: Row[], page: Layout): Row[] {
+function cardsAround(links: Link[], addressOf: (link: Link) => string, rows: ListRow[], page: Layout): ListRow[] {
   const shared = new Set<Block>();
   const owners = new Map<Block, string>();
   const share = (from: Block | undefined) => {
@@ -123,7 +123,7 @@ function cardsAround(links: Link[], addressOf: (link: Link) => string, rows: Row
 }
 
 /** The card around a list's only item is the whole list, which the next item will join. */
-function itemWithin({ run: [card], lead }: Row): Block {
+function itemWithin({ run: [card], lead }: ListRow): Block {
   if (hasRowTag(card)) return card;
   for (let at = lead?.block; at && at !== card; at = at.parent) if (hasRowTag(at) && at.text > card.text / 2) return at;
   return card;

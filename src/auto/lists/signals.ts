@@ -5,7 +5,7 @@ import { leadsToNextPage } from "../../layout/targets.ts";
 import type { Candidate } from "./candidates.ts";
 import { addressOf, declaredThings, isItemType } from "./linked-data.ts";
 import { asRecords } from "./records.ts";
-import { agreement, mean, type Row } from "./rows.ts";
+import { agreement, type ListRow, mean } from "./rows.ts";
 
 export interface Ranked extends Candidate {
   signals: Record<string, number>;
@@ -41,7 +41,7 @@ export function rank(candidates: Candidate[], page: Layout): Ranked[] {
 }
 
 function ownSignals({ rows, grouping }: Candidate, declared: Set<string>) {
-  const isDeclared = ({ run, lead }: Row) =>
+  const isDeclared = ({ run, lead }: ListRow) =>
     isItemType(run[0].element.attribs.itemtype) ||
     (declared.size > 1 && !!lead && declared.has(lastSegment(lead.href)));
   const leadKinds = rows.map(({ lead }) => lead?.block.kind);
@@ -65,7 +65,7 @@ function ownSignals({ rows, grouping }: Candidate, declared: Set<string>) {
   };
 }
 
-function placeSignals(rows: Row[], page: Layout, firstEnd: number) {
+function placeSignals(rows: ListRow[], page: Layout, firstEnd: number) {
   const { root, title, links, region } = page;
   const first = rows[0]?.run[0] ?? root;
   const end = rows.at(-1)?.run[0].endLink ?? 0;
@@ -98,13 +98,13 @@ function followsTitle(first: Block, { title }: Layout): boolean {
 }
 
 /** A long list in the main column, or a dated one under the title. */
-function mayBeSubject(rows: Row[], page: Layout): boolean {
+function mayBeSubject(rows: ListRow[], page: Layout): boolean {
   const first = rows[0]?.run[0];
   if (!first || first.margin || rows.length < 5) return false;
   return (first.main && rows.length >= 8) || (followsTitle(first, page) && rows.every(({ dated }) => dated));
 }
 
-function isCard({ dated, priced, pictured, headed, title, text }: Row): boolean {
+function isCard({ dated, priced, pictured, headed, title, text }: ListRow): boolean {
   return (dated || priced) && (pictured || headed) && text > title;
 }
 
