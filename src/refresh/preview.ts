@@ -91,7 +91,7 @@ export async function readInto(run: Refresh, given: PreviewOptions["given"]) {
       for (const id of await store(run, source, batches, traces)) ids.add(id);
     });
   }
-  screenMails(run);
+  if (!given) screenMails(run);
   for (const id of hiddenAmong(db, [...ids])) ids.delete(id);
   return { ids: [...ids], traces };
 }
