@@ -204,14 +204,15 @@ describe("with a matcher", () => {
     expect(await lenient.titles(site(TERMS))).toEqual(["Terms: removed “Closed”"]);
   });
 
-  test("an edit of it replaces a first sight, but no change", async () => {
+  test("an edit of it hides a first sight until it is undone, and no change", async () => {
     const { define, serve, home } = await watching(site("<p>a</p><b>b</b>"), '<watch css="main p"/>');
     define('<watch css="b"/>');
     await home.refresh();
+    expect(home.titles()).toEqual(["Terms: b"]);
     await serve(site("<p>a</p><b>c</b>"));
     define('<watch css="main p"/>');
     await home.refresh();
-    expect(home.titles().sort()).toEqual(["Terms: a", "Terms: b", "Terms: b → c"]);
+    expect(home.titles().sort()).toEqual(["Terms: a", "Terms: a", "Terms: b", "Terms: b → c"]);
   });
 });
 
