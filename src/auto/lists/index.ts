@@ -1,6 +1,14 @@
 /** Finds a page's repeated structures: layout → kinds → candidates → signals → selector. */
 import { closest, type Element, elementsIn } from "../../html/tree.ts";
-import { type Block, holds, isLinkedData, type Layout, layoutOf, type Region } from "../../layout/layout.ts";
+import {
+  ancestorsOf,
+  type Block,
+  holds,
+  isLinkedData,
+  type Layout,
+  layoutOf,
+  type Region,
+} from "../../layout/layout.ts";
 import type { Fields, KnownItem } from "../../model/index.ts";
 import { findCandidates } from "./candidates.ts";
 import { belongingWith, blocksShowing, examplesShown } from "./examples.ts";
@@ -43,7 +51,12 @@ export function detectStructures(region: Region, min = 3): Detected[] {
   const index = indexOf(region.root);
   const main = choose(lists, page);
   const structures = new Map<string, Detected>();
-  for (const list of lists.filter((list) => list === main || list.rows.length >= min).slice(0, MOST_STRUCTURES)) {
+  // The parts of the main list's rows come after the page's other lists.
+  const mainRows = new Set(main?.rows.flatMap(({ run }) => run));
+  const isPart = ({ rows }: Ranked) =>
+    rows.slice(0, 1).some(({ run }) => ancestorsOf(run[0]).some((at) => mainRows.has(at)));
+  const ordered = [...lists.filter((list) => !isPart(list)), ...lists.filter(isPart)];
+  for (const list of ordered.filter((list) => list === main || list.rows.length >= min).slice(0, MOST_STRUCTURES)) {
     const found = describe(list, list === main ? rowsBeyond(list, page) : [], page, index);
     if (found.members.length >= min && !structures.has(found.css)) structures.set(found.css, found);
   }

@@ -72,6 +72,9 @@ function placeSignals(rows: ListRow[], page: Layout, firstEnd: number) {
   const text = mean(rows, (row) => row.text) * rows.length;
   const inCarousel = [first, ...ancestorsOf(first).slice(0, 3)].some(({ element }) => isNamedCarousel(element));
   const isUndated = !rows.some(({ dated, priced }) => dated || priced);
+  const isHidden = rows.every(({ run }) => run[0].hidden);
+  // Unless the page was rendered, a script may yet show what its markup hides.
+  const isUndrawn = region.boxes && (isHidden || rows.some(({ run }) => run[0].parent?.hidden));
   const width = (region.boxes?.get(first.parent?.element ?? first.element) ?? region.boxes?.get(first.element))?.width;
   return {
     // Three teasers are not the list, however rich; but neither must a tag cloud win by numbers.
@@ -89,7 +92,7 @@ function placeSignals(rows: ListRow[], page: Layout, firstEnd: number) {
     // Only the main list goes on over further pages.
     pager: links.slice(end, end + PAGER_REACH).some(({ block }) => leadsToNextPage(block.element)) ? 1.5 : 1,
     // On a rendered page, the list is drawn, and in the main column.
-    visible: rows.some(({ run }) => !run[0].hidden) ? Math.min(1, (width || MAIN_WIDTH) / MAIN_WIDTH) : 0.3,
+    visible: isUndrawn ? 0.1 : isHidden ? 0.3 : Math.min(1, (width || MAIN_WIDTH) / MAIN_WIDTH),
   };
 }
 
