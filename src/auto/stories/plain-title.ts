@@ -69,7 +69,19 @@ export function plainTitle(lines: readonly Line[], at: number): Title | undefine
   const under = linkedWords(lines[at + 1]);
   const direct = link ?? (/^(?:(?:link|url|more|read more|web):?)?$/i.test(under.words) ? under.link : undefined);
   const entry = { words, link, length, text, decoration, direct, listed: line.path.at(-1)?.name === "li" };
-  return shapedTitle(entry, lines, at) ?? shapelessTitle(entry, lines, at);
+  return shapedTitle(entry, lines, at) ?? shapelessTitle(entry, lines, at) ?? bareTitle(entry, lines, at);
+}
+
+/** A short paragraph with no full stop, above a long one. An `<example>` may name it. */
+function bareTitle(
+  { words, text, length, link, listed }: PlainLine,
+  lines: readonly Line[],
+  at: number,
+): Title | undefined {
+  const [line, below] = [lines[at], lines[at + 1]];
+  if (link || listed || line?.continues || !below || below.continues || words.length > 90) return undefined;
+  const isBare = /^\P{Ll}.*[^.,:;!…。]$/u.test(words) && isSentence(linkedWords(below).words);
+  return isBare ? { text, form: "shape", look: "bare", rank: -0.5, prominent: false, length } : undefined;
 }
 
 function shapedTitle(entry: PlainLine, lines: readonly Line[], at: number): Title | undefined {
@@ -85,6 +97,7 @@ function shapedTitle(entry: PlainLine, lines: readonly Line[], at: number): Titl
     ["numbered", 1, !direct && !sentence && numbered],
     ["opening capitals", 0.9, !direct && short && /^\p{Lu}[\p{Lu}'’&, -]{7,}[: ]/u.test(text)],
     ["ruled", 0.8, !direct && short && ruleAbove && !words.endsWith(":")],
+    ["underlined", 0.8, !direct && short && ruleBelow && !/[.!]$/.test(text)],
   ];
   const [look, rank = 0] = shapes.find(([, , holds]) => holds) ?? [];
   if (!look) return undefined;
