@@ -48,7 +48,10 @@ describe("clicks on a page", () => {
   });
 
   test("bring back a row that was taken for an advert", () => {
-    const page = forum().replace(`${THREADS[2]}</a></h2>`, "$&<span>Sponsored</span>");
+    const link = new RegExp(`href="[^"]*"(>${THREADS[2]}</a></h2>)`);
+    const page = forum()
+      .replace(link, 'href="https://shop.example/hum"$1<span>Sponsored</span>')
+      .replaceAll('href="/', 'href="https://forum.example/');
     expect(after(page)).not.toContain(THREADS[2]);
     expect(after(page, ["item", THREADS[2]])).toContain(THREADS[2]);
   });

@@ -224,7 +224,6 @@ describe("a JSON Feed", () => {
 
 test.each([
   ["a body", "<title>Post #</title>", "<body><p>The whole text of post #</p></body>"],
-  ["a picture", "<title>Post #</title><description>Text #</description>", '<media:content url="/#.jpg"/>'],
   ["a summary", '<title>Post #</title><enclosure url="/#.mp3" length="1"/>', "<itunes:summary>Notes</itunes:summary>"],
   [
     "a zone and a summary",

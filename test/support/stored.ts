@@ -44,10 +44,20 @@ function filesOf(home) {
     .flatMap((entry) => (entry.isFile() ? join(entry.parentPath, entry.name) : []));
 }
 
+/** SQLite removes its journal when the last program closes the database, which may be just now. */
+function textAt(path) {
+  try {
+    return readFileSync(path, "latin1");
+  } catch (error) {
+    if (error.code === "ENOENT") return "";
+    throw error;
+  }
+}
+
 /** The files of data/ and feeds/ that hold the word, in any case. */
 export const tracesOf = (home, word) =>
   filesOf(home)
-    .filter((path) => readFileSync(path, "latin1").toLowerCase().includes(word.toLowerCase()))
+    .filter((path) => textAt(path).toLowerCase().includes(word.toLowerCase()))
     .map((path) => relative(home.root, path));
 
 export const bytesOf = (home) => filesOf(home).reduce((sum, path) => sum + readFileSync(path).length, 0);
