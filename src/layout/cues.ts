@@ -59,12 +59,6 @@ export function announcesSelection(heading: string): boolean {
   return SELECTION.test(heading);
 }
 
-const FEATURED = /featured|highlight|spotlight|\bhero\b|top[ -]?stor|pinned|editor.{0,2} picks?|à la une|destacad/i;
-
-export function saysFeatured(words: string): boolean {
-  return FEATURED.test(words);
-}
-
 const PRICE =
   /^\p{Sc}$|\p{Sc}\s?\d|\d\s?(?:\p{Sc}|(?:kr|zł|Kč|руб|lei|Ft|USD|EUR|CHF)(?!\p{L})|[円元원])|\b(?:USD|EUR|CHF|Rs\.?) ?\d/u;
 
