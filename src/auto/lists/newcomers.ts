@@ -53,7 +53,9 @@ export function newcomersTo(
 ): { newcomers: Newcomer[]; had: string } {
   const addressAt = (anchor: Element) => addressOf(anchor.attribs.href ?? "", region.base);
   const rows = new Set<AnyNode>(members.flat());
-  const outside = links.anchors.filter((anchor) => !closest(anchor, (element) => rows.has(element)));
+  const inside: Element[] = [];
+  const outside: Element[] = [];
+  for (const anchor of links.anchors) (closest(anchor, (element) => rows.has(element)) ? inside : outside).push(anchor);
   const fresh = outside.filter(links.isNew);
   const items = new Set(known.flatMap(({ link }) => link?.split("#")[0] || []));
   for (const address of known.length > 0 ? members.map((member) => addressIn(member, region.base)) : [])
@@ -69,9 +71,7 @@ export function newcomersTo(
   if (wanted.size === 0) return { newcomers: [], had: links.remember(waiting) };
 
   const page = layoutOf(region);
-  const inRows = new Set(
-    links.anchors.filter((anchor) => closest(anchor, (element) => rows.has(element))).map(addressAt),
-  );
+  const inRows = new Set(inside.map(addressAt));
   const parents = new Set(members.map(([head]) => head?.parent));
   const newcomers = new Map<string, Newcomer>();
   for (const link of page.links.filter(({ block }) => wanted.has(block.element))) {
