@@ -5,7 +5,7 @@ import { chancesOf, chooseLines, containersOf, featuresAround } from "../../src/
 import { readText, totals } from "../../src/auto/main-text/features.ts";
 import { tally } from "../../src/base/groups.ts";
 import { parsePage } from "../../src/html/parse.ts";
-import { layoutOf } from "../../src/layout/layout.ts";
+import { layoutOf } from "../../src/layout/walk.ts";
 import { crossValidate, fitWeights, saveWeights } from "../weights.js";
 
 const labelsIn = (folder) => Object.entries(JSON.parse(readFileSync(join(folder, "labels.json"), "utf8")));

@@ -10,7 +10,7 @@ import { markedAmong } from "../layout/counters.ts";
 import { APPENDIX, withoutBlanks } from "../model/fields.ts";
 import type { Document, Extraction, Fields, Item, Pattern } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
-import { derived, nodesOf, sourceOf, wholeOf } from "../patterns/fragment.ts";
+import { derived, sourceOf, wholeOf } from "../patterns/fragment.ts";
 import type { Page } from "../patterns/page.ts";
 import { chainOf, isWholeMail, openScope, type Scope } from "../patterns/scope.ts";
 import { plainText } from "../patterns/values.ts";
@@ -125,15 +125,14 @@ function readableFor(
     const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
     const isNamed = (name: string) => chain.some(({ values }) => values.has(name));
     if (context.document.mail || !chain.every(isOfPage) || isNamed("description")) continue;
-    const { shownDate } = inferenceOf(scope, "fragment", context);
-    const nodes = nodesOf(scope.fragment);
-    if (nodes.find(isTag)?.name === "meta") continue;
+    const { shownDate, layout } = inferenceOf(scope, "fragment", context);
+    if (layout.root.children[0]?.element.name === "meta") continue;
     const isItemsDate = !isCalendar && (times[index] as number) <= context.now;
     const date = isItemsDate ? (isNamed("date") ? fields.date : shownDate) : undefined;
     const list = lists.get(scope.pattern) ?? new Map();
     lists.set(
       scope.pattern,
-      list.set(scope, { nodes, fields, date, remember, base: scope.fragment.page.base, language: context.language }),
+      list.set(scope, { layout, fields, date, remember, base: scope.fragment.page.base, language: context.language }),
     );
   }
   const descriptions = new Map<Scope, string | undefined>();

@@ -7,7 +7,7 @@ import { shapeTest } from "../auto/lists/shapes.ts";
 import { wallIn } from "../auto/lists/walls.ts";
 import { textOf } from "../html/text.ts";
 import { canonicalLink } from "../html/url.ts";
-import { layoutOf } from "../layout/layout.ts";
+import { layoutOf } from "../layout/walk.ts";
 import type { Example, Item, KnownItem, Memory, Pattern, Structure } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
 import { wholeOf } from "../patterns/fragment.ts";

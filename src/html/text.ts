@@ -54,3 +54,16 @@ export function slugOf(text: string, length: number): string | undefined {
     .match(/[a-z0-9]+/g);
   return words?.join("-").slice(0, length).replace(/-$/, "");
 }
+
+/** An ideograph or a syllable says as much as two or three letters. */
+export function lengthOf(text: string): number {
+  let length = 0;
+  let spaced = true;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    const space = code <= 32 || code === 160;
+    if (!(space && spaced)) length += code >= 0x3040 && code <= 0xd7af ? 2 : 1;
+    spaced = space;
+  }
+  return length;
+}

@@ -66,3 +66,7 @@ export const originals = new WeakMap<AnyNode, Element>();
 export function originalOf(element: Element): Element {
   return originals.get(element) ?? element;
 }
+
+export function classesOf({ attribs }: Element): string[] {
+  return attribs.class?.match(/\S+/g) ?? [];
+}

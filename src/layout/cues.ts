@@ -72,3 +72,7 @@ const BODY = /(?:entry|post|article|blog|story|message|page|main|content)[_-]{0,
 export function isNamedBody({ attribs }: Element): boolean {
   return BODY.test(`${attribs.class} ${attribs.id} ${attribs.itemprop}`);
 }
+
+export function isLinkedData({ name, attribs }: Element): boolean {
+  return name === "script" && attribs.type?.trim().toLowerCase() === "application/ld+json";
+}

@@ -2,7 +2,7 @@
 import { standInFor } from "../html/embeds.ts";
 import { wrapsMath } from "../html/formula.ts";
 import { isHidden } from "../html/styles.ts";
-import { foldSpaces, textOf } from "../html/text.ts";
+import { foldSpaces, lengthOf, textOf } from "../html/text.ts";
 import {
   BLOCKS,
   type ChildNode,
@@ -14,7 +14,7 @@ import {
   SILENT,
   Text,
 } from "../html/tree.ts";
-import { type Block, commonAncestor, type Layout, lengthOf } from "./layout.ts";
+import { type Block, commonAncestor, type Layout } from "./layout.ts";
 import { type Line, type Run, textIn } from "./line.ts";
 import { type Medium, readLines } from "./read-lines.ts";
 

@@ -3,10 +3,10 @@ import { formulaOf, isFormulaTwin } from "../html/formula.ts";
 import { imageSource } from "../html/images.ts";
 import { type Language, languageOf } from "../html/language.ts";
 import { fontSize, hasBorder, pixels, type Style, type StyleOf } from "../html/styles.ts";
+import { lengthOf } from "../html/text.ts";
 import { HEADLINE } from "../html/text-headlines.ts";
 import { type AnyNode, BLOCKS, type ChildNode, type Element, isTag, isText, names, SILENT } from "../html/tree.ts";
 import { isDataTable } from "./data-table.ts";
-import { lengthOf } from "./layout.ts";
 import { type Image, isCell, type Line, type Run, type Wrapper } from "./line.ts";
 
 const MARKS = names("b strong i em code kbd s del ins sub sup mark q cite");

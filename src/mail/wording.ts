@@ -1,20 +1,6 @@
 /** How newsletters speak of themselves, in English, German, French, Spanish, Dutch, Italian and Portuguese. */
 
-/** One regex of the alternatives, which are parted by `|` or a line break. */
-export const anyOf = (alternatives: string) => `(?:${alternatives.trim().replace(/\n\s*/g, "|")})`;
-export const anywhere = (alternatives: string) => new RegExp(`(?<!\\p{L})${anyOf(alternatives)}`, "iu");
-export const startingWith = (alternatives: string) => new RegExp(`^${anyOf(alternatives)}(?!\\p{L})`, "iu");
-export const exactly = (alternatives: string) => new RegExp(`^${anyOf(alternatives)}$`, "iu");
-
-/** Text as the patterns here expect it: with plain apostrophes, and no punctuation or emoji at its ends. */
-export function bare(text: string): string {
-  const start = text.search(/[\p{L}\p{N}]/u);
-  if (start < 0) return "";
-  // A regex would try every letter of a long text for the last.
-  let end = text.length;
-  while (!/[\p{L}\p{N}]$/u.test(text.slice(Math.max(0, end - 2), end))) end--;
-  return text.slice(start, end).replaceAll("’", "'");
-}
+import { anyOf, anywhere, exactly } from "../layout/phrases.ts";
 
 export const MAIL =
   anyOf(`e-?mails?|mails?|mailings?|messages?|newsletters?|list|alerts?|digests?|notifications?|updates|issue|edition
@@ -122,11 +108,6 @@ export const INVITATION = exactly(
 export const THIS_MAIL = anywhere(
   `(?:this|these|our|future|such|diese[nmrs]?|unsere[nm]?|cette|ce|cet|ces|nos|notre|est[eoa]s?|nuestr[oa]s?|deze|dit|onze|quest[aeo]) (?:\\S+ ){0,2}${MAIL}|from (?:us|me)(?!\\p{L})`,
 );
-
-/** A label that says nothing of where it leads. */
-export const VAGUE_LABEL =
-  exactly(`(?:(?:please|just|by|click|clicking|tap|go|follow|following|use|using|visit|on|this|the|right|over|klicken|sie|klik|dan|cliquez|cliquant|haz|haga|clic|pulsa|clicca|clique|diesen|diesem|ce|este|deze) ){0,3}(?:here|link|page|form|hier|ici|lien|aquí|aqui|enlace|qui)(?: klicken)?
-  \\d*|(?:https?://|www\\.|mailto:)\\S+|let us know|tell us|do so`);
 
 /** Buttons that only work for the subscriber, or in a mail program. */
 export const BUTTON_LABEL =

@@ -2,8 +2,8 @@
 
 import { parseFragment } from "../html/parse.ts";
 import { element } from "../html/tree.ts";
-import { layoutOf } from "../layout/layout.ts";
 import { pageLines } from "../layout/page-lines.ts";
+import { layoutOf } from "../layout/walk.ts";
 import type { Earlier, Fields } from "../model/index.ts";
 import { compareFields, compareLines } from "../watch/compare.ts";
 import { differencesHtml, headlineOf } from "../watch/wording.ts";

@@ -67,12 +67,12 @@ export class Database {
     return this.#prepare(sql).run(...values);
   }
 
-  get<Row>(sql: string, ...values: Value[]): Row | undefined {
-    return this.#prepare(sql).get(...values) as Row | undefined;
+  get<Result>(sql: string, ...values: Value[]): Result | undefined {
+    return this.#prepare(sql).get(...values) as Result | undefined;
   }
 
-  all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#prepare(sql).all(...values) as Row[];
+  all<Result>(sql: string, ...values: Value[]): Result[] {
+    return this.#prepare(sql).all(...values) as Result[];
   }
 
   /** The first column of each row. */

@@ -8,14 +8,14 @@ const COLUMNS = "items.feed, coalesce(feeds.title, items.feed) AS feedTitle, gui
 const WITH_FEED = "CROSS JOIN feeds ON feeds.id = items.feed";
 const IS_ADMITTED = "state = 'admitted'";
 
-type Row = Omit<Found, "fields"> & { shown: string };
-const toFound = ({ shown, ...row }: Row): Found => ({ ...row, fields: JSON.parse(shown) as Fields });
+type Hit = Omit<Found, "fields"> & { shown: string };
+const toFound = ({ shown, ...row }: Hit): Found => ({ ...row, fields: JSON.parse(shown) as Fields });
 
 /** At most so many items. Where there are more, `older` is the `before` that gives the next. */
 export function search(db: Database, query: Query, most: number): { items: Found[]; older?: number } {
   const match = matchOf(db, query);
   const rows = match
-    ? db.all<Row & { rank: number }>(
+    ? db.all<Hit & { rank: number }>(
         `SELECT ranks.rank, ${COLUMNS} FROM search
          CROSS JOIN ranks ON ranks.rank = search.rowid CROSS JOIN items ON items.id = item ${WITH_FEED}
          WHERE search MATCH ? AND search.rowid < ? AND ${IS_ADMITTED} ORDER BY search.rowid DESC LIMIT ?`,
@@ -44,5 +44,5 @@ function phraseOf({ text, place }: Word): string {
 
 export function foundItem(db: Database, feed: string, guid: string): Found | undefined {
   const sql = `SELECT ${COLUMNS} FROM items ${WITH_FEED} WHERE items.feed = ? AND guid = ? AND ${IS_ADMITTED}`;
-  return db.all<Row>(sql, feed, guid).map(toFound)[0];
+  return db.all<Hit>(sql, feed, guid).map(toFound)[0];
 }

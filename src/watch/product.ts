@@ -5,7 +5,7 @@ import { groupBy } from "../base/groups.ts";
 import { foldSpaces, textOf, wordsOf } from "../html/text.ts";
 import { closest, type Element, elementsIn, type ParentNode } from "../html/tree.ts";
 import { canonicalLink, isWebUrl, resolveUrl } from "../html/url.ts";
-import { isLinkedData } from "../layout/layout.ts";
+import { isLinkedData } from "../layout/cues.ts";
 import { numbersIn } from "../model/numbers.ts";
 
 export interface Product {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { mainTextOf } from "../../src/auto/main-text/index.ts";
 import { describe } from "../../src/html/describe.ts";
 import { parsePage } from "../../src/html/parse.ts";
-import { layoutOf } from "../../src/layout/layout.ts";
+import { layoutOf } from "../../src/layout/walk.ts";
 
 const base = "https://example.org/news/ferry";
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join("");

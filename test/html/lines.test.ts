@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { parsePage } from "../../src/html/parse.ts";
 import { styleReader } from "../../src/html/styles.ts";
-import { layoutOf } from "../../src/layout/layout.ts";
 import { linksIn, textIn } from "../../src/layout/line.ts";
 import { mailLines } from "../../src/layout/mail-lines.ts";
 import { pageLines } from "../../src/layout/page-lines.ts";
+import { layoutOf } from "../../src/layout/walk.ts";
 
 const ofPage = (html, exact = false) => pageLines(layoutOf({ root: parsePage(html) }), exact);
 

@@ -8,25 +8,26 @@ import { imageSource } from "../../html/images.ts";
 import { startTag, toHtml } from "../../html/serialize.ts";
 import { LEFT_OUT } from "../../html/styles.ts";
 import { type ChildNode, type Element, elementsIn } from "../../html/tree.ts";
+import { Hint } from "../../layout/hints.ts";
+import type { Layout } from "../../layout/layout.ts";
 import { absolute, targetOf } from "../../layout/targets.ts";
 import { omitCounters, omitFields, omitMarks, type PhrasedItem } from "./omissions.ts";
 import { isClassed, itemTextOf, LONGEST_LABEL, type Phrase } from "./phrases.ts";
 import { openedBlocks } from "./stacks.ts";
 import { type ShareOf, templateOf } from "./template.ts";
 
-export type Undescribed = Omit<PhrasedItem, "phrases"> & { nodes: readonly ChildNode[]; remember?: Remember };
+export type Undescribed = Omit<PhrasedItem, "phrases"> & { layout: Layout; remember?: Remember };
 
 /** In a longer text, pictures and lines belong where they stand. */
 const LONGEST_TEASER = 800;
 /** Fewer items may agree by chance. */
 const LONG_LIST = 5;
-const ICON = /icon|avatar|badge|rating|flag/i;
 
 /** The descriptions of one list's items, as HTML. */
 export function descriptionsOf(list: readonly Undescribed[], isHiddenBySheet: (element: Element) => boolean): string[] {
   const items = list.map((item) => {
-    const { nodes, date, remember = afresh } = item;
-    const inputs = item.remember && [date, toHtml(elementsIn(nodes, isHiddenBySheet))];
+    const { layout, date, remember = afresh } = item;
+    const inputs = item.remember && [date, toHtml(elementsIn(layout.root.element.children, isHiddenBySheet))];
     let draft: Draft | undefined;
     const drafted = () => (draft ??= draftOf(item, isHiddenBySheet));
     return { drafted, remember, inputs, values: remember("values", inputs, () => drafted().values) };
@@ -43,28 +44,29 @@ type Draft = ReturnType<typeof draftOf>;
 
 /** All that can be told of an item without its list. */
 function draftOf(undescribed: Undescribed, isHiddenBySheet: (element: Element) => boolean) {
-  const item = { ...itemTextOf(undescribed.nodes, isHiddenBySheet), ...undescribed };
+  const item = { ...itemTextOf(undescribed.layout, isHiddenBySheet), ...undescribed };
   omitFields(item);
   omitCounters(item);
-  const urls = item.pictures.map(({ element }) => absolute(imageSource(element) ?? "", item.base));
+  const urls = item.pictures.map(({ block }) => absolute(imageSource(block.element) ?? "", item.base));
   const { values, omitTemplate } = templateOf(item);
   return { item, urls, omitTemplate, values: [...new Set([...values, ...urls])] };
 }
 
 function htmlOf({ item, urls, omitTemplate }: Draft, shareOf: ShareOf, size: number): string {
-  const { nodes, phrases, pictures, hidden, fields, base } = item;
+  const { layout, phrases, pictures, hidden, fields, base } = item;
   omitTemplate(shareOf, size === LONG_LIST);
   omitMarks(phrases);
   const written = rewrittenText(phrases);
   const isTeaser = phrases.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_TEASER;
   const isImageHidden = hidden.size > 0 && fields.image && !urls.includes(fields.image);
   let lead = isImageHidden ? `<p>${startTag("img", { src: fields.image ?? "" })}</p>` : "";
-  for (const [at, { element, within, follows }] of pictures.entries()) {
+  for (const [at, { block, within, follows }] of pictures.entries()) {
+    const { element } = block;
     const url = urls[at] ?? "";
     const [isOwn, isCopy] = [url === fields.image, urls.indexOf(url) !== at];
     const leads = isOwn && !isCopy && isTeaser && follows && !within.some(({ name }) => name === "figure");
     if (leads) lead = `<p>${describe([element], base)}</p>`;
-    const isOrnament = !isOwn && (shareOf(url) >= 0.5 || isClassed({ within: [element, ...within] }, ICON));
+    const isOrnament = !isOwn && (shareOf(url) >= 0.5 || block.within & Hint.icon);
     // As an emoji or a formula is.
     const isInText = follows && follows.within[0] === within[0] && follows.text.length > 20;
     if (leads || ((isOrnament || isCopy) && !isInText)) written.set(element, "");
@@ -73,7 +75,7 @@ function htmlOf({ item, urls, omitTemplate }: Draft, shareOf: ShareOf, size: num
   const opened = isTeaser && size > 1 ? openedBlocks(phrases, (element) => written.get(element) === "") : undefined;
   for (const tag of tagsBeforeTags(phrases))
     if (!opened?.has(tag)) written.set(tag, `${describe([tag], base, written, hidden)},`);
-  return lead + describe(nodes, base, written, hidden, opened);
+  return lead + describe(layout.root.element.children, base, written, hidden, opened);
 }
 
 const CHIP = /tag|chip|pill|badge|categor|rounded/i;
@@ -104,7 +106,7 @@ function rewrittenText(phrases: readonly Phrase[]): Map<ChildNode, string> {
     return phrase.isOmitted ? html.replace(/\S(?:.*\S)?/s, `<span style="${LEFT_OUT}">$&</span>`) : html;
   };
   const written = new Map<ChildNode, string>();
-  for (const [node, all] of groupBy(phrases, ({ node }) => node))
+  for (const [node, all] of groupBy(phrases, ({ run }) => run.node))
     if (all.some((phrase) => phrase.isOmitted || phrase.written !== node.data))
       written.set(node, all.map(rewrite).join(""));
   return written;

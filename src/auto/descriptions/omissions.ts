@@ -1,9 +1,9 @@
 /** The phrases that an item's description does without whatever its list: its own fields, and its counters. */
 
 import { countersIn, markedCounters } from "../../layout/counters.ts";
+import { COMMENTS } from "../../layout/link-labels.ts";
 import { absolute, LISTING, pageOf, targetOf } from "../../layout/targets.ts";
 import type { Fields } from "../../model/index.ts";
-import { COMMENTS } from "../fields/labels.ts";
 import { LONGEST_LABEL, type Phrase, textOfLine } from "./phrases.ts";
 
 export interface PhrasedItem {
@@ -84,7 +84,7 @@ export function omitCounters(item: PhrasedItem): void {
   item.phrases.forEach((phrase, at) => {
     const end = start + (texts[at]?.length ?? 0);
     const isCounter = counters.some((counter) => counter.start <= start && end <= counter.end + 1);
-    if (isCounter || markedCounters(texts[at] ?? "", [phrase.node]).length > 0)
+    if (isCounter || markedCounters(texts[at] ?? "", [phrase.run.node]).length > 0)
       phrase.isOmitted ||= !isReference(phrase, item) && !isInSentence([phrase], item);
     start = end + 1;
   });

@@ -1,14 +1,13 @@
 /** An item's text, cut into the phrases that its description keeps or leaves out whole. */
 
 import { groupBy } from "../../base/groups.ts";
-import { formulaOf, isFormulaTwin } from "../../html/formula.ts";
-import { isHidden } from "../../html/styles.ts";
-import { foldSpaces, textOf } from "../../html/text.ts";
-import { BLOCKS, type ChildNode, type Element, isTag, isText, names, SILENT, type Text } from "../../html/tree.ts";
+import { foldSpaces } from "../../html/text.ts";
+import { BLOCKS, type Element, names } from "../../html/tree.ts";
+import type { Block, Layout, TextRun } from "../../layout/layout.ts";
 
-/** A text node, or what stands between the bars and bullets in one. */
+/** A run of text, or what stands between the bars and bullets in one. */
 export interface Phrase {
-  node: Text;
+  run: TextRun;
   /** With the spaces around it. */
   written: string;
   text: string;
@@ -17,13 +16,13 @@ export interface Phrase {
   link?: Element;
   isCode: boolean;
   line: Phrase[];
-  /** The blocks that end or begin, and the breaks and media that stand, between the phrase before and this one. */
+  /** The blocks that end or begin, and the pictures that stand, between the phrase before and this one. */
   edges: Edge[];
   isOmitted: boolean;
 }
 
 /** What is left of a line. */
-export interface Line {
+export interface KeptLine {
   phrases: Phrase[];
   first: Phrase;
   text: string;
@@ -36,7 +35,7 @@ interface Edge {
 
 export interface ItemText {
   phrases: Phrase[];
-  pictures: { element: Element; within: readonly Element[]; follows?: Phrase }[];
+  pictures: { block: Block; within: readonly Element[]; follows?: Phrase }[];
   /** What the page's style sheet hides. */
   hidden: Set<Element>;
 }
@@ -44,57 +43,67 @@ export interface ItemText {
 export const LONGEST_LABEL = 40;
 export const LONGEST_BYLINE = 150;
 /** A template is near the top of its item, or else the item is a whole document. */
-const MOST_PHRASES = 1000;
+const MOST_RUNS = 1000;
 const SEPARATOR = /(\s*[|·•]\s*|^\s*[-–—,:/]\s+|\s[-–—/]\s*$)/;
-const MEDIA = names("img video audio iframe");
 const CODE = names("pre code kbd samp");
-/** Cleaning drops a button, and no reader shows what a player holds. */
-const WORDLESS = names("button video audio");
 
-export function itemTextOf(nodes: readonly ChildNode[], isHiddenBySheet: (element: Element) => boolean): ItemText {
-  const { phrases, pictures, hidden }: ItemText = { phrases: [], pictures: [], hidden: new Set() };
-  let line: Phrase[] = [];
-  let edges: Edge[] = [];
-  let isSpaced = false;
-  let whole: string | undefined;
-
-  const addText = (node: Text, within: readonly Element[], isCode: boolean) => {
-    const link = within.find(({ name }) => name === "a");
-    const isWhole = isCode || node.data.length > LONGEST_BYLINE || !node.data.trim();
-    for (const part of isWhole ? [node.data] : node.data.split(SEPARATOR)) {
-      if (!part.trim()) {
-        isSpaced ||= part !== "";
-        continue;
-      }
-      if (edges.some(({ element }) => !MEDIA.has(element.name))) line = [];
-      const written = !isSpaced && !isCode && isGlued(line.at(-1), part, within) ? ` ${part}` : part;
-      const phrase = { node, written, text: foldSpaces(part), within, link, isCode, line, edges, isOmitted: false };
-      line.push(phrase);
-      phrases.push(phrase);
-      [edges, isSpaced] = [[], false];
-    }
-  };
-  const visit = (node: ChildNode, within: readonly Element[], isCode: boolean) => {
-    if (phrases.length >= MOST_PHRASES) return;
-    if (isText(node)) addText(node, within, isCode);
-    if (!isTag(node) || isFormulaTwin(node) || (within.length > 0 && isHidden(node))) return;
-    const { name } = node;
+export function itemTextOf(item: Layout, isHiddenBySheet: (element: Element) => boolean): ItemText {
+  const hidden = new Set<Element>();
+  /** The elements around each block that is shown, by its `start`. */
+  const paths: (readonly Element[] | undefined)[] = [[]];
+  const edgesBefore = new Map<number, Edge[]>();
+  const addEdge = (run: number, edge: Edge) => edgesBefore.set(run, [...(edgesBefore.get(run) ?? []), edge]);
+  const pictures: Block[] = [];
+  for (const block of item.blocks) {
+    const { element, parent, from, to } = block;
+    const around = parent && paths[parent.start];
+    // Cleaning drops a button.
+    if (!around || block.hidden || element.name === "button") continue;
     // An item that is hidden as a whole waits for a click such as "Show more".
-    if (within.length > 0 && isHiddenBySheet(node)) {
-      whole ??= textOf(nodes);
-      if (textOf([node]) !== whole) return void hidden.add(node);
-    }
-    const formula = formulaOf(node);
-    if (formula) return addText(formula, within, true);
-    if (name === "img") pictures.push({ element: node, within, follows: phrases.at(-1) });
-    if (BLOCKS.has(name) || MEDIA.has(name) || name === "br") edges.push({ element: node, side: "before" });
-    const inner = [node, ...within];
-    if (!SILENT.has(name) && !WORDLESS.has(name))
-      for (const child of node.children) visit(child, inner, isCode || CODE.has(name));
-    if (BLOCKS.has(name)) edges.push({ element: node, side: "after" });
+    if (around.length > 0 && to - from < item.runs.length && isHiddenBySheet(element)) hidden.add(element);
+    else paths[block.start] = [element, ...around];
+    if (hidden.has(element)) continue;
+    if (element.name === "img") pictures.push(block);
+    if (element.name === "img" || BLOCKS.has(element.name)) addEdge(from, { element, side: "before" });
+    if (BLOCKS.has(element.name)) addEdge(to, { element, side: "after" });
+  }
+
+  const phrases: Phrase[] = [];
+  let edges: Edge[] = [];
+  for (const [at, run] of item.runs.slice(0, MOST_RUNS).entries()) {
+    edges.push(...(edgesBefore.get(at) ?? []));
+    const within = paths[run.block.start];
+    if (!within) continue;
+    addPhrases(phrases, run, within, edges);
+    edges = [];
+  }
+  const runs = new Map(item.runs.map((run, at) => [run, at]));
+  return {
+    phrases,
+    hidden,
+    pictures: pictures.map((block) => ({
+      block,
+      within: paths[block.start]?.slice(1) ?? [],
+      follows: phrases.findLast(({ run }) => (runs.get(run) ?? 0) < block.from),
+    })),
   };
-  for (const node of nodes) visit(node, [], false);
-  return { phrases, pictures, hidden };
+}
+
+function addPhrases(phrases: Phrase[], run: TextRun, within: readonly Element[], edges: Edge[]): void {
+  const { node } = run;
+  const link = within.find(({ name }) => name === "a");
+  // A formula's text is made for it, and stands in no element.
+  const isCode = !node.parent || within.some(({ name }) => CODE.has(name));
+  const parts = isCode || node.data.length > LONGEST_BYLINE ? [node.data] : node.data.split(SEPARATOR);
+  const last = phrases.at(-1);
+  const line = last?.run.line === run.line ? last.line : [];
+  for (const [at, part] of parts.filter((each) => each.trim()).entries()) {
+    const written = !run.gap && !isCode && isGlued(line.at(-1), part, within) ? ` ${part}` : part;
+    const text = foldSpaces(part);
+    const phrase = { run, written, text, within, link, isCode, line, edges: at ? [] : edges, isOmitted: false };
+    line.push(phrase);
+    phrases.push(phrase);
+  }
 }
 
 /** Two boxes that only the style sheet keeps apart. Emphasis within a word, and the parts of a price, are none. */
@@ -108,7 +117,7 @@ function isGlued(before: Phrase | undefined, text: string, within: readonly Elem
 
 export const textOfLine = (line: readonly Phrase[]) => line.map(({ text }) => text).join(" ");
 
-export function keptLines(phrases: readonly Phrase[]): Line[] {
+export function keptLines(phrases: readonly Phrase[]): KeptLine[] {
   const lines = groupBy(phrases, ({ line, isOmitted }) => (isOmitted ? undefined : line));
   return [...lines.values()].map((kept) => ({ phrases: kept, first: kept[0], text: textOfLine(kept) }));
 }

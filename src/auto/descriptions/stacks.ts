@@ -26,7 +26,8 @@ export function openedBlocks(phrases: readonly Phrase[], isGone: (element: Eleme
     const isEmptied = (element: Element) => !lines.some((line) => line.first.within.includes(element));
     const canClose = ({ element }: { element: Element }) =>
       isBox(element, first.within.at(-1)) || opened.has(element) || (element.children.length > 0 && isEmptied(element));
-    return edges.every(canClose) ? edges : undefined;
+    // What no block parts, a writer has.
+    return edges.length > 0 && edges.every(canClose) ? edges : undefined;
   });
   const isLabel = (text = "") => text.length <= LONGEST_LABEL && /[:：]$/.test(text);
   const isShort = (text = ".") => text.length <= LONGEST_LABEL && !/[.!?。:：]$/.test(text);

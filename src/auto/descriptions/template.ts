@@ -3,9 +3,9 @@
 import { weekdayNamed } from "../../dates/names.ts";
 import type { Element } from "../../html/tree.ts";
 import { withoutCounters } from "../../layout/counters.ts";
-import { READ_MORE } from "../fields/labels.ts";
+import { readsOn } from "../../layout/link-labels.ts";
 import { isInSentence, isReference, linkedWith, omit, type PhrasedItem, urlOf } from "./omissions.ts";
-import { isClassed, keptLines, type Line, LONGEST_BYLINE, LONGEST_LABEL, type Phrase } from "./phrases.ts";
+import { isClassed, type KeptLine, keptLines, LONGEST_BYLINE, LONGEST_LABEL, type Phrase } from "./phrases.ts";
 
 /** The share of the list's other items that have a value too. */
 export type ShareOf = (value: string) => number;
@@ -27,7 +27,7 @@ export function templateOf(item: PhrasedItem) {
       if (isCaption(label, item, shareOf(words)) || isControl(label, item, shareOf))
         phrase.isOmitted = !isReference(phrase, item) && !isInSentence([phrase], item);
     }
-    const isInAll = (line?: Line) => isLongList && !!line && shareOf(lines.get(line.first.line) ?? "") === 1;
+    const isInAll = (line?: KeptLine) => isLongList && !!line && shareOf(lines.get(line.first.line) ?? "") === 1;
     const kept = keptLines(item.phrases);
     for (const [at, { phrases }] of kept.entries()) if (isIdleLine(kept, at, item, isInAll)) omit(phrases);
   };
@@ -73,7 +73,7 @@ function isControl({ phrase, words, url }: Label, item: PhrasedItem, shareOf: Sh
   // Beside a figure it may be a label or a unit.
   const others = url ? linkedWith(phrase) : phrase.line;
   if (others.some(({ text, isOmitted }) => !isOmitted && text.length < 20 && FIGURES.test(text))) return false;
-  const isMarked = READ_MORE.test(words) || isClassed(phrase, CONTROL) || phrase.within[0]?.name === "label";
+  const isMarked = readsOn(words) || isClassed(phrase, CONTROL) || phrase.within[0]?.name === "label";
   if (!isMarked && share < MOST_ITEMS) return false;
   if (!isLink(phrase, item)) return isMarked && share >= MOST_ITEMS;
   if (isMarked) return share > 0 || url === item.fields.link;
@@ -88,8 +88,13 @@ const isLink = ({ link }: Phrase, { phrases }: PhrasedItem) =>
 const STATED = /price|cost|location|venue|place|city|address|status|stock|availab|sold|compan|employer|brand/i;
 
 /** A line that the item has shown already, or that every item has, unless it may be a label, a value or a unit. */
-function isIdleLine(lines: readonly Line[], at: number, item: PhrasedItem, isInAll: (line?: Line) => boolean): boolean {
-  const { phrases, first, text } = lines[at] as Line;
+function isIdleLine(
+  lines: readonly KeptLine[],
+  at: number,
+  item: PhrasedItem,
+  isInAll: (line?: KeptLine) => boolean,
+): boolean {
+  const { phrases, first, text } = lines[at] as KeptLine;
   const [before = "", after = ""] = [lines[at - 1]?.text, lines[at + 1]?.text];
   if (first.isCode || COLON.test(before) || (isCell(first) && !first.link)) return false;
   const earlier = lines.slice(Math.max(0, at - (text.length > 20 ? 20 : 1)), at);

@@ -1,7 +1,7 @@
 import { findDate } from "../../dates/find.ts";
+import { Hint } from "../../layout/hints.ts";
 import { type Block, covers, type Layout, overlaps, type RunRange, textWithin } from "../../layout/layout.ts";
 import { PROFILE } from "../../layout/targets.ts";
-import { Hint } from "./hints.ts";
 import { isWordy } from "./labels.ts";
 
 const BY = /(?:^|[ ,·•|])(?:by|von|par|por|door|author:|autor:|auteur ?:|автор:|作者[:：]) ?:?(?: |$|(?<=：))/i;
@@ -11,7 +11,7 @@ const END_OF_NAME = / ?[·•|»—–(] ?| - | (?:on|in|at|am|le|el|from)(?: |$
 const LONGEST_NAME = 80;
 
 /** Whose profile is linked, or else whom the markup calls the author, or else who follows "by". */
-export function inferAuthor(item: Layout, title: RunRange | undefined, language: string | undefined) {
+export function inferAuthor(item: Layout, title?: RunRange, language?: string) {
   const { runs, lines } = item;
   const isApart = (range: RunRange) => range.to > range.from && !(title && overlaps(range, title));
   const mayName = (block: Block) => isApart(block) && !(block.within & (Hint.revised | Hint.date));
@@ -55,7 +55,7 @@ function spaced({ runs }: Layout, { from, to }: RunRange): string {
 }
 
 /** The name in "Posted by Ann Lee on 3 March". */
-function nameIn(text: string, language: string | undefined): string | undefined {
+export function nameIn(text: string, language?: string): string | undefined {
   const by = BY.exec(text);
   const isLeadIn = by && (by.index === 0 || !/von|par|por|door/i.test(by[0]));
   const rest = isLeadIn ? text.slice(by.index + by[0].length) : text;
@@ -65,7 +65,10 @@ function nameIn(text: string, language: string | undefined): string | undefined 
     .split(END_OF_NAME)[0]
     ?.replace(/[,:/ ]{1,3}$/, "")
     .trim();
-  return name && name.length <= LONGEST_NAME && isWordy(name) && !/^(?:posted|published)$/i.test(name)
+  return name &&
+    name.length <= LONGEST_NAME &&
+    isWordy(name) &&
+    !/^(?:posted|published|undefined|null)$|\/\//i.test(name)
     ? name
     : undefined;
 }

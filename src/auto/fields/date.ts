@@ -1,8 +1,8 @@
 import { findDate } from "../../dates/find.ts";
 import { type DateReading, hasYear, isRelative } from "../../dates/reading.ts";
 import { foldSpaces } from "../../html/text.ts";
+import { Hint } from "../../layout/hints.ts";
 import { type Block, isOneLine, type Layout, type RunRange, type TextRun } from "../../layout/layout.ts";
-import { Hint } from "./hints.ts";
 import { columnHeaders, isWordy, type Occasion, occasionIn } from "./labels.ts";
 import type { ItemTitle } from "./title-nominees.ts";
 import { type Election, elect, type Nominee, type Signals } from "./vote.ts";

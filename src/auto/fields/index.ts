@@ -1,13 +1,13 @@
 import type { DateContext } from "../../dates/index.ts";
 import { compileSelector } from "../../html/select.ts";
 import type { ChildNode } from "../../html/tree.ts";
+import { Hint } from "../../layout/hints.ts";
+import { layoutsOf } from "../../layout/items.ts";
 import { type Layout, overlaps, textWithin } from "../../layout/layout.ts";
 import { absolute } from "../../layout/targets.ts";
 import { inferAuthor } from "./author.ts";
 import { inferDates } from "./date.ts";
-import { Hint } from "./hints.ts";
-import { layoutsOf } from "./items.ts";
-import { headingAnchor, inferLinks, linksOf } from "./link.ts";
+import { headingAnchor, inferLinks, itemLinksOf } from "./link.ts";
 import { inferEnclosure, inferImages } from "./media.ts";
 import { completeDates } from "./surroundings.ts";
 import { inferTitles, titleText } from "./title.ts";
@@ -55,7 +55,7 @@ export function infer(
   { base, url, language, titled }: InferContext,
 ): Inference[] {
   const items = layoutsOf(members, base, url);
-  const allLinks = linksOf(items);
+  const allLinks = itemLinksOf(items);
   const title = inferTitles(items, allLinks, language);
   const titles = title.chosen.map((each) => (each && titled ? taught(titled, each) : each));
   const link = inferLinks(

@@ -5,13 +5,6 @@ import type { Block } from "../../layout/layout.ts";
 /** Whether there is more to the text than figures and punctuation. */
 export const isWordy = (text: string) => /[a-zA-ZÀ-\u1fff\u3040-\ud7ff]/.test(text);
 
-/** The text of a link that leads to an item without naming it. */
-export const READ_MORE =
-  /^\W{0,3}(?:(?:read|learn|see|view|show|find out) (?:more|details|full|all|article|post|the)\b.{0,12}|continue reading.*|more(?: info)?|details|permalink|view|weiterlesen|mehr(?: erfahren)?|lire la suite|en savoir plus|leer más|leia mais|leggi tutto|lees meer|подробнее|читать далее|阅读全文|続きを読む)[\s\p{P}\p{S}]{0,4}$/iu;
-/** The text of any other link that names nothing. */
-export const NAMELESS =
-  /^\W{0,3}(?:(?:click )?here|link|apply(?: now)?|(?:download|pdf|html|docx?)(?: pdf)?(?:\W{1,3}[\d.,]+ ?[km]b)?)[ -/:-@[-`]{0,4}$|^(?:https?:\/\/|www\.)\S+$/i;
-
 /** What a date is the date of. One of the `future` never dates an item; a `revision` does where nothing else will. */
 export type Occasion = "publication" | "revision" | "future";
 
@@ -62,7 +55,3 @@ function headerAbove(element: Element): string {
   const header = childElements(top)[childElements(cell.parent).indexOf(cell)];
   return header ? textOf([header]) : "";
 }
-
-/** The text of a link to an item's discussion. */
-export const COMMENTS =
-  /^\W{0,2}(?:(?:\d[\d.,]*k?|no|leave a|add a) ?)?(?:comments?|repl(?:y|ies)|responses?|discuss|kommentare?|commentaires?|comentarios?|comentários?|comment[io]|reacties?|комментари\S{1,2}|条?评论|コメント|댓글)[\s\d():]{0,8}$/i;

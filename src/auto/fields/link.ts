@@ -1,7 +1,8 @@
+import { Hint } from "../../layout/hints.ts";
 import { type Layout, type Link, textWithin } from "../../layout/layout.ts";
+import { readsOn } from "../../layout/link-labels.ts";
 import { absolute, leadsAside, pageOf, siteOf } from "../../layout/targets.ts";
-import { Hint } from "./hints.ts";
-import { isWordy, READ_MORE } from "./labels.ts";
+import { isWordy } from "./labels.ts";
 import { type Election, elect, type Nominee, type Signals, sharing } from "./vote.ts";
 
 export interface ItemLink extends Nominee {
@@ -28,7 +29,7 @@ export interface ItemLink extends Nominee {
 const SIGNALS: Signals<ItemLink> = {
   ofTheTitle: [3, ({ isOfTitle }) => isOfTitle],
   aroundAHeading: [2, ({ link }) => link.inHeading || !!link.block.heading],
-  saysReadMore: [2, ({ text }) => text.length < 30 && READ_MORE.test(text)],
+  saysReadMore: [2, ({ text }) => readsOn(text)],
   mentionedAgain: [2.5, ({ repeats }) => Math.min(1, repeats * 0.7)],
   longText: [2, ({ link }) => Math.min(1, link.block.text / 40)],
   onThisSite: [1, ({ isLocal }) => isLocal],
@@ -46,7 +47,7 @@ const MOST_LINKS = 40;
 export const isOnSite = (url: string, page: string) => !url.includes("//") || siteOf(url) === siteOf(page);
 
 /** All the links of each item. */
-export function linksOf(items: readonly Layout[]): ItemLink[][] {
+export function itemLinksOf(items: readonly Layout[]): ItemLink[][] {
   const all = items.map(({ links }, index) =>
     links.slice(0, MOST_LINKS).map((link, position) => describe(link, position, items[index] as Layout)),
   );
@@ -100,7 +101,7 @@ export function inferLinks(
 export function headingAnchor(item: Layout, link: ItemLink | undefined): string | undefined {
   const { title, region } = item;
   const id = title && (title.element.attribs.id ?? title.parent?.element.attribs.id);
-  if (!title || !id || !region.url || (link && (link.isOfTitle || link.repeats || READ_MORE.test(link.text))))
+  if (!title || !id || !region.url || (link && (link.isOfTitle || link.repeats || readsOn(link.text))))
     return undefined;
   const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
   const isSpelled = letters(id).length > 1 && letters(textWithin(item, title)).includes(letters(id));

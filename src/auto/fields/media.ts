@@ -1,8 +1,8 @@
 import { imageSource } from "../../html/images.ts";
 import type { Element } from "../../html/tree.ts";
+import { Hint } from "../../layout/hints.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
 import { AUDIO } from "../../layout/targets.ts";
-import { Hint } from "./hints.ts";
 import { elect, type Nominee, type Signals, sharing } from "./vote.ts";
 
 interface Picture extends Nominee {

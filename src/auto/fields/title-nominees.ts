@@ -1,4 +1,5 @@
 import { foldSpaces } from "../../html/text.ts";
+import { Hint } from "../../layout/hints.ts";
 import {
   type Block,
   covers,
@@ -9,7 +10,6 @@ import {
   type TextRun,
   textWithin,
 } from "../../layout/layout.ts";
-import { Hint } from "./hints.ts";
 import { isWordy } from "./labels.ts";
 import type { ItemLink } from "./link.ts";
 import type { Nominee } from "./vote.ts";

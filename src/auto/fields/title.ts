@@ -1,9 +1,10 @@
 import { findDate } from "../../dates/find.ts";
 import { shorten } from "../../html/text.ts";
+import { Hint } from "../../layout/hints.ts";
 import { covers, isOneLine, type Layout, type TextRun } from "../../layout/layout.ts";
+import { isNameless } from "../../layout/link-labels.ts";
 import { shareInAddress } from "../../layout/targets.ts";
-import { Hint } from "./hints.ts";
-import { columnHeaders, isWordy, NAMELESS, READ_MORE, TITLE_HEADER } from "./labels.ts";
+import { columnHeaders, isWordy, TITLE_HEADER } from "./labels.ts";
 import type { ItemLink } from "./link.ts";
 import { hasOwnWords, type ItemTitle, titlesIn } from "./title-nominees.ts";
 import { type Election, elect, sharing } from "./vote.ts";
@@ -41,7 +42,7 @@ export function inferTitles(
       aSentence: [-1, ({ from, text }) => from > 0 && text.length > 60 && text.endsWith(".")],
       // A changelog's headings are versions and dates, so those lose less.
       aDateOrANumber: [-5.5, (title) => isFigures(title.text, language) && (isHeading(title) ? 1 / 3 : 1)],
-      aCallToAction: [-7, ({ text }) => READ_MORE.test(text) || NAMELESS.test(text)],
+      aCallToAction: [-7, ({ text }) => isNameless(text)],
       aCode: [-2, (title) => !isHeading(title) && shareOfFigures(title.text)],
       numberedLikeOthers: [
         -1,

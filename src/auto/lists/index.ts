@@ -1,14 +1,8 @@
 /** Finds a page's repeated structures: layout → kinds → candidates → signals → selector. */
 import { closest, type Element, elementsIn } from "../../html/tree.ts";
-import {
-  ancestorsOf,
-  type Block,
-  holds,
-  isLinkedData,
-  type Layout,
-  layoutOf,
-  type Region,
-} from "../../layout/layout.ts";
+import { isLinkedData } from "../../layout/cues.ts";
+import { ancestorsOf, type Block, holds, type Layout, type Region } from "../../layout/layout.ts";
+import { layoutOf } from "../../layout/walk.ts";
 import type { Fields, KnownItem } from "../../model/index.ts";
 import { findCandidates } from "./candidates.ts";
 import { belongingWith, blocksShowing, examplesShown } from "./examples.ts";

@@ -1,6 +1,5 @@
 /** The simple selectors that could name an element, each with a cost: the cheaper, the likelier to hold tomorrow. */
-import { type Element, names } from "../../html/tree.ts";
-import { classesOf } from "../../layout/layout.ts";
+import { classesOf, type Element, names } from "../../html/tree.ts";
 
 export interface Name {
   css: string;

@@ -2,8 +2,9 @@
 
 import { type AnyNode, type ChildNode, closest, type Element, elementsIn } from "../../html/tree.ts";
 import { announcesSelection } from "../../layout/cues.ts";
-import { type Block, headingAbove, type Layout, type Link, layoutOf, type Region } from "../../layout/layout.ts";
+import { type Block, headingAbove, type Layout, type Link, type Region } from "../../layout/layout.ts";
 import { hrefOf, leadsToIndex } from "../../layout/targets.ts";
+import { layoutOf } from "../../layout/walk.ts";
 import type { KnownItem } from "../../model/index.ts";
 import { inMargin } from "./sections.ts";
 import { addressIn, addressOf, shapeTest } from "./shapes.ts";

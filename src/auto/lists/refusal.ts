@@ -3,8 +3,8 @@
 import { isHidden } from "../../html/styles.ts";
 import { textOf } from "../../html/text.ts";
 import { closest, type Element, elementsIn, firstElement, isRefreshTag, names } from "../../html/tree.ts";
-import { isFoldedEntry, isMarginByName, isMarginByRole, isPasswordField } from "../../layout/cues.ts";
-import { isLinkedData, type Layout } from "../../layout/layout.ts";
+import { isFoldedEntry, isLinkedData, isMarginByName, isMarginByRole, isPasswordField } from "../../layout/cues.ts";
+import type { Layout } from "../../layout/layout.ts";
 import { belongsToArticle, holdsArticle } from "./article.ts";
 import { type ListRow, mean } from "./rows.ts";
 import { LEAST_MERIT, type Ranked } from "./signals.ts";

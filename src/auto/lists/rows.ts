@@ -2,9 +2,9 @@
 
 import { tally } from "../../base/groups.ts";
 import { looksDated } from "../../dates/looks.ts";
-import { textOf } from "../../html/text.ts";
+import { lengthOf, textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
-import { type Block, type Layout, type Link, lengthOf } from "../../layout/layout.ts";
+import type { Block, Layout, Link } from "../../layout/layout.ts";
 import { leadsToIndex } from "../../layout/targets.ts";
 
 /** An element, with the siblings that belong to it where the item has no wrapper. */
@@ -31,23 +31,23 @@ export interface ListRow {
 const LINKS_READ = 24;
 
 export function readRows(runs: Siblings[], page: Layout, loose = false): ListRow[] {
-  const linksByRun = runs.map((run) => linksOf(run, page));
+  const linksByRun = runs.map((run) => linksWithin(run, page));
   const holders = tally(linksByRun.flatMap((links) => [...new Set(links.map(({ href }) => href))]));
   // A pinned item may stand in its list twice, and a recurring event more often.
   const isOwn = ({ href }: Link) => (holders.get(href) ?? 0) <= Math.max(1, runs.length / 3);
   const rows = runs.map((run, at) => readRow(run, linksByRun[at]?.filter(isOwn) ?? []));
   // Where every summary ends in the same words, that link is no passing mention but "Read more".
   const endings = rows.map(({ lead }, at) => (lead?.inProse ? textOf([lead.block.element]) : at));
-  const readsOn = rows.length > 2 && agreement(endings) > 0.8;
+  const isButton = rows.length > 2 && agreement(endings) > 0.8;
   for (const row of rows) {
-    if (readsOn && row.lead?.inProse && !row.lead.local) row.leadWorth = 0.8;
+    if (isButton && row.lead?.inProse && !row.lead.local) row.leadWorth = 0.8;
     row.leadWorth /= Math.sqrt((row.lead && holders.get(row.lead.href)) ?? 1);
     if (loose) addLooseText(row);
   }
   return rows;
 }
 
-function linksOf(run: Siblings, { links }: Layout): Link[] {
+function linksWithin(run: Siblings, { links }: Layout): Link[] {
   const { firstLink } = run[0];
   return links.slice(firstLink, Math.min(firstLink + LINKS_READ, (run.at(-1) ?? run[0]).endLink));
 }

@@ -1,7 +1,6 @@
 /** What sets a row that is no item apart from the list's items, as a selector that finds its like. */
 import { compileSelector } from "../../html/select.ts";
-import { type Element, elementsIn, isTag } from "../../html/tree.ts";
-import { classesOf } from "../../layout/layout.ts";
+import { classesOf, type Element, elementsIn, isTag } from "../../html/tree.ts";
 import { tagOf } from "./names.ts";
 
 /** True of a row's place, number, author or picture, and not of its kind. */

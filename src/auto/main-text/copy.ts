@@ -3,6 +3,7 @@
 import { isNoscriptTwin } from "../../html/images.ts";
 import { changeOf, languageOf } from "../../html/language.ts";
 import { type AnyNode, BLOCKS, type ChildNode, element, isTag, names } from "../../html/tree.ts";
+import { Hint, hintsOf } from "../../layout/hints.ts";
 import type { Block } from "../../layout/layout.ts";
 import { nodesIn } from "../../layout/line.ts";
 import type { PageLine } from "../../layout/page-lines.ts";
@@ -11,7 +12,6 @@ import { enclosing, type PageText, totals } from "./features.ts";
 const MEANINGFUL =
   names(`p h1 h2 h3 h4 h5 h6 a figure figcaption ul ol li dl dt dd blockquote pre code kbd samp b strong
   i em u s del ins sub sup small mark q cite abbr time ruby rt rp table caption thead tbody tfoot tr th td`);
-const ICON = /avatar|icon|emoji|logo|badge/i;
 const SMALLEST_PICTURE = 100;
 
 export function copyLines(page: PageText, lines: readonly PageLine[]): ChildNode[] {
@@ -65,6 +65,6 @@ function picturesAmong({ layout, allLines }: PageText, lines: readonly PageLine[
 
 function isIcon(node: ChildNode): boolean {
   return (
-    isTag(node) && (ICON.test(node.attribs.class ?? "") || Number(node.attribs.width || Number.NaN) < SMALLEST_PICTURE)
+    isTag(node) && ((hintsOf(node) & Hint.icon) > 0 || Number(node.attribs.width || Number.NaN) < SMALLEST_PICTURE)
   );
 }

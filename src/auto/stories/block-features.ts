@@ -1,6 +1,6 @@
 /** What speaks for and against a block's being a story, and not a sponsor or the newsletter's own business. */
 import { tally } from "../../base/groups.ts";
-import { bare } from "../../mail/wording.ts";
+import { bare } from "../../layout/phrases.ts";
 import type { Features } from "../ranker.ts";
 import { titleKey } from "./contents.ts";
 import { median, share } from "./groups.ts";

@@ -1,5 +1,5 @@
 import { hasWords } from "../../layout/line.ts";
-import { bare } from "../../mail/wording.ts";
+import { bare } from "../../layout/phrases.ts";
 import { median } from "./groups.ts";
 import { isHousekeeping, isSponsorLabel, LONGEST_LABEL, marksSponsor, opensSponsor } from "./marks.ts";
 import type { Segment } from "./outline.ts";

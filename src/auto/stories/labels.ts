@@ -1,5 +1,6 @@
 import { ADVERTISEMENT, PAID } from "../../layout/adverts.ts";
-import { anyOf, anywhere, exactly, MAIL, startingWith } from "../../mail/wording.ts";
+import { anyOf, anywhere, exactly, startingWith } from "../../layout/phrases.ts";
+import { MAIL } from "../../mail/wording.ts";
 
 const SPONSOR =
   anyOf(`(?:(?:our|featured|today's|this week's|newsletter|primary) )?sponsor(?:s|ed|ship)?(?: (?:link|post|content|message|section|story|job)s?)?
@@ -53,13 +54,6 @@ export const AFTERTHOUGHT = exactly(`keep reading|related(?: posts| articles)?|y
 export const CARRIES_ON = startingWith(
   "but|so|and|yet|however|instead|still|then|now that|of course|which|that said|all (?:of )?this|aber|doch|mais|donc|pero|maar",
 );
-
-/** The label of a link from a teaser to its story. */
-export const READ_MORE =
-  startingWith(`(?:read|learn|find out|see|view|discover) (?:more|on|it|now|all|(?:the |this )?(?:full |whole |entire )?(?:story|article|post|rest|report|piece|paper))
-  (?:continue|keep) reading|full (?:story|article|text)|(?:read|more|link|details|watch|listen|register|rsvp|abstract)(?: now| here)?$
-  weiterlesen|mehr (?:lesen|erfahren|dazu)|zum artikel|lire (?:la suite|l'article|plus)|en savoir plus
-  leer más|seguir leyendo|lees (?:meer|verder|het)|leggi|leia mais`);
 
 /** A subject or a masthead that names one of a series. */
 export const ISSUE_NAME =

@@ -1,6 +1,6 @@
 /** The words by which a newsletter marks its sponsors, and speaks of itself. */
 import { countWords, hasWords, type Line, textIn } from "../../layout/line.ts";
-import { bare } from "../../mail/wording.ts";
+import { bare } from "../../layout/phrases.ts";
 import { BANNER_LABEL, HOUSEKEEPING, SPONSOR_LABEL, SPONSOR_NOTE, SPONSOR_OPENER, SPONSOR_TAG } from "./labels.ts";
 import type { Segment } from "./outline.ts";
 import type { Passage } from "./passage.ts";

@@ -1,7 +1,7 @@
 import { countWords, hasWords } from "../../layout/line.ts";
-import { bare } from "../../mail/wording.ts";
+import { readsOn } from "../../layout/link-labels.ts";
+import { bare } from "../../layout/phrases.ts";
 import { share, type TitleGroup } from "./groups.ts";
-import { READ_MORE } from "./labels.ts";
 import { type Passage, passagesLength } from "./passage.ts";
 import type { Title } from "./title.ts";
 
@@ -83,7 +83,7 @@ export function outline(passages: readonly Passage[], group: TitleGroup, withEqu
 /** A section with no titles in it is a story itself, or its text would be lost. Above all stories it may be the greeting. */
 function holdsNews(passages: readonly Passage[], begun: boolean): boolean {
   const labels = passages.flatMap(({ links }) => links.map(({ label }) => bare(label))).filter(hasWords);
-  if (!begun && !labels.some((label) => READ_MORE.test(label))) return false;
+  if (!begun && !labels.some((label) => readsOn(label))) return false;
   return passagesLength(passages) >= (labels.length > 0 ? SHORTEST_SECTION : SHORTEST_SECTION * 4);
 }
 

@@ -1,6 +1,6 @@
 import { hasWords } from "../../layout/line.ts";
-import { bare, VAGUE_LABEL } from "../../mail/wording.ts";
-import { READ_MORE } from "./labels.ts";
+import { readsOn, VAGUE_LABEL } from "../../layout/link-labels.ts";
+import { bare } from "../../layout/phrases.ts";
 import type { Segment } from "./outline.ts";
 import type { Passage } from "./passage.ts";
 
@@ -30,7 +30,7 @@ const webLinks = (passages: readonly Passage[]) =>
 
 /** The page to which a story sends its reader, by a button, a closing link or its source. */
 function pageBehind(passages: readonly Passage[], isTeaser: boolean): string | undefined {
-  const more = webLinks(passages).findLast(({ label }) => READ_MORE.test(bare(label)));
+  const more = webLinks(passages).findLast(({ label }) => readsOn(label));
   if (more) return more.href;
   const closing = closingLink(passages);
   if (closing && (isTeaser || VAGUE_LABEL.test(bare(closing.label)))) return closing.href;

@@ -1,7 +1,6 @@
 import { foldSpaces } from "../../html/text.ts";
 import { hasWords, isBold, isHeadingLine, type Line, type Run, textIn } from "../../layout/line.ts";
-import { bare, VAGUE_LABEL } from "../../mail/wording.ts";
-import { READ_MORE } from "./labels.ts";
+import { isNameless } from "../../layout/link-labels.ts";
 import type { Title } from "./title.ts";
 
 const LONGEST_TITLE = 250;
@@ -72,5 +71,5 @@ function runsAlike(runs: readonly Run[], first: Run, large: boolean): readonly R
 }
 
 function isButton(label: string): boolean {
-  return (READ_MORE.test(bare(label)) && label.length < 45) || VAGUE_LABEL.test(bare(label)) || HANDLE.test(label);
+  return isNameless(label) || HANDLE.test(label);
 }

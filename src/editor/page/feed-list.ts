@@ -3,7 +3,7 @@ import type { Overview } from "../files/protocol.ts";
 import { ask } from "./api.ts";
 import { askInDialog } from "./dialog.ts";
 import { button, counted, fill, make } from "./dom.ts";
-import { feedRow, isOverdue, type Row, stateOf, TONES } from "./feed-row.ts";
+import { type FeedRow, feedRow, isOverdue, stateOf, TONES } from "./feed-row.ts";
 
 /** How many rows are added at a time. */
 const STEP = 100;
@@ -24,7 +24,7 @@ export function feedList(first: Overview): HTMLElement {
     draw();
     list.children[next]?.querySelector("a")?.focus();
   });
-  let rows: Row[] = [];
+  let rows: FeedRow[] = [];
   let most = STEP;
 
   function draw(): void {
@@ -47,7 +47,7 @@ export function feedList(first: Overview): HTMLElement {
   }
 
   function show({ files }: Overview): void {
-    const rank = (row: Row) => TONES.indexOf(stateOf(row).tone);
+    const rank = (row: FeedRow) => TONES.indexOf(stateOf(row).tone);
     rows = files.flatMap(({ name, feeds }) => feeds.map((feed) => ({ ...feed, file: name })));
     rows.sort((a, b) => rank(a) - rank(b));
     filter.hidden = rows.length <= FEW && !filter.value;
@@ -71,7 +71,7 @@ export function feedList(first: Overview): HTMLElement {
     draw();
   }
 
-  async function remove(row: Row, index: number): Promise<void> {
+  async function remove(row: FeedRow, index: number): Promise<void> {
     if (!(await confirmDeletion(row))) return;
     try {
       show(await ask("delete", { name: row.file, feed: row.id }));
@@ -103,7 +103,7 @@ function fileLink(name: string): HTMLElement {
   return make("a", { href: `?${new URLSearchParams({ file: name })}` }, name);
 }
 
-function confirmDeletion({ id, file, health }: Row): Promise<unknown> {
+function confirmDeletion({ id, file, health }: FeedRow): Promise<unknown> {
   const stored = make(
     "p",
     {},

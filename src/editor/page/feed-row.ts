@@ -3,7 +3,7 @@ import type { ListedFeed } from "../files/protocol.ts";
 import { button, type Content, counted, make } from "./dom.ts";
 import { copyButton } from "./notice.ts";
 
-export type Row = ListedFeed & { file: string };
+export type FeedRow = ListedFeed & { file: string };
 
 /** The worst first. */
 export const TONES = ["bad", "warning", "good"] as const;
@@ -37,7 +37,7 @@ export function stateOf({ health, isStandIn }: ListedFeed): State {
 export const isOverdue = ({ health }: ListedFeed) =>
   (health?.nextRun ?? Number.POSITIVE_INFINITY) < Date.now() - 10 * MINUTE;
 
-export function feedRow(row: Row, onDelete: () => void): HTMLElement {
+export function feedRow(row: FeedRow, onDelete: () => void): HTMLElement {
   const { id, about, file, health } = row;
   const { tone, label, detail } = stateOf(row);
   const href = `?${new URLSearchParams({ file, feed: id })}`;

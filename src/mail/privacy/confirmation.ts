@@ -1,6 +1,7 @@
 import { type Line, textIn } from "../../layout/line.ts";
+import { VAGUE_LABEL } from "../../layout/link-labels.ts";
 import type { Mail } from "../../model/index.ts";
-import { ACCOUNT_PHRASE, CONFIRM, CONFIRM_LABEL, STAY, SUBSCRIPTION, VAGUE_LABEL } from "../wording.ts";
+import { ACCOUNT_PHRASE, CONFIRM, CONFIRM_LABEL, STAY, SUBSCRIPTION } from "../wording.ts";
 import type { WordedLink } from "./link-roles.ts";
 import { destinationOf } from "./redirects.ts";
 

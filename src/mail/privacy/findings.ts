@@ -1,6 +1,7 @@
 import { countWords, hasWords, isSpeck, type Line, linksIn, textIn } from "../../layout/line.ts";
+import { VAGUE_LABEL } from "../../layout/link-labels.ts";
 import type { Mail } from "../../model/index.ts";
-import { ACCOUNT_PHRASE, ACCOUNT_WORD, CONFIRM_LABEL, VAGUE_LABEL } from "../wording.ts";
+import { ACCOUNT_PHRASE, ACCOUNT_WORD, CONFIRM_LABEL } from "../wording.ts";
 import { absolute } from "./absolute.ts";
 import { type Addresses, findAddresses } from "./addresses.ts";
 import { confirmingLinks } from "./confirmation.ts";

@@ -1,7 +1,8 @@
 /** Small pictures go, but a logo may be all that says whose article an entry links to. */
 import { foldSpaces, wordsOf } from "../../html/text.ts";
 import { countWords, hasWords, isSpeck, type Line, linksIn, type Run, textIn } from "../../layout/line.ts";
-import { BUTTON_LABEL, bare, PICTURE_WORD } from "../wording.ts";
+import { bare } from "../../layout/phrases.ts";
+import { BUTTON_LABEL, PICTURE_WORD } from "../wording.ts";
 import type { Findings } from "./findings.ts";
 import { footerStart } from "./footer.ts";
 import { publicLink } from "./public-url.ts";

@@ -1,4 +1,4 @@
-import { anyOf, exactly } from "../wording.ts";
+import { anyOf, exactly } from "../../layout/phrases.ts";
 import { REDACTED } from "./addresses.ts";
 
 const MOST_NAMES = 6;

@@ -1,14 +1,8 @@
 import { countWords, cutSpans, hasWords, type Line, type Run, textIn } from "../../layout/line.ts";
+import { VAGUE_LABEL } from "../../layout/link-labels.ts";
+import { bare } from "../../layout/phrases.ts";
 import type { Span } from "../../model/index.ts";
-import {
-  ACCOUNT_PHRASE,
-  bare,
-  FOOTER_PHRASE,
-  INVITATION,
-  ONLINE_PHRASE,
-  ROW_HEADING,
-  VAGUE_LABEL,
-} from "../wording.ts";
+import { ACCOUNT_PHRASE, FOOTER_PHRASE, INVITATION, ONLINE_PHRASE, ROW_HEADING } from "../wording.ts";
 import { buttonKey, type Findings, normal } from "./findings.ts";
 import { type WordedLink, type WordedSentence, wordedSentences } from "./link-roles.ts";
 import { publicLink } from "./public-url.ts";

@@ -1,9 +1,10 @@
 /** The items of one list as layouts, whose blocks know their hints and their place in the list's template. */
-import { memo } from "../../base/memo.ts";
-import type { ChildNode } from "../../html/tree.ts";
-import { levelOf } from "../../layout/cues.ts";
-import { type Block, isOneLine, type Layout, layoutOfItem } from "../../layout/layout.ts";
+import { memo } from "../base/memo.ts";
+import type { ChildNode } from "../html/tree.ts";
+import { levelOf } from "./cues.ts";
 import { Hint, hintsOf } from "./hints.ts";
+import { type Block, isOneLine, type Layout } from "./layout.ts";
+import { layoutOfItem } from "./walk.ts";
 
 /** A place in the template that the items were made from, such as "the link in the second cell". */
 interface Slot {

@@ -1,6 +1,6 @@
-import { memo } from "../../base/memo.ts";
-import type { Element } from "../../html/tree.ts";
-import { isHeading } from "../../layout/cues.ts";
+import { memo } from "../base/memo.ts";
+import type { Element } from "../html/tree.ts";
+import { isHeading } from "./cues.ts";
 
 /** What an element's name, classes and microdata say about its content. They are bits, since most have several. */
 export const Hint = {
