@@ -2,7 +2,7 @@
 
 import { gist } from "../auto/lists/examples.ts";
 import { mainList, structureOf } from "../auto/lists/index.ts";
-import { linksOf, newcomersTo } from "../auto/lists/newcomers.ts";
+import { linksAround, newcomersTo } from "../auto/lists/newcomers.ts";
 import { shapeTest } from "../auto/lists/shapes.ts";
 import { wallIn } from "../auto/lists/walls.ts";
 import { textOf } from "../html/text.ts";
@@ -120,7 +120,7 @@ function skippedBeside(
   const members = scopes.flatMap(({ fragment }) => (fragment.nodes && fragment.page === page ? [fragment.nodes] : []));
   if (members.length < FEWEST_MISSING || page.kind !== "html") return { had };
   const region = regionOf(wholeOf(page), context.document);
-  const found = newcomersTo(members, known, linksOf(region, had), region, true);
+  const found = newcomersTo(linksAround(members, region, had), known, region, true);
   const first = found.newcomers.find(({ isNew }) => isNew);
   return first
     ? { passed: "told", skipped: contentMasker(secrets)(textOf([first.element])).slice(0, 80) }

@@ -3,7 +3,7 @@ import { tally } from "../base/groups.ts";
 import { memo } from "../base/memo.ts";
 import type { History, Known, Reading, Row, Traits } from "../model/index.ts";
 import { isSameText, isWhollyOther, textOf } from "./likeness.ts";
-import { figuresAgree, hasSlug, isNamedAfter, namesFile, numberOf, slugOf, withoutDates } from "./links.ts";
+import { figuresAgree, hasDate, hasSlug, isNamedAfter, namesFile, numberOf, slugOf, withoutDates } from "./links.ts";
 import { pairingOf } from "./pairing.ts";
 
 type Page = ReturnType<typeof pairingOf>;
@@ -54,10 +54,10 @@ function sameContent(page: Page): void {
   for (const row of rows) if (places.has(addressOf(row))) shared.add(row);
 }
 
-/** Whether an item's link now serves another. One with a number never does. */
+/** Whether an item's link now serves another. One with a number or a date never does. */
 function isNextEdition(row: Row, known: Known, page: Page): boolean {
   const [isLater, text, earlier] = [page.laterBy(row, known) > 0, textOf(row), textOf(known)];
-  if (numberOf(row.link) && !row.isGuid) return false;
+  if ((numberOf(row.link) || hasDate(row.link)) && !row.isGuid) return false;
   if (!row.isGuid && !hasSlug(row.link))
     return isLater || (!isSameText(row.title, known.title) && (text === "" || text !== earlier));
   if (isLater) return Date.parse(row.stated ?? "") > page.now || namesFile(row.link) || isWhollyOther(text, earlier);

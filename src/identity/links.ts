@@ -25,9 +25,11 @@ export function slugOf(link: string | null): string {
   return (percentDecoded(path.slice(path.lastIndexOf("/") + 1)) ?? "").toLowerCase();
 }
 
+/** It names a month, and something within it. */
+export const hasDate = (link: string | null) => /\/(?:19|20)\d\d[-/][01]\d[-/]./.test(link ?? "");
+
 /** It has several words or a figure, or follows a date. */
-export const hasSlug = (link: string | null) =>
-  /[-_+ \d]|.{19}/.test(slugOf(link)) || /\/20\d\d\/\d\d\/./.test(link ?? "");
+export const hasSlug = (link: string | null) => /[-_+ \d]|.{19}/.test(slugOf(link)) || hasDate(link);
 
 /** Its slug is long, or has one of its title's words. "/apply-now" may be any row's. */
 export function isNamedAfter({ link, title }: Traits): boolean {

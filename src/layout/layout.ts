@@ -138,3 +138,10 @@ export function textWithin({ runs }: Layout, { from, to }: RunRange, keeps?: (ru
   }
   return text.slice(0, LONGEST_TEXT);
 }
+
+/** A card's own header is no margin of the page. */
+export function inMargin(block: Block): boolean {
+  let at = block;
+  for (; at.parent?.margin; at = at.parent) if (at.element.name === "nav") return true;
+  return at.margin && !(at.element.name === "header" && at.heading && at.endLink - at.firstLink <= 5);
+}

@@ -92,8 +92,8 @@ export function itemTextOf(item: Layout, isHiddenBySheet: (element: Element) => 
 function addPhrases(phrases: Phrase[], run: TextRun, within: readonly Element[], edges: Edge[]): void {
   const { node } = run;
   const link = within.find(({ name }) => name === "a");
-  // A formula's text is made for it, and stands in no element.
-  const isCode = !node.parent || within.some(({ name }) => CODE.has(name));
+  const isFormula = node.parent !== run.block.element;
+  const isCode = isFormula || within.some(({ name }) => CODE.has(name));
   const parts = isCode || node.data.length > LONGEST_BYLINE ? [node.data] : node.data.split(SEPARATOR);
   const last = phrases.at(-1);
   const line = last?.run.line === run.line ? last.line : [];

@@ -9,7 +9,7 @@ import type { Example, KnownItem, Look, RememberedList } from "../../model/index
 import { gist } from "./examples.ts";
 import { mainList } from "./index.ts";
 import { lookOf, readLook, writeLook } from "./look.ts";
-import { linksOf, type Member, newcomersTo } from "./newcomers.ts";
+import { linksAround, type Member, newcomersTo } from "./newcomers.ts";
 import { advertsAmong, isBlank, menusAmong } from "./strays.ts";
 import { membersOf } from "./structure.ts";
 import { lookApart } from "./unlike.ts";
@@ -88,9 +88,8 @@ function keptList(region: Region, { remembered, known, isAlone }: Lessons): Choi
 
 /** Adds a far better list that the page has gained, and the headlines outside the rows. The list itself is never given up. */
 function byHistory(kept: Choice, region: Region, { known, examples }: Lessons): Choice {
-  const links = linksOf(region, kept.list.had);
-  const inRows = new Set<unknown>(elementsIn(kept.members.flat()));
-  const fresh = new Set(links.anchors.filter((anchor) => !inRows.has(anchor) && links.isNew(anchor)));
+  const links = linksAround(kept.members, region, kept.list.had);
+  const { fresh } = links;
   // A page may have been met first while its real list was empty.
   const main = fresh.size >= 3 && kept.list.score && !kept.list.untilNext ? detectedList(region) : undefined;
   const isFresh = (member: Member) => elementsIn(member, (element) => fresh.has(element)).length > 0;
@@ -106,7 +105,12 @@ function byHistory(kept: Choice, region: Region, { known, examples }: Lessons): 
 
   // Without any of its rows, the page is for a repair to look at.
   if (members.length === 0) return kept;
-  const { newcomers, had } = newcomersTo(members, known, links, region, examples.length > 0);
+  const { newcomers, had } = newcomersTo(
+    isBetter ? linksAround(members, region, list.had) : links,
+    known,
+    region,
+    examples.length > 0,
+  );
   const notes = [...kept.notes, ...(isBetter ? main.notes : [])];
   if (newcomers.length > 0)
     notes.push(`${count(newcomers.length, "headline")} outside the list, with addresses like its items'`);

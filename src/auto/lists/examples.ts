@@ -5,8 +5,10 @@ import { isText } from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
 import type { KnownItem } from "../../model/index.ts";
-import { byParent, type Candidate } from "./candidates.ts";
-import { formOf, readRows, type Siblings } from "./rows.ts";
+import type { Candidate } from "./candidates.ts";
+import { byParent } from "./candidates.ts";
+import { readRows, type Siblings } from "./rows.ts";
+import { addressOf, shapeTest } from "./shapes.ts";
 
 /** Shorter titles, such as "News", turn up in any menu. */
 const SHORTEST_TITLE = 5;
@@ -51,24 +53,18 @@ export function countShown({ rows }: Candidate, seen: Map<Block, KnownItem>): nu
   return new Set(rows.flatMap(({ run }) => run.map((block) => seen.get(block)).find(Boolean) ?? [])).size;
 }
 
-/**
- * The rows that belong with an example. Several that stand together, and of which none leads into a part of the site
- * where the example's neighbours lead, are another list however alike they are.
- */
+/** The rows that belong with an example. Several that stand together, and lead to nothing like its neighbours, are another list. */
 export function belongingWith(example: Block, rows: readonly Block[], page: Layout): Set<Block> {
-  const { base, url } = page.region;
   const families = byParent(rows.toSorted((a, b) => a.start - b.start));
-  const partsOf = (family: Block[]) =>
+  const addressesOf = (family: Block[]) =>
     readRows(
       family.map((row): Siblings => [row]),
       page,
-    ).flatMap(({ lead }) => (lead ? formOf(resolveUrl(lead.href, base ?? url) ?? lead.href) : []));
-  const beside = families.find((family) => family.includes(example)) ?? [];
-  const own = partsOf(beside.length >= FEWEST_ALIKE ? beside : rows.filter(({ kind }) => kind === example.kind));
-  const parts = new Set(own);
-  // Where nearly every row leads to a part of its own, the next may lead anywhere.
-  if (own.length < FEWEST_ALIKE || parts.size > own.length / 2) return new Set(rows);
-  const isApart = (family: Block[]) => family.length > 2 && !partsOf(family).some((part) => parts.has(part));
+    ).flatMap(({ lead }) => (lead ? addressOf(lead.href, page.region.base) : []));
+  const own = addressesOf(families.find((family) => family.includes(example)) ?? []);
+  const isShaped = shapeTest(own);
+  const isApart = (family: Block[]) =>
+    own.length >= FEWEST_ALIKE && family.length > 2 && !addressesOf(family).some(isShaped);
   return new Set(families.filter((family) => !isApart(family)).flat());
 }
 

@@ -49,7 +49,8 @@ export function detectStructures(region: Region, min = 3): Detected[] {
   const mainRows = new Set(main?.rows.flatMap(({ run }) => run));
   const isPart = ({ rows }: Ranked) =>
     rows.slice(0, 1).some(({ run }) => ancestorsOf(run[0]).some((at) => mainRows.has(at)));
-  const ordered = [...lists.filter((list) => !isPart(list)), ...lists.filter(isPart)];
+  const parts = new Set(lists.filter(isPart));
+  const ordered = [...lists.filter((list) => !parts.has(list)), ...parts];
   for (const list of ordered.filter((list) => list === main || list.rows.length >= min).slice(0, MOST_STRUCTURES)) {
     const found = describe(list, list === main ? rowsBeyond(list, page) : [], page, index);
     if (found.members.length >= min && !structures.has(found.css)) structures.set(found.css, found);

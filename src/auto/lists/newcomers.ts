@@ -1,12 +1,12 @@
 /** The headlines outside a feed's rows that are its items all the same: those that the page never had, and those that it knows. */
 
-import { type AnyNode, type ChildNode, closest, type Element, elementsIn } from "../../html/tree.ts";
+import { type AnyNode, type ChildNode, type Element, elementsIn } from "../../html/tree.ts";
 import { announcesSelection } from "../../layout/cues.ts";
 import { type Block, headingAbove, type Layout, type Link, type Region } from "../../layout/layout.ts";
-import { hrefOf, leadsToIndex } from "../../layout/targets.ts";
+import { hrefOf } from "../../layout/targets.ts";
 import { layoutOf } from "../../layout/walk.ts";
 import type { KnownItem } from "../../model/index.ts";
-import { inMargin } from "./sections.ts";
+import { cardsAround, standsOut } from "./cards.ts";
 import { addressIn, addressOf, shapeTest } from "./shapes.ts";
 
 /** The nodes of one row. */
@@ -24,18 +24,20 @@ function markOf(href: string): string {
   return (hash >>> 0).toString(36);
 }
 
-/** A page's links, against the marks of those that it has had. `isNew` holds for none at a first reading. */
-export function linksOf({ root }: Region, had: string | undefined) {
+/** A page's links, in and outside its rows, against the marks of those that it has had. None is new at a first reading. */
+export function linksAround(members: readonly Member[], { root }: Region, had: string | undefined) {
   const anchors = elementsIn([root], (element) => !!hrefOf(element));
   const marks = new Map(anchors.map((anchor) => [anchor, markOf(anchor.attribs.href ?? "")]));
   const before = new Set(had?.split(" ") ?? marks.values());
-  const isNew = (anchor: Element) => marks.has(anchor) && !before.has(marks.get(anchor) ?? "");
+  const inside = new Set(elementsIn(members.flat(), (element) => marks.has(element)));
+  const outside = anchors.filter((anchor) => !inside.has(anchor));
+  const fresh = new Set(outside.filter((anchor) => !before.has(marks.get(anchor) ?? "")));
   /** Links that are `waiting` count as new next time too. */
   const remember = (waiting: ReadonlySet<Element>) => {
     const now = new Set(anchors.flatMap((anchor) => (waiting.has(anchor) ? [] : (marks.get(anchor) ?? []))));
     return [...now, ...[...before].filter((mark) => !now.has(mark)).slice(0, MOST_REMEMBERED)].join(" ");
   };
-  return { anchors, isNew, remember };
+  return { members, inside, outside, fresh, remember };
 }
 
 export interface Newcomer {
@@ -46,73 +48,46 @@ export interface Newcomer {
 
 /** With `isAmongRows`, the user has said which list is meant, and only what stands in its containers counts. */
 export function newcomersTo(
-  members: readonly Member[],
+  { members, inside, outside, fresh, remember }: ReturnType<typeof linksAround>,
   known: readonly KnownItem[],
-  links: ReturnType<typeof linksOf>,
   region: Region,
   isAmongRows: boolean,
 ): { newcomers: Newcomer[]; had: string } {
   const addressAt = (anchor: Element) => addressOf(anchor.attribs.href ?? "", region.base);
-  const rows = new Set<AnyNode>(members.flat());
-  const inside: Element[] = [];
-  const outside: Element[] = [];
-  for (const anchor of links.anchors) (closest(anchor, (element) => rows.has(element)) ? inside : outside).push(anchor);
-  const fresh = outside.filter(links.isNew);
   const items = new Set(known.flatMap(({ link }) => link?.split("#")[0] || []));
-  for (const address of known.length > 0 ? members.map((member) => addressIn(member, region.base)) : [])
-    items.delete(address ?? "");
+  for (const member of known.length > 0 ? members : []) items.delete(addressIn(member, region.base) ?? "");
   // Where half of the page's links are new at once, the site has moved or shows its archive.
-  const isNews = fresh.length <= Math.max(3, links.anchors.length / 2);
+  const isNews = fresh.size <= Math.max(3, (inside.size + outside.length) / 2);
   const isShaped = shapeTest(known.flatMap(({ link }) => link || []));
-  const wanted = new Set(
-    isNews ? fresh.filter((anchor) => isShaped(addressAt(anchor)) && !leadsToIndex(addressAt(anchor))) : [],
-  );
-  const waiting = new Set(wanted);
-  for (const anchor of items.size > 0 ? outside : []) if (items.has(addressAt(anchor))) wanted.add(anchor);
-  if (wanted.size === 0) return { newcomers: [], had: links.remember(waiting) };
+  const waiting = new Set(isNews ? [...fresh].filter((anchor) => isShaped(addressAt(anchor))) : []);
+  const wanted = new Set([...waiting, ...(items.size > 0 ? outside.filter((each) => items.has(addressAt(each))) : [])]);
+  if (wanted.size === 0) return { newcomers: [], had: remember(waiting) };
 
   const page = layoutOf(region);
-  const inRows = new Set(inside.map(addressAt));
+  const rows = new Set<AnyNode>(members.flat());
   const parents = new Set(members.map(([head]) => head?.parent));
-  const newcomers = new Map<string, Newcomer>();
-  for (const link of page.links.filter(({ block }) => wanted.has(block.element))) {
-    const address = addressAt(link.block.element);
-    if (!isInContent(link) || inRows.has(address) || newcomers.has(address)) continue;
-    const card = cardOf(link, page, rows, isShaped);
-    if (isHeadline(link, card, page) && (!isAmongRows || parents.has(card.element.parent)))
-      newcomers.set(address, { element: card.element, href: link.href, isNew: links.isNew(link.block.element) });
-  }
+  const taken = new Set([...inside].map(addressAt));
+  const isItems = ({ block: { element } }: Link) =>
+    wanted.has(element) || (!inside.has(element) && isShaped(addressAt(element)));
+  const blocks = page.blocks.filter(({ element }) => rows.has(element));
+  const newcomers = cardsAround(page.links.filter(isItems), blocks, page).flatMap(({ block, address, links }) => {
+    const link = links.find((each) => wanted.has(each.block.element) && isHeadlineOf(block, each, page));
+    if (!link || taken.has(address) || (isAmongRows && !parents.has(block.element.parent))) return [];
+    taken.add(address);
+    return { element: block.element, href: link.href, isNew: fresh.has(link.block.element) };
+  });
   // A link in a sidebar today may be a headline tomorrow.
-  for (const anchor of waiting) if (newcomers.has(addressAt(anchor))) waiting.delete(anchor);
-  return { newcomers: [...newcomers.values()], had: links.remember(waiting) };
+  for (const anchor of waiting) if (taken.has(addressAt(anchor))) waiting.delete(anchor);
+  return { newcomers, had: remember(waiting) };
 }
-
-const isInContent = ({ block, inProse, local }: Link) => !(inMargin(block) || block.hidden || inProse || local);
 
 /** Its words are in the link or, as above "Read more", in its card's heading. */
-function isHeadline({ block, inHeading }: Link, card: Block, page: Layout): boolean {
+function isHeadlineOf(card: Block, link: Link, page: Layout): boolean {
+  const { text } = link.block;
   const hasWords =
-    block.text >= SHORTEST_HEADLINE ||
-    (inHeading && block.text > 0) ||
+    text >= SHORTEST_HEADLINE ||
+    (link.inHeading && text > 0) ||
     (!!card.heading && !card.heading.linkText && card.heading.text >= SHORTEST_HEADLINE);
-  return hasWords && !announcesSelection(headingAbove(card.element.name === "li" ? (card.parent ?? card) : card, page));
-}
-
-/** As much around a link as holds no row and no other item's link. */
-function cardOf(
-  link: Link,
-  { links, region }: Layout,
-  rows: ReadonlySet<AnyNode>,
-  isShaped: (address: string) => boolean,
-): Block {
-  const own = addressOf(link.href, region.base);
-  const isOthers = ({ href, block }: Link) =>
-    (addressOf(href, region.base) !== own && isShaped(addressOf(href, region.base))) ||
-    closest(block.element, (element) => rows.has(element));
-  let card = link.block;
-  for (let at = card.parent; at?.parent && !at.holdsMain && at.endLink - at.firstLink <= 8; at = at.parent) {
-    if (links.slice(at.firstLink, at.endLink).some(isOthers)) break;
-    card = at;
-  }
-  return card;
+  const list = card.element.name === "li" ? (card.parent ?? card) : card;
+  return hasWords && standsOut(link) && !announcesSelection(headingAbove(list, page));
 }

@@ -2,11 +2,11 @@
 import { compileSelector, select } from "../../html/select.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
 import type { KnownItem } from "../../model/index.ts";
-import { addressTest } from "./addresses.ts";
 import { countShown } from "./examples.ts";
 import { type Name, sharedNames } from "./names.ts";
 import { isGate, isSubscribable } from "./refusal.ts";
-import { type ListRow, mean } from "./rows.ts";
+import type { ListRow } from "./rows.ts";
+import { addressOf, shapeTest } from "./shapes.ts";
 import type { Ranked } from "./signals.ts";
 import type { Detected } from "./structure.ts";
 
@@ -35,8 +35,10 @@ export function successor(
   // The "recent posts" beside a login form or an error show the newest items too, but hardly all of them.
   if (!isSubscribable(list, page) && (count < stored * 0.8 || isGate(page))) return undefined;
   if (!main || !isLesser(list, main)) return list;
-  const isOfForm = addressTest(list.rows, page);
-  const mayBeNewer = inMain > 0 || mean(main.rows, ({ lead }) => !!lead && isOfForm(lead.href)) >= 0.5;
+  const addressesIn = ({ rows }: Ranked) =>
+    rows.flatMap(({ lead }) => (lead ? addressOf(lead.href, page.region.base) : []));
+  const mayBeNewer =
+    inMain > 0 || addressesIn(main).filter(shapeTest(addressesIn(list))).length >= main.rows.length / 2;
   return mayBeNewer ? undefined : list;
 }
 

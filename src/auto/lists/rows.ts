@@ -4,8 +4,10 @@ import { tally } from "../../base/groups.ts";
 import { looksDated } from "../../dates/looks.ts";
 import { lengthOf, textOf } from "../../html/text.ts";
 import { isText } from "../../html/tree.ts";
+import { canonicalLink } from "../../html/url.ts";
 import type { Block, Layout, Link } from "../../layout/layout.ts";
 import { leadsToIndex } from "../../layout/targets.ts";
+import { folderOf } from "./shapes.ts";
 
 /** An element, with the siblings that belong to it where the item has no wrapper. */
 export type Siblings = [Block, ...Block[]];
@@ -125,13 +127,9 @@ function crowdAround(lead: Link, links: Link[], images: number): number {
   // A few short ones are an item's author, topics or documents.
   const long = peers.filter(({ block }) => block.text >= Math.max(20, text / 2));
   // A notice and its author's page lie in different parts of the site.
-  const isPeer = (peer: Link) => isHeadline(peer) || long.length > 2 || formOf(peer.href) === formOf(lead.href);
+  const isPeer = (peer: Link) =>
+    isHeadline(peer) || long.length > 2 || folderOf(canonicalLink(peer.href)) === folderOf(canonicalLink(lead.href));
   return 1 + count(long.filter(isPeer));
-}
-
-/** What the addresses of one list's items tend to share, as written: the host, and the first folder or the script. */
-export function formOf(href: string): string {
-  return /^(?:[a-z]*:?\/\/[^/]+)?(?:[./]{0,12}[^/?\d]*[/?](?=.))?/.exec(href)?.[0] ?? "";
 }
 
 /** The mean of a value, or the share of the rows that pass a test. */

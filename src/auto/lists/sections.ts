@@ -3,11 +3,10 @@
 import { groupBy } from "../../base/groups.ts";
 import { announcesSelection } from "../../layout/cues.ts";
 import { ancestorsOf, type Block, headingAbove, type Layout, type Link } from "../../layout/layout.ts";
-import { absolute, leadsToIndex, pageOf } from "../../layout/targets.ts";
-import { addressTest } from "./addresses.ts";
 import { byParent, runsFrom } from "./candidates.ts";
+import { cardsAround, standsOut } from "./cards.ts";
 import { hasRowTag, type ListRow, mean, readRows, type Siblings } from "./rows.ts";
-import { storyShapeOf } from "./shapes.ts";
+import { addressOf, shapeTest, storyShapeOf } from "./shapes.ts";
 import type { Ranked } from "./signals.ts";
 
 /** A title of this many characters is a headline, however long those of the list are. */
@@ -20,26 +19,29 @@ export function rowsBeyond(list: Ranked, page: Layout): Block[] {
   const { rows, untilNext } = list;
   const [first] = rows[0]?.run ?? [];
   if (!first || first.margin) return [];
-  const addressOf = ({ href }: Link) => pageOf(absolute(href, page.region.base ?? page.region.url));
-  const known = new Set(rows.flatMap(({ lead }) => (lead ? addressOf(lead) : [])));
-  const shapes = new Set([...known].flatMap((address) => storyShapeOf(address) ?? []));
-  const isOfForm = addressTest(rows, page);
+  const addressAt = ({ href }: Link) => addressOf(href, page.region.base ?? page.region.url);
+  const known = new Set(rows.flatMap(({ lead }) => (lead ? addressAt(lead) : [])));
+  const isShaped = shapeTest([...known]);
+  const self = page.region.url && addressOf(page.region.url, undefined);
   const leadsAlike = (link: Link) =>
-    !(link.local || link.inProse || leadsToIndex(link.href)) && (known.has(addressOf(link)) || isOfForm(link.href));
+    addressAt(link) !== self && (known.has(addressAt(link)) || isShaped(addressAt(link)));
 
+  const stories = new Set([...known].flatMap((address) => storyShapeOf(address) ?? []));
   const twins = twinsOf(list, first, page).filter(
-    ({ lead }) => lead && (leadsAlike(lead) || shapes.has(storyShapeOf(addressOf(lead)) ?? "")),
+    ({ lead, leadWorth }) =>
+      lead && leadWorth > 0.3 && (leadsAlike(lead) || stories.has(storyShapeOf(addressAt(lead)) ?? "")),
   );
   const taken = [...rows, ...twins];
   const own = new Set(taken.flatMap(({ run }) => page.links.slice(run[0].firstLink, run.at(-1)?.endLink)));
-  const links = page.links.filter(
-    (link) => !(own.has(link) || link.block.hidden || inMargin(link.block)) && leadsAlike(link),
-  );
   // A card cannot join rows without a wrapper, since all that follows it would come with it.
-  const cards = untilNext ? [] : cardsAround(links, addressOf, taken, page);
+  const links = untilNext ? [] : page.links.filter((link) => !own.has(link) && standsOut(link) && leadsAlike(link));
+  const heads = taken.map(({ run }) => run[0]);
+  const cards = cardsAround(links, heads, page).flatMap(({ block, address }) =>
+    readRows([[block]], page).filter(({ lead }) => lead && addressAt(lead) === address && !block.margin),
+  );
 
   // "Recent posts" repeats the list, and goes on with older ones.
-  const repeats = ({ lead }: ListRow) => !!lead && known.has(addressOf(lead));
+  const repeats = ({ lead }: ListRow) => !!lead && known.has(addressAt(lead));
   const joining = (some: ListRow[], isNamed: boolean) =>
     [...groupBy(some, ({ run }) => run[0].kind).values()]
       .filter(
@@ -91,35 +93,6 @@ function twinsOf({ rows, untilNext }: Ranked, first: Block, page: Layout): ListR
   const twins = find(page.root);
   const runs = untilNext ? byParent(twins).flatMap(runsFrom) : twins.map((twin): Siblings => [twin]);
   return readRows(runs, page, untilNext).filter(({ crowded }) => !crowded);
-}
-
-/** A card's own header is no margin of the page. */
-export function inMargin(block: Block): boolean {
-  let at = block;
-  for (; at.parent?.margin; at = at.parent) if (at.element.name === "nav") return true;
-  return at.margin && !(at.element.name === "header" && at.heading && at.endLink - at.firstLink <= 5);
-}
-
-/** For each address, the largest block that holds it and neither another of them nor a part of the list. */
-function cardsAround(links: Link[], addressOf: (link: Link) => string, rows: ListRow[], page: Layout): ListRow[] {
-  const shared = new Set<Block>();
-  const owners = new Map<Block, string>();
-  const share = (from: Block | undefined) => {
-    for (let at = from; at && !shared.has(at); at = at.parent) shared.add(at);
-  };
-  for (const { run } of rows) share(run[0]);
-  share(page.title);
-  for (const link of links) {
-    let at: Block | undefined = link.block;
-    for (; at && !owners.has(at); at = at.parent) owners.set(at, addressOf(link));
-    if (at && owners.get(at) !== addressOf(link)) share(at);
-  }
-  const cards = [...owners].filter(([block]) => !shared.has(block) && block.parent && shared.has(block.parent));
-  return cards
-    .sort(([a], [b]) => a.start - b.start)
-    .flatMap(([block, address]) =>
-      readRows([[block]], page).filter(({ lead }) => lead && addressOf(lead) === address && !block.margin),
-    );
 }
 
 /** The card around a list's only item is the whole list, which the next item will join. */

@@ -18,20 +18,24 @@ function partsOf(address: string) {
   const segments = path.split("/").filter(Boolean);
   const name = segments.at(-1) ?? "";
   const [hasNumber, hasSlug] = [/\d{4}/.test(address.slice(host.length)), name.split("-").length > 2];
-  const shape = `${host} ${[hasNumber, hasSlug, query, /\.[a-z]\w+$/i.exec(name)]}`;
+  const isStory = hasNumber || hasSlug;
+  const shape = `${host} ${[hasNumber, hasSlug, query, /\.[a-z]\w+$/i.exec(name), isStory || segments.length]}`;
   const folder = segments.length > 1 ? `${host}/${segments[0]?.replace(/\d+/g, "0")}` : undefined;
-  return { folder, depth: segments.length, shape, isStory: hasNumber || hasSlug };
+  return { folder, depth: segments.length, shape, isStory };
 }
 
 export const folderOf = (address: string) => partsOf(address).folder;
 
 /** What a site's stories share, in whichever folder. Without a number or a slug, an address has no such shape. */
-export function storyShapeOf(link: string): string | undefined {
-  const { shape, isStory } = partsOf(canonicalLink(link));
+export function storyShapeOf(address: string): string | undefined {
+  const { shape, isStory } = partsOf(address);
   return isStory ? shape : undefined;
 }
 
-/** A shape is a host, and whether there is a number, a slug, a query or an ending. Items that keep to one folder keep others out. */
+/**
+ * A shape is a host, and whether there is a number, a slug, a query or an ending; without the first two, also a depth.
+ * Items that keep to one folder keep others out.
+ */
 export function shapeTest(addresses: readonly string[]): (address: string) => boolean {
   const known = addresses.map(partsOf);
   const shapes = tally(known.map(({ shape }) => shape));
