@@ -144,9 +144,9 @@ function repair(
   // The old list goes on too, in case the items have only moved to a list of past ones.
   const old = mayHaveMoved && !found.untilNext ? own.memory?.detected?.filter(({ untilNext }) => !untilNext) : [];
   const css = [found, ...(old ?? [])].map((each) => each.css).join(", ");
-  const nots = context.memory?.detected?.[0]?.nots;
+  const { nots, had } = context.memory?.detected?.[0] ?? {};
   const memory = context.isOneList
-    ? { detected: [{ ...structure, css, nots }] }
+    ? { detected: [{ ...structure, css, nots, had }] }
     : { ...own.memory, repaired: structure };
   const result = byPatterns(plan, page, { ...context, memory });
 

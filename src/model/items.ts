@@ -113,7 +113,7 @@ export interface Look extends Structure {
 }
 
 export interface RememberedList extends Look {
-  /** What it scored when it was detected. */
+  /** What it scored as the page's main list. An example's other list has no score. */
   score?: number;
   /** Marks of the links that its page has had, parted by spaces. */
   had?: string;

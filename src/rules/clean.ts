@@ -114,7 +114,7 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
 
   const inner = cleanAll(children, context);
   if (!VOIDS.has(name) && !MAY_BE_EMPTY.has(name) && inner.every(isBlank)) {
-    if (inner.length > 0) flow.push(BLOCKS.has(name) ? GAP : new Text(" "));
+    if (inner.length > 0 || BLOCKS.has(name)) flow.push(BLOCKS.has(name) ? GAP : new Text(" "));
   } else if (HOLDS_ONLY_PARTS.has(name))
     flow.push(element(name, inner.filter((part) => part !== GAP && isTag(part)) as Element[], attribs));
   else if (HOLDS_PARAGRAPHS.has(name) || (!BLOCKS.has(name) && inner.some(isBlock)))

@@ -94,3 +94,20 @@ test("the author and date that a page declares come first, and broken data is pa
 test.each(["", "<p></p>", "<frameset></frameset>"])("a page with no text has none: %j", (page) => {
   expect(mainTextOf(layoutOf({ root: parsePage(page) }))).toMatchObject({ text: "", nodes: [] });
 });
+
+test.each([
+  ["<div>5 December 2024</div>", "5 December 2024"],
+  ["<p>The old bridge was closed on 3 March 2019.</p>", undefined],
+  [
+    '<p>Updated <time datetime="2024-12-20">Friday</time> Published <time datetime="2024-12-05">Thursday</time></p>',
+    "2024-12-05",
+  ],
+])("an article that opens with %s is dated %s, whatever day its site's header shows", (head, date) => {
+  const html = `<header><time datetime="2025-01-02">Today</time></header><article><h1>The ferry</h1>${head}<p>${prose("fog")}</p></article>`;
+  expect(mainTextOf(layoutOf({ root: parsePage(html) })).date).toBe(date);
+});
+
+test("a byline goes before the publisher's name in the page's own tag", () => {
+  const head = '<meta name="author" content="Town Post">';
+  expect(read(`<p>By Ann Baker</p><p>${prose("fog")}</p>`, head).author).toBe("Ann Baker");
+});

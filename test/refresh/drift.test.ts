@@ -379,3 +379,40 @@ describe("examples", () => {
     expect((await home.cli("check")).stderr).toContain('<not> works only with auto="true"');
   });
 });
+
+describe.each([
+  ["no patterns", ""],
+  ["an example", "<item><example>Harbour story number 18</example></item>"],
+])("a feed with %s", (_, body) => {
+  const entry = (n) => `<dt><a href="/news/story-${n}">Harbour story number ${n}</a></dt><dd>What happened.</dd>`;
+  const days = (...all) =>
+    page(all.map((day) => `<h2>${day[0]} March 2024</h2><dl>${day.map(entry).join("")}</dl>`).join(""));
+
+  test("gets every entry of a day, though each day had one at first", async () => {
+    const { news } = await feedOn(days([20], [19], [18]), body);
+    expect(await news(days([22, 21], [20], [19]))).toEqual([22, 21]);
+    expect(await news(days([22, 23, 21], [20], [19]))).toEqual([23]);
+  });
+
+  test("gets a lead story that the page gains, however short its headline", async () => {
+    const { news } = await feedOn(page(rows(20)), body);
+    const lead = '<div><strong><a href="/news/mayor-quits">Mayor quits</a></strong></div>';
+    expect(await news(page(lead + rows(20)))).toEqual(["Mayor quits"]);
+  });
+});
+
+test("a redesign's new rows arrive, although a box of picks has the old ones", async () => {
+  const link = (n) => `<a href="/news/story-${n}">Harbour story number ${n}</a>`;
+  const list = numbers(30, 10).map((n) => `<li>${link(n)}<div>What happened.</div></li>`);
+  const picks = numbers(20, 4).map((n) => `<p>${link(n)}</p>`);
+  const { news } = await feedOn(page(rows(20, "post", 5)));
+  const redesigned = page(`<ol>${list.join("")}</ol><section><h2>Picks</h2>${picks.join("")}</section>`);
+  expect(await news(redesigned)).toEqual(numbers(30, 10));
+});
+
+test("a <not> that leads elsewhere does not take its section with it", async () => {
+  const offer = row(99, "post", "/offers/subscribe");
+  const sections = `<section class="town">${rows(20, "post", 5)}</section><section class="sport">${rows(15, "post", 3)}${offer}</section>`;
+  const { home } = await feedOn(page(sections), "<item><not>Harbour story number 99</not></item>");
+  expect(home.titles()).toEqual(numbers(20).map((n) => `Harbour story number ${n}`));
+});

@@ -71,8 +71,8 @@ function withoutRevisions(dates: ItemDate[]): ItemDate[] {
 }
 
 /** By the words before it, or else its classes. */
-function occasionOf({ before, block, reading }: ItemDate): Occasion | undefined {
-  const said = occasionIn(before);
+function occasionOf({ before, block, reading, occasion }: ItemDate): Occasion | undefined {
+  const said = occasion ?? occasionIn(before);
   if (said && !(said === "future" && isRelative(reading))) return said;
   if (block.within & Hint.published) return "publication";
   return block.within & Hint.revised ? "revision" : undefined;
@@ -86,7 +86,8 @@ function datesIn(item: Layout, title: ItemTitle | undefined, language: string | 
   };
   for (const block of item.blocks) {
     const date = inAttributes(block, language);
-    if (date) dates.push(date);
+    const label = item.runs[block.from]?.gap === "\n" ? undefined : item.runs[block.from - 1];
+    if (date) dates.push({ occasion: occasionIn(label?.text ?? ""), ...date });
     // A calendar leaf has a line for each of its day, month and year.
     if (block.to - block.from <= 4 && block.text <= 24 && !isOneLine(item, block)) scan(block.from, block.to);
   }

@@ -3,13 +3,15 @@
 import { count } from "../../base/log.ts";
 import { compileSelector } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
-import { type AnyNode, type Element, elementsIn, isTag } from "../../html/tree.ts";
+import { type AnyNode, type Element, elementsIn, firstElement, isTag } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
+import { hrefOf } from "../../layout/targets.ts";
 import type { Example, KnownItem, Look, RememberedList } from "../../model/index.ts";
 import { gist } from "./examples.ts";
 import { mainList } from "./index.ts";
 import { lookOf, readLook, writeLook } from "./look.ts";
-import { linksAround, type Member, newcomersTo } from "./newcomers.ts";
+import { linksAround, type Member, newcomersTo, type PageLinks } from "./newcomers.ts";
+import { addressOf, shapeTest } from "./shapes.ts";
 import { advertsAmong, isBlank, menusAmong } from "./strays.ts";
 import { membersOf } from "./structure.ts";
 import { lookApart } from "./unlike.ts";
@@ -57,8 +59,11 @@ function firstList(region: Region, { examples, mayBeEmpty }: Lessons): Choice | 
   if (!first) return undefined;
   const { untilNext } = first;
   const css = [...new Set(shown.flatMap((each) => (each.untilNext === untilNext ? each.css : [])))].join(", ");
-  const list = { css, untilNext, titled: shown.find(({ titled }) => titled)?.titled };
-  const members = membersOf(list, region);
+  const members = membersOf({ css, untilNext }, region);
+  const heads = new Set(members.map(([head]) => head));
+  const main = detectedList(region);
+  const score = main?.members.every(([head]) => heads.has(head)) ? main.list.score : undefined;
+  const list = { css, untilNext, score, titled: shown.find(({ titled }) => titled)?.titled };
   return members.length > 0 ? { members, list, notes: [`the examples stand for ${writeLook(list)}`] } : undefined;
 }
 
@@ -86,42 +91,56 @@ function keptList(region: Region, { remembered, known, isAlone }: Lessons): Choi
   return choices.find(({ members }) => members.length > 0) ?? (isAlone ? choices[0] : undefined);
 }
 
-/** Adds a far better list that the page has gained, and the headlines outside the rows. The list itself is never given up. */
-function byHistory(kept: Choice, region: Region, { known, examples }: Lessons): Choice {
-  const links = linksAround(kept.members, region, kept.list.had);
-  const { fresh } = links;
-  // A page may have been met first while its real list was empty.
-  const main = fresh.size >= 3 && kept.list.score && !kept.list.untilNext ? detectedList(region) : undefined;
-  const isFresh = (member: Member) => elementsIn(member, (element) => fresh.has(element)).length > 0;
-  const isBetter =
-    main &&
-    !main.list.untilNext &&
-    (main.list.score ?? 0) > (kept.list.score ?? 0) * CLEARLY_BETTER &&
-    main.members.every(isFresh);
-  const list = isBetter
-    ? { ...kept.list, css: `${main.list.css}, ${kept.list.css}`, score: main.list.score }
-    : kept.list;
-  const members = isBetter ? membersOf(list, region) : kept.members;
-
+/** Adds the headlines outside the rows. With an example, that is only for the page's main list, which alone has a score. */
+function byHistory(kept: Choice, region: Region, lessons: Lessons): Choice {
+  const { known, examples } = lessons;
+  const before = linksAround(kept.members, region, kept.list.had);
+  const choice =
+    finerList(kept, before, region, known) ?? (examples.length ? kept : withBetterList(kept, before, region));
+  const { members, list, notes } = choice;
   // Without any of its rows, the page is for a repair to look at.
   if (members.length === 0) return kept;
-  const { newcomers, had } = newcomersTo(
-    isBetter ? linksAround(members, region, list.had) : links,
-    known,
-    region,
-    examples.length > 0,
-  );
-  const notes = [...kept.notes, ...(isBetter ? main.notes : [])];
-  if (newcomers.length > 0)
-    notes.push(`${count(newcomers.length, "headline")} outside the list, with addresses like its items'`);
+  const links = choice === kept ? before : linksAround(members, region, list.had);
+  const { newcomers, had } = newcomersTo(links, known, region, examples.length > 0 && !list.score);
+  if (newcomers.length === 0) return { ...choice, list: { ...list, had } };
   return {
-    members:
-      newcomers.length > 0 ? inPageOrder([...members, ...newcomers.map(({ element }) => [element])], region) : members,
+    ...choice,
+    members: inPageOrder([...members, ...newcomers.map(({ element }) => [element])], region),
     list: { ...list, had },
-    notes,
+    notes: [...notes, `${count(newcomers.length, "headline")} outside the list, with addresses like its items'`],
     links: new Map(newcomers.map(({ element, href }) => [element, href])),
-    isJoined: isBetter,
   };
+}
+
+/** A page may have been met first while its real list was empty. The feed's own list is never given up. */
+function withBetterList(kept: Choice, { fresh }: PageLinks, region: Region): Choice {
+  const { css, untilNext, score } = kept.list;
+  const main = fresh.size >= 3 && score && !untilNext ? detectedList(region) : undefined;
+  const isFresh = (member: Member) => firstElement(member, (element) => fresh.has(element));
+  if (!main || main.list.untilNext || (main.list.score ?? 0) <= (score ?? 0) * CLEARLY_BETTER) return kept;
+  if (!main.members.every(isFresh)) return kept;
+  const list = { ...kept.list, css: `${main.list.css}, ${css}`, score: main.list.score };
+  return { members: membersOf(list, region), list, notes: [...kept.notes, ...main.notes], isJoined: true };
+}
+
+/** While each day had one entry, the days passed for the rows. A row that gains a second item's link may show that they are not. */
+function finerList(
+  kept: Choice,
+  { isNew }: PageLinks,
+  region: Region,
+  known: readonly KnownItem[],
+): Choice | undefined {
+  const isShaped = shapeTest(known.flatMap(({ link }) => link || []));
+  const holdsSeveral = (member: Member) => {
+    const anchors = firstElement(member, isNew) ? elementsIn(member, (element) => !!hrefOf(element)) : [];
+    return new Set(anchors.map(({ attribs }) => addressOf(attribs.href ?? "", region.base)).filter(isShaped)).size > 1;
+  };
+  const main = kept.members.some(holdsSeveral) ? detectedList(region) : undefined;
+  if (!main || main.members.length <= kept.members.length) return undefined;
+  const heads = new Set<unknown>(main.members.map(([head]) => head));
+  const counts = kept.members.map((member) => elementsIn(member, (element) => heads.has(element)).length);
+  const isFiner = counts.every(Boolean) && counts.some((each) => each > 1);
+  return isFiner ? { ...main, list: { ...kept.list, ...main.list, titled: undefined } } : undefined;
 }
 
 /** Leaves out adverts, and the like of each `<not>`. */

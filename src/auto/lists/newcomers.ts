@@ -13,7 +13,8 @@ import { addressIn, addressOf, shapeTest } from "./shapes.ts";
 export type Member = readonly ChildNode[];
 
 /** In characters. */
-const SHORTEST_HEADLINE = 20;
+const SHORTEST_HEADLINE = 10;
+const MANY_AT_ONCE = 30;
 /** Beside those that the page has now, so many of its earlier links are remembered. */
 const MOST_REMEMBERED = 1000;
 
@@ -31,14 +32,17 @@ export function linksAround(members: readonly Member[], { root }: Region, had: s
   const before = new Set(had?.split(" ") ?? marks.values());
   const inside = new Set(elementsIn(members.flat(), (element) => marks.has(element)));
   const outside = anchors.filter((anchor) => !inside.has(anchor));
-  const fresh = new Set(outside.filter((anchor) => !before.has(marks.get(anchor) ?? "")));
+  const isNew = (element: Element) => marks.has(element) && !before.has(marks.get(element) ?? "");
+  const fresh = new Set(outside.filter(isNew));
   /** Links that are `waiting` count as new next time too. */
   const remember = (waiting: ReadonlySet<Element>) => {
     const now = new Set(anchors.flatMap((anchor) => (waiting.has(anchor) ? [] : (marks.get(anchor) ?? []))));
     return [...now, ...[...before].filter((mark) => !now.has(mark)).slice(0, MOST_REMEMBERED)].join(" ");
   };
-  return { members, inside, outside, fresh, remember };
+  return { members, inside, outside, fresh, isNew, remember };
 }
+
+export type PageLinks = ReturnType<typeof linksAround>;
 
 export interface Newcomer {
   element: Element;
@@ -48,7 +52,7 @@ export interface Newcomer {
 
 /** With `isAmongRows`, the user has said which list is meant, and only what stands in its containers counts. */
 export function newcomersTo(
-  { members, inside, outside, fresh, remember }: ReturnType<typeof linksAround>,
+  { members, inside, outside, fresh, remember }: PageLinks,
   known: readonly KnownItem[],
   region: Region,
   isAmongRows: boolean,
@@ -56,8 +60,8 @@ export function newcomersTo(
   const addressAt = (anchor: Element) => addressOf(anchor.attribs.href ?? "", region.base);
   const items = new Set(known.flatMap(({ link }) => link?.split("#")[0] || []));
   for (const member of known.length > 0 ? members : []) items.delete(addressIn(member, region.base) ?? "");
-  // Where half of the page's links are new at once, the site has moved or shows its archive.
-  const isNews = fresh.size <= Math.max(3, (inside.size + outside.length) / 2);
+  // Where many links, and half of the page's, are new at once, the site has moved or shows its archive.
+  const isNews = fresh.size <= Math.max(MANY_AT_ONCE, (inside.size + outside.length) / 2);
   const isShaped = shapeTest(known.flatMap(({ link }) => link || []));
   const waiting = new Set(isNews ? [...fresh].filter((anchor) => isShaped(addressAt(anchor))) : []);
   const wanted = new Set([...waiting, ...(items.size > 0 ? outside.filter((each) => items.has(addressAt(each))) : [])]);

@@ -20,7 +20,7 @@ export function lookApart(row: Element, rows: readonly Element[], examples: read
   });
 }
 
-/** The surest first: its own names, its container's, where it leads, what it holds, and what it lacks. */
+/** The surest first: its own names, where it leads, its container's names, what it holds, and what it lacks. */
 function traitsOf(row: Element, rows: readonly Element[]): string[] {
   const parent = row.parent && isTag(row.parent) ? row.parent : undefined;
   const parts = elementsIn(row.children).slice(0, MOST_PARTS);
@@ -36,8 +36,8 @@ function traitsOf(row: Element, rows: readonly Element[]): string[] {
         .sort((a, b) => isTopic(a) - isTopic(b))
         .map((name) => `.${name}`),
       tagOf(row),
-      ...(parent ? [...namesOf(parent).map((name) => `.${name} > *`), `${tagOf(parent)} > *`] : []),
       ...folders.slice(0, 1).map((link) => (row.name === "a" ? link : `:has(${link})`)),
+      ...(parent ? [...namesOf(parent).map((name) => `.${name} > *`), `${tagOf(parent)} > *`] : []),
       ...parts.flatMap(namesOf).map((name) => `:has(.${name})`),
       ...usual.flatMap(namesOf).map((name) => `:not(:has(.${name}))`),
       ...["time", "h2", "h3"].map((name) => `:not(:has(${name}))`),

@@ -3,7 +3,8 @@
 import { hasYear } from "../../dates/reading.ts";
 import { elementsIn } from "../../html/tree.ts";
 import { layoutsOf } from "../../layout/items.ts";
-import type { Layout } from "../../layout/layout.ts";
+import { inMargin, type Layout } from "../../layout/layout.ts";
+import { countWords, endsSentence } from "../../layout/line.ts";
 import type { PageLine } from "../../layout/page-lines.ts";
 import { inferAuthor, nameIn } from "../fields/author.ts";
 import { inferDates } from "../fields/date.ts";
@@ -35,13 +36,17 @@ export function bylineOf({ layout, lines }: PageText, chosen: readonly PageLine[
   const first = Math.max(0, lines.indexOf((chosen.find(({ length }) => length > 80) ?? chosen[0]) as PageLine));
   const head = lines
     .slice(Math.max(0, first - BEFORE), first + AFTER)
-    .filter(({ length, block }) => length < 150 && !block.hidden);
+    .filter(
+      ({ length, block, text }) =>
+        length < 150 && !block.hidden && !inMargin(block) && !(endsSentence(text) && countWords(text) > 6),
+    );
   const [item] = layoutsOf([[...new Set(head.map(({ block }) => block.element))]]) as [Layout];
   const shown = inferDates([item], []).chosen[0];
-  const names = [authorsOf(work, things), ...declared(AUTHOR_META)];
+  // A page's own tag often names its publisher.
+  const names = [authorsOf(work, things), inferAuthor(item) ?? "", ...declared(AUTHOR_META)];
   const dates = [work?.datePublished, ...declared(DATE_META), shown && hasYear(shown.reading) && shown.text];
   return {
-    author: names.map((name) => nameIn(name)).find(Boolean) ?? inferAuthor(item),
+    author: names.map((name) => nameIn(name)).find(Boolean),
     date: dates.find((date): date is string => typeof date === "string" && date !== ""),
   };
 }
