@@ -7,7 +7,7 @@ import { blockFeatures } from "../../src/auto/stories/block-features.ts";
 import { digestFeatures } from "../../src/auto/stories/digest-features.ts";
 import { marksOf } from "../../src/auto/stories/history.ts";
 import { storiesOf } from "../../src/auto/stories/index.ts";
-import { mailTextOf } from "../../src/auto/stories/mail-text.ts";
+import { mailTextOf, storyLines } from "../../src/auto/stories/mail-text.ts";
 import { rank } from "../../src/auto/stories/rank.ts";
 import { openIssue } from "../../src/mail/issue.ts";
 import { readMessages } from "../../src/mail/message/index.ts";
@@ -26,6 +26,7 @@ const PRIOR = {
     recurringLabel: -3,
     recursInThisIssue: -3,
     empty: -3,
+    masthead: -1,
   },
   split: {
     count: 1,
@@ -39,9 +40,7 @@ const PRIOR = {
     small: -1,
     alone: -0.5,
     sendersLook: 1,
-    hasExample: 10,
-    hasItsLook: 10,
-    likeTheExample: 2,
+    repeated: -3,
   },
   digest: {
     bias: -2,
@@ -59,11 +58,15 @@ const PRIOR = {
     longLeadUp: -3,
     carriesOn: -5,
     sendersShape: 1.5,
+    anExample: 1,
+    subjectNamesTheWhole: -3,
+    runningProse: -1,
+    linkless: -1,
   },
 };
 const PULL = { story: 1, split: 1, digest: 1 };
 /** To lose a story, or to cut up an essay, costs a subscriber this much more than the opposite mistake. */
-const LOSS = { story: 2, essay: 1.5 };
+const LOSS = { story: 2, essay: 2.3 };
 
 export function reads(folder) {
   return namesIn(folder).length > 0;
@@ -100,7 +103,7 @@ async function readPublishers(folder) {
     const [{ document }] = await readMessages(readFileSync(join(folder, `${name}.eml`)));
     const issue = openIssue(document);
     const past = mails.map(({ mailText }) => ({ titles: marksOf(mailText.passages).join(" ") }));
-    mails.push({ name, label, issue, mailText: mailTextOf(issue, past) });
+    mails.push({ name, label, issue, mailText: mailTextOf(issue, storyLines(issue), past) });
   }
   return [...publishers.values()];
 }

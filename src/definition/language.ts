@@ -246,7 +246,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
   item: {
     doc: "Each match is an item, unless items nested in it match.",
     attributes: { ...matching, auto },
-    children: [...PATTERNS, "follow", "example", "not", ...MATCHER_NAMES],
+    children: [...PATTERNS, "follow", "example", "not", "whole", ...MATCHER_NAMES],
   },
   field: {
     doc: "Sets a field from its first match.",
@@ -286,6 +286,12 @@ export const LANGUAGE: Record<string, ElementSpec> = {
   not: {
     doc: "With auto: the title of something that is no item, nor is its like.",
     attributes: { look },
+    children: [],
+    text: "text",
+  },
+  whole: {
+    doc: "With auto, on mail: a sender whose issues are never split. That is its List-Id, or else its From address.",
+    attributes: {},
     children: [],
     text: "text",
   },

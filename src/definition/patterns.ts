@@ -1,4 +1,5 @@
 import { foldSpaces } from "../html/text.ts";
+import { senderNamed } from "../model/fields.ts";
 import type { Bounds, Example, Matcher, Pattern, Regex } from "../model/index.ts";
 import { MATCHERS, PATTERNS } from "./language.ts";
 import { childrenNamed, report, type Scope } from "./scope.ts";
@@ -94,12 +95,13 @@ function readMatchers(scope: Scope, element: XmlElement): Matcher[] {
   if (xpath) matchers.push({ kind: "xpath", selector: xpath, untilNext: until === "next" });
   if (json) matchers.push({ kind: "json", path: json });
   const [examples, nots] = ["example", "not"].map((name) => readExamples(scope, element, name));
+  const wholes = readWholes(scope, element);
   // An item without a matcher is detected too.
   const isAuto =
-    auto === "true" || (element.name === "item" && matchers.length === 0 && !regex && !!(examples ?? nots));
-  if (isAuto) matchers.push({ kind: "auto", examples, nots });
+    auto === "true" || (element.name === "item" && matchers.length === 0 && !regex && !!(examples ?? nots ?? wholes));
+  if (isAuto) matchers.push({ kind: "auto", examples, nots, wholes });
   else
-    for (const child of childrenNamed(element, "example", "not"))
+    for (const child of childrenNamed(element, "example", "not", "whole"))
       report(
         scope,
         child,
@@ -116,4 +118,14 @@ function readExamples(scope: Scope, parent: XmlElement, name: string): Example[]
     return { title, look: element.attributes.look?.trim() };
   });
   return examples.length > 0 ? examples : undefined;
+}
+
+function readWholes(scope: Scope, parent: XmlElement): string[] | undefined {
+  const senders = childrenNamed(parent, "whole").map((element) => {
+    const sender = senderNamed(element.text);
+    if (!sender)
+      report(scope, element, "<whole> is empty. Write a newsletter's List-Id in it, or else its From address.");
+    return sender;
+  });
+  return senders.length > 0 ? senders : undefined;
 }

@@ -5,13 +5,11 @@ import { childrenNamed } from "../definition/scope.ts";
 import { textElement } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { foldSpaces } from "../html/text.ts";
-import type { Example } from "../model/index.ts";
-import type { Corrected } from "../model/inspection.ts";
-import { contentMasker } from "../secrets/mask.ts";
 import { feedsIn, focusOf, sourcesIn } from "./draft.ts";
 import { fieldWarning } from "./field-warning.ts";
 import type { Draft } from "./files/protocol.ts";
-import { itemAt, setField, setItem, setLessons, setWatch, setWhole, taughtBy } from "./pattern-changes.ts";
+import { type Lesson, teachMail } from "./mail-lessons.ts";
+import { itemAt, setField, setItem, setLessons, setWatch, taughtBy } from "./pattern-changes.ts";
 import type { Click, Edit } from "./protocol.ts";
 import { Refusal } from "./refusal.ts";
 import { requestOf, type Sample, type Tools } from "./samples.ts";
@@ -36,10 +34,10 @@ export async function changesFor(draft: Draft & { click: Click }, tools: Tools):
     );
   if (click.kind === "watch") return setWatch(text, holder);
   if (click.kind === "list") return setItem(text, holder, cursor, click.list);
-  if (click.kind === "whole") return setWhole(text, itemAt(holder, cursor));
 
   const sample = sampleOf(draft, click.sample, tools);
-  if (click.kind !== "field") return teach(draft, holder, click, sample, tools);
+  if (click.kind !== "field")
+    return (sample.document.mail ? teachMail : teachPage)(draft, holder, click, sample, tools);
   const css = await tools.workers.patterns.run("fieldSelector", { document: sample.masked, ...click }, sample.feed);
   if (!css) throw new Refusal(400, `No ${click.name} can be read from that. Click another part of the item.`);
   const edit = setField(text, holder, click.item, click.name, css);
@@ -65,42 +63,20 @@ function addRule(text: string, feed: XmlElement, { rule, words: given }: ClickOf
   return { changes: [insertChild(text, feed, textElement(rule, {}, words))] };
 }
 
-async function teach(
+async function teachPage(
   { text, cursor }: Draft,
   holder: XmlElement,
-  click: ClickOf<"correct" | "split">,
-  sample: Sample,
+  click: Lesson,
+  { masked, feed }: Sample,
   { workers }: Tools,
 ): Promise<Edit> {
-  const item = itemAt(holder, (click.kind === "correct" ? click.item : undefined) ?? cursor);
-  const corrected = await correct(click, item, sample, workers);
-  if ("refusal" in corrected) throw new Refusal(400, corrected.refusal);
-  // A mail's look names its sender, which may be a secret.
-  const mask = contentMasker(sample.secrets);
-  const masked = ({ title, look }: Example) => ({ title, look: look && mask(look) });
-  const taught = { examples: corrected.examples.map(masked), nots: corrected.nots.map(masked) };
-  const edit = setLessons(text, holder, item, taught);
-  // On a page a selector lives on as an example's look. A mail's look is no selector.
-  const selector = sample.document.mail && item?.attributes.css && "css of <item>";
-  return { ...edit, replaces: edit.replaces ?? selector, remark: corrected.remark };
-}
-
-function correct(
-  click: ClickOf<"correct" | "split">,
-  item: XmlElement | undefined,
-  { masked, document: { mail }, feed }: Sample,
-  { patterns }: Tools["workers"],
-): Promise<Corrected> {
-  const taught = taughtBy(item);
-  if (mail) {
-    const task = { document: { ...masked, mail }, taught };
-    return click.kind === "split"
-      ? patterns.run("splitMail", task, feed)
-      : patterns.run("correctMail", { ...task, ...click }, feed);
-  }
-  if (click.kind === "split" || masked.kind !== "html")
+  if (click.kind !== "correct" || masked.kind !== "html")
     throw new Refusal(400, "That works only on a web page or a mail. Write the pattern in the XML.");
+  const item = itemAt(holder, click.item ?? cursor);
   const { css, until } = item?.attributes ?? {};
   const written = css ? { css, untilNext: until === "next" } : undefined;
-  return patterns.run("correctPage", { document: masked, taught, written, ...click }, feed);
+  const taught = taughtBy(item);
+  const corrected = await workers.patterns.run("correctPage", { document: masked, taught, written, ...click }, feed);
+  if ("refusal" in corrected) throw new Refusal(400, corrected.refusal);
+  return { ...setLessons(text, holder, item, { ...corrected, wholes: taught.wholes }), remark: corrected.remark };
 }

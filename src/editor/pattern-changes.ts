@@ -1,9 +1,11 @@
 /** Changes to a feed's patterns. `holder` is the element whose patterns apply: the feed, or its source. */
+
 import { MATCHERS, PATTERNS } from "../definition/language.ts";
 import { childrenNamed } from "../definition/scope.ts";
 import { elementOf, textElement } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { foldSpaces } from "../html/text.ts";
+import { senderNamed } from "../model/fields.ts";
 import type { Example, Structure } from "../model/index.ts";
 import type { Taught } from "../model/inspection.ts";
 import { descendantsOf, holds, sourcesIn } from "./draft.ts";
@@ -13,7 +15,7 @@ import { insertChild, remove, setAttributes } from "./xml-changes.ts";
 /** What says how a pattern matches, and so gives way to a selector. */
 const MATCHING = [...Object.keys(MATCHERS), "auto", "flags", "bounds", "lead", "until"];
 const READING = ["attribute", "from", "value", "format"];
-const LESSONS = ["example", "not"];
+const LESSONS = ["example", "not", "whole"];
 /** The children that say how a pattern matches. */
 const FINDERS = [...Object.keys(MATCHERS), ...LESSONS];
 
@@ -32,7 +34,7 @@ export function setItem(text: string, holder: XmlElement, cursor: number, { css,
 
 export function taughtBy(item: XmlElement | undefined): Taught {
   const read = (name: string) => (item ? childrenNamed(item, name).map(lessonOf) : []);
-  return { examples: read("example"), nots: read("not") };
+  return { examples: read("example"), nots: read("not"), wholes: read("whole").map(({ title }) => senderNamed(title)) };
 }
 
 const lessonOf = ({ text, attributes }: XmlElement): Example => ({
@@ -46,6 +48,7 @@ export function setLessons(text: string, holder: XmlElement, item: XmlElement | 
   const wanted = [
     ...taught.examples.map((each) => write("example", each)),
     ...taught.nots.map((each) => write("not", each)),
+    ...(taught.wholes ?? []).map((title) => write("whole", { title })),
   ];
   if (!item) return addItem(text, holder, { auto: "true" }, wanted);
 

@@ -33,7 +33,10 @@ export interface Trial {
 /** The document that the patterns run on. */
 export interface Specimen {
   id: string;
-  issues: string[];
+  /** Newest first, each with the name of its sender. */
+  issues: { heading: string; sender: string }[];
+  /** A `<whole>` names its sender. */
+  isWhole: boolean;
   /** When it was read, in milliseconds since 1970. */
   fetched: number;
   kind: Document["kind"];
@@ -100,7 +103,7 @@ export type Click =
   | ({ kind: "correct"; sample: string; correction: Correction; target: Target } & Items)
   | ({ kind: "field"; sample: string; element: number; name: string } & Items)
   | { kind: "split"; sample: string }
-  | { kind: "whole" }
+  | { kind: "whole"; sample: string }
   | { kind: "words"; rule: "exclude" | "keyword"; words: string }
   | { kind: "render" }
   | { kind: "watch" };

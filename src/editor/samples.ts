@@ -2,18 +2,19 @@ import { hashOf } from "../base/hash.ts";
 import type { Home } from "../base/home.ts";
 import type { Frame } from "../extract/inspect/frame.ts";
 import type { Document, Feed, MailSource, Secrets, Source } from "../model/index.ts";
+import { peekAtDatabase } from "../refresh/open-database.ts";
 import type { Workers } from "../refresh/services.ts";
 import { contentMasker, SAME_LENGTH } from "../secrets/mask.ts";
 import { readDocuments } from "../sources/document.ts";
-import { readMails } from "../sources/mail.ts";
+import { latestIssues } from "../sources/latest-issues.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { requestKeyOf } from "../sources/web.ts";
+import { sourceState } from "../store/sources.ts";
 import type { Drafts } from "./drafts.ts";
 import type { Earlier } from "./files/earlier.ts";
 import { Refusal } from "./refusal.ts";
 
 const MOST_SOURCES = 12;
-const MOST_ISSUES = 10;
 
 /** A document that is kept while its feed is edited. */
 export interface Sample {
@@ -58,7 +59,7 @@ export class Samples {
     return this.#readings.get(requestOf(source))?.samples;
   }
 
-  /** A page, or the latest issues, newest first. */
+  /** A page, or each sender's latest issues, newest first. */
   read(feed: Feed, source: Source, secrets: Secrets): Promise<Sample[]> {
     const mask = contentMasker(secrets, SAME_LENGTH);
     const documents = source.kind === "mail" ? this.#issuesOf(feed, source) : readDocuments(source, this.home.data);
@@ -90,21 +91,12 @@ export class Samples {
   }
 
   async #issuesOf(feed: Feed, source: MailSource): Promise<Document[]> {
+    const db = peekAtDatabase(this.home);
+    const imported = sourceState(db, feed.id, source.key)?.cursor?.since;
+    db.close();
     const reads = new SharedReads([feed], this.home.data, this.#closing.signal);
-    let issues: Document[] = [];
-    try {
-      // Mail is read oldest first, and a feed may reach back for years.
-      for (const sinceDays of new Set([30, 365, source.sinceDays].map((days) => Math.min(days, source.sinceDays)))) {
-        issues = [];
-        const batches = readMails({ ...source, sinceDays }, reads.folder(source), undefined, true);
-        for await (const { mails } of batches)
-          issues = [...issues, ...mails.map(({ document }) => document)].slice(-MOST_ISSUES);
-        if (issues.length > 2) break;
-      }
-    } finally {
-      await reads.leave(feed);
-    }
-    if (issues.length > 0) return issues.reverse();
+    const issues = await latestIssues(source, reads.folder(source), imported).finally(() => reads.leave(feed));
+    if (issues.length > 0) return issues;
     throw new Error(
       `no mail of the last ${source.sinceDays} days meets its conditions. Loosen them, or raise "since".`,
     );

@@ -1,14 +1,16 @@
 import { messageOf } from "../base/errors.ts";
 import { addressOf } from "../definition/server.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import type { Source, Table } from "../model/index.ts";
+import { senderNamed, senderOf } from "../model/fields.ts";
+import type { Document, Source, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { forecast } from "../refresh/forecast.ts";
 import { preview } from "../refresh/preview.ts";
 import { contentMasker, messageMasker } from "../secrets/mask.ts";
+import { descendantsOf } from "./draft.ts";
 import { storedId } from "./files/ids.ts";
 import type { Draft } from "./files/protocol.ts";
-import type { Trial, TrialOptions } from "./protocol.ts";
+import type { Specimen, Trial, TrialOptions } from "./protocol.ts";
 import { resultOf } from "./result.ts";
 import type { Tools } from "./samples.ts";
 import { requestOf, type Sample } from "./samples.ts";
@@ -54,7 +56,8 @@ export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, w
     id,
     fetched,
     kind: document.kind,
-    issues: source.kind === "mail" || issues.length > 1 ? issues.map(headingOf) : [],
+    issues: source.kind === "mail" || issues.length > 1 ? issuesOf(issues) : [],
+    isWhole: isKeptWhole(element, document),
     isMail: document.mail !== undefined,
     mayRender: source.kind === "web" && !source.render,
   };
@@ -77,7 +80,19 @@ function isSaved(saved: Table | undefined, source: Source): boolean {
   return saved?.feeds.some(({ sources }) => sources.some(isSame)) ?? false;
 }
 
-function headingOf({ document: { mail }, secrets }: Sample): string {
-  const parts = [mail?.date?.slice(0, 10), mail?.subject || "(no subject)"];
-  return contentMasker(secrets)(parts.filter(Boolean).join(" · "));
+function issuesOf(samples: Sample[]): Specimen["issues"] {
+  const names = new Map(
+    samples.flatMap(({ document: { mail } }) => (mail ? [[senderOf(mail), mail.sender.name]] : [])),
+  );
+  return samples.map(({ document: { mail }, secrets }) => {
+    const mask = contentMasker(secrets);
+    const sender = mail ? senderOf(mail) : "";
+    const heading = [mail?.date?.slice(0, 10), mail?.subject || "(no subject)"].filter(Boolean).join(" · ");
+    return { heading: mask(heading), sender: mask(names.get(sender) ? `${names.get(sender)} <${sender}>` : sender) };
+  });
+}
+
+function isKeptWhole(feed: XmlElement, { mail }: Document): boolean {
+  const wholes = descendantsOf(feed).flatMap(({ name, text }) => (name === "whole" ? senderNamed(text) : []));
+  return !!mail && (wholes.includes(senderOf(mail)) || wholes.includes(mail.sender.address.toLowerCase()));
 }

@@ -32,7 +32,7 @@ export function extract(document: Document, task: Task): Extraction {
     isOneList: isOneAutoItem(plan),
     language: task.language ?? channel.language,
     priceLanguage: task.language,
-    issue: mail && openIssue({ ...document, mail }, page.styleOf),
+    issue: mail && openIssue({ ...document, mail }, page.styleOf, task.history?.frame),
     tracer: task.explain ? tracePatterns(allPatterns, page, mask) : undefined,
   };
 

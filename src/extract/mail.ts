@@ -15,7 +15,8 @@ import { planFor, uses } from "./plan.ts";
 export function readMail(plan: readonly Pattern[], page: Page, context: Context, issue: Issue): Found {
   const matcher = autoIn(plan);
   const whole = matcher && { matcher, stories: storiesOf(issue, { ...matcher, history: context.history }) };
-  return { ...itemsOf(plan, page, { ...context, whole }, issue), history: whole?.stories.history };
+  const history = { issues: [], looks: {}, ...whole?.stories.history, frame: issue.frame };
+  return { ...itemsOf(plan, page, { ...context, whole }, issue), history };
 }
 
 function autoIn(patterns: readonly Pattern[]): AutoMatcher | undefined {
@@ -34,7 +35,8 @@ function itemsOf(plan: readonly Pattern[], page: Page, context: Context, issue: 
   );
   // What patterns cut from a whole mail stays off its page too.
   const html = stories[0]?.whole ? (stories[0].fields.description ?? "") : mask(issue.html);
-  const asPage = { title: title || "(no subject)", author, date, html, confirms: issue.confirms || undefined };
+  const link = issue.link && mask(issue.link);
+  const asPage = { title: title || "(no subject)", author, date, html, link, confirms: issue.confirms || undefined };
   if (stories.length > 0) return { items: stories, issue: asPage };
 
   // Where `auto` finds no stories the mail is an essay, and nothing is amiss.

@@ -61,7 +61,7 @@ function blocksToHtml(lines: string[], layout: Layout, depth: number): string {
       const items: string[][] = [];
       for (let number = listMark(line)?.number; ; number &&= number + 1) {
         const mark = listMark(lines[at] ?? "");
-        if (!mark || mark.number !== number || isRule(lines[at] ?? "")) break;
+        if (!mark || mark.number !== number || mark.bullet !== listMark(line)?.bullet || isRule(lines[at] ?? "")) break;
         items.push(takeWhile(continues));
         while (lines[at] === "") at++;
       }

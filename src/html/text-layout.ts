@@ -41,10 +41,10 @@ export function isRule(line: string): boolean {
   return /^[-=_*~#+%.:<>/\\|^─━═—–•· \t]+$/.test(line) && line.replace(/[\s>.]/g, "").length >= 3;
 }
 
-/** The mark that makes the line an item of a list. `number` is absent for a bullet. */
-export function listMark(line: string): { length: number; number?: number } | undefined {
-  const [mark, , number] = LIST_MARK.exec(line) ?? [];
-  return mark === undefined ? undefined : { length: mark.length, number: number ? Number(number) : undefined };
+/** The mark that makes the line an item of a list. */
+export function listMark(line: string): { length: number; bullet?: string; number?: number } | undefined {
+  const [mark, bullet, number] = LIST_MARK.exec(line) ?? [];
+  return mark === undefined ? undefined : { length: mark.length, bullet, number: number ? Number(number) : undefined };
 }
 
 /** Whether the break between two lines is there only because the next word did not fit. */
@@ -54,6 +54,8 @@ export function isWrapped(line: string, next: string, width: number): boolean {
   const [word = ""] = next.trim().split(" ", 1);
   const { length } = line.trimEnd();
   if (/^\p{Ll}+[,.]?$/u.test(word) && length >= Math.min(width, USUAL_WIDTH) * 0.6) return true;
+  // A hanging indent is meant, at any width.
+  if (/^ {2,}\p{Ll}+(?:[ ,.]|$)/u.test(next) && /^ {2,}.*\p{L}$/u.test(line)) return true;
   const isHeadline = !/\p{Ll}/u.test(line) && /\p{Ll}/u.test(next);
   if (isHeadline || (/https?:\S+ ?\)?$/.test(line.slice(-300)) && /^\p{Lu}/u.test(word))) return false;
   if (/^<?https?:/.test(word) && !next.trim().includes(" ")) return false;

@@ -70,3 +70,9 @@ export function originalOf(element: Element): Element {
 export function classesOf({ attribs }: Element): string[] {
   return attribs.class?.match(/\S+/g) ?? [];
 }
+
+/** The element and those around it, innermost first. */
+export function withAncestors(element: Element): Element[] {
+  const { parent } = element;
+  return [element, ...(parent && isTag(parent) ? withAncestors(parent) : [])];
+}

@@ -37,6 +37,9 @@ export interface Run {
   marks: readonly string[];
   /** The font size, in pixels. */
   size: number;
+  /** Its colour and that behind it, as they are written. */
+  color?: string;
+  background?: string;
   language?: Language;
   /** What it was read from, unless its text has been altered, and the element in which that stands. */
   node?: ChildNode;

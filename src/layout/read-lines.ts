@@ -17,7 +17,7 @@ const KEPT_ATTRIBUTES = ["colspan", "rowspan", "start"];
 
 /** What a node inherits from the elements around it. */
 export interface Setting
-  extends Pick<Run, "holder" | "link" | "marks" | "size" | "language">,
+  extends Pick<Run, "holder" | "link" | "marks" | "size" | "color" | "background" | "language">,
     Pick<Line, "tag" | "path" | "isHeadline"> {
   depth: number;
   inDataTable: boolean;
@@ -71,14 +71,15 @@ export function readLines(nodes: readonly AnyNode[], medium: Medium): Line[] {
   }
 
   function add(setting: Setting, text: string, node?: ChildNode, image?: Image): void {
-    const { tag, holder, link, marks, size, language } = setting;
+    const { tag, holder, link, marks, size, color, background, language } = setting;
     const isElement = !!node && isTag(node);
     if (!open && !(isElement && !text) && !lengthOf(text) && tag !== "pre") return;
     open ??= startLine(setting);
     const last = open.runs.at(-1);
     const isSpaced = !last || last.text.endsWith(" ");
     const folded = isSpaced && text[0] === " " && tag !== "pre" ? text.slice(1) : text;
-    if (folded || isElement) open.runs.push({ text: folded, image, link, marks, size, language, node, holder });
+    if (folded || isElement)
+      open.runs.push({ text: folded, image, link, marks, size, color, background, language, node, holder });
   }
 
   function visit(node: AnyNode, outer: Setting): void {
@@ -140,6 +141,8 @@ function enter(element: Element, style: Style, outer: Setting, medium: Medium): 
     blockLanguage: BLOCKS.has(name) ? language : outer.blockLanguage,
     marks: marksOf(name, style, outer.marks),
     size: fontSize(element, style, outer.size),
+    color: style.color ?? attribs.color ?? outer.color,
+    background: style["background-color"] ?? style.background ?? attribs.bgcolor ?? outer.background,
     tag: LINE_TAGS.has(name) ? name : outer.tag,
     path: wraps ? [...outer.path, { ...wrapperOf(element), language }] : outer.path,
     isHeadline: outer.isHeadline || HEADLINE in attribs,

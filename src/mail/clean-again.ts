@@ -19,7 +19,7 @@ export function cleanAgain({ mail, page, items }: StoredMail): Omit<StoredMail, 
   } = tidy({ title: page.title, author: page.author, description: page.html });
   const titled = (text: string | undefined) => text || "(no subject)";
   return {
-    page: { ...page, title: titled(title), author, html },
+    page: { ...page, link: tidy({ link: page.link }).link, title: titled(title), author, html },
     items: items.map((fields) => tidy(fields)).map((fields) => ({ ...fields, title: titled(fields.title) })),
   };
 }

@@ -7,7 +7,8 @@ import { firstElement } from "../html/tree.ts";
 import { bodySize, type Line, textIn, totalLength } from "../layout/line.ts";
 import { mailLines } from "../layout/mail-lines.ts";
 import { senderOf } from "../model/fields.ts";
-import type { Document, Fields, Mail } from "../model/index.ts";
+import type { Document, Fields, Mail, SenderHistory } from "../model/index.ts";
+import { frameMarks, withoutBars, withoutHeadline } from "./frame.ts";
 import { findAddresses } from "./privacy/addresses.ts";
 import { cleanLines } from "./privacy/clean.ts";
 import { type Findings, findingsIn } from "./privacy/findings.ts";
@@ -27,6 +28,11 @@ export interface Issue {
   key: string;
   /** Its list, or else its From. */
   sender: string;
+  address: string;
+  /** Where its title led, in the heading that `html` is without. */
+  readonly link?: string;
+  /** What the sender's next issue is compared with. */
+  frame: SenderHistory["frame"];
   subject: string;
   /** Its lines above the footer, as they are written. `part` is the source of a slice of the mail. */
   bodyLines(part?: string): Line[];
@@ -38,7 +44,11 @@ export interface Issue {
   tidy(fields: Fields): Fields;
 }
 
-export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }, styleOf = styleReader(text)): Issue {
+export function openIssue(
+  { kind, text, url, mail }: Document & { mail: Mail },
+  styleOf = styleReader(text),
+  last?: SenderHistory["frame"],
+): Issue {
   const page = parsePage(kind === "html" ? text : plainTextToHtml(text));
   const lines = unwrapPreformatted(mailLines([page], styleOf), styleOf);
   const base = firstElement([page], ({ name }) => name === "base")?.attribs.href ?? url;
@@ -48,14 +58,27 @@ export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }, 
     const nodes = parseFragment(source);
     return writeLines(cleanLines(mailLines(nodes, styleOf, nodes.length === 1 ? nodes[0] : undefined), findings));
   };
-  let whole: string | undefined;
+  const confirms = findings.confirming.size > 0;
+  let whole: { html: string; link?: string } | undefined;
+  const read = () => {
+    const article = withoutHeadline(
+      cleanLines(withoutBars(lines, last?.key === mail.key ? "" : last?.marks), findings),
+      confirms ? "" : mail.subject,
+    );
+    return { html: withAttachments(writeLines(article.lines, size), mail), link: article.link };
+  };
 
   return {
     get html() {
-      whole ??= withAttachments(writeLines(cleanLines(lines, findings), size), mail);
-      return whole;
+      whole ??= read();
+      return whole.html;
     },
-    confirms: findings.confirming.size > 0,
+    get link() {
+      return whole?.link;
+    },
+    frame: { key: mail.key, marks: frameMarks(lines) },
+    address: mail.sender.address.toLowerCase(),
+    confirms,
     key: mail.key,
     sender: senderOf(mail),
     subject: mail.subject,
@@ -70,7 +93,7 @@ export function openIssue({ kind, text, url, mail }: Document & { mail: Mail }, 
     tidy: (fields) =>
       mapFields(fields, (value, name) => {
         if (name !== "description") return tidyField(value, name, findings);
-        return value === whole ? value : tidyHtml(value);
+        return value === whole?.html ? value : tidyHtml(value);
       }),
   };
 }

@@ -90,7 +90,7 @@ const ONLINE = anyOf(
 
 /** The whole label of a link to the same mail on the web. */
 export const ONLINE_LABEL =
-  exactly(`(?:click here to )?${VIEW}(?: (?:this(?: post)?|it|the|${MAIL})){0,2} ${ONLINE}(?: here)?|(?:view )?(?:the )?(?:web|online|browser)[- ]?(?:version|versie|ansicht|view)
+  exactly(`(?:[^?]{1,50}\\? )?(?:click here to )?${VIEW}(?: (?:this(?: post)?|it|the|${MAIL})){0,2} ${ONLINE}(?: here)?|(?:view )?(?:the )?(?:web|online|browser)[- ]?(?:version|versie|ansicht|view)
   (?:\\S+ ){0,2}im (?:web)?browser(?: \\S+)?|online (?:ansehen|lesen|anzeigen|bekijken|lezen)|.{0,40}dans (?:votre|le|un|mon) navigateur|(?:voir |lire |consulter )?(?:la )?version (?:en ligne|web)|(?:voir|lire) en ligne
   (?:ver|abrir|leer).{0,25} (?:navegador|en línea|online)|versión web|(?:bekijk|lees|open).{0,30} (?:browser|online|webversie)|visualizza.{0,25} (?:browser|online)`);
 
@@ -135,7 +135,7 @@ export const SUBSCRIPTION = anywhere(
 
 /** Above a row of links of which each casts the reader's vote. */
 export const POLL = anywhere(
-  `(?:how|what)(?: did|'d| do| would) you (?:like|think|rate|find|feel)|(?:rate|how was) (?:this|today's|our)|(?:did you|do you) (?:enjoy|like) (?:this|today's)|was this \\S+ (?:useful|helpful)
+  `(?:how|what)(?: did|'d| do| would) you (?:like|think|rate|find|feel)|what you (?:think|thought) of (?:this|today's)|(?:rate|how was) (?:this|today's|our)|(?:did you|do you) (?:enjoy|like) (?:this|today's)|was this \\S+ (?:useful|helpful)
   ^\\P{L}{0,4}(?:\\S+ )?(?:poll|umfrage|sondage|encuesta) ?(?::|$)|wie (?:hat (?:ihnen|dir)|fanden sie|fandest du)|qu'avez-vous pensé|qué te (?:ha parecido|pareció)|wat vond (?:je|u)`,
 );
 

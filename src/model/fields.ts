@@ -35,5 +35,8 @@ export function withoutBlanks(fields: Fields): Fields {
 
 /** The field `sender`: a mail's list, without the name before it that may change, or else its From address. */
 export function senderOf({ list = "", sender }: Pick<Mail, "list" | "sender">): string {
-  return ((/<([^<>]+)>/.exec(list)?.[1] ?? list).trim() || sender.address || sender.name).toLowerCase();
+  return senderNamed(list) || (sender.address || sender.name).toLowerCase();
 }
+
+/** The address or the List-Id in "Town News <news.town.example>". */
+export const senderNamed = (text: string) => (/<([^<>]+)>/.exec(text)?.[1] ?? text).trim().toLowerCase();

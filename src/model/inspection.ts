@@ -9,10 +9,11 @@ export interface Lists {
   feeds: string[];
 }
 
-/** The `<example>` and `<not>` of one item. */
+/** The `<example>`, `<not>` and `<whole>` of one item. */
 export interface Taught {
   examples: Example[];
   nots: Example[];
+  wholes?: string[];
 }
 
 /** What the user points at: a place in the source, or an item by its card. */

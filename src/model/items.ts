@@ -127,6 +127,8 @@ export interface SenderHistory {
   issues: PastIssue[];
   /** The look of each `<example>` and `<not>` that they showed, by its title. */
   looks: Record<string, string>;
+  /** Of the last one: its key, and short hashes of its first and last lines. */
+  frame?: { key: string; marks: string };
 }
 
 export interface PastIssue {
@@ -144,6 +146,8 @@ export interface MailPage {
   author: string;
   date?: string;
   html: string;
+  /** Its page on the web, to which its title leads. */
+  link?: string;
   /** It asks its reader to confirm a new subscription. */
   confirms?: boolean;
 }

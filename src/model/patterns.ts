@@ -28,6 +28,8 @@ export interface AutoMatcher {
   kind: "auto";
   examples?: Example[];
   nots?: Example[];
+  /** The senders whose issues are never split. */
+  wholes?: string[];
 }
 
 /** The title of something that is, or is not, an item. It stands for all that look like it. */

@@ -31,6 +31,8 @@ article .text :is(h1,h2,h3,h4){font-size:1rem;margin:1em 0 .4em}
 img,video{max-width:100%;height:auto}audio{width:100%}
 article img:not([width]){max-height:32rem}
 .text img:not(${ICONS}){display:block;margin-block:.6rem}
+h1 a{color:inherit}main+footer{margin-top:2rem}
+.text span[id]{scroll-margin-top:2rem}.text :has(>span:target){background:var(--mark);box-shadow:-.5rem 0 var(--mark),.5rem 0 var(--mark)}
 figure{margin:1rem 0}figcaption{color:var(--faint);font-size:.9rem}
 blockquote{margin:1rem 0;padding-inline-start:1rem;border-inline-start:3px solid var(--rule)}
 ul,ol{padding-inline-start:1.4rem}li+li{margin-top:.4rem}

@@ -8,7 +8,8 @@ import { Database } from "../store/database.ts";
 import { linksToFollow, saveFollowed } from "../store/follow.ts";
 import { hiddenAmong } from "../store/hiding.ts";
 import { itemsOfDocument } from "../store/history.ts";
-import { entriesAmong, itemsInFile } from "../store/window.ts";
+import { partsOf } from "../store/parts.ts";
+import { entriesAmong, itemsInFile, itemsOfPart } from "../store/window.ts";
 import { followLinks } from "./follow.ts";
 import { adoptEditedRules, applyRules, judgeAndSave } from "./judge.ts";
 import { itemOf, type Preview, previewOf, readInto } from "./preview.ts";
@@ -56,6 +57,7 @@ async function itemsOf(run: Refresh, own: number[], held: number[] | undefined):
   const { verdicts } = await judgeAndSave(run, own);
   if (held) await applyRules(run);
   const inFile = new Set(itemsInFile(db, feed, now));
+  const inParts = new Set(feed.split ? partsOf(db, feed.id).flatMap(({ id }) => itemsOfPart(db, feed, id, now)) : []);
   const staying = held ? [...inFile].filter((id) => !verdicts.has(id)) : [];
   const accounted = new Set([...own, ...inFile, ...hiddenAmong(db, held ?? [])]);
   const leaving = held?.filter((id) => !accounted.has(id)) ?? [];
@@ -63,7 +65,7 @@ async function itemsOf(run: Refresh, own: number[], held: number[] | undefined):
   const beyondKeep = { reason: `keep="${feed.keep}" leaves it out`, places: [feed.place] };
   const asKept = ([id, verdict]: [number, Verdict]) => ({
     ...itemOf(run, id, verdict),
-    dropped: verdict.dropped ?? (inFile.has(id) ? undefined : beyondKeep),
+    dropped: verdict.dropped ?? (inFile.has(id) || inParts.has(id) ? undefined : beyondKeep),
   });
   const left = leaving.length > 0 ? [...(await judgeAndSave(run, leaving)).verdicts].map(asKept) : [];
   const earlier = [...entriesAmong(db, staying, now), ...left].map((item) => ({ ...item, isEarlier: true }));

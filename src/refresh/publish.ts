@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../base/groups.ts";
 import { hashOf } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
 import { isEpisode } from "../model/enclosures.ts";
@@ -14,7 +15,7 @@ import { shareAddress } from "../secrets/share.ts";
 import { type FeedState, feedState, markPublished } from "../store/feeds.ts";
 import { withMails } from "../store/mail-origins.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail } from "../store/mails.ts";
-import type { Part } from "../store/parts.ts";
+import { type Part, partsOf } from "../store/parts.ts";
 import { shownAmong, sourceState } from "../store/sources.ts";
 import { countAhead, entriesAmong, itemsInFile, recentArrivals } from "../store/window.ts";
 import { withMembers } from "./merge.ts";
@@ -91,15 +92,19 @@ function publishMails(feed: Feed, { db, home }: Services): void {
   const mails = admittedMails(db, feed.id);
   const present = keepOnlyMails(home.feeds, feed.id, new Set(mails.map(({ key }) => key)));
   const layout = hashOf(feed.channel, feed.timezone, EDITION, releaseOf());
-  for (const { key, published } of mails) {
-    if (published === layout && present.has(key)) continue;
-    const page = mailPage(db, feed.id, key);
-    if (page) {
-      const html = withAnchors(page.html, storiesOfMail(db, feed.id, key));
-      writeMail(home.feeds, feed, key, { ...page, html }, attachmentsOf(db, feed.id, key));
+  const parts = new Map(feed.split === "sender" ? partsOf(db, feed.id).map(({ value, name }) => [value, name]) : []);
+  for (const [sender, issues] of groupBy(mails, (mail) => mail.sender ?? mail.key))
+    for (const [at, { key, published }] of issues.entries()) {
+      const neighbours = { previous: issues[at - 1]?.key, next: issues[at + 1]?.key, part: parts.get(sender) };
+      const wanted = [layout, ...Object.values(neighbours)].join(" ");
+      if (published === wanted && present.has(key)) continue;
+      const page = mailPage(db, feed.id, key);
+      if (page) {
+        const html = withAnchors(page.html, storiesOfMail(db, feed.id, key));
+        writeMail(home.feeds, feed, key, { ...page, ...neighbours, html }, attachmentsOf(db, feed.id, key));
+      }
+      markMailPublished(db, feed.id, key, wanted);
     }
-    markMailPublished(db, feed.id, key, layout);
-  }
 }
 
 /** The feed's own words, else its source's. `isRead` says whether any source has been read yet. */

@@ -159,6 +159,6 @@ async function lookBack(folder: FolderReader, route: Route, seen: Passed[], sinc
   }
 }
 
-function isWanted({ inside, message, mayBeForward }: Head, route: Route): boolean {
+export function isWanted({ inside, message, mayBeForward }: Head, route: Route): boolean {
   return inside ? inside.some(({ routes }) => meets(routes, route)) : mayBeForward || meets(message.routes, route);
 }

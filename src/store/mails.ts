@@ -1,3 +1,4 @@
+import { senderOf } from "../model/fields.ts";
 import type { Attachment, Delivery, Gathered, Mail, MailPage, MailStory, Passed, Routed } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
@@ -62,14 +63,22 @@ export function headersOf(db: Database, feed: string, key: string): Headers | un
   return headers ? JSON.parse(headers) : undefined;
 }
 
-/** The mails that have an admitted item, each with what stands for its page as it was last written. */
-export function admittedMails(db: Database, feed: string): { key: string; published: string | null }[] {
-  return db.all(
-    `SELECT key, published FROM mails WHERE feed = ? AND EXISTS (
+/** The mails that have an admitted item, oldest first, each with what stands for its page as it was last written. */
+export function admittedMails(
+  db: Database,
+  feed: string,
+): { key: string; published: string | null; sender?: string }[] {
+  const mails = db.all<{ key: string; published: string | null; headers: string | null }>(
+    `SELECT key, published, headers FROM mails WHERE feed = ? AND EXISTS (
        SELECT 1 FROM items WHERE feed = mails.feed AND mail = key AND state = 'admitted'
-     )`,
+     ) ORDER BY headers ->> 'date', rowid`,
     feed,
   );
+  return mails.map(({ key, published, headers }) => ({
+    key,
+    published,
+    sender: headers ? senderOf(JSON.parse(headers)) : undefined,
+  }));
 }
 
 export function mailPage(db: Database, feed: string, key: string): MailPage | undefined {

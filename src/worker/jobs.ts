@@ -72,6 +72,7 @@ export const jobs = {
   lists: inspection("listsOf"),
   correctPage: inspection("correctPage"),
   correctMail: inspection("correctMail"),
+  countItems: inspection("countItems"),
   splitMail: inspection("splitMail"),
   fieldSelector: inspection("fieldSelector"),
 };

@@ -76,9 +76,9 @@ describe("clicks on a mail", () => {
     expect(clicked(document, "traders").examples.map(({ title }) => title)).toEqual([STORIES[1]]);
   });
 
-  test("are refused on a title that has no like", () => {
+  test("make a story of a title that has no like", () => {
     const document = mailWith("html", `<h1>Alone at the top</h1><p>${"Words of an essay. ".repeat(30)}</p>`);
-    expect(clicked(document, "Alone").refusal).toContain("cannot be split at “Alone at the top”");
+    expect(titlesUnder(document, clicked(document, "Alone"))).toEqual(["Alone at the top"]);
     expect(splitMail({ document, taught: UNTAUGHT }).remark).toContain("stays whole");
   });
 

@@ -173,7 +173,7 @@ test("each mail of a saved forward can be tried", async () => {
     makeHome('<feed id="f"><file path="m.eml"/></feed>', { "config/m.eml": forwardOf(mails) }),
   );
   const { sample, result } = await ask("trial", { ...(await ask("open", { name: "feeds.xml" })), issue: 1 });
-  expect(sample.issues).toEqual(["2024-03-04 · First", "2024-03-04 · Second"]);
+  expect(sample.issues.map(({ heading }) => heading)).toEqual(["2024-03-04 · First", "2024-03-04 · Second"]);
   expect(result.items).toMatchObject([{ fields: { title: "Second" } }]);
 });
 

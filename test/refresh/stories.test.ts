@@ -165,3 +165,132 @@ test("--explain says why a mail stayed whole, and why a block was left out", asy
   await news(mail("<p>Only a few words.</p>"));
   expect((await home.cli("preview f --explain")).stdout).toContain("stays whole");
 });
+
+describe("a sender who also writes essays", () => {
+  const paragraph = `<p>${"The harbour was dredged in winter, and the harbour board paid for the dredging. ".repeat(3)}</p>`;
+  const sections = ["Where the silt comes from", "What the board has tried", "Who pays for it all"];
+  const essay = `<h1>Frost is coming</h1>${sections.map((title) => `<h2>${title}</h2>${paragraph.repeat(3)}`).join("")}`;
+
+  test("has them stay whole, although their headings look like the example", async () => {
+    const { news } = feedOf(`<item><example>${HEADLINES[1]} 1</example></item>`);
+    expect([await news(mail(issue(1))), await news(mail(essay))]).toEqual([titlesOf(1), ["Frost is coming"]]);
+  });
+
+  test("is never split under <whole>, which leaves the others alone", async () => {
+    const { news } = feedOf("<item><whole> Post@Example.com </whole></item>");
+    expect(await news(mail(issue(1)))).toEqual(["Frost is coming"]);
+    expect(await news(mail(issue(2), "other@example.net"))).toEqual(titlesOf(2));
+  });
+});
+
+describe("an example works on its own issue", () => {
+  const text = "The council met on Monday and heard from everyone who had asked to speak, which took until midnight.";
+  const [A, B, C] = HEADLINES;
+  const rule = "\n\n--------------------\n\n";
+  test.each([
+    [
+      "entries between rules",
+      "plain",
+      [A, B, C].map((title, n) => `${title}\nHarbour Ltd\nLeeds\nView: https://example.com/j/${n}`).join(rule),
+    ],
+    [
+      "bullets that wrap",
+      "plain",
+      [A, B, C].map((title) => `* ${title.replace(/ (\S+)$/, "\n  $1")}\n\n${text}\n\n- end -`).join("\n\n"),
+    ],
+    ["lines that nothing sets off", "html", [A, B, C].map((title) => `<p>${title}<br>${text}</p>`).join("")],
+    [
+      "headings in two tags",
+      "html",
+      [A, B, C]
+        .map((title, n) => `<${n ? "h3" : "p"} style="font-size:26px">${title}</${n ? "h3" : "p"}><p>${text}</p>`)
+        .join(""),
+    ],
+  ])("with %s", async (_, type, body) => {
+    const { news } = feedOf(`<item><example>${B}</example></item>`);
+    expect(await news(mail(body, undefined, type))).toEqual([A, B, C].sort());
+  });
+
+  test("and a second adds its like to the first's", async () => {
+    const body = `<h2>${A}</h2><p>${text}</p><h2>${B}</h2><p>${text}</p><p><b>Lost cat</b></p><p>${text}</p><p><b>Found dog</b></p><p>${text}</p>`;
+    const { news } = feedOf(`<item><example>${A}</example><example>Lost cat</example></item>`);
+    expect(await news(mail(body))).toEqual([A, B, "Lost cat", "Found dog"].sort());
+  });
+});
+
+describe("a <not> among stories of its own type", () => {
+  const job = (title, attributes = "") =>
+    story(title, "Apply by Friday.", title.length).replace("<h2>", `<h2 ${attributes}>`);
+  test.each([
+    ["colour", (title) => job(title, 'style="color:#080"'), ""],
+    ["class", (title) => job(title, 'class="vacancy"'), ""],
+    ["section", job, "<h1>Jobs</h1>"],
+  ])("takes its like by their %s, also in the next issue", async (_, set, heading) => {
+    const jobs = (n) => heading + set(`Deck hand wanted ${n}`) + set(`A cook for the ferry ${n}`);
+    const { news } = feedOf("<item><not>Deck hand wanted 1</not></item>");
+    expect([await news(mail(issue(1) + jobs(1))), await news(mail(issue(2) + jobs(2)))]).toEqual([
+      titlesOf(1),
+      titlesOf(2),
+    ]);
+  });
+
+  test("joins the story above if it has no link, so that its text stays", async () => {
+    const { news, home } = feedOf("<item><not>Why it matters</not></item>");
+    const more = `<h2>Why it matters</h2><p>${"Every fare pays for the pier. ".repeat(5)}</p>`;
+    expect(await news(mail(issue(1, more)))).toEqual(titlesOf(1));
+    expect(home.read("feeds/f.xml")).toContain("Every fare pays for the pier.");
+  });
+});
+
+describe("an issue reads as an article", () => {
+  const prose = `<p>${"The water rises twice a day, and in winter it comes over the quay. ".repeat(4)}</p>`;
+  const tracked = (label, n) => `<a href="https://click.example.com/c/x7Kq${n}Zp4mW9tb${label.length}">${label}</a>`;
+  const pageOf = (home, { link }) => home.read(`feeds/f/${link.split("/").at(-1)}`);
+
+  test("without its title a second time, whose link goes to the page's heading", async () => {
+    const { news, home } = feedOf("");
+    await news(mail(`<h1><a href="https://example.com/p/frost">Frost is coming</a></h1>${prose}`));
+    const [item] = home.items();
+    expect(item.description).toMatch(/^<p>The water rises/);
+    expect(pageOf(home, item)).toContain('<a href="https://example.com/p/frost">Frost is coming</a></h1>');
+  });
+
+  test("without the bars of buttons that the last issue had too, in any language", async () => {
+    const { news, home } = feedOf("");
+    const body = (n, words) =>
+      `<p>${tracked("Tilaa", n)} | ${tracked("Lue selaimessa", n)}</p>${prose}<p>${words} ${tracked("Lähde", n)}</p><p>${tracked("Hyvä", n)}</p><p>${tracked("Huono", n)}</p>`;
+    await news(mail(body(1, "So it was.")));
+    await news(mail(body(2, "So it is.")));
+    const { description } = home.items().find((item) => item.description.includes("So it is."));
+    expect(description).toContain("Lähde");
+    expect(description).not.toMatch(/Tilaa|selaimessa|Hyvä|Huono/);
+  });
+
+  test("without a sentence whose link is gone", async () => {
+    const { news, home } = feedOf("");
+    await news(mail(`${prose}<p>Sent by the Harbour Board. Click here to unsubscribe.</p>`));
+    expect(home.items()[0].description).toMatch(/Harbour Board\.\s*<\/p>$/);
+  });
+
+  test("on a page that leads to its sender's other issues and own feed", async () => {
+    const home = makeHome('<feed id="f" split="sender"><file path="../issue.eml"/></feed>');
+    for (const [day, from] of [
+      [3, "a"],
+      [2, "b"],
+      [1, "a"],
+      [5, "a"],
+    ]) {
+      home.write(
+        "issue.eml",
+        `Date: ${day} Mar 2024 10:00 +0000\r\n${mail(`<p>Day ${day}</p>`, `${from}@example.com`)}`,
+      );
+      await home.refresh();
+    }
+    const [fifth, third, second, first] = home.items().sort((a, b) => b.description.localeCompare(a.description));
+    const way = (item, rel) => new RegExp(`rel="${rel}" href="([^"]+)"`).exec(pageOf(home, item))?.[1];
+    const file = ({ link }) => link.split("/").at(-1);
+    expect([way(third, "prev"), way(third, "next"), way(first, "next")]).toEqual([first, fifth, third].map(file));
+    expect([way(first, "prev"), way(second, "next"), way(fifth, "next")]).toEqual([undefined, undefined, undefined]);
+    expect(pageOf(home, second)).toContain('href="../f/by/b-example-com.html"');
+  });
+});

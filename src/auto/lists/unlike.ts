@@ -8,7 +8,7 @@ const BY_CHANCE =
   /\d|^(?:has|with|no|author)[-_]|thumb|image|img|photo|picture|(?:^|[-_])(?:odd|even|first|last|alt|active|current|(?:un)?read|new)$/i;
 const MOST_PARTS = 60;
 
-const namesOf = (element: Element) =>
+export const kindNamesOf = (element: Element) =>
   classesOf(element).filter((name) => /^[a-z_][\w-]*$/i.test(name) && !BY_CHANCE.test(name));
 
 /** The first trait that no example has, and that fewer than half of the rows have unless an example says that they are wrong. */
@@ -32,14 +32,14 @@ function traitsOf(row: Element, rows: readonly Element[]): string[] {
   const usual = elementsIn(rows.findLast((each) => each !== row)?.children ?? []).slice(0, MOST_PARTS);
   return [
     ...new Set([
-      ...namesOf(row)
+      ...kindNamesOf(row)
         .sort((a, b) => isTopic(a) - isTopic(b))
         .map((name) => `.${name}`),
       tagOf(row),
       ...folders.slice(0, 1).map((link) => (row.name === "a" ? link : `:has(${link})`)),
-      ...(parent ? [...namesOf(parent).map((name) => `.${name} > *`), `${tagOf(parent)} > *`] : []),
-      ...parts.flatMap(namesOf).map((name) => `:has(.${name})`),
-      ...usual.flatMap(namesOf).map((name) => `:not(:has(.${name}))`),
+      ...(parent ? [...kindNamesOf(parent).map((name) => `.${name} > *`), `${tagOf(parent)} > *`] : []),
+      ...parts.flatMap(kindNamesOf).map((name) => `:has(.${name})`),
+      ...usual.flatMap(kindNamesOf).map((name) => `:not(:has(.${name}))`),
       ...["time", "h2", "h3"].map((name) => `:not(:has(${name}))`),
     ]),
   ];

@@ -1,16 +1,15 @@
-/** What speaks for and against a block's being a story, and not a sponsor or the newsletter's own business. */
 import { tally } from "../../base/groups.ts";
 import { bare } from "../../layout/phrases.ts";
 import type { Features } from "../ranker.ts";
-import { titleKey } from "./contents.ts";
-import { median, share } from "./groups.ts";
+import { isSubject, titleKey } from "./contents.ts";
+import { isOf, median, share } from "./groups.ts";
 import { AFTERTHOUGHT, CONTENTS } from "./labels.ts";
 import type { CandidateSplit, MailText } from "./mail-text.ts";
 import { isHousekeeping, isMarkedSponsor, isUnderSponsor, marksSponsor } from "./marks.ts";
 
 const SHORTEST_COLUMN = 150;
 
-export function blockFeatures({ blocks, group }: CandidateSplit, { passages, recurs }: MailText): Features[] {
+export function blockFeatures({ blocks, group }: CandidateSplit, { passages, recurs, subject }: MailText): Features[] {
   const bodies = blocks.map(({ text, title }) => text.length - title.text.length);
   const usual = median(bodies);
   const linked = share(blocks, ({ link }) => link);
@@ -33,11 +32,17 @@ export function blockFeatures({ blocks, group }: CandidateSplit, { passages, rec
       // A column has the same title each time, and something new to say.
       recurringLabel: +(recurs(at) === "title" && !link && body < SHORTEST_COLUMN),
       recursInThisIssue: +((counts.get(keys[index] ?? "") ?? 0) > 2),
+      masthead: +(index === 0 && isSubject(title, subject) && !isOf(group, title)),
       wholeSection: +!!isSection,
-      otherLook: +(title.look !== group.look),
       empty: +(body < 20 && !link),
       thin: usual > 80 && !title.link && !isSection ? Math.max(0, 1 - (body * 4) / usual) : 0,
       unlinkedAmongLinked: link ? 0 : linked,
     };
   });
+}
+
+/** Whether the features show a block to be someone else's, or the newsletter's own business. */
+export function isForeign(features: Features): boolean {
+  const { underASponsorsLabel, markedAsSponsor, housekeeping, contents, afterthought, recursOverIssues } = features;
+  return [underASponsorsLabel, markedAsSponsor, housekeeping, contents, afterthought, recursOverIssues].some(Boolean);
 }

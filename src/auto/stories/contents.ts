@@ -1,3 +1,4 @@
+import type { Title } from "../../layout/titles/title.ts";
 import { share } from "./groups.ts";
 import type { Passage } from "./passage.ts";
 
@@ -24,4 +25,10 @@ export function announcementsIn(passages: readonly Passage[], subject: string): 
     const earlier = words.length > 1 ? entries.slice(0, Math.max(1, at - 2)) : [];
     return earlier.some((entry) => share(words, (word) => entry.has(word)) >= 0.75);
   };
+}
+
+/** A subject may begin with its list's tag, or with a number. */
+export function isSubject({ text }: Title, subject: string): boolean {
+  const [own, whole] = [titleKey(text), titleKey(subject)];
+  return own.length > whole.length / 2 && whole.includes(own);
 }

@@ -2,19 +2,25 @@
 
 import { pageOf } from "../../layout/targets.ts";
 import type { Features } from "../ranker.ts";
-import { median, share } from "./groups.ts";
+import { isSubject } from "./contents.ts";
+import { isOf, median, share } from "./groups.ts";
 import { CARRIES_ON, ISSUE_NAME } from "./labels.ts";
 import type { MailText } from "./mail-text.ts";
-import { passagesLength } from "./passage.ts";
+import { type Passage, passagesLength } from "./passage.ts";
 import type { RankedSplit } from "./rank.ts";
 import { coverageOf } from "./split-features.ts";
 import { cohesion } from "./vocabulary.ts";
 
-export function digestFeatures({ stories, score, features }: RankedSplit, mailText: MailText): Features {
+export function digestFeatures({ group, stories, features, score }: RankedSplit, mailText: MailText): Features {
   const { passages, subject } = mailText;
   const { records = 0, announced = 0, ruled = 0 } = features;
   const introduction = passages.slice(0, stories[0]?.start);
-  const pages = new Set(stories.flatMap(({ link, cites }) => (link && !cites ? pageOf(link) : [])));
+  // An essay's own title is a link too, and stands above its sections in a type of its own.
+  const headline = passages
+    .slice(0, stories[1]?.at ?? 0)
+    .find(({ title }) => title && isSubject(title, subject))?.title;
+  const parts = stories.filter(({ title }) => title !== headline);
+  const pages = new Set(parts.flatMap(({ link, cites }) => (link && !cites ? pageOf(link) : [])));
   const coverage = coverageOf(stories, mailText);
   const shared = cohesion(stories);
   const usual = median(stories.map(({ text }) => text.length));
@@ -27,6 +33,9 @@ export function digestFeatures({ stories, score, features }: RankedSplit, mailTe
     ownPages: pages.size > 1 ? (pages.size / stories.length) * coverage : 0,
     pair: +(stories.length === 2),
     wellSplit: score / 4 - 1.5,
+    subjectNamesTheWhole: headline && !isOf(group, headline) ? share(parts, ({ title }) => !title.link) : 0,
+    runningProse: share(parts, ({ at, end }) => isProse(passages.slice(at + 1, end))),
+    linkless: share(parts, ({ start, end }) => passages.slice(start, end).every(({ links }) => links.length === 0)),
     announced,
     ruled,
     subjectNamesAnIssue: +(ISSUE_NAME.test(subject) || subject.split(/[,;|+/] /).length > 2),
@@ -36,4 +45,9 @@ export function digestFeatures({ stories, score, features }: RankedSplit, mailTe
     longLeadUp: passagesLength(introduction) / passagesLength(passages),
     carriesOn: share(stories.slice(1), ({ at }) => CARRIES_ON.test(passages[at + 1]?.text ?? "")),
   };
+}
+
+/** Several paragraphs, and nothing that sends the reader on. */
+function isProse(passages: readonly Passage[]): boolean {
+  return passages.filter(({ text }) => text.length > 100).length >= 3;
 }

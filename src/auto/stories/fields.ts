@@ -1,10 +1,10 @@
 import { cutSpans, hasWords, isCell, type Line, textIn, type Wrapper } from "../../layout/line.ts";
+import type { Title } from "../../layout/titles/title.ts";
 import { writeLines } from "../../mail/write-lines.ts";
 import type { Fields } from "../../model/index.ts";
 import { marksSponsor } from "./marks.ts";
 import type { Passage } from "./passage.ts";
 import type { Story } from "./story.ts";
-import type { Title } from "./title.ts";
 
 const LONGEST_KICKER = 30;
 

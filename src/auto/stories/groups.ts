@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/groups.ts";
+import { familyOf, type Title } from "../../layout/titles/title.ts";
 import type { Passage } from "./passage.ts";
-import type { Title } from "./title.ts";
 
 /** The titles that look alike. */
 export interface TitleGroup {
@@ -24,11 +24,14 @@ export function share<Value>(values: readonly Value[], test: (value: Value, at: 
   return values.filter(test).length / (values.length || 1);
 }
 
-/** The largest groups that could be the titles of stories. */
-export function titleGroups(passages: readonly Passage[]): TitleGroup[] {
-  const byLook = groupBy(passages.keys(), (at) => passages[at]?.title?.look);
-  const largest = [...byLook.values()].filter(({ length }) => length > 1).sort((a, b) => b.length - a.length);
-  return largest.slice(0, MOST_GROUPS).map((members) => {
+export const isOf = (group: TitleGroup, title?: Title) => !!title && familyOf(title.look) === familyOf(group.look);
+
+/** The largest groups that could be the titles of stories, and any that `isTaught`. */
+export function titleGroups(passages: readonly Passage[], isTaught: (at: number) => boolean): TitleGroup[] {
+  const byLook = groupBy(passages.keys(), (at) => passages[at]?.title && familyOf(passages[at].title.look));
+  const bySize = [...byLook.values()].sort((a, b) => b.length - a.length);
+  const chosen = bySize.filter((members, at) => isTaught(members[0]) || (members.length > 1 && at < MOST_GROUPS));
+  return chosen.map((members) => {
     const titles = members.flatMap((at) => passages[at]?.title ?? []);
     const { form, look, prominent } = titles[0] as Title;
     const rank = median(titles.map(({ rank }) => rank));

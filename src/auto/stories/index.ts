@@ -1,20 +1,31 @@
+import type { Title } from "../../layout/titles/title.ts";
 import type { Issue } from "../../mail/issue.ts";
-import type { Example, Fields, SenderHistory } from "../../model/index.ts";
+import type { AutoMatcher, Example, Fields, SenderHistory } from "../../model/index.ts";
 import { reasonsOf, scoreOf } from "../ranker.ts";
+import { isForeign } from "./block-features.ts";
 import { digestFeatures } from "./digest-features.ts";
-import { isTitled, lookOf, looksFor, looksIn } from "./examples.ts";
+import {
+  allowanceOf,
+  exampleTitles,
+  hasTrait,
+  hasType,
+  isLike,
+  isTitled,
+  lookApart,
+  lookOf,
+  mailOf,
+  titleOf,
+} from "./examples.ts";
 import { toFields } from "./fields.ts";
+import { share } from "./groups.ts";
 import { ISSUES_KEPT, marksOf, usualShape } from "./history.ts";
-import { type MailText, mailTextOf, type Split } from "./mail-text.ts";
+import { type MailText, mailTextOf, type Split, storyLines } from "./mail-text.ts";
 import type { Passage } from "./passage.ts";
 import { rank } from "./rank.ts";
-import type { Story } from "./story.ts";
-import type { Title } from "./title.ts";
+import { type Story, toStory } from "./story.ts";
 import WEIGHTS from "./weights.json" with { type: "json" };
 
-export interface Lessons {
-  examples?: readonly Example[];
-  nots?: readonly Example[];
+export interface Lessons extends Omit<AutoMatcher, "kind"> {
   history?: SenderHistory;
 }
 
@@ -34,51 +45,110 @@ export interface Stories {
 
 /** `part` is the source of a slice of the mail. */
 export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, weights = WEIGHTS): Stories {
-  const { examples = [], nots = [], history } = lessons;
+  const { examples = [], nots = [], wholes = [], history } = lessons;
   const { key, sender } = issue;
   const past = history?.issues.filter((each) => each.key !== key) ?? [];
-  const mailText = mailTextOf(issue, past, part);
-  const looks = { ...history?.looks, ...looksIn(mailText.passages, [...examples, ...nots], sender) };
-  const taught = looksFor(examples, looks, sender);
+  const looks = new Map(Object.entries(history?.looks ?? {}));
+  const isOurs = (look: string | undefined): look is string => !!look?.startsWith(mailOf(sender));
+  const ours = (some: readonly Example[]) => some.filter(({ look }) => !look || isOurs(look));
+  const looksOf = (some: readonly Example[]) => some.map(({ title, look }) => looks.get(title) ?? look).filter(isOurs);
 
-  const isExample = (title: Title) => examples.some((example) => isTitled(title, example));
-  const [split] = rank(mailText, weights, {
-    isExample,
-    isLikeOne: (title) => taught.includes(lookOf(title.look, sender)),
-  });
+  const lines = storyLines(issue, part);
+  const shown = exampleTitles(lines, ours(examples));
+  for (const [example, title] of shown) looks.set(example, lookOf(title, sender));
+  const taught = looksOf(examples);
+  const isExample = (title: Title) =>
+    [...shown.values()].some((each) => each.text === title.text && each.look === title.look);
+  const isTaught = (title: Title) => taught.some((look) => hasType(title, look));
+  const mailText = mailTextOf(issue, lines, past, taught.length > 0 ? isTaught : undefined);
+  const { passages } = mailText;
+
+  const [split] = rank(mailText, weights, isExample, isTaught);
   const features = split ? digestFeatures(split, mailText) : {};
-  const weighed = { ...features, sendersShape: usualShape(past) };
-  const isDigest = !!split && (taught.length > 0 || scoreOf(weighed, weights.digest) > 0);
-  const own = {
-    key,
-    titles: marksOf(mailText.passages).join(" "),
-    digest: split && Math.round(scoreOf(features, weights.digest) * 10) / 10,
-    look: isDigest ? split.group.look : undefined,
+  const digest = split && Math.round(scoreOf(features, weights.digest) * 10) / 10;
+  for (const [example, title] of shown) looks.set(example, lookOf(title, sender, digest));
+  const weighed = {
+    ...features,
+    sendersShape: usualShape(past),
+    anExample: Math.max(0, ...looksOf(examples).map(allowanceOf)),
+  };
+  const isItsIssue = !!split?.stories.some(({ title }) => isExample(title));
+  const isDigest = !!split && (isItsIssue || scoreOf(weighed, weights.digest) > 0);
+  for (const not of ours(nots)) {
+    const title = titleOf(not, passages);
+    const block = split?.blocks.find((each) => each.title === title);
+    if (title && !not.look)
+      looks.set(not.title, block ? lookApart(block, split?.stories ?? [], passages, sender) : lookOf(title, sender));
+  }
+
+  const own = { key, titles: marksOf(passages).join(" "), digest, look: isDigest ? split.group.look : undefined };
+  const seen = {
+    passages,
+    split,
+    history: { issues: [...past, own].slice(-ISSUES_KEPT), looks: Object.fromEntries(looks) },
   };
   const unseen = [...examples, ...nots].flatMap(({ title, look }) =>
-    look || Object.hasOwn(looks, title) ? [] : `"${title}" is no title in this sender's mail so far`,
+    look || looks.has(title) ? [] : `"${title}" is no title in this sender's mail so far`,
   );
-  const next = { issues: [...past, own].slice(-ISSUES_KEPT), looks };
-  const seen = { passages: mailText.passages, split, history: next };
   const whole = (why: string) => ({ ...seen, items: [], stories: [], notes: [...unseen, `stays whole${why}`] });
+  if (wholes.includes(sender) || wholes.includes(issue.address)) return whole(", as a <whole> says");
   if (!split) return whole(": it has no two stories whose titles look alike");
-  const why = taught.length > 0 ? "an example says so" : reasonsOf(weighed, weights.digest);
+  const why = isItsIssue ? "it shows an example" : reasonsOf(weighed, weights.digest);
   if (!isDigest) return whole(`, as an essay: ${why}`);
 
-  const unwanted = looksFor(nots, looks, sender).filter((look) => look !== lookOf(split.group.look, sender));
-  const isUnwanted = ({ title }: Story) =>
-    (unwanted.includes(lookOf(title.look, sender)) && !isExample(title)) || nots.some((not) => isTitled(title, not));
+  // Where nothing but the stories' own type is known of a `<not>`, it goes alone.
+  const isUsual = (look: string) => share(split.stories, (story) => isLike(story, look, passages)) >= 0.5;
+  const unwanted = looksOf(nots).filter((look) => hasTrait(look) || !isUsual(look));
+  const isUnwanted = (story: Story) =>
+    ours(nots).some((not) => isTitled(story.title, not)) ||
+    (!isExample(story.title) && unwanted.some((look) => isLike(story, look, passages)));
+  const kept = split.stories.filter((story) => !isUnwanted(story));
+  const stories = withContinuations(kept, split, passages);
+  const verb = ({ at }: Story) => (stories.some(({ start, end }) => start < at && at < end) ? "joined" : "left out");
   const notes = [
     ...unseen,
     `a digest: ${why}`,
     `split at the titles that look "${split.group.look}": ${reasonsOf(split.features, weights.split)}`,
     ...split.leftOut.map(
-      ({ block, features }) => `left out "${block.title.text}": ${reasonsOf(features, weights.story, 4)}`,
+      ({ block, features }) => `${verb(block)} "${block.title.text}": ${reasonsOf(features, weights.story, 4)}`,
     ),
-    ...split.stories.filter(isUnwanted).map(({ title }) => `left out "${title.text}": it is like a <not>`),
+    ...split.stories.filter(isUnwanted).map((story) => `${verb(story)} "${story.title.text}": it is like a <not>`),
   ];
-  const stories = split.stories.filter((story) => !isUnwanted(story));
   return { ...seen, items: itemsOf(stories, mailText).map(issue.tidyBeside), stories, notes };
+}
+
+/** Each story with the blocks below it that are no stories but go on with its text. */
+function withContinuations(kept: readonly Story[], { blocks, leftOut }: Split, passages: readonly Passage[]): Story[] {
+  const isStory = new Set(kept);
+  const foreign = new Set(leftOut.flatMap(({ block, features }) => (isForeign(features) ? block : [])));
+  const stories: Story[] = [];
+  let open: Story | undefined;
+  for (const block of blocks) {
+    if (isStory.has(block)) open = stories[stories.push(block) - 1];
+    else if (open && !foreign.has(block) && continues(block, open, passages)) {
+      open = toStory({ ...open, end: block.end }, passages);
+      stories.splice(-1, 1, open);
+    } else open = undefined;
+  }
+  return stories;
+}
+
+/** It has no link of its own, and neither a rule, a greater title nor a colour sets it off. */
+function continues(
+  { title, link, cites, start, at, section, isSection }: Story,
+  above: Story,
+  passages: readonly Passage[],
+): boolean {
+  const [own, before] = [passages[at]?.line, passages[above.at]?.line];
+  const isSetOff =
+    passages.slice(start, at + 1).some(({ line }) => line.ruled) ||
+    own?.runs[0]?.background !== before?.runs[0]?.background;
+  return (
+    !((link && !cites) || isSection || isSetOff) &&
+    start === above.end &&
+    section === above.section &&
+    title.rank <= above.title.rank
+  );
 }
 
 function itemsOf(stories: readonly Story[], { passages, size }: MailText): Fields[] {

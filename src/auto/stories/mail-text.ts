@@ -1,6 +1,7 @@
 /** All that is known of a mail before anything is weighed. */
 import { memo } from "../../base/memo.ts";
-import { bodySize } from "../../layout/line.ts";
+import { bodySize, type Line } from "../../layout/line.ts";
+import type { Title } from "../../layout/titles/title.ts";
 import type { Issue } from "../../mail/issue.ts";
 import type { PastIssue } from "../../model/index.ts";
 import type { Features } from "../ranker.ts";
@@ -31,6 +32,8 @@ export interface CandidateSplit {
   group: TitleGroup;
   /** It is split at the group's equals in other looks too. */
   withEquals: boolean;
+  /** And at every title that looks like an example. */
+  isForced: boolean;
   blocks: Story[];
 }
 
@@ -39,28 +42,39 @@ export interface Split extends CandidateSplit {
   leftOut: { block: Story; features: Features }[];
 }
 
-/** `part` is the source of a slice of the mail. */
-export function mailTextOf(issue: Issue, past: readonly PastIssue[], part?: string): MailText {
-  const { subject } = issue;
-  const lines = issue.clean(withoutBanners(issue.bodyLines(part)));
+/** Of the `lines` that `storyLines` gives. A title that `isTaught` looks like an example. */
+export function mailTextOf(
+  { subject }: Issue,
+  lines: readonly Line[],
+  past: readonly PastIssue[],
+  isTaught?: (title: Title) => boolean,
+): MailText {
   const size = bodySize(lines);
-  const passages = toPassages(lines, size);
+  const passages = toPassages(lines, size, isTaught);
+  const taught = new Set(passages.flatMap(({ title }, at) => (title && isTaught?.(title) ? at : [])));
+  const candidates = titleGroups(passages, (at) => taught.has(at)).flatMap((group) =>
+    (taught.size > 0 ? [new Set<number>(), taught] : [taught]).flatMap((forced) =>
+      [true, false].map((withEquals) => {
+        const blocks = fitBlocks(outline(passages, group, withEquals, forced), passages);
+        return {
+          group,
+          withEquals,
+          isForced: forced.size > 0,
+          blocks: blocks.map((block) => toStory(block, passages)),
+        };
+      }),
+    ),
+  );
   return {
     subject,
     passages,
     size,
-    candidates: candidatesIn(passages),
+    candidates,
     isAnnounced: memo(announcementsIn(passages, subject)),
     recurs: recurring(passages, past),
     usualLook: past.findLast(({ look }) => look)?.look,
   };
 }
 
-function candidatesIn(passages: readonly Passage[]): CandidateSplit[] {
-  return titleGroups(passages).flatMap((group) =>
-    [true, false].flatMap((withEquals) => {
-      const blocks = fitBlocks(outline(passages, group, withEquals), passages);
-      return blocks.length < 2 ? [] : { group, withEquals, blocks: blocks.map((block) => toStory(block, passages)) };
-    }),
-  );
-}
+/** `part` is the source of a slice of the mail. */
+export const storyLines = (issue: Issue, part?: string) => issue.clean(withoutBanners(issue.bodyLines(part)));

@@ -1,9 +1,9 @@
 import { countWords, hasWords } from "../../layout/line.ts";
 import { readsOn } from "../../layout/link-labels.ts";
 import { bare } from "../../layout/phrases.ts";
-import { share, type TitleGroup } from "./groups.ts";
+import type { Title } from "../../layout/titles/title.ts";
+import { isOf, share, type TitleGroup } from "./groups.ts";
 import { type Passage, passagesLength } from "./passage.ts";
-import type { Title } from "./title.ts";
 
 /** A titled range of the passages. */
 export interface Segment {
@@ -38,10 +38,16 @@ type TitleRole = "story" | "section";
 
 const SHORTEST_SECTION = 80;
 
-/** Divides the passages at the titles of the group, and `withEquals` at the other titles that turn out to be such. */
-export function outline(passages: readonly Passage[], group: TitleGroup, withEquals: boolean): Segment[] {
-  const own = new Map(group.members.map((at): [number, TitleRole] => [at, "story"]));
+/** Divides the passages at the titles of the group and the `taught` ones, and `withEquals` at the other titles that turn out to be such. */
+export function outline(
+  passages: readonly Passage[],
+  group: TitleGroup,
+  withEquals: boolean,
+  taught: ReadonlySet<number>,
+): Segment[] {
+  const own = new Map([...group.members, ...taught].map((at): [number, TitleRole] => [at, "story"]));
   const settled = withEquals && group.form !== "field" ? nestedLists(passages, group) : own;
+  for (const at of taught) if (settled.get(at) !== "section") settled.set(at, "story");
   const blocks: Segment[] = [];
   let section: string | undefined;
   let open: Segment | undefined;
@@ -69,8 +75,8 @@ export function outline(passages: readonly Passage[], group: TitleGroup, withEqu
     if (open) open.end = at;
     if (role === "section") keepSection(at);
     // A heading over a list of its own does not name the stories that follow the list.
-    if (title.look === group.look && endsAtNextTitle) section = undefined;
-    if (role === "section" || title.look === group.look) endsAtNextTitle = settled.get(at) === "section";
+    if (isOf(group, title) && endsAtNextTitle) section = undefined;
+    if (role === "section" || isOf(group, title)) endsAtNextTitle = settled.get(at) === "section";
     open = role === "story" ? { title, start: at, at, end: passages.length, section } : undefined;
     if (open) blocks.push(open);
     else section = alone ? title.text : text;
@@ -90,14 +96,14 @@ function holdsNews(passages: readonly Passage[], begun: boolean): boolean {
 function roleOf(place: TitleInPlace, group: TitleGroup): TitleRole | undefined {
   const { title, alone, next, open, isSubtitle } = place;
   const overHeadline = group.linked && next?.link !== undefined && countWords(next.text) > 2;
-  const opensList = next?.look === group.look || overHeadline;
-  if (title.link && title.link === open?.title.link && (isSubtitle || title.look !== group.look)) return undefined;
-  if (title.look === group.look) return opensList && alone && !title.link ? "section" : "story";
+  const opensList = isOf(group, next) || overHeadline;
+  if (title.link && title.link === open?.title.link && (isSubtitle || !isOf(group, title))) return undefined;
+  if (isOf(group, title)) return opensList && alone && !title.link ? "section" : "story";
   if (isLinkedEqual(place, group)) return opensList && countWords(title.text) <= 3 ? "section" : "story";
   if (!alone) return undefined;
   if (title.rank > group.rank && (title.prominent || opensList)) return "section";
   const isLabel = !title.link && !isSubtitle && title.text.length <= 40 && title.rank >= Math.min(group.rank, 1);
-  return isLabel && overHeadline && next?.look !== group.look ? "section" : undefined;
+  return isLabel && overHeadline && !isOf(group, next) ? "section" : undefined;
 }
 
 /** Lead stories are set larger than the rest, and a section of short links smaller. */

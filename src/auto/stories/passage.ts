@@ -1,8 +1,8 @@
 import { foldSpaces } from "../../html/text.ts";
 import { type Line, linksIn, textIn } from "../../layout/line.ts";
-import { plainTitle } from "./plain-title.ts";
-import { styledTitle } from "./styled-title.ts";
-import type { Title } from "./title.ts";
+import { lineTitle, plainTitle } from "../../layout/titles/plain-title.ts";
+import { styledTitle } from "../../layout/titles/styled-title.ts";
+import type { Title } from "../../layout/titles/title.ts";
 
 /** A line, with what it would be the title of. */
 export interface Passage {
@@ -16,13 +16,18 @@ export interface Passage {
 export const passagesLength = (passages: readonly Passage[]) =>
   passages.reduce((sum, { text }) => sum + text.length, 0);
 
-/** `size` is the font size of the running text. */
-export function toPassages(lines: readonly Line[], size: number): Passage[] {
+/** `size` is the font size of the running text. A line that nothing sets off has a title if that `isWanted`. */
+export function toPassages(lines: readonly Line[], size: number, isWanted?: (title: Title) => boolean): Passage[] {
+  const titleAt = (line: Line, at: number) => {
+    const title = styledTitle(line, size) ?? plainTitle(lines, at);
+    const bare = !title && isWanted ? lineTitle(lines, at) : undefined;
+    return bare && isWanted?.(bare) ? bare : title;
+  };
   return lines.map((line, at) => ({
     line,
     text: foldSpaces(textIn(line.runs)),
     links: linksIn(line).map(({ text, link }) => ({ label: foldSpaces(text), href: link.href })),
     image: line.runs.find(({ image }) => image)?.image?.src,
-    title: line.tag === "figcaption" ? undefined : (styledTitle(line, size) ?? plainTitle(lines, at)),
+    title: line.tag === "figcaption" ? undefined : titleAt(line, at),
   }));
 }

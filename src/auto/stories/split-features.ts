@@ -16,6 +16,7 @@ export function splitFeatures({ group, withEquals, stories }: Split, mailText: M
     small: share(stories, ({ title }) => title.rank < 0),
     headlines: share(stories, ({ title }) => countWords(title.text) > 2 && countWords(title.text) < 20),
     formulaic: sharedWording(stories),
+    repeated: 1 - new Set(stories.map(({ title }) => title.text)).size / stories.length,
     announced: share(stories, ({ at }) => isAnnounced(at)),
     ruled: share(stories, ({ start, at }) => passages.slice(start, at + 1).some(({ line }) => line.ruled)),
     records: +(group.form === "field"),

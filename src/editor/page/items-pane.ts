@@ -31,11 +31,7 @@ export function showItems({ result, sample, mistakes, obstacle }: Trial, places:
   const isList = (isMail || sample?.kind === "html") && found.some(({ matcher, count }) => matcher && count > 0);
   const correct = isList ? events.correct : undefined;
   const manner = { ...places, ...events, correct, isMail, writeDate: dateWriter(timezone) };
-  showSplit(
-    isMail ? sample?.id : undefined,
-    found.some(({ matcher }) => matcher),
-    events,
-  );
+  showSplit(isMail ? sample?.id : undefined, found.some(({ matcher }) => matcher) && !sample?.isWhole, events);
   const more = shown + dropped + earlier - items.filter((item) => !(item.isEarlier && item.dropped)).length;
   fill(
     byId("count"),
@@ -64,7 +60,10 @@ export function clearItems(): void {
 function showSplit(sample: string | undefined, isSplit: boolean, { wish }: CardEvents): void {
   byId("split").hidden = !sample;
   if (!sample) return;
-  Object.assign(byId("whole"), { ariaPressed: String(!isSplit), onclick: () => isSplit && wish({ kind: "whole" }) });
+  Object.assign(byId("whole"), {
+    ariaPressed: String(!isSplit),
+    onclick: () => isSplit && wish({ kind: "whole", sample }),
+  });
   Object.assign(byId("stories"), { ariaPressed: String(isSplit), onclick: () => wish({ kind: "split", sample }) });
 }
 

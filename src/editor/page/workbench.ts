@@ -4,6 +4,7 @@ import type { Click, Result, Trial, TrialOptions } from "../protocol.ts";
 import { ask } from "./api.ts";
 import { listenToCards } from "./card-actions.ts";
 import { byId, make, offer, switchOf } from "./dom.ts";
+import { offerIssues } from "./issue-choice.ts";
 import { clearItems, showItems } from "./items-pane.ts";
 import { Latest } from "./latest.ts";
 import { clearNotice, complain, tell } from "./notice.ts";
@@ -55,14 +56,12 @@ export class Workbench {
     const feeds = byId<"select">("feed");
     // A feed's very start may be the end of the one before it.
     feeds.onchange = () => this.#xml.moveTo((this.#last?.trial.feeds[feeds.selectedIndex]?.start ?? 0) + 1, false);
-    for (const name of ["source", "issue"] as const) {
-      const select = byId<"select">(name);
-      select.onchange = () => {
-        this.#focus = { ...this.#focus, issue: 0, [name]: select.selectedIndex };
-        if (name === "source") this.#leaveSource();
-        this.#try();
-      };
-    }
+    const source = byId<"select">("source");
+    source.onchange = () => {
+      this.#focus = { ...this.#focus, issue: 0, source: source.selectedIndex };
+      this.#leaveSource();
+      this.#try();
+    };
     listenToCards(this.#wish);
     listenForShortcuts({ save, fetch: () => this.#fetch() });
     this.#showPane("source");
@@ -99,7 +98,7 @@ export class Workbench {
   #leaveSource(): void {
     this.#source.clear();
     this.#source.cover("Fetching…");
-    byId("issue").hidden = true;
+    byId("sender").hidden = byId("issue").hidden = true;
     forgetOutcome();
     clearItems();
   }
@@ -138,8 +137,10 @@ export class Workbench {
     if (ids.length > 0) offer(byId<"select">("feed"), ids, ids.indexOf(feed ?? ""));
     if (sources.length > 0) {
       offer(byId<"select">("source"), sources, within(this.#focus.source, sources));
-      const issues = sample?.issues ?? [];
-      offer(byId<"select">("issue"), issues, within(this.#focus.issue, issues), 1);
+      offerIssues(sample?.issues ?? [], this.#focus.issue, (issue) => {
+        this.#focus = { ...this.#focus, issue };
+        this.#try();
+      });
     }
     this.#xml.show(trial);
     this.#source.show(trial, this.#xml.cursor);

@@ -1,18 +1,24 @@
 /** What a mail's item is to be taught, so that its stories are as the user says. */
+
 import { titleKey } from "../../auto/stories/contents.ts";
-import { isTitled, lookOf, looksFor } from "../../auto/stories/examples.ts";
+import { isTitled, lookOf, mailOf } from "../../auto/stories/examples.ts";
+import { isOf } from "../../auto/stories/groups.ts";
 import { type Stories, storiesOf } from "../../auto/stories/index.ts";
 import type { Story } from "../../auto/stories/story.ts";
-import type { Title } from "../../auto/stories/title.ts";
+import { shorten } from "../../html/text.ts";
+import { lineTitle } from "../../layout/titles/plain-title.ts";
+import type { Title } from "../../layout/titles/title.ts";
 import { type Issue, openIssue } from "../../mail/issue.ts";
-import type { Document, Example, Mail } from "../../model/index.ts";
+import type { Document, Example, Mail, SenderHistory } from "../../model/index.ts";
 import type { Corrected, Correction, Target, Taught } from "../../model/inspection.ts";
 import { wholeOf } from "../../patterns/fragment.ts";
 import { openPage } from "../../patterns/page.ts";
 import { placesOf } from "../story-places.ts";
 
+type MailDocument = Document & { mail: Mail };
+
 export interface MailTask {
-  document: Document & { mail: Mail };
+  document: MailDocument;
   taught: Taught;
 }
 
@@ -25,33 +31,61 @@ export function splitMail({ document, taught }: MailTask): Corrected {
 }
 
 export function correctMail(task: MailTask & { correction: Correction; target: Target }): Corrected {
-  const { document, taught, correction, target } = task;
+  const { document, correction, target } = task;
   const issue = openIssue(document);
-  const title = titleMeant(target, storiesOf(issue, taught), document, correction);
+  const taught = withoutWhole(task.taught, issue);
+  const before = storiesOf(issue, taught);
+  const title = titleMeant(target, before, document, correction);
   if (!title) return { refusal: "That belongs to no story. Click a story's title in the source." };
-  const lesson = lessonOf(title, issue);
-  const others = (lessons: Example[]) => lessons.filter((each) => !isTitled(title, each));
-  const [examples, nots] = [others(taught.examples), others(taught.nots)];
-  if (correction === "not") return splitting(issue, { examples, nots: [...nots, lesson] });
+  const isOthers = (each: Example) =>
+    !isTitled(title, each) || !(each.look ?? mailOf(issue.sender)).startsWith(mailOf(issue.sender));
+  const rest = { ...taught, examples: taught.examples.filter(isOthers), nots: taught.nots.filter(isOthers) };
+  if (correction !== "not") return { ...rest, examples: [...rest.examples, lessonOf(title, issue)] };
 
-  // Where the sender's other examples pull towards another split, this one takes their place.
-  const ofOtherSenders = examples.filter((each) => looksFor([each], {}, issue.sender).length === 0);
-  const attempts = [examples, ofOtherSenders].map((kept) => ({ examples: [...kept, lesson], nots }));
-  const hasIt = (lessons: Taught) => storiesOf(issue, lessons).stories.some((story) => isTitled(story.title, lesson));
-  return (
-    attempts.find(hasIt) ?? {
-      refusal: `The mail cannot be split at “${title.text}”, since no other story's title is set like it. Click another title, or say where a story begins with <item start="…"/>.`,
-    }
+  const learnt = storiesOf(issue, { ...rest, nots: [{ title: title.text }] }).history.looks[title.text];
+  const lessons = splitting(issue, { ...rest, nots: [...rest.nots, { title: title.text, look: learnt }] });
+  const staying = new Set(storiesOf(issue, lessons).stories.map(({ at }) => at));
+  const gone = before.stories.flatMap((story) =>
+    staying.has(story.at) || story.title === title ? [] : `“${shorten(story.title.text, 50)}”`,
   );
+  return { ...lessons, remark: gone.length > 0 ? `With it go ${listed(gone)}.` : undefined };
 }
 
-const lessonOf = ({ text, look }: Title, { sender }: Issue): Example => ({ title: text, look: lookOf(look, sender) });
+/** How many items each of a sender's issues gives, when they are read in turn. */
+export function countItems({
+  documents,
+  taught,
+}: {
+  document: Document;
+  documents: MailDocument[];
+  taught: Taught;
+}): number[] {
+  let history: SenderHistory | undefined;
+  return documents.map((document) => {
+    const stories = storiesOf(openIssue(document), { ...taught, history });
+    history = stories.history;
+    return stories.items.length || 1;
+  });
+}
+
+const listed = (some: string[]) =>
+  some.slice(0, 5).join(", ") + (some.length > 5 ? ` and ${some.length - 5} more` : "");
+
+function lessonOf(title: Title, issue: Issue): Example {
+  const example = { title: title.text, look: lookOf(title, issue.sender) };
+  return { ...example, look: storiesOf(issue, { examples: [example] }).history.looks[title.text] ?? example.look };
+}
+
+function withoutWhole(taught: Taught, { sender, address }: Issue): Taught {
+  return { ...taught, wholes: taught.wholes?.filter((each) => each !== sender && each !== address) };
+}
 
 /** With an example, if without one the mail would pass for an essay. */
-function splitting(issue: Issue, taught: Taught): Taught {
+function splitting(issue: Issue, given: Taught): Taught {
+  const taught = withoutWhole(given, issue);
   const { items, split } = storiesOf(issue, taught);
   const isUsual = ({ title }: Story) =>
-    title.look === split?.group.look && !taught.nots.some((not) => isTitled(title, not));
+    split && isOf(split.group, title) && !taught.nots.some((not) => isTitled(title, not));
   const story = items.length === 0 && split?.stories.find(isUsual);
   return story ? { ...taught, examples: [...taught.examples, lessonOf(story.title, issue)] } : taught;
 }
@@ -69,7 +103,15 @@ function titleMeant(target: Target, { passages, split }: Stories, document: Docu
   const standsAlone = own && own.form !== "lead-in" && !own.runsOn;
   const isOnIt = own && target.at < (places[index]?.start ?? 0) + own.length;
   if (correction !== "not" && (standsAlone || isOnIt)) return own;
-  return around ?? own;
+  // A short line that nothing sets off may be a title all the same.
+  const bare =
+    correction !== "not" && !own && index >= 0
+      ? lineTitle(
+          passages.map(({ line }) => line),
+          index,
+        )
+      : undefined;
+  return bare && !(around && /sentence|continued/.test(bare.look)) ? bare : (around ?? own);
 }
 
 /** A rule may have put a flag before its title. */

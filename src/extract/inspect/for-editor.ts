@@ -1,5 +1,5 @@
 /** What the editor asks about a stranger's page. It runs in a worker, under a deadline. */
-export { correctMail, splitMail } from "./correct-mail.ts";
+export { correctMail, countItems, splitMail } from "./correct-mail.ts";
 export { correctPage } from "./correct-page.ts";
 export { fieldSelector } from "./field-selector.ts";
 export { frameOf } from "./frame.ts";

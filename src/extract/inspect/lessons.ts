@@ -31,8 +31,8 @@ export function learnPage(document: Document, titles: Titles) {
 }
 
 export function learnMail(document: Document & { mail: Mail }, titles: Titles): ReturnType<typeof learnPage> {
-  const given = [...titles.examples, ...titles.nots].map((title) => ({ title }));
-  const looks = new Map(Object.entries(storiesOf(openIssue(document), { examples: given }).history.looks));
+  const [examples, nots] = [titles.examples, titles.nots].map((some) => some.map((title) => ({ title })));
+  const looks = new Map(Object.entries(storiesOf(openIssue(document), { examples, nots }).history.looks));
   const withLook = (title: string) => ({ title, look: looks.get(title) });
   return {
     examples: titles.examples.map(withLook),

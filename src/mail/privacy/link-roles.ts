@@ -29,7 +29,7 @@ const MOST_INSTRUCTION_WORDS = 20;
 const MOST_ANSWER_WORDS = 12;
 const ADDRESSES_READER =
   /\b(?:you|your|click|tap|visit|copy|sie|ihre?|du|vous|votre|je|u|uw|tu|su|klik|clic|cliquez)\b|^to /i;
-const CLICK = /\b(?:click|tap) here\b|\bhier klicken|\bklik hier|\bcliquez ici|\bclic aquí/i;
+export const CLICK = /\b(?:click|tap) here\b|\bhier klicken|\bklik hier|\bcliquez ici|\bclic aquí/i;
 const POINTS_TO_ARTICLE = /\b(?:how to|article|guide|story|wrote|reports?|explains?|read (?:more|about))\b/i;
 
 /** The line's sentences, each with its links and their roles. `above` is the line before. */

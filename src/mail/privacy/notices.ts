@@ -4,12 +4,12 @@ import { bare } from "../../layout/phrases.ts";
 import type { Span } from "../../model/index.ts";
 import { ACCOUNT_PHRASE, FOOTER_PHRASE, INVITATION, ONLINE_PHRASE, ROW_HEADING } from "../wording.ts";
 import { buttonKey, type Findings, normal } from "./findings.ts";
-import { type WordedLink, type WordedSentence, wordedSentences } from "./link-roles.ts";
+import { CLICK, type WordedLink, type WordedSentence, wordedSentences } from "./link-roles.ts";
 import { publicLink } from "./public-url.ts";
 
 /** A longer sentence may say more than where to click, so it only loses its link. */
 export const LONGEST_NOTICE = 170;
-const LONGEST_PROMPT = 30;
+const LONGEST_PROMPT = 60;
 const WIDEST_BUTTON = 200;
 
 const STRAY = /^\s{0,3}\|\s?|(?:[|•·]|(?<!:)\/\/|(?<=\s)[–—/-])\s{0,3}(?=$|[|•·])/g;
@@ -18,7 +18,7 @@ const explains = (words: string) => ACCOUNT_PHRASE.test(words) || ONLINE_PHRASE.
 
 /** The line without its buttons, and without the sentences that would mean nothing once their links are gone. */
 export function withoutNotices(line: Line, above: Line | undefined, findings: Findings): Run[] {
-  if (!line.runs.some(({ link, text }) => link || text.includes("@"))) return line.runs;
+  if (!line.runs.some(({ link, text }) => link || text.includes("@") || CLICK.test(text))) return line.runs;
   const sentences = wordedSentences(line, above);
   // A link that confirms a subscription, or opens one of the mail's files, stays whatever it says.
   const stays = (href: string) =>
@@ -27,8 +27,11 @@ export function withoutNotices(line: Line, above: Line | undefined, findings: Fi
   const isSpent = (link: WordedLink) => !stays(link.href) && (link.role || findings.buttons.has(buttonKey(link)));
   if (isInvitation(line) || (links.length > 0 && links.every(isSpent) && !hasContent(line))) return [];
 
+  // Whatever else has lost its link is a notice if its words only said where to click.
   const isNotice = (link: WordedLink) =>
-    isSpent(link) ? link.role !== "button" : ACCOUNT_PHRASE.test(link.context) && !publicLink(link.href, findings);
+    isSpent(link)
+      ? link.role !== "button"
+      : (ACCOUNT_PHRASE.test(link.context) || VAGUE_LABEL.test(link.label)) && !publicLink(link.href, findings);
   const notices = new Set(links.filter(isNotice));
   const cuts = sentences.flatMap((sentence) => cutsIn(sentence, notices, findings));
   return cuts.length ? cutSpans(line.runs, cuts) : line.runs;
@@ -46,7 +49,7 @@ export function withoutStraySeparators(runs: readonly Run[]): Run[] {
 /** "Follow us:" with no link left in it or below it. */
 export function headsNothing(line: Line, below: Line | undefined): boolean {
   const text = textIn(line.runs);
-  if (text.length > LONGEST_PROMPT * 2 || line.path.length || !ROW_HEADING.test(bare(text))) return false;
+  if (text.length > LONGEST_PROMPT || line.path.length || !ROW_HEADING.test(bare(text))) return false;
   return (
     !line.runs.some(({ link, image }) => link || image) &&
     !below?.runs.some(({ link }) => link) &&
@@ -83,5 +86,5 @@ function cutsIn(sentence: WordedSentence, notices: ReadonlySet<WordedLink>, find
   const isPrompt = words.length < LONGEST_PROMPT && worded.some(({ label }) => VAGUE_LABEL.test(label));
   const isOnlyLinks = worded.some((link) => notices.has(link)) && (isPrompt || words.length <= labels);
   const namesReader = FOOTER_PHRASE.test(words) && findings.addresses.heldBy(text);
-  return isOnlyLinks || namesReader || (notices.size > 0 && explains(words)) ? [sentence] : [];
+  return isOnlyLinks || namesReader || ((notices.size > 0 || CLICK.test(words)) && explains(words)) ? [sentence] : [];
 }

@@ -15,3 +15,6 @@ export interface Title {
   /** It is the first words of a sentence that goes on. */
   runsOn?: boolean;
 }
+
+/** A reader cannot tell large headings of one size apart by their tags. */
+export const familyOf = (look: string) => look.replace(/^(?:p|h\d) (?=[2-9]\d)/, "heading ");

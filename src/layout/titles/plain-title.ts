@@ -1,5 +1,5 @@
 import { foldSpaces } from "../../html/text.ts";
-import { countWords, type Line, textIn } from "../../layout/line.ts";
+import { countWords, hasWords, type Line, textIn } from "../line.ts";
 import type { Title } from "./title.ts";
 
 const LONGEST_TITLE = 160;
@@ -90,26 +90,35 @@ function shapedTitle(entry: PlainLine, lines: readonly Line[], at: number): Titl
   const numbered = NUMBERED.test(text) || (listed && lines[at]?.path.at(-2)?.name === "ol");
   const sentence = isSentence(text);
   const short = text.length <= 90 && !sentence;
+  // Rules stand between entries, so the first has none above it.
+  const below = lines.slice(at + 1, at + 2 + MOST_ENTRY_LINES).findIndex(({ continues }) => !continues);
+  const isFirstEntry = below > 1 && lines[at + 1 + below]?.tag === "hr" && lines[at + 3 + below]?.continues;
   const shapes: [look: string, rank: number, holds: unknown][] = [
     ["boxed", 4, short && ruleAbove && ruleBelow],
     [`decorated ${decoration?.slice(0, 3)}`, 3.5 - (/^#*/.exec(words)?.[0].length ?? 0) / 10, decoration && !sentence],
     ["capitals", 2, text.length > 3 && text.length <= LONGEST_TITLE * 1.5 && inCapitals(text)],
     ["numbered", 1, !direct && !sentence && numbered],
     ["opening capitals", 0.9, !direct && short && /^\p{Lu}[\p{Lu}'’&, -]{7,}[: ]/u.test(text)],
-    ["ruled", 0.8, !direct && short && ruleAbove && !words.endsWith(":")],
+    ["ruled", 0.8, !direct && short && (ruleAbove || isFirstEntry) && !words.endsWith(":")],
     ["underlined", 0.8, !direct && short && ruleBelow && !/[.!]$/.test(text)],
+    ["bulleted", 0.8, !direct && listed && !sentence && isLoneEntry(lines, at)],
   ];
   const [look, rank = 0] = shapes.find(([, , holds]) => holds) ?? [];
   if (!look) return undefined;
   return {
     text,
-    link: direct,
+    link: direct ?? (look === "ruled" ? closingAddress(lines, at) : undefined),
     form: "shape",
     look: direct ? `${look} link` : look,
     rank: direct ? rank - 0.5 : rank,
     prominent: rank >= 3,
     length,
   };
+}
+
+/** A list of one is a headline with a bullet before it. */
+function isLoneEntry(lines: readonly Line[], at: number): boolean {
+  return [at - 1, at + 1].every((other) => lines[other]?.path.at(-2) !== lines[at]?.path.at(-2));
 }
 
 /** With no shape at all, a title is known by the address that follows it or its text. */
@@ -132,4 +141,20 @@ function closingAddress(lines: readonly Line[], at: number): string | undefined 
   const { words, link } = linkedWords(end);
   // An address that has a title of its own beside it is the next entry's.
   return words.length < 20 ? link : undefined;
+}
+
+/** A line that nothing sets off is a title only on the user's word. Its like are the short lines that stand as it does. */
+export function lineTitle(lines: readonly Line[], at: number): Title | undefined {
+  const [line, below] = [lines[at] as Line, lines[at + 1]];
+  const { words: text, link, length } = linkedWords(line);
+  if (!hasWords(text) || text.length > LONGEST_TEASER) return undefined;
+  const traits = [
+    line.path.at(-1)?.name,
+    line.continues && "continued",
+    below?.continues && "opening",
+    line.ruled && "ruled",
+    (isSentence(text) || text.endsWith(":")) && "sentence",
+  ];
+  const look = ["line", `${line.runs[0]?.size}px`, ...traits].filter(Boolean).join(" ");
+  return { text, link: link ?? closingAddress(lines, at), form: "shape", look, rank: 0, prominent: false, length };
 }

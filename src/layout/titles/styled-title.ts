@@ -1,6 +1,6 @@
 import { foldSpaces } from "../../html/text.ts";
-import { hasWords, isBold, isHeadingLine, type Line, type Run, textIn } from "../../layout/line.ts";
-import { isNameless } from "../../layout/link-labels.ts";
+import { hasWords, isBold, isHeadingLine, type Line, type Run, textIn } from "../line.ts";
+import { isNameless } from "../link-labels.ts";
 import type { Title } from "./title.ts";
 
 const LONGEST_TITLE = 250;
