@@ -6,6 +6,7 @@ import { foldSpaces } from "../html/text.ts";
 import { firstElement } from "../html/tree.ts";
 import { bodySize, type Line, textIn, totalLength } from "../layout/line.ts";
 import { mailLines } from "../layout/mail-lines.ts";
+import { writeLines } from "../layout/write-lines.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Document, Fields, Mail, SenderHistory } from "../model/index.ts";
 import { frameMarks, withoutBars, withoutHeadline } from "./frame.ts";
@@ -17,7 +18,6 @@ import { privateText } from "./privacy/private-text.ts";
 import { publicImage, publicLink } from "./privacy/public-url.ts";
 import { destinationOf, isRedirector } from "./privacy/redirects.ts";
 import { unnamedText } from "./privacy/unnamed.ts";
-import { writeLines } from "./write-lines.ts";
 
 /** A mail, ready to be published. In HTML and fields, its files are `cid:<attachment.file>`. */
 export interface Issue {

@@ -1,6 +1,6 @@
 import { cutSpans, hasWords, isCell, type Line, textIn, type Wrapper } from "../../layout/line.ts";
 import type { Title } from "../../layout/titles/title.ts";
-import { writeLines } from "../../mail/write-lines.ts";
+import { writeLines } from "../../layout/write-lines.ts";
 import type { Fields } from "../../model/index.ts";
 import { marksSponsor } from "./marks.ts";
 import type { Passage } from "./passage.ts";

@@ -2,7 +2,7 @@ import type { Title } from "../../layout/titles/title.ts";
 import type { Issue } from "../../mail/issue.ts";
 import type { AutoMatcher, Example, Fields, SenderHistory } from "../../model/index.ts";
 import { reasonsOf, scoreOf } from "../ranker.ts";
-import { isForeign } from "./block-features.ts";
+import { withContinuations } from "./continuations.ts";
 import { digestFeatures } from "./digest-features.ts";
 import {
   allowanceOf,
@@ -22,7 +22,7 @@ import { ISSUES_KEPT, marksOf, usualShape } from "./history.ts";
 import { type MailText, mailTextOf, type Split, storyLines } from "./mail-text.ts";
 import type { Passage } from "./passage.ts";
 import { rank } from "./rank.ts";
-import { type Story, toStory } from "./story.ts";
+import type { Story } from "./story.ts";
 import WEIGHTS from "./weights.json" with { type: "json" };
 
 export interface Lessons extends Omit<AutoMatcher, "kind"> {
@@ -115,40 +115,6 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
     ...split.stories.filter(isUnwanted).map((story) => `${verb(story)} "${story.title.text}": it is like a <not>`),
   ];
   return { ...seen, items: itemsOf(stories, mailText).map(issue.tidyBeside), stories, notes };
-}
-
-/** Each story with the blocks below it that are no stories but go on with its text. */
-function withContinuations(kept: readonly Story[], { blocks, leftOut }: Split, passages: readonly Passage[]): Story[] {
-  const isStory = new Set(kept);
-  const foreign = new Set(leftOut.flatMap(({ block, features }) => (isForeign(features) ? block : [])));
-  const stories: Story[] = [];
-  let open: Story | undefined;
-  for (const block of blocks) {
-    if (isStory.has(block)) open = stories[stories.push(block) - 1];
-    else if (open && !foreign.has(block) && continues(block, open, passages)) {
-      open = toStory({ ...open, end: block.end }, passages);
-      stories.splice(-1, 1, open);
-    } else open = undefined;
-  }
-  return stories;
-}
-
-/** It has no link of its own, and neither a rule, a greater title nor a colour sets it off. */
-function continues(
-  { title, link, cites, start, at, section, isSection }: Story,
-  above: Story,
-  passages: readonly Passage[],
-): boolean {
-  const [own, before] = [passages[at]?.line, passages[above.at]?.line];
-  const isSetOff =
-    passages.slice(start, at + 1).some(({ line }) => line.ruled) ||
-    own?.runs[0]?.background !== before?.runs[0]?.background;
-  return (
-    !((link && !cites) || isSection || isSetOff) &&
-    start === above.end &&
-    section === above.section &&
-    title.rank <= above.title.rank
-  );
 }
 
 function itemsOf(stories: readonly Story[], { passages, size }: MailText): Fields[] {

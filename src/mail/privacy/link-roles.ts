@@ -1,7 +1,7 @@
 import { countWords, type Line } from "../../layout/line.ts";
 import { VAGUE_LABEL } from "../../layout/link-labels.ts";
 import { bare } from "../../layout/phrases.ts";
-import { type Sentence, sentencesOf } from "../sentences.ts";
+import { type Sentence, sentencesOf } from "../../layout/sentences.ts";
 import { ACCOUNT_LABEL, ACCOUNT_PHRASE, BUTTON_LABEL, ONLINE_LABEL, ONLINE_PHRASE, THIS_MAIL } from "../wording.ts";
 import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { destinationOf } from "./redirects.ts";

@@ -1,5 +1,5 @@
-import { type Label, type Line, linksIn, textIn } from "../layout/line.ts";
 import type { Span } from "../model/index.ts";
+import { type Label, type Line, linksIn, textIn } from "./line.ts";
 
 const BOUNDARY = /[.!?]["”')]?\s+(?!\p{Ll}|\[\d)|\s?[|•·]\s?|\s(?:\/\/|[–—-])\s/gu;
 

@@ -2,7 +2,7 @@ import { escapeText } from "../html/escape.ts";
 import { changeOf, type Language } from "../html/language.ts";
 import { startTag } from "../html/serialize.ts";
 import { HEADLINE } from "../html/text-headlines.ts";
-import { bodySize, isHeadingLine, type Line, type Run, textIn, type Wrapper } from "../layout/line.ts";
+import { bodySize, isHeadingLine, type Line, type Run, textIn, type Wrapper } from "./line.ts";
 
 const LONGEST_HEADING = 160;
 /** Elements that hold a single paragraph's text directly. */
