@@ -60,6 +60,7 @@ const PRIOR = {
     sendersShape: 1.5,
     anExample: 1,
     subjectNamesTheWhole: -3,
+    subjectNamesNoStory: -1.5,
     runningProse: -1,
     linkless: -1,
   },

@@ -60,8 +60,7 @@ export async function teachMail(
       mask(await effectOn(issues.toReversed(), sample, hasMatcher ? undefined : before, corrected, tools)),
     others.length > 0 &&
       !isAuto &&
-      click.kind === "split" &&
-      "The other senders' digests are split too. Whole keeps one unsplit.",
+      (click.kind === "split" ? "The other senders' digests are split too." : "The other senders stay whole."),
   ];
   // On a page a selector lives on as an example's look. A mail's look is no selector.
   const replaces = edit.replaces ?? (item?.attributes.css && "css of <item>");

@@ -1,7 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import { addressOf } from "../definition/server.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import { senderNamed, senderOf } from "../model/fields.ts";
+import { namesSender, senderNamed, senderOf } from "../model/fields.ts";
 import type { Document, Source, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { forecast } from "../refresh/forecast.ts";
@@ -94,5 +94,5 @@ function issuesOf(samples: Sample[]): Specimen["issues"] {
 
 function isKeptWhole(feed: XmlElement, { mail }: Document): boolean {
   const wholes = descendantsOf(feed).flatMap(({ name, text }) => (name === "whole" ? senderNamed(text) : []));
-  return !!mail && (wholes.includes(senderOf(mail)) || wholes.includes(mail.sender.address.toLowerCase()));
+  return !!mail && wholes.some((whole) => namesSender(whole, senderOf(mail), mail.sender.address.toLowerCase()));
 }

@@ -1,7 +1,6 @@
 /** What stands around an issue's text: its title once more, and the bars of links that each issue has at its top and foot. */
 import { hashOf } from "../base/hash.ts";
-import { wordsOf } from "../html/text.ts";
-import { countWords, hasWords, type Line, linksIn, textIn, totalLength } from "../layout/line.ts";
+import { countWords, hasWords, isHeadingLine, type Line, linksIn, textIn, totalLength } from "../layout/line.ts";
 import { readsOn } from "../layout/link-labels.ts";
 import { hasKey } from "./privacy/redirects.ts";
 
@@ -41,14 +40,24 @@ function buttonsIn(line: Line): number {
   return areButtons && line.runs.every(({ text, link }) => link || !hasWords(text)) ? links.length : 0;
 }
 
-/** Without a heading at the top that only repeats the subject, which may begin with its list's tag. */
+/** Without a heading at the top that only repeats the subject, which may begin with its list's tag or its number. */
 export function withoutHeadline(lines: Line[], subject: string): { lines: Line[]; link?: string } {
-  const key = (text: string) => wordsOf(text).toLowerCase();
-  const titles = [subject, subject.replace(/^\[[^\]]*\]/, "")].map(key);
-  const isTitle = ({ runs }: Line) => titles.includes(key(textIn(runs))) && !runs.some(({ image }) => image);
+  const key = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+  const whole = key(subject);
+  const isTitle = (line: Line) => {
+    const own = key(textIn(line.runs));
+    const isAll = isHeadingLine(line) ? own.length >= whole.length / 2 && whole.endsWith(own) : own === whole;
+    return isAll && !line.runs.some(({ image }) => image);
+  };
   const top = worded(lines).slice(0, 2 * HEAD);
   const line = top.find((each) => isTitle(each) || totalLength([each]) > LONGEST_KICKER);
   // Above hardly any text, it may be the button that the mail was sent for.
-  if (!line || !isTitle(line) || totalLength(lines.slice(lines.indexOf(line) + 1)) < LONGEST_KICKER) return { lines };
+  if (
+    !line ||
+    !isTitle(line) ||
+    (!isHeadingLine(line) && totalLength(lines.slice(lines.indexOf(line) + 1)) < LONGEST_KICKER) ||
+    line === lines.at(-1)
+  )
+    return { lines };
   return { lines: lines.filter((each) => each !== line), link: linksIn(line)[0]?.link.href };
 }

@@ -40,3 +40,8 @@ export function senderOf({ list = "", sender }: Pick<Mail, "list" | "sender">): 
 
 /** The address or the List-Id in "Town News <news.town.example>". */
 export const senderNamed = (text: string) => (/<([^<>]+)>/.exec(text)?.[1] ?? text).trim().toLowerCase();
+
+/** Whether a `<whole>` means the sender: by its list, its address or its `@domain`. */
+export function namesSender(whole: string, sender: string, address: string): boolean {
+  return whole === sender || whole === address || (whole.startsWith("@") && address.endsWith(whole));
+}

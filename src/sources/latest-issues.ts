@@ -39,5 +39,5 @@ export async function latestIssues(
     false,
   ))
     issues.unshift(...mails.map(({ document }) => document).reverse());
-  return issues;
+  return issues.sort((a, b) => (b.mail?.date ?? "").localeCompare(a.mail?.date ?? ""));
 }

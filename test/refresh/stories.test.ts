@@ -294,3 +294,32 @@ describe("an issue reads as an article", () => {
     expect(pageOf(home, second)).toContain('href="../f/by/b-example-com.html"');
   });
 });
+
+test("a <not> that names a section takes the stories under it", async () => {
+  const letters = `<h1>Letters</h1>${story("A word on the fares", "Too high.", "l1")}${story("In praise of the crew", "Well done.", "l2")}`;
+  expect(await feedOf("<item><not>Letters</not></item>").news(mail(issue(1) + letters))).toEqual(titlesOf(1));
+});
+
+test("an essay stays whole above its reading list, and after its sender's digest", async () => {
+  const prose = (word) =>
+    `<p>${`Walking without a map teaches ${word}, and the walker learns the lanes by their hedges. `.repeat(2)}</p>`;
+  const sections = ["The first wrong turn", "What the hedges say", "Finding the way home"].map(
+    (title) => `<h2>${title}</h2>${prose("patience").repeat(3)}`,
+  );
+  const list = HEADLINES.map(
+    (title, n) => `<li><a href="https://example.net/${n}">${title}</a>: worth an evening.</li>`,
+  );
+  const { news } = feedOf(AUTO);
+  await news(mail(issue(1)));
+  expect(
+    await news(mail(`${prose("much")}${sections.join("")}<h2>Further reading</h2><ul>${list.join("")}</ul>`)),
+  ).toEqual(["Frost is coming"]);
+});
+
+test("a sentence that says more than where to click loses only its private link", async () => {
+  const { news, home } = feedOf("");
+  await news(
+    mail('<p>Your rent is due on 5 May: <a href="https://example.com/login?token=abc123def456ghi">click here</a>.</p>'),
+  );
+  expect(home.items()[0].description).toBe("<p>Your rent is due on 5 May: click here.</p>");
+});

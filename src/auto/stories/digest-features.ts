@@ -21,6 +21,9 @@ export function digestFeatures({ group, stories, features, score }: RankedSplit,
     .find(({ title }) => title && isSubject(title, subject))?.title;
   const parts = stories.filter(({ title }) => title !== headline);
   const pages = new Set(parts.flatMap(({ link, cites }) => (link && !cites ? pageOf(link) : [])));
+  // A reading list below an essay is many links and little text.
+  const linkedShare = lengthOf(parts.filter(({ link, cites }) => link && !cites)) / lengthOf(parts);
+  const isOwnSubject = !ISSUE_NAME.test(subject) && !parts.some(({ title }) => namesStory(subject, title.text));
   const coverage = coverageOf(stories, mailText);
   const shared = cohesion(stories);
   const usual = median(stories.map(({ text }) => text.length));
@@ -30,10 +33,11 @@ export function digestFeatures({ group, stories, features, score }: RankedSplit,
     coverage,
     records,
     // An essay's headings may link too, but all into the one page that it has on the web.
-    ownPages: pages.size > 1 ? (pages.size / stories.length) * coverage : 0,
+    ownPages: pages.size > 1 ? (pages.size / stories.length) * coverage * Math.min(1, 2 * linkedShare) : 0,
     pair: +(stories.length === 2),
     wellSplit: score / 4 - 1.5,
     subjectNamesTheWhole: headline && !isOf(group, headline) ? share(parts, ({ title }) => !title.link) : 0,
+    subjectNamesNoStory: isOwnSubject ? share(parts, ({ link, cites }) => !link || cites) : 0,
     runningProse: share(parts, ({ at, end }) => isProse(passages.slice(at + 1, end))),
     linkless: share(parts, ({ start, end }) => passages.slice(start, end).every(({ links }) => links.length === 0)),
     announced,
@@ -47,7 +51,14 @@ export function digestFeatures({ group, stories, features, score }: RankedSplit,
   };
 }
 
-/** Several paragraphs, and nothing that sends the reader on. */
 function isProse(passages: readonly Passage[]): boolean {
   return passages.filter(({ text }) => text.length > 100).length >= 3;
+}
+
+const lengthOf = (stories: RankedSplit["stories"]) => stories.reduce((sum, { text }) => sum + text.length, 1);
+
+/** A digest that is not numbered is mostly named after one of its stories. */
+function namesStory(subject: string, title: string): boolean {
+  const words = subject.toLowerCase().match(/\p{L}{4,}/gu) ?? [];
+  return words.filter((word) => title.toLowerCase().includes(word)).length >= 2;
 }

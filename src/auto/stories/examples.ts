@@ -1,10 +1,12 @@
 /** What `<example>` and `<not>` say of a mail. A look is a selector, which names its sender since many set their titles alike. */
+
 import { withAncestors } from "../../html/tree.ts";
 import { bodySize, type Line } from "../../layout/line.ts";
 import { familyOf, type Title } from "../../layout/titles/title.ts";
 import type { Example } from "../../model/index.ts";
 import { kindNamesOf } from "../lists/unlike.ts";
 import { titleKey } from "./contents.ts";
+import type { Split } from "./mail-text.ts";
 import type { Segment } from "./outline.ts";
 import { type Passage, toPassages } from "./passage.ts";
 
@@ -67,10 +69,20 @@ function traitsOf({ at, title, section }: Segment, passages: readonly Passage[])
 }
 
 /** The look of a `<not>`: its type, and the first trait that sets it apart if most stories have that type. */
-export function lookApart(block: Segment, stories: readonly Segment[], passages: readonly Passage[], sender: string) {
-  const look = lookOf(block.title, sender);
+export function lookApart(
+  title: Title,
+  split: Split | undefined,
+  passages: readonly Passage[],
+  sender: string,
+): string {
+  const { blocks = [], stories = [] } = split ?? {};
+  const block = blocks.find((each) => each.title === title);
+  // A section's heading stands for the stories under it.
+  const under = block ? undefined : blocks.find(({ section }) => section === title.text);
+  if (under) return lookOf(under.title, sender) + trait("section", title.text);
+  const look = lookOf(title, sender);
   const isRare = (each: string) => stories.filter((story) => isLike(story, each, passages)).length < stories.length / 2;
-  return ["", ...traitsOf(block, passages)].map((each) => look + each).find(isRare) ?? look;
+  return ["", ...(block ? traitsOf(block, passages) : [])].map((each) => look + each).find(isRare) ?? look;
 }
 
 export function isLike(block: Segment, look: string, passages: readonly Passage[]): boolean {

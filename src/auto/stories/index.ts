@@ -1,5 +1,6 @@
 import type { Title } from "../../layout/titles/title.ts";
 import type { Issue } from "../../mail/issue.ts";
+import { namesSender } from "../../model/fields.ts";
 import type { AutoMatcher, Example, Fields, SenderHistory } from "../../model/index.ts";
 import { reasonsOf, scoreOf } from "../ranker.ts";
 import { withContinuations } from "./continuations.ts";
@@ -76,9 +77,7 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
   const isDigest = !!split && (isItsIssue || scoreOf(weighed, weights.digest) > 0);
   for (const not of ours(nots)) {
     const title = titleOf(not, passages);
-    const block = split?.blocks.find((each) => each.title === title);
-    if (title && !not.look)
-      looks.set(not.title, block ? lookApart(block, split?.stories ?? [], passages, sender) : lookOf(title, sender));
+    if (title && !not.look) looks.set(not.title, lookApart(title, split, passages, sender));
   }
 
   const own = { key, titles: marksOf(passages).join(" "), digest, look: isDigest ? split.group.look : undefined };
@@ -91,7 +90,7 @@ export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, we
     look || looks.has(title) ? [] : `"${title}" is no title in this sender's mail so far`,
   );
   const whole = (why: string) => ({ ...seen, items: [], stories: [], notes: [...unseen, `stays whole${why}`] });
-  if (wholes.includes(sender) || wholes.includes(issue.address)) return whole(", as a <whole> says");
+  if (wholes.some((whole) => namesSender(whole, sender, issue.address))) return whole(", as a <whole> says");
   if (!split) return whole(": it has no two stories whose titles look alike");
   const why = isItsIssue ? "it shows an example" : reasonsOf(weighed, weights.digest);
   if (!isDigest) return whole(`, as an essay: ${why}`);

@@ -139,6 +139,7 @@ export class Workbench {
       offer(byId<"select">("source"), sources, within(this.#focus.source, sources));
       offerIssues(sample?.issues ?? [], this.#focus.issue, (issue) => {
         this.#focus = { ...this.#focus, issue };
+        forgetOutcome();
         this.#try();
       });
     }

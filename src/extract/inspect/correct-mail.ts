@@ -9,6 +9,7 @@ import { shorten } from "../../html/text.ts";
 import { lineTitle } from "../../layout/titles/plain-title.ts";
 import type { Title } from "../../layout/titles/title.ts";
 import { type Issue, openIssue } from "../../mail/issue.ts";
+import { namesSender } from "../../model/fields.ts";
 import type { Document, Example, Mail, SenderHistory } from "../../model/index.ts";
 import type { Corrected, Correction, Target, Taught } from "../../model/inspection.ts";
 import { wholeOf } from "../../patterns/fragment.ts";
@@ -77,7 +78,7 @@ function lessonOf(title: Title, issue: Issue): Example {
 }
 
 function withoutWhole(taught: Taught, { sender, address }: Issue): Taught {
-  return { ...taught, wholes: taught.wholes?.filter((each) => each !== sender && each !== address) };
+  return { ...taught, wholes: taught.wholes?.filter((each) => !namesSender(each, sender, address)) };
 }
 
 /** With an example, if without one the mail would pass for an essay. */

@@ -9,7 +9,7 @@ import { publicLink } from "./public-url.ts";
 
 /** A longer sentence may say more than where to click, so it only loses its link. */
 export const LONGEST_NOTICE = 170;
-const LONGEST_PROMPT = 60;
+const LONGEST_PROMPT = 30;
 const WIDEST_BUTTON = 200;
 
 const STRAY = /^\s{0,3}\|\s?|(?:[|•·]|(?<!:)\/\/|(?<=\s)[–—/-])\s{0,3}(?=$|[|•·])/g;
@@ -49,7 +49,7 @@ export function withoutStraySeparators(runs: readonly Run[]): Run[] {
 /** "Follow us:" with no link left in it or below it. */
 export function headsNothing(line: Line, below: Line | undefined): boolean {
   const text = textIn(line.runs);
-  if (text.length > LONGEST_PROMPT || line.path.length || !ROW_HEADING.test(bare(text))) return false;
+  if (text.length > LONGEST_PROMPT * 2 || line.path.length || !ROW_HEADING.test(bare(text))) return false;
   return (
     !line.runs.some(({ link, image }) => link || image) &&
     !below?.runs.some(({ link }) => link) &&
@@ -83,7 +83,8 @@ function cutsIn(sentence: WordedSentence, notices: ReadonlySet<WordedLink>, find
   const words = bare(text.replace(/https?:\S+/g, ""));
   if (words.length > LONGEST_NOTICE) return [];
   const labels = worded.reduce((sum, { label }) => sum + label.length + 6, 0);
-  const isPrompt = words.length < LONGEST_PROMPT && worded.some(({ label }) => VAGUE_LABEL.test(label));
+  const isPrompt =
+    words.length < LONGEST_PROMPT && !/\d(?!\d*\])/.test(words) && worded.some(({ label }) => VAGUE_LABEL.test(label));
   const isOnlyLinks = worded.some((link) => notices.has(link)) && (isPrompt || words.length <= labels);
   const namesReader = FOOTER_PHRASE.test(words) && findings.addresses.heldBy(text);
   return isOnlyLinks || namesReader || ((notices.size > 0 || CLICK.test(words)) && explains(words)) ? [sentence] : [];
