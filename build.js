@@ -31,7 +31,7 @@ function licencesOf({ metafile }) {
 rmSync("dist", { recursive: true, force: true });
 const [worker, page] = await Promise.all([
   // Every command waits for a worker to start, so its packages are bundled too.
-  program("worker/thread", { metafile: true }),
+  program("worker/thread", { metafile: true, external: ["unpdf"] }),
   build({
     ...common,
     entryPoints: {

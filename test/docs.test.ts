@@ -163,6 +163,7 @@ const CASES = {
     },
     [{ title: "Two", description: expect.stringMatching(/<mark>.*<details>/) }],
   ],
+  timetable: [{ "/terms": "<title>Terms</title><p>Be kind.</p>" }, titles("Terms: Be kind.")],
   terms: [{ "/terms": "<title>Terms</title><p>Be kind.</p>" }, titles("Terms: Be kind.")],
   bargain: [LAMP, titles("Lamp: 39")],
   concert: [{ "/concert": "<title>Jazz</title><p>Tickets are here</p>" }, titles("Jazz: Tickets are here")],

@@ -33,3 +33,8 @@ export function showProgress(line: string): void {
 export function count(number: number, noun: string): string {
   return `${number < 1000 ? number : number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
+
+export function fileSize(bytes: number): string {
+  if (bytes < 999_000) return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 999e6 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}

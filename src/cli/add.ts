@@ -5,10 +5,11 @@ import { readTable } from "../definition/folder.ts";
 import { addressOf } from "../definition/server.ts";
 import { autoElement, elementOf, freeId, nameOf } from "../definition/write.ts";
 import { learnMail, learnPage } from "../extract/inspect/lessons.ts";
-import { isWatch } from "../extract/plan.ts";
+import { declaresProduct } from "../extract/inspect/lists.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Document, Mail, Source, Table } from "../model/index.ts";
-import { isEml } from "../model/sources.ts";
+import { isEml, isWatch } from "../model/sources.ts";
+import { openPage } from "../patterns/page.ts";
 import { preview } from "../refresh/preview.ts";
 import { idsInUse } from "../refresh/renames.ts";
 import { openWorkers, stopWorkers, type Workers } from "../refresh/services.ts";
@@ -24,6 +25,7 @@ interface Options {
   not?: string[];
   full?: boolean;
   watch?: boolean;
+  list?: boolean;
   url?: string;
   mailbox?: string;
   all?: boolean;
@@ -59,7 +61,13 @@ export default async function add(home: Home, options: Options, argument?: strin
 
     for (const { fields } of found.items.slice(0, 3))
       printItem({ title: fields.title, link: fields.link, date: fields.date });
-    print(options.watch ? "Each change will be an item." : `${count(found.items.length, "item")} in all.`);
+    if (found.isProduct)
+      print("This is a product's page, so its price and stock are watched. For a list on it, use --list.");
+    print(
+      options.watch || found.isProduct
+        ? "Each change will be an item."
+        : `${count(found.items.length, "item")} in all.`,
+    );
     saveFeed(home, table, id, elementOf("feed", { id }, found.elements));
     return 0;
   } finally {
@@ -99,7 +107,9 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
   if (unseen[0]) throw new UsageError(`Nothing in it is called "${unseen[0]}". Give --not a whole title.`);
   const follow = options.full ? ["<follow/>"] : [];
   const item = learnt ? [autoElement(examples, nots, follow)] : follow.map((each) => elementOf("item", {}, [each]));
-  const patterns = options.watch ? ["<watch/>"] : item;
+  const isOpen = page && !isTaught && !options.watch && !options.list && !options.full;
+  const isProduct = isOpen && declaresProduct(page, openPage(page, false));
+  const patterns = options.watch || isProduct ? ["<watch/>"] : item;
   const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options), ...patterns];
 
   const feed = feedOf(id, elements);
@@ -110,6 +120,7 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
     elements,
     items,
     feeds,
+    isProduct,
     mayWatch: !mail && !isTaught && !options.watch,
     problem: absent ? `${argument}: No list on it shows "${absent.title}".` : failures[0],
   };

@@ -83,6 +83,7 @@ command(
       "full",
     ]),
   )
+  .addOption(new Option("--list", "publish the page's list, even if it is a product's page").conflicts("watch"))
   .addOption(url())
   .addOption(
     new Option("--mailbox <id>", "list this account's newsletters, to choose from").conflicts([
@@ -91,6 +92,7 @@ command(
       "not",
       "full",
       "watch",
+      "list",
       "url",
     ]),
   )

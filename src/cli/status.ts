@@ -1,4 +1,5 @@
 import type { Home } from "../base/home.ts";
+import { fileSize } from "../base/log.ts";
 import { shorten } from "../html/text.ts";
 import { publishedBytes } from "../publish/usage.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
@@ -48,7 +49,7 @@ export default async function status(home: Home, { json }: { json?: boolean }): 
   } else {
     const local = (time: number | null, otherwise: string) => (time === null ? otherwise : localTime(time));
     const rows = feeds.flatMap(({ id, items, lastRun, nextRun, url, parts }) => [
-      [id, String(items), sizeIn(bytesOf(id)), local(lastRun, "never"), local(nextRun, "at once"), url],
+      [id, String(items), fileSize(bytesOf(id)), local(lastRun, "never"), local(nextRun, "at once"), url],
       ...parts.map((part) => [`  ${shorten(part.title, 30)}`, String(part.items), "", "", "", part.url]),
     ]);
     printColumns([["FEED", "ITEMS", "SIZE", "LAST RUN", "NEXT RUN", "ADDRESS"], ...rows]);
@@ -64,16 +65,11 @@ export default async function status(home: Home, { json }: { json?: boolean }): 
     for (const [id, bytes] of table.mistakes.length > 0 ? [] : stored)
       if (bytes > 0 && !ids.has(id))
         print(
-          `\n${id}: no longer in the table, but still takes up ${sizeIn(bytes)}. \`infoscraper reset ${id}\` erases it.`,
+          `\n${id}: no longer in the table, but still takes up ${fileSize(bytes)}. \`infoscraper reset ${id}\` erases it.`,
         );
   }
   return exitStatus(
     table,
     feeds.some(({ error }) => error),
   );
-}
-
-function sizeIn(bytes: number): string {
-  if (bytes < 999_000) return `${Math.ceil(bytes / 1e3)} kB`;
-  return bytes < 999e6 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }

@@ -1,8 +1,12 @@
 /** Any name makes a field, so a misspelt one shows only where what is set and what is read do not meet. */
+
 import { readFileSync } from "node:fs";
+import { conditionsOf, movesIn } from "../model/conditions.ts";
 import { STANDARD_FIELDS } from "../model/fields.ts";
 import { holeNames } from "../model/holes.ts";
 import type { Feed, Mistake, Pattern, Regex, Script, Source } from "../model/index.ts";
+import { formatPlace } from "../model/place.ts";
+import { isWatch } from "../model/sources.ts";
 import { childrenNamed, report, type Scope } from "./scope.ts";
 import { isSlipFor, suggest } from "./suggest.ts";
 import type { XmlElement } from "./xml.ts";
@@ -14,8 +18,13 @@ const BUILT_IN = ["url", "subject", "from"];
 export function checkFieldNames(
   scope: Scope,
   feed: XmlElement,
-  { sources, changes, split }: Omit<Feed, "version">,
+  { sources, changes, split, rules }: Omit<Feed, "version">,
 ): void {
+  for (const { field = "", place } of movesIn(rules)) {
+    const cure = `Add a <watch> to the feed at ${formatPlace(feed.place)}, or changes="${field}".`;
+    if (!changes.includes(field) && !sources.some(({ patterns }) => isWatch(patterns)))
+      scope.mistakes.push({ place, message: `"falls" and "rises" compare "${field}" with its earlier value. ${cure}` });
+  }
   // A merge's items have whatever fields its members give them.
   if (sources.some(({ kind }) => kind === "merge")) return;
   const patterns = patternsOf(sources);
@@ -49,7 +58,7 @@ export function checkFieldNames(
 /** The fields that are set and never read, under nearly a standard name. They stop no feed: `--json` may want them. */
 export function doubtfulFields({ sources, rules, changes, split }: Feed): Mistake[] {
   const patterns = patternsOf(sources);
-  const conditions = [...rules.includes.flat(), ...rules.excludes];
+  const conditions = conditionsOf(rules);
   const read = [...changes, split, ...conditions.map(({ field }) => field), ...patterns.flatMap(namesReadBy)];
   const isRead = (name: string) => read.includes(name) || rules.scripts.some((script) => mayRead(script, name));
 

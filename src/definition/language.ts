@@ -98,6 +98,8 @@ const condition = {
   field: optional("name", "The field to look in. By default title and description."),
   below: optional("amount", "With field: its number must be less than this."),
   above: optional("amount", "With field: its number must be more than this."),
+  falls: optional("amount", 'With field: its number must have fallen by this much, as in "5" or "10%".'),
+  rises: optional("amount", 'With field: its number must have risen by this much, as in "5" or "10%".'),
 };
 
 export const LANGUAGE: Record<string, ElementSpec> = {

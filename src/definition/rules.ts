@@ -54,12 +54,15 @@ function readCondition(scope: Scope, element: XmlElement): Condition {
   const { name, place, attributes } = element;
   const source = matcherText(scope, element, "regex");
   const phrase = element.text.normalize().replace(/\s+/g, " ").trim() || undefined;
-  const { field, below, above } = attributes;
-  if (below ?? above) {
+  const { field, below, above, falls, rises } = attributes;
+  if (below ?? above ?? falls ?? rises) {
     if (!field) report(scope, element, `<${name}> compares the number in a field. Name it, as in field="price".`);
     if (below && above && (numbersIn(above)[0] ?? 0) >= (numbersIn(below)[0] ?? 0))
       report(scope, element, `No number is both above ${above} and below ${below}. For either, write two <${name}>.`);
-    if (source ?? phrase) report(scope, element, `<${name}> takes either words or below and above. Remove one.`);
+    for (const key of ["falls", "rises"])
+      if (/^\s*[-−]/.test(attributes[key] ?? ""))
+        report(scope, element, `"${key}" says the direction. Leave out the minus.`, key);
+    if (source ?? phrase) report(scope, element, `<${name}> takes either words or a limit on a number. Remove one.`);
   } else if (!source === !phrase)
     report(scope, element, `<${name}> takes either a phrase, as in <${name}>some words</${name}>, or regex="…".`);
   if (!source && attributes.flags) report(scope, element, '"flags" works only beside regex. Remove it.', "flags");
@@ -70,6 +73,8 @@ function readCondition(scope: Scope, element: XmlElement): Condition {
     field,
     below,
     above,
+    falls,
+    rises,
   };
 }
 

@@ -55,8 +55,10 @@ export function readSources(
 function checkWatched(scope: Scope, element: XmlElement, source: NonNullable<ReturnType<typeof readDetails>>): void {
   if (readsMail(source))
     report(scope, element, "A mail never changes, so it cannot be watched. Put the <watch> inside the page's source.");
-  if (source.kind === "web" && source.pages > 1)
-    report(scope, element, 'A <watch> reads one page. Remove "pages", and give each page a <web> of its own.', "pages");
+  if (source.kind === "web" && source.pages > 1 && !source.render) {
+    const cure = 'To scroll or press a button first, add render="true". For other pages, write a <web> for each.';
+    report(scope, element, `A <watch> reads one page. ${cure}`, "pages");
+  }
 }
 
 function readMerge(scope: Scope, element: XmlElement, feed: XmlElement, rules: MergeSource["rules"]): MergeSource {

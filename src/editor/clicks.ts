@@ -2,14 +2,14 @@
 
 import { PATTERNS } from "../definition/language.ts";
 import { childrenNamed } from "../definition/scope.ts";
-import { textElement } from "../definition/write.ts";
+import { elementOf, textElement } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { foldSpaces } from "../html/text.ts";
 import { feedsIn, focusOf, sourcesIn } from "./draft.ts";
 import { fieldWarning } from "./field-warning.ts";
 import type { Draft } from "./files/protocol.ts";
 import { type Lesson, teachMail } from "./mail-lessons.ts";
-import { itemAt, setField, setItem, setLessons, setWatch, taughtBy } from "./pattern-changes.ts";
+import { itemAt, setField, setItem, setLessons, setWatch, taughtBy, unsetWatch } from "./pattern-changes.ts";
 import type { Click, Edit } from "./protocol.ts";
 import { Refusal } from "./refusal.ts";
 import { requestOf, type Sample, type Tools } from "./samples.ts";
@@ -27,13 +27,11 @@ export async function changesFor(draft: Draft & { click: Click }, tools: Tools):
 
   const holder = childrenNamed(source, ...PATTERNS, "watch").length > 0 ? source : feed;
   const [watch] = childrenNamed(holder, "watch");
-  if (watch)
-    throw new Refusal(
-      400,
-      'This feed watches its page. Narrow that with css="…" on the <watch>, or remove it to choose items.',
-    );
-  if (click.kind === "watch") return setWatch(text, holder);
-  if (click.kind === "list") return setItem(text, holder, cursor, click.list);
+  if (click.kind === "watch") return watch ? { changes: [] } : setWatch(text, holder);
+  if (click.kind === "list" && watch) return unsetWatch(text, watch, click.list);
+  if (click.kind === "list") return click.list ? setItem(text, holder, cursor, click.list) : { changes: [] };
+  if (click.kind === "cut") return addCut(text, watch, click, sampleOf(draft, click.sample, tools), tools);
+  if (watch) throw new Refusal(400, "This feed watches its page. To choose items, press List.");
 
   const sample = sampleOf(draft, click.sample, tools);
   if (click.kind !== "field")
@@ -61,6 +59,23 @@ function addRule(text: string, feed: XmlElement, { rule, words: given }: ClickOf
   const isSame = (other: XmlElement) => !other.attributes.field && foldSpaces(other.text) === words;
   if (childrenNamed(feed, rule).some(isSame)) return { changes: [], remark: `The feed has that <${rule}> already.` };
   return { changes: [insertChild(text, feed, textElement(rule, {}, words))] };
+}
+
+async function addCut(
+  text: string,
+  watch: XmlElement | undefined,
+  click: ClickOf<"cut">,
+  sample: Sample,
+  { workers }: Tools,
+): Promise<Edit> {
+  if (!watch) throw new Refusal(400, "This feed does not watch its page. Press Watch first.");
+  const part = await workers.patterns.run("watchedPart", { document: sample.masked, ...click }, sample.feed);
+  if (!part) throw new Refusal(400, "No one part of the page shows that now. Click the part in the page.");
+  const isByPlace = /:(?:nth|last)-/.test(part.css);
+  return {
+    changes: [insertChild(text, watch, elementOf("cut", { css: part.css }))],
+    remark: `“${part.text}” is no longer watched.${isByPlace ? " It has no name, so whatever comes to stand in its place is not watched either." : ""}`,
+  };
 }
 
 async function teachPage(

@@ -86,7 +86,17 @@ export function setWatch(text: string, holder: XmlElement): Edit {
   const others = childrenNamed(holder, "item", "section", "choose", "field");
   return {
     changes: [...others.map((other) => remove(text, other)), addPattern(text, holder, "<watch/>", others)],
-    replaces: others[0] && `the <${others[0].name}>`,
+    replaces: others[0] && `<${others[0].name}>`,
+  };
+}
+
+/** Puts the list in its place, or else leaves that to detection. */
+export function unsetWatch(text: string, watch: XmlElement, list: Structure | undefined): Edit {
+  const insert = list && elementOf("item", { css: list.css, until: list.untilNext ? "next" : undefined });
+  const isBare = watch.children.length + Object.keys(watch.attributes).length === 0;
+  return {
+    changes: [insert ? { from: watch.start, to: watch.end, insert } : remove(text, watch)],
+    replaces: isBare ? undefined : "<watch>",
   };
 }
 

@@ -56,6 +56,8 @@ export interface Result {
   /** How many items the rules on each line had a part in dropping. */
   drops: { line: number; count: number }[];
   problems: string[];
+  /** What a watch does not report. */
+  muted: string[];
 }
 
 export interface Card {
@@ -99,7 +101,8 @@ export interface Items {
 
 /** An element is named by its number in the page. */
 export type Click =
-  | { kind: "list"; list: Structure }
+  | { kind: "list"; list?: Structure }
+  | { kind: "cut"; sample: string; element?: number; words?: string }
   | ({ kind: "correct"; sample: string; correction: Correction; target: Target } & Items)
   | ({ kind: "field"; sample: string; element: number; name: string } & Items)
   | { kind: "split"; sample: string }

@@ -2,6 +2,7 @@ import { readLook } from "../auto/lists/look.ts";
 import { tally } from "../base/groups.ts";
 import { DAY } from "../base/time.ts";
 import type { XmlElement } from "../definition/xml.ts";
+import { MUTED } from "../model/fields.ts";
 import type { Feed, Place, Trace } from "../model/index.ts";
 import type { Preview } from "../refresh/preview.ts";
 import { messageMasker } from "../secrets/mask.ts";
@@ -33,6 +34,7 @@ export function resultOf(
     dropped,
     earlier: all.filter(({ isEarlier, dropped }) => isEarlier && !dropped).length,
     drops: dropsByLine(items, feed.place.file),
+    muted: (traces[0]?.traces ?? []).flatMap(({ notes }) => notes.filter((note) => note.startsWith(MUTED))),
     problems: [...failures, ...remarks].map(messageMasker(feed.secrets)),
   };
 }

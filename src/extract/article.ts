@@ -2,7 +2,7 @@ import { wallIn } from "../auto/lists/walls.ts";
 import { mainTextOf } from "../auto/main-text/index.ts";
 import { readDates } from "../dates/index.ts";
 import { describe } from "../html/describe.ts";
-import { textOf, wordsOf } from "../html/text.ts";
+import { shorten, textOf, wordsOf } from "../html/text.ts";
 import { element, firstElement, isTag } from "../html/tree.ts";
 import { isPasswordField } from "../layout/cues.ts";
 import type { Layout } from "../layout/layout.ts";
@@ -10,6 +10,7 @@ import { layoutOf } from "../layout/walk.ts";
 import { withoutAddresses } from "../mail/issue.ts";
 import { withoutBlanks } from "../model/fields.ts";
 import type { Document, Fields, Follow } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
 import type { Context, Instructions } from "../patterns/context.ts";
 import { type Fragment, treeOf, wholeOf } from "../patterns/fragment.ts";
 import { openFor, rootOf } from "../patterns/page.ts";
@@ -42,6 +43,14 @@ export function extractArticle(
   instructions: Omit<Instructions, "patterns">,
   further?: FurtherPage,
 ): Article {
+  if (document.file?.unread) return { fields: {} };
+  if (document.file && document.text.length > LIMITS.pdfDescription)
+    return extractArticle(
+      { ...document, text: shorten(document.text, LIMITS.pdfDescription - 1) },
+      follow,
+      item,
+      instructions,
+    );
   const patterns = follow.pattern.children;
   const page = openFor(document, mixesTextAndTree(patterns), selectorsIn(patterns));
   // Parsed first, so that the head is not parsed by itself as well.

@@ -1,5 +1,6 @@
 import { openIssue } from "../mail/issue.ts";
 import type { Document, Extraction } from "../model/index.ts";
+import { isWatch } from "../model/sources.ts";
 import type { Context, Task } from "../patterns/context.ts";
 import { openFor, rootOf } from "../patterns/page.ts";
 import { tracePatterns } from "../patterns/trace.ts";
@@ -9,7 +10,7 @@ import { GUESSES } from "./guesses.ts";
 import { readMail } from "./mail.ts";
 import { nextPage } from "./next.ts";
 import { readPage } from "./page.ts";
-import { isOneAutoItem, isWatch, mixesTextAndTree, planFor, selectorsIn, uses, usesTree } from "./plan.ts";
+import { isOneAutoItem, mixesTextAndTree, planFor, selectorsIn, uses, usesTree } from "./plan.ts";
 import { readWatch } from "./watch.ts";
 
 export type { Task };
@@ -18,6 +19,12 @@ export type { Task };
 export function extract(document: Document, task: Task): Extraction {
   const { mail } = document;
   const plan = planFor(task.patterns, document);
+  if (document.file && !isWatch(plan))
+    return {
+      items: [],
+      channel: {},
+      problem: `It is ${document.file.type}, not a page. Check the url, or write <watch/> to hear when the file changes.`,
+    };
   const allPatterns = typeof task.next === "object" ? [...plan, task.next] : plan;
   // A feed whose items are picked by selectors, and not as its entries, is XML like any other.
   const isXml = document.isXml || (document.kind === "feed" && !uses(plan, "auto"));

@@ -1,4 +1,5 @@
 import type { Document, Matcher, Pattern, Place, Structure } from "../model/index.ts";
+import { isWatch } from "../model/sources.ts";
 import { hasItem } from "../patterns/walk.ts";
 
 /** The place of a pattern that nobody wrote. Messages must not name it. */
@@ -16,8 +17,6 @@ export function planFor(patterns: readonly Pattern[], document: Document): Patte
   if (isWatch(patterns) && document.mail) return planFor([], document);
   return (hasItem(patterns) ? patterns : withItem(patterns, document)).map(complete);
 }
-
-export const isWatch = (patterns: readonly Pattern[]) => patterns.some(({ kind }) => kind === "watch");
 
 function withItem(patterns: readonly Pattern[], document: Document): Pattern[] {
   const item = (children: readonly Pattern[]): Pattern => ({ kind: "item", place: NOWHERE, children: [...children] });

@@ -1,34 +1,29 @@
 /** What a `<watch>` sees on a page, or why the page is not the one to look at. */
 
 import { errorIn, wallIn } from "../auto/lists/walls.ts";
-import { imageSource } from "../html/images.ts";
-import { foldSpaces, shorten, textOf } from "../html/text.ts";
-import { element, elementsIn, isTag } from "../html/tree.ts";
-import { resolveUrl } from "../html/url.ts";
+import { hashBytes } from "../base/hash.ts";
+import { shorten, textOf } from "../html/text.ts";
 import type { Layout } from "../layout/layout.ts";
-import { nodesIn } from "../layout/line.ts";
-import { pageLines } from "../layout/page-lines.ts";
-import { layoutOf } from "../layout/walk.ts";
 import { withoutBlanks } from "../model/fields.ts";
 import type { Fields, Pattern, Snapshot, WatchedLine } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
-import { type Fragment, nodesOf, sourceOf, wholeOf } from "../patterns/fragment.ts";
-import { jsonOf } from "../patterns/matchers/json.ts";
+import { wholeOf } from "../patterns/fragment.ts";
 import type { Page } from "../patterns/page.ts";
 import { openScope } from "../patterns/scope.ts";
-import { plainText } from "../patterns/values.ts";
 import { runPatterns } from "../patterns/walk.ts";
 import { contentMasker, maskFields } from "../secrets/mask.ts";
 import { WORD } from "../watch/compare.ts";
-import { contentLines } from "../watch/content.ts";
+import { contentOfPage } from "../watch/content.ts";
+import type { List } from "../watch/order.ts";
 import { productOf } from "../watch/product.ts";
 import { layoutOfFragment } from "./article.ts";
 import { channelOf } from "./channel.ts";
-import { readSourceFeed } from "./feed.ts";
 import { namedFields, withAbsoluteUrls } from "./item-fields.ts";
+import { contentOfMatches } from "./watched-matches.ts";
 
-interface Taken {
+export interface Taken {
   snapshot: Snapshot;
+  lists: List[];
   /** Of the item. Its title is what the thing is called. */
   fields: Fields;
   /** Nobody chose the lines, so what ticks in them is not meant. */
@@ -54,21 +49,29 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
   const own = Object.entries(named).filter(([name]) => !UNWATCHED.includes(name));
 
   const whole = watch.matcher ? undefined : scopes[0]?.fragment;
-  const layout = whole && page.kind === "html" ? layoutOfFragment(whole) : undefined;
-  const declared = layout && productOf(layout.region.root, document.url, context.priceLanguage);
+  const layout = whole && page.kind === "html" && !document.isXml ? layoutOfFragment(whole) : undefined;
+  const declared = layout && productOf(layout, document.url, context.priceLanguage);
   const product = declared ? (declared.name ?? "") : before?.product;
   const isPriced = product !== undefined || watch.children.some(({ name }) => name === "price" || name === "stock");
   if (declared) tracer?.note(watch, "the page declares a product, whose price and stock are watched");
-  const shown = layout ? (declared ? [] : contentLines(layout)) : scopes.flatMap(({ fragment }) => linesIn(fragment));
+  const fragments = declared ? [] : scopes.map(({ fragment }) => fragment);
+  const content = layout && !declared ? contentOfPage(layout) : contentOfMatches(fragments, document.isXml);
+  const shown = [...content.lines, ...content.details];
 
   const mask = contentMasker(context.secrets);
   const { title } = maskFields(channelOf(page, document), mask);
+  const watched = (lines: WatchedLine[]) =>
+    whole && isPriced ? [] : lines.map((line) => ({ ...line, text: mask(line.text) }));
+  const { file } = document;
+  if (file?.unread && watch.matcher) return { problem: `${file.unread} Leave out the matcher, to watch its bytes.` };
   const snapshot: Snapshot = {
     time: context.now,
     title,
     product: product && mask(product),
     fields: maskFields({ ...declared?.fields, ...Object.fromEntries(own) }, mask) as Record<string, string>,
-    lines: whole && isPriced ? [] : shown.map((line) => ({ ...line, text: mask(line.text) })),
+    lines: watched(content.lines),
+    details: watched(content.details),
+    bytes: file?.unread ? { hash: hashBytes(file.bytes), size: file.bytes.length } : undefined,
   };
 
   const all = page.kind === "html" ? (layout ?? layoutOfFragment(wholeOf(page))) : undefined;
@@ -77,7 +80,7 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
   const wall = mayBeWall
     ? (errorIn(all) ?? wallIn(all, true) ?? (whole && standIn(snapshot, before, all)))
     : whole && page.kind === "json" && errorInJson(snapshot, before);
-  const hasFields = Object.keys(snapshot.fields).length > 0;
+  const hasFields = Object.keys(snapshot.fields).length > 0 || snapshot.bytes;
   const isEmpty = !hasFields && (shown.every(({ isAside }) => isAside) || (whole && isPriced && !before));
   if (wall || (isEmpty && !context.emptyOk))
     return { problem: wall || (watch.matcher || (shown.length > 0 && isPriced) ? NO_MATCH : NO_TEXT) };
@@ -97,7 +100,8 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
     date: undefined,
     id: undefined,
   };
-  return { snapshot, fields: maskFields(withoutBlanks(fields), mask), isMainText: whole !== undefined };
+  const lists = snapshot.lines.length > 0 ? content.lists : [];
+  return { snapshot, lists, fields: maskFields(withoutBlanks(fields), mask), isMainText: whole !== undefined };
 }
 
 /**
@@ -129,34 +133,4 @@ function errorInJson({ lines }: Snapshot, before: Snapshot | undefined): string 
   return error && !lines.some(({ text }) => keys.has(text.split(": ")[0]))
     ? `It answers with "${shorten(error.text, 80)}" in place of its values.`
     : undefined;
-}
-
-/** All that a match shows. A picture is known by its address, less the part that defeats caches. */
-function linesIn(fragment: Fragment): WatchedLine[] {
-  const { kind, base } = fragment.page;
-  const asLines = (texts: string[]) => texts.flatMap((text) => (foldSpaces(text) ? { text: foldSpaces(text) } : []));
-  if (kind === "feed" && fragment.isWhole)
-    return asLines(readSourceFeed(fragment.page).entries.map(({ fields }) => fields?.title ?? ""));
-  const json = kind === "json" && !fragment.nodes ? jsonOf(fragment) : undefined;
-  if (json !== undefined) return asLines(valuesIn(json, ""));
-  if (kind !== "html" && !fragment.nodes) return asLines(sourceOf(fragment).split("\n"));
-
-  const nodes = nodesOf(fragment);
-  const [root] = nodes;
-  const lines = pageLines(layoutOf({ root: element("div", nodes) }), true).flatMap((line) => {
-    if (line.block.hidden && !(root && isTag(root) && line.block.element === root)) return [];
-    const pictures = elementsIn(nodesIn(line), ({ name }) => name === "img").flatMap((img) => imageSource(img) ?? []);
-    const named = (source: string) => (resolveUrl(source, base) ?? source).replace(/[?#].*/, "").slice(0, 300);
-    return [...pictures.map((source) => `picture ${named(source)}`), line.text];
-  });
-  return asLines(lines.length > 0 ? lines : [plainText(fragment)]);
-}
-
-/** Each value behind its path. The order of keys means nothing, and an index would make one new member change all. */
-function valuesIn(json: unknown, path: string): string[] {
-  if (Array.isArray(json)) return json.flatMap((member) => valuesIn(member, path));
-  if (typeof json !== "object" || json === null) return [path ? `${path}: ${json}` : `${json}`];
-  return Object.entries(json)
-    .sort(([a], [b]) => Number(a > b) - Number(a < b))
-    .flatMap(([key, value]) => valuesIn(value, path ? `${path}.${key}` : key));
 }

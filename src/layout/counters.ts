@@ -2,21 +2,23 @@
 import { type AnyNode, type Element, isTag, isText } from "../html/tree.ts";
 import type { Span } from "../model/index.ts";
 
-const COUNTED = `views? viewed visits? hits? reads? plays? downloads? likes? liked hearts? claps? kudos reactions?
-  stars? (?:up|down)?votes? points? shares? reposts? retweets? boosts? comments? repl(?:y|ies) responses? answers?
-  discuss aufrufe? ansicht(?:en)? zugriffe? gelesen kommentare? antwort(?:en)? gefällt\\smir vues? lectures?
-  commentaires? réponses? j['’]aime partages? vistas? visitas? visualizaci(?:ón|ones) lecturas? comentarios?
-  respuestas? me\\sgusta visualizaç(?:ão|ões) comentários? respostas? curtidas? visualizzazion[ei] comment[io]
-  rispost[ae] mi\\spiace weergaven? bekeken reacties? visninga?e?r? kommentarer katselukerta?a kommentt(?:i|ia)
-  odpowiedzi? zobrazení komentář\\p{L}? megtekintés hozzászólás vizualizări comentarii yorum beğeni dilihat komentar
-  suka bình\\sluận προβολές σχόλι[αο] צפיות תגובות [次条條人个個]?(?:浏览|瀏覽|阅读|閱讀|观看|播放|评论|評論|回复|回覆|点赞|点击|赞)[量数數]?
-  (?:件の|回)?(?:コメント|いいね|閲覧|視聴|ビュー)数? 조회수? 댓글 추천 좋아요 [👁👀👍👎👏💬🗨❤♥♡🔁🔥▲]\\ufe0f?`;
-/** These take an ending, or may. They share its class, which is slow to compile where case is ignored. */
-const STEMS = "wyświetle polubie görüntüle lượt\\s комментари مشاهد";
-const STEMS_OR_WORDS = "komentarz просмотр ответ лайк перегляд коментар تعليق";
+const SEEN_OR_LIKED = `views? viewed visits? hits? reads? likes? liked hearts? claps? kudos reactions? aufrufe?
+  ansicht(?:en)? zugriffe? gelesen gefällt\\smir vues? lectures? j['’]aime vistas? visitas? visualizaci(?:ón|ones)
+  lecturas? me\\sgusta visualizaç(?:ão|ões) curtidas? visualizzazion[ei] mi\\spiace weergaven? bekeken visninga?e?r?
+  katselukerta?a zobrazení megtekintés vizualizări beğeni dilihat suka προβολές צפיות
+  [次条條人个個]?(?:浏览|瀏覽|阅读|閱讀|观看|播放|点赞|点击|赞)[量数數]? (?:件の|回)?(?:いいね|閲覧|視聴|ビュー)数? 조회수? 추천 좋아요
+  [👁👀👍👏❤♥♡]\\ufe0f?`;
+const OTHER_COUNTS = `plays? downloads? stars? (?:up|down)?votes? points? shares? reposts? retweets? boosts? comments?
+  repl(?:y|ies) responses? answers? discuss kommentare? antwort(?:en)? commentaires? réponses? partages? comentarios?
+  respuestas? comentários? respostas? comment[io] rispost[ae] reacties? kommentarer kommentt(?:i|ia) odpowiedzi?
+  komentář\\p{L}? hozzászólás comentarii yorum komentar bình\\sluận σχόλι[αο] תגובות
+  [次条條人个個]?(?:评论|評論|回复|回覆)[量数數]? (?:件の|回)?コメント数? 댓글 [👎💬🗨🔁🔥▲]\\ufe0f?`;
+/** These may take an ending. They share its class, which is slow to compile where case is ignored. */
+const SEEN_OR_LIKED_STEMS = "wyświetle polubie görüntüle lượt\\s(?=\\S) مشاهد просмотр лайк перегляд";
+const OTHER_STEMS = "комментари komentarz ответ коментар تعليق";
 
-const anyOf = (words: string) => `(?:${words.split(/\s+/).join("|")})`;
-const LABEL = String.raw`(?:${anyOf(STEMS)}\p{L}+|${anyOf(STEMS_OR_WORDS)}\p{L}*|${anyOf(COUNTED)})`;
+const anyOf = (...lists: string[]) => `(?:${lists.join(" ").split(/\s+/).join("|")})`;
+const LABEL = String.raw`(?:${anyOf(SEEN_OR_LIKED_STEMS, OTHER_STEMS)}\p{L}*|${anyOf(SEEN_OR_LIKED, OTHER_COUNTS)})`;
 /** A line, or a part of it that marks set off. A count that words follow stands in a sentence. */
 const [OPENS, CLOSES] = [String.raw`(?:^|[\n·•|(\d]|[,\-–—] ) ?`, String.raw`(?= ?(?:$|[\n·•|)\d]|[,\-–—]\s|by ))`];
 
@@ -47,6 +49,14 @@ export function withoutCounters(text: string): string {
 /** Where its counters stand, each with its label. A label without a count may be a category, and is none. */
 export function countersIn(text: string): Span[] {
   return countsIn(text).map(({ start, end, label }) => ({ start: start - label, end }));
+}
+
+let seenOrLiked: RegExp | undefined;
+
+/** Those of them that count views or likes. */
+export function viewsAndLikesIn(text: string): Span[] {
+  seenOrLiked ??= new RegExp(anyOf(SEEN_OR_LIKED, SEEN_OR_LIKED_STEMS), "iu");
+  return countersIn(text).filter(({ start, end }) => seenOrLiked?.test(text.slice(start, end)));
 }
 
 /** Each count with the label after it, or with the length of the one before. */

@@ -11,6 +11,8 @@ export interface Document {
   /** It passes for XML that is neither a feed nor XHTML. Selectors see it as such if it is well-formed. */
   isXml?: boolean;
   mail?: Mail;
+  /** It is no text but a file. Where that is a PDF, the worker fills in `text`, or else says why it is `unread`. */
+  file?: { bytes: Uint8Array; type: string; unread?: string };
   /** The text only says why the real one is missing, so no pattern runs on it. */
   isPlaceholder?: boolean;
   /** Of a rendered page: where the browser drew each element, in document order; `null` if it is not visible. */
@@ -62,3 +64,5 @@ export function rootOfFeed(text: string): { name: string; index: number } | unde
   const match = ROOT.exec(head);
   return match ? { name: match[1] ?? "", index: match.index } : undefined;
 }
+
+export const PDF = "application/pdf";

@@ -17,6 +17,9 @@ export const STANDARD_FIELDS = [
 export const WATCH_BEFORE = "watch-before";
 export const WATCH_AFTER = "watch-after";
 
+/** What a note on a `<watch>` begins with, if it names something that is not reported. */
+export const MUTED = "muted:";
+
 /** Of a feed's entry: HTML that joins its description after patterns have run, and has no part in what identifies it. */
 export const APPENDIX = "<appendix>";
 

@@ -6,6 +6,8 @@ export interface Lists {
   lists: Structure[];
   /** Whether the first is one that `auto` would take. */
   hasMain: boolean;
+  /** The page declares one product, so its lists are of others. */
+  isProduct: boolean;
   feeds: string[];
 }
 

@@ -70,6 +70,8 @@ export interface Extraction {
   change?: "repaired" | "joined";
   /** The text of a row that has joined its list, and that its patterns do not match. */
   skipped?: string;
+  /** Of a watch: its change stands unless a second reading, this many milliseconds later, shows it to be noise. */
+  readAgainIn?: number;
   issue?: MailPage;
   history?: SenderHistory;
   traces?: Trace[];
@@ -96,6 +98,14 @@ export interface Snapshot {
   size?: number;
   fields: Record<string, string>;
   lines: WatchedLine[];
+  /** What its text does not show: where links to files lead, pictures' words, and XML's attributes. */
+  details?: WatchedLine[];
+  /** The lines whose count of views or likes rose when it last changed, less that count. */
+  rising?: string[];
+  /** Some of the lines that last differed in a second reading. */
+  unsteady?: string[];
+  /** Of a file that has no text to watch. */
+  bytes?: { hash: string; size: number };
   /** What the page declared a product to be called. It is one for good, so that a price that vanishes is said. */
   product?: string;
 }
@@ -183,12 +193,16 @@ export interface Stored {
   /** Of a merge's item: the feed that brought it, whose rules it has been through. */
   member?: string;
   earlier?: Earlier;
+  /** What `falls` and `rises` compare its fields with. */
+  baseline?: Fields;
 }
 
 /** Of an item that came anew under `changes`: what the fields that differ were, and the page that shows it. */
 export interface Earlier {
   fields: Fields;
   page?: string;
+  /** The stored item that it follows. */
+  item?: number;
 }
 
 /** An item that is a part of a mail. */

@@ -18,6 +18,10 @@ export const LIMITS = {
   itemsPerDocument: 10_000,
   parts: 1000,
   articlePages: 10,
+  pdfSeconds: 30,
+  pdfPages: 1000,
+  /** In characters, of a PDF that an item links to. */
+  pdfDescription: 100_000,
   requestsPerHost: 4,
   /** On a page of search results. */
   results: 25,

@@ -72,6 +72,9 @@ export interface Condition {
   /** Limits on the number in the field, as they are written. */
   below?: string;
   above?: string;
+  /** The least that the number must have moved: an amount, or a share with its "%". */
+  falls?: string;
+  rises?: string;
 }
 
 export interface Keyword extends Condition {

@@ -1,3 +1,4 @@
+import type { Pattern } from "./patterns.ts";
 import type { Source } from "./table.ts";
 
 export const isEml = (path: string) => /\.eml$/i.test(path);
@@ -6,3 +7,5 @@ export const isEml = (path: string) => /\.eml$/i.test(path);
 export function readsMail(source: { kind: Source["kind"]; path?: string }): boolean {
   return source.kind === "mail" || isEml(source.path ?? "");
 }
+
+export const isWatch = (patterns: readonly Pattern[]) => patterns.some(({ kind }) => kind === "watch");

@@ -40,6 +40,8 @@ export interface Task extends Instructions {
   needs?: string[];
   /** It has the bytes that it had when it was last read. */
   isUnchanged?: boolean;
+  /** Of a watch: the same page, as it was seconds later. */
+  secondReading?: Document;
   explain?: boolean;
 }
 

@@ -6,13 +6,13 @@ import { plainTextToHtml } from "../html/plain-text.ts";
 import { toHtml } from "../html/serialize.ts";
 import { foldSpaces, textOf } from "../html/text.ts";
 import { closest, element, firstElement, isTag, isText, names, SILENT, VOIDS } from "../html/tree.ts";
+import { priceTextOf } from "../layout/prices.ts";
 import { type Fragment, nodesOf, sourceOf } from "./fragment.ts";
 import { looksLikeHtml } from "./page.ts";
 
 export const URL_FIELDS = names("link image enclosure");
 
-/** Such as `$35<sup>99</sup>`, which would read as 3599. */
-const RAISED_CENTS = /(?<=\d(?:<\/\w+>)?)<sup\b[^>]*>\d\d<\/sup>/;
+const RAISED_CENTS = /\d(?:<\/\w+>)?<\w[^<>]*>\d\d</;
 
 const isMarkup = ({ page, nodes }: Fragment) => nodes !== undefined || page.kind === "html" || page.kind === "feed";
 
@@ -21,7 +21,7 @@ export function readValue(name: string, fragment: Fragment): string {
   if (name === "description") return htmlOf(fragment);
   if (URL_FIELDS.has(name)) return urlOf(fragment, name);
   if (name === "price" && hasTags(fragment) && RAISED_CENTS.test(sourceOf(fragment)))
-    return textOf(parseFragment(sourceOf(fragment).replace(RAISED_CENTS, ".$&")));
+    return priceTextOf(nodesOf(fragment));
   const dated =
     name === "date" && hasTags(fragment)
       ? firstElement(nodesOf(fragment), ({ attribs }) => Boolean(attribs.datetime))

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { groupBy } from "../base/groups.ts";
 import type { Entry } from "../model/index.ts";
 import { issueOf } from "./issue.ts";
-import { dotted, page, searchForm, timeIn } from "./layout.ts";
+import { dotted, isArrival, page, searchForm, timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
 import { feedAnchor, rootFrom } from "./paths.ts";
 import type { Heading } from "./rss.ts";
@@ -63,7 +63,7 @@ function warningOf({ id, path, timezone, failure }: Setting): Markup | undefined
 function articleOf({ date, fields }: Entry, timezone: string): Markup {
   return markup`<article>
 <h2 dir="auto">${fields.link ? markup`<a href="${fields.link}">${fields.title}</a>` : fields.title}</h2>
-<p class="note">${dotted(timeIn(timezone, date, false), fields.author, fields.category?.join(", "), fields.enclosure && markup`<a href="${fields.enclosure}">Download</a>`)}</p>
+<p class="note">${dotted(timeIn(timezone, date, isArrival(date, fields)), fields.author, fields.category?.join(", "), fields.enclosure && markup`<a href="${fields.enclosure}">Download</a>`)}</p>
 <div class="text" dir="auto">${{ markup: fields.description?.replaceAll("<img ", '<img loading="lazy" ') ?? "" }}</div>
 </article>
 `;

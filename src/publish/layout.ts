@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { hashOf } from "../base/hash.ts";
 import { memo } from "../base/memo.ts";
 import { MINUTE, QUARTER_HOUR } from "../base/time.ts";
+import type { Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
@@ -79,3 +80,6 @@ export function timeIn(timeZone: string, time: number, withClock = true): Markup
 /** Within the hour. */
 const later = (clock: string, minutes: number) =>
   clock.slice(0, -2) + String(Number(clock.slice(-2)) + minutes).padStart(2, "0");
+
+/** An item's date is the moment at which it was seen, as a change's is, and not a day that it states. */
+export const isArrival = (date: number, fields: Fields) => Date.parse(fields.date ?? "") !== date;

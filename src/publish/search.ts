@@ -3,7 +3,7 @@ import { excerptOf } from "../html/excerpt.ts";
 import { spansOf, type Word, wordsIn } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
 import type { Found } from "../model/index.ts";
-import { dotted, page, searchForm, timeIn } from "./layout.ts";
+import { dotted, isArrival, page, searchForm, timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
 
 export interface Asked {
@@ -52,7 +52,7 @@ export function refusalPage(asked: Asked, problem: string): string {
 export function itemPage({ zoneOf }: Asked, { feed, feedTitle, date, fields }: Found): string {
   const { title = UNTITLED, link, author, category, enclosure, description = "" } = fields;
   const facts = dotted(
-    timeIn(zoneOf(feed), date, false),
+    timeIn(zoneOf(feed), date, isArrival(date, fields)),
     author,
     category?.join(", "),
     link && markup`<a href="${link}">Original</a>`,
@@ -108,7 +108,7 @@ function resultOf(
   const stored = addressOf({ feed, item: guid });
   const excerpt = excerptOf(withoutOurWords(description), words);
   const facts = dotted(
-    timeIn(zoneOf(feed), date, false),
+    timeIn(zoneOf(feed), date, isArrival(date, fields)),
     !within && markup`<a href="${addressOf({ feed })}" dir="auto">${feedTitle}</a>`,
     author && author !== feedTitle && markup`<bdi>${marked(author, words)}</bdi>`,
     link && description && markup`<a href="${stored}">Stored text</a>`,

@@ -40,6 +40,7 @@ pre{padding:.75rem;background:var(--well);overflow-x:auto;font-size:.85rem}
 table{display:block;overflow-x:auto;border-collapse:collapse}td,th{padding:.3rem .6rem;border:1px solid var(--rule);text-align:start}
 hr{border:0;border-top:1px solid var(--rule);margin:1.5rem 0}
 mark{background:var(--mark);color:inherit}
+ins{color:var(--good);background:#2da44e22;text-decoration:none}del{color:var(--bad);background:#e5534b22}
 summary{color:var(--link);cursor:pointer}
 body>footer{padding-top:1.25rem;border-top:1px solid var(--rule)}
 

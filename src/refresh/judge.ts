@@ -2,9 +2,11 @@ import { readFileSync } from "node:fs";
 import { versionOf } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
 import { readEnvFile } from "../definition/folder.ts";
+import { movesIn } from "../model/conditions.ts";
 import type { Feed, Rules, Stored, Verdict } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { contentMasker, maskFields } from "../secrets/mask.ts";
+import { baselineOf } from "../store/baseline.ts";
 import { redate } from "../store/dates.ts";
 import { assignParts } from "../store/parts.ts";
 import { adoptRules, saveVerdicts, storedItem } from "../store/verdicts.ts";
@@ -23,7 +25,8 @@ export async function applyRules(refresh: Refresh): Promise<void> {
   const held = new Set<number>();
   const size = feed.rules.scripts.length > 0 ? 1 : BATCH;
   try {
-    let due = [...new Set([...dueItems(db, feed, now, held), ...dueMailItems(db, feed.id)])];
+    const inOrder = movesIn(feed.rules).length > 0 ? allDueItems(db, feed.id).sort((a, b) => a - b) : [];
+    let due = [...new Set([...inOrder, ...dueItems(db, feed, now, held), ...dueMailItems(db, feed.id)])];
     while (due.length > 0) {
       for (let from = 0; from < due.length; from += size)
         refresh.added += (await judgeAndSave(refresh, due.slice(from, from + size), held)).added;
@@ -71,7 +74,12 @@ export async function judgeAndSave(
   held = new Set<number>(),
 ): Promise<{ verdicts: Map<number, Verdict>; added: number }> {
   const { db, feed, now, hasNewRules = false } = refresh;
-  const items = ids.map((id) => storedItem(db, id));
+  const moving = movesIn(feed.rules).flatMap(({ field }) => field ?? []);
+  if (moving.length > 0 && ids.length > 1) return judgeInTurn(refresh, ids, held);
+  const items = ids.map((id) => {
+    const item = storedItem(db, id);
+    return moving.length > 0 ? { ...item, baseline: baselineOf(db, id, item, moving) } : item;
+  });
   for (const id of ids) held.add(id);
   const answers = await judge(refresh, items);
   const verdicts = new Map<number, Verdict>();
@@ -95,6 +103,19 @@ export async function judgeAndSave(
   });
   for (const id of verdicts.keys()) held.delete(id);
   return { verdicts, added };
+}
+
+/** What `falls` and `rises` make of an item depends on their verdicts on those before it. */
+async function judgeInTurn(refresh: Refresh, ids: number[], held: Set<number>): ReturnType<typeof judgeAndSave> {
+  const all = new Map<number, Verdict | undefined>(ids.map((id) => [id, undefined]));
+  let added = 0;
+  for (const id of ids.toSorted((a, b) => a - b)) {
+    const one = await judgeAndSave(refresh, [id], held);
+    if (one.verdicts.has(id)) all.set(id, one.verdicts.get(id));
+    else all.delete(id);
+    added += one.added;
+  }
+  return { verdicts: all as Map<number, Verdict>, added };
 }
 
 function judge(refresh: Refresh, stored: Stored[]): Promise<(Verdict | { error: string })[]> {

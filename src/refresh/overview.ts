@@ -1,10 +1,12 @@
 /** What concerns all feeds together: status.xml, the index, and feeds that have left the table. */
+
 import { setImmediate as pause } from "node:timers/promises";
 import { messageOf } from "../base/errors.ts";
 import { hashOf } from "../base/hash.ts";
 import { count, log } from "../base/log.ts";
 import { type RunningTable, remember } from "../definition/last-good.ts";
 import { withoutSuggestedToken } from "../definition/server.ts";
+import { comparesNumber, conditionsOf } from "../model/conditions.ts";
 import type { Feed, Health, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { writeDirectory } from "../publish/directory.ts";
@@ -14,6 +16,7 @@ import { newsAmong, newsLinks } from "../publish/notices.ts";
 import { writeStatus } from "../publish/status.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { restsUntil, slowingAt } from "../sources/http/manners.ts";
+import { lacksField } from "../store/baseline.ts";
 import type { Database } from "../store/database.ts";
 import { enclosuresToMeasure } from "../store/enclosures.ts";
 import { feedState, markUnpublished, publishedFeeds } from "../store/feeds.ts";
@@ -107,8 +110,13 @@ export function slowHostsOf(feed: Feed, db: Database, data: string) {
 }
 
 /** A slip in a condition fails nothing, and would look like a quiet newsletter for ever. */
-function hintOf({ id, sources, secrets, members }: Feed, db: Database): string | null {
+function hintOf({ id, sources, secrets, members, rules }: Feed, db: Database): string | null {
   if (members?.size === 0) return 'Its <merge> takes in no feed yet. If it should, check "feeds".';
+  const compared = members || rules.scripts.length > 0 ? [] : conditionsOf(rules).filter(comparesNumber);
+  const { field } =
+    compared.find(({ field = "" }) => !["added", "removed"].includes(field) && lacksField(db, id, field)) ?? {};
+  if (field)
+    return `A rule compares the field "${field}", which its source has never given. Name it, as in <field name="${field}" css="…"/>.`;
   if (!sources.some(({ kind }) => kind === "mail") || hasMails(db, id)) return null;
   const states = sources.flatMap(({ key, kind }) => (kind === "mail" && sourceState(db, id, key)) || []);
   const nearest = states.find((state) => state.nearest)?.nearest;

@@ -1,9 +1,12 @@
 /** A source that is a page: whether it has changed, its items, and as many later pages as may hold news. */
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { tally } from "../base/groups.ts";
 import { hashBytes } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
 import { HOUR } from "../base/time.ts";
+import type { Task } from "../extract/index.ts";
+import { conditionsOf } from "../model/conditions.ts";
 import type {
   Batch,
   Document,
@@ -16,6 +19,7 @@ import type {
   Validators,
   WebSource,
 } from "../model/index.ts";
+import { isWatch } from "../model/sources.ts";
 import { contentMasker } from "../secrets/mask.ts";
 import type { Further, LoadedDocument } from "../sources/browser/more.ts";
 import { SourceError } from "../sources/failures.ts";
@@ -41,10 +45,21 @@ export async function* readWeb(refresh: Refresh, source: WebSource, before?: Sou
 
   const { further, ...document }: LoadedDocument = first.document();
   const page = { ...(watchesLaterPages ? { hash: first.hash } : first), document: () => document };
-  const batch = await readFirstPage(refresh, source, page, before);
+  const batch = await readFirstPage(refresh, source, page, before, (delay) =>
+    secondReadingOf(refresh, source, first, delay),
+  );
   const readsAll = !seen || batch.isRedesigned === true;
   const { documents, isPartial } = await withLaterPages(refresh, source, batch, further, readsAll);
   yield { ...batch, documents, state: { ...batch.state, isPartial } };
+}
+
+/** The page once more, if a watch asks for it and it differs. Where that fails, the change stands. */
+async function secondReadingOf(refresh: Refresh, source: WebSource, first: Fetched, delay: number | undefined) {
+  if (delay === undefined) return undefined;
+  const { signal } = refresh.reads;
+  await sleep(delay, undefined, { signal });
+  const page = await fetchPage(source, source.url, sessionOf(refresh, source)).catch(() => signal?.throwIfAborted());
+  return page && page.hash !== first.hash ? page.document() : undefined;
 }
 
 /** Whether the same bytes would give the same items as last time. */
@@ -83,20 +98,23 @@ export async function readFirstPage(
   source: Source,
   page: Fetched,
   before?: SourceState,
+  readAgain?: (delay: number | undefined) => Promise<Document | undefined>,
 ): Promise<Batch> {
   const { db, feed } = refresh;
   // What other patterns found says nothing of these: if they never matched, that is a mistake and no redesign.
   const kept = before?.patternsVersion === source.patternsVersion ? before : undefined;
   const document = page.document();
-  const conditions = [...feed.rules.includes.flat(), ...feed.rules.excludes];
-  const read = [...feed.changes, ...conditions.flatMap(({ field }) => field ?? [])];
-  const extraction = await extractFrom(refresh, source, document, {
+  const read = [...feed.changes, ...conditionsOf(feed.rules).flatMap(({ field }) => field ?? [])];
+  const task: Partial<Task> = {
     memory: kept?.memory,
     known: kept && knownItemsOf(db, feed.id, source.key, keyOf(1)),
     needs: read.filter((name) => kept?.usualFields?.includes(`<${name}>`)),
     next: nextOf(source),
     isUnchanged: kept?.seen?.hash === page.hash,
-  });
+  };
+  let extraction = await extractFrom(refresh, source, document, task);
+  const secondReading = await readAgain?.(extraction.readAgainIn);
+  if (secondReading) extraction = await extractFrom(refresh, source, document, { ...task, secondReading });
   const isRedirected = source.kind === "web" && document.url?.split("#")[0] !== source.url.split("#")[0];
   if (extraction.problem)
     throw new NoItems(extraction, isRedirected ? `it redirects to ${document.url?.split("?")[0]}. ` : "");
@@ -193,7 +211,8 @@ async function withLaterPages(
   return { documents };
 }
 
-const nextOf = (source: Source) => (source.kind === "web" && source.pages > 1 ? (source.next ?? true) : undefined);
+const nextOf = (source: Source) =>
+  source.kind === "web" && source.pages > 1 && !isWatch(source.patterns) ? (source.next ?? true) : undefined;
 const keyOf = (number: number) => `page ${number}`;
 
 function gathered(

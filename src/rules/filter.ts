@@ -1,5 +1,6 @@
 import { tally } from "../base/groups.ts";
 import { UNSPACED } from "../html/words.ts";
+import { comparesNumber } from "../model/conditions.ts";
 import { WATCH_AFTER, WATCH_BEFORE } from "../model/fields.ts";
 import type { Condition, Drop, Fields, Place, Rules } from "../model/index.ts";
 import { numbersIn } from "../model/numbers.ts";
@@ -10,16 +11,22 @@ import { compileRegex, escapeRegex } from "../model/regex.ts";
 export function whyDropped(
   { includes, excludes }: Rules,
   texts: Fields,
+  baseline: Fields | undefined,
   language: string | undefined,
   onRule?: (place: Place) => void,
 ): Drop | undefined {
   const holds = (condition: Condition, change = changeIn(texts, condition.field)) => {
     onRule?.(condition.place);
-    const { field, phrase = "", regex, below, above } = condition;
+    const { field, phrase = "", regex } = condition;
     const values = (change ? [change.after] : field ? [texts[field]] : [texts.title, texts.description]).flatMap(
       (value) => value ?? [],
     );
-    if (below ?? above) return values.some((value) => isWithin(value, condition, language));
+    if (comparesNumber(condition)) {
+      const earlier = `${baseline?.[field ?? ""] ?? ""}`;
+      return values.some(
+        (value) => isWithin(value, condition, language) && hasMoved(value, earlier, condition, language),
+      );
+    }
     const pattern = regex ? compileRegex(regex, "ims") : patternOf(plain(phrase), excludes.includes(condition));
     const find = (text: string) => (regex ? text : plain(text)).match(pattern) ?? [];
     return change ? gained(change, find) !== undefined : values.some((value) => find(value).length > 0);
@@ -82,6 +89,17 @@ function isWithin(value: string, { below, above }: Condition, language: string |
   return numbers.some((number) => number < most) && numbers.some((number) => number > least);
 }
 
+/** A range counts by its lower end. */
+function hasMoved(value: string, earlier: string, { falls, rises }: Condition, language: string | undefined): boolean {
+  const [now = Number.NaN, then = Number.NaN] = [value, earlier].map((text) => numbersIn(text, language)[0]);
+  const isAtLeast = (move: number, least: string | undefined) => {
+    const [amount = Infinity] = numbersIn(least ?? "", language);
+    // 0.3 - 0.1 falls just short of 0.2.
+    return move > 0 && move + 1e-9 >= (least?.includes("%") ? (Math.abs(then) * amount) / 100 : amount);
+  };
+  return !(falls ?? rises) || isAtLeast(then - now, falls) || isAtLeast(now - then, rises);
+}
+
 /** People type straight quotes, and pages print curly ones. */
 function plain(text: string): string {
   return text
@@ -92,7 +110,8 @@ function plain(text: string): string {
     .replace(/[\u00ad\u200b]/g, "");
 }
 
-function describe({ phrase, regex, field, below, above, place }: Condition): string {
-  const limits = [above && `above ${above}`, below && `below ${below}`].filter(Boolean).join(" and ");
+function describe({ phrase, regex, field, below, above, falls, rises, place }: Condition): string {
+  const moves = [falls && `falls by ${falls}`, rises && `rises by ${rises}`].filter(Boolean).join(" or ");
+  const limits = [above && `above ${above}`, below && `below ${below}`, moves].filter(Boolean).join(" and ");
   return `${limits ? `${field} ${limits}` : regex ? `/${regex.source}/` : `"${phrase}"`} at ${formatPlace(place)}`;
 }

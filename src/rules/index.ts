@@ -28,7 +28,7 @@ export function refine(item: Stored, { rules, files, language, onRule }: Refinem
   const own = parseFragment(member ? withoutOurWords(description) : description);
   const text =
     rules.includes.length + rules.excludes.length + rules.keywords.length > 0 ? textOf([element("div", own)]) : "";
-  const dropped = whyDropped(rules, { ...filtered, description: text }, language, onRule);
+  const dropped = whyDropped(rules, { ...filtered, description: text }, item.baseline, language, onRule);
   if (dropped) return { dropped };
 
   const fields = earlier ? withDifferences(item.fields, filtered, earlier) : filtered;

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { lazy } from "../base/lazy.ts";
-import { rootOfFeed } from "../model/documents.ts";
+import { PDF, rootOfFeed } from "../model/documents.ts";
 import type { Document } from "../model/index.ts";
 
 const chardet = lazy<typeof import("chardet")>("chardet");
@@ -33,6 +33,8 @@ export function charsetOf(bytes: Buffer, { type = "", encoding }: Origin): { cha
 
 /** Bytes as a document. */
 export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin): Document {
+  const file = fileTypeOf(bytes, type, encoding);
+  if (file) return { kind: "text", text: "", url, file: { bytes, type: file } };
   const { charset, isGuess } = charsetOf(bytes, { type, encoding });
   const guessedEncoding = isGuess && charset;
   // The character set is settled, so the bytes are not searched for one again.
@@ -42,6 +44,15 @@ export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin):
   return (kind === "html" || kind === "text") && isXml(text, type)
     ? { kind, text, url, guessedEncoding, isXml: true }
     : { kind, text, url, guessedEncoding };
+}
+
+/** The type of what is no text. Servers call downloads anything, but only UTF-16 and broken pages have zero bytes. */
+function fileTypeOf(bytes: Buffer, type: string, encoding: string | undefined): string | undefined {
+  if (bytes.toString("latin1", 0, 5) === "%PDF-") return PDF;
+  const start = bytes.subarray(0, 4096);
+  const isBinary =
+    !/html|xml|json/.test(type) && start.includes(0) && !/^utf-16/i.test(charsetOf(start, { type, encoding }).charset);
+  return isBinary || !isReadable(type) ? type.split(";")[0] || "application/octet-stream" : undefined;
 }
 
 /** chardet's guess, by the decoder's name for it. One that the decoder lacks, like UTF-32 or ISO-2022-KR, becomes its default. */

@@ -1,8 +1,10 @@
 import { hashBytes, hashOf } from "../base/hash.ts";
 import { mustNotRequest } from "../mail/privacy/private-links.ts";
+import { PDF } from "../model/documents.ts";
 import type { Document, Source, Validators, WebSource } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
+import { isWatch } from "../model/sources.ts";
 import { isReadable, toDocument } from "./decode.ts";
-import { SourceError } from "./failures.ts";
 import { expectPage, load, type Response, type Session } from "./http/client.ts";
 import { isOfAccount, joinAccount, whileLoggedIn } from "./login/account.ts";
 
@@ -25,7 +27,7 @@ export function sessionFor(source: Source | undefined, signal?: AbortSignal, dat
 /** Sources for which this is the same get the same first page. */
 export function requestKeyOf(source: WebSource): string {
   const { url, method, body, headers, encoding, render, wait, status, proxy, login } = source;
-  const scrolling = render && [source.pages, source.next];
+  const scrolling = render && [source.pages, source.next, isWatch(source.patterns)];
   return hashOf(url, method, body, headers, encoding, render, wait, status, proxy, login, scrolling);
 }
 
@@ -52,15 +54,15 @@ async function fetchAsIs(source: WebSource, url: string, session: Session, known
   if (isConditional && known.lastModified) headers["if-modified-since"] = known.lastModified;
   // The body may hold a secret, so a next page on another site is asked for without it.
   const asked = new URL(url).origin === session.home?.origin ? { method: source.method, body: source.body } : {};
-  const response = await load(session, url, { ...asked, headers, wants: isWanted });
+  const response = await load(session, url, { ...asked, headers });
   if (response.status === 304 && Object.keys(headers).length > 0) return undefined;
   expectPage(response, source.status);
-  if (!isWanted(response.headers))
-    throw new SourceError(`it is ${response.headers["content-type"]}, not a page. Check the url.`);
 
-  if (source.render) {
+  const plain = source.render && toDocumentOf(response, source.encoding);
+  if (plain && !plain.file) {
     const { render } = await import("./browser/render.ts");
-    const { document } = await render(toDocumentOf(response, source.encoding), rendering(session), {
+    const { document } = await render(plain, rendering(session), {
+      isWatched: isWatch(source.patterns),
       wait: source.wait,
       pages: source.pages,
       next: source.next,
@@ -100,13 +102,14 @@ async function fetchLinkedAsIs(url: string, session: Session, source: Source | u
   if (!isWanted(response.headers)) return undefined;
   const isSameSite = source?.kind === "web" && new URL(response.url).origin === session.home?.origin;
   const document = toDocumentOf(response, isSameSite ? source.encoding : undefined);
+  if (document.file) return document.file.type === PDF ? document : undefined;
   if (!isSameSite || !source.render) return document;
   const { render } = await import("./browser/render.ts");
   return (await render(document, rendering(session), {})).document;
 }
 
-function isWanted(headers: Response["headers"]): boolean {
-  return isReadable(headers["content-type"]);
+function isWanted({ "content-type": type, "content-length": length }: Response["headers"]): boolean {
+  return isReadable(type) || (!!type?.startsWith(PDF) && !(Number(length) > LIMITS.responseBytes));
 }
 
 function toDocumentOf({ body, url, headers }: Response, encoding: string | undefined): Document {

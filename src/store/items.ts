@@ -1,7 +1,7 @@
 /** Writes a row as a new item, or over the one that it is. */
 
 import { hashOf } from "../base/hash.ts";
-import type { Fields, Traits } from "../model/index.ts";
+import type { Earlier, Fields, Traits } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { setFollow } from "./follow.ts";
 import { show } from "./hiding.ts";
@@ -29,7 +29,7 @@ export const toTraits = (
 export function insert(
   { db, feed, source }: Visit,
   row: ItemRow,
-  place: { run: number; arrived: number; date: number; isNews: boolean; earlier?: Fields },
+  place: { run: number; arrived: number; date: number; isNews: boolean; earlier?: Earlier },
   { isLone, shared, tokens }: Writing,
 ): number {
   const { item, document, givenId, link } = row;
@@ -41,7 +41,7 @@ export function insert(
   let guid = item.watch ? hashOf(feed.id, source.key, place.run, place.date) : hashOf(feed.id, first);
   while (db.get("SELECT 1 FROM items WHERE feed = ? AND guid = ?", feed.id, guid))
     guid = hashOf(guid, row.edition, row.stated);
-  const earlier = place.earlier && JSON.stringify({ fields: place.earlier, page: document.extraction.channel.link });
+  const earlier = place.earlier && JSON.stringify({ ...place.earlier, page: document.extraction.channel.link });
   const { lastInsertRowid } = db.run(
     `INSERT INTO items (feed, guid, source, mail, run, arrived, date, state, is_news, traits, earlier, fields)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -112,7 +112,7 @@ export function changedFields(
   known: StoredItem,
   row: ItemRow,
   { cause }: Writing,
-): Fields | undefined {
+): Earlier | undefined {
   if (feed.changes.length === 0 || known.source !== source.key) return undefined;
   const { fields, named, absoluteDate } = row.item;
   const last = extractedFields(db, known.id);
@@ -122,5 +122,6 @@ export function changedFields(
   const changed = feed.changes.filter(
     (name) => differs(name) && !isOurs(name) && (name === "date" ? absoluteDate : known.edition !== row.edition),
   );
-  return changed.length > 0 ? Object.fromEntries(changed.map((name) => [name, last[name] ?? ""])) : undefined;
+  const earlier = Object.fromEntries(changed.map((name) => [name, last[name] ?? ""]));
+  return changed.length > 0 ? { fields: earlier, item: known.id } : undefined;
 }

@@ -3,20 +3,31 @@ import { count } from "../base/log.ts";
 import { escapeText } from "../html/escape.ts";
 import { shorten } from "../html/text.ts";
 import type { Span } from "../model/index.ts";
-import { alignment, type Difference, WORD } from "./compare.ts";
-import { IN_STOCK, STOCK_WORDS } from "./product.ts";
+import { type Difference, editsOf, WORD } from "./compare.ts";
+import { IN_STOCK, STOCK_WORDS } from "./offers.ts";
 
 /** In characters: what stands on each side of an edit, and each side of a title's arrow. */
 const [CONTEXT, LONGEST_SIDE] = [80, 50];
 const MOST_SHOWN = 100;
-const MOST_WORD_EDITS = 400;
 
 /** "30 days → 14 days, and 2 more changes". Changed fields speak for the text that shows them. */
-export function headlineOf(differences: readonly Difference[]): string {
+export function headlineOf(differences: readonly Difference[], isSlight?: (each: Difference) => boolean): string {
   const fields = differences.filter(({ isField }) => isField);
-  const named = fields.length > 0 ? leadingFields(fields) : differences.slice(0, 1);
+  const weighed = differences
+    .slice(0, MOST_SHOWN)
+    .map((each) => ({ each, weight: isSlight?.(each) ? 0 : weightOf(each) }));
+  const weightiest = weighed.sort((a, b) => b.weight - a.weight).map(({ each }) => each);
+  const named = fields.length > 0 ? leadingFields(fields) : weightiest.slice(0, 1);
   const rest = named.some(isOffer) ? 0 : (fields.length || differences.length) - named.length;
   return `${named.map(summaryOf).join(", ")}${rest > 0 ? `, and ${count(rest, "more change")}` : ""}`;
+}
+
+/** A word that is replaced or added weighs more than one that is removed, and a move weighs nothing. */
+function weightOf(difference: Difference): number {
+  const words = (side: "before" | "after", { start, end }: Span) =>
+    difference[side].slice(start, end).match(WORD)?.length ?? 0;
+  const edits = difference.before === difference.after ? [] : editsOf(difference);
+  return edits.reduce((sum, { before, after }) => sum + words("before", before) / 2 + words("after", after), 0);
 }
 
 const isOffer = ({ label, isField }: Difference) => isField && (label === "price" || label === "stock");
@@ -38,6 +49,7 @@ export function summaryOf(difference: Difference): string {
   if (isField && !before) return lead + side(after);
   if (isOffer(difference)) return `${lead}${side(before)} → ${side(after)}`;
 
+  if (before === after) return `moved “${shorten(after, 2 * LONGEST_SIDE)}”`;
   const [edit] = editsOf(difference);
   const [old, now] = [
     before.slice(edit?.before.start, edit?.before.end),
@@ -63,6 +75,7 @@ export function differencesHtml(differences: readonly Difference[]): string {
 function passageHtml(difference: Difference): string {
   const { before, after, label } = difference;
   let html = label ? `<strong>${escapeText(label.replace(/[:：]$/, ""))}:</strong> ` : "";
+  if (before === after) return `${html}[moved: ${escapeText(abridged(after, true, false))}]`;
   let from = 0;
   for (const edit of editsOf(difference)) {
     const old = escapeText(before.slice(edit.before.start, edit.before.end));
@@ -83,28 +96,4 @@ function abridged(text: string, keepsStart: boolean, keepsEnd: boolean): string 
   const start = keepsStart ? text.slice(0, CONTEXT).replace(/ \S{0,20}$/, " ") : "";
   const end = keepsEnd ? text.slice(-CONTEXT).replace(/^\S{0,20} /, " ") : "";
   return `${start}…${end}`.toWellFormed();
-}
-
-/** The runs of words that differ. A word or two that happen to stay between them are part of the run. */
-function editsOf({ before, after }: Difference): Record<"before" | "after", Span>[] {
-  const wordsIn = (text: string) =>
-    Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({ word, start: index, end: index + word.length }));
-  const [old, now] = [wordsIn(before), wordsIn(after)];
-  const spanOf = (words: typeof old, from: number, to: number): Span => {
-    const end = words[to - 1]?.end ?? 0;
-    return { start: to > from ? (words[from]?.start ?? 0) : end, end };
-  };
-  const runs: [number, number, number, number][] = [];
-  let [from, to] = [0, 0];
-  const kept = alignment(old, now, (a, b) => a.word === b.word, MOST_WORD_EDITS);
-  for (const [one, other] of [...kept, [old.length, now.length] as const]) {
-    const last = runs.at(-1);
-    const isEdit = one > from || other > to;
-    if (isEdit && last && from - last[1] < 2) [last[1], last[3]] = [one, other];
-    else if (isEdit) runs.push([from, one, to, other]);
-    [from, to] = [one + 1, other + 1];
-  }
-  // Only spaces differ.
-  if (runs.length === 0) runs.push([0, old.length, 0, now.length]);
-  return runs.map(([a, b, c, d]) => ({ before: spanOf(old, a, b), after: spanOf(now, c, d) }));
 }

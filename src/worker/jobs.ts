@@ -1,12 +1,15 @@
 /** All that runs users' patterns and scripts, or parses a stranger's HTML. Deadlines start once the code is loaded. */
+
 import { messageOf } from "../base/errors.ts";
 import { extractArticle } from "../extract/article.ts";
 import type { FurtherPage } from "../extract/further-pages.ts";
 import { extract, type Task } from "../extract/index.ts";
+import { withText } from "../extract/pdf.ts";
 import { cleanAgain, type StoredMail } from "../mail/clean-again.ts";
 import type { Document, FeedInfo, Fields, Follow, Rules, Script, Stored, Verdict } from "../model/index.ts";
-import { secondsFor } from "../model/limits.ts";
+import { LIMITS, secondsFor } from "../model/limits.ts";
 import { formatPlace } from "../model/place.ts";
+import { isWatch } from "../model/sources.ts";
 import type { Instructions } from "../patterns/context.ts";
 import { cleanPage, type Refinement, refine } from "../rules/index.ts";
 import { runFilter, runOnChange, useVariables, type Variables } from "./scripts.ts";
@@ -18,8 +21,9 @@ interface Judged {
 }
 
 export const jobs = {
-  extract({ document, task }: { document: Document; task: Task }, watch: Watch) {
-    watch.start(secondsFor(document.text.length));
+  async extract({ document: given, task }: { document: Document; task: Task }, watch: Watch) {
+    const document = isWatch(task.patterns) ? await opened(given, watch) : given;
+    watch.start(secondsFor(document.text.length + (task.secondReading?.text.length ?? 0)));
     const { issue, ...extraction } = extract(document, { ...task, onPattern: watch.at });
     watch.start(secondsFor(issue?.html.length ?? 0));
     return { ...extraction, issue: issue && { ...issue, html: cleanPage(issue.html) } };
@@ -31,7 +35,7 @@ export const jobs = {
     return { page: { ...page, html: cleanPage(page.html) }, items };
   },
 
-  article(
+  async article(
     task: {
       document: Document;
       follow: Follow;
@@ -41,9 +45,10 @@ export const jobs = {
     },
     watch: Watch,
   ) {
-    watch.start(secondsFor(task.document.text.length));
+    const document = await opened(task.document, watch);
+    watch.start(secondsFor(document.text.length));
     return extractArticle(
-      task.document,
+      document,
       task.follow,
       task.item,
       { ...task.instructions, onPattern: watch.at },
@@ -74,8 +79,14 @@ export const jobs = {
   correctMail: inspection("correctMail"),
   countItems: inspection("countItems"),
   splitMail: inspection("splitMail"),
+  watchedPart: inspection("watchedPart"),
   fieldSelector: inspection("fieldSelector"),
 };
+
+function opened(document: Document, watch: Watch): Promise<Document> {
+  watch.start(LIMITS.pdfSeconds);
+  return withText(document);
+}
 
 type Inspections = typeof import("../extract/inspect/for-editor.ts");
 

@@ -89,7 +89,7 @@ test.each([
   [inFeed('<include field="title" above="50" below="40"/>'), /write two <include>/],
   [inFeed('<include below="4"/>'), /Name it, as in field="price"/],
   [inFeed('<include field="title" below="cheap"/>'), /not a number/],
-  [inFeed('<include field="title" below="4">cheap</include>'), /either words or below/],
+  [inFeed('<include field="title" below="4">cheap</include>'), /either words or a limit/],
   [`${inFeed("")}\n<feed id="m"><merge feeds="ff"/></feed>`, /:4:21 .*no feed "ff" to merge. Did you mean "f"/],
   ['<feed id="m"><merge feeds="m"/></feed>', /:2:21 .*m → m/],
   ['<feed id="m"><merge/><merge/></feed>', /two <merge>/],

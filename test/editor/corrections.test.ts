@@ -161,14 +161,14 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
     await press("Tab", "ArrowRight", "Enter", "Enter");
     await soon(titles).toEqual(THREADS);
 
-    // The focus is back in the page, and Tab leaves it for the first card.
+    // The focus is back in the page, and Tab leads past List and Watch to the first card.
     await press("ArrowRight", "ArrowRight", "Enter", "ArrowUp", "Enter");
     expect(await page.getByLabel("Words", { exact: true }).last().inputValue()).toBe(THREADS[1]);
     await page.keyboard.type("dial & <b>");
     await press("Enter", "ArrowDown", "Enter");
     await soon(xml).toContain("<keyword>dial &amp; &lt;b&gt;</keyword>");
     await page.getByText("is highlighted").waitFor();
-    await press("Tab", "Tab", "ArrowDown", "ArrowDown", "Enter");
+    await press("Tab", "Tab", "Tab", "Tab", "ArrowDown", "ArrowDown", "Enter");
     await soon(titles).toEqual(THREADS.toSpliced(2, 1));
     await press("Enter");
     await soon(titles).toEqual(THREADS.toSpliced(2, 2));

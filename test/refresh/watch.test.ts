@@ -1,35 +1,11 @@
 /** `<watch>`, and `changes`, which tells of its differences in the same way. */
+
 import { describe, expect, test } from "vitest";
 import { compareLines } from "../../src/watch/compare.ts";
 import { setClock } from "../support/home.ts";
 import { watchedSite } from "../support/watched-site.ts";
+import { CLAUSES, NO_CHANGE, paragraphs, site, TERMS, watching } from "../support/watching.ts";
 import { answer } from "../support/web.ts";
-
-const CLAUSES = [
-  "These terms govern your use of the service, and you accept them by opening an account with us.",
-  "You may cancel your order within 30 days of delivery, and we will then refund all that you have paid.",
-  "We keep your data for as long as the law requires, and never sell it to anybody else.",
-];
-const site = (main, { menu = "Home", side = "Summer sale", foot = "© 2024 Acme", title = "Terms" } = {}) =>
-  `<!doctype html><html lang="en"><title>${title}</title><nav><a href="/">${menu}</a> <a href="/shop">Shop</a></nav>
-  <main><h1>${title}</h1>${main}</main><aside><h3>News</h3><p>${side}</p></aside><footer><p>${foot}</p></footer>`;
-const paragraphs = (texts) => texts.map((text) => `<p>${text}</p>`).join("");
-const TERMS = paragraphs(CLAUSES);
-
-/** A refresh that fails brings no item either. */
-const NO_CHANGE = /^f: 0 new, 1 item, [\d.]+ s$/;
-
-async function watching(first, body = "<watch/>", attributes = "") {
-  const watched = await watchedSite({ body, attributes });
-  await watched.serve(first);
-  /** The items that a page brings. */
-  const news = async (next) => {
-    const before = watched.guids();
-    await watched.serve(next);
-    return watched.home.items().filter(({ guid }) => !before.includes(guid));
-  };
-  return { ...watched, news, titles: async (next) => (await news(next)).map(({ title }) => title) };
-}
 
 describe("a page's text", () => {
   test("is published when first seen, and a changed clause alone after that", async () => {
@@ -101,16 +77,9 @@ describe("a page's text", () => {
 
   test.each([
     ["Updated 3 hours ago", "Updated 4 hours ago"],
-    ["1,204 views · 3 comments", "1,377 views · 5 comments"],
-    ["Page generated in 0.021 seconds", "Page generated in 0.34 seconds"],
-    ["Server clock 09:59:58", "Server clock 11:00:03"],
-    ["Local time: 3:15 pm", "Local time: 4:20 pm"],
+    ["Server clock 23:29:58", "Server clock 00:30:03"],
     ["Tuesday, 5 March 2024", "Wednesday, 6 March 2024"],
     ["As of 23:28", "As of 00:30"],
-    ["You are visitor number 1041", "You are visitor number 1077"],
-    ["12 people are viewing this page", "9 people are viewing this page"],
-    ["Reference 9f86d081884c7d65", "Reference 2c26b46b68ffc68f"],
-    ["Request ID: a1b2c3", "Request ID: 77ffe0"],
   ])("%s only ticks", async (before, after) => {
     setClock("2024-03-05T23:30Z");
     const { serve } = await watching(site(`${TERMS}<p>${before}</p>${TERMS.toUpperCase()}`));
@@ -126,6 +95,19 @@ describe("a page's text", () => {
     ["At most 20 visitors at once", "At most 10 visitors at once"],
     ["Version 2.10.1", "Version 2.10.2"],
     ["Open today", "Closed today"],
+    ["Delivery today", "Delivery tomorrow"],
+    ["The departure time is 9:10", "The departure time is 17:45"],
+    ["3 m", "4 m"],
+    ["40 minutes", "2 hours"],
+    ["17 points", "20 points"],
+    ["Firmware build 880412", "Firmware build 880977"],
+    ["Gates at 08:00:00", "Gates at 10:30:00"],
+    ['<a href="/plan.pdf?v=1">Plan</a>', '<a href="/plan.pdf?v=2">Plan</a>'],
+    ['<img src="/a.png" alt="Green flag">', '<img src="/a.png" alt="Red flag">'],
+    [
+      "</section><aside><h2>In short</h2><p>Fee: 4 €</p></aside>",
+      "</section><aside><h2>In short</h2><p>Fee: 9 €</p></aside>",
+    ],
     ["Ward A: 2 visitors", "Ward A: 0 visitors"],
     ["Sale from 5 March 2099 at 10:00:00", "Sale from 5 March 2099 at 14:00:00"],
     ["The record is 2:03:59", "The record is 2:01:39"],
@@ -162,6 +144,120 @@ describe("a page's text", () => {
     const pool = (state) => `<title>Baths</title><h1>The pool is ${state}</h1>`;
     expect(await (await watching(pool("open"))).titles(pool("closed for maintenance"))).toEqual([
       "Baths: The pool is open → closed for maintenance",
+    ]);
+  });
+});
+
+describe("what counts", () => {
+  test("an alert, wherever it stands", async () => {
+    const { titles } = await watching(site(TERMS));
+    expect(await titles(site(TERMS, { foot: '<span role="alert">Closed by floods</span>' }))).toEqual([
+      expect.stringContaining("Closed by floods"),
+    ]);
+  });
+
+  test("an attribute of XML", async () => {
+    const gauge = (level) => answer(200, {}, `<?xml version="1.0"?><river><gauge at="Mill" level="${level}"/></river>`);
+    expect(await (await watching(gauge(2))).titles(gauge(5))).toEqual([expect.stringMatching(/level="2 → 5$/)]);
+  });
+
+  test("not the details that a snapshot of an earlier release lacks", async () => {
+    const page = (days) => site(`${TERMS.replace("30", days)}<p><a href="/a.pdf">Form</a></p>`);
+    const { titles, home } = await watching(page(30));
+    home.sql("UPDATE sources SET state = json_remove(state, '$.memory.watched.details')");
+    expect(await titles(page(14))).toEqual(["Terms: 30 days → 14 days"]);
+  });
+
+  test("the title leads with the weightiest change, and the page shows its time", async () => {
+    setClock("2024-03-20T09:41Z");
+    const page = (day, days) => site(`<p>Last updated ${day}</p>${TERMS.replace("30", days)}`);
+    const { titles, home } = await watching(page("3 January 2023", 30), "<watch/>", 'timezone="UTC"');
+    expect(await titles(page("12 March 2024", 14))).toEqual(["Terms: 30 days → 14 days, and 1 more change"]);
+    expect(home.read("feeds/f.html")).toMatch(/9:41<\/span><\/time>/);
+  });
+});
+
+describe("noise", () => {
+  let requests = 0;
+  const token = () => (++requests * 2654435761).toString(16);
+  const live = (write) => (_, response) => response.end(site(`${TERMS}${write()}`));
+
+  test.each([
+    ["a token", () => `<p>Reference ${token()}</p>`],
+    ["a signed link", () => `<p><a href="/form.pdf?key=${token()}">Form</a></p>`],
+    ["a block of random lines", () => paragraphs([`Q${token()} a${token()}`, `R${token()} b${token()}`])],
+  ])("%s, which differs seconds later, is muted", async (_, write) => {
+    expect(await (await watching(live(write))).serve(live(write))).toMatch(NO_CHANGE);
+  });
+
+  test("but not the rest of its line, nor a line that goes beside it", async () => {
+    const line = (fee, more) => live(() => `<p>The fee is ${fee} euros, reference ${token()}</p>${more}`);
+    const { titles } = await watching(line(4, "<p>Closed on Sundays</p>"));
+    expect(await titles(line(5, "<p>Closed on Sundays</p>"))).toEqual([expect.stringContaining("4 euros → 5 euros")]);
+    expect(await titles(line(5, ""))).toEqual(["Terms: removed “Closed on Sundays”"]);
+  });
+
+  test.each([
+    ["goes back to the earlier text", site(TERMS)],
+    ["lacks the passage", site(paragraphs([CLAUSES[0], CLAUSES[2]]))],
+    ["fails", "<h1>404 Not Found</h1>"],
+  ])("a change stands if the second reading %s", async (_, second) => {
+    const pages = [site(TERMS.replace("30", "14")), second];
+    const { titles } = await watching(site(TERMS));
+    expect(await titles((_, response) => response.end(pages.shift()))).toEqual(["Terms: 30 days → 14 days"]);
+    expect(pages).toEqual([]);
+  });
+
+  test("views are muted from their second rise running, and other counts never", async () => {
+    const counted = async (label) => {
+      const { news } = await watching(site(`${TERMS}<p>10 ${label}</p>`));
+      const counts = [];
+      for (const count of ["12", "990", "1.2k", "7", "8"])
+        counts.push((await news(site(`${TERMS}<p>${count} ${label}</p>`))).length);
+      return counts;
+    };
+    expect([await counted("views"), await counted("votes")]).toEqual([
+      [1, 0, 0, 1, 1],
+      [1, 1, 1, 1, 1],
+    ]);
+  });
+
+  test("preview --explain lists it", async () => {
+    const { home } = await watching(live(() => paragraphs(["Posted 3 hours ago", "12 likes", `Reference ${token()}`])));
+    const { stdout } = await home.cli("preview f --explain");
+    expect(stdout.match(/muted: .*/g)).toEqual([
+      "muted: the present time or an age, in “Posted 3 hours ago”",
+      expect.stringContaining("what differs seconds later, in “Reference"),
+      "muted: a count that has risen twice running, in “12 likes”",
+    ]);
+  });
+});
+
+describe("rows that change places", () => {
+  const ROWS = [
+    ["Baker", 5],
+    ["Driver", 7],
+    ["Clerk", 5],
+    ["Gardener", 9],
+  ];
+  const list = (tag, row) => (rows) => site(`${TERMS}<${tag}>${rows.map(row).join("")}</${tag}>`);
+
+  test.each([
+    ["list", list("ul", ([job, pay]) => `<li>${job}, ${pay} €</li>`)],
+    ["table", list("table", ([job, pay]) => `<tr><td>${job}<td>${pay} €`)],
+    ["set of cards", list("div", ([job, pay]) => `<div><h3>${job}</h3><p>Full time</p><p>${pay} €</p></div>`)],
+    ["JSON array", (rows) => answer(200, {}, JSON.stringify(rows.map(([job, pay]) => ({ job, pay }))))],
+  ])("in a %s are no change, and hide none", async (_, page) => {
+    const { titles } = await watching(page(ROWS));
+    expect(await titles(page(ROWS.toReversed()))).toEqual([]);
+    expect(await titles(page(ROWS.with(1, ["Driver", 8])))).toEqual([expect.stringMatching(/7( €)? → 8( €)?$/)]);
+  });
+
+  test("a row that goes to another list has moved", async () => {
+    const lists = (open, shut) =>
+      site(`${TERMS}<h2>Open</h2><ul><li>Gym${open}</ul><h2>Shut</h2><ul><li>Bar<li>Spa${shut}</ul>`);
+    expect(await (await watching(lists("<li>Pool", ""))).titles(lists("", "<li>Pool"))).toEqual([
+      "Terms: moved “Pool”",
     ]);
   });
 });
@@ -219,90 +315,6 @@ describe("with a matcher", () => {
     define('<watch css="main p"/>');
     await home.refresh();
     expect(home.titles().sort()).toEqual(["Terms: a", "Terms: a", "Terms: b", "Terms: b → c"]);
-  });
-});
-
-describe("a product", () => {
-  const linked = (...things) => `<script type="application/ld+json">${JSON.stringify(things)}</script>`;
-  const offer = (price, stock = "InStock", more = {}) => ({
-    "@type": "Offer",
-    price,
-    priceCurrency: "EUR",
-    availability: `https://schema.org/${stock}`,
-    ...more,
-  });
-  const lamp = (offers, more = {}) => ({ "@type": "Product", name: "Desk lamp", offers, ...more });
-  const shop = (head, text = "A lamp.") => site(`${head}<p>${text}</p>${TERMS}`, { title: "Desk lamp" });
-  const FORMS = {
-    "JSON-LD": (price, stock) => linked({ "@graph": [lamp(offer(price, stock))] }),
-    microdata: (price, stock = "InStock") =>
-      `<div itemscope itemtype="http://schema.org/Product"><span itemprop="name">Desk lamp</span>
-      <div itemprop="isRelatedTo" itemscope itemtype="http://schema.org/Product"><i itemprop="name">Bulb</i></div>
-      <p itemprop="offers" itemscope itemtype="http://schema.org/Offer"><b itemprop="price">${price}</b>
-      <meta itemprop="priceCurrency" content="EUR"><link itemprop="availability" href="http://schema.org/${stock}"></p></div>`,
-    "Open Graph": (price, stock = "InStock") =>
-      Object.entries({
-        "og:title": "Desk lamp",
-        "product:price:amount": price,
-        "product:price:currency": "EUR",
-        "product:availability": stock,
-      })
-        .map(([key, value]) => `<meta property="${key}" content="${value}">`)
-        .join(""),
-  };
-
-  test.each(Object.entries(FORMS))("is read from %s", async (_, declare) => {
-    const { titles, home } = await watching(shop(declare("49.00")));
-    expect(home.titles()).toEqual(["Desk lamp: €49, in stock"]);
-    expect(await titles(shop(declare("49,00"), "A fine lamp."))).toEqual([]);
-    expect(await titles(shop(declare("39")))).toEqual(["Desk lamp: €49 → €39"]);
-    expect(await titles(shop(declare("39", "OutOfStock")))).toEqual(["Desk lamp: sold out"]);
-    expect(await titles(shop(declare("1299.5")))).toEqual(["Desk lamp: €39 → €1,299.50, back in stock"]);
-  });
-
-  test("a price that vanishes is said, but an error page is a failure", async () => {
-    const { titles, serve } = await watching(shop(linked(lamp(offer(49)))));
-    expect(await serve("<h1>404 Not Found</h1>")).toContain("error page");
-    expect(await titles(shop(linked(lamp(offer(undefined)))))).toEqual(["Desk lamp: price no longer shown (was €49)"]);
-    expect(await titles(shop(""))).toEqual(["Desk lamp: stock no longer shown (was in stock)"]);
-    expect(await titles(shop("", "Other words."))).toEqual([]);
-    expect(await titles(shop(linked(lamp(offer(45)))))).toEqual(["Desk lamp: €45, in stock"]);
-  });
-
-  test("variants give a range, and each is watched", async () => {
-    const group = (...stocks) =>
-      shop(
-        linked({
-          "@type": "ProductGroup",
-          name: "Desk lamp",
-          hasVariant: stocks.map((stock, at) =>
-            lamp(offer(39 + 10 * at, stock), { name: `Desk lamp - ${["Red", "Blue"][at]}` }),
-          ),
-        }),
-      );
-    const { titles, home } = await watching(group("InStock", "OutOfStock"));
-    expect(home.titles()).toEqual(["Desk lamp: €39, in stock"]);
-    expect(await titles(group("InStock", "InStock"))).toEqual(["Desk lamp: €39 → €39–€49"]);
-    expect(await titles(group("InStock", "BackOrder"))).toEqual(["Desk lamp: Blue: in stock → on back order"]);
-    const range = await watching(
-      shop(linked(lamp({ "@type": "AggregateOffer", lowPrice: 5, highPrice: "9", priceCurrency: "USD" }))),
-    );
-    expect(range.home.titles()).toEqual(["Desk lamp: $5–$9"]);
-  });
-
-  test("the products that a page recommends or lists are not its own", async () => {
-    const bulb = (price) => lamp(offer(price), { name: "Bulb", url: "/bulb" });
-    const { titles } = await watching(shop(linked(bulb(3), lamp(offer(49)))));
-    expect(await titles(shop(linked(bulb(4), lamp(offer(49)))))).toEqual([]);
-    const category = await watching(site(linked(bulb(3), lamp(offer(49))) + TERMS));
-    expect(category.home.titles()).toEqual(["Terms"]);
-  });
-
-  test("below admits it once it is cheap", async () => {
-    const { titles, home } = await watching(shop(FORMS["JSON-LD"](49)), '<watch/><include field="price" below="40"/>');
-    expect([home.titles(), await titles(shop(FORMS["JSON-LD"](40))), await titles(shop(FORMS["JSON-LD"](39)))]).toEqual(
-      [[], [], ["Desk lamp: €40 → €39"]],
-    );
   });
 });
 

@@ -28,7 +28,7 @@ test.each([
 ])("a guess of %s, which cannot be decoded, gives way to the default", (name, bytes) => {
   const page = Buffer.from(bytes, "latin1");
   expect(detect(page)).toContain(name);
-  expect(toDocument(page, {}).guessedEncoding).toBe("windows-1252");
+  expect(toDocument(page, { type: "text/html" }).guessedEncoding).toBe("windows-1252");
 });
 
 test("markup does not outweigh the text", () => {

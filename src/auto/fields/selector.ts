@@ -98,3 +98,14 @@ function stepsTo(element: Element, { roots }: ItemElements): Option[] {
   const last = twins.length > 1 && twins.at(-1) === element ? [{ css: `${tag}:last-of-type`, cost: POSITION + 1 }] : [];
   return [...names, ...last, { css: `${tag}:nth-of-type(${twins.indexOf(element) + 1})`, cost: POSITION }];
 }
+
+/** The plainest selector that finds this element of a page and no other. */
+export function soleSelector(target: Element, page: ItemElements): string | undefined {
+  const isSole = ({ css }: Option) => {
+    const [found, other] = page.elements.filter(compileSelector(css, page.roots));
+    return found === target && !other;
+  };
+  return optionsFor(target, page)
+    .sort((a, b) => a.cost - b.cost)
+    .find(isSole)?.css;
+}

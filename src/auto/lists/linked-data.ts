@@ -62,8 +62,8 @@ export function fieldsOf(thing: Thing, base: string | undefined): Fields {
 function parse(script: Element): unknown {
   const source = script.children.map((node) => (isText(node) ? node.data : "")).join("");
   try {
-    // Templates often leave raw line breaks inside strings.
-    return JSON.parse(source.replace(/[\n\r\t]/g, " "));
+    // Templates often leave raw line breaks inside strings, and a comma after the last member.
+    return JSON.parse(source.replace(/\s+/g, " ").replace(/, ?(?=[}\]])/g, ""));
   } catch {
     return undefined;
   }

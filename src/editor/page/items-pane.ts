@@ -2,6 +2,8 @@ import type { Fields } from "../../model/index.ts";
 import type { Card, Trial } from "../protocol.ts";
 import { actionsOf, type CardEvents, keepingFocus } from "./card-actions.ts";
 import { button, byId, type Content, counted, fill, make } from "./dom.ts";
+import { below, entry, openMenu } from "./menu.ts";
+import { IGNORE } from "./questions.ts";
 
 /** `goTo` takes the cursor to a line of `file`. */
 interface Places {
@@ -11,6 +13,8 @@ interface Places {
 
 interface Manner extends Places, CardEvents {
   isMail: boolean;
+  /** Set if a passage can be left out of the watch. */
+  cut?: (words: string) => void;
   writeDate(iso: string): string;
 }
 
@@ -20,7 +24,8 @@ export function showItems({ result, sample, mistakes, obstacle }: Trial, places:
   byId("items").classList.toggle("stale", !result);
   byId("follow").hidden = !result?.mayFollow;
   const problems = result?.problems.map((problem) => make("p", { className: "problem" }, ...linked(problem, places)));
-  fill(byId("problems"), ...(problems ?? []));
+  const muted = result?.muted.map((note) => make("p", { className: "note muted", dir: "auto" }, note));
+  fill(byId("problems"), ...(problems ?? []), ...(muted ?? []));
   if (!result) {
     fill(byId("count"), mistakes.length > 0 && "Waiting for the XML to be mended");
     return;
@@ -30,7 +35,13 @@ export function showItems({ result, sample, mistakes, obstacle }: Trial, places:
   const found = result.patterns.filter(({ kind }) => kind === "item");
   const isList = (isMail || sample?.kind === "html") && found.some(({ matcher, count }) => matcher && count > 0);
   const correct = isList ? events.correct : undefined;
-  const manner = { ...places, ...events, correct, isMail, writeDate: dateWriter(timezone) };
+  const isWatch = result.patterns.some(({ kind }) => kind === "watch");
+  const cut =
+    isWatch && sample?.kind === "html"
+      ? (words: string) => events.wish({ kind: "cut", sample: sample.id, words })
+      : undefined;
+  showWatch(!!sample && !isMail, isWatch, events);
+  const manner = { ...places, ...events, correct, cut, isMail, writeDate: dateWriter(timezone) };
   showSplit(isMail ? sample?.id : undefined, found.some(({ matcher }) => matcher) && !sample?.isWhole, events);
   const more = shown + dropped + earlier - items.filter((item) => !(item.isEarlier && item.dropped)).length;
   fill(
@@ -53,7 +64,13 @@ export function showItems({ result, sample, mistakes, obstacle }: Trial, places:
 
 export function clearItems(): void {
   for (const id of ["items", "problems", "count"]) fill(byId(id));
-  byId("split").hidden = byId("follow").hidden = true;
+  byId("split").hidden = byId("manner").hidden = byId("follow").hidden = true;
+}
+
+function showWatch(isOffered: boolean, isWatch: boolean, { wish }: CardEvents): void {
+  byId("manner").hidden = !isOffered;
+  Object.assign(byId("as-list"), { ariaPressed: String(!isWatch), onclick: () => isWatch && wish({ kind: "list" }) });
+  Object.assign(byId("as-watch"), { ariaPressed: String(isWatch), onclick: () => isWatch || wish({ kind: "watch" }) });
 }
 
 /** A mail's switch. "Stories" acts even while it is pressed, on an issue that has been taken for an essay. */
@@ -85,7 +102,7 @@ function card({ fields, dropped, pubDate }: Card, manner: Manner): HTMLElement {
     dropped && make("p", { className: "why" }, "Dropped: ", ...linked(dropped, manner)),
     !dropped && link && make("p", { className: "link", title: link }, address),
     !dropped && facts.length > 0 && make("p", { className: "note" }, facts.join(" · ")),
-    description && make("div", { className: "text", dir: "auto" }, inert(description)),
+    description && make("div", { className: "text", dir: "auto" }, withCuts(inert(description), manner.cut)),
     ...(dropped ? [] : otherFields(others)),
     actionsOf(fields, manner),
   );
@@ -117,6 +134,23 @@ function inert(html: string): DocumentFragment {
     media.replaceWith(make("span", { className: "media" }, label.slice(0, 60)));
   }
   return content;
+}
+
+/** Each changed passage asks, at a click, whether to go on watching it. */
+function withCuts(description: DocumentFragment, cut: Manner["cut"]): DocumentFragment {
+  for (const passage of cut ? description.querySelectorAll<HTMLElement>("p:has(ins)") : []) {
+    const now = passage.cloneNode(true) as Element;
+    for (const each of now.querySelectorAll("del, strong")) each.remove();
+    const words = now.textContent.replace(/\[(?:added: |removed: | → )|\]|…/g, "");
+    const ask = () => openMenu(words, [entry(IGNORE, () => cut?.(words))], below(passage.getBoundingClientRect()));
+    Object.assign(passage, { className: "change", role: "button", tabIndex: 0, onclick: ask });
+    passage.onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      ask();
+    };
+  }
+  return description;
 }
 
 /** The text, with each place in this file as a button that leads there. */

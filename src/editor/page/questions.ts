@@ -9,6 +9,7 @@ export const CORRECTIONS: Record<Correction, string> = {
   not: "Not this, nor its like",
   only: "Only this and its like",
 };
+export const IGNORE = "Ignore changes here";
 const FIELDS = ["Title", "Link", "Date", "Description", "Author", "Image"];
 const MOST_WORDS = 200;
 

@@ -6,10 +6,10 @@ import { ask } from "./api.ts";
 import { button, byId, counted, fill, make, switchOf } from "./dom.ts";
 import { FrameView } from "./frame-view.ts";
 import { ListStepper } from "./list-stepper.ts";
-import { closeMenu } from "./menu.ts";
+import { closeMenu, entry, openMenu } from "./menu.ts";
 import { complain, mention, tell } from "./notice.ts";
 import type { Pick, PickEvents } from "./pick.ts";
-import { askAboutPart, askAboutWords, type Wish } from "./questions.ts";
+import { askAboutPart, askAboutWords, IGNORE, type Wish } from "./questions.ts";
 import { TextView } from "./text-view.ts";
 
 export class SourcePane {
@@ -128,7 +128,12 @@ export class SourcePane {
   #begin(found: Lists, mayRender: boolean): void {
     const [list] = found.hasMain ? found.lists : [];
     const render = mayRender && button("Read it in Chromium", () => this.events.onWish({ kind: "render" }));
-    this.isNew = !list;
+    this.isNew = !list && !found.isProduct;
+    if (found.isProduct) {
+      this.events.onWish({ kind: "watch" });
+      mention("This is a product's page, so its price and stock are watched. For a list on it, press List.");
+      return;
+    }
     if (list) this.events.onWish({ kind: "list", list });
     if (found.feeds.length > 0) mention(`The site already has a feed: ${found.feeds.join(", ")}`);
     if (list) return;
@@ -151,6 +156,15 @@ export class SourcePane {
     if (!this.#sample || !this.#view) return;
     const { id: sample, isMail } = this.#sample;
     const { onWish } = this.events;
+    if (this.#patterns.some(({ kind }) => kind === "watch")) {
+      const rules = words && entry("Exclude or highlight words…", () => askAboutWords(words, onWish));
+      openMenu(
+        words.slice(0, 200) || "This part",
+        [entry(IGNORE, () => onWish({ kind: "cut", sample, element })), rules],
+        point,
+      );
+      return;
+    }
     const holdsPick = (spans: Span[]) =>
       !this.#isWhole(spans) && spans.some(({ start, end }) => start <= at && at < end);
     const item = this.#patterns.findLast(({ kind, spans }) => kind === "item" && spans.some(holdsPick));

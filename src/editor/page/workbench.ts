@@ -163,7 +163,7 @@ export class Workbench {
     // The click is about the items that are highlighted, so those must be of this very text.
     if ("members" in click && !before)
       return tell("plain", "The items are not up to date with the XML yet. Click again when they are.");
-    if (click.kind !== "list") clearNotice();
+    if (!("list" in click)) clearNotice();
     const focus = this.#focus;
     const edit = await ask("edit", { ...this.#draft, click });
     const apply = () => {

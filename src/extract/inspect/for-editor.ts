@@ -4,3 +4,4 @@ export { correctPage } from "./correct-page.ts";
 export { fieldSelector } from "./field-selector.ts";
 export { frameOf } from "./frame.ts";
 export { listsOf } from "./lists.ts";
+export { watchedPart } from "./watched-part.ts";

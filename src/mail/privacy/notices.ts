@@ -84,7 +84,7 @@ function cutsIn(sentence: WordedSentence, notices: ReadonlySet<WordedLink>, find
   if (words.length > LONGEST_NOTICE) return [];
   const labels = worded.reduce((sum, { label }) => sum + label.length + 6, 0);
   const isPrompt =
-    words.length < LONGEST_PROMPT && !/\d(?!\d*\])/.test(words) && worded.some(({ label }) => VAGUE_LABEL.test(label));
+    words.length < LONGEST_PROMPT && !/(?<![[\d])\d/.test(words) && worded.some(({ label }) => VAGUE_LABEL.test(label));
   const isOnlyLinks = worded.some((link) => notices.has(link)) && (isPrompt || words.length <= labels);
   const namesReader = FOOTER_PHRASE.test(words) && findings.addresses.heldBy(text);
   return isOnlyLinks || namesReader || ((notices.size > 0 || CLICK.test(words)) && explains(words)) ? [sentence] : [];

@@ -18,12 +18,30 @@ export function settle(longest: number): Promise<void> {
   });
 }
 
-export function snapshot(): { html: string; boxes: (Box | null)[] } {
+/** `withFrames`, what each frame of the page's own origin shows stands after that frame, and there may be no boxes. */
+export function snapshot(withFrames: boolean): { html: string; boxes?: (Box | null)[] } {
   // A parser would make elements of what these hold, and the boxes would no longer line up with its tree.
   // They are left out of a copy, since the page may need its templates for a further load.
   const LEFT_OUT = "noscript, template";
-  const copy = document.implementation.createHTMLDocument().importNode(document.documentElement, true);
+  const inert = document.implementation.createHTMLDocument();
+  let hasFrames = false;
+  const copyOf = (root: Element) => {
+    const copy = inert.importNode(root, true);
+    const frames = withFrames ? root.querySelectorAll<HTMLIFrameElement>("iframe, frame") : [];
+    for (const [at, frame] of Array.from(copy.querySelectorAll("iframe, frame")).entries()) {
+      const body = frames[at]?.contentDocument?.body;
+      if (!body?.textContent.trim()) continue;
+      hasFrames = true;
+      const holder = inert.createElement("div");
+      holder.append(...copyOf(body).childNodes);
+      frame.after(holder);
+    }
+    for (const set of withFrames ? copy.querySelectorAll("frameset") : []) set.replaceWith(...set.childNodes);
+    return copy;
+  };
+  const copy = copyOf(document.documentElement);
   for (const element of copy.querySelectorAll(LEFT_OUT)) element.remove();
+  if (hasFrames) return { html: `<!doctype html>${copy.outerHTML}` };
   const elements = Array.from(document.querySelectorAll("*")).filter((element) => !element.closest(LEFT_OUT));
   const boxes = elements.map((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();

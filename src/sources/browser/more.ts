@@ -29,25 +29,57 @@ const PATIENCE = 3000;
 /** How long a request is awaited that may have nothing to do with the list. */
 const ASIDE = 8000;
 
-export async function loadMore(tab: Tab, first: Document, pages: number, next?: Pattern): Promise<LoadedDocument> {
+/** What to press in the tab, which stays on its site from here on. There is nothing where `<next>` builds an address. */
+function prepare({ page, relay }: Tab, next: Pattern | undefined): Wanted | undefined {
   const { matcher, attribute, value, narrow } = next ?? {};
   const named = matcher?.kind === "css" || matcher?.kind === "xpath" ? matcher : undefined;
-  // Such a <next> builds an address.
-  if (next && (!named || attribute || value || narrow)) return first;
-
-  const { page, relay } = tab;
-  const wanted: Wanted = { ...LABELS, named, presses: false };
+  if (next && (!named || attribute || value || narrow)) return undefined;
   const { origin } = new URL(page.url());
   relay.forbids = (navigation) =>
     navigation.method() !== "GET" || new URL(navigation.url()).origin !== origin || page.context().pages().length > 1;
+  return { ...LABELS, named, presses: false };
+}
 
+/** A watched page after its further loads. What a load has replaced stays, before it. Half of it would pass for a change, so a failure fails all. */
+export async function uncover(tab: Tab, first: Document, pages: number, next?: Pattern): Promise<Document> {
+  const { page } = tab;
+  const wanted = prepare(tab, next);
+  if (!wanted || (next && (await tab.timed(() => page.evaluate(findControl, wanted))) === "link"))
+    throw new SourceError(
+      "a <watch> stays on its page, so its <next> must name a button. Give another page a <web> of its own.",
+    );
+  const texts = [first.text];
+  const loadOne = async () => {
+    const before = await page.evaluate(readCells);
+    const seen = new Set(Object.values(before).flat());
+    const isNew = (now: Cells, isPressed: boolean) =>
+      isPressed
+        ? Object.values(now)
+            .flat()
+            .some((cell) => !seen.has(cell))
+        : !next && hasNewRows(before, now, seen);
+    const hasMore = await advance(tab, wanted, isNew);
+    const kept = new Set(Object.values(await page.evaluate(readCells)).flat());
+    // One cell that has gone may be a clock, or "Loading".
+    if (!hasMore || [...seen].filter((cell) => !kept.has(cell)).length < 2) texts.pop();
+    texts.push((await capture(page, true)).text);
+    return hasMore;
+  };
+  for (let loads = 1; loads < pages && (await tab.timed(loadOne)); ) loads++;
+  return { kind: "html", url: first.url, text: texts.join("") };
+}
+
+export async function loadMore(tab: Tab, first: Document, pages: number, next?: Pattern): Promise<LoadedDocument> {
+  const wanted = prepare(tab, next);
+  if (!wanted) return first;
+  const { page } = tab;
   const documents = [first];
   const further: Omit<Further, "documents"> = { loads: 1, isNextAButton: false };
   const seen = new Set<string>();
   const loadOne = async () => {
     const control = await page.evaluate(findControl, wanted);
     if (control === "link") return undefined;
-    further.isNextAButton ||= named !== undefined && control !== "none";
+    further.isNextAButton ||= wanted.named !== undefined && control !== "none";
     const before = await page.evaluate(readCells);
     for (const cell of Object.values(before).flat()) seen.add(cell);
     if (!(await advance(tab, wanted, (now) => hasNewRows(before, now, seen)))) return undefined;
@@ -83,15 +115,20 @@ function hasLostRows(before: Cells, now: Cells): boolean {
 }
 
 /** Makes the page show new rows. False if it has no more. */
-async function advance({ page, relay }: Tab, wanted: Wanted, isNew: (now: Cells) => boolean): Promise<boolean> {
+async function advance(
+  { page, relay }: Tab,
+  wanted: Wanted,
+  isNew: (now: Cells, isPressed: boolean) => boolean,
+): Promise<boolean> {
   const earlier = relay.calls.slice();
   // A request to an origin that has given the page nothing so far is for adverts or statistics.
   const origins = new Set(earlier.filter(({ failure }) => !failure).map(({ url }) => url.origin));
   origins.add(new URL(page.url()).origin);
   const calls = () => relay.calls.slice(earlier.length).filter(({ url }) => origins.has(url.origin));
   const isBusy = () => calls().some(({ isOpen }) => isOpen);
+  let isPressed = false;
   // Reading fails while the page is being replaced by the next.
-  const hasNews = async () => isNew(await page.evaluate(readCells).catch(() => ({})));
+  const hasNews = async () => isNew(await page.evaluate(readCells).catch(() => ({})), isPressed);
   const awaited = new Set<Call>();
   const awaitAnswers = async () => {
     const fresh = calls().filter((call) => !awaited.has(call));
@@ -120,7 +157,6 @@ async function advance({ page, relay }: Tab, wanted: Wanted, isNew: (now: Cells)
       );
     return control === "button";
   };
-  let isPressed = false;
   const start = performance.now();
   for (let end = start + PATIENCE; performance.now() < end || isBusy(); await page.waitForTimeout(100)) {
     // A button may stay disabled for a moment after the load before.

@@ -3,7 +3,7 @@ import type { Box, Document, Pattern } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
 import type { Session } from "../http/client.ts";
 import { drawFrames, hasContent, settle } from "./in-page.ts";
-import { type LoadedDocument, loadMore } from "./more.ts";
+import { type LoadedDocument, loadMore, uncover } from "./more.ts";
 import { capture, type Tab, withTab } from "./tab.ts";
 
 export interface RenderOptions {
@@ -11,6 +11,8 @@ export interface RenderOptions {
   /** How many loads there may be, the first included. */
   pages?: number;
   next?: Pattern;
+  /** It is watched as one thing, with its own frames and all that its further loads show. */
+  isWatched?: boolean;
   /** Asks for a picture of the page, with these groups of boxes framed. */
   frames?: (rendered: Document) => Box[][];
 }
@@ -26,10 +28,10 @@ const WAIT_SECONDS = 20;
 
 /** A page as Chromium shows it after its scripts ran. */
 export function render(document: Document, session: Session, options: RenderOptions): Promise<Rendered> {
-  const { wait, pages = 1, next, frames } = options;
+  const { wait, pages = 1, next, frames, isWatched = false } = options;
   return withTab(session, async (tab) => {
-    const shown = await tab.timed(() => show(tab, document, wait));
-    const loaded = pages > 1 ? await loadMore(tab, shown, pages, next) : shown;
+    const shown = await tab.timed(() => show(tab, document, wait, isWatched));
+    const loaded = pages > 1 ? await (isWatched ? uncover : loadMore)(tab, shown, pages, next) : shown;
     session.signal?.throwIfAborted();
     const rendered = { ...loaded, url: document.url && loaded.url, guessedEncoding: document.guessedEncoding };
     if (!frames) return { document: rendered };
@@ -41,7 +43,7 @@ export function render(document: Document, session: Session, options: RenderOpti
   });
 }
 
-async function show(tab: Tab, document: Document, wait: string | undefined): Promise<Document> {
+async function show(tab: Tab, document: Document, wait: string | undefined, isWatched: boolean): Promise<Document> {
   const { page, relay } = tab;
   relay.first = document;
   await page.goto(document.url ?? NO_ADDRESS, { waitUntil: "commit" });
@@ -52,7 +54,7 @@ async function show(tab: Tab, document: Document, wait: string | undefined): Pro
   await page.evaluate(settle, 2000).catch(() => page.waitForLoadState());
   if (page.url().startsWith("chrome-error:"))
     throw new SourceError(`its script left for a page that could not be read. ${troubleOf(tab) ?? "Check the url."}`);
-  return capture(page);
+  return capture(page, isWatched);
 }
 
 async function waitFor(tab: Tab, wait: string): Promise<void> {

@@ -101,8 +101,8 @@ function tooSlow(relay: Relay | undefined): string {
 }
 
 /** The page as it stands now. */
-export async function capture(page: Page): Promise<Document> {
-  const { html, boxes } = await page.evaluate(snapshot);
+export async function capture(page: Page, withFrames = false): Promise<Document> {
+  const { html, boxes } = await page.evaluate(snapshot, withFrames);
   if (html.length > LIMITS.responseBytes)
     throw new SourceError(
       `it grew past the limit of ${megabytes(LIMITS.responseBytes)} for a page. Read fewer pages, or a shorter list.`,
