@@ -64,7 +64,7 @@ export default async function add(home: Home, options: Options, argument?: strin
     if (found.isProduct)
       print("This is a product's page, so its price and stock are watched. For a list on it, use --list.");
     print(
-      options.watch || found.isProduct
+      found.elements.includes("<watch/>")
         ? "Each change will be an item."
         : `${count(found.items.length, "item")} in all.`,
     );
@@ -109,7 +109,7 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
   const item = learnt ? [autoElement(examples, nots, follow)] : follow.map((each) => elementOf("item", {}, [each]));
   const isOpen = page && !isTaught && !options.watch && !options.list && !options.full;
   const isProduct = isOpen && declaresProduct(page, openPage(page, false));
-  const patterns = options.watch || isProduct ? ["<watch/>"] : item;
+  const patterns = options.watch || isProduct || documents[0]?.file ? ["<watch/>"] : item;
   const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options), ...patterns];
 
   const feed = feedOf(id, elements);

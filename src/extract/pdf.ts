@@ -1,6 +1,8 @@
 /** A PDF as plain text, with a line for each paragraph or row. */
 
+import { tally } from "../base/groups.ts";
 import { foldSpaces } from "../html/text.ts";
+import { endsSentence } from "../layout/line.ts";
 import { PDF } from "../model/documents.ts";
 import type { Document } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
@@ -32,11 +34,12 @@ export async function withText(document: Document): Promise<Document> {
     // PDF.js takes away the bytes that it is given.
     pdf = await getDocumentProxy(new Uint8Array(file.bytes), { verbosity: 0 });
     if (pdf.numPages > LIMITS.pdfPages) return unread(`The PDF is over the limit of ${LIMITS.pdfPages} pages.`);
-    const paragraphs: string[] = [];
+    const pages: Row[][] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       const { items } = await (await pdf.getPage(number)).getTextContent();
-      paragraphs.push(...paragraphsOf(rowsOf(items.filter((item) => "str" in item))));
+      pages.push(rowsOf(items.filter((item) => "str" in item)));
     }
+    const paragraphs = paragraphsOf(withMarginsLast(pages));
     return paragraphs.length > 0
       ? { ...document, text: paragraphs.join("\n\n") }
       : unread("The PDF has no text, and may be a scan.");
@@ -64,19 +67,27 @@ function rowsOf(pieces: Piece[]): Row[] {
   return rows;
 }
 
-/** A row that fills its width goes on in the next, so that a text is the same wherever its lines wrap. */
+/** What stands at one height on every page, but for its figures, would part the text. The first page's go to the end. */
+function withMarginsLast(pages: Row[][]): Row[] {
+  const keyOf = ({ text, y }: Row) =>
+    `${Math.round(y)} ${text.replace(/\d+(?= ?(?:\/|of) ?\d+$)|(?:^|(?<=page ))\d+$/i, "")}`;
+  const counts = tally(pages.flat().map(keyOf));
+  const isMargin = (row: Row) => pages.length > 1 && counts.get(keyOf(row)) === pages.length;
+  return [...pages.flat().filter((row) => !isMargin(row)), ...(pages[0] ?? []).filter(isMargin)];
+}
+
+/** A sentence goes on in the next row, also on the next page, so that a text is the same wherever its lines wrap. */
 function paragraphsOf(rows: Row[]): string[] {
   const paragraphs: string[] = [];
   for (const [at, row] of rows.entries()) {
     const above = rows[at - 1];
-    const edge = Math.max(...rows.slice(Math.max(0, at - 4), at + 3).map(({ right }) => right));
-    const goesOn =
-      above &&
-      Math.abs(above.height - row.height) < 1 &&
-      Math.abs(above.y - row.y) < 1.7 * row.height &&
-      !`${above.text}${row.text}`.includes(" | ") &&
-      (/^\p{Ll}/u.test(row.text) || (above.text.length > 60 && above.right > edge - 6 * row.height));
-    paragraphs.push(goesOn ? `${paragraphs.pop()} ${row.text}` : row.text);
+    const isNext = above && Math.abs(above.height - row.height) < 1 && !`${above.text}${row.text}`.includes(" | ");
+    const isFull =
+      isNext &&
+      above.text.length > 45 &&
+      (above.y < row.y ? !endsSentence(above.text.trim()) : above.y - row.y < 1.7 * row.height);
+    const goesOn = isFull || (isNext && /^\p{Ll}/u.test(row.text) && above.y - row.y < 1.7 * row.height);
+    paragraphs.push(goesOn ? `${paragraphs.pop()}${/\p{L}-$/u.test(above.text) ? "" : " "}${row.text}` : row.text);
   }
   return paragraphs.map(foldSpaces);
 }

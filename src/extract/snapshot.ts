@@ -55,7 +55,7 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
   const isPriced = product !== undefined || watch.children.some(({ name }) => name === "price" || name === "stock");
   if (declared) tracer?.note(watch, "the page declares a product, whose price and stock are watched");
   const fragments = declared ? [] : scopes.map(({ fragment }) => fragment);
-  const content = layout && !declared ? contentOfPage(layout) : contentOfMatches(fragments, document.isXml);
+  const content = layout && !declared ? contentOfPage(layout) : contentOfMatches(fragments, document);
   const shown = [...content.lines, ...content.details];
 
   const mask = contentMasker(context.secrets);
@@ -85,7 +85,9 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
   if (wall || (isEmpty && !context.emptyOk))
     return { problem: wall || (watch.matcher || (shown.length > 0 && isPriced) ? NO_MATCH : NO_TEXT) };
 
-  const heading = layout?.title && textOf([layout.title.element]);
+  const heading = file
+    ? shown.find(({ text }, at) => at === 0 && text.length < 80)?.text
+    : layout?.title && textOf([layout.title.element]);
   const fields = {
     ...Object.fromEntries(["price", "stock"].map((name) => [name, declared?.fields[name]])),
     link: document.url,

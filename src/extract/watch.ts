@@ -130,7 +130,7 @@ function fileChange(
   before: Snapshot | undefined,
   { document }: Context,
 ): Fields {
-  const was = before?.bytes ? `, and was ${before.bytes.size.toLocaleString("en")}` : "";
+  const was = before?.bytes && before.bytes.size !== size ? `, and was ${before.bytes.size.toLocaleString("en")}` : "";
   const said = `It has ${size.toLocaleString("en")} bytes${was}. ${document.file?.unread} So its bytes are watched.`;
   return {
     headline: before ? `the file has changed (${fileSize(size)})` : fileSize(size),

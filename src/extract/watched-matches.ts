@@ -7,6 +7,7 @@ import { resolveUrl } from "../html/url.ts";
 import { nodesIn } from "../layout/line.ts";
 import { pageLines } from "../layout/page-lines.ts";
 import { layoutOf } from "../layout/walk.ts";
+import type { Document } from "../model/index.ts";
 import { type Fragment, nodesOf, sourceOf } from "../patterns/fragment.ts";
 import { jsonOf } from "../patterns/matchers/json.ts";
 import { plainText } from "../patterns/values.ts";
@@ -14,7 +15,10 @@ import { type Content, detailOf } from "../watch/content.ts";
 import { type List, listsAmong, ROWS } from "../watch/order.ts";
 import { readSourceFeed } from "./feed.ts";
 
-export function contentOfMatches(fragments: readonly Fragment[], isXml = false): Content {
+/** Where a PDF's paragraphs end is a guess, and changes as its lines wrap. */
+const SENTENCE_END = /\n|(?<=\p{L}{2}[.!?]["”)]?) /u;
+
+export function contentOfMatches(fragments: readonly Fragment[], { isXml, file }: Document): Content {
   const content: Content = { lines: [], details: [], lists: [] };
   const add = (text: string) => foldSpaces(text) && content.lines.push({ text: foldSpaces(text) });
   /** Adds the lines of each member, as the rows of a list. */
@@ -67,7 +71,8 @@ export function contentOfMatches(fragments: readonly Fragment[], isXml = false):
     if (kind === "feed" && fragment.isWhole)
       content.lists.push(addRows(readSourceFeed(fragment.page).entries, ({ fields }) => add(fields?.title ?? "")));
     else if (json !== undefined) addValues(json, "");
-    else if (kind !== "html" && !fragment.nodes && !isXml) for (const line of sourceOf(fragment).split("\n")) add(line);
+    else if (kind !== "html" && !fragment.nodes && !isXml)
+      for (const line of sourceOf(fragment).split(file ? SENTENCE_END : "\n")) add(line);
     else addMarkup(fragment);
   });
   const isRow = ({ nodes: [root] = [] }: Fragment) => root && isTag(root) && ROWS.has(root.name);

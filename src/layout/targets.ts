@@ -93,12 +93,12 @@ export const AUDIO = /\.(?:mp3|m4a|m4b|aac|oga|ogg|opus|flac|wav)(?:$|[?#])/i;
 
 /** An address that ends as no page's does. */
 const FILE =
-  /^[^?#]*[^/?#]\/[^/?#]*\.(?![a-z]?html?|php|[aj]sp|cfm|cgi|do\b|action)(?:[a-z][a-z\d]{1,4}|7z)(?:$|[?#])|[?&]\w+=[^&#]*\.(?:pdf|docx?|xlsx?|zip)\b/i;
+  /^[^?#]*[^/?#]\/[^/?#]*\.(?![a-z]?html?|php|[aj]sp|cfm|cgi|do\b|action)(?:[a-z][a-z\d]{1,7}|7z)(?:$|[?#])|[?&]\w+=[^&#]*\.(?:pdf|docx?|xlsx?|zip)\b/i;
 const NO_SITE = "https://page.invalid/";
 
 /** The address of the file that a link leads to, without its scheme, and without its host if that is the page's. */
 export function fileOf({ attribs }: Element, base = NO_SITE): string | undefined {
   const url = URL.parse(attribs.href ?? "", base);
   if (!url?.host || !(FILE.test(url.href) || "download" in attribs)) return undefined;
-  return `${url.origin === URL.parse(base)?.origin ? "" : url.host}${url.pathname}${url.search}`;
+  return (url.origin === URL.parse(base)?.origin ? url.pathname.slice(1) : url.host + url.pathname) + url.search;
 }

@@ -24,7 +24,7 @@ const [MOST_MOVES, MOST_UNLIKE] = [1000, 300];
 const LONGEST_LABEL = 40;
 /** A word or a figure; or one character, of a script that has no spaces. */
 export const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}\p{Sc}%]|(?<=[\p{L}\p{N}])[-.,:'’/@_](?=[a-z\d]))+|\S/giu;
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?<![\p{L}\p{N}])[-−](?=\d)|(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}\p{Sc}%]|(?<=[\p{L}\p{N}])[-.,:'’/@_](?=[a-z\d]))+|\S/giu;
 
 export function compareFields(before: Record<string, string>, after: Record<string, string>): Difference[] {
   return [...new Set([...Object.keys(after), ...Object.keys(before)])]

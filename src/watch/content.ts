@@ -46,8 +46,7 @@ export function contentOfPage(layout: Layout): Content {
   const counts = ({ block, length, linkLength }: PageLine, at: number) => {
     const [chance = 0, isLink, isAmid] = [chances[at], linkLength > 0.8 * length, first < at && at < last];
     if (isInAlert(block) || (!isLink && isInBox(block))) return true;
-    const isMarked = block.margin && closest(block.element, (each) => each.name !== "header" && isMarginByRole(each));
-    if (isMarked) return !isLink && chance >= LEAST.markedMargin;
+    if (isMarked(block)) return !isLink && chance >= LEAST.markedMargin;
     if (layout.title && holds(layout.title, block)) return true;
     if (block.margin && isContentsHeader(block)) return chance >= LEAST.text;
     if (block.margin) return !isLink && chance >= LEAST.namedMargin;
@@ -63,7 +62,9 @@ export function contentOfPage(layout: Layout): Content {
   const isWithin = (block: Block) =>
     [block, block.parent, block.parent?.parent].some(
       (each) => each && told.has(each) && each.margin === block.margin,
-    ) || (block.margin ? isInBox(block) : block.main || holds(body, block));
+    ) ||
+    (block.main && !isMarked(block)) ||
+    (block.margin ? isInBox(block) : holds(body, block));
   const lineOf = (text: string, counts?: boolean) => (counts ? { text } : { text, isAside: true });
   return {
     lines: lines.map(({ text }, at) => lineOf(text, isContent(at))),
@@ -75,8 +76,13 @@ export function contentOfPage(layout: Layout): Content {
   };
 }
 
+const isMarked = ({ margin, element }: Block) =>
+  margin && closest(element, (each) => each.name !== "header" && isMarginByRole(each));
+
 function isAlert({ element: { attribs }, text }: Block): boolean {
-  return attribs.role === "alert" || (text < LONGEST_ALERT && ALERT.test(attribs.class ?? ""));
+  return (
+    attribs.role === "alert" || attribs.role === "status" || (text < LONGEST_ALERT && ALERT.test(attribs.class ?? ""))
+  );
 }
 
 function outermostMargin(block: Block): Block {
@@ -94,11 +100,12 @@ function isContentsHeader(block: Block): boolean {
 
 const LONGEST_DETAIL = 300;
 
-/** Where a link to a file leads, or a picture's words. Those of a picture that leads to a page only name that page. */
+/** Where a link to a file leads, a button that is off, or a picture's words. Those of a picture that leads to a page only name that page. */
 export function detailOf(element: Element, base: string | undefined): string | undefined {
   const { name, attribs } = element;
   const file = name === "a" && fileOf(element, base);
   if (file) return `${shorten(textOf([element]), 60) || "link"}: ${file.slice(0, LONGEST_DETAIL)}`;
+  if (name === "button" && "disabled" in attribs) return `disabled: ${shorten(textOf([element]), 60)}`;
   const words = name === "img" && foldSpaces(attribs.alt ?? "");
   const link = words ? closest(element, (each) => each.name === "a") : undefined;
   return words && (!link || fileOf(link, base)) ? `picture: ${shorten(words, LONGEST_DETAIL)}` : undefined;

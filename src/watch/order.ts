@@ -27,7 +27,8 @@ export function listsAmong(lines: readonly PageLine[]): List[] {
     for (const child of children) {
       const range = ranges.get(child);
       if (!range) continue;
-      const isRow = ROWS.has(child.element.name) || range.end - range.start > 1 || standsAlone(child);
+      const isRow =
+        (ROWS.has(child.element.name) || range.end - range.start > 1 || standsAlone(child)) && !headsRows(child);
       if (!isRow || child.element.name !== name || list.at(-1)?.end !== range.start) list = [];
       if (isRow && list.push(range) === 2) lists.push(list);
       name = child.element.name;
@@ -36,6 +37,8 @@ export function listsAmong(lines: readonly PageLine[]): List[] {
   return lists;
 }
 
+const headsRows = ({ children: [cell, other] }: Block) =>
+  !other && (cell?.element.name === "th" || !!cell?.element.attribs.colspan);
 const standsAlone = ({ text, linkText }: Block) => text >= SHORTEST_ROW || linkText > 0;
 
 export function inEarlierOrder(

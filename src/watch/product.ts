@@ -6,7 +6,7 @@ import { textOf, wordsOf } from "../html/text.ts";
 import { elementsIn } from "../html/tree.ts";
 import { canonicalLink, isWebUrl, resolveUrl } from "../html/url.ts";
 import type { Layout } from "../layout/layout.ts";
-import { fieldsOf, IN_STOCK, type Offer, offersOf } from "./offers.ts";
+import { fieldsOf, IN_STOCK, type Offer, offersOf, SOLD_OUT } from "./offers.ts";
 import { type Shown, shownIn } from "./shown.ts";
 
 export interface Product {
@@ -53,6 +53,8 @@ export function productOf(layout: Layout, url: string | undefined, language = "e
   const summary = {
     price: price ?? fields.price ?? others.price,
     stock: stock ?? fields.stock ?? others.stock ?? bought,
+    // A script may yet switch the button off, so it is told beside the stock, and not as it.
+    button: bought && !stock && fields.stock === SOLD_OUT ? "offers it for sale" : undefined,
   };
   const image = pick(first.image, "url");
   return {

@@ -23,7 +23,7 @@ const OTHER_SUM =
 const NOT_THE_PRICE =
   /\b(?:used|refurbished|save|was|off|rrp|msrp|uvp|shipping|delivery|versand|per|over|month)\b|\/ ?\p{L}|^[-−+]/iu;
 const SAYS_SOLD_OUT =
-  /^(?:\p{L}+:? )?(?:sold out|out of stock|unavailable|ausverkauft|nicht (?:lieferbar|verfügbar|auf lager)|épuisé|rupture de stock|indisponible|agotado|esaurito|esgotado|uitverkocht|niet op voorraad|slutsåld|udsolgt|niedostępny|нет в наличии|売り切れ|在庫切れ|缺货|품절)[.!]?$/iu;
+  /^(?:\p{L}+:? )?(?:sold out|out.of.stock|unavailable|ausverkauft|nicht (?:lieferbar|verfügbar|auf lager)|épuisé|rupture de stock|indisponible|agotado|esaurito|esgotado|uitverkocht|niet op voorraad|slutsåld|udsolgt|niedostępny|нет в наличии|売り切れ|在庫切れ|缺货|품절)[.!]?$/iu;
 const SAYS_IN_STOCK =
   /^(?:\p{L}+: |(?:only )?\d+\+? (?:left )?)?(?:in stock|auf lager|(?:sofort )?lieferbar|en stock|disponible|disponibile|em estoque|op voorraad|i lager|på lager|dostępny|в наличии|在庫あり|有货)(?:$|[.!,]| [-–(])/iu;
 const SAYS_BUY =
@@ -59,6 +59,12 @@ export function shownIn(layout: Layout): Shown {
     const isNamed = marksIt(
       ({ name, attribs }) => name === "ins" || /price|preis|prix/i.test(`${attribs.class} ${attribs.id}`),
     );
+    // What is called the price to pay puts the regular one before it out of date.
+    if (
+      marksIt(({ attribs }) => /(?:current|sale|special|final)[_-]?price/i.test(attribs.class ?? "")) &&
+      prices.length === 1
+    )
+      prices.pop();
     prices.push({ amounts: numbersIn(sum), symbol: /\p{Sc}/u.exec(sum)?.[0], isNamed });
   }
   // A page may hold both wordings, and leave it to its styles which one shows.

@@ -27,10 +27,10 @@ const LOCK = `/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<${"11".repe
 
 describe("a PDF", () => {
   test("is watched by its words, wherever its lines wrap", async () => {
-    const { titles } = await watching(pdfOf(["Ferry\t14:30", "", "Tickets are sold on", "board for cash."]));
-    expect(await titles(pdfOf(["Ferry\t14:30", "", "Tickets are sold", "on board for cash."]))).toEqual([]);
-    expect(await titles(pdfOf(["Ferry\t17:45", "", "Tickets are sold on board for cash."]))).toEqual([
-      expect.stringMatching(/: Ferry \| 14:30 → 17:45$/),
+    const { titles } = await watching(pdfOf(["Harbour", "Ferry\t14:30", "", "Tickets are sold on", "board for cash."]));
+    expect(await titles(pdfOf(["Harbour", "Ferry\t14:30", "", "Tickets are sold", "on board for cash."]))).toEqual([]);
+    expect(await titles(pdfOf(["Harbour", "Ferry\t17:45", "", "Tickets are sold on board for cash."]))).toEqual([
+      "Harbour: Ferry | 14:30 → 17:45",
     ]);
   });
 

@@ -107,6 +107,11 @@ describe("a product", () => {
       "€41.50, in stock",
     ],
     [
+      "a current price after the regular one",
+      shown('<p class="regular-price">€49</p><p class="current-price">€39</p>'),
+      "€39, in stock",
+    ],
+    [
       "other sums",
       shown('<p class="price-old">€60</p><p class="price">€4 / month</p><p>Wrapping €3</p>'),
       "€49, in stock",
@@ -122,6 +127,13 @@ describe("a product", () => {
     ],
   ])("is right with %s", async (_, page, title) => {
     expect((await watching(page)).home.titles()).toEqual([`Desk lamp: ${title}`]);
+  });
+
+  test("a button that comes on is told, though the declared stock stays", async () => {
+    const page = (state) => shown(`<button ${state}>Add to cart</button>`, offer(49, "OutOfStock"));
+    expect(await (await watching(page("disabled"))).titles(page(""))).toEqual([
+      "Desk lamp: button: offers it for sale",
+    ]);
   });
 
   test("an offer that an article does not show leaves its text watched", async () => {

@@ -98,6 +98,15 @@ describe("a page's text", () => {
     ["Delivery today", "Delivery tomorrow"],
     ["The departure time is 9:10", "The departure time is 17:45"],
     ["3 m", "4 m"],
+    ["<button disabled>Book</button>", "<button>Book</button>"],
+    [
+      '</p><div class="related"><a href="/1.pdf">Minutes</a></div>',
+      '</p><div class="related"><a href="/2.pdf">Minutes</a></div>',
+    ],
+    [
+      "<table><tr><th>Mon<tr><td>Judo<td>5<tr><th>Tue<tr><td>Yoga<td>6</table>",
+      "<table><tr><th>Mon<tr><th>Tue<tr><td>Judo<td>5<tr><td>Yoga<td>6</table>",
+    ],
     ["40 minutes", "2 hours"],
     ["17 points", "20 points"],
     ["Firmware build 880412", "Firmware build 880977"],
