@@ -164,6 +164,15 @@ const CASES = {
     [{ title: "Two", description: expect.stringMatching(/<mark>.*<details>/) }],
   ],
   timetable: [{ "/terms": "<title>Terms</title><p>Be kind.</p>" }, titles("Terms: Be kind.")],
+  "releases-node-js": [
+    { "*": JSON.stringify([{ name: "v22.1", url: "/22", body: "* Fixes **two** leaks", authors: ["Ann", "Bo"] }]) },
+    [{ title: "Node.js 22.1", description: expect.stringMatching(/<li>Fixes <strong>two/) }],
+  ],
+  towns: [
+    { "/ash/news": listOf("Fair"), "/elm/news": listOf({ title: "Flood", date: "2 May 2020" }) },
+    titles("Ash: Fair", "Elm & Oak: Flood"),
+  ],
+  trouble: [{}, []],
   terms: [{ "/terms": "<title>Terms</title><p>Be kind.</p>" }, titles("Terms: Be kind.")],
   bargain: [LAMP, titles("Lamp: 39")],
   concert: [{ "/concert": "<title>Jazz</title><p>Tickets are here</p>" }, titles("Jazz: Tickets are here")],
@@ -177,7 +186,7 @@ const CASES = {
 };
 
 describe.each(TABLES.map((xml) => [/ (?:id|port)="(.*?)"/.exec(xml)[1], xml]))("the definition with %s", (_, xml) => {
-  const ids = xml.match(/(?<=<feed id=")[^"]+/g) ?? [];
+  const ids = xml.replace("$name$", "node-js").match(/(?<=<feed id=")[^"]+/g) ?? [];
   const env = Object.fromEntries(
     (xml.match(/(?<=\$\{)\w+/g) ?? []).map((name) => [
       name,

@@ -62,6 +62,8 @@ command(
   () => import("./status.ts"),
 ).addOption(json());
 command("search [words...]", "find the stored items that have all the words, newest first", () => import("./search.ts"))
+  // A word to leave out begins with a hyphen.
+  .allowUnknownOption()
   .option("--feed <id>", "look in this feed only")
   .option("--limit <n>", "the most items to print, or 0 for all (default: 25, or all with --json)", wholeNumber)
   .addOption(json());

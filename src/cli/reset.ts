@@ -1,6 +1,7 @@
 import type { Home } from "../base/home.ts";
 import { count } from "../base/log.ts";
 import { mergesOver } from "../definition/merges.ts";
+import { takesStatus } from "../model/sources.ts";
 import { removeFeed } from "../publish/feed.ts";
 import { isStatic } from "../refresh/hosting.ts";
 import { publishDirectory, publishStatus } from "../refresh/overview.ts";
@@ -29,7 +30,8 @@ export default async function reset(home: Home, _options: object, id: string): P
       print(`${id}: forgot ${count(forgotten, "item")}.`);
     });
     const queue = new RefreshQueue(services);
-    for (const merge of feed ? mergesOver([feed], table.feeds) : []) if (merge !== feed) await queue.catchUp(merge);
+    for (const merge of feed ? mergesOver([feed, ...table.feeds.filter(takesStatus)], table.feeds) : [])
+      if (merge !== feed) await queue.catchUp(merge);
     publishStatus(services);
     await publishDirectory(table, services);
     wipeTraces(services.db);

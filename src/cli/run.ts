@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Home } from "../base/home.ts";
 import { count, showProgress } from "../base/log.ts";
 import { mergesOver } from "../definition/merges.ts";
+import { takesStatus } from "../model/sources.ts";
 import { isStatic } from "../refresh/hosting.ts";
 import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
@@ -35,13 +36,13 @@ export default async function run(home: Home, _options: object, ids: string[]): 
       });
     const queue = new RefreshQueue(services);
     const outcomes = await Promise.all(queue.start(feeds.filter(({ members }) => !members)).map(counted));
-    for (const merge of mergesOver(feeds, table.feeds))
+    reportMistakes(table, services);
+    for (const merge of mergesOver([...feeds, ...table.feeds.filter(takesStatus)], table.feeds))
       outcomes.push(
         ...(feeds.includes(merge)
           ? await Promise.all(queue.start([merge]).map(counted))
           : [await queue.catchUp(merge)]),
       );
-    reportMistakes(table, services);
     await unpublishRemoved(table, services);
     await publishDirectory(table, services);
     await updateSearch(services.db);

@@ -26,6 +26,8 @@ export default async function searchCommand(
   { feed, json, limit }: Options,
   parts: string[],
 ): Promise<number> {
+  const option = parts.find((part) => /^--\w/.test(part));
+  if (option) throw new UsageError(`search has no option ${option}. See \`infoscraper search --help\`.`);
   const text = parts.join(" ");
   const words = wordsIn(text);
   const problem = queryProblem(text, words.length);

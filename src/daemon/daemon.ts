@@ -91,6 +91,7 @@ export class Daemon {
     if (!isEdited && !isWiped) return;
 
     reportMistakes(table, this.#services);
+    this.#scheduler.tick();
     this.#updateIndexSoon();
     void this.#queue(() => unpublishRemoved(table, this.#services));
     if (isWiped || isStarting) void this.#queue(() => this.#rebuild(table, isWiped));

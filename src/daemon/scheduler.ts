@@ -1,8 +1,10 @@
 import { MINUTE } from "../base/time.ts";
 import type { Feed } from "../model/index.ts";
+import { takesStatus } from "../model/sources.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
 import type { Services } from "../refresh/services.ts";
 import { dueFeeds, enrol, feedState, nextDue } from "../store/feeds.ts";
+import { noticesStamp } from "../store/notices.ts";
 
 /** Members that are refreshed together bring their merge up to date once. */
 const MERGE_DELAY = 250;
@@ -16,6 +18,8 @@ export class Scheduler {
   /** The merges whose members may have changed since they last began. */
   readonly #behind = new Set<string>();
   #feeds = new Map<string, Feed>();
+  /** The merges that take in the notices, and how those stood when they were last seen. */
+  #status: { merges: Feed[]; stamp?: string } = { merges: [] };
   #timer: NodeJS.Timeout | undefined;
   #wakeAt = Number.POSITIVE_INFINITY;
 
@@ -32,6 +36,7 @@ export class Scheduler {
   adopt(feeds: readonly Feed[]): void {
     this.#feeds = new Map(feeds.map((feed) => [feed.id, feed]));
     this.#stuck.clear();
+    this.#status = { merges: feeds.filter(takesStatus) };
     for (const { id, members } of feeds) if (members) this.#behind.add(id);
     enrol(this.services.db, feeds);
   }
@@ -43,6 +48,7 @@ export class Scheduler {
   tick(): void {
     if (this.signal.aborted) return;
     const now = Date.now();
+    this.#followNotices();
     const isFree = (id: string) =>
       !this.#running.has(id) && performance.now() - (this.#stuck.get(id) ?? -MINUTE) >= MINUTE;
     const due = [...new Set(dueFeeds(this.services.db, now))].filter(isFree).flatMap((id) => this.#feeds.get(id) ?? []);
@@ -67,6 +73,15 @@ export class Scheduler {
     this.#running.set(feed.id, outcome.then(() => this.#finish(feed, now, revision)).catch(this.events.onError));
   }
 
+  /** Says whether that has put any merge behind. */
+  #followNotices(): boolean {
+    const { merges, stamp } = this.#status;
+    if (merges.length > 0) this.#status.stamp = noticesStamp(this.services.db);
+    if (stamp === this.#status.stamp) return false;
+    for (const { id } of merges) this.#behind.add(id);
+    return true;
+  }
+
   #revisionOf({ id, mergedInto }: Feed): number | undefined {
     return mergedInto && feedState(this.services.db, id)?.revision;
   }
@@ -83,7 +98,7 @@ export class Scheduler {
     this.#wake(wasEdited ? began : nextRun);
     const merges = current && this.#revisionOf(current) !== revision ? (current.mergedInto ?? []) : [];
     for (const merge of merges) this.#behind.add(merge);
-    if (merges.length > 0 || this.#behind.has(id)) this.#wake(Date.now() + MERGE_DELAY);
+    if (this.#followNotices() || merges.length > 0 || this.#behind.has(id)) this.#wake(Date.now() + MERGE_DELAY);
     this.events.onRefreshed(current === undefined);
   }
 

@@ -4,7 +4,7 @@ import { LIMITS, queryProblem } from "../model/limits.ts";
 import { itemPage, refusalPage, resultsPage } from "../publish/search.ts";
 import type { Database } from "../store/database.ts";
 import { feedState } from "../store/feeds.ts";
-import { foundItem, search } from "../store/search.ts";
+import { feedsNamed, foundItem, search } from "../store/search.ts";
 import { indexSome } from "../store/search-index.ts";
 
 export interface Answer {
@@ -43,7 +43,8 @@ export function answerSearch(db: Database, zones: Zones, parameters: URLSearchPa
     before: before === undefined ? undefined : Number(before),
     isPublishedOnly: true,
   };
-  const results = { ...search(db, query, LIMITS.results), isFirst: before === undefined, isIncomplete };
+  const feeds = feed || before ? [] : feedsNamed(db, wordsIn(text), LIMITS.results);
+  const results = { ...search(db, query, LIMITS.results), feeds, isFirst: before === undefined, isIncomplete };
   return { status: 200, html: resultsPage(asked, results) };
 }
 

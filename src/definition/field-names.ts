@@ -7,7 +7,7 @@ import { holeNames } from "../model/holes.ts";
 import type { Feed, Mistake, Pattern, Regex, Script, Source } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
 import { isWatch } from "../model/sources.ts";
-import { childrenNamed, report, type Scope } from "./scope.ts";
+import { childrenNamed, report, type Scope, VARIABLE } from "./scope.ts";
 import { isSlipFor, suggest } from "./suggest.ts";
 import type { XmlElement } from "./xml.ts";
 
@@ -32,6 +32,7 @@ export function checkFieldNames(
   const given = [
     ...(sources.some(({ kind }) => kind !== "web") ? ["sender"] : []),
     "duration",
+    ...new Set(sources.flatMap(({ values = {} }) => Object.keys(values))),
     ...(watches.length > 0 ? ["added", "removed"] : []),
     ...(watches.some(({ matcher }) => !matcher) ? ["price", "stock"] : []),
   ];
@@ -49,6 +50,20 @@ export function checkFieldNames(
   for (const rule of childrenNamed(feed, "include", "exclude")) {
     const { field } = rule.attributes;
     if (field && !known.includes(field) && !field.startsWith("itunes-")) report(scope, rule, unset(field), "field");
+  }
+  for (const notify of childrenNamed(feed, "notify")) {
+    const hole = holeNames(notify.attributes.body?.replace(VARIABLE, "") ?? "").find(
+      (name) => ![...known, "feed", "guid"].includes(name),
+    );
+    if (hole && rules.scripts.length === 0) report(scope, notify, unset(hole), "body");
+  }
+  for (const { regex, with: text, place } of patterns.flatMap(({ replaces = [] }) => replaces)) {
+    const hole = holeNames(text).find((name) => ![...known, ...BUILT_IN, "today", ...groupsOf(regex)].includes(name));
+    if (hole)
+      scope.mistakes.push({
+        place,
+        message: `Nothing fills $${hole}$. ${suggest(hole, [...groupsOf(regex), ...known])}`,
+      });
   }
   for (const { from, place } of patterns) {
     if (from && !known.includes(from) && !BUILT_IN.includes(from)) scope.mistakes.push({ place, message: unset(from) });
@@ -90,9 +105,11 @@ function fieldsOf(patterns: Pattern[]): string[] {
   return [...new Set([...STANDARD_FIELDS, ...patterns.flatMap(namesSetBy)])];
 }
 
+const groupsOf = ({ source }: Regex): string[] => source.match(/(?<=\(\?<)[\w$]+(?=>)/g) ?? [];
+
 function namesSetBy(pattern: Pattern): string[] {
   const { name, matcher } = pattern;
-  const groups = regexesOf(pattern).flatMap(({ source }) => source.match(/(?<=\(\?<)[\w$]+(?=>)/g) ?? []);
+  const groups = regexesOf(pattern).flatMap(groupsOf);
   const holes = matcher?.kind === "like" ? holeNames(matcher.example) : [];
   return [...(name ? [name] : []), ...groups, ...holes];
 }

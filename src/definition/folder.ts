@@ -5,6 +5,7 @@ import type { Home } from "../base/home.ts";
 import { lazy } from "../base/lazy.ts";
 import type { Mistake, Table } from "../model/index.ts";
 import { LIMITS, megabytes } from "../model/limits.ts";
+import { idsIn } from "./ids.ts";
 import type { Memory } from "./memory.ts";
 import type { Scope } from "./scope.ts";
 import { buildTable, type TableFile } from "./table.ts";
@@ -107,7 +108,6 @@ export function readEnvFile(home: Home): Record<string, string> {
 
 /** The names that a new feed cannot have: those of the files, and every id in them, even in one with a mistake. */
 export function takenIds(home: Home): Set<string> {
-  const idsIn = (name: string) =>
-    readTableFile(join(home.config, name)).match(/(?<=<feed\s[^<]*?\bid\s*=\s*["'])[^"']+/g) ?? [];
-  return new Set(tableFileNames(home).flatMap((name) => [name.slice(0, -4).toLowerCase(), ...idsIn(name)]));
+  const idsOf = (name: string) => idsIn([{ text: readTableFile(join(home.config, name)) }]);
+  return new Set(tableFileNames(home).flatMap((name) => [name.slice(0, -4).toLowerCase(), ...idsOf(name)]));
 }

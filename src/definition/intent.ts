@@ -17,7 +17,7 @@ export function wantedIn(
     const file = files.find((each) => each.name === name);
     if (!file) return unreadable.some(({ place }) => place.file === name);
     const root = parseXml(withPlainLineEnds(file.text), name);
-    if ("message" in root) return true;
+    if ("message" in root || childrenNamed(root, "each").length > 0) return true;
     return childrenNamed(root, "feed").some(({ attributes }) => valueProblem("id", attributes.id ?? ""));
   });
   return (id, file) =>

@@ -106,7 +106,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
   feeds: {
     doc: "A table of feeds. Its attributes and rules apply to every feed of this file.",
     attributes: defaults,
-    children: ["feed", "mailbox", "server", "everywhere", ...RULES],
+    children: ["feed", "each", "mailbox", "server", "everywhere", ...RULES],
   },
   everywhere: { doc: "Rules for every feed of every file.", attributes: {}, children: RULES },
   feed: {
@@ -124,7 +124,17 @@ export const LANGUAGE: Record<string, ElementSpec> = {
       split: optional("name", "A field, such as sender: each of its values gets a feed of its own too."),
       empty: optional(["ok"], "Finding nothing is normal for this feed."),
     },
-    children: [...SOURCES, ...PATTERNS, "watch", ...RULES],
+    children: [...SOURCES, "each", ...PATTERNS, "watch", ...RULES],
+  },
+  each: {
+    doc: "The feeds or sources in it stand once for each <with>.",
+    attributes: {},
+    children: ["with", "feed", ...SOURCES],
+  },
+  with: {
+    doc: "A row of an <each>. Each attribute fills the holes of its name, such as $name$.",
+    attributes: {},
+    children: [],
   },
   server: {
     doc: "Where feeds/ is served. It may stand once.",
@@ -231,7 +241,10 @@ export const LANGUAGE: Record<string, ElementSpec> = {
   merge: {
     doc: "What other feeds admit, as a source.",
     attributes: {
-      feeds: optional("ids", "Their ids, in which * stands for anything. By default all that are no merges."),
+      feeds: optional(
+        "ids",
+        "Their ids, in which * stands for anything. By default all that are no merges. status stands for status.xml.",
+      ),
     },
     children: [],
   },
@@ -264,9 +277,19 @@ export const LANGUAGE: Record<string, ElementSpec> = {
         ...optional("text", "Builds the field from $holes$. Empty means that there is none."),
         mayBeEmpty: true,
       },
-      format: optional("format", "How a date is written, in Luxon's tokens: dd.MM.yy."),
+      format: optional("format", "How a date is written, in Luxon's tokens: dd.MM.yy. For a description: markdown."),
+      join: { ...optional("text", "Takes all matches, with this between them."), mayBeEmpty: true },
     },
-    children: ["cut", ...MATCHER_NAMES],
+    children: ["cut", "replace", ...MATCHER_NAMES],
+  },
+  replace: {
+    doc: "Replaces each match in the field's text.",
+    attributes: {
+      regex: optional("regex", "What to replace."),
+      flags,
+      with: { ...optional("text", "What takes its place. Named groups and fields are $holes$."), mayBeEmpty: true },
+    },
+    children: ["regex"],
   },
   cut: {
     doc: "Removes each match, for later patterns and from the description.",
@@ -329,6 +352,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
     attributes: {
       url: required("url", "Where to post, best as a variable from config/.env."),
       format: optional(["json", "ntfy", "slack", "discord"], "The form of the message. By default json."),
+      body: optional("text", "In place of a format: JSON or form data to post, with the item's fields as $holes$."),
     },
     children: ["header"],
     expands: true,

@@ -1,4 +1,5 @@
 /** Finds the tags and feeds in a table's text, with any line ends, even while it is not XML. */
+
 import { maskAsTyped } from "./as-typed.ts";
 import { SOURCES } from "./language.ts";
 import { startTagOf, type WrittenAttribute } from "./start-tag.ts";
@@ -46,8 +47,4 @@ export function looseFeeds(text: string): LooseFeed[] {
     if (tag.name === "merge") feed.merge = tag;
   }
   return feeds;
-}
-
-export function idsIn(files: readonly { text: string }[]): Set<string> {
-  return new Set(files.flatMap(({ text }) => looseFeeds(text).map(({ id }) => id)));
 }

@@ -52,7 +52,9 @@ export class Memory {
     return (element, read) => {
       // A script's file may come or go at any time.
       if (childrenNamed(element, "script").length > 0) return read();
-      const written = text.slice(element.start, element.end);
+      const { row } = element;
+      const written =
+        text.slice(element.start, element.end) + (row ? JSON.stringify([row.place.line, row.attributes]) : "");
       const reading = known?.get(written);
       const outcome = reading ? outcomeAt(element, reading) : read();
       readings.set(written, outcome === reading?.outcome ? reading : { element, outcome });

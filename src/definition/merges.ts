@@ -1,6 +1,8 @@
 /** Which feeds a `<merge>` takes in. */
+
 import type { Feed, MergeSource, Mistake } from "../model/index.ts";
 import { escapeRegex } from "../model/regex.ts";
+import { STATUS, takesStatus } from "../model/sources.ts";
 import { suggest } from "./suggest.ts";
 
 const mergeOf = ({ sources }: Feed) => sources.find((source): source is MergeSource => source.kind === "merge");
@@ -30,7 +32,7 @@ export function faultyMerges(feeds: readonly Feed[], ids: ReadonlySet<string> | 
   for (const feed of feeds) {
     const merge = merges.get(feed.id);
     if (!merge) continue;
-    const unknown = ids && merge.names.find((name) => !isPattern(name) && !ids.has(name));
+    const unknown = ids && merge.names.find((name) => !isPattern(name) && !ids.has(name) && name !== STATUS);
     const circle = wayBack(feed.id, feed.id, new Set());
     const message = unknown
       ? `There is no feed "${unknown}" to merge. ${suggest(
@@ -55,6 +57,8 @@ export function linkMerges(feeds: readonly Feed[]): void {
     for (const member of members) member.mergedInto = [...(member.mergedInto ?? []), feed.id];
   }
   const privateFeeds = feeds.filter(({ isPrivate }) => isPrivate);
+  // Notices tell of all feeds.
+  if (privateFeeds.length > 0) privateFeeds.push(...feeds.filter(takesStatus));
   for (const merge of mergesOver(privateFeeds, feeds)) merge.isPrivate = true;
 }
 

@@ -42,7 +42,7 @@ function checkAroundItems(scope: Scope, parent: XmlElement): void {
 
 export function readPattern(scope: Scope, element: XmlElement): Pattern {
   const kind = element.name as Pattern["kind"];
-  const { name, attribute, from, value, format } = element.attributes;
+  const { name, attribute, from, value, format, join } = element.attributes;
   const [matcher, second, third] = readMatchers(scope, element);
   const readsValue = kind === "field" || kind === "next";
   const narrow = readsValue && second?.kind === "regex" ? second.regex : undefined;
@@ -55,7 +55,45 @@ export function readPattern(scope: Scope, element: XmlElement): Pattern {
   const children = readPatterns(scope, element);
   if (children.length === 0 && kind === "choose")
     report(scope, element, "<choose> is empty. Put patterns in it or remove it.");
-  return { kind, place: element.place, matcher, children, name, attribute, from, value, format, narrow };
+  if (format === "markdown" && name !== "description")
+    report(
+      scope,
+      element,
+      'Only a description can be Markdown, since other fields are plain text. Remove "format".',
+      "format",
+    );
+  const replaces = readReplaces(scope, element);
+  return {
+    kind,
+    place: element.place,
+    matcher,
+    children,
+    name,
+    attribute,
+    from,
+    value,
+    format,
+    narrow,
+    join,
+    replaces,
+  };
+}
+
+function readReplaces(scope: Scope, field: XmlElement): Pattern["replaces"] {
+  const replaces = childrenNamed(field, "replace").map((element) => {
+    const { flags = "", with: text = "" } = element.attributes;
+    const source = matcherText(scope, element, "regex") ?? "";
+    if (!source) report(scope, element, '<replace> needs regex="…", to say what it replaces.');
+    if (/(?<!\$)\$[\d&<]|\\\d/.test(text.replace(/\$[a-z_][\w-]*\$/gi, "")) && /(?<!\\)\(/.test(source))
+      report(
+        scope,
+        element,
+        "Name the group, as in (?<word>…), and write $word$ for it. A dollar itself is $$.",
+        "with",
+      );
+    return { regex: { source, flags }, with: text, place: element.place };
+  });
+  return replaces.length > 0 ? replaces : undefined;
 }
 
 /** A matcher's text, from its attribute or its child element. */

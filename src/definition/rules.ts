@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { isJsonBody, splitHoles } from "../model/holes.ts";
 import type { Condition, Notify, Rules, Script } from "../model/index.ts";
 import { numbersIn } from "../model/numbers.ts";
 import { readAddress } from "./headers.ts";
@@ -86,6 +87,18 @@ function readScript(scope: Scope, element: XmlElement): Script {
 }
 
 function readNotify(scope: Scope, element: XmlElement): Notify {
-  const { format = "json" } = expanded(scope, element);
-  return { place: element.place, format: format as Notify["format"], ...readAddress(scope, element) };
+  const { body, format = body ? "body" : "json" } = expanded(scope, element);
+  if (body && format !== "body")
+    report(scope, element, '<notify> takes either "format" or "body". Remove one.', "format");
+  try {
+    if (body && isJsonBody(body))
+      JSON.parse(
+        splitHoles(body)
+          .map((piece) => (typeof piece === "string" ? piece : 0))
+          .join(""),
+      );
+  } catch {
+    report(scope, element, `"body" begins like JSON, but is none. One looks like '{"text": "$title$"}'.`, "body");
+  }
+  return { place: element.place, format: format as Notify["format"], body, ...readAddress(scope, element) };
 }

@@ -36,7 +36,11 @@ function typeOf(name: string, { children, attributes, text, expands = false }: E
   const isMixed = text !== undefined || children.length === 0;
   return [
     `<xs:complexType name="${name}"${isMixed ? ' mixed="true"' : ""}>`,
-    ...indent([...choice, ...attributeLines]),
+    ...indent([
+      ...choice,
+      ...attributeLines,
+      ...(name === "with" ? ['<xs:anyAttribute processContents="skip"/>'] : []),
+    ]),
     "</xs:complexType>",
   ];
 }
@@ -52,5 +56,5 @@ function attributeLine(name: string, { doc, type, required }: AttributeSpec, exp
 function facetsOf(type: AttributeSpec["type"], expands: boolean): string {
   if (typeof type !== "string") return type.map((value) => `<xs:enumeration value="${value}"/>`).join("");
   const orVariable = expands ? "|.*$\\{.+\\}.*" : "";
-  return PATTERNS[type] ? `<xs:pattern value="${PATTERNS[type]}${orVariable}"/>` : "";
+  return PATTERNS[type] ? `<xs:pattern value="${PATTERNS[type]}${orVariable}|.*$.+$.*"/>` : "";
 }

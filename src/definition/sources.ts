@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { hashOf, versionOf } from "../base/hash.ts";
+import { isJsonBody, TODAY } from "../model/holes.ts";
 import type { Login, Mailbox, MergeSource, Part, Source } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { readsMail } from "../model/sources.ts";
@@ -7,8 +8,9 @@ import { readAddress } from "./headers.ts";
 import { PATTERNS, SOURCES } from "./language.ts";
 import { namesIn } from "./merges.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
-import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
+import { childrenNamed, expanded, report, type Scope, VARIABLE } from "./scope.ts";
 import { suggest } from "./suggest.ts";
+import { valueProblem } from "./values.ts";
 import type { XmlElement } from "./xml.ts";
 
 /** A mailbox that has a mistake is known by name only. */
@@ -22,7 +24,7 @@ export function readSources(
   scope: Scope,
   feed: XmlElement,
   mailboxes: Mailboxes,
-  reading: unknown,
+  reading: [language: string | undefined, timezone: string | undefined],
   rules: MergeSource["rules"],
 ): (Source | undefined)[] {
   const shared = readPatterns(scope, feed);
@@ -46,10 +48,33 @@ export function readSources(
       patterns,
       reading,
       isMail ? [details.part, details.route, details.sinceDays] : { ...details, ...ACCESS },
+      ...(element.values ? [element.values] : []),
     );
     const patternsVersion = versionOf(patterns, element.attributes.render ?? element.attributes.part);
-    return { key, version, patternsVersion, patterns, ...details };
+    const zone = details.kind === "web" && checkHoles(scope, element) ? { datedIn: reading[1] ?? "system" } : {};
+    return { key, version, patternsVersion, patterns, values: element.values, ...details, ...zone };
   });
+}
+
+/** A form's field may be called `a$b$c`. */
+const LEFT_OVER = /(?<!\w)\$[a-z_][\w-]*\$|\$[a-z_][\w-]*\$(?![\w{])|\$today\b[^$]*\$/i;
+
+/** Reports the holes that nothing fills, and says whether there is one for a day. */
+function checkHoles(scope: Scope, web: XmlElement): boolean {
+  let isDated = false;
+  for (const name of ["url", "body"]) {
+    const rest = (web.attributes[name] ?? "").replace(VARIABLE, "x").replace(TODAY, (hole, _, format?: string) => {
+      const problem = format && valueProblem("format", format);
+      if (problem) report(scope, web, `${hole} ${problem}`, name);
+      isDated = true;
+      return "x";
+    });
+    const [hole] = LEFT_OVER.exec(rest) ?? [];
+    const cure =
+      "Give it a value in a <with>, or write a day like $today-7:dd.MM.yyyy$. For a dollar itself, write %24, or \\u0024 in JSON.";
+    if (hole) report(scope, web, `Nothing fills ${hole}. ${cure}`, name);
+  }
+  return isDated;
 }
 
 function checkWatched(scope: Scope, element: XmlElement, source: NonNullable<ReturnType<typeof readDetails>>): void {
@@ -106,7 +131,7 @@ function readWeb(scope: Scope, element: XmlElement) {
   if (body && method?.toUpperCase() === "GET")
     report(scope, element, 'A GET has no body. Write method="POST".', "method");
 
-  const type = /^\s*[{[]/.test(body ?? "") ? "application/json" : "application/x-www-form-urlencoded";
+  const type = isJsonBody(body ?? "") ? "application/json" : "application/x-www-form-urlencoded";
   const { url, headers } = readAddress(scope, element, body ? { "content-type": type } : {});
   return {
     kind: "web" as const,

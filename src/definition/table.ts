@@ -1,6 +1,8 @@
+import { groupBy } from "../base/groups.ts";
 import { hashOf } from "../base/hash.ts";
 import type { Feed, Mailbox, Mistake, Place, Rules, Secrets, Table } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
+import { expandEach } from "./each.ts";
 import { readFeed, type Surroundings } from "./feed.ts";
 import { mentionsEverywhere } from "./intent.ts";
 import { withPlainLineEnds } from "./lines.ts";
@@ -86,7 +88,7 @@ export function buildTable(files: readonly TableFile[], variables: Scope["variab
     feeds,
     mailboxes: soundMailboxes,
     server: isServerSure ? server : undefined,
-    mistakes: mistakes.sort(byPlace),
+    mistakes: withRows(mistakes).sort(byPlace),
     secrets,
   };
 }
@@ -216,7 +218,7 @@ function parseRoot({ name, folder, text }: TableFile, mistakes: Mistake[], memor
       place: parsed.place,
       message: `A table is a <feeds> element. Put this <${parsed.name}> inside <feeds>…</feeds>.`,
     });
-  else return [{ element: parsed, folder }];
+  else return [{ element: expandEach(parsed), folder }];
   return [];
 }
 
@@ -231,4 +233,14 @@ function checkRoot(scope: Scope, root: XmlElement): void {
 function byPlace({ place: a }: Mistake, { place: b }: Mistake): number {
   if (a.file !== b.file) return a.file < b.file ? -1 : 1;
   return a.line - b.line || a.column - b.column;
+}
+
+/** Names the `<with>` of each. What is wrong in the same way for every row is said once. */
+function withRows(mistakes: Mistake[]): Mistake[] {
+  const same = groupBy(mistakes, (each) => (each.place.row ? `${formatPlace(each.place)} ${each.message}` : each));
+  return [...same.values()].map(([first, ...others]) => {
+    const more = others.length > 0 ? `, and ${others.length} more` : "";
+    const { row } = first.place;
+    return row ? { ...first, message: `${first.message} (For the <with> at line ${row}${more}.)` } : first;
+  });
 }

@@ -25,6 +25,7 @@ export function validate(scope: Scope, element: XmlElement, parent: string): voi
 /** Checks an element's own attributes and text. */
 export function validateTag(scope: Scope, element: XmlElement): void {
   const spec = LANGUAGE[element.name] as ElementSpec;
+  for (const problem of element.problems ?? []) report(scope, element, problem);
   const known = Object.keys(spec.attributes);
   const meant = new Set<string | undefined>();
   for (const name of Object.keys(element.attributes)) {

@@ -19,6 +19,10 @@ export interface XmlElement {
   /** Offsets into the file's text. */
   start: number;
   end: number;
+  /** Of a copy that an `<each>` has made: its `<with>`, the values that a source gives its items, and what went wrong. */
+  row?: XmlElement;
+  values?: Record<string, string>;
+  problems?: string[];
 }
 
 /** What fast-xml-parser gives with `preserveOrder`: the name is the one key that is not ":@". */

@@ -1,4 +1,5 @@
 /** Finds one's way in a file that is being edited. */
+import { expandEach } from "../definition/each.ts";
 import { PATTERNS, RULES, SOURCES } from "../definition/language.ts";
 import { childrenNamed } from "../definition/scope.ts";
 import { parseXml, type XmlElement } from "../definition/xml.ts";
@@ -8,7 +9,7 @@ const BLANKED = new Set([...PATTERNS, ...RULES, "next", "watch", "everywhere"]);
 
 /** There are none while the text is not XML. */
 export function feedsIn(text: string, root = parseXml(text, "")): XmlElement[] {
-  return "message" in root ? [] : childrenNamed(root, "feed");
+  return "message" in root ? [] : childrenNamed(expandEach(root), "feed");
 }
 
 export function sourcesIn(feed: XmlElement): XmlElement[] {
@@ -17,10 +18,10 @@ export function sourcesIn(feed: XmlElement): XmlElement[] {
 
 /** The feed that is being worked on, and the number of its source. */
 export function focusOf(feeds: XmlElement[], draft: Draft): { element?: XmlElement; source: number } {
-  const element =
-    feeds.find((feed) => holds(feed, draft.cursor)) ??
-    feeds.find(({ attributes }) => attributes.id === draft.feed) ??
-    feeds[0];
+  // The copies of an <each> all stand in one place, and each at its row too.
+  const here = feeds.filter((feed) => holds(feed, draft.cursor) || (feed.row && holds(feed.row, draft.cursor)));
+  const named = (some: XmlElement[]) => some.find(({ attributes }) => attributes.id === draft.feed);
+  const element = named(here) ?? here[0] ?? named(feeds) ?? feeds[0];
   const isChosen = element && element.attributes.id === draft.feed && sourcesIn(element)[draft.source ?? 0];
   return { element, source: isChosen ? (draft.source ?? 0) : 0 };
 }

@@ -24,7 +24,9 @@ export class Drafts {
     const elements = feedsIn(draft.text, root);
     const { element, source: number } = focusOf(elements, draft);
     const feedIn = ({ feeds }: Table) =>
-      feeds.find(({ place }) => place.file === file && offsetOf(place) === element?.start);
+      feeds.find(
+        ({ id, place }) => place.file === file && offsetOf(place) === element?.start && id === element.attributes.id,
+      );
     const whole = feedIn(table);
     // It takes the source to mend a pattern, so a feed with a mistake is read again without its patterns.
     const bare = whole || !element ? table : readTable(this.home, withoutPatterns(draft, root), this.#bare);

@@ -14,7 +14,7 @@ export async function fieldWarning(
 ): Promise<string | undefined> {
   const { whole: feed, source } = drafts.read(draft);
   if (!feed || !source) return undefined;
-  const task = { ...instructionsOf(feed, Date.now()), patterns: source.patterns, explain: true };
+  const task = { ...instructionsOf(feed, Date.now()), patterns: source.patterns, values: source.values, explain: true };
   const { items, traces = [] } = await workers.patterns.run("extract", { document, task }, feed);
   const { place } = fieldIn(source.patterns, name, css) ?? {};
   const trace = traces.find((each) => each.place.line === place?.line && each.place.column === place.column);

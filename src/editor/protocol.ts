@@ -20,7 +20,9 @@ export interface TrialOptions {
 
 export interface Trial {
   mistakes: { at: number; message: string }[];
-  feeds: (Span & { id: string })[];
+  /** One that an `<each>` has made has its `row` too, and so may a source. */
+  feeds: (Span & { id: string; row?: Span })[];
+  sourceRows: (Span | undefined)[];
   feed?: string;
   sources: string[];
   /** Why there is no sample, where no mistake in this file says it. */

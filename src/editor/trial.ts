@@ -7,7 +7,7 @@ import { formatMistake } from "../model/place.ts";
 import { forecast } from "../refresh/forecast.ts";
 import { preview } from "../refresh/preview.ts";
 import { contentMasker, messageMasker } from "../secrets/mask.ts";
-import { descendantsOf } from "./draft.ts";
+import { descendantsOf, sourcesIn } from "./draft.ts";
 import { storedId } from "./files/ids.ts";
 import type { Draft } from "./files/protocol.ts";
 import type { Specimen, Trial, TrialOptions } from "./protocol.ts";
@@ -24,7 +24,13 @@ export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, w
     mistakes: table.mistakes
       .filter(({ place }) => place.file === file)
       .map(({ place, message }) => ({ at: offsetOf(place), message: mask(message) })),
-    feeds: elements.map(({ attributes, start, end }) => ({ id: attributes.id ?? "", start, end })),
+    feeds: elements.map(({ attributes, start, end, row }) => ({
+      id: attributes.id ?? "",
+      start,
+      end,
+      row: spanOf(row),
+    })),
+    sourceRows: element ? sourcesIn(element).map(({ row }) => spanOf(row)) : [],
     feed: element?.attributes.id ?? draft.feed,
     sources: feed?.sources.map(({ label }) => label) ?? [],
   };
@@ -70,6 +76,8 @@ export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, w
   );
   return { ...trial, result: resultOf(previewed, feed, element, offsetOf) };
 }
+
+const spanOf = (element: XmlElement | undefined) => element && { start: element.start, end: element.end };
 
 function whyNoFeed({ mistakes }: Table, element: XmlElement | undefined): string {
   return element ? mistakes.slice(0, 5).map(formatMistake).join("\n") : "This file has no <feed>.";

@@ -1,5 +1,6 @@
 import { openIssue } from "../mail/issue.ts";
-import type { Document, Extraction } from "../model/index.ts";
+import { OWN_FIELDS } from "../model/fields.ts";
+import type { Document, Extraction, Item } from "../model/index.ts";
 import { isWatch } from "../model/sources.ts";
 import type { Context, Task } from "../patterns/context.ts";
 import { openFor, rootOf } from "../patterns/page.ts";
@@ -51,8 +52,17 @@ export function extract(document: Document, task: Task): Extraction {
   const title = channel.title && (context.issue?.tidy({ title: channel.title }) ?? channel).title;
   return {
     ...found,
+    items: task.values ? withValues(found.items, task.values) : found.items,
     channel: maskFields({ ...channel, link, title, language: context.language }, mask),
     next: task.next && nextPage(page, task.next === true ? undefined : task.next, context),
     traces: context.tracer?.traces,
   };
+}
+
+function withValues(items: Item[], { category, ...values }: Record<string, string>): Item[] {
+  const shared = Object.fromEntries(Object.entries(values).filter(([name]) => !OWN_FIELDS.includes(name)));
+  return items.map((item) => {
+    const categories = category ? { category: [...new Set([category, ...(item.fields.category ?? [])])] } : {};
+    return { ...item, fields: { ...shared, ...item.fields, ...categories } };
+  });
 }

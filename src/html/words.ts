@@ -49,12 +49,42 @@ export interface Word {
   place: "whole" | "start" | "anywhere";
 }
 
+/** Words that must all be there: in a row, if it is a phrase. */
+export interface Term {
+  words: Word[];
+  isPhrase: boolean;
+}
+
+/** A text must have one term of each group that is `wanted`, and no `unwanted` one. A stray quote or OR means nothing. */
+export function parseQuery(query: string): { wanted: Term[][]; unwanted: Term[] } {
+  const [wanted, unwanted]: [Term[][], Term[]] = [[], []];
+  let isOr = false;
+  for (const [written, minus, quoted, bare = ""] of query
+    .replace(/[“”„]/g, '"')
+    .matchAll(/([-−]?)(?:"([^"]*)"?|([^\s"]+))/g)) {
+    const isPhrase = !!minus || quoted !== undefined;
+    const words = Array.from(
+      folded(quoted ?? bare).matchAll(WORD),
+      ([text, unspaced]): Word => ({
+        text,
+        place: unspaced ? "anywhere" : !isPhrase && STEM.test(text) ? "start" : "whole",
+      }),
+    );
+    const isOperator = written === "OR" && wanted.length > 0;
+    if (words.length > 0 && !isOperator) {
+      if (minus) unwanted.push({ words, isPhrase });
+      else if (isOr) wanted.at(-1)?.push({ words, isPhrase });
+      else wanted.push([{ words, isPhrase }]);
+    }
+    isOr = isOperator;
+  }
+  return { wanted, unwanted };
+}
+
+/** Those that a query asks for. */
 export function wordsIn(query: string): Word[] {
-  const words = Array.from(folded(query).matchAll(WORD), ([text, unspaced]): [string, Word] => [
-    text,
-    { text, place: unspaced ? "anywhere" : STEM.test(text) ? "start" : "whole" },
-  ]);
-  return [...new Map(words).values()];
+  const words = parseQuery(query).wanted.flatMap((group) => group.flatMap(({ words }) => words));
+  return [...new Map(words.map((word) => [word.text, word])).values()];
 }
 
 /** Each two neighbouring characters, with spaces between. A word stands in unspaced text where its pairs stand in a row. */

@@ -13,6 +13,9 @@ export const STANDARD_FIELDS = [
   "id",
 ];
 
+/** These tell one item from another, so a source's values never set them. */
+export const OWN_FIELDS = STANDARD_FIELDS.filter((name) => name !== "author" && name !== "category");
+
 /** Of an item of a `<watch>`: the passages that changed, whole, as they were and as they are. Only scripts and rules see them. */
 export const WATCH_BEFORE = "watch-before";
 export const WATCH_AFTER = "watch-after";

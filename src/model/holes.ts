@@ -21,3 +21,13 @@ export function splitHoles(template: string): Piece[] {
 export function holeNames(template: string): string[] {
   return splitHoles(template).flatMap((piece) => (typeof piece === "string" ? [] : [piece.hole]));
 }
+
+export const isJsonBody = (body: string) => /^\s*[{[]/.test(body);
+
+/** A value for its place in a request's body: in a string of JSON, or else in a form. */
+export function escapeInBody(value: string, body: string): string {
+  return isJsonBody(body) ? JSON.stringify(value).slice(1, -1) : encodeURIComponent(value.toWellFormed());
+}
+
+/** `$today$`, with an offset in days and a format. */
+export const TODAY = /\$today([-+]\d{1,5})?(?::([^$]+))?\$/g;

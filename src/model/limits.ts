@@ -17,6 +17,8 @@ export const LIMITS = {
   onChangeSeconds: 30,
   itemsPerDocument: 10_000,
   parts: 1000,
+  /** That one `<each>` makes. */
+  copies: 50_000,
   articlePages: 10,
   pdfSeconds: 30,
   pdfPages: 1000,

@@ -14,6 +14,8 @@ export interface Pattern {
   format?: string;
   /** A field's `regex`, where it stands beside another matcher. */
   narrow?: Regex;
+  join?: string;
+  replaces?: { regex: Regex; with: string; place: Place }[];
 }
 
 export type Matcher =
@@ -89,7 +91,8 @@ export interface Script {
 export interface Notify {
   place: Place;
   url: string;
-  format: "json" | "ntfy" | "slack" | "discord";
+  format: "json" | "ntfy" | "slack" | "discord" | "body";
+  body?: string;
   headers: Record<string, string>;
 }
 

@@ -2,6 +2,8 @@ export interface Place {
   file: string;
   line: number;
   column: number;
+  /** The line of the `<with>` that it was written out for. */
+  row?: number;
 }
 
 export interface Mistake {

@@ -9,3 +9,9 @@ export function readsMail(source: { kind: Source["kind"]; path?: string }): bool
 }
 
 export const isWatch = (patterns: readonly Pattern[]) => patterns.some(({ kind }) => kind === "watch");
+
+/** In a merge's `feeds`, the notices of status.xml. */
+export const STATUS = "status";
+
+export const takesStatus = ({ sources }: { sources: Source[] }) =>
+  sources.some((source) => source.kind === "merge" && source.names.includes(STATUS));

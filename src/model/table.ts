@@ -87,6 +87,8 @@ interface SourceBase {
   /** For messages. It holds no secret. */
   label: string;
   patterns: Pattern[];
+  /** Fields that all its items have. */
+  values?: Record<string, string>;
 }
 
 export interface WebSource extends SourceBase {
@@ -106,6 +108,8 @@ export interface WebSource extends SourceBase {
   pause?: number;
   proxy?: string;
   login?: Login;
+  /** Set if its url or body has a `$today$`: the time zone of that day. */
+  datedIn?: string;
 }
 
 export interface Login {

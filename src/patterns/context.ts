@@ -2,6 +2,7 @@ import { DateTime } from "luxon";
 import type { InferContext } from "../auto/fields/index.ts";
 import type { Stories } from "../auto/stories/index.ts";
 import type { Issue } from "../mail/issue.ts";
+import { OWN_FIELDS } from "../model/fields.ts";
 import type {
   AutoMatcher,
   Document,
@@ -22,6 +23,8 @@ export interface Instructions {
   timezone: string;
   now: number;
   secrets: Secrets;
+  /** Fields that the source gives all its items. */
+  values?: Record<string, string>;
   memory?: Memory;
   /** Hears of each pattern as it starts, so that one that never ends can be named. */
   onPattern?: (place: Place) => void;
@@ -95,7 +98,11 @@ export function inferContext({ document, language, timezone, now }: Context, bas
 }
 
 /** The holes that every template can use. */
-export function builtIn({ document: { url, mail }, now, timezone }: Context, name: string): string | undefined {
+export function builtIn(
+  { document: { url, mail }, now, timezone, values = {} }: Context,
+  name: string,
+): string | undefined {
+  if (Object.hasOwn(values, name) && !OWN_FIELDS.includes(name)) return values[name];
   if (name === "url") return url;
   if (name === "subject") return mail?.subject;
   if (name === "from") return mail?.sender.name || mail?.sender.address;

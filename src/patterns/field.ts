@@ -1,11 +1,14 @@
+import { decodeHTML } from "entities/decode";
+import { lazy } from "../base/lazy.ts";
 import { escapeAttribute } from "../html/escape.ts";
 import { foldSpaces } from "../html/text.ts";
 import { firstElement } from "../html/tree.ts";
 import { resolveUrl } from "../html/url.ts";
 import { splitHoles } from "../model/holes.ts";
 import type { Pattern } from "../model/index.ts";
+import { compileRegex } from "../model/regex.ts";
 import { builtIn, type Context } from "./context.ts";
-import { cutFrom, derived, type Fragment, type Match, nodesOf } from "./fragment.ts";
+import { cutFrom, derived, type Fragment, type Match, nodesOf, sourceOf } from "./fragment.ts";
 import { findMatches } from "./matchers/index.ts";
 import { matchRegex } from "./matchers/regex.ts";
 import { looksLikeHtml } from "./page.ts";
@@ -14,24 +17,26 @@ import { plainText, readValue, URL_FIELDS } from "./values.ts";
 
 /** Runs a `<field>` on the scope, and says whether it matched. */
 export function runField(field: Pattern, scope: Scope, context: Context, name = field.name ?? ""): boolean {
-  const { matcher, attribute, value, format } = field;
-  // With nothing but a format, a field says how to read the date that was found already.
-  const from = field.from ?? (format && !matcher && !attribute && value === undefined ? name : undefined);
+  const { matcher, attribute, value, format, join, replaces } = field;
+  // With nothing but a format or a <replace>, a field works on the value that was found already.
+  const from = field.from ?? ((format || replaces) && !matcher && !attribute && value === undefined ? name : undefined);
   if (scope.settled.has(name) && name !== "category" && from !== name) return true;
 
   const found: Fragment[] = [];
   let last: string | undefined;
   const subject = from ? fieldAsFragment(from, name, scope, context) : scope.fragment;
   for (const match of subject ? findMatches(field, subject, context) : []) {
-    const result = resultOf(field, name, match, scope, context);
-    if (result === undefined) continue;
+    const own = resultOf(field, name, match, scope, context);
+    if (own === undefined) continue;
+    const text = replaces ? replaced(own, field, name, scope, context) : own;
+    const result = last && join !== undefined && name !== "category" ? `${last}${text && join}${text}` : text;
     if (name === "category" && (from === name || value === "") && found.length === 0) scope.categories = [];
     setValue(scope, name, result);
     scope.settled.add(name);
     if (name === "date") scope.dateFormat = format;
     found.push(match.value ?? match.fragment);
     last = result;
-    if (name !== "category") break;
+    if (name !== "category" && join === undefined) break;
   }
   context.tracer?.matched(field, found, found.length === 1 ? last : undefined);
   return found.length > 0;
@@ -61,7 +66,11 @@ function resultOf(field: Pattern, name: string, match: Match, scope: Scope, cont
   }
 
   const isFound = field.matcher !== undefined || field.attribute !== undefined || field.value === undefined;
-  const text = isFound ? readValue(name, own) : undefined;
+  const text = !isFound
+    ? undefined
+    : field.format === "markdown"
+      ? fromMarkdown(own, !field.matcher && !field.attribute)
+      : readValue(name, own);
   if (text === "" && field.value === undefined) return undefined;
   setCaptures(scope, captures);
   if (field.value === undefined) return text;
@@ -70,6 +79,41 @@ function resultOf(field: Pattern, name: string, match: Match, scope: Scope, cont
     if (value === undefined) context.tracer?.note(field, `$${hole}$ is not set by then`);
     return value;
   });
+}
+
+function replaced(text: string, { replaces = [] }: Pattern, name: string, scope: Scope, context: Context): string {
+  const isHtml = name === "description";
+  const result = replaces.reduce((before, { regex, with: template, place }) => {
+    context.onPattern?.(place);
+    const pieces = splitHoles(template);
+    return before.replace(compileRegex(regex, "m"), (...found) => {
+      const groups: Record<string, string | undefined> = typeof found.at(-1) === "object" ? found.at(-1) : {};
+      const fill = (hole: string) => {
+        if (Object.hasOwn(groups, hole)) return groups[hole] ?? "";
+        const value = lookUp(hole, name, scope, context) ?? "";
+        return isHtml && hole !== name ? escapeAttribute(value) : value;
+      };
+      return pieces.map((piece) => (typeof piece === "string" ? piece : fill(piece.hole))).join("");
+    });
+  }, text);
+  return isHtml ? readValue(name, derived(scope.fragment, result, "html")) : foldSpaces(result);
+}
+
+const marked = lazy<typeof import("marked")>("marked");
+
+/** In an element, or in a description that `wasRead` already, it is what the tags hold. */
+function fromMarkdown(fragment: Fragment, wasRead: boolean): string {
+  const source = sourceOf(fragment);
+  const isMarkup = fragment.nodes || (wasRead && fragment.page.kind === "html");
+  const text = isMarkup
+    ? decodeHTML(
+        source
+          .replace(/<br\b[^>]*>/g, "\n")
+          .replaceAll("</p>", "\n\n")
+          .replace(/<[^>]*>/g, ""),
+      )
+    : source;
+  return readValue("description", derived(fragment, marked().parse(text.trim(), { async: false }), "html"));
 }
 
 function fillTemplate(

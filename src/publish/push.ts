@@ -4,6 +4,9 @@ import { count } from "../base/log.ts";
 import { escapeText } from "../html/escape.ts";
 import { foldSpaces, shorten } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
+import { textOfCleaned } from "../html/words.ts";
+import { withoutOurWords } from "../model/fields.ts";
+import { escapeInBody, isJsonBody, splitHoles } from "../model/holes.ts";
 import type { FeedInfo, Fields, Notify } from "../model/index.ts";
 import { withoutToken } from "../secrets/share.ts";
 
@@ -22,7 +25,7 @@ export const BURST_SIZE = 5;
 /** Of a burst, in the formats for people. */
 export const MOST_LISTED = 10;
 const MOST_IN_JSON = 100;
-const [LONGEST_TITLE, LONGEST_LINK] = [200, 1000];
+const [LONGEST_TITLE, LONGEST_FIELD, LONGEST_LINK] = [200, 500, 1000];
 /** In bytes, under Discord's 2,000 characters and ntfy's 4,096 bytes. */
 const LONGEST_MESSAGE = 1900;
 
@@ -40,7 +43,7 @@ interface Sender {
   page?: string;
 }
 
-const SERVICES: Record<Exclude<Notify["format"], "json">, (feed: Sender, items: Fields[]) => Push> = {
+const SERVICES: Record<Exclude<Notify["format"], "json" | "body">, (feed: Sender, items: Fields[]) => Push> = {
   ntfy(feed, items) {
     const title = headingOf(feed, items);
     const isPlain = /^[ -~]*$/.test(title) && !title.includes("=?");
@@ -76,14 +79,40 @@ const SERVICES: Record<Exclude<Notify["format"], "json">, (feed: Sender, items: 
 };
 
 /** JSON goes to the user's own program. A service, and whoever reads along there, never gets the server's token. */
-export function pushOf(format: Notify["format"], feed: FeedInfo, items: Fields[], { token, share }: Sharing): Push {
+export function pushOf(
+  { format, body = "" }: Pick<Notify, "format" | "body">,
+  feed: FeedInfo,
+  items: Fields[],
+  { token, share }: Sharing,
+): Push {
   if (format === "json") return json({ feed, count: items.length, items: items.slice(0, MOST_IN_JSON) });
   const page = (token ? share : feed.url)?.replace(/xml$/, "html");
   const safe = items.map(({ title = "", link = "" }) => ({
     title: withoutToken(title, token),
     link: withoutToken(link, token) === link ? link : undefined,
   }));
-  return SERVICES[format]({ title: withoutToken(feed.title, token), page }, safe);
+  const sender = { title: withoutToken(feed.title, token), page };
+  if (format !== "body") return SERVICES[format](sender, safe);
+  const [{ description = "", ...item } = {}] = items;
+  const fields: Fields =
+    items.length > 1
+      ? { title: headingOf(sender, safe), link: page, description: listOf(safe, "", (title) => title) }
+      : { ...item, ...safe[0], description: foldSpaces(textOfCleaned(withoutOurWords(description))) };
+  return filledBody(body, { feed: feed.id, ...fields }, token);
+}
+
+/** Texts are cut to fit Pushover, which takes 250 characters as a title and 1,024 as a message. */
+function filledBody(body: string, fields: Fields, token: string | undefined): Push {
+  const textOf = (name: string) => {
+    const text = withoutToken([Object.hasOwn(fields, name) ? fields[name] : []].flat().join(", "), token);
+    return isWebUrl(text) ? text : shorten(text, name === "title" ? LONGEST_TITLE : LONGEST_FIELD);
+  };
+  return {
+    headers: { "content-type": isJsonBody(body) ? "application/json" : "application/x-www-form-urlencoded" },
+    body: splitHoles(body)
+      .map((piece) => (typeof piece === "string" ? piece : escapeInBody(textOf(piece.hole), body)))
+      .join(""),
+  };
 }
 
 /** A burst leads to the feed's page, where all of its items are. */

@@ -1,6 +1,6 @@
 /** The daemon's search page, which is also the latest of all feeds and each feed's archive. */
 import { excerptOf } from "../html/excerpt.ts";
-import { spansOf, type Word, wordsIn } from "../html/words.ts";
+import { parseQuery, spansOf, type Word, wordsIn } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
 import type { Found } from "../model/index.ts";
 import { dotted, isArrival, page, searchForm, timeIn } from "./layout.ts";
@@ -14,6 +14,8 @@ export interface Asked {
 
 export interface Results {
   items: Found[];
+  /** Those whose title or id has the words. */
+  feeds: { id: string; title: string }[];
   /** Where the next page begins, if there is one. */
   older?: number;
   isFirst: boolean;
@@ -21,7 +23,7 @@ export interface Results {
   isIncomplete: boolean;
 }
 
-export function resultsPage(asked: Asked, { items, older, isFirst, isIncomplete }: Results): string {
+export function resultsPage(asked: Asked, { items, feeds, older, isFirst, isIncomplete }: Results): string {
   const { text, feed } = asked;
   const words = wordsIn(text);
   const here = { q: text, feed: feed?.id };
@@ -31,7 +33,7 @@ export function resultsPage(asked: Asked, { items, older, isFirst, isIncomplete 
   );
   const nothing = !isFirst
     ? "There is nothing older."
-    : text && words.length === 0
+    : text && Object.values(parseQuery(text)).flat().length === 0
       ? "There is no word in that. Type letters or figures."
       : text
         ? "No stored item has all of these words. Try fewer, or only how they begin."
@@ -39,7 +41,7 @@ export function resultsPage(asked: Asked, { items, older, isFirst, isIncomplete 
   return framed(
     asked,
     markup`${isIncomplete && markup`<p class="note">Stored items are still being indexed, so some may be missing. Try again in a moment.</p>`}
-${items.length > 0 ? items.map((item) => resultOf(asked, item, words)) : markup`<article><p class="note">${nothing}</p></article>`}
+${feeds.length > 0 && markup`<article><p>Feeds: ${dotted(...feeds.map(({ id, title }) => markup`<a href="${id}.html" dir="auto">${marked(title, words)}</a>`))}</p></article>\n`}${items.length > 0 ? items.map((item) => resultOf(asked, item, words)) : markup`<article><p class="note">${nothing}</p></article>`}
 ${turns.length > 0 && markup`<article role="navigation" aria-label="Pages"><p>${turns}</p></article>`}`,
   );
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { hashOf } from "../base/hash.ts";
 import { writeWhole } from "../base/write-file.ts";
-import type { DatedNotice } from "../model/index.ts";
+import type { DatedNotice, Entry } from "../model/index.ts";
 import { noticeAnchor, noticeText } from "./notices.ts";
 import { toRss } from "./rss.ts";
 
@@ -9,12 +9,7 @@ export const STATUS_TITLE = "InfoScraper status";
 
 export function writeStatus(folder: string, address: string, notices: readonly DatedNotice[]): void {
   const link = `${address}index.html`;
-  const entries = notices.map((notice) => ({
-    guid: hashOf("status", notice.id, notice.date),
-    date: notice.date,
-    // Some readers take items with one link for the same.
-    fields: { title: notice.title, description: noticeText(notice).markup, link: `${link}#${noticeAnchor(notice)}` },
-  }));
+  const entries = notices.map((notice) => entryOfNotice(notice, address));
   const heading = {
     title: STATUS_TITLE,
     description: "Feeds that fail, recover or were repaired.",
@@ -22,4 +17,11 @@ export function writeStatus(folder: string, address: string, notices: readonly D
     self: `${address}status.xml`,
   };
   writeWhole(join(folder, "status.xml"), toRss(heading, entries));
+}
+
+export function entryOfNotice(notice: DatedNotice, address: string): Entry {
+  // Some readers take items with one link for the same.
+  const link = `${address}index.html#${noticeAnchor(notice)}`;
+  const fields = { title: notice.title, description: noticeText(notice).markup, link };
+  return { guid: hashOf("status", notice.id, notice.date), date: notice.date, fields };
 }

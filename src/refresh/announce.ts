@@ -16,7 +16,8 @@ import { attempt, fail, type Refresh, tell } from "./state.ts";
 /** Of a message that is refused for its content. The later ones give time to correct a wrong `format`. */
 const TRIES = 3;
 
-const keyOf = (rule: Script | Notify) => ("path" in rule ? hashOf(rule.path) : hashOf(rule.url, rule.format));
+const keyOf = (rule: Script | Notify) =>
+  "path" in rule ? hashOf(rule.path) : hashOf(rule.url, rule.body ?? rule.format);
 const listenersOf = ({ scripts, notifies }: Rules) => [...scripts, ...notifies];
 
 /** A listener that fails holds up no other, and is tried again with the feed. */
@@ -54,7 +55,7 @@ async function push(refresh: Refresh, notify: Notify, feed: FeedInfo, items: Una
   let isDone = true;
   for (const some of messagesOf(news, triesOf)) {
     try {
-      const message = pushOf(notify.format, feed, some.map(fieldsOf), { token, share: shareOf(refresh.feed, refresh) });
+      const message = pushOf(notify, feed, some.map(fieldsOf), { token, share: shareOf(refresh.feed, refresh) });
       await post(notify, message, home.data, reads.signal);
     } catch (error) {
       const retryAt = error instanceof SourceError ? error.retryAt : undefined;

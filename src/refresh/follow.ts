@@ -106,7 +106,13 @@ async function readPage(
   if (!document) return { fields: {} };
   return patterns.run(
     "article",
-    { document, follow, item, instructions: instructionsOf(feed, now, secretsOf(refresh)), further },
+    {
+      document,
+      follow,
+      item,
+      instructions: { ...instructionsOf(feed, now, secretsOf(refresh)), values: source?.values },
+      further,
+    },
     feed,
   );
 }

@@ -4,12 +4,22 @@ import { setImmediate as pause } from "node:timers/promises";
 import { memo } from "../base/memo.ts";
 import { escapeAttribute, escapeText } from "../html/escape.ts";
 import type { Entry, Feed, MergeSource } from "../model/index.ts";
+import { takesStatus } from "../model/sources.ts";
+import { entryOfNotice } from "../publish/status.ts";
 import type { Database } from "../store/database.ts";
 import { feedState } from "../store/feeds.ts";
-import { takeIn } from "../store/merge.ts";
+import { takeIn, takeInNotices } from "../store/merge.ts";
+import { latestNotices } from "../store/notices.ts";
 import type { Refresh } from "./state.ts";
 
 export async function readMerge(refresh: Refresh, source: MergeSource): Promise<void> {
+  if (takesStatus(refresh.feed)) {
+    const entries = latestNotices(refresh.db).map((notice) => ({
+      ...entryOfNotice(notice, refresh.address),
+      id: notice.id,
+    }));
+    takeInNotices({ ...refresh, source }, entries);
+  }
   while (takeIn({ ...refresh, source })) await pause(undefined, { signal: refresh.reads.signal });
 }
 

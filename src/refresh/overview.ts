@@ -9,6 +9,7 @@ import { withoutSuggestedToken } from "../definition/server.ts";
 import { comparesNumber, conditionsOf } from "../model/conditions.ts";
 import type { Feed, Health, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
+import { takesStatus } from "../model/sources.ts";
 import { writeDirectory } from "../publish/directory.ts";
 import { removeFeed } from "../publish/feed.ts";
 import { type Listing, listingOf } from "../publish/listing.ts";
@@ -111,7 +112,8 @@ export function slowHostsOf(feed: Feed, db: Database, data: string) {
 
 /** A slip in a condition fails nothing, and would look like a quiet newsletter for ever. */
 function hintOf({ id, sources, secrets, members, rules }: Feed, db: Database): string | null {
-  if (members?.size === 0) return 'Its <merge> takes in no feed yet. If it should, check "feeds".';
+  if (members?.size === 0 && !takesStatus({ sources }))
+    return 'Its <merge> takes in no feed yet. If it should, check "feeds".';
   const compared = members || rules.scripts.length > 0 ? [] : conditionsOf(rules).filter(comparesNumber);
   const { field } =
     compared.find(({ field = "" }) => !["added", "removed"].includes(field) && lacksField(db, id, field)) ?? {};

@@ -2,7 +2,7 @@
 import type { Home } from "../base/home.ts";
 import { log } from "../base/log.ts";
 import { readConfig, takenIds } from "../definition/folder.ts";
-import { idsIn } from "../definition/loose.ts";
+import { idsIn } from "../definition/ids.ts";
 import { notedRenames, noteRenames, type Rename } from "../definition/renames.ts";
 import type { Feed, Table } from "../model/index.ts";
 import { removeFeed } from "../publish/feed.ts";

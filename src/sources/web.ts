@@ -7,6 +7,7 @@ import { isWatch } from "../model/sources.ts";
 import { isReadable, toDocument } from "./decode.ts";
 import { expectPage, load, type Response, type Session } from "./http/client.ts";
 import { isOfAccount, joinAccount, whileLoggedIn } from "./login/account.ts";
+import { asOfToday } from "./today.ts";
 
 /** A page as it came. It is decoded only if its hash shows that it has changed. */
 export interface Fetched extends Validators {
@@ -28,7 +29,7 @@ export function sessionFor(source: Source | undefined, signal?: AbortSignal, dat
 export function requestKeyOf(source: WebSource): string {
   const { url, method, body, headers, encoding, render, wait, status, proxy, login } = source;
   const scrolling = render && [source.pages, source.next, isWatch(source.patterns)];
-  return hashOf(url, method, body, headers, encoding, render, wait, status, proxy, login, scrolling);
+  return hashOf(url, method, body, headers, encoding, render, wait, status, proxy, login, scrolling, source.datedIn);
 }
 
 /** One of a source's pages, or nothing if the server says that it is as `known`. */
@@ -47,13 +48,16 @@ export function fetchPage(
 /** What a rendered page asks for is part of loading it. */
 const rendering = (session: Session): Session => ({ ...session, purpose: "part" });
 
-async function fetchAsIs(source: WebSource, url: string, session: Session, known: Validators) {
+async function fetchAsIs(source: WebSource, address: string, session: Session, known: Validators) {
+  const { url, body } = source.datedIn
+    ? asOfToday({ url: address, body: source.body }, source.datedIn)
+    : { ...source, url: address };
   const headers: Record<string, string> = {};
-  const isConditional = source.method === "GET" && !source.render;
+  const isConditional = source.method === "GET" && !source.render && !source.datedIn;
   if (isConditional && known.etag) headers["if-none-match"] = known.etag;
   if (isConditional && known.lastModified) headers["if-modified-since"] = known.lastModified;
   // The body may hold a secret, so a next page on another site is asked for without it.
-  const asked = new URL(url).origin === session.home?.origin ? { method: source.method, body: source.body } : {};
+  const asked = new URL(url).origin === session.home?.origin ? { method: source.method, body } : {};
   const response = await load(session, url, { ...asked, headers });
   if (response.status === 304 && Object.keys(headers).length > 0) return undefined;
   expectPage(response, source.status);

@@ -24,8 +24,8 @@ interface Webhook {
   gone?: { version: string; answer: string };
 }
 
-/** Milliseconds between posts. Slack takes one a second, and Discord five in two. */
-const GAPS: Record<Notify["format"], number> = { json: 100, ntfy: 250, discord: 500, slack: 1000 };
+/** Milliseconds between posts. Slack and Telegram take one a second, and Discord five in two. */
+const GAPS: Record<Notify["format"], number> = { json: 100, ntfy: 250, discord: 500, slack: 1000, body: 1000 };
 /** A longer Retry-After is left to a later refresh. */
 const LONGEST_WAIT = 30_000;
 const TRIES = 3;
@@ -33,7 +33,7 @@ const TRIES = 3;
 const CURES: [RegExp, string][] = [
   [/^3/, "Write the address that it redirects to."],
   [/^40[13]/, 'Check its token, or send a <header name="Authorization">.'],
-  [/^4(?:00|15|22)/, 'If it refuses every message, check that "format" is the service\'s.'],
+  [/^4(?:00|15|22)/, 'If it refuses every message, check that "format" or "body" is the service\'s.'],
 ];
 const GONE =
   "Nothing is posted there until you edit the <notify>: correct its url or, if that works again, end it with #.";

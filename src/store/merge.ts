@@ -1,7 +1,9 @@
 /** A merge's items. Each stands for an item that a member admits, and follows it through the log. */
+
 import { hashOf } from "../base/hash.ts";
 import { textOf } from "../identity/likeness.ts";
-import type { Traits } from "../model/index.ts";
+import type { Entry, Traits } from "../model/index.ts";
+import { STATUS } from "../model/sources.ts";
 import { type Database, IN_LIST, list } from "./database.ts";
 import { revise } from "./feeds.ts";
 import { addKeys, keyOf } from "./keys.ts";
@@ -42,6 +44,25 @@ export function takeIn(visit: Visit): boolean {
       merged,
     });
     return log.length === BATCH;
+  });
+}
+
+/** Notices are items of the merge's own. Those from before it named them are an import, and one that was erased goes. */
+export function takeInNotices({ db, feed, source, run, now }: Visit, notices: (Entry & { id: number })[]): void {
+  db.transaction(() => {
+    const last = sourceState(db, feed.id, STATUS)?.merged?.seq;
+    const isNews = last !== undefined;
+    for (const { id, guid, date, fields } of notices.filter(({ id }) => id > (last ?? 0)).reverse())
+      db.run(
+        `INSERT OR IGNORE INTO items (feed, guid, source, run, arrived, date, state, is_news, traits, fields)
+         VALUES (?, ?, ?, ?, ?, ?, 'new', ?, json_object('notice', ?), ?)`,
+        ...[feed.id, hashOf(feed.id, guid), source.key, isNews ? run : 0, isNews ? now : 0, date, Number(isNews), id],
+        JSON.stringify({ ...fields, feed: STATUS }),
+      );
+    const gone = `DELETE FROM items WHERE feed = ? AND origin IS NULL AND traits ->> 'notice' NOT IN (SELECT id FROM notices)`;
+    if (db.run(gone, feed.id).changes > 0) revise(db, feed.id);
+    const merged = { members: STATUS, importedTo: 0, seq: Math.max(last ?? 0, notices[0]?.id ?? 0) };
+    saveSourceState(db, feed.id, STATUS, { version: "", patternsVersion: "", channel: {}, imported: true, merged });
   });
 }
 

@@ -60,3 +60,7 @@ export function dropNoticesOfMails(db: Database, feed: string, keys: readonly st
 export function dropNoticesOfFeed(db: Database, feed: string): void {
   db.run("DELETE FROM notices WHERE instr(title, ?) = 1", `${feed} `);
 }
+
+/** Differs after a notice has come or gone. */
+export const noticesStamp = (db: Database) =>
+  db.column<string>("SELECT count(*) || ' ' || coalesce(max(id), 0) FROM notices")[0];

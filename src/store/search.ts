@@ -1,5 +1,5 @@
 /** The admitted items that hold some words, newest first. */
-import { pairsOf, type Word, wordsIn } from "../html/words.ts";
+import { firstPlaceOf, pairsOf, parseQuery, type Term, type Word } from "../html/words.ts";
 import type { Fields, Found, Query } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { feedTerm, ORIGINAL } from "./search-index.ts";
@@ -28,14 +28,33 @@ export function search(db: Database, query: Query, most: number): { items: Found
 
 /** The query in FTS5's syntax, unless nothing can meet it. A word holds only letters, digits or one symbol. */
 function matchOf(db: Database, { text, feed, isPublishedOnly }: Query): string | undefined {
-  const words = wordsIn(text);
+  const { wanted, unwanted } = parseQuery(text);
   const number = feed === undefined ? undefined : db.column<number>("SELECT number FROM feeds WHERE id = ?", feed)[0];
-  if ((text.trim() && words.length === 0) || (feed !== undefined && number === undefined)) return undefined;
-  const all = [...words.map(phraseOf), number === undefined ? ORIGINAL : feedTerm(number)].join(" AND ");
+  if ((text.trim() && wanted.length + unwanted.length === 0) || (feed !== undefined && number === undefined))
+    return undefined;
+  const all = [
+    ...wanted.map((group) => `(${group.map(termOf).join(" OR ")})`),
+    number === undefined ? ORIGINAL : feedTerm(number),
+  ].join(" AND ");
   const hidden = isPublishedOnly
     ? db.column<number>("SELECT number FROM feeds INDEXED BY feeds_unpublished WHERE published IS NULL AND runs > 0")
     : [];
-  return hidden.length > 0 ? `(${all}) NOT (${hidden.map(feedTerm).join(" OR ")})` : all;
+  const none = [...unwanted.map(termOf), ...hidden.map(feedTerm)];
+  return none.length > 0 ? `(${all}) NOT (${none.join(" OR ")})` : all;
+}
+
+function termOf({ words, isPhrase }: Term): string {
+  // The index has a mark after each run of an unspaced script.
+  const joint = (at: number) => (!isPhrase ? " AND " : words[at - 1]?.place === "anywhere" ? " + ¶ + " : " + ");
+  return `(${words.map((word, at) => (at > 0 ? joint(at) : "") + phraseOf(word)).join("")})`;
+}
+
+/** The first of the published feeds that have all the words in their title or id. */
+export function feedsNamed(db: Database, words: Word[], most: number): { id: string; title: string }[] {
+  const sql = "SELECT id, coalesce(title, id) AS title FROM feeds WHERE published NOT NULL ORDER BY id";
+  return (words.length > 0 ? db.all<{ id: string; title: string }>(sql) : [])
+    .filter(({ id, title }) => words.every((word) => firstPlaceOf([word], `${title} ${id}`) !== undefined))
+    .slice(0, most);
 }
 
 function phraseOf({ text, place }: Word): string {

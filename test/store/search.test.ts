@@ -25,7 +25,7 @@ const TEXTS = {
   other: "Cats of 19620, <span hidden>unseen</span>",
 };
 
-test("words are found in any script, whatever their case and accents, and are never syntax", async () => {
+test("words are found in any script, whatever their case and accents, whatever stands around them", async () => {
   const posts = Object.entries(TEXTS).map(([title, text]) => ({ title, text }));
   const home = makeHome(feedOf("f"), { "config/f.html": listOf(posts) });
   await home.refresh();
@@ -40,7 +40,7 @@ test("words are found in any script, whatever their case and accents, and are ne
     korean: ["서울"],
     hindi: ["किताब"],
     arabic: ["كتب"],
-    english: ["c", "valve", "hyphens", "🚀", "1962", "NEAR(not OR", '"vitamin', "-vitamin*", "^c: {c}"],
+    english: ["c", "valve", "hyphens", "🚀", "1962", "NEAR(not OR", '"vitamin', "vitamin*", "^c: {c}"],
   };
   for (const [title, queries] of Object.entries(cases))
     for (const query of queries) expect(await found(home, query), query).toEqual([title]);

@@ -40,6 +40,7 @@ function without(text: string, id: string, name: string): string {
       400,
       `config/${name} has changed or has a mistake, so "${id}" stays. Open the file to remove it.`,
     );
+  if (feed.row) throw new Refusal(400, `"${id}" comes from an <each>. Open it, and remove its <with>.`);
   const before = text.slice(0, withOwnLineEnds(text, feed.start));
   const after = text.slice(withOwnLineEnds(text, feed.end));
   const indent = before.slice(before.trimEnd().length).match(/[\r\n]([ \t]*)$/)?.[1];

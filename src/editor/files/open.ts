@@ -35,7 +35,7 @@ export function openFile(home: Home, name: string, id?: string): Opened {
   const text = withPlainLineEnds(decodeTable(bytes));
   const feeds = feedsIn(text);
   const feed = feeds.find(({ attributes }) => attributes.id === id) ?? feeds[0];
-  return { name, text, version: hashBytes(bytes), cursor: feed?.start ?? 0 };
+  return { name, text, version: hashBytes(bytes), cursor: feed?.row ? feed.row.start + 1 : (feed?.start ?? 0) };
 }
 
 /** A file for a new feed. Nothing is written until it is saved. */

@@ -1,4 +1,5 @@
 import type { Text } from "@codemirror/state";
+import type { Span } from "../../model/index.ts";
 import type { Draft, Opened } from "../files/protocol.ts";
 import type { Click, Result, Trial, TrialOptions } from "../protocol.ts";
 import { ask } from "./api.ts";
@@ -55,9 +56,15 @@ export class Workbench {
     byId("follow").onclick = () => this.#try({ follow: true });
     const feeds = byId<"select">("feed");
     // A feed's very start may be the end of the one before it.
-    feeds.onchange = () => this.#xml.moveTo((this.#last?.trial.feeds[feeds.selectedIndex]?.start ?? 0) + 1, false);
+    feeds.onchange = () => {
+      const feed = this.#last?.trial.feeds[feeds.selectedIndex];
+      if (feed?.row) this.#turnTo(feed.id, 0);
+      this.#xml.moveTo(((feed?.row ?? feed)?.start ?? 0) + 1, false);
+    };
     const source = byId<"select">("source");
     source.onchange = () => {
+      const row = this.#last?.trial.sourceRows[source.selectedIndex];
+      if (row) this.#xml.moveTo(row.start + 1, false);
       this.#focus = { ...this.#focus, issue: 0, source: source.selectedIndex };
       this.#leaveSource();
       this.#try();
@@ -84,14 +91,20 @@ export class Workbench {
   #moved(): void {
     if (this.#last?.doc !== this.#xml.doc) return;
     const { cursor } = this.#xml;
-    const feed = this.#last.trial.feeds.find(({ start, end }) => start <= cursor && cursor <= end);
-    if (!feed || feed.id === this.#focus.feed) this.#source.markAt(cursor);
-    else {
-      this.#focus = { feed: feed.id, source: 0, issue: 0 };
-      byId("source").hidden = true;
-      this.#leaveSource();
-      this.#try();
-    }
+    const { feeds, sourceRows } = this.#last.trial;
+    const isHere = (span: Span | undefined) => !!span && span.start <= cursor && cursor <= span.end;
+    const here = feeds.filter((feed) => isHere(feed) || isHere(feed.row)).map(({ id }) => id);
+    const { feed = "", source } = this.#focus;
+    if (here[0] !== undefined && !here.includes(feed)) this.#turnTo(here[0], 0);
+    else if (sourceRows.some(isHere) && !isHere(sourceRows[source])) this.#turnTo(feed, sourceRows.findIndex(isHere));
+    else this.#source.markAt(cursor);
+  }
+
+  #turnTo(feed: string, source: number): void {
+    this.#focus = { feed, source, issue: 0 };
+    byId("source").hidden = true;
+    this.#leaveSource();
+    this.#try();
   }
 
   /** The next source may take long to come, or never do. */

@@ -25,7 +25,7 @@ export function findMatches(pattern: Pattern, fragment: Fragment, context: Conte
     case "xpath":
       return matchXpath(fragment, matcher, kind === "field");
     case "json":
-      return matchJson(fragment, matcher, kind === "item" || name === "category");
+      return matchJson(fragment, matcher, kind === "item" || name === "category" || pattern.join !== undefined);
     case "auto":
       return context.guesses.matchAuto(fragment, pattern, matcher, context);
     case undefined:

@@ -1,0 +1,107 @@
+/** Writes out every `<each>`, so that nothing else has to know of it. */
+
+import { hashOf } from "../base/hash.ts";
+import { escapeAttribute } from "../html/escape.ts";
+import { slugOf } from "../html/text.ts";
+import { escapeInBody } from "../model/holes.ts";
+import type { Place } from "../model/index.ts";
+import { LIMITS } from "../model/limits.ts";
+import { escapeRegex } from "../model/regex.ts";
+import { LANGUAGE, SOURCES } from "./language.ts";
+import { childrenNamed } from "./scope.ts";
+import type { XmlElement } from "./xml.ts";
+
+const REPEATABLE: Record<string, string[]> = { feeds: ["feed"], feed: SOURCES };
+
+/** One that cannot be written out stays, with its problem. */
+export function expandEach(parent: XmlElement): XmlElement {
+  const allowed = REPEATABLE[parent.name];
+  if (!allowed) return parent;
+  const children = parent.children.flatMap((child) => (child.name === "each" ? copiesIn(child, allowed) : child));
+  return { ...parent, children: children.map(expandEach) };
+}
+
+function copiesIn(each: XmlElement, allowed: string[]): XmlElement[] {
+  const rows = childrenNamed(each, "with");
+  const templates = each.children.filter(({ name }) => name !== "with");
+  const stranger = templates.find(({ name }) => !allowed.includes(name));
+  const refuse = (at: XmlElement, problem: string) => [{ ...each, place: at.place, children: [], problems: [problem] }];
+  if (stranger || templates.length === 0)
+    return refuse(
+      stranger ?? each,
+      `Here <each> holds <with> and ${allowed.map((name) => `<${name}>`).join(" or ")}, and nothing else.`,
+    );
+  if (rows.length === 0) return refuse(each, '<each> needs at least one row, such as <with name="…"/>.');
+  const filled = rows.find(({ children }) => children.length > 0);
+  if (filled) return refuse(filled, '<with> holds nothing. End it with "/>", and put the rest after it.');
+  if (countOf(each) > LIMITS.copies)
+    return refuse(
+      each,
+      `This <each> makes more than the limit of ${LIMITS.copies.toLocaleString("en")} feeds or sources. Split it.`,
+    );
+
+  const names = new Set(rows.flatMap(({ attributes }) => Object.keys(attributes)));
+  const holes = new RegExp(`\\$(${[...names].map(escapeRegex).join("|") || "(?!)"})\\$`, "g");
+  return rows.flatMap((row) => templates.map((template) => ({ ...copyOf(template, row, holes), row })));
+}
+
+function countOf(element: XmlElement): number {
+  const inside = element.children.reduce((sum, child) => sum + (child.name === "with" ? 0 : countOf(child)), 0);
+  if (element.name === "each") return inside * childrenNamed(element, "with").length;
+  return element.name === "feed" ? Math.max(1, inside) : Number(SOURCES.includes(element.name));
+}
+
+function copyOf(element: XmlElement, row: XmlElement, holes: RegExp): XmlElement {
+  const problems: string[] = [];
+  const fill = (text: string, attribute: string) =>
+    text.replace(holes, (hole, name: string, at: number) => {
+      const value = row.attributes[name];
+      const escaped =
+        value === undefined
+          ? undefined
+          : escapedFor(element, attribute, value, text === hole ? undefined : text.slice(0, at));
+      if (value === undefined) problems.push(`Nothing fills ${hole}. Add ${name}="…".`);
+      else if (escaped === undefined)
+        problems.push(`"${value}" cannot stand for ${hole} here, since it would change what is around it.`);
+      return escaped ?? "x";
+    });
+  const placed = (place: Place) => ({ ...place, row: row.place.line });
+  const mapped = <From, To>(record: Record<string, From>, change: (value: From, name: string) => To) =>
+    Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
+  return {
+    ...element,
+    attributes: mapped(element.attributes, fill),
+    text: fill(element.text, ""),
+    children: element.children.map((child) => copyOf(child, row, holes)),
+    place: placed(element.place),
+    attributePlaces: mapped(element.attributePlaces, placed),
+    values: SOURCES.includes(element.name) ? { ...element.values, ...row.attributes } : undefined,
+    problems: [...(element.problems ?? []), ...problems],
+  };
+}
+
+/** The value as text, in whatever language surrounds it. Nothing stands `before` a hole that is all of its attribute. */
+function escapedFor({ name, attributes }: XmlElement, attribute: string, value: string, before: string | undefined) {
+  const spec = LANGUAGE[name];
+  const type = attribute ? spec?.attributes[attribute]?.type : spec?.text;
+  // A variable is expanded later.
+  const beside = (change: (text: string) => string) =>
+    value
+      .split(/(\$\{\w+\})/)
+      .map((piece, at) => (at % 2 ? piece : change(piece)))
+      .join("");
+  if (type === "id" || type === "ids") return slugOf(value, 80) ?? hashOf(value).slice(0, 8);
+  if (type === "regex") return escapeRegex(value);
+  if (attribute === "body")
+    return beside((text) => escapeInBody(text, attributes.body ?? "").replaceAll("$", "\\u0024"));
+  const isTemplate = type === "like" || attribute === "with" || (attribute === "value" && name !== "header");
+  const isMarkup = type === "like" || attributes.name === "description";
+  if (isTemplate) return (isMarkup ? escapeAttribute(value) : value).replaceAll("$", () => "$$");
+  if (!before) return value;
+  if (type === "css") return value.replace(/[^\w\u0080-\uffff-]/g, "\\$&");
+  if (type === "xpath" || type === "json") return /["'\\]/.test(value) ? undefined : value;
+  if (type !== "url") return value;
+  const kept = /[?#]/.test(before) ? /(?!)/g : /\/\/[^/]*$/.test(before) ? /%3A/g : /%2F|%3A|%40/g;
+  const encoded = beside((text) => encodeURIComponent(text.toWellFormed()).replace(kept, decodeURIComponent));
+  return /(?:^|\/)\.\.(?:\/|$)/.test(encoded) && !before.includes("?") ? undefined : encoded;
+}
