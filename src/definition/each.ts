@@ -1,14 +1,16 @@
 /** Writes out every `<each>`, so that nothing else has to know of it. */
 
+import { groupBy } from "../base/groups.ts";
 import { hashOf } from "../base/hash.ts";
 import { escapeAttribute } from "../html/escape.ts";
 import { slugOf } from "../html/text.ts";
-import { escapeInBody } from "../model/holes.ts";
+import { escapeInBody, holeNames } from "../model/holes.ts";
 import type { Place } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { escapeRegex } from "../model/regex.ts";
 import { LANGUAGE, SOURCES } from "./language.ts";
 import { childrenNamed } from "./scope.ts";
+import { isSlipFor, suggest } from "./suggest.ts";
 import type { XmlElement } from "./xml.ts";
 
 const REPEATABLE: Record<string, string[]> = { feeds: ["feed"], feed: SOURCES };
@@ -42,7 +44,16 @@ function copiesIn(each: XmlElement, allowed: string[]): XmlElement[] {
 
   const names = new Set(rows.flatMap(({ attributes }) => Object.keys(attributes)));
   const holes = new RegExp(`\\$(${[...names].map(escapeRegex).join("|") || "(?!)"})\\$`, "g");
-  return rows.flatMap((row) => templates.map((template) => ({ ...copyOf(template, row, holes), row })));
+  const copies = rows.flatMap((row) => templates.map((template) => ({ ...copyOf(template, row, holes), row })));
+  // Neither may have it, or a new row could take over the feed of an old one.
+  for (const [id, twins] of groupBy(copies, ({ attributes }) => attributes.id)) {
+    const lines = twins.slice(0, 2).map(({ row }) => row.place.line);
+    if (twins.length > 1)
+      twins[0].problems?.push(
+        `The rows at lines ${lines.join(" and ")} both give the id "${id}". Make it of a value that differs.`,
+      );
+  }
+  return copies;
 }
 
 function countOf(element: XmlElement): number {
@@ -65,6 +76,12 @@ function copyOf(element: XmlElement, row: XmlElement, holes: RegExp): XmlElement
         problems.push(`"${value}" cannot stand for ${hole} here, since it would change what is around it.`);
       return escaped ?? "x";
     });
+  for (const text of [element.attributes.title, LANGUAGE[element.name]?.text === "text" ? element.text : ""]) {
+    const slip = holeNames(text ?? "").find(
+      (name) => !`$${name}$`.match(holes) && Object.keys(row.attributes).some((known) => isSlipFor(name, known)),
+    );
+    if (slip) problems.push(`Nothing fills $${slip}$. ${suggest(slip, Object.keys(row.attributes))}`);
+  }
   const placed = (place: Place) => ({ ...place, row: row.place.line });
   const mapped = <From, To>(record: Record<string, From>, change: (value: From, name: string) => To) =>
     Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
@@ -91,7 +108,7 @@ function escapedFor({ name, attributes }: XmlElement, attribute: string, value: 
       .map((piece, at) => (at % 2 ? piece : change(piece)))
       .join("");
   if (type === "id" || type === "ids") return slugOf(value, 80) ?? hashOf(value).slice(0, 8);
-  if (type === "regex") return escapeRegex(value);
+  if (type === "regex") return escapeRegex(value) || undefined;
   if (attribute === "body")
     return beside((text) => escapeInBody(text, attributes.body ?? "").replaceAll("$", "\\u0024"));
   const isTemplate = type === "like" || attribute === "with" || (attribute === "value" && name !== "header");

@@ -1,3 +1,4 @@
+import { hashOf } from "../base/hash.ts";
 import { openIssue } from "../mail/issue.ts";
 import { OWN_FIELDS } from "../model/fields.ts";
 import type { Document, Extraction, Item } from "../model/index.ts";
@@ -52,17 +53,21 @@ export function extract(document: Document, task: Task): Extraction {
   const title = channel.title && (context.issue?.tidy({ title: channel.title }) ?? channel).title;
   return {
     ...found,
-    items: task.values ? withValues(found.items, task.values) : found.items,
+    items: task.values ? withValues(found.items, task.values, task.source) : found.items,
     channel: maskFields({ ...channel, link, title, language: context.language }, mask),
     next: task.next && nextPage(page, task.next === true ? undefined : task.next, context),
     traces: context.tracer?.traces,
   };
 }
 
-function withValues(items: Item[], { category, ...values }: Record<string, string>): Item[] {
+/** The same words without a link, from another row's source, are another item. */
+function withValues(items: Item[], { category, ...values }: Record<string, string>, source?: string): Item[] {
   const shared = Object.fromEntries(Object.entries(values).filter(([name]) => !OWN_FIELDS.includes(name)));
-  return items.map((item) => {
-    const categories = category ? { category: [...new Set([category, ...(item.fields.category ?? [])])] } : {};
-    return { ...item, fields: { ...shared, ...item.fields, ...categories } };
+  return items.map(({ fields, content, ...item }) => {
+    const categories = category ? { category: [...new Set([category, ...(fields.category ?? [])])] } : {};
+    const own = fields.link
+      ? content
+      : { ...content, exact: hashOf(content.exact, source), hash: hashOf(content.hash, source) };
+    return { ...item, content: own, fields: { ...shared, ...fields, ...categories } };
   });
 }

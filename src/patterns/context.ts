@@ -31,6 +31,8 @@ export interface Instructions {
 }
 
 export interface Task extends Instructions {
+  /** The key of the source. */
+  source?: string;
   /** Finding nothing is normal. */
   emptyOk?: boolean;
   /** Look for the next page, by this pattern or by the page's own link. */

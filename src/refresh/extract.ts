@@ -19,6 +19,7 @@ export function extractFrom(
   const task = {
     ...instructionsOf(feed, now, secretsOf(refresh)),
     patterns: source.patterns,
+    source: source.key,
     values: source.values,
     emptyOk: feed.emptyOk,
     explain,

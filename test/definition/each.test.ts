@@ -38,7 +38,8 @@ test.each([
     /^a.xml:3.*fills \$b\$.*<with> at line 2\./,
     1,
   ],
-  [`<each><with a="1"/>\n<with a="1"/><feed id="f$a$">${WEB}</feed></each>`, /is already at.*<with> at line 2/, 1],
+  [`<each><with name="1"/><feed id="f" title="$nmae$">${WEB}</feed></each>`, /Did you mean "name"/, 0],
+  [`<each><with a=""/><feed id="f">${WEB}<exclude regex="x|$a$"/></feed></each>`, /cannot stand for/, 0],
   [`<each><with a="1"/><with a="2"/><feed id="f$a$" keep="x">${WEB}</feed></each>`, /line 1, and 1 more/, 0],
   ['<each><with a="../x"/><feed id="f"><web url="https://example.org/a/$a$"/></feed></each>', /cannot stand for/, 0],
   [`<each><feed id="f">${WEB}</feed></each>`, /at least one row/, 0],
@@ -96,4 +97,24 @@ test.each([
   const text = "*Hi* `<b>`\n\n<script>alert(1)</script>";
   await serve(answer(200, {}, JSON.stringify({ title: "Issue 7", tags: ["a", "b"], tag: "<i>", text })));
   expect(home.items()).toMatchObject([expected]);
+});
+
+test("of two rows that give one id, neither gets it", () => {
+  const { feeds, mistakes } = tableOf(`<each><with p="C++"/>\n<with p="C"/><feed id="$p$">${WEB}</feed></each>`);
+  expect([feeds, mistakes[0].message]).toEqual([[], expect.stringContaining('lines 1 and 2 both give the id "c"')]);
+});
+
+test("the same words without a link are an item for each row", async () => {
+  const { site, home } = await watchedSite();
+  site.pages["*"] = "<li>Closed today</li><li>Open on Monday</li>";
+  home.define(
+    `<feed id="f"><each><with category="ash"/><with category="elm"/><web url="${site.url}/$category$"/></each><item css="li"/></feed>`,
+  );
+  await home.refresh();
+  expect(
+    home
+      .items()
+      .flatMap(({ categories }) => categories)
+      .sort(),
+  ).toEqual(["ash", "ash", "elm", "elm"]);
 });

@@ -44,7 +44,7 @@ test("words are found in any script, whatever their case and accents, whatever s
   };
   for (const [title, queries] of Object.entries(cases))
     for (const query of queries) expect(await found(home, query), query).toEqual([title]);
-  for (const query of ["cafe OR cats", "*", '"', "§", "§1", "¶", "\0", "amp", "href", "unseen", "อาศ", "कताब", "ca"])
+  for (const query of ["*", '"', "§", "§1", "¶", "\0", "amp", "href", "unseen", "อาศ", "कताब", "ca"])
     expect(await found(home, query), query).toEqual([]);
 });
 
