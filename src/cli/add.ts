@@ -2,6 +2,7 @@ import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { count, log } from "../base/log.ts";
 import { readTable } from "../definition/folder.ts";
+import { feedOf } from "../definition/lone-feed.ts";
 import { addressOf } from "../definition/server.ts";
 import { autoElement, elementOf, freeId, nameOf } from "../definition/write.ts";
 import { learnMail, learnPage } from "../extract/inspect/lessons.ts";
@@ -16,7 +17,7 @@ import { openWorkers, stopWorkers, type Workers } from "../refresh/services.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
 import { addNewsletters } from "./add-newsletters.ts";
 import { print, printItem } from "./output.ts";
-import { feedOf, readSource, type SourceOptions, sourceElement } from "./source.ts";
+import { readSource, type SourceOptions, sourceElement } from "./source.ts";
 import { saveFeed } from "./table.ts";
 
 interface Options {

@@ -5,12 +5,17 @@ import { startEditor } from "../editor/server.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
 import { print } from "./output.ts";
 
-export default async function edit(home: Home, { port = 0 }: { port?: number }): Promise<number> {
+export default async function edit(
+  home: Home,
+  { port = 0, host = process.env.INFOSCRAPER_HOST || "127.0.0.1" }: { port?: number; host?: string },
+): Promise<number> {
   if (port > 65535) throw new UsageError(`${port} is not a port. Use 1 to 65535.`);
   // Better now than after the work of writing a feed that cannot run.
   peekAtDatabase(home).close();
   const stopAsked = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  const editor = await startEditor(home, port).catch((error) => {
+  const editor = await startEditor(home, port, host).catch((error) => {
+    if (["EADDRNOTAVAIL", "ENOTFOUND", "EAI_AGAIN"].includes(`${codeOf(error)}`))
+      throw new UsageError(`${host} is no address of this machine. For all of them, write --host 0.0.0.0.`);
     if (codeOf(error) !== "EADDRINUSE" && codeOf(error) !== "EACCES") throw error;
     throw new UsageError(`Port ${port} is not free. Choose another, or leave --port out.`);
   });

@@ -47,7 +47,10 @@ const url = () => new Option("--url <address>", "the address that a file's links
 const json = () => new Option("--json", "print an array of objects");
 
 command("start", "run the daemon: refresh on schedule, reload on edit, serve feeds/", () => import("./start.ts"));
-command("run [ids...]", "refresh feeds once, due or not (all of them by default)", () => import("./run.ts"));
+command("run [ids...]", "refresh feeds once, due or not (all of them by default)", () => import("./run.ts")).option(
+  "--allow-failures",
+  "exit with 0 although feeds failed",
+);
 command("check", "validate the table", () => import("./check.ts"));
 command("preview <id|source>", "show the items of a feed or a source, and store nothing", () => import("./preview.ts"))
   .option("--input <file>", "run the feed's patterns on this page or mail")
@@ -105,11 +108,9 @@ command("login <mailbox>", "sign in to a mailbox with OAuth", () => import("./lo
   "--browser",
   "sign in by a browser's redirect, where a device code is blocked",
 );
-command("edit", "edit feeds in the browser, beside their source and their items", () => import("./edit.ts")).option(
-  "--port <n>",
-  "the port to listen on (default: any free one)",
-  wholeNumber,
-);
+command("edit", "edit feeds in the browser, beside their source and their items", () => import("./edit.ts"))
+  .option("--port <n>", "the port to listen on (default: any free one)", wholeNumber)
+  .option("--host <address>", "the address to listen on (default: $INFOSCRAPER_HOST, else 127.0.0.1)");
 command("detect <source>", "list a page's repeated structures, best first", () => import("./detect.ts"))
   .option("--render", "read the page as Chromium shows it")
   .option("--min <n>", "the fewest members that count", wholeNumber, 3)

@@ -2,6 +2,7 @@ import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { count, log } from "../base/log.ts";
 import { readTable } from "../definition/folder.ts";
+import { feedOf } from "../definition/lone-feed.ts";
 import { addressOf, DEFAULT_SERVER } from "../definition/server.ts";
 import type { Feed } from "../model/index.ts";
 import { isEml, readsMail } from "../model/sources.ts";
@@ -12,7 +13,7 @@ import { readDocuments } from "../sources/document.ts";
 import { tuneEngineForOneDocument } from "./engine.ts";
 import { explain } from "./explain.ts";
 import { print, printItem, printJson } from "./output.ts";
-import { feedOf, isSource, sourceElement, sourceOf } from "./source.ts";
+import { isSource, sourceElement, sourceOf } from "./source.ts";
 import { exitStatus, loadTable, named } from "./table.ts";
 
 interface Options {

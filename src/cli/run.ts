@@ -13,7 +13,11 @@ import { tidyUp, updateSearch } from "../refresh/upkeep.ts";
 import { tuneEngine } from "./engine.ts";
 import { exitStatus, loadRunningTable, named } from "./table.ts";
 
-export default async function run(home: Home, _options: object, ids: string[]): Promise<number> {
+export default async function run(
+  home: Home,
+  { allowFailures }: { allowFailures?: boolean },
+  ids: string[],
+): Promise<number> {
   const table = loadRunningTable(home);
   const feeds = ids.length > 0 ? [...new Set(ids)].map((id) => named(table.feeds, id, "feed", table)) : table.feeds;
   // A wrong --home should leave no folders behind.
@@ -47,10 +51,7 @@ export default async function run(home: Home, _options: object, ids: string[]): 
     await publishDirectory(table, services);
     await updateSearch(services.db);
     await tidyUp(table, services);
-    return exitStatus(
-      table,
-      outcomes.some(({ failed }) => failed),
-    );
+    return exitStatus(table, !allowFailures && outcomes.some(({ failed }) => failed));
   } finally {
     await closeServices(services);
   }

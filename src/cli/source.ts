@@ -1,11 +1,12 @@
 /** A SOURCE on the command line: a URL, a file or the standard input. */
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf, UsageError } from "../base/errors.ts";
-import { buildTable } from "../definition/table.ts";
+import { feedOf } from "../definition/lone-feed.ts";
 import { elementOf, literal } from "../definition/write.ts";
 import { isWebUrl } from "../html/url.ts";
-import type { Document, Feed, Source } from "../model/index.ts";
+import type { Document, Source } from "../model/index.ts";
 import { readDocuments } from "../sources/document.ts";
 
 export interface SourceOptions {
@@ -23,14 +24,6 @@ export function sourceElement(argument: string, { url, render }: SourceOptions):
     return elementOf("web", { url: literal(argument, true), render: render ? "true" : undefined });
   if (!isSource(argument)) throw new UsageError(`There is no file ${argument}. A web address begins with https://.`);
   return elementOf("file", { path: argument === "-" ? "-" : resolve(argument), url: url && literal(url, true) });
-}
-
-/** A feed of the elements, outside any table. */
-export function feedOf(id: string, elements: string[]): Feed {
-  const text = `<feeds>${elementOf("feed", { id }, elements)}</feeds>`;
-  const { feeds, mistakes } = buildTable([{ name: "the command line", folder: ".", text }], {});
-  if (!feeds[0]) throw new UsageError(mistakes.map(({ message }) => message).join("\n"));
-  return feeds[0];
 }
 
 export function sourceOf(argument: string, options: SourceOptions): Source {

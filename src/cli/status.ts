@@ -22,12 +22,14 @@ export default async function status(home: Home, { json }: { json?: boolean }): 
 
   if (json) {
     const iso = (time: number | null) => (time === null ? null : new Date(time).toISOString());
+    const privates = new Set(table.feeds.flatMap(({ id, isPrivate }) => (isPrivate ? id : [])));
     const shares = new Map(table.feeds.map((feed) => [feed.id, shareAddress(feed, table)]));
     printJson(
       feeds.map(({ id, url, items, lastRun, nextRun, error, hint, parts, hosts }) => ({
         id,
         url,
         share: shares.get(id),
+        private: privates.has(id),
         items,
         bytes: bytesOf(id),
         lastRun: iso(lastRun),

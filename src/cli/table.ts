@@ -1,5 +1,3 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { log, maskLogs } from "../base/log.ts";
@@ -7,7 +5,7 @@ import { readTable } from "../definition/folder.ts";
 import { type RunningTable, readRunningTable } from "../definition/last-good.ts";
 import { addressOf } from "../definition/server.ts";
 import { suggest } from "../definition/suggest.ts";
-import { tableText, writeSchema } from "../definition/write.ts";
+import { writeFeed } from "../definition/write.ts";
 import type { Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { messageMasker } from "../secrets/mask.ts";
@@ -48,9 +46,7 @@ export function named<Entry extends { id: string }>(
   throw new UsageError(`${problem} ${ids.length > 0 ? suggest(id, ids) : "The table has none."}`);
 }
 
-/** Writes a feed into a file of its own, and never over another. */
 export function saveFeed(home: Home, table: Table, id: string, definition: string): void {
-  writeSchema(home);
-  writeFileSync(join(home.config, `${id}.xml`), tableText([definition]), { flag: "wx" });
+  writeFeed(home, id, definition);
   print(`Wrote config/${id}.xml. While \`infoscraper start\` runs, subscribe to ${addressOf(table)}${id}.xml`);
 }

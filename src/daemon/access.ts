@@ -42,7 +42,7 @@ export function accessOf(request: IncomingMessage, path: string[], server: Serve
 
 const idOf = (file: string) => file.replace(/\.(?:xml|html)$/, "");
 
-const isSame = (given: string, secret: string) =>
+export const isSame = (given: string, secret: string) =>
   timingSafeEqual(Buffer.from(hashOf(given)), Buffer.from(hashOf(secret)));
 
 const hostOf = ({ headers }: IncomingMessage) =>

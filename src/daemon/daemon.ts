@@ -14,6 +14,7 @@ import { followRenames } from "../refresh/renames.ts";
 import { openServices, type Services, stopWorkers } from "../refresh/services.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { withLock } from "../store/lock.ts";
+import { beat } from "./health.ts";
 import { Listener } from "./listener.ts";
 import { stampOf, watchConfig } from "./reload.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -87,6 +88,7 @@ export class Daemon {
     }
     this.#stamp = stamp;
     this.#scheduler.tick();
+    beat(this.listener.pulse);
     this.#upkeep.follow(table);
     if (!isEdited && !isWiped) return;
 

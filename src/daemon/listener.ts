@@ -6,7 +6,7 @@ import { packageFile } from "../base/package.ts";
 import type { RunningTable } from "../definition/last-good.ts";
 import type { Server } from "../model/index.ts";
 import type { Database } from "../store/database.ts";
-import { answerSearch } from "./search.ts";
+import { newPulse } from "./health.ts";
 import { type Catalogue, serve } from "./server.ts";
 
 /** With more feeds, refreshes would keep readers waiting. With fewer, a thread is not worth its memory. */
@@ -14,10 +14,11 @@ const MOST_ON_ONE_THREAD = 250;
 
 /** The server, kept in step with the table's `<server>`. */
 export class Listener {
+  readonly pulse = newPulse();
   #current: { settings: string; close(): unknown } | undefined;
   #thread: Worker | undefined;
   #table: RunningTable | undefined;
-  #catalogue: Catalogue = { zones: new Map(), open: new Set() };
+  #catalogue: Catalogue = { zones: new Map(), open: new Set(), pulse: this.pulse };
 
   constructor(
     readonly home: Home,
@@ -33,6 +34,7 @@ export class Listener {
     if (table !== this.#table) {
       this.#table = table;
       this.#catalogue = {
+        pulse: this.pulse,
         zones: new Map(feeds.map(({ id, timezone }) => [id, timezone])),
         open: past.hasPrivate ? new Set(feeds.flatMap(({ id, isPrivate }) => (isPrivate ? [] : id))) : "all",
       };
@@ -63,10 +65,7 @@ export class Listener {
   }
 
   async #serveHere(server: Server) {
-    const http = await serve(this.home.feeds, server, {
-      catalogue: () => this.#catalogue,
-      search: (parameters) => answerSearch(this.db, this.#catalogue.zones, parameters),
-    });
+    const http = await serve(server, { home: this.home, catalogue: () => this.#catalogue, database: () => this.db });
     return () => http.close().closeAllConnections();
   }
 

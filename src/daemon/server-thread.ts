@@ -1,6 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { Database } from "../store/database.ts";
-import { answerSearch } from "./search.ts";
 import { type Catalogue, serve } from "./server.ts";
 
 const { home, server } = workerData;
@@ -10,11 +9,12 @@ let db: Database | undefined;
 parentPort?.on("message", (latest: Catalogue) => {
   catalogue = latest;
 });
-await serve(home.feeds, server, {
+await serve(server, {
+  home,
   catalogue: () => catalogue,
-  search(parameters) {
+  database() {
     db ??= new Database(home.data);
-    return answerSearch(db, catalogue.zones, parameters);
+    return db;
   },
 });
 parentPort?.postMessage("listening");

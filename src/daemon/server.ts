@@ -1,31 +1,37 @@
 import { once } from "node:events";
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { createServer, type Server as HttpServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { join, sep } from "node:path";
 import compression from "compression";
 import send from "send";
 import { messageOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
 import type { Server } from "../model/index.ts";
-import { accessOf, NOT_FOUND, type Open } from "./access.ts";
-import type { Answer, Zones } from "./search.ts";
+import { missingPage } from "../publish/layout.ts";
+import type { Database } from "../store/database.ts";
+import { accessOf, isSame, NOT_FOUND, type Open } from "./access.ts";
+import { isHealthy, type Pulse } from "./health.ts";
+import { type Answer, answerSearch, type Zones } from "./search.ts";
 
 /** What the server knows of the table. */
 export interface Catalogue {
   zones: Zones;
   open: Open;
+  pulse: Pulse;
 }
 
-interface Backend {
+export interface Backend {
+  home: Home;
   catalogue(): Catalogue;
-  search(parameters: URLSearchParams): Answer;
+  database(): Database;
 }
 
-/** Serves the folder and the search page, and nothing else. */
-export async function serve(folder: string, settings: Server, backend: Backend): Promise<HttpServer> {
+/** Serves feeds/, the search page, the add page and the health check, and nothing else. */
+export async function serve(settings: Server, backend: Backend): Promise<HttpServer> {
   const compress = compression() as (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
   const server = createServer((request, response) => {
     compress(request, response, () =>
-      answer(folder, settings, backend, request, response).catch(() => refuse(response, NOT_FOUND)),
+      answer(settings, backend, request, response).catch(() => sendText(response, NOT_FOUND)),
     );
   });
   await once(server.listen(settings.port, settings.host), "listening");
@@ -33,27 +39,45 @@ export async function serve(folder: string, settings: Server, backend: Backend):
 }
 
 async function answer(
-  folder: string,
   settings: Server,
   backend: Backend,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  if (request.method !== "GET" && request.method !== "HEAD")
-    return refuse(response.setHeader("allow", "GET, HEAD"), { status: 405, text: "Only GET and HEAD." });
   const { pathname, searchParams } = new URL(request.url ?? "", "http://server");
   const asked = pathname.split("/").slice(1).map(decodeURIComponent);
+  if (settings.add && asked.length === 2 && isSame(asked[0] ?? "", settings.add)) {
+    const { answerAdd } = await import("./add.ts");
+    const { status, headers, body } = await answerAdd(request, asked[1], searchParams, backend.home, settings);
+    return void guard(response)
+      .writeHead(status, { ...headers, "cache-control": "no-store" })
+      .end(body);
+  }
+  if (request.method !== "GET" && request.method !== "HEAD")
+    return sendText(response.setHeader("allow", "GET, HEAD"), { status: 405, text: "Only GET and HEAD." });
+  if (pathname === "/health")
+    return sendText(
+      guard(response),
+      isHealthy(backend.catalogue().pulse, backend.database)
+        ? { status: 200, text: "ok" }
+        : { status: 503, text: "failing" },
+    );
   const access = accessOf(request, asked, settings, backend.catalogue().open);
-  if ("status" in access) return refuse(response, access);
+  if ("status" in access) return sendText(response, access);
   if (access.path.length === 0) return void response.writeHead(301, { location: `${settings.token}/` }).end();
   const name = access.path.join("/");
-  if (name === "search") return sendSearch(response, () => backend.search(searchParams));
+  if (name === "search")
+    return sendSearch(response, () => answerSearch(backend.database(), backend.catalogue().zones, searchParams));
 
   // Each awaited step would queue behind a refresh.
-  const root = realpathSync.native(folder);
-  const path = realpathSync.native(join(root, name || "index.html"));
-  const file = statSync(path);
-  if (!path.startsWith(root + sep) || !file.isFile()) return refuse(response, NOT_FOUND);
+  const root = realpathSync.native(backend.home.feeds);
+  const named = join(root, name || "index.html");
+  const path = existsSync(named) ? realpathSync.native(named) : "";
+  const file = path.startsWith(root + sep) ? statSync(path) : undefined;
+  if (!file?.isFile())
+    return void guard(response)
+      .writeHead(404, { "content-type": "text/html; charset=utf-8" })
+      .end(missingPage(access.path.length - 1));
 
   guard(response);
   if (path.endsWith(".pdf")) response.removeHeader("content-security-policy");
@@ -69,7 +93,7 @@ function sendSearch(response: ServerResponse, search: () => Answer): void {
     guard(response).writeHead(status, { "content-type": "text/html; charset=utf-8" }).end(html);
   } catch (error) {
     const text = `The database cannot be searched: ${messageOf(error)}. Try again, or see what \`infoscraper status\` says.`;
-    refuse(response, { status: 500, text });
+    sendText(response, { status: 500, text });
   }
 }
 
@@ -81,6 +105,6 @@ function guard(response: ServerResponse): ServerResponse {
     .setHeader("content-security-policy", "script-src 'none'; object-src 'none'; frame-ancestors 'none'");
 }
 
-function refuse(response: ServerResponse, { status, text }: typeof NOT_FOUND): void {
+function sendText(response: ServerResponse, { status, text }: typeof NOT_FOUND): void {
   response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
 }

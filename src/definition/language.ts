@@ -139,10 +139,11 @@ export const LANGUAGE: Record<string, ElementSpec> = {
   server: {
     doc: "Where feeds/ is served. It may stand once.",
     attributes: {
-      host: optional("text", "The address to listen on (127.0.0.1)."),
+      host: optional("text", "The address to listen on (INFOSCRAPER_HOST, or else 127.0.0.1)."),
       port: optional("port", "The port to listen on (8480)."),
       url: optional("url", "The public address of feeds/, without the token."),
       token: optional("token", "A secret folder name under which everything is served."),
+      add: optional("token", "A second secret, under which feeds can be added on the page /<add>/add."),
     },
     children: [],
     expands: true,
@@ -182,6 +183,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
       status: optional("status", "A status, such as 404, under which the page is read as if it were 200."),
       pause: optional("number", "The least seconds between requests to its host."),
       proxy: optional("proxy", "Its own HTTP or SOCKS proxy."),
+      trusted: optional(BOOLEAN, "The add page writes false: its host may be private only if another <web> names it."),
     },
     children: ["header", "login", "next", ...PATTERNS, "watch"],
     expands: true,

@@ -1,9 +1,8 @@
 /** For a table that is read at each keystroke: what its files and feeds gave the last time. */
 import { statSync } from "node:fs";
 import type { Feed, Mistake, Place } from "../model/index.ts";
-import { type Pieces, parseInPieces } from "./pieces.ts";
 import { childrenNamed, type Outcome } from "./scope.ts";
-import type { XmlElement } from "./xml.ts";
+import { parseXml, type XmlElement } from "./xml.ts";
 
 /** Some file systems tell the time in steps of two seconds, within which a second change would not show. */
 const SETTLED = 2000;
@@ -19,7 +18,7 @@ export type Recall<Result> = (element: XmlElement, read: () => Outcome<Result>) 
 /** It changes how long a reading takes, and never what it gives. */
 export class Memory {
   readonly #texts = new Map<string, { stamp: string; text: string }>();
-  readonly #trees = new Map<string, { text: string; root: XmlElement | Mistake; pieces: Pieces }>();
+  readonly #trees = new Map<string, { text: string; root: XmlElement | Mistake }>();
   readonly #feeds = new Map<string, { surroundings: string; readings: Map<string, Reading> }>();
 
   textOf(path: string, read: (path: string) => string): string {
@@ -37,8 +36,8 @@ export class Memory {
   parse(text: string, file: string): XmlElement | Mistake {
     const known = this.#trees.get(file);
     if (known?.text === text) return known.root;
-    const [root, pieces] = parseInPieces(text, file, known?.pieces ?? new Map());
-    this.#trees.set(file, { text, root, pieces });
+    const root = parseXml(text, file);
+    this.#trees.set(file, { text, root });
     return root;
   }
 

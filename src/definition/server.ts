@@ -25,8 +25,21 @@ export function withoutSuggestedToken(mistake: string): string {
 
 export const isLoopback = (host: string) => /^(?:localhost|(?:::ffff:)?127(?:\.\d+){3}|::1)$/i.test(host);
 
+/** Where there is no `<server>`. */
+export function impliedServer({ INFOSCRAPER_HOST }: Scope["variables"]): Server {
+  const host = INFOSCRAPER_HOST || DEFAULT_SERVER.host;
+  const address = `http://${hostInUrl(host)}:${DEFAULT_SERVER.port}/`;
+  return { ...DEFAULT_SERVER, host, address: URL.canParse(address) ? address : DEFAULT_SERVER.address };
+}
+
 export function readServer(scope: Scope, element: XmlElement, hasPrivate: boolean): Server {
-  const { host = DEFAULT_SERVER.host, port = DEFAULT_SERVER.port, url, token } = expanded(scope, element);
+  const {
+    host = impliedServer(scope.variables).host,
+    port = DEFAULT_SERVER.port,
+    url,
+    token,
+    add,
+  } = expanded(scope, element);
   const isPublic = url !== undefined || !isLoopback(host);
   if (isPublic && hasPrivate && (token ?? "").length < SHORTEST_TOKEN) {
     const problem = token
@@ -35,6 +48,10 @@ export function readServer(scope: Scope, element: XmlElement, hasPrivate: boolea
     const cure = `token="${randomBytes(16).toString("hex")}", or make one with \`openssl rand -hex 16\`.`;
     report(scope, element, `${problem} ${cure}`, token ? "token" : "", NO_TOKEN);
   }
+  if (add !== undefined && (add.length < SHORTEST_TOKEN || add === token)) {
+    const cure = "Make one with `openssl rand -hex 16`.";
+    report(scope, element, `"add" needs a token of its own, of at least ${SHORTEST_TOKEN} characters. ${cure}`, "add");
+  }
   const folder = url?.trim().replace(/\/*$/, "/") ?? `http://${hostInUrl(host)}:${Number(port)}/`;
   if (!URL.canParse(folder))
     report(scope, element, 'This is not a host. Write a name or an address alone, such as "0.0.0.0".', "host");
@@ -42,12 +59,13 @@ export function readServer(scope: Scope, element: XmlElement, hasPrivate: boolea
     host,
     port: Number(port),
     token,
+    add,
     address: token && !folder.endsWith(`/${token}/`) ? `${folder}${token}/` : folder,
   };
 }
 
 /** A server that listens everywhere is reached on loopback too. */
-function hostInUrl(host: string): string {
+export function hostInUrl(host: string): string {
   if (host === "0.0.0.0" || host === "::") return DEFAULT_SERVER.host;
   return host.includes(":") ? `[${host}]` : host;
 }

@@ -17,7 +17,7 @@ import type { XmlElement } from "./xml.ts";
 export type Mailboxes = Map<string, Mailbox | undefined>;
 
 /** How a page is reached has no part in what it gives. */
-const ACCESS = { pause: undefined, proxy: undefined, login: undefined };
+const ACCESS = { pause: undefined, proxy: undefined, login: undefined, isUntrusted: undefined };
 
 /** A source whose mailbox has a mistake is `undefined`. `reading` is what else decides the items that a source gives. */
 export function readSources(
@@ -113,7 +113,7 @@ function readDetails(scope: Scope, element: XmlElement, mailboxes: Mailboxes) {
 }
 
 function readWeb(scope: Scope, element: XmlElement) {
-  const { encoding, render, wait, pages, method, body, status, pause, proxy } = expanded(scope, element);
+  const { encoding, render, wait, pages, method, body, status, pause, proxy, trusted } = expanded(scope, element);
   const [next, secondNext] = childrenNamed(element, "next");
   if (secondNext) report(scope, secondNext, "<web> has two <next>. Remove one.");
   const [login, secondLogin] = childrenNamed(element, "login");
@@ -148,6 +148,7 @@ function readWeb(scope: Scope, element: XmlElement) {
     status: status ? Number(status) : undefined,
     pause: pause ? Number(pause) : undefined,
     proxy: proxy?.trim(),
+    isUntrusted: trusted === "false" || undefined,
     login: login && readLogin(scope, login),
   };
 }

@@ -12,7 +12,7 @@ import { faultyMerges, linkMerges } from "./merges.ts";
 import { isPrivate } from "./private.ts";
 import { joinRules, NO_RULES, readRules } from "./rules.ts";
 import { childrenNamed, type Outcome, report, type Scope } from "./scope.ts";
-import { DEFAULT_SERVER, readServer } from "./server.ts";
+import { impliedServer, readServer } from "./server.ts";
 import type { Mailboxes } from "./sources.ts";
 import { isSlipFor } from "./suggest.ts";
 import { validate, validateTag } from "./validate.ts";
@@ -69,12 +69,13 @@ export function buildTable(files: readonly TableFile[], variables: Scope["variab
   const feeds = everywhere ? sound.filter((feed) => !faulty.has(feed)) : [];
   linkMerges(feeds);
   sharePauses(feeds);
+  shareTrust(feeds);
 
   const hasPrivate = written.some(({ element }) => isPrivate(element, variables));
   const servers = elementsNamed("server", roots).map((placed) =>
     readElement(progress, placed, (scope) => readServer(scope, placed.element, hasPrivate)),
   );
-  const [server = DEFAULT_SERVER] = servers;
+  const [server = impliedServer(variables)] = servers;
   const isServerSure =
     !servers.includes(undefined) && (server.token || !mayHideServer(files, roots, mistakes, servers.length > 0));
 
@@ -99,6 +100,22 @@ function sharePauses(feeds: readonly Feed[]): void {
   const paused = sources.filter(({ pause }) => pause).sort((a, b) => (a.pause ?? 0) - (b.pause ?? 0));
   const longest = new Map(paused.map(({ url, pause }) => [new URL(url).host, pause]));
   if (longest.size > 0) for (const source of sources) source.pause = longest.get(new URL(source.url).host);
+}
+
+/** The hosts that the user has written themselves. */
+export function trustedHosts(feeds: readonly Feed[]): Set<string> {
+  const urls = feeds.flatMap(({ sources }) =>
+    sources.flatMap((each) => (each.kind === "web" && !each.isUntrusted ? each.url : [])),
+  );
+  return new Set(urls.map((url) => new URL(url).hostname));
+}
+
+function shareTrust(feeds: readonly Feed[]): void {
+  const untrusted = feeds.flatMap(({ sources }) =>
+    sources.flatMap((each) => (each.kind === "web" && each.isUntrusted ? each : [])),
+  );
+  const hosts = untrusted.length > 0 ? trustedHosts(feeds) : undefined;
+  for (const source of untrusted) source.isUntrusted = !hosts?.has(new URL(source.url).hostname);
 }
 
 function elementsNamed(name: string, roots: Placed[]): Placed[] {

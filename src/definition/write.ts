@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
@@ -48,9 +49,11 @@ export function autoElement(examples: readonly Example[], nots: readonly Example
   return elementOf("item", { auto: "true" }, [...examples.map(taught("example")), ...nots.map(taught("not")), ...more]);
 }
 
-/** Text from a page or a mail must not name a variable, which would put a secret in its place. */
+/** Text from a page or a mail must name no hole, and no variable, which would put a secret in its place. */
 export function literal(text: string, isUrl = false): string {
-  return isUrl ? text.replaceAll("${", "$%7B") : (text.split("${")[0] ?? "");
+  return isUrl
+    ? text.replaceAll("${", "$%7B").replace(/\$(?=[a-z_][\w-]*\$|today\b)/gi, "%24")
+    : (text.split("${")[0] ?? "");
 }
 
 /** A table file that refers to the schema beside it, for editors. */
@@ -81,4 +84,10 @@ export function nameOf(source: string): string {
   const url = isWebUrl(source) ? URL.parse(source) : undefined;
   const path = (url?.pathname ?? source.split("/").at(-1) ?? "").replace(/(?:index)?\.\w+$/, "");
   return `${url?.hostname.replace(/^www\.|\.[a-z]+$/g, "") ?? ""} ${path}`;
+}
+
+/** Writes a feed into a file of its own, and never over another. */
+export function writeFeed(home: Home, id: string, definition: string): void {
+  writeSchema(home);
+  writeFileSync(join(home.config, `${id}.xml`), tableText([definition]), { flag: "wx" });
 }

@@ -39,16 +39,9 @@ class Malformed extends Error {
 
 /** The root element of a table file, whose line ends are `\n`, or the place where it stops being XML. */
 export function parseXml(text: string, file: string): XmlElement | Mistake {
-  return parseMasked(maskForParsers(text), locator(text, file));
-}
-
-/** The text as the parsers can take it, with all in its place. */
-export function maskForParsers(text: string): string {
   // The declaration has done its job once the file is text, and blanking it lets blank lines stand before it.
-  return maskAsTyped(text).replace(/<\?xml\s[^>]*\?>/, (declaration) => declaration.replace(/./g, " "));
-}
-
-export function parseMasked(masked: string, placeOf: (offset: number) => Place): XmlElement | Mistake {
+  const masked = maskAsTyped(text).replace(/<\?xml\s[^>]*\?>/, (declaration) => declaration.replace(/./g, " "));
+  const placeOf = locator(text, file);
   try {
     checkWellFormed(masked);
     const nodes: Parsed[] = new (fastXmlParser().XMLParser)({

@@ -4,8 +4,8 @@ import { PATTERNS } from "../definition/language.ts";
 import { childrenNamed } from "../definition/scope.ts";
 import { elementOf, textElement } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import { foldSpaces } from "../html/text.ts";
-import { feedsIn, focusOf, sourcesIn } from "./draft.ts";
+import { foldSpaces, slugOf } from "../html/text.ts";
+import { descendantsOf, feedsIn, focusOf, sourcesIn } from "./draft.ts";
 import { fieldWarning } from "./field-warning.ts";
 import type { Draft } from "./files/protocol.ts";
 import { type Lesson, teachMail } from "./mail-lessons.ts";
@@ -13,7 +13,7 @@ import { itemAt, setField, setItem, setLessons, setWatch, taughtBy, unsetWatch }
 import type { Click, Edit } from "./protocol.ts";
 import { Refusal } from "./refusal.ts";
 import { requestOf, type Sample, type Tools } from "./samples.ts";
-import { changed, insertChild, setAttributes } from "./xml-changes.ts";
+import { changed, insertChild, remove, setAttributes } from "./xml-changes.ts";
 
 type ClickOf<Kind extends Click["kind"]> = Extract<Click, { kind: Kind }>;
 
@@ -21,7 +21,16 @@ export async function changesFor(draft: Draft & { click: Click }, tools: Tools):
   const { text, cursor, click } = draft;
   const { element: feed, source: number } = focusOf(feedsIn(text), draft);
   const source = feed && sourcesIn(feed)[number];
-  if (!feed || !source) throw new Refusal(400, "Mend the mistake in the XML first.");
+  if (!feed) throw new Refusal(400, "Mend the mistake in the XML first.");
+  if (click.kind === "set") return setName(text, feed, click);
+  if (click.kind === "remove")
+    return {
+      changes: descendantsOf(feed)
+        .filter(({ start }) => start === click.at)
+        .slice(0, 1)
+        .map((rule) => remove(text, rule)),
+    };
+  if (!source) throw new Refusal(400, "Mend the mistake in the XML first.");
   if (click.kind === "render") return { changes: setAttributes(text, source, { render: "true" }) };
   if (click.kind === "words") return addRule(text, feed, click);
 
@@ -51,6 +60,13 @@ function sampleOf(draft: Draft, id: string, { drafts, samples }: Tools): Sample 
   if (requestOf(source) !== requestOf(sample.source))
     throw new Refusal(409, "That is not this feed's source. Fetch it, and click again.");
   return sample;
+}
+
+function setName(text: string, feed: XmlElement, { name, value: typed }: ClickOf<"set">): Edit {
+  const value = name === "id" ? slugOf(typed, 100) : foldSpaces(typed);
+  if (value === undefined)
+    throw new Refusal(400, "An id needs some Latin letters or digits, since it names the feed's file.");
+  return { changes: setAttributes(text, feed, value ? { [name]: value } : {}, [name]) };
 }
 
 function addRule(text: string, feed: XmlElement, { rule, words: given }: ClickOf<"words">): Edit {

@@ -25,11 +25,20 @@ export interface Trial {
   sourceRows: (Span | undefined)[];
   feed?: string;
   sources: string[];
+  /** What can be set without the XML. A feed that an `<each>` has made has none. */
+  settings?: Settings;
   /** Why there is no sample, where no mistake in this file says it. */
   obstacle?: { message: string; needsFetch?: boolean };
   sample?: Specimen;
   /** There is none while the feed has a mistake. */
   result?: Result;
+}
+
+export interface Settings {
+  id: string;
+  title: string;
+  /** Its `<exclude>`, `<keyword>` and `<not>`, with where each starts. */
+  rules: { kind: string; words: string; at: number }[];
 }
 
 /** The document that the patterns run on. */
@@ -110,6 +119,8 @@ export type Click =
   | { kind: "split"; sample: string }
   | { kind: "whole"; sample: string }
   | { kind: "words"; rule: "exclude" | "keyword"; words: string }
+  | { kind: "set"; name: "id" | "title"; value: string }
+  | { kind: "remove"; at: number }
   | { kind: "render" }
   | { kind: "watch" };
 

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { packageFile } from "../base/package.ts";
+import { hostInUrl, isLoopback } from "../definition/server.ts";
 import { LIMITS, megabytes } from "../model/limits.ts";
 import { actions } from "./actions.ts";
 import { relayAsset } from "./assets.ts";
@@ -44,8 +45,8 @@ export interface Editor {
   close(): Promise<void>;
 }
 
-/** Serves the editor on loopback, under a token of its own. Port 0 is any free one. */
-export async function startEditor(home: Home, port: number): Promise<Editor> {
+/** Serves the editor under a token of its own. Port 0 is any free one. */
+export async function startEditor(home: Home, port: number, host = "127.0.0.1"): Promise<Editor> {
   const token = randomBytes(16).toString("hex");
   const drafts = new Drafts(home);
   const earlier: Earlier = new Map();
@@ -53,7 +54,7 @@ export async function startEditor(home: Home, port: number): Promise<Editor> {
   const spares = new SpareWorkers(home);
 
   async function reply(request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
-    const path = admit(request, token);
+    const path = admit(request, token, isLoopback(host));
     const [folder, name = "", asset] = path.split("/");
     if (request.method === "POST" && folder === "api" && Object.hasOwn(actions, name)) {
       const question = await questionOf(request);
@@ -76,9 +77,9 @@ export async function startEditor(home: Home, port: number): Promise<Editor> {
     response.on("close", () => abandoned.abort());
     send(response, await reply(request, abandoned.signal).catch(failure));
   });
-  await once(server.listen(port, "127.0.0.1"), "listening");
+  await once(server.listen(port, host), "listening");
   return {
-    address: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,
+    address: `http://${hostInUrl(host)}:${(server.address() as AddressInfo).port}/${token}/`,
     async close() {
       server.close().closeAllConnections();
       samples.close();

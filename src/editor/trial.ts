@@ -1,4 +1,6 @@
 import { messageOf } from "../base/errors.ts";
+import { savedText } from "../definition/folder.ts";
+import { withPlainLineEnds } from "../definition/lines.ts";
 import { addressOf } from "../definition/server.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { namesSender, senderNamed, senderOf } from "../model/fields.ts";
@@ -10,7 +12,7 @@ import { contentMasker, messageMasker } from "../secrets/mask.ts";
 import { descendantsOf, sourcesIn } from "./draft.ts";
 import { storedId } from "./files/ids.ts";
 import type { Draft } from "./files/protocol.ts";
-import type { Specimen, Trial, TrialOptions } from "./protocol.ts";
+import type { Settings, Specimen, Trial, TrialOptions } from "./protocol.ts";
 import { resultOf } from "./result.ts";
 import type { Tools } from "./samples.ts";
 import { requestOf, type Sample } from "./samples.ts";
@@ -32,6 +34,7 @@ export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, w
     })),
     sourceRows: element ? sourcesIn(element).map(({ row }) => spanOf(row)) : [],
     feed: element?.attributes.id ?? draft.feed,
+    settings: element && !element.row ? settingsOf(element) : undefined,
     sources: feed?.sources.map(({ label }) => label) ?? [],
   };
   if (!element || !feed || !source)
@@ -68,7 +71,8 @@ export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, w
     mayRender: source.kind === "web" && !source.render,
   };
   if (!whole) return trial;
-  const given = { source, document, follows: draft.follow === true };
+  const isSavedText = withPlainLineEnds(savedText(home, draft.name) ?? "") === draft.text;
+  const given = { source, document, follows: draft.follow === true, isEdit: !isSavedText };
   const previewed = await forecast(
     { ...feed, id: storedId(home, draft, feed.id) },
     { ...workers, address: addressOf(table) },
@@ -78,6 +82,18 @@ export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, w
 }
 
 const spanOf = (element: XmlElement | undefined) => element && { start: element.start, end: element.end };
+
+function settingsOf(feed: XmlElement): Settings {
+  const { id = "", title = "" } = feed.attributes;
+  const rules = descendantsOf(feed)
+    .filter(({ name }) => ["exclude", "keyword", "not"].includes(name))
+    .map(({ name, text, attributes, start }) => ({
+      kind: name,
+      words: text.trim() || Object.values(attributes).join(" "),
+      at: start,
+    }));
+  return { id, title, rules };
+}
 
 function whyNoFeed({ mistakes }: Table, element: XmlElement | undefined): string {
   return element ? mistakes.slice(0, 5).map(formatMistake).join("\n") : "This file has no <feed>.";

@@ -154,3 +154,5 @@ export type DatedNotice = Notice & { id: number; date: number };
 
 /** The title of a notice about a feed is its id and then some words. These only tell what its health shows too. */
 export const HEALTH_WORDS = { onset: "is failing", recovery: "works again" };
+
+export const TABLE_TITLES = { onset: "The table has a mistake", recovery: "The table is right again" };

@@ -19,6 +19,8 @@ export interface Server {
   host: string;
   port: number;
   token?: string;
+  /** The token of the page on which feeds are added. */
+  add?: string;
   /** The public address of feeds/, with the token and a final slash. */
   address: string;
 }
@@ -108,6 +110,8 @@ export interface WebSource extends SourceBase {
   pause?: number;
   proxy?: string;
   login?: Login;
+  /** Its address is like one found in content, and may not be private. */
+  isUntrusted?: boolean;
   /** Set if its url or body has a `$today$`: the time zone of that day. */
   datedIn?: string;
 }

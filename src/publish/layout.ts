@@ -8,13 +8,13 @@ import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
 
 /** In the page itself, so that it holds under any web server. */
-const POLICY = `default-src 'none'; img-src http: https: data: 'self'; media-src http: https: 'self'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; base-uri 'none'; form-action 'self'`;
+const POLICY = `default-src 'none'; img-src http: https: data: 'self'; media-src http: https: 'self'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; manifest-src 'self'; base-uri 'none'; form-action 'self'`;
 
 /** Raise the number when the pages' markup changes: those that are published are then written again. */
 export const EDITION = hashOf(2, POLICY);
 
 /** Without one, browsers ask the server for one. */
-const ICON = `data:image/svg+xml,${encodeURIComponent(
+export const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16" fill="none" stroke="#3b82c8" stroke-width="2.4" stroke-linecap="round"><path d="M3 13h.1M3 8a5 5 0 0 1 5 5M3 3a10 10 0 0 1 10 10"/></svg>',
 )}`;
 
@@ -23,9 +23,10 @@ export interface Layout {
   language?: string;
   /** The feed that a reader finds when it is given the page. */
   feed?: string;
+  manifest?: string;
 }
 
-export function page({ title, language, feed }: Layout, body: Markup): string {
+export function page({ title, language, feed, manifest }: Layout, body: Markup): string {
   // Without a referrer, the token in a page's address reaches no site that it links to.
   return markup`<!doctype html>
 <html${language && markup` lang="${language}"`}>
@@ -35,7 +36,7 @@ export function page({ title, language, feed }: Layout, body: Markup): string {
 <meta name="robots" content="noindex">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
-<link rel="icon" href="${ICON}">
+<link rel="icon" href="${ICON}">${manifest && markup`\n<link rel="manifest" href="${manifest}">`}
 ${feed && markup`<link rel="alternate" type="application/rss+xml" title="${title}" href="${feed}">`}
 <style>${{ markup: STYLE }}</style>
 <body>
@@ -43,6 +44,15 @@ ${body}
 </body>
 </html>
 `.markup;
+}
+
+/** For a wrong address, so many folders below feeds/. */
+export function missingPage(depth: number): string {
+  return page(
+    { title: "Not found", language: "en" },
+    markup`<h1>Not found</h1>
+<p>There is nothing at this address. A new feed is here after its first refresh. <a href="${"../".repeat(depth)}index.html">All feeds</a></p>`,
+  );
 }
 
 /** The parts that are there, with dots between them. A line breaks between two rather than within one. */

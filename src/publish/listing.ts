@@ -42,7 +42,7 @@ export const COLUMNS = markup`<tr><th>Feed</th><th class="number wide">Items</th
 function rowOf(health: Health, news?: Markup): Markup {
   const { id, title, items, timezone, isPublished, lastNew, nextRun, parts } = health;
   const remark = isPublished ? news : "Waiting for its first run";
-  return markup`<tr id="${feedAnchor(id)}"><th scope="row">${nameOf(health)}${remark && markup`<p class="note">${remark}</p>`}</th><td class="number wide">${isPublished && items}</td><td>${lastNew !== null && timeIn(timezone, lastNew)}</td><td class="wide">${nextRun !== null && timeIn(timezone, nextRun)}</td><td>${isPublished && fileLink(id, title)}</td></tr>
+  return markup`<tr id="${feedAnchor(id)}"><th scope="row">${nameOf(health)}${title !== id && markup` <span class="note">${id}</span>`}${remark && markup`<p class="note">${remark}</p>`}</th><td class="number wide">${isPublished && items}</td><td>${lastNew !== null && timeIn(timezone, lastNew)}</td><td class="wide">${nextRun !== null && timeIn(timezone, nextRun)}</td><td>${isPublished && fileLink(id, title)}</td></tr>
 ${parts.length > 0 && markup`<tr class="parts"><td colspan="5">${partsOf(health)}</td></tr>\n`}`;
 }
 
@@ -56,9 +56,12 @@ const fileLink = (path: string, title: string) =>
 
 function partsOf({ id, parts }: Health): Markup | false {
   if (parts.length === 0) return false;
-  const lines = parts.map(({ name, title, items }) => {
-    const path = partPath(id, name);
-    return markup`<li>${pageLink(path, title)} <span class="note">${count(items, "item")}</span>${fileLink(path, title)}</li>\n`;
-  });
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const lines = parts
+    .toSorted((a, b) => compare(a.title, b.title))
+    .map(({ name, title, items }) => {
+      const path = partPath(id, name);
+      return markup`<li>${pageLink(path, title)} <span class="note">${count(items, "item")}</span>${fileLink(path, title)}</li>\n`;
+    });
   return markup`<details><summary>Split into ${count(parts.length, "feed")}</summary><ul>${lines}</ul></details>`;
 }

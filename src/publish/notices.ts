@@ -1,7 +1,7 @@
 /** Notices, as the index shows them. */
 import { DAY } from "../base/time.ts";
 import type { DatedNotice } from "../model/index.ts";
-import { HEALTH_WORDS } from "../model/state.ts";
+import { HEALTH_WORDS, TABLE_TITLES } from "../model/state.ts";
 import { timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
 
@@ -14,10 +14,12 @@ export function noticeText({ text, code }: DatedNotice): Markup {
   return markup`${text.split("\n").map((line) => markup`<p>${line}</p>`)}${code && markup`<pre>${code}</pre>`}`;
 }
 
-/** The week's notices that tell more than a feed's health does. */
+/** The week's notices that tell more than the health of the feeds and of the table does. */
 export function newsAmong(notices: readonly DatedNotice[], now: number): DatedNotice[] {
   const routine = Object.values(HEALTH_WORDS);
-  return notices.filter((notice) => notice.date > now - RECENT && !routine.includes(wordsOf(notice)));
+  const isRoutine = (notice: DatedNotice) =>
+    routine.includes(wordsOf(notice)) || Object.values(TABLE_TITLES).includes(notice.title);
+  return notices.filter((notice) => notice.date > now - RECENT && !isRoutine(notice));
 }
 
 const subjectOf = ({ title }: DatedNotice) => title.slice(0, title.indexOf(" "));

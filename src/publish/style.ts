@@ -44,11 +44,11 @@ ins{color:var(--good);background:#2da44e22;text-decoration:none}del{color:var(--
 summary{color:var(--link);cursor:pointer}
 body>footer{padding-top:1.25rem;border-top:1px solid var(--rule)}
 
-form[role=search]{display:flex;gap:.5rem;margin:1rem 0 0}
-form[role=search] :is(input,button){min-height:2.75rem;padding:0 .8rem;border:1px solid color-mix(in srgb,var(--faint) 60%,var(--paper));border-radius:6px;color:inherit;font:inherit;font-size:1rem}
-form[role=search] input{flex:1;min-width:0;background:none;appearance:none;text-overflow:ellipsis}
-form[role=search] button{background:var(--well);cursor:pointer}
-form[role=search] button:hover{border-color:var(--link)}
+form{display:flex;gap:.5rem;margin:1rem 0 0}
+form :is(input,button){min-height:2.75rem;padding:0 .8rem;border:1px solid color-mix(in srgb,var(--faint) 60%,var(--paper));border-radius:6px;color:inherit;font:inherit;font-size:1rem}
+form input{flex:1;min-width:0;background:none;appearance:none;text-overflow:ellipsis}
+form button{background:var(--well);cursor:pointer}
+form.choices{flex-wrap:wrap}form button:hover{border-color:var(--link)}
 ::placeholder{color:var(--faint)}
 :focus-visible{outline:2px solid var(--link);outline-offset:1px}
 

@@ -10,6 +10,7 @@ import { comparesNumber, conditionsOf } from "../model/conditions.ts";
 import type { Feed, Health, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { takesStatus } from "../model/sources.ts";
+import { TABLE_TITLES } from "../model/state.ts";
 import { writeDirectory } from "../publish/directory.ts";
 import { removeFeed } from "../publish/feed.ts";
 import { type Listing, listingOf } from "../publish/listing.ts";
@@ -46,8 +47,8 @@ function publishedMistakes(table: Table): string[] {
 export function reportMistakes(table: Table, services: Services): void {
   // A mistake is still the same one after lines were added above it.
   const causes = table.mistakes.map(({ place, key, message }) => hashOf(place.file, key ?? message));
-  const onset = { title: "The table has a mistake", text: publishedMistakes(table).join("\n") };
-  const recovery = { title: "The table is right again", text: "It has no mistakes any more." };
+  const onset = { title: TABLE_TITLES.onset, text: publishedMistakes(table).join("\n") };
+  const recovery = { title: TABLE_TITLES.recovery, text: "It has no mistakes any more." };
   trackIncident(services.db, "table", causes, { onset, recovery }, Date.now());
   publishStatus(services);
 }

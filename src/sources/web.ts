@@ -19,8 +19,8 @@ export interface Fetched extends Validators {
 export function sessionFor(source: Source | undefined, signal?: AbortSignal, data?: string): Session {
   if (source?.kind !== "web")
     return { home: source?.kind === "file" && source.url ? new URL(source.url) : undefined, headers: {}, signal, data };
-  const { url, headers, proxy, pause, login } = source;
-  const session = { home: new URL(url), headers, proxy, pause, signal, data };
+  const { url, headers, proxy, pause, login, isUntrusted } = source;
+  const session = { home: new URL(url), isUntrusted, headers, proxy, pause, signal, data };
   if (login) joinAccount(session, login);
   return session;
 }
@@ -29,7 +29,21 @@ export function sessionFor(source: Source | undefined, signal?: AbortSignal, dat
 export function requestKeyOf(source: WebSource): string {
   const { url, method, body, headers, encoding, render, wait, status, proxy, login } = source;
   const scrolling = render && [source.pages, source.next, isWatch(source.patterns)];
-  return hashOf(url, method, body, headers, encoding, render, wait, status, proxy, login, scrolling, source.datedIn);
+  return hashOf(
+    url,
+    method,
+    body,
+    headers,
+    encoding,
+    render,
+    wait,
+    status,
+    proxy,
+    login,
+    scrolling,
+    source.datedIn,
+    source.isUntrusted,
+  );
 }
 
 /** One of a source's pages, or nothing if the server says that it is as `known`. */

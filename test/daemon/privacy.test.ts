@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { makeHome, start, until } from "../support/home.ts";
+import { makeHome, until } from "../support/home.ts";
+import { PROXIES } from "../support/proxies.ts";
 import { lacks } from "../support/tools.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
 
@@ -75,22 +76,6 @@ test.each(["ntfy", "slack", "discord"])(
     expect(posts).not.toContain(TOKEN);
   },
 );
-
-const PROXIES = {
-  nginx: (home, from, to) => {
-    const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
-    home.write(
-      "nginx.conf",
-      `daemon off; master_process off; pid nginx.pid; events {} http { access_log off; ${temporary.join(" ")}
-       server { listen 127.0.0.1:${from}; location / { proxy_pass http://127.0.0.1:${to}; } } }`,
-    );
-    start("/usr/sbin/nginx", ["-p", home.root, "-c", "nginx.conf", "-e", "stderr"]);
-  },
-  caddy: (home, from, to) => {
-    home.write("Caddyfile", `{\nadmin off\n}\n:${from} {\nbind 127.0.0.1\nreverse_proxy 127.0.0.1:${to}\n}\n`);
-    start("caddy", ["run"], { cwd: home.root, env: { XDG_CONFIG_HOME: home.root, XDG_DATA_HOME: home.root } });
-  },
-};
 
 describe.each(Object.keys(PROXIES))("behind %s with its shortest settings", (name) => {
   test.skipIf(lacks(name))("private feeds and search need the token", async () => {

@@ -4,7 +4,6 @@ import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { readTable } from "../../src/definition/folder.ts";
 import { Memory } from "../../src/definition/memory.ts";
-import { parseInPieces } from "../../src/definition/pieces.ts";
 import { buildTable } from "../../src/definition/table.ts";
 import { parseXml } from "../../src/definition/xml.ts";
 import { makeHome } from "../support/home.ts";
@@ -76,13 +75,8 @@ test("a table is the same with a memory as without, whatever is typed", () => {
   fc.assert(property, seeded(100));
 });
 
-test("what is unchanged is neither parsed nor read again", () => {
+test("what is unchanged is not read again", () => {
   const [before, after] = [FILES[0], FILES[0].replace("rain", "sun")];
-  const [, known] = parseInPieces(before, "a.xml", new Map());
-  const [, pieces] = parseInPieces(after, "a.xml", known);
-  const fresh = [...pieces].filter(([text, element]) => known.get(text) !== element);
-  expect(fresh.map(([, element]) => element.attributes.id)).toEqual(["b"]);
-
   const memory = new Memory();
   const [first, second] = [before, after].map(
     (text) => buildTable([{ name: "a.xml", folder: ".", text }], { KEY: "sesame-0123456789" }, memory).feeds,

@@ -70,6 +70,8 @@ export interface Saved {
   warning?: string;
   /** Where to subscribe, unless a mistake keeps the feed from running. */
   address?: string;
+  /** Its file has items already. */
+  isServed: boolean;
 }
 
 export interface Renamed {

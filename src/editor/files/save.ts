@@ -16,7 +16,7 @@ import { peekAtDatabase } from "../../refresh/open-database.ts";
 import { finishRenames, renameFeeds } from "../../refresh/renames.ts";
 import type { Database } from "../../store/database.ts";
 import { liveItemsOf } from "../../store/edits.ts";
-import { storedCount } from "../../store/feeds.ts";
+import { feedState, storedCount } from "../../store/feeds.ts";
 import { feedsIn, focusOf } from "../draft.ts";
 import { Refusal } from "../refusal.ts";
 import { type Earlier, replacedIn } from "./earlier.ts";
@@ -65,7 +65,9 @@ export async function saveFile(home: Home, file: Saving, earlier: Earlier): Prom
       earlier.set(feed.id, sources);
       withEarlier.push(feed.id);
     }
-    return { name, text, version: hashBytes(bytes), renamed, withEarlier, ...outcomeOf(table, { ...file, name }) };
+    const outcome = outcomeOf(table, { ...file, name });
+    const isServed = (feedState(db, outcome.feed ?? "")?.shown ?? 0) > 0;
+    return { name, text, version: hashBytes(bytes), renamed, withEarlier, isServed, ...outcome };
   } catch (error) {
     if (!(error instanceof Error && error.name === "AbortError")) throw error;
     throw new Refusal(503, "A feed cannot be renamed while it is being refreshed. Save again in a moment.");

@@ -11,13 +11,17 @@ export interface CardEvents {
   correct?: (correction: Correction, target: Target) => void;
 }
 
-export function actionsOf({ title, link }: Fields, { wish, correct }: CardEvents): HTMLElement {
+export function actionsOf(
+  { title, link }: Fields,
+  { wish, correct, isMail }: CardEvents & { isMail: boolean },
+): HTMLElement {
   const corrections = correct ? (["not", "item"] as const) : [];
   return make(
     "div",
     { className: "actions" },
     ...corrections.map((each) => button(CORRECTIONS[each], () => correct?.(each, { title, link }))),
     button("Words…", () => askAboutWords(selected() || (title ?? ""), wish)),
+    correct && !isMail && button(CORRECTIONS.only, () => correct("only", { title, link })),
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Fields } from "../../model/index.ts";
+import { escapeRegex } from "../../model/regex.ts";
 import type { Card, Trial } from "../protocol.ts";
 import { actionsOf, type CardEvents, keepingFocus } from "./card-actions.ts";
 import { button, byId, type Content, counted, fill, make } from "./dom.ts";
@@ -13,13 +14,18 @@ interface Places {
 
 interface Manner extends Places, CardEvents {
   isMail: boolean;
+  keywords: string[];
   /** Set if a passage can be left out of the watch. */
   cut?: (words: string) => void;
   writeDate(iso: string): string;
 }
 
 /** Without a result, the last items stay, faded, so that a half-typed pattern does not empty the pane. */
-export function showItems({ result, sample, mistakes, obstacle }: Trial, places: Places, events: CardEvents): void {
+export function showItems(
+  { result, sample, mistakes, obstacle, settings }: Trial,
+  places: Places,
+  events: CardEvents,
+): void {
   if (obstacle && !result) clearItems();
   byId("items").classList.toggle("stale", !result);
   byId("follow").hidden = !result?.mayFollow;
@@ -41,7 +47,8 @@ export function showItems({ result, sample, mistakes, obstacle }: Trial, places:
       ? (words: string) => events.wish({ kind: "cut", sample: sample.id, words })
       : undefined;
   showWatch(!!sample && !isMail, isWatch, events);
-  const manner = { ...places, ...events, correct, cut, isMail, writeDate: dateWriter(timezone) };
+  const keywords = settings?.rules.flatMap(({ kind, words }) => (kind === "keyword" ? words : [])) ?? [];
+  const manner = { ...places, ...events, keywords, correct, cut, isMail, writeDate: dateWriter(timezone) };
   showSplit(isMail ? sample?.id : undefined, found.some(({ matcher }) => matcher) && !sample?.isWhole, events);
   const more = shown + dropped + earlier - items.filter((item) => !(item.isEarlier && item.dropped)).length;
   fill(
@@ -98,7 +105,14 @@ function card({ fields, dropped, pubDate }: Card, manner: Manner): HTMLElement {
   return make(
     "article",
     { className: dropped ? "dropped" : "" },
-    make("h3", { dir: "auto" }, title ?? "(untitled)"),
+    make(
+      "h3",
+      { dir: "auto" },
+      ...marked(
+        title ?? "(untitled)",
+        manner.keywords.filter((word) => category?.some((name) => name.toLowerCase() === word.toLowerCase())),
+      ),
+    ),
     dropped && make("p", { className: "why" }, "Dropped: ", ...linked(dropped, manner)),
     !dropped && link && make("p", { className: "link", title: link }, address),
     !dropped && facts.length > 0 && make("p", { className: "note" }, facts.join(" · ")),
@@ -106,6 +120,11 @@ function card({ fields, dropped, pubDate }: Card, manner: Manner): HTMLElement {
     ...(dropped ? [] : otherFields(others)),
     actionsOf(fields, manner),
   );
+}
+
+function marked(text: string, words: string[]): Content[] {
+  const pieces = words.length > 0 ? text.split(new RegExp(`(${words.map(escapeRegex).join("|")})`, "i")) : [text];
+  return pieces.map((piece, at) => (at % 2 ? make("mark", {}, piece) : piece));
 }
 
 /** In the feed's zone, where a date that has no time of day stands at midnight. */

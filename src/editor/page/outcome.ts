@@ -6,10 +6,16 @@ let said: Element | null = null;
 
 /** Says what a click has done, once the items that follow from it are known. */
 export function tellOutcome(click: Click, edit: Edit, before: Result | undefined, after: Result | undefined): void {
-  const sentences = [edit.warning ?? (before && after && effectOf(click, before, after)), edit.remark].filter(Boolean);
+  const total = (result: Result) => result.shown + result.dropped;
+  const stays =
+    click.kind === "correct" && click.correction === "not" && before && after && total(after) >= total(before);
+  const warning = stays ? "It is still among the items. Exclude some of its words instead." : edit.warning;
+  const sentences = [warning ?? (before && after && effectOf(click, before, after)), !stays && edit.remark].filter(
+    Boolean,
+  );
   if (sentences.length === 0) return;
   const undo = edit.changes.length > 0 && button("Take it back", () => byId("undo").click());
-  tell(edit.warning ? "warning" : "plain", sentences.join(" "), " ", undo);
+  tell(warning ? "warning" : "plain", sentences.join(" "), " ", undo);
   said = byId("notice").firstElementChild;
 }
 

@@ -8,9 +8,13 @@ import { copyButton, mention, tell } from "./notice.ts";
 const code = (text: string) => make("code", {}, text);
 
 /** Says what saving did. The address waits for a `trial` of the saved text. Gives a part of the notice. */
-export function tellOfSaving({ address, warning, renamed }: Saved, isMerged: boolean, trial?: Trial): HTMLElement {
+export function tellOfSaving(
+  { address, warning, renamed, isServed }: Saved,
+  isMerged: boolean,
+  trial?: Trial,
+): HTMLElement {
   const said = make("span", {}, isMerged ? "Saved, and merged with a change made on disk meanwhile." : "Saved.");
-  const lack = address && trial && lackOf(trial);
+  const lack = address && trial && lackOf(trial, isServed);
   const isWarning = warning || lack || renamed.some(({ items }) => items > 0);
   tell(
     isWarning ? "warning" : "good",
@@ -51,8 +55,8 @@ export function offerRemoval(feed: string, onRemoved: () => void): HTMLElement {
 }
 
 /** Why the feed is not worth subscribing to as it is. */
-function lackOf({ result, obstacle }: Trial): string | undefined {
-  if (result?.shown) return undefined;
+function lackOf({ result, obstacle }: Trial, isServed: boolean): string | undefined {
+  if (result?.shown || result?.earlier || (isServed && !result?.dropped)) return undefined;
   const wait = "so there is nothing to subscribe to yet";
   if (!result) return `Its source has not been read, ${wait}. ${obstacle?.message ?? ""}`;
   return result.dropped > 0 ? `Its rules drop every item, ${wait}.` : `It has no items, ${wait}.`;

@@ -30,7 +30,7 @@ export class SourcePane {
   /** `isNew`: the feed has no patterns yet, and begins with the page's main list. */
   constructor(
     readonly events: { onWish: Wish; onFetch(): void },
-    private isNew: boolean,
+    public isNew: boolean,
   ) {
     byId("fetch").onclick = events.onFetch;
     switchOf(byId("views"), (mode) => {

@@ -12,6 +12,7 @@ import { clearNotice, complain, tell } from "./notice.ts";
 import { forgetOutcome, tellOutcome } from "./outcome.ts";
 import { askToReplace, type Wish } from "./questions.ts";
 import { SavedFile } from "./saving.ts";
+import { offerFolding, showSettings } from "./settings.ts";
 import { SourcePane } from "./source-pane.ts";
 import { XmlPane } from "./xml-pane.ts";
 
@@ -23,7 +24,11 @@ export class Workbench {
   readonly #source: SourcePane;
   readonly #file: SavedFile;
   readonly #trials = new Latest((isBusy) => byId("bench").setAttribute("aria-busy", String(isBusy)));
-  readonly #wish: Wish = (click) => void this.#changesFor(click).catch(complain);
+  /** The clicks whose changes are on their way, one after another. */
+  #editing = Promise.resolve();
+  readonly #wish: Wish = (click) => {
+    this.#editing = this.#editing.then(() => this.#changesFor(click)).catch(complain);
+  };
   readonly #showPane: (pane: string) => void;
   #focus: { feed?: string; source: number; issue: number } = { source: 0, issue: 0 };
   /** What the next trial is to request. Typing never sets these. */
@@ -51,7 +56,15 @@ export class Workbench {
   }
 
   start(): void {
-    const save = () => this.#file.save(this.#focus.feed);
+    const save = async () => {
+      // What is saved is what stands there, and nothing is written into it afterwards.
+      this.#source.isNew = false;
+      if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+      await this.#editing;
+      await this.#file.save(this.#focus.feed);
+      this.#try();
+    };
+    offerFolding();
     byId("save").onclick = save;
     byId("follow").onclick = () => this.#try({ follow: true });
     const feeds = byId<"select">("feed");
@@ -157,9 +170,11 @@ export class Workbench {
       });
     }
     this.#xml.show(trial);
+    if (trial.feeds.length > 0) showSettings(trial.settings, this.#wish);
     this.#source.show(trial, this.#xml.cursor);
     const goTo = (line: number) => {
       this.#showPane("xml");
+      if (byId("bench").classList.contains("folded")) byId("fold").click();
       this.#xml.moveToLine(line);
     };
     const correct = this.#source.correct.bind(this.#source);
@@ -174,9 +189,9 @@ export class Workbench {
     const { doc } = this.#xml;
     const before = this.#last?.doc === doc ? this.#last.trial.result : undefined;
     // The click is about the items that are highlighted, so those must be of this very text.
-    if ("members" in click && !before)
+    if (click.kind === "remove" ? this.#last?.doc !== doc : "members" in click && !before)
       return tell("plain", "The items are not up to date with the XML yet. Click again when they are.");
-    if (!("list" in click)) clearNotice();
+    if (!("list" in click) && click.kind !== "watch") clearNotice();
     const focus = this.#focus;
     const edit = await ask("edit", { ...this.#draft, click });
     const apply = () => {

@@ -1,7 +1,7 @@
 import { isolateHistory, undo, undoDepth } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { Prec, type Text, Transaction } from "@codemirror/state";
+import { type EditorState, Prec, type Text, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
 import type { Opened } from "../files/protocol.ts";
@@ -14,6 +14,21 @@ import { hangingIndent } from "./hanging-indent.ts";
 import { ScheduleMenu } from "./schedule.ts";
 import { talliesOf } from "./tallies.ts";
 import { typeOver } from "./type-over.ts";
+
+const SCHEMA_LINK = /\s+xmlns:xsi="[^"]*"\s+xsi:noNamespaceSchemaLocation="[^"]*"/;
+
+function schemaLinkIn({ doc }: EditorState) {
+  const found = SCHEMA_LINK.exec(doc.sliceString(0, 2000));
+  return found
+    ? Decoration.set(Decoration.replace({}).range(found.index, found.index + found[0].length))
+    : Decoration.none;
+}
+
+/** It is for other editors, and stays in the file. */
+const hiddenSchema = [
+  EditorView.decorations.compute(["doc"], schemaLinkIn),
+  EditorView.atomicRanges.of(({ state }) => schemaLinkIn(state)),
+];
 
 export class XmlPane {
   readonly #view: EditorView;
@@ -36,6 +51,7 @@ export class XmlPane {
         indentUnit.of(indentOf(text)),
         colours,
         decorations,
+        hiddenSchema,
         EditorView.lineWrapping,
         hangingIndent,
         EditorView.contentAttributes.of({ "aria-label": "The table's XML" }),

@@ -17,6 +17,8 @@ export const USER_AGENT = `InfoScraper/${VERSION} (feed generator)`;
 export interface Session extends Turn {
   /** The address that the user wrote. Only its host may be private, and only its origin gets their headers. */
   home?: URL;
+  /** Someone else may have typed it, so not even its host may be private. */
+  isUntrusted?: boolean;
   headers: Record<string, string>;
   proxy?: string;
   /** Addresses that are never requested, not even by a redirect. */
@@ -80,7 +82,7 @@ export async function request(session: Session, address: string, options: Reques
         `the link leads to a page of ${url.host} that could change a subscription, which is never requested.`,
       );
     url.username = url.password = "";
-    const isTrusted = url.hostname === session.home?.hostname;
+    const isTrusted = !session.isUntrusted && url.hostname === session.home?.hostname;
     const question = {
       url,
       method,
