@@ -1,6 +1,5 @@
 # InfoScraper with FreshRSS beside it: docker compose -f deploy/compose.yaml up -d
 # FreshRSS is then at http://localhost:8080/. In it, subscribe to http://infoscraper:8480/blog.xml.
-name: infoscraper
 
 services:
   infoscraper:

@@ -1,7 +1,10 @@
 /** Answers the add page. Whoever has its token can add a `<web>` feed of a public page, and do nothing else. */
 
 import { createHmac, randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { messageOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
@@ -29,6 +32,8 @@ interface Reading {
 
 const CHOICES = ["list", "full", "watch"];
 const [LONGEST_ADDRESS, LONGEST_FORM] = [2000, 20_000];
+/** How long the answer waits for the new feed, in milliseconds. */
+const PATIENCE = 10_000;
 const KEY = randomBytes(16);
 const turns = pLimit(2);
 /** The address of each feed that a form has added, so that sending it twice adds one. */
@@ -53,7 +58,8 @@ export async function answerAdd(
   const root = server.token ? server.address.slice(0, -server.token.length - 1) : server.address;
   if (name !== "add") return { status: name ? NOT_FOUND.status : 303, headers: { location: "add" }, body: "" };
   // A share sheet gives the address among other words.
-  const typed = query.get("url")?.trim() || (/https?:\/\/\S+/.exec(query.get("text") ?? "")?.[0] ?? "");
+  const given = (query.get("url") || query.get("text"))?.trim() ?? "";
+  const typed = /https?:\/\/\S+/.exec(given)?.[0] ?? given;
   try {
     if (request.method === "POST") return html(200, addedPage(await add(request, home, server)));
     return html(
@@ -148,5 +154,7 @@ async function add(request: IncomingMessage, home: Home, server: Server): Promis
   const address = shareAddress(feedOf(id, elements), server) ?? `${server.address}${id}.xml`;
   writeFeed(home, id, elementOf("feed", { id }, elements));
   added.set(seal + choice, address);
+  // The daemon finds the file by itself.
+  for (let waited = 0; waited < PATIENCE && !existsSync(join(home.feeds, `${id}.xml`)); waited += 100) await sleep(100);
   return address;
 }

@@ -86,7 +86,7 @@ export function setWatch(text: string, holder: XmlElement): Edit {
   const others = childrenNamed(holder, "item", "section", "choose", "field");
   return {
     changes: [...others.map((other) => remove(text, other)), addPattern(text, holder, "<watch/>", others)],
-    replaces: others[0] && `<${others[0].name}>`,
+    replaces: others[0] && "list, with its corrections and fields",
   };
 }
 

@@ -72,7 +72,7 @@ export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, w
   };
   if (!whole) return trial;
   const isSavedText = withPlainLineEnds(savedText(home, draft.name) ?? "") === draft.text;
-  const given = { source, document, follows: draft.follow === true, isEdit: !isSavedText };
+  const given = { source, document, follows: draft.follow === true, isSaved: isSavedText };
   const previewed = await forecast(
     { ...feed, id: storedId(home, draft, feed.id) },
     { ...workers, address: addressOf(table) },

@@ -87,6 +87,6 @@ export function addedPage(address: string): string {
     "",
     markup`<article><h2>Added</h2>
 <p>Subscribe to <a href="${address}">${address}</a></p>
-<p class="note">It is there as soon as the page has been read again, which takes a moment.</p></article>`,
+<p class="note">If the site is slow, or full texts are being fetched, it may take a minute to be there.</p></article>`,
   );
 }

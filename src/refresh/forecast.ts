@@ -21,7 +21,7 @@ import { upgrade } from "./upgrade.ts";
 export async function forecast(
   feed: Feed,
   workers: Workers,
-  { source, document, follows, isEdit }: { source: Source; document: Document; follows: boolean; isEdit: boolean },
+  { source, document, follows, isSaved }: { source: Source; document: Document; follows: boolean; isSaved?: boolean },
 ): Promise<Preview> {
   const db = new Database();
   const reads = new SharedReads([feed], workers.home.data);
@@ -42,8 +42,8 @@ export async function forecast(
     });
     const withdrawn = hiddenAmong(db, held);
     const where = document.mail ? "this issue. The other issues are read anew too" : "the feed";
-    if (withdrawn.length > 0 && isEdit)
-      run.remarks.push(`This edit withdraws ${count(withdrawn.length, "item")} of ${where}.`);
+    const what = isSaved ? "The saved edit hides" : "This edit withdraws";
+    if (withdrawn.length > 0) run.remarks.push(`${what} ${count(withdrawn.length, "item")} of ${where}.`);
     return previewOf(run, items, traces);
   } finally {
     await reads.leave(feed);

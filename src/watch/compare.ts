@@ -20,7 +20,7 @@ export type Steady = Record<"before" | "after", (text: string) => string>;
 
 const AS_WRITTEN: Steady = { before: (text) => text, after: (text) => text };
 /** A diff's time grows with the square of its edits. Past these, lines count as all replaced. */
-const [MOST_MOVES, MOST_UNLIKE] = [1000, 300];
+const [MOST_MOVES, MOST_UNLIKE, MOST_WORD_EDITS] = [1000, 300, 400];
 const LONGEST_LABEL = 40;
 /** A word or a figure; or one character, of a script that has no spaces. */
 export const WORD =
@@ -139,8 +139,6 @@ function compareRuns(removed: WatchedLine[], added: WatchedLine[], steady: Stead
     .filter((pair) => pair.some((line) => line && counts(line)) && pair[0]?.core !== pair[1]?.core)
     .map(([old, now]) => ({ before: old?.text ?? "", after: now?.text ?? "" }));
 }
-
-const MOST_WORD_EDITS = 400;
 
 /** The runs of words that differ. A word or two that happen to stay between them are part of the run. */
 export function editsOf({ before, after }: Difference): Record<"before" | "after", Span>[] {

@@ -6,6 +6,7 @@ import { textOf, wordsOf } from "../html/text.ts";
 import { elementsIn } from "../html/tree.ts";
 import { canonicalLink, isWebUrl, resolveUrl } from "../html/url.ts";
 import type { Layout } from "../layout/layout.ts";
+import { withoutBlanks } from "../model/fields.ts";
 import { fieldsOf, IN_STOCK, type Offer, offersOf, SOLD_OUT } from "./offers.ts";
 import { type Shown, shownIn } from "./shown.ts";
 
@@ -28,9 +29,8 @@ export function productOf(layout: Layout, url: string | undefined, language = "e
     const products = own.length === 0 && lone.length === 1 ? [{ offers: lone, name: heading }] : own;
     const byId = new Map(things.map((thing) => [thing["@id"], thing]));
     const offers = products.flatMap((product) => offersOf(product, byId, products.length > 1));
-    return offers.some(({ prices, stock }) => prices.length > 0 || stock)
-      ? { products, offers, isLone: own.length === 0 }
-      : [];
+    const saysAnything = offers.some(({ prices, stock }) => prices.length > 0 || stock);
+    return saysAnything ? { products, offers, isLone: own.length === 0 } : [];
   });
   const declared = declarations.find(({ isLone }) => !isLone) ?? declarations[0];
   if (!declared) return undefined;
@@ -45,25 +45,17 @@ export function productOf(layout: Layout, url: string | undefined, language = "e
   // One declaration may have the price, and another the stock.
   const others = fieldsOf(watchedAmong(stated, url), "", language);
   const isOne = declared.offers.filter(({ isUsed }) => !isUsed).length <= 1;
-  const price = showsOneOf(fields.price ? declared.offers : stated, shown)
-    ? undefined
-    : priceShown(shown, stated, language);
+  const agrees = showsOneOf(fields.price ? declared.offers : stated, shown);
   const stock = isOne || !declared.offers.some(({ stock }) => stock === IN_STOCK) ? shown.stock : undefined;
   const bought = shown.canBeBought ? IN_STOCK : undefined;
   const summary = {
-    price: price ?? fields.price ?? others.price,
+    price: (!agrees && priceShown(shown, stated, language)) || fields.price || others.price,
     stock: stock ?? fields.stock ?? others.stock ?? bought,
     // A script may yet switch the button off, so it is told beside the stock, and not as it.
     button: bought && !stock && fields.stock === SOLD_OUT ? "offers it for sale" : undefined,
   };
-  const image = pick(first.image, "url");
-  return {
-    name,
-    image: [image && resolveUrl(image, url)].find(isWebUrl),
-    fields: Object.fromEntries(
-      Object.entries({ ...fields, ...summary }).filter((field): field is [string, string] => !!field[1]),
-    ),
-  };
+  const image = [pick(first.image, "url")].map((written) => written && resolveUrl(written, url)).find(isWebUrl);
+  return { name, image, fields: withoutBlanks({ ...fields, ...summary }) as Product["fields"] };
 }
 
 /** The new thing and not a used one, and of its variants the one that the address names. */

@@ -121,7 +121,7 @@ test("status tells of each feed, and reset forgets its items", async () => {
   const home = makeHome(FEED, FILES);
   const url = "http://127.0.0.1:8480/f.xml";
   expect(await json(home, "status --json")).toEqual([
-    { id: "f", url, items: 0, bytes: 0, lastRun: null, nextRun: null, error: null },
+    { id: "f", url, items: 0, bytes: 0, lastRun: null, nextRun: null, error: null, private: false },
   ]);
   await home.cli("run");
   expect(await json(home, "status --json")).toEqual([
@@ -129,6 +129,7 @@ test("status tells of each feed, and reset forgets its items", async () => {
       bytes: expect.any(Number),
       id: "f",
       url,
+      private: false,
       items: 1,
       lastRun: expect.stringMatching(/Z$/),
       nextRun: expect.stringMatching(/:00.000Z$/),

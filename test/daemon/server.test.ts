@@ -4,6 +4,7 @@ import { request } from "node:http";
 import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../../src/daemon/server.ts";
+import { Database } from "../../src/store/database.ts";
 import { makeHome, setClock } from "../support/home.ts";
 
 const FEED = `<rss>${"x".repeat(5000)}</rss>`;
@@ -21,14 +22,13 @@ async function served(settings = {}, open = "all") {
   symlinkSync(home.config, `${home.feeds}/out`);
   utimesSync(`${home.feeds}/f.xml`, 1e9, 1e9);
   const server = await serve(
-    home.feeds,
     {
       host: "127.0.0.1",
       port: 0,
       address: "https://feeds.example/",
       ...settings,
     },
-    { catalogue: () => ({ open }), search: () => ({ status: 200, html: "private" }) },
+    { home, catalogue: () => ({ open, zones: new Map() }), database: () => new Database() },
   );
   onTestFinished(() => server.close().closeAllConnections());
   return async (path, headers = {}, method = "GET") => {

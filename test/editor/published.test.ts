@@ -32,7 +32,7 @@ test.skipIf(lacks("chromium"))(
     for (const path of ["index.html", "f.html", "m.html", `m/${mail}`]) {
       const { page, complaints } = await openTab(`http://127.0.0.1:${port}/${path}`);
       await page.setViewportSize({ width: 360, height: 700 });
-      expect(await page.locator("h1, h2, th").allTextContents(), path).toContain(HOSTILE);
+      expect(await page.locator("h1, h2, th > a").allTextContents(), path).toContain(HOSTILE);
       expect(await page.locator("script, img, [onclick], [style]").count(), path).toBe(0);
       expect(await page.evaluate(() => getComputedStyle(document.body).maxWidth), path).not.toBe("none");
       expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(360);

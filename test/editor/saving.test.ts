@@ -29,10 +29,10 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
   test("merges a change on disk, which Undo leaves alone", async () => {
     const { file, editOnDisk, typeAfter, save, notice, xml, click } = await editing();
     await typeAfter('css="li', " h2");
-    editOnDisk('"li"/>', '"li" until="next"/>\n  <exclude>Two</exclude>');
+    editOnDisk('id="f"', 'id="f" keep="5"');
     await save();
     await soon(notice).toContain("merged with a change made on disk");
-    expect(file()).toContain('<item css="li h2" until="next"/>\n  <exclude>Two</exclude>');
+    expect(file()).toMatch(/keep="5".*<item css="li h2"/s);
     expect(await xml()).toBe(file());
     await click("Undo");
     expect(await xml()).toBe(file().replace("li h2", "li"));
@@ -81,8 +81,8 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
     const before = [file(), await xml()];
     await save();
     await soon(() => page.locator("dialog code").allTextContents()).toEqual([
-      '<item css="li.mine"/><!-- theirs -->',
-      '<item css="ul li"/><!-- theirs -->',
+      '  <item css="li.mine"/>',
+      '  <item css="ul li"/><!-- theirs -->',
     ]);
     await page.keyboard.press("Enter");
     await page.keyboard.press("Escape");

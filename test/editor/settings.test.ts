@@ -40,7 +40,7 @@ test.skipIf(lacks("chromium"))(
     const { page, click, titles, xml, text } = await openEditor(makeHome(), `?url=${site.url}/`);
     await click("Save");
     await soon(titles).toEqual(POSTS);
-    await soon(() => text("#list")).toContain("List 1");
+    await soon(xml).toContain("<item");
     await soon(() => text("#notice")).toContain("subscribe to");
     expect([await xml(), await page.isVisible("#unsaved")]).toEqual([expect.not.stringContaining("xmlns"), false]);
   },

@@ -34,6 +34,8 @@ export function showItems(
   fill(byId("problems"), ...(problems ?? []), ...(muted ?? []));
   if (!result) {
     fill(byId("count"), mistakes.length > 0 && "Waiting for the XML to be mended");
+    if (byId("bench").classList.contains("folded"))
+      fill(byId("problems"), mistakes[0] && make("p", { className: "problem" }, mistakes[0].message));
     return;
   }
   const { items, shown, dropped, earlier, timezone } = result;

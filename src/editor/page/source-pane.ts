@@ -12,6 +12,8 @@ import type { Pick, PickEvents } from "./pick.ts";
 import { askAboutPart, askAboutWords, IGNORE, type Wish } from "./questions.ts";
 import { TextView } from "./text-view.ts";
 
+const LONGEST_WAIT = 10_000;
+
 export class SourcePane {
   readonly #text = new TextView();
   readonly #pointing: PickEvents = {
@@ -26,11 +28,16 @@ export class SourcePane {
   #view: View | undefined;
   #mode = "page";
   #chosen: Matches | undefined;
+  /** The first source has been looked at, or cannot be. */
+  #onLoaded = () => {};
+  readonly #loaded = new Promise<void>((resolve) => {
+    this.#onLoaded = resolve;
+  });
 
   /** `isNew`: the feed has no patterns yet, and begins with the page's main list. */
   constructor(
     readonly events: { onWish: Wish; onFetch(): void },
-    public isNew: boolean,
+    private isNew: boolean,
   ) {
     byId("fetch").onclick = events.onFetch;
     switchOf(byId("views"), (mode) => {
@@ -45,6 +52,7 @@ export class SourcePane {
     if (!sample && (obstacle || feed !== this.#feed)) this.clear();
     const isKnown = sample ?? this.#sample;
     this.cover(obstacle?.message ?? (!isKnown && "The source appears once the XML is mended."), fetchButton);
+    if (!sample) this.#onLoaded();
     if (!sample) return;
     const isOther = sample.id !== this.#sample?.id;
     if (isOther) this.clear();
@@ -52,9 +60,15 @@ export class SourcePane {
     this.#sample = sample;
     showAge(sample.fetched);
     this.#patterns = result?.patterns ?? [];
-    if (isOther) this.#load(sample).catch(complain);
+    if (isOther) this.#load(sample).catch(complain).finally(this.#onLoaded);
     this.#followItems();
     this.markAt(cursor);
+  }
+
+  /** Waits a little for a new feed's first pattern. After that none is written unasked. */
+  async finishBeginning(): Promise<void> {
+    if (this.isNew) await Promise.race([this.#loaded, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT))]);
+    this.isNew = false;
   }
 
   cover(message: string | false, action?: HTMLElement | false): void {

@@ -27,6 +27,7 @@ export class Workbench {
   /** The clicks whose changes are on their way, one after another. */
   #editing = Promise.resolve();
   readonly #wish: Wish = (click) => {
+    if (!("list" in click)) clearNotice();
     this.#editing = this.#editing.then(() => this.#changesFor(click)).catch(complain);
   };
   readonly #showPane: (pane: string) => void;
@@ -57,8 +58,8 @@ export class Workbench {
 
   start(): void {
     const save = async () => {
-      // What is saved is what stands there, and nothing is written into it afterwards.
-      this.#source.isNew = false;
+      // Nothing may be written into the text just after it is saved.
+      await this.#source.finishBeginning();
       if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
       await this.#editing;
       await this.#file.save(this.#focus.feed);
@@ -191,7 +192,6 @@ export class Workbench {
     // The click is about the items that are highlighted, so those must be of this very text.
     if (click.kind === "remove" ? this.#last?.doc !== doc : "members" in click && !before)
       return tell("plain", "The items are not up to date with the XML yet. Click again when they are.");
-    if (!("list" in click) && click.kind !== "watch") clearNotice();
     const focus = this.#focus;
     const edit = await ask("edit", { ...this.#draft, click });
     const apply = () => {

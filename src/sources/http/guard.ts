@@ -25,7 +25,7 @@ export function isInward(address: string): boolean {
 
 function refusal(host: string): SourceError {
   return new SourceError(
-    `content led to ${host}, a private address, which is not requested. Only a host that you have written in a source's url yourself may be private.`,
+    `it leads to ${host}, a private address, which is not requested. Only a host that you have written in a source's url yourself may be private.`,
   );
 }
 
