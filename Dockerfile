@@ -29,6 +29,8 @@ CMD ["sh", "-c", "{ [ -d config ] || infoscraper init; } && exec infoscraper sta
 
 FROM base AS chromium
 RUN apt-get update && apt-get install -y --no-install-recommends chromium && rm -rf /var/lib/apt/lists/*
+# Chromium's own sandbox needs namespaces, which a container may not make.
+RUN echo 'export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --no-sandbox"' > /etc/chromium.d/container
 USER node
 
 FROM base AS plain
