@@ -31,6 +31,9 @@ test.each([
   ["../dt[. != //b]", "Two One -"],
   ["i | ../../h2", "Boats Boats Nets"],
   ["b[ancestor::section/@id='b']", "- - Three"],
+  ["string(../../h2 | b)", "Boats Boats Nets"],
+  ["preceding-sibling::*[position() &lt; 3]", "- One -"],
+  ["following-sibling::dd/..//b[. = 'Two']", "Two Two -"],
   ["//dd", "- - -"],
   ["//h2 | b/following::dd", "- - -"],
 ])("%s on a field gives %s", async (xpath, expected) => {
@@ -46,18 +49,33 @@ test("steps that start inside an item keep to it, and to what its cuts left", as
   ]);
 });
 
+test("paths that leave each item of a long list find the right nodes", async () => {
+  const page = `<dl>${Array.from({ length: 1000 }, (_, at) => `<dt>Lot ${at}</dt><dd><i>${at}</i></dd>`).join("")}</dl>`;
+  const paths = {
+    a: "following-sibling::dd[1]",
+    b: "following-sibling::dd/i",
+    c: "string(following::i)",
+    d: "preceding-sibling::dt[last()]",
+    e: "..//i",
+  };
+  const fields = Object.entries(paths).map(([name, xpath]) => `<field name="${name}" xpath="${xpath}"/>`);
+  const items = await scrape({ page }, { definition: `<item css="dt">${fields.join("")}</item>` });
+  expect(items[999]).toMatchObject({ a: "999", b: "999", c: "999", d: "Lot 0", e: "0" });
+});
+
 test.each([
-  "following-sibling::dd[1]",
-  "following-sibling::dd/i",
-  "string(following::i)",
-  "preceding-sibling::dt[last()]",
-  "..//i",
-])(
-  "%s stays within the time limit on a long list",
-  async (xpath) => {
-    const page = `<dl>${Array.from({ length: 3000 }, (_, at) => `<dt>Lot ${at}</dt><dd><i>${at}</i></dd>`).join("")}</dl>`;
-    const found = await values(page, 'css="dt"', xpath);
-    expect(found[2999]).toBe({ p: "Lot 0", ".": "0" }[xpath[0]] ?? "2999");
-  },
-  20_000,
-);
+  ["normalize-space(a)", "One"],
+  ["a[contains(text(), 'Two')]/@href", "b"],
+  ["i[. > 5]", "7"],
+  ["count(//a) + i[2]", "9"],
+  ["(//a | i)[last()]", "7"],
+  ["A[2]/@HREF", "b"],
+  ["id('x')", "n/a"],
+  ["*[lang('de')]", "7"],
+  ["o_p", "Word"],
+  ["name(*[3])", "o_p"],
+])("%s keeps its meaning in XPath 1.0", async (xpath, value) => {
+  const page =
+    '<li><a href="a"> One </a><a href="b">Two <b>x</b> y</a><o:p>Word</o:p><i id="x">n/a</i><i xml:lang="de-AT">7</i>';
+  expect(await values(page, 'css="li"', xpath)).toEqual([value]);
+});

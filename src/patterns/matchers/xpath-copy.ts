@@ -1,90 +1,102 @@
-/** Nodes as the DOM that the XPath library reads. */
+/** A copy of a tree, with as much of the DOM as the XPath library reads. */
 
-import type { Document as XmlDocument, Node as XmlNode } from "@xmldom/xmldom";
-import { lazy } from "../../base/lazy.ts";
 import { xmlName } from "../../html/escape.ts";
 import { type ChildNode, type Element, isTag, isText, originalOf } from "../../html/tree.ts";
 import { asWritten, type Vocabulary } from "../../html/xml.ts";
-import { type Page, rootOf } from "../page.ts";
 
-const xmldom = lazy<typeof import("@xmldom/xmldom")>("@xmldom/xmldom");
-
-/** What a node of a copy stands for. Its attributes and descendants have the orders after its own, up to `end`. */
-export interface Place {
-  order: number;
-  end: number;
-  element?: Element;
-  text?: string;
-}
+export const [ELEMENT, ATTRIBUTE, TEXT, DOCUMENT] = [1, 2, 3, 9];
 
 export interface Copy {
-  /** Where a relative path starts. */
-  context: XmlNode;
-  /** In document order. */
-  places: Map<XmlNode, Place>;
-  /** Of a fragment that may be left: its first element, in the copy of the whole page. */
-  exit?: () => XmlNode | undefined;
+  /** In document order, from the document node on. */
+  nodes: DomNode[];
+  vocabulary?: Vocabulary;
+  /** It is the copy of a page in which the paths of all its items go on. */
+  isShared?: boolean;
+  /** Of an item that paths may leave: its first element, in the shared copy. */
+  exit?: () => DomNode | undefined;
 }
 
-const copies = new WeakMap<XmlNode, Copy>();
-const pages = new WeakMap<Page, Map<Element | undefined, XmlNode>>();
+export class DomNode {
+  readonly copy: Copy;
+  readonly nodeType: number;
+  readonly nodeName: string;
+  readonly parentNode?: DomNode;
+  readonly order: number;
+  readonly attributes: DomNode[] = [];
+  readonly children: DomNode[] = [];
+  nextSibling?: DomNode;
+  nodeValue?: string;
+  /** What it is a copy of. */
+  element?: Element;
 
-export const copyHolding = (node: XmlNode) => copies.get(node.ownerDocument ?? node) as Copy;
-export const placeOf = (node: XmlNode) => copyHolding(node).places.get(node);
+  constructor(copy: Copy, nodeType: number, nodeName = "", parent?: DomNode) {
+    this.copy = copy;
+    this.nodeType = nodeType;
+    this.nodeName = nodeName;
+    this.parentNode = parent;
+    this.order = copy.nodes.push(this) - 1;
+    const siblings = nodeType === ATTRIBUTE ? parent?.attributes : parent?.children;
+    const previous = siblings?.at(-1);
+    if (previous) previous.nextSibling = this;
+    siblings?.push(this);
+  }
+
+  /** The order of its last descendant, or else its own. */
+  get end(): number {
+    return this.children.at(-1)?.end ?? this.order;
+  }
+  get firstChild() {
+    return this.children[0];
+  }
+  get ownerDocument() {
+    return this.copy.nodes[0] as DomNode;
+  }
+  get localName() {
+    return this.nodeName.split(":").at(-1);
+  }
+  get namespaceURI() {
+    return namespaceOf(/^[^:]*(?=:)/.exec(this.nodeName)?.[0] ?? "", this.copy.vocabulary);
+  }
+  getElementById(id: string) {
+    return this.copy.nodes.find(({ element }) => element?.attribs.id === id);
+  }
+  /** `lang()` asks for `xml:lang`. */
+  getAttributeNodeNS(_namespace: string, name: string) {
+    const value = this.element?.attribs[`xml:${name}`];
+    return value === undefined ? null : { value };
+  }
+  compareDocumentPosition(other: DomNode): number {
+    return byOrder(this, other) < 0 ? 4 : 2;
+  }
+}
+
+/** The nodes of an item stand where the item does in its page. */
+export function byOrder(a: DomNode, b: DomNode): number {
+  if (a.copy === b.copy) return a.order - b.order;
+  return (a.copy.exit?.() ?? a).order - (b.copy.exit?.() ?? b).order;
+}
 
 /** A prefix that the document does not declare still names what has it. */
-export const namespaceOf = (prefix: string, vocabulary: Vocabulary | undefined) =>
-  prefix === "xml" ? "http://www.w3.org/XML/1998/namespace" : vocabulary?.prefixes.get(prefix) || `urn:${prefix}`;
+export const namespaceOf = (prefix: string, vocabulary?: Vocabulary) => vocabulary?.prefixes.get(prefix) ?? prefix;
 
-export function copyOf(nodes: readonly ChildNode[], isPage: boolean, { vocabulary }: Page): Copy {
-  const document: XmlDocument = new (xmldom().DOMImplementation)().createDocument(null, "");
-  const places = new Map<XmlNode, Place>();
-  const note = (node: XmlNode, what: Pick<Place, "element" | "text">) => {
-    const place = { order: places.size, end: places.size, ...what };
-    places.set(node, place);
-    return place;
-  };
-  // A default namespace is left out, so that `//url` finds what it seems to.
-  const qualify = (name: string, isXml: boolean): [string | null, string] => {
-    const prefix = isXml ? /^(?!xmlns:)([a-z_][\w.-]*):[a-z_][\w.-]*$/i.exec(name)?.[1] : undefined;
-    if (prefix) return [namespaceOf(prefix, vocabulary), name];
-    return [null, isXml && /^\p{L}[\p{L}\d_.-]*$/u.test(name) ? name : xmlName(name)];
-  };
-  const copy = (node: ChildNode, parent: XmlNode) => {
-    if (isText(node)) note(parent.appendChild(document.createTextNode(node.data)), { text: node.data });
+/** Gives the node at which a relative path starts: a page's document, a fragment's one element, or one put around them. */
+export function copyOf(nodes: readonly ChildNode[], isPage: boolean, settings: Omit<Copy, "nodes">): DomNode {
+  const copy: Copy = { nodes: [], ...settings };
+  const add = (node: ChildNode, parent: DomNode) => {
+    if (isText(node)) new DomNode(copy, TEXT, "", parent).nodeValue = node.data;
     if (!isTag(node)) return;
-    const xml = vocabulary && asWritten(originalOf(node));
-    const [namespace, name] = qualify(xml?.name ?? node.name, !!xml);
-    const element = namespace ? document.createElementNS(namespace, name) : document.createElement(name);
-    const place = note(parent.appendChild(element), { element: node });
-    for (const [written, text] of Object.entries(xml?.attributes ?? node.attribs)) {
-      const [space, key] = qualify(written, !!xml);
-      if (space) element.setAttributeNS(space, key, text);
-      else element.setAttribute(key, text);
-      note(element.getAttributeNode(key) as XmlNode, { text });
-    }
-    for (const child of node.children) copy(child, element);
-    place.end = places.size - 1;
+    const xml = copy.vocabulary && asWritten(originalOf(node));
+    const nameOf = (name: string) => (xml ? name : xmlName(name.toLowerCase()));
+    const twin = new DomNode(copy, ELEMENT, nameOf(xml?.name ?? node.name), parent);
+    twin.element = node;
+    for (const [name, value] of Object.entries(xml?.attributes ?? node.attribs))
+      new DomNode(copy, ATTRIBUTE, nameOf(name), twin).nodeValue = value;
+    for (const child of node.children) add(child, twin);
   };
 
-  const [root, ...others] = nodes.filter(isTag);
-  if (root && (isPage || (others.length === 0 && nodes.length === 1))) copy(root, document);
-  else {
-    const wrapper = document.appendChild(document.createElement("fragment"));
-    for (const node of nodes) copy(node, wrapper);
-  }
-  const made = { context: isPage ? document : (document.documentElement as XmlNode), places };
-  copies.set(document, made);
-  return made;
-}
-
-/** The element in the copy of its whole page, which is made once. */
-export function inWholePage(element: Element, page: Page): XmlNode | undefined {
-  let twins = pages.get(page);
-  if (!twins) {
-    const { places } = copyOf(rootOf(page).children, true, page);
-    twins = new Map(Array.from(places, ([node, place]) => [place.element, node]));
-    pages.set(page, twins);
-  }
-  return twins.get(originalOf(element));
+  const document = new DomNode(copy, DOCUMENT);
+  const root = isPage || nodes.length === 1 ? nodes.find(isTag) : undefined;
+  const parent = root ? document : new DomNode(copy, ELEMENT, "fragment", document);
+  for (const node of root ? [root] : nodes) add(node, parent);
+  return isPage ? document : (document.firstChild as DomNode);
 }
