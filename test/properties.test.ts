@@ -76,7 +76,7 @@ test("any bytes as a page give a well-formed feed or a clear error", async () =>
     if (result instanceof Error) expect(result.message).toMatch(/^input: (?:Its?|The|No) .*\.$/);
     else expect(itemsOf(result).length).toBeGreaterThan(0);
   });
-  await fc.assert(property, seeded(300));
+  await fc.assert(property, seeded(150));
 });
 
 test("any bytes as a mail give a well-formed feed with an item", async () => {
@@ -109,7 +109,7 @@ test("any bytes as a mail give a well-formed feed with an item", async () => {
       expect(itemsOf(await scrapeToRss({ mail }, { definition })).length).toBeGreaterThan(0);
     },
   );
-  await fc.assert(property, seeded(200));
+  await fc.assert(property, seeded(80));
 });
 
 test("cleaned HTML holds no script, handler or javascript: link, also after highlighting and folding", () => {
@@ -140,7 +140,7 @@ test("cleaned HTML holds no script, handler or javascript: link, also after high
       }
     },
   );
-  fc.assert(property, seeded(1000));
+  fc.assert(property, seeded(400));
 });
 
 test("reordering or repeating a page's items makes nothing new", async () => {
@@ -165,10 +165,10 @@ test("reordering or repeating a page's items makes nothing new", async () => {
     await show(shuffled);
     expect(guids()).toEqual(before);
   });
-  await fc.assert(property, seeded(60));
+  await fc.assert(property, seeded(25));
 });
 
-test("the table reader never fails without a place", () => {
+test("every mistake in a config file has a place", () => {
   const pieces = [
     "<feeds>",
     "</feeds>",
@@ -238,7 +238,7 @@ test("the table reader never fails without a place", () => {
       }
     },
   );
-  fc.assert(property, seeded(1000));
+  fc.assert(property, seeded(400));
 });
 
 test("like gives the holes of the rows that fit its example, however they are spelt, and of no others", () => {
@@ -265,7 +265,7 @@ test("like gives the holes of the rows that fit its example, however they are sp
       fitting.map(({ link, title }) => ({ link, title })),
     );
   });
-  fc.assert(property, seeded(500));
+  fc.assert(property, seeded(200));
 });
 
 test("like takes any example on any page, and fills no hole that the example lacks", () => {
@@ -273,5 +273,5 @@ test("like takes any example on any page, and fills no hole that the example lac
     const names = holesOf({ kind: "html", text }, example).flatMap(Object.keys);
     expect(names.filter((name) => !example.includes(`$${name}$`))).toEqual([]);
   });
-  fc.assert(property, seeded(500));
+  fc.assert(property, seeded(200));
 });

@@ -53,12 +53,9 @@ const SHAPES = [
   ),
   // 31.08.2023, 8/31/23
   shape(IN_FIGURES, raw`${OPEN}(?<a>\d\d?)(?<by> ?[-/.] ?)(?<b>\d\d?)\k<by>(?<c>[12]\d{3}|\d\d)${CLOSE}`, unordered),
-  // 31 | 08 | 2023, 2023 08 31
-  shape(/^\d/, raw`^(?<a>\d\d)(?<by> ?[·|] ?| )(?<b>\d\d)\k<by>(?<c>[12]\d{3})$`, unordered),
-  shape(/^\d/, raw`^${YEAR}(?<by> ?[·|] ?| )(?<month>\d\d)\k<by>(?<day>\d\d)$`, inFigures),
   // 08-31, 31.8. 17:00
   shape(IN_FIGURES, raw`${ALONE}(?<a>\d\d?)(?<by>[-/.])(?<b>\d\d?)(?<dot>\.)?${THEN_NOTHING_BUT_A_TIME}`, yearless),
-  // Calendar leaves, whose parts stand in boxes of their own: 31 2023-08, 2023-08 31, 08-31 2023, 2023 08-31
+  // With its parts in boxes of their own: 31 2023-08, 2023-08 31, 08-31 2023, 2023 08-31
   shape(IN_FIGURES, raw`^(?<day>\d\d?) (?<year>[12]\d{3})[-/.](?<month>\d\d?)$`, inFigures),
   shape(IN_FIGURES, raw`^(?<year>[12]\d{3})(?:[-/.](?=\d+ )| (?=\d+[-/.]))(?<month>\d\d?).(?<day>\d\d?)$`, inFigures),
   shape(IN_FIGURES, raw`^(?<a>\d\d)(?<by>[-/.])(?<b>\d\d) (?<c>[12]\d{3})$`, unordered),
@@ -156,8 +153,8 @@ function yearless(groups: Groups, match: RegExpExecArray, expectation: Expectati
 
 function inWords(groups: Groups, match: RegExpExecArray, { language, stated }: Expectation): Meaning {
   const { name = "", day, short, later, year = short ?? later } = groups;
-  const isTelling = groups.year !== undefined && day !== undefined;
-  const month = monthNamed(name, language, stated || isTelling || (!knownLanguage(language) && /[^ -~]/.test(name)));
+  const isWhole = groups.year !== undefined && day !== undefined;
+  const month = monthNamed(name, language, stated || isWhole || (!knownLanguage(language) && /[^ -~]/.test(name)));
   if (!month) return undefined;
   const when: Day = { year: year ? fullYear(Number(year)) : undefined, month, day: Number(day ?? 1) };
   if (!exists(when)) return undefined;

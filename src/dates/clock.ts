@@ -1,39 +1,20 @@
-import { IANAZone } from "luxon";
 import type { Span } from "../model/index.ts";
-import { type Clock, type DateReading, spanOf } from "./reading.ts";
+import type { Clock, DateReading } from "./reading.ts";
 
-/** Hours east of UTC. IST, which three zones share, is left to the feed's zone. */
-const ZONES =
-  offsetsIn(`Z 0, UT 0, UTC 0, GMT 0, WET 0, WEST 1, BST 1, CET 1, CEST 2, MEZ 1, MESZ 2, EET 2, EEST 3, MSK 3, SGT 8, HKT 8,
-  AWST 8, JST 9, KST 9, AEST 10, AEDT 11, NZST 12, NZDT 13, EDT -4, EST -5, CDT -5, CST -6, MDT -6, MST -7, PDT -7,
-  PST -8, AKDT -8, AKST -9, HST -10, ACST 9.5, ACDT 10.5`);
-
-/** These are words or other abbreviations too, so they count only after a time with seconds, as machines write it. */
-const RARER_ZONES =
-  offsetsIn(`MET 1, MEST 2, WAT 1, CAT 2, SAST 2, EAT 3, IDT 3, TRT 3, MSD 4, PKT 5, NPT 5.75, ICT 7, WIB 7,
-  WITA 8, MYT 8, PHT 8, WIT 9, NDT -2.5, NST -3.5, ADT -3, AST -4, BRST -2, BRT -3, ART -3, CLST -3, CLT -4, COT -5, PET -5`);
-
-function offsetsIn(list: string): Map<string | undefined, number> {
-  const entries = list.split(/,\s+/).map((entry) => entry.split(" "));
-  return new Map(entries.map(([name, hours]) => [name, Number(hours)]));
-}
-
-const PLACE =
-  /^ ?[([]?((?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(?:\/[A-Z][\w-]+){1,2})[)\]]?/;
+/** Hours east of UTC. Those that are words too, or that several zones share as IST does, are left to the feed's zone. */
+const ZONES = new Map(
+  `Z 0, UT 0, UTC 0, GMT 0, WET 0, WEST 1, BST 1, CET 1, CEST 2, MEZ 1, MESZ 2, EET 2, EEST 3, SAST 2, MSK 3, PKT 5, WIB 7,
+  SGT 8, HKT 8, AWST 8, JST 9, KST 9, ACST 9.5, ACDT 10.5, AEST 10, AEDT 11, NZST 12, NZDT 13, BRT -3, EDT -4, EST -5,
+  CDT -5, CST -6, MDT -6, MST -7, PDT -7, PST -8, AKDT -8, AKST -9, HST -10`
+    .split(/,\s+/)
+    .map((entry) => entry.split(" ") as [string, string]),
+);
 
 /** These stand for summer and winter time alike. */
-const REGIONS = new Map([
-  ["ET", "America/New_York"],
-  ["CT", "America/Chicago"],
-  ["MT", "America/Denver"],
-  ["PT", "America/Los_Angeles"],
-  ["AKT", "America/Anchorage"],
-  ["AET", "Australia/Sydney"],
-  ["NZT", "Pacific/Auckland"],
-]);
+const REGIONS = new Map(Object.entries({ ET: "New_York", CT: "Chicago", MT: "Denver", PT: "Los_Angeles" }));
+
 /** A range of times names its zone once, at its end. */
-const ZONE_NAME =
-  /^(?: ?(?:[-–—]|to) ?\d\d?(?::\d\d)?(?: ?[apAP]\.?[mM]\.?)?)?,? ?\(?(?:([A-Z]{1,4})|(Eastern|Central|Mountain|Pacific)(?: [Tt]ime|(?! ?\w)))\b\)?/;
+const ZONE_NAME = /^(?: ?(?:[-–—]|to) ?\d\d?(?::\d\d)?(?: ?[apAP]\.?[mM]\.?)?)?,? ?\(?([A-Z]{1,4})\b\)?/;
 
 const TIME = new RegExp(
   [
@@ -47,8 +28,6 @@ const TIME = new RegExp(
 /** "10:00-11:00" is a range, so an offset needs seconds before it, or a zone's name, or a plus. */
 const OFFSET = /^ ?\(?(?<name>GMT|UTC)? ?(?<sign>[-+−])(?<hours>[01]?\d)(?::?(?<minutes>[0-5]\d))?(?![\d:])/;
 
-const REACH = 16;
-
 /** The first time of day in the text. */
 export function findClock(text: string, language?: string): (Span & { clock: Clock }) | undefined {
   const match = TIME.exec(text);
@@ -58,39 +37,24 @@ export function findClock(text: string, language?: string): (Span & { clock: Clo
   if (hours > 23 || Number(minute) > 59 || Number(second) > 60) return undefined;
   if ((half || meridiem) && hours <= 12) hours = (hours % 12) + (/[p下晚後후]/i.test(half + meridiem) ? 12 : 0);
   const seconds = hours * 3600 + Number(minute) * 60 + Number(second ?? 0) + Number(fraction);
-  const { start, end } = spanOf(match);
-  const zone = zoneAtStartOf(text.slice(end), second !== undefined || text[start - 1] === "T", language);
-  return {
-    start,
-    end: end + (zone?.length ?? 0),
-    clock: { milliseconds: Math.round(seconds * 1000), offset: zone?.offset, region: zone?.region },
-  };
+  const [start, end] = [match.index, match.index + match[0].length];
+  const isExact = second !== undefined || text[start - 1] === "T";
+  const { length = 0, offset, region } = zoneAtStartOf(text.slice(end), isExact, language) ?? {};
+  return { start, end: end + length, clock: { milliseconds: Math.round(seconds * 1000), offset, region } };
 }
 
-function zoneAtStartOf(
-  text: string,
-  isExact: boolean,
-  language = "",
-): (Pick<Clock, "offset" | "region"> & { length: number }) | undefined {
+type WrittenZone = Pick<Clock, "offset" | "region"> & { length: number };
+
+function zoneAtStartOf(text: string, isExact: boolean, language = ""): WrittenZone | undefined {
   const match = OFFSET.exec(text);
   const { name, sign, hours, minutes = 0 } = match?.groups ?? {};
-  if (match && (isExact || name || (minutes && (sign === "+" || !match[0].includes(":"))))) {
+  if (match && (isExact || name || (minutes && (sign === "+" || !match[0].includes(":")))))
     return { offset: (sign === "+" ? 1 : -1) * (Number(hours) * 60 + Number(minutes)), length: match[0].length };
-  }
-  const [named = "", place] = PLACE.exec(text) ?? [];
-  if (place && IANAZone.isValidZone(place))
-    return { region: { abbreviation: place, zone: place }, length: named.length };
-  const capitals = isExact ? text.replace(/^ ?[a-z]{3,4}$/, (name) => name.toUpperCase()) : text;
-  const [whole = "", letters, word = ""] = ZONE_NAME.exec(capitals) ?? [];
-  const abbreviation = letters ?? `${word.charAt(0)}T`;
-  // On a Portuguese page, PT is Portugal.
-  const zone = abbreviation === "PT" && /^pt/i.test(language) ? undefined : REGIONS.get(abbreviation);
-  if (zone) return { region: { abbreviation, zone }, length: whole.length };
-  const east =
-    abbreviation === "CST" && /^zh/i.test(language)
-      ? 8
-      : (ZONES.get(abbreviation) ?? (isExact ? RARER_ZONES.get(abbreviation) : undefined));
-  return east === undefined ? undefined : { offset: east * 60, length: whole.length };
+  const [{ length } = "", abbreviation = ""] = ZONE_NAME.exec(text) ?? [];
+  const city = REGIONS.get(abbreviation);
+  if (city) return { region: { abbreviation, zone: `America/${city}` }, length };
+  const east = abbreviation === "CST" && /^zh/i.test(language) ? 8 : ZONES.get(abbreviation);
+  return east === undefined ? undefined : { offset: Number(east) * 60, length };
 }
 
 /** The reading with the time of day that stands just after it, or else just before. */
@@ -107,6 +71,5 @@ export function withClock(reading: DateReading, text: string, language: string |
   return reading;
 }
 
-function isFiller(text: string): boolean {
-  return text.length <= REACH && !/\d|duration|length/i.test(text);
-}
+/** Such as " at ", between a day and its time. */
+const isFiller = (text: string) => text.length <= 16 && !/\d|duration|length/i.test(text);

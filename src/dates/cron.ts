@@ -1,17 +1,10 @@
 import { lazy } from "../base/lazy.ts";
 import { memo } from "../base/memo.ts";
-import { DAY, HOUR, QUARTER_HOUR } from "../base/time.ts";
+import { DAY, HOUR } from "../base/time.ts";
+import { zoneNamed } from "./zone.ts";
 
 const nodeCron = lazy<typeof import("node-cron")>("node-cron");
-const luxon = lazy<typeof import("luxon")>("luxon");
-
 const parse = memo((line: string) => nodeCron().parse(line));
-
-/** Of "zone time", in milliseconds. */
-const offsetOf = memo((key: string) => {
-  const [zone = "", time] = key.split(" ");
-  return luxon().IANAZone.create(zone).offset(Number(time)) * 60_000;
-});
 
 /** Why the line cannot be used, if it is invalid or would not do what it seems to. */
 export function cronProblem(line: string): string | undefined {
@@ -45,27 +38,17 @@ function sixFields(line: string): (string | undefined)[] {
  */
 export function nextRun(line: string, timezone: string, after: number): number {
   const { second, minute, hour } = parse(line);
-  // Offsets change on quarter hours only.
-  const offsetAt = (time: number) => offsetOf(`${timezone} ${time - (time % QUARTER_HOUR)}`);
-  const withinHour = minute.flatMap((m) => second.map((s) => (m * 60 + s) * 1000)).sort((a, b) => a - b);
-
-  // A "wall" time is what a clock in the zone shows, counted as if it were UTC.
-  const today = Math.floor((after + offsetAt(after)) / DAY) * DAY;
-  for (const day of namedDays(line, today)) {
-    const [before, later] = [offsetAt(day - DAY), offsetAt(day + 2 * DAY)];
-    const instants = (wall: number) => {
-      if (before === later) return [wall - before];
-      const real = [wall - before, wall - later].filter((time) => time + offsetAt(time) === wall);
-      return real.length === 0 ? [wall - before] : hour.length === 24 ? real : real.slice(0, 1);
-    };
-    let first = Number.POSITIVE_INFINITY;
-    for (const start of hour.map((h) => day + h * HOUR).sort((a, b) => a - b)) {
-      if (start + HOUR - Math.min(before, later) <= after || start - Math.max(before, later) >= first) continue;
-      first = Math.min(
-        first,
-        ...withinHour.flatMap((offset) => instants(start + offset)).filter((time) => time > after),
-      );
-    }
+  const zone = zoneNamed(timezone);
+  const now = zone.wallTime(after);
+  const withinHour = minute.flatMap((m) => second.map((s) => (m * 60 + s) * 1000));
+  for (const day of namedDays(line, Math.floor(now / DAY) * DAY)) {
+    // A change of the clocks can put the runs of two neighbouring hours out of order.
+    const starts = hour.map((h) => day + h * HOUR).filter((start) => start > now - 2 * HOUR);
+    const nearest = starts.sort((a, b) => a - b).slice(0, 4);
+    const times = nearest.flatMap((start) =>
+      withinHour.flatMap((offset) => zone.instants(start + offset).slice(0, hour.length === 24 ? 2 : 1)),
+    );
+    const first = Math.min(...times.filter((time) => time > after));
     if (Number.isFinite(first)) return first;
   }
   throw new Error(`the schedule "${line}" never comes due`);

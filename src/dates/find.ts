@@ -2,7 +2,6 @@ import { type Expectation, findDay } from "./calendar.ts";
 import { findClock, withClock } from "./clock.ts";
 import { plain } from "./languages.ts";
 import { weekdayNamed } from "./names.ts";
-import { likelyPhrases, possiblePhrases } from "./phrases.ts";
 import { type DateReading, exists, type When } from "./reading.ts";
 import { findRelative, shortAge } from "./relative.ts";
 
@@ -10,13 +9,12 @@ import { findRelative, shortAge } from "./relative.ts";
 export function findDate(written: string, expectation: Expectation): DateReading | undefined {
   const text = plain(written);
   const day = /\d/.test(text) ? findDay(text, expectation) : undefined;
-  const found = day ?? findRelative(text, likelyPhrases(expectation.language))[0];
-  if (found) return withClock(found, text, expectation.language);
-  const foreign = expectation.stated ? findRelative(text, possiblePhrases())[0] : undefined;
-  return foreign ? withClock(foreign, text, expectation.language) : wholeText(text, expectation.language);
+  const { language, stated } = expectation;
+  const found = day ?? findRelative(text, language)[0] ?? (stated ? findRelative(text, language, true)[0] : undefined);
+  return found ? withClock(found, text, language) : wholeText(text, language);
 }
 
-/** The forms that are too slight to be picked out from among other words. */
+/** The forms that count only as a whole text: a time stamp, "2h", "20240305T102030Z", a time of day and a weekday. */
 function wholeText(text: string, language: string | undefined): DateReading | undefined {
   if (text.length > 28) return undefined;
   const vaguely = (when: When): DateReading => ({ when, start: 0, end: text.length, vague: true });

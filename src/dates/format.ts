@@ -1,12 +1,16 @@
-import { DateTime } from "luxon";
+import { lazy } from "../base/lazy.ts";
 import { memo } from "../base/memo.ts";
 import { likelyLanguages } from "./languages.ts";
 import { ORDERS, type Order } from "./order.ts";
 import type { DateReading } from "./reading.ts";
 
+const luxon = lazy<typeof import("luxon")>("luxon");
+
 const tokensOf = (format: string) => format.replace(/'[^']*'/g, "");
 
-const parserFor = memo((locale: string) => memo((format: string) => DateTime.buildFormatParser(format, { locale })));
+const parserFor = memo((locale: string) =>
+  memo((format: string) => luxon().DateTime.buildFormatParser(format, { locale })),
+);
 
 /** The text, if the whole of it is a date in that format of Luxon's tokens. */
 export function readFormatted(text: string, format: string, language: string | undefined): DateReading | undefined {
@@ -25,9 +29,9 @@ export function readFormatted(text: string, format: string, language: string | u
   return undefined;
 }
 
-function parse(text: string, format: string, locale: string): DateTime | undefined {
+function parse(text: string, format: string, locale: string) {
   try {
-    return DateTime.fromFormatParser(text, parserFor(locale)(format), { locale, zone: "utc", setZone: true });
+    return luxon().DateTime.fromFormatParser(text, parserFor(locale)(format), { locale, zone: "utc", setZone: true });
   } catch {
     // Luxon throws where tokens conflict, as "HH" and "a" do.
     return undefined;

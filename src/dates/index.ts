@@ -38,14 +38,11 @@ export function readDates(
   { language, timezone, now }: DateContext,
 ): (ShownDate | undefined)[] {
   const readings = written.map((date) => date && read(date, language));
-  const numbers = readings.flatMap((reading) => (reading && "numbers" in reading.when ? [reading.when] : []));
+  const found = readings.filter((reading) => reading !== undefined);
+  const numbers = found.flatMap(({ when }) => ("numbers" in when ? when : []));
   const order = decideOrder(numbers, language);
   const present: Present = { now, zone: zoneNamed(timezone) };
-  present.looksAhead = isCalendar(
-    readings.filter((reading) => reading !== undefined),
-    order,
-    present,
-  );
+  present.looksAhead = isCalendar(found, order, present);
   return readings.map((reading, index) => {
     const { format, year } = written[index] ?? {};
     const instant = reading && resolve(reading, (format && orderInFormat(format)) || order, present, year);

@@ -1,7 +1,7 @@
 import { memo } from "../base/memo.ts";
 
-/** Where two languages give one word different meanings, the earlier wins. */
-const WIDESPREAD = `en de fr es pt it nl ru uk pl cs sk sv da nb fi tr id ro hu el bg sr hr sl ca lt lv et
+/** The languages to try when a page names none, or the wrong one. Where two give a word different meanings, the earlier wins. */
+export const WIDESPREAD = `en de fr es pt it nl ru uk pl cs sk sv da nb fi tr id ro hu el bg sr hr sl ca lt lv et
   vi th hi bn ar he fa zh zh-TW ja ko`.split(/\s+/);
 
 /** The tag in canonical form, if it names a language that `Intl` knows. */
@@ -15,11 +15,6 @@ export const knownLanguage = memo((tag: string | undefined): string | undefined 
 export function likelyLanguages(tag: string | undefined): string[] {
   const language = knownLanguage(tag);
   return language ? [language, "en"] : ["en"];
-}
-
-/** The languages to try when a page names none, or the wrong one. Their words take a while to gather. */
-export function possibleLanguages(): string[] {
-  return WIDESPREAD;
 }
 
 /** The zeros of the Arabic, Persian, Devanagari, Bengali, Thai and full-width digits all end in 0 or 6. */

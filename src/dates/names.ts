@@ -1,20 +1,10 @@
 import { memo } from "../base/memo.ts";
-import { likelyLanguages, possibleLanguages } from "./languages.ts";
+import { likelyLanguages, WIDESPREAD } from "./languages.ts";
 
 type Names = ReadonlyMap<string, number>;
 
-/** Regional names and spellings, which `Intl` does not give for the language as a whole. */
-const VARIANTS = new Map(
-  Object.entries({
-    janner: "januar",
-    jaenner: "januar",
-    jann: "januar",
-    feber: "februar",
-    mrz: "marz",
-    maerz: "marz",
-    setiembre: "septiembre",
-  }),
-);
+/** Regional names, which `Intl` does not give for the language as a whole. */
+const VARIANTS = new Map(Object.entries({ janner: "januar", feber: "februar", mrz: "marz", setiembre: "septiembre" }));
 
 const fold = memo((word: string) => {
   const folded = word
@@ -56,21 +46,17 @@ const monthsOf = memo((language: string) =>
 );
 const weekdaysOf = memo((language: string) => withStems(namesIn(language, [{ weekday: "long" }], SUNDAY_ONWARDS, 0)));
 
-const merged = (languages: string[], of: (language: string) => Names): Names =>
-  new Map(languages.toReversed().flatMap((language) => [...of(language)]));
-
-const likelyMonths = memo((tag: string | undefined) => merged(likelyLanguages(tag), monthsOf));
-const likelyWeekdays = memo((tag: string | undefined) => merged(likelyLanguages(tag), weekdaysOf));
-const possibleMonth = memo((name: string) => {
-  const language = possibleLanguages().find((each) => monthsOf(each).has(name));
-  return language === undefined ? undefined : monthsOf(language).get(name);
-});
+function meaningIn(languages: string[], namesOf: (language: string) => Names, word: string): number | undefined {
+  const name = fold(word);
+  const language = languages.find((each) => namesOf(each).has(name));
+  return language === undefined ? undefined : namesOf(language).get(name);
+}
 
 export function monthNamed(word: string, language: string | undefined, inAnyLanguage: boolean): number | undefined {
-  const name = fold(word);
-  return likelyMonths(language).get(name) ?? (inAnyLanguage && name.length > 1 ? possibleMonth(name) : undefined);
+  const likely = meaningIn(likelyLanguages(language), monthsOf, word);
+  return likely ?? (inAnyLanguage ? meaningIn(WIDESPREAD, monthsOf, word) : undefined);
 }
 
 export function weekdayNamed(word: string, language: string | undefined): number | undefined {
-  return likelyWeekdays(language).get(fold(word));
+  return meaningIn(likelyLanguages(language), weekdaysOf, word);
 }

@@ -26,15 +26,8 @@ export const orderOf = memo((tag: string | undefined): Order | undefined => {
 export function decideOrder(dates: readonly Numbers[], language: string | undefined): Order {
   const [first] = dates;
   if (!first) return "dmy";
-  const custom = customFor(first, language);
-  const readings = [custom, ...ORDERS.filter((order) => order !== custom)]
-    .map((order) => ({ order, days: dates.flatMap((date) => dayIn(order, date) ?? []) }))
-    .sort((a, b) => b.days.length - a.days.length);
-  const [best, rival] = readings;
-  if (!best || !rival) return custom;
-  // The whole world writes "en", so it says little about the order.
-  const isOpen = (knownLanguage(language) ?? "en") === "en" && rival.days.length === best.days.length;
-  return isOpen && isOnOneDayOfTheMonth(best.days) && !isOnOneDayOfTheMonth(rival.days) ? rival.order : best.order;
+  const possible = (order: Order) => dates.filter((date) => dayIn(order, date)).length;
+  return ORDERS.reduce((best, order) => (possible(order) > possible(best) ? order : best), customFor(first, language));
 }
 
 function customFor({ numbers, separator }: Numbers, language: string | undefined): Order {
@@ -44,11 +37,4 @@ function customFor({ numbers, separator }: Numbers, language: string | undefined
   // Those who put the year first, or the month, have their own separators. "05.03.2024" is not theirs.
   if (year >= 100 && (order === "ymd" || separator === ".")) return "dmy";
   return order ?? (separator === "/" ? "mdy" : "dmy");
-}
-
-/** The 3rd of four different months is far less likely than four days in March. Monthlies do appear on the 1st. */
-function isOnOneDayOfTheMonth(days: readonly Day[]): boolean {
-  const ofMonth = new Set(days.map(({ day }) => day));
-  const months = new Set(days.map(({ year = 0, month }) => year * 12 + month));
-  return months.size >= 4 * ofMonth.size && !(ofMonth.size === 1 && ofMonth.has(1));
 }

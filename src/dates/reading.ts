@@ -1,4 +1,3 @@
-import { DAY } from "../base/time.ts";
 import type { Span } from "../model/index.ts";
 
 /** A day as it is written. Months count from 1, weekdays from 0 for Sunday. */
@@ -15,7 +14,9 @@ export interface Numbers {
   separator: string;
 }
 
-export type Unit = "second" | "minute" | "hour" | "day" | "week" | "month" | "year";
+/** Smallest first. */
+export const UNITS = ["second", "minute", "hour", "day", "week", "month", "year"] as const;
+export type Unit = (typeof UNITS)[number];
 
 export interface Ago {
   amount: number;
@@ -39,13 +40,6 @@ export interface DateReading extends Span {
   clock?: Clock;
   /** "2h", "12/05" and "17:00" are dates only where something else says that a date is there. */
   vague?: boolean;
-}
-
-/** Of the units that always have the same length. */
-export const LENGTHS = { second: 1000, minute: 60_000, hour: 3_600_000, day: DAY, week: 7 * DAY };
-
-export function spanOf(match: RegExpExecArray): Span {
-  return { start: match.index, end: match.index + match[0].length };
 }
 
 /** Without a year, 29 February exists. */

@@ -1,6 +1,6 @@
-import { DAY } from "../base/time.ts";
+import { DAY, HOUR, MINUTE } from "../base/time.ts";
 import { dayIn, ORDERS, type Order } from "./order.ts";
-import { type Ago, type Clock, type DateReading, type Day, exists, hasYear, isRelative, LENGTHS } from "./reading.ts";
+import { type Ago, type Clock, type DateReading, type Day, exists, hasYear, isRelative } from "./reading.ts";
 import { type Zone, zoneNamed } from "./zone.ts";
 
 export interface Present {
@@ -9,6 +9,9 @@ export interface Present {
   /** Whether the page lists what is to come, so that a date without a year is the next such day and not the last. */
   looksAhead?: boolean;
 }
+
+/** Of the units that always have the same length. */
+const LENGTHS = { second: 1000, minute: MINUTE, hour: HOUR, day: DAY, week: 7 * DAY };
 
 /** How far ahead a date without a year may lie before it is taken for last year's. */
 const LOOKAHEAD = 7 * DAY;
@@ -47,17 +50,14 @@ export function resolve(
   // A date that the page's order cannot explain, such as one that a person typed, may still have one meaning.
   const day = "numbers" in when ? (dayIn(order, when) ?? ORDERS.map((each) => dayIn(each, when)).find(Boolean)) : when;
   if (!day) return undefined;
-  return at(
-    Date.UTC(day.year ?? year ?? likelyYear(day, today, present.looksAhead), day.month - 1, day.day),
-    clock,
-    present.zone,
-  );
+  const midnight = Date.UTC(day.year ?? year ?? likelyYear(day, today, present.looksAhead), day.month - 1, day.day);
+  return at(midnight, clock, present.zone);
 }
 
 function at(midnight: number, clock: Clock | undefined, zone: Zone): number {
   const wallTime = midnight + (clock?.milliseconds ?? 0);
-  if (clock?.region) return zoneNamed(clock.region.zone).instant(wallTime);
-  return clock?.offset === undefined ? zone.instant(wallTime) : wallTime - clock.offset * 60_000;
+  if (clock?.offset !== undefined) return wallTime - clock.offset * MINUTE;
+  return (clock?.region ? zoneNamed(clock.region.zone) : zone).instants(wallTime)[0];
 }
 
 function ago({ amount, unit }: Ago, clock: Clock | undefined, { now, zone }: Present): number {
@@ -69,7 +69,7 @@ function ago({ amount, unit }: Ago, clock: Clock | undefined, { now, zone }: Pre
   date.setUTCMonth(date.getUTCMonth() - amount * (unit === "year" ? 12 : 1));
   const overflowed = date.getUTCDate() !== day;
   if (overflowed) date.setUTCDate(0);
-  return zone.instant(date.getTime());
+  return zone.instants(date.getTime())[0];
 }
 
 /** The nearby year in which the day falls on its weekday, or else the latest in which it has come. */

@@ -1,47 +1,23 @@
-/** Says what is wrong with JSON that cannot be read. */
+import { lazy } from "../base/lazy.ts";
 
-const NEXT = "If that lasts, tell the site, or read it with a regex.";
+const jsonc = lazy<typeof import("jsonc-parser")>("jsonc-parser");
 
+/** What is wrong with JSON that cannot be read. `JSON.parse` does not always say where. */
 export function whyNotJson(text: string): string | undefined {
-  if (!errorIn(text)) return undefined;
-  if (!/^\s*[{[]/.test(text))
-    return `It is labelled as JSON, but ${text.trim() ? "is something else" : "is empty"}. Check the url, and any <header> that it needs.`;
-  if (isCutShort(text)) return `Its JSON is malformed: it breaks off at ${placeIn(text, text.length)}. ${NEXT}`;
-  const at = breakIn(text);
-  return `Its JSON is malformed at ${placeIn(text, at)}, where ${JSON.stringify(text.charAt(at))} cannot stand. ${NEXT}`;
-}
-
-/** The line and column at which JSON that cannot be read goes wrong, or breaks off. */
-export const placeOfBreak = (text: string) => placeIn(text, isCutShort(text) ? text.length : breakIn(text));
-
-/** The parser does not always say where, so this looks for the shortest beginning that nothing could complete. */
-function breakIn(text: string): number {
-  let [good, bad] = [0, text.length];
-  while (bad - good > 1) {
-    const middle = (good + bad) >> 1;
-    if (isCutShort(text.slice(0, middle))) good = middle;
-    else bad = middle;
-  }
-  return good;
-}
-
-function errorIn(text: string): string | undefined {
+  let fault: string | undefined;
+  const onError = (code: number, _offset: number, _length: number, line: number, column: number) => {
+    const cause = jsonc()
+      .printParseErrorCode(code)
+      .replace(/\B[A-Z]/g, " $&");
+    fault ??= `line ${line + 1}, column ${column + 1} (${cause.toLowerCase()})`;
+  };
   try {
-    JSON.parse(text);
-    return undefined;
-  } catch (error) {
-    return (error as Error).message;
+    jsonc().visit(text, { onError }, { disallowComments: true });
+  } catch {
+    // Nesting too deep for its stack. A fault before that has been heard of.
   }
-}
-
-/** Whether nothing is wrong before its end. */
-function isCutShort(text: string): boolean {
-  const error = errorIn(text);
-  const position = /at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(error ?? "")?.[1];
-  return !error || error === "Unexpected end of JSON input" || Number(position) >= text.length;
-}
-
-function placeIn(text: string, offset: number): string {
-  const lines = text.slice(0, offset).split("\n");
-  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  if (!fault) return undefined;
+  return /^\s*[{[]/.test(text)
+    ? `Its JSON is malformed at ${fault}. If that lasts, tell the site, or read it with a regex.`
+    : `It is labelled as JSON, but ${text.trim() ? "is something else" : "is empty"}. Check the url, and any <header> that it needs.`;
 }

@@ -26,11 +26,11 @@ export interface Taken {
   lists: List[];
   /** Of the item. Its title is what the thing is called. */
   fields: Fields;
-  /** Nobody chose the lines, so what ticks in them is not meant. */
+  /** The watch has no matcher, so clocks and counters in its lines are muted. */
   isMainText: boolean;
 }
 
-/** These only dress the item. */
+/** These fields describe the item, and are not compared. */
 const UNWATCHED = ["title", "description", "category", "id"];
 
 const NO_MATCH =
@@ -77,9 +77,7 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
   const all = page.kind === "html" ? (layout ?? layoutOfFragment(wholeOf(page))) : undefined;
   snapshot.size = all?.root.text;
   const mayBeWall = all && !declared && !isOwnPage(snapshot, before, whole ? undefined : all);
-  const wall = mayBeWall
-    ? (errorIn(all) ?? wallIn(all, true) ?? (whole && standIn(snapshot, before, all)))
-    : whole && page.kind === "json" && errorInJson(snapshot, before);
+  const wall = mayBeWall && (errorIn(all) ?? wallIn(all, true) ?? (whole && standIn(snapshot, before, all)));
   const hasFields = Object.keys(snapshot.fields).length > 0 || snapshot.bytes;
   const isEmpty = !hasFields && (shown.every(({ isAside }) => isAside) || (whole && isPriced && !before));
   if (wall || (isEmpty && !context.emptyOk))
@@ -88,17 +86,14 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
   const heading = file
     ? shown.find(({ text }, at) => at === 0 && text.length < 80)?.text
     : layout?.title && textOf([layout.title.element]);
+  const address = document.url && mask(document.url).replace(/^\w+:\/\/|\/?(?:[?#].*)?$/g, "");
   const fields = {
-    ...Object.fromEntries(["price", "stock"].map((name) => [name, declared?.fields[name]])),
+    price: declared?.fields.price,
+    stock: declared?.fields.stock,
     link: document.url,
     image: declared?.image,
     ...named,
-    title:
-      named.title ||
-      product ||
-      title ||
-      heading ||
-      (document.url && mask(document.url).replace(/^\w+:\/\/|\/?(?:[?#].*)?$/g, "")),
+    title: named.title || product || title || heading || address,
     date: undefined,
     id: undefined,
   };
@@ -126,13 +121,4 @@ function standIn(now: Snapshot, before: Snapshot | undefined, { root }: Layout):
   const hasShrunk = root.text > 0 && root.text < Math.min(SHORTEST_PAGE, (before?.size ?? 0) / 3);
   if (!hasShrunk || now.lines.some(({ text }) => earlier.has(text))) return undefined;
   return `In place of the page there is only "${shorten(textOf([root.element]), 80)}". If that is what it now says, run \`infoscraper reset <ID>\`.`;
-}
-
-function errorInJson({ lines }: Snapshot, before: Snapshot | undefined): string | undefined {
-  const errorOf = (some: WatchedLine[]) => some.find(({ text }) => /^errors?(?:\.\w+)?: (?!false|null|0$)/.test(text));
-  const error = before && lines.length <= 5 && !errorOf(before.lines) && errorOf(lines);
-  const keys = new Set(before?.lines.map(({ text }) => text.split(": ")[0]));
-  return error && !lines.some(({ text }) => keys.has(text.split(": ")[0]))
-    ? `It answers with "${shorten(error.text, 80)}" in place of its values.`
-    : undefined;
 }

@@ -38,19 +38,20 @@ export function readWatch(plan: readonly Pattern[], page: Page, context: Context
     : before?.unsteady;
   const memory = { watched: { ...snapshot, rising: before?.rising, unsteady: texts } };
   if (isMainText && context.tracer) listMuted(plan, memory.watched, context);
-  // What another release makes of the same bytes is no change of the page's.
+  // After an upgrade the same bytes may give other lines, which is no change.
   if (before && context.isUnchanged) return { items: [], memory };
 
+  const { bytes } = snapshot;
   let differences = before && differencesOf(before, taken, context);
   if (differences && isMainText) {
     const { kept, rising } = withoutRising(withoutUnsteady(differences, unsteady), before?.rising);
     [differences, memory.watched.rising] = [kept, rising];
   }
-  if (differences?.length === 0) return { items: [], memory };
+  if (differences?.length === 0 && before?.bytes?.hash === bytes?.hash) return { items: [], memory };
 
-  const { headline, ...told } = snapshot.bytes
-    ? fileChange(snapshot.bytes, before, context)
-    : differences
+  const { headline, ...told } = bytes
+    ? fileChange(bytes.size, before, context)
+    : differences?.[0]
       ? change(differences, context)
       : firstSight(snapshot);
   const title = [shorten(fields.title ?? "", LONGEST_NAME), headline].filter(Boolean).join(": ");
@@ -70,17 +71,9 @@ export function readWatch(plan: readonly Pattern[], page: Page, context: Context
   return { items: [item], memory, readAgainIn: mayBeNoise ? (SHOWS_SECONDS.test(passages) ? TICK : 0) : undefined };
 }
 
-function differencesOf(
-  before: Snapshot,
-  { snapshot: after, lists, isMainText }: Taken,
-  context: Context,
-): Difference[] {
-  if (before.bytes || after.bytes) {
-    const [old, now] = [before, after].map(({ bytes }) => (bytes ? fileSize(bytes.size) : "a text"));
-    return before.bytes?.hash === after.bytes?.hash
-      ? []
-      : [{ label: "file", isField: true, before: `${old}`, after: `${now}` }];
-  }
+function differencesOf(before: Snapshot, taken: Taken, context: Context): Difference[] {
+  const { snapshot: after, lists, isMainText } = taken;
+  if (before.bytes || after.bytes) return [];
   const fields = compareFields(before.fields, after.fields);
   if (after.product !== undefined && before.product === undefined) return fields;
   const steadyAt = (now: number) => (line: string) => steadyLine(line, { ...context, now });
@@ -101,11 +94,8 @@ function differencesOf(
 function unsteadyIn(plan: readonly Pattern[], first: Snapshot, { located }: Page, context: Context): Difference[] {
   const document = context.secondReading;
   if (!document) return [];
-  const second = takeSnapshot(plan, openFor(document, located, selectorsIn(plan)), {
-    ...context,
-    document,
-    tracer: undefined,
-  });
+  const page = openFor(document, located, selectorsIn(plan));
+  const second = takeSnapshot(plan, page, { ...context, document, tracer: undefined });
   return "problem" in second ? [] : differencesOf(first, second, context).filter(({ isField }) => !isField);
 }
 
@@ -125,11 +115,7 @@ function listMuted(plan: readonly Pattern[], { lines, unsteady = [] }: Snapshot,
   }
 }
 
-function fileChange(
-  { size }: NonNullable<Snapshot["bytes"]>,
-  before: Snapshot | undefined,
-  { document }: Context,
-): Fields {
+function fileChange(size: number, before: Snapshot | undefined, { document }: Context): Fields {
   const was = before?.bytes && before.bytes.size !== size ? `, and was ${before.bytes.size.toLocaleString("en")}` : "";
   const said = `It has ${size.toLocaleString("en")} bytes${was}. ${document.file?.unread} So its bytes are watched.`;
   return {

@@ -7,7 +7,7 @@ import { resolveUrl } from "../html/url.ts";
 import { nodesIn } from "../layout/line.ts";
 import { pageLines } from "../layout/page-lines.ts";
 import { layoutOf } from "../layout/walk.ts";
-import type { Document } from "../model/index.ts";
+import type { Document, Span } from "../model/index.ts";
 import { type Fragment, nodesOf, sourceOf } from "../patterns/fragment.ts";
 import { jsonOf } from "../patterns/matchers/json.ts";
 import { plainText } from "../patterns/values.ts";
@@ -55,10 +55,11 @@ export function contentOfMatches(fragments: readonly Fragment[], { isXml, file }
       add(line.text);
     });
     if (lines.length === 0) add(plainText(fragment));
-    for (const list of listsAmong(lines))
-      content.lists.push(
-        list.map(({ start, end }) => ({ start: ranges[start]?.start ?? 0, end: ranges[end - 1]?.end ?? 0 })),
-      );
+    const withPictures = ({ start, end }: Span) => ({
+      start: ranges[start]?.start ?? 0,
+      end: ranges[end - 1]?.end ?? 0,
+    });
+    for (const list of listsAmong(lines)) content.lists.push(list.map(withPictures));
     for (const each of elementsIn(nodes)) {
       const text = isXml ? attributesOf(each) : detailOf(each, base);
       if (text) content.details.push({ text });

@@ -1,4 +1,4 @@
-import { type AnyNode, childElements, type Element, firstElement, isTag, isText } from "./tree.ts";
+import { type Element, firstElement, isTag, neighbour } from "./tree.ts";
 
 /** Where lazy loaders keep the real address, the likeliest first. */
 const DEFERRED = `data-src data-lazy-src data-original data-lazy data-original-src data-orig-src data-lazyload
@@ -15,7 +15,7 @@ const AMPLE_WIDTH = 1000;
 /** The address, as written, of the picture that an `<img>` shows once the page's scripts have run. */
 export function imageSource(image: Element): string | undefined {
   const twin = () => {
-    const noscript = neighbour(wrapperOf(image), "next");
+    const noscript = neighbour(pictureAround(image) ?? image, "next");
     const inner = noscript?.name === "noscript" ? firstElement(noscript.children, isImage) : undefined;
     return inner && ownSource(inner);
   };
@@ -35,27 +35,19 @@ export function isNoscriptTwin(element: Element): boolean {
   });
 }
 
-function ownSource({ attribs, parent }: Element): string | undefined {
+function ownSource(image: Element): string | undefined {
+  const { attribs } = image;
   for (const name of DEFERRED) if (isPicture(attribs[name]) && /[./]/.test(attribs[name])) return attribs[name].trim();
-  const deferred = fromSets(attribs, DEFERRED_SETS);
-  if (deferred) return deferred;
-  if (isPicture(attribs.src)) return attribs.src.trim();
-  const sources = parent && isTag(parent) && parent.name === "picture" ? childElements(parent).slice(0, 20) : [];
+  const shown = fromSets([image], DEFERRED_SETS) ?? (isPicture(attribs.src) ? attribs.src.trim() : undefined);
+  if (shown) return shown;
   // The last source is the fallback, in the format that most programs can show.
-  for (const set of [attribs, ...sources.reverse().map((source) => source.attribs)]) {
-    const found = fromSets(set, [...DEFERRED_SETS, "srcset"]);
-    if (found) return found;
-  }
-  return undefined;
+  const sources = pictureAround(image)?.children.filter(isTag).slice(0, 20).reverse() ?? [];
+  return fromSets([image, ...sources], [...DEFERRED_SETS, "srcset"]);
 }
 
-function fromSets(attribs: Record<string, string>, names: string[]): string | undefined {
-  for (const name of names) {
-    const set = attribs[name];
-    const found = set && bestInSet(set);
-    if (found) return found;
-  }
-  return undefined;
+function fromSets(elements: Element[], names: string[]): string | undefined {
+  const sets = elements.flatMap(({ attribs }) => names.flatMap((name) => attribs[name] || []));
+  return sets.map(bestInSet).find(Boolean);
 }
 
 /** An address may hold commas, so it ends at a space. */
@@ -81,13 +73,5 @@ function isEmptyFrame(url: string): boolean {
 
 const isImage = ({ name }: Element) => name === "img";
 
-function wrapperOf(image: Element): Element {
-  const { parent } = image;
-  return parent && isTag(parent) && parent.name === "picture" ? parent : image;
-}
-
-function neighbour(node: AnyNode, side: "prev" | "next"): Element | undefined {
-  let at = node[side];
-  while (at && !isTag(at) && !(isText(at) && at.data.trim())) at = at[side];
-  return at && isTag(at) ? at : undefined;
-}
+const pictureAround = ({ parent }: Element) =>
+  parent && isTag(parent) && parent.name === "picture" ? parent : undefined;

@@ -3,6 +3,7 @@ import { html, Parser, Token } from "parse5";
 import { adapter, type Htmlparser2TreeAdapterMap } from "parse5-htmlparser2-tree-adapter";
 import { Element, Text } from "./nodes.ts";
 import { LeapingTokenizer } from "./tokenizer.ts";
+import { VOIDS } from "./tree.ts";
 
 export const DEEP = 200;
 const TOO_DEEP = 400;
@@ -91,12 +92,16 @@ export function parseFragment(source: string): ChildNode[] {
 
 /** A piece of HTML, with nothing put around it: `<tr>…</tr>` gives a row. */
 export function parseAsWritten(source: string, located = false): ChildNode[] {
-  const parser = FlatteningParser.getFragmentParser(
-    null,
-    located ? { ...options, sourceCodeLocationInfo: true } : options,
-  );
+  const parser = FlatteningParser.getFragmentParser(null, { ...options, sourceCodeLocationInfo: located });
   feed(parser, source);
   return parser.getFragment().children;
+}
+
+/** HTML takes XML's `<td/>` or `<iframe/>` for a start tag, which swallows what follows. */
+export function withEndTags(source: string): string {
+  return source.replace(/<([a-z][\w-]*)((?:\s[^<>]*["'\s]|\s)?)\/>/gi, (tag, name: string, attributes: string) =>
+    VOIDS.has(name.toLowerCase()) ? tag : `<${name}${attributes}></${name}>`,
+  );
 }
 
 /** Outside a table the parser ignores cell tags, which would run the texts of two cells together. */

@@ -1,4 +1,5 @@
 import { compile } from "css-select";
+import { memo } from "../base/memo.ts";
 import { type AnyNode, type ChildNode, type Element, elementsIn } from "./tree.ts";
 import { asWritten, type Vocabulary } from "./xml.ts";
 
@@ -7,10 +8,7 @@ export function select(nodes: readonly AnyNode[], selector: string): Element[] {
   return elementsIn(nodes, compileSelector(selector, nodes));
 }
 
-type Test = (element: Element) => boolean;
-const compiled = new Map<string, Test>();
-
-/** A name of an element, and all that may look like one. */
+/** An element's name. Strings, attribute tests, classes and ids are matched too, so that they are passed over. */
 const NAMES = /"[^"]*"|'[^']*'|\[(?:"[^"]*"|'[^']*'|[^\]])*\]|[.#:]*(?:[\w\u0080-\uffff-]|\\.)+/g;
 const pseudos = { written: (element: Element, name?: string | null) => asWritten(element)?.name === name };
 
@@ -25,7 +23,7 @@ function withExactNames(selector: string, { elements }: Vocabulary): string {
   });
 }
 
-/** Puts `:scope` before each selector of a list that begins with a combinator. A comma in quotes or brackets parts none. */
+/** Puts `:scope` before each selector of a list that begins with a combinator. A comma in quotes or brackets separates nothing. */
 function withScopes(selector: string): string {
   let depth = 0;
   return selector.replace(/\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[[\]()]|(^|,)\s*(?=[>+~])/g, (token, comma) => {
@@ -35,19 +33,13 @@ function withScopes(selector: string): string {
   });
 }
 
+type Test = (element: Element) => boolean;
+const compiled = memo((selector: string): Test => compile<AnyNode, Element>(selector, { pseudos }));
+
 export function compileSelector(written: string, scope: readonly AnyNode[], vocabulary?: Vocabulary): Test {
   const selector = withScopes(vocabulary ? withExactNames(written, vocabulary) : written);
-  if (selector.includes(":scope")) {
-    return compile<AnyNode, Element>(selector, {
-      context: [...scope],
-      relativeSelector: false,
-      pseudos,
-    });
-  }
-  if (compiled.size > 1000) compiled.clear();
-  const test = compiled.get(selector) ?? compile<AnyNode, Element>(selector, { pseudos });
-  compiled.set(selector, test);
-  return test;
+  if (!selector.includes(":scope")) return compiled(selector);
+  return compile<AnyNode, Element>(selector, { context: [...scope], relativeSelector: false, pseudos });
 }
 
 /** Each element with the siblings that follow it, up to the next of the elements or a sibling that holds one. */

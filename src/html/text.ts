@@ -1,3 +1,4 @@
+import type { Span } from "../model/index.ts";
 import { formulaOf, isFormulaTwin } from "./formula.ts";
 import { isHidden } from "./styles.ts";
 import { type AnyNode, BLOCKS, isTag, isText, SILENT } from "./tree.ts";
@@ -43,6 +44,12 @@ export function shorten(text: string, length: number): string {
   // The cut may have parted a surrogate pair.
   const kept = space > length / 2 ? head.slice(0, space) : head.slice(0, -1).replace(/[\ud800-\udbff\ufffd]$/, "");
   return `${kept}…`;
+}
+
+/** The text with the mark in place of each span. The spans are in order. */
+export function replaceSpans(text: string, spans: readonly Span[], mark: string): string {
+  const starts = [0, ...spans.map(({ end }) => end)];
+  return starts.map((start, at) => text.slice(start, spans[at]?.start)).join(mark);
 }
 
 /** Its Latin letters and digits, as words between hyphens, if it has any. */

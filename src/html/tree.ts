@@ -1,4 +1,4 @@
-import { type AnyNode, type ChildNode, isTag, type ParentNode } from "domhandler";
+import { type AnyNode, type ChildNode, isTag, isText, type ParentNode } from "domhandler";
 import { Element } from "./nodes.ts";
 
 export { type AnyNode, type ChildNode, isTag, isText, type ParentNode } from "domhandler";
@@ -40,6 +40,16 @@ export function firstElement(nodes: readonly AnyNode[], test: (element: Element)
 export function closest(node: AnyNode, test: (element: Element) => boolean): Element | undefined {
   for (let at: AnyNode | null = node; at; at = at.parent) if (isTag(at) && test(at)) return at;
   return undefined;
+}
+
+/** White space or a comment. */
+export const isSpace = (node: AnyNode) => !isTag(node) && !(isText(node) && node.data.trim());
+
+/** The element on that side of the node, unless text stands between them. */
+export function neighbour(node: AnyNode, side: "prev" | "next"): Element | undefined {
+  let at = node[side];
+  while (at && isSpace(at)) at = at[side];
+  return at && isTag(at) ? at : undefined;
 }
 
 export function childElements(parent: ParentNode): Element[] {

@@ -1,17 +1,8 @@
-import { Document as Root } from "domhandler";
+import { type ParentNode, Document as Root } from "domhandler";
 import { decodeHTML } from "entities/decode";
 import { adapter } from "parse5-htmlparser2-tree-adapter";
 import { firstIndex } from "../base/binary-search.ts";
-import {
-  type AnyNode,
-  type ChildNode,
-  Element,
-  isTag,
-  isText,
-  originals,
-  type ParentNode,
-  Text,
-} from "../html/tree.ts";
+import { type AnyNode, type ChildNode, Element, isTag, isText, originals, Text } from "../html/tree.ts";
 import type { Span } from "../model/index.ts";
 import { type Page, rootOf } from "./page.ts";
 import { textAt, within } from "./spans.ts";
@@ -78,9 +69,7 @@ function sourceOrder(page: Page): ChildNode[] {
     if (isTag(node)) node.children.forEach(visit);
   };
   rootOf(page).children.forEach(visit);
-  inSourceOrder.set(
-    page,
-    nodes.sort((a, b) => startOf(a) - startOf(b)),
-  );
+  nodes.sort((a, b) => startOf(a) - startOf(b));
+  inSourceOrder.set(page, nodes);
   return nodes;
 }

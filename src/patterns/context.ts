@@ -1,6 +1,6 @@
-import { DateTime } from "luxon";
 import type { InferContext } from "../auto/fields/index.ts";
 import type { Stories } from "../auto/stories/index.ts";
+import { zoneNamed } from "../dates/zone.ts";
 import type { Issue } from "../mail/issue.ts";
 import { OWN_FIELDS } from "../model/fields.ts";
 import type {
@@ -108,5 +108,5 @@ export function builtIn(
   if (name === "url") return url;
   if (name === "subject") return mail?.subject;
   if (name === "from") return mail?.sender.name || mail?.sender.address;
-  return name === "today" ? (DateTime.fromMillis(now, { zone: timezone }).toISODate() ?? undefined) : undefined;
+  return name === "today" ? new Date(zoneNamed(timezone).wallTime(now)).toISOString().slice(0, 10) : undefined;
 }

@@ -9,7 +9,7 @@ import type { Pattern } from "../model/index.ts";
 import { compileRegex } from "../model/regex.ts";
 import { builtIn, type Context } from "./context.ts";
 import { cutFrom, derived, type Fragment, type Match, nodesOf, sourceOf } from "./fragment.ts";
-import { findMatches } from "./matchers/index.ts";
+import { findCuts, findMatches } from "./matchers/index.ts";
 import { matchRegex } from "./matchers/regex.ts";
 import { looksLikeHtml } from "./page.ts";
 import { chainOf, type Scope, setCaptures, setValue } from "./scope.ts";
@@ -44,11 +44,7 @@ export function runField(field: Pattern, scope: Scope, context: Context, name = 
 
 function resultOf(field: Pattern, name: string, match: Match, scope: Scope, context: Context): string | undefined {
   let { [name]: own = match.value ?? match.fragment, ...captures } = match.captures ?? {};
-  for (const cut of field.children)
-    own = cutFrom(
-      own,
-      Array.from(findMatches(cut, own, context), ({ fragment }) => fragment),
-    );
+  for (const cut of field.children) own = cutFrom(own, findCuts(cut, own, context));
 
   if (field.attribute) {
     const text = firstElement(nodesOf(match.fragment), () => true)?.attribs[field.attribute.toLowerCase()];
@@ -56,9 +52,8 @@ function resultOf(field: Pattern, name: string, match: Match, scope: Scope, cont
     own = derived(own, text, name === "description" && looksLikeHtml(text) ? "html" : "text");
   }
   if (field.narrow) {
-    const [narrowed] = matchRegex(derived(own, readValue(name, own), name === "description" ? "html" : "text"), {
-      regex: field.narrow,
-    });
+    const subject = derived(own, readValue(name, own), name === "description" ? "html" : "text");
+    const [narrowed] = matchRegex(subject, field.narrow);
     if (!narrowed) return undefined;
     const { [name]: named, ...more } = narrowed.captures ?? {};
     own = named ?? narrowed.value ?? narrowed.fragment;
@@ -66,70 +61,60 @@ function resultOf(field: Pattern, name: string, match: Match, scope: Scope, cont
   }
 
   const isFound = field.matcher !== undefined || field.attribute !== undefined || field.value === undefined;
-  const text = !isFound
-    ? undefined
-    : field.format === "markdown"
-      ? fromMarkdown(own, !field.matcher && !field.attribute)
-      : readValue(name, own);
+  const read = () =>
+    field.format === "markdown" ? fromMarkdown(own, !field.matcher && !field.attribute) : readValue(name, own);
+  const text = isFound ? read() : undefined;
   if (text === "" && field.value === undefined) return undefined;
   setCaptures(scope, captures);
   if (field.value === undefined) return text;
-  return fillTemplate(field.value, name, scope.fragment, (hole) => {
-    const value = (hole === name ? text : undefined) ?? lookUp(hole, name, scope, context);
+  const filled = fill(field.value, (hole) => {
+    const value = (hole === name ? text : undefined) ?? holeValue(hole, name, scope, context);
     if (value === undefined) context.tracer?.note(field, `$${hole}$ is not set by then`);
     return value;
   });
+  return filled === undefined ? undefined : tidied(filled, name, scope);
 }
 
 function replaced(text: string, { replaces = [] }: Pattern, name: string, scope: Scope, context: Context): string {
-  const isHtml = name === "description";
   const result = replaces.reduce((before, { regex, with: template, place }) => {
     context.onPattern?.(place);
-    const pieces = splitHoles(template);
     return before.replace(compileRegex(regex, "m"), (...found) => {
       const groups: Record<string, string | undefined> = typeof found.at(-1) === "object" ? found.at(-1) : {};
-      const fill = (hole: string) => {
-        if (Object.hasOwn(groups, hole)) return groups[hole] ?? "";
-        const value = lookUp(hole, name, scope, context) ?? "";
-        return isHtml && hole !== name ? escapeAttribute(value) : value;
-      };
-      return pieces.map((piece) => (typeof piece === "string" ? piece : fill(piece.hole))).join("");
+      const valueFor = (hole: string) =>
+        Object.hasOwn(groups, hole) ? groups[hole] : holeValue(hole, name, scope, context);
+      return fill(template, (hole) => valueFor(hole) ?? "") ?? "";
     });
   }, text);
-  return isHtml ? readValue(name, derived(scope.fragment, result, "html")) : foldSpaces(result);
+  return tidied(result, name, scope);
+}
+
+/** The template with its holes filled, unless one has no value. */
+function fill(template: string, valueFor: (hole: string) => string | undefined): string | undefined {
+  const pieces = splitHoles(template).map((piece) => (typeof piece === "string" ? piece : valueFor(piece.hole)));
+  return pieces.includes(undefined) ? undefined : pieces.join("");
+}
+
+/** A field's value for a hole of the field `asker`: a description is HTML, and all others are text. */
+function holeValue(name: string, asker: string, scope: Scope, context: Context): string | undefined {
+  const value = lookUp(name, asker, scope, context);
+  if (value === undefined || name === asker) return value;
+  if (name === "description") return plainText(derived(scope.fragment, value, "html"));
+  return asker === "description" ? escapeAttribute(value) : value;
+}
+
+function tidied(text: string, name: string, { fragment }: Scope): string {
+  return name === "description" ? readValue(name, derived(fragment, text, "html")) : foldSpaces(text);
 }
 
 const marked = lazy<typeof import("marked")>("marked");
 
-/** In an element, or in a description that `wasRead` already, it is what the tags hold. */
+/** Markdown that stands in an element, or in a description that `wasRead` already, is first freed of the tags around it. */
 function fromMarkdown(fragment: Fragment, wasRead: boolean): string {
   const source = sourceOf(fragment);
   const isMarkup = fragment.nodes || (wasRead && fragment.page.kind === "html");
-  const text = isMarkup
-    ? decodeHTML(
-        source
-          .replace(/<br\b[^>]*>/g, "\n")
-          .replaceAll("</p>", "\n\n")
-          .replace(/<[^>]*>/g, ""),
-      )
-    : source;
+  const withBreaks = source.replace(/<br\b[^>]*>/g, "\n").replaceAll("</p>", "\n\n");
+  const text = isMarkup ? decodeHTML(withBreaks.replace(/<[^>]*>/g, "")) : source;
   return readValue("description", derived(fragment, marked().parse(text.trim(), { async: false }), "html"));
-}
-
-function fillTemplate(
-  template: string,
-  name: string,
-  around: Fragment,
-  holeValue: (hole: string) => string | undefined,
-): string | undefined {
-  let text = "";
-  for (const piece of splitHoles(template)) {
-    const value = typeof piece === "string" ? piece : holeValue(piece.hole);
-    if (value === undefined) return undefined;
-    if (typeof piece === "string" || (piece.hole === "description") === (name === "description")) text += value;
-    else text += name === "description" ? escapeAttribute(value) : plainText(derived(around, value, "html"));
-  }
-  return name === "description" ? readValue(name, derived(around, text, "html")) : foldSpaces(text);
 }
 
 function fieldAsFragment(name: string, asker: string, scope: Scope, context: Context): Fragment | undefined {

@@ -8,11 +8,8 @@ import { rootOf } from "./page.ts";
 export function regionOf(fragment: Fragment, { url, boxes, text }: Document): Region {
   const { page, nodes, isWhole } = treeOf(fragment);
   const [first] = nodes;
-  const root = isWhole
-    ? rootOf(page)
-    : first && nodes.length === 1 && isTag(first)
-      ? first
-      : (first?.parent ?? rootOf(page));
+  const holder = first && nodes.length === 1 && isTag(first) ? first : first?.parent;
+  const root = (!isWhole && holder) || rootOf(page);
   const elements = boxes && page.text === text ? elementsIn([rootOf(page)]) : [];
   // Scripts can build trees that no parser would, and then the boxes belong to other elements.
   const drawn =

@@ -14,17 +14,9 @@ export interface Tracer {
 export function tracePatterns(patterns: readonly Pattern[], page: Page, mask: (text: string) => string): Tracer {
   const traces = new Map<Pattern, Trace>();
   const add = (pattern: Pattern, depth: number) => {
-    traces.set(pattern, {
-      place: pattern.place,
-      kind: pattern.kind,
-      matcher: pattern.matcher?.kind,
-      label: labelOf(pattern),
-      depth,
-      runs: 0,
-      misses: 0,
-      matches: [],
-      notes: [],
-    });
+    const { place, kind, matcher } = pattern;
+    const tally = { runs: 0, misses: 0, matches: [], notes: [] };
+    traces.set(pattern, { place, kind, matcher: matcher?.kind, label: labelOf(pattern), depth, ...tally });
     for (const child of pattern.children) add(child, depth + 1);
   };
   for (const pattern of patterns) add(pattern, 0);
@@ -52,17 +44,9 @@ function labelOf({ kind, name, matcher }: Pattern): string {
 }
 
 function written(matcher: Matcher): string {
-  switch (matcher.kind) {
-    case "range":
-      return matcher.start ? `start="${matcher.start.source}"` : `end="${matcher.end?.source}"`;
-    case "regex":
-      return `regex="${matcher.regex.source}"`;
-    case "json":
-      return `json="${matcher.path}"`;
-    case "css":
-    case "xpath":
-      return `${matcher.kind}="${matcher.selector}"`;
-    default:
-      return matcher.kind;
-  }
+  if (matcher.kind === "range")
+    return matcher.start ? `start="${matcher.start.source}"` : `end="${matcher.end?.source}"`;
+  if (matcher.kind === "regex") return `regex="${matcher.regex.source}"`;
+  if (matcher.kind === "json") return `json="${matcher.path}"`;
+  return "selector" in matcher ? `${matcher.kind}="${matcher.selector}"` : matcher.kind;
 }

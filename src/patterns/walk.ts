@@ -4,7 +4,7 @@ import { formatPlace } from "../model/place.ts";
 import type { Context } from "./context.ts";
 import { runField } from "./field.ts";
 import { cutFrom, type Fragment } from "./fragment.ts";
-import { findMatches } from "./matchers/index.ts";
+import { findCuts, findMatches } from "./matchers/index.ts";
 import { chainOf, handUp, openScope, type Scope } from "./scope.ts";
 
 interface Result {
@@ -32,7 +32,7 @@ function runPattern(pattern: Pattern, scope: Scope, context: Context): Result {
       scope.follow = pattern;
       return plain(false);
     case "cut": {
-      const cuts = Array.from(findMatches(pattern, scope.fragment, context), ({ fragment }) => fragment);
+      const cuts = findCuts(pattern, scope.fragment, context);
       context.tracer?.matched(pattern, cuts);
       scope.fragment = cutFrom(scope.fragment, cuts);
       return { ...plain(cuts.length > 0), cuts };
@@ -58,10 +58,8 @@ function runContainer(pattern: Pattern, parent: Scope, context: Context): Result
     scopes.push({ ...openScope(own, pattern, parent), peers: scopes });
     if (pattern.kind !== "section") checkCount(scopes.length, pattern);
   }
-  context.tracer?.matched(
-    pattern,
-    scopes.map(({ fragment }) => fragment),
-  );
+  const fragments = scopes.map(({ fragment }) => fragment);
+  context.tracer?.matched(pattern, fragments);
 
   if (pattern.kind === "item" && parent.fragment.page.vocabulary && !hasItem(pattern.children))
     for (const scope of scopes) suggestFields(scope, context);
@@ -95,11 +93,9 @@ export function hasItem(patterns: readonly Pattern[]): boolean {
 function checkCount(count: number, { place }: Pattern): void {
   if (count <= LIMITS.itemsPerDocument) return;
   const limit = LIMITS.itemsPerDocument.toLocaleString("en");
-  if (!place.line)
-    throw new Error(
-      `it has more than the limit of ${limit} items. Use the address of a shorter list, or take a part of it with a <section> or an <item>.`,
-    );
   throw new Error(
-    `the pattern at ${formatPlace(place)} finds more than the limit of ${limit} items in one document. Make it narrower.`,
+    place.line
+      ? `the pattern at ${formatPlace(place)} finds more than the limit of ${limit} items in one document. Make it narrower.`
+      : `it has more than the limit of ${limit} items. Use the address of a shorter list, or take a part of it with a <section> or an <item>.`,
   );
 }

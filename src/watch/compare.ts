@@ -15,7 +15,7 @@ export interface Difference {
   run?: object;
 }
 
-/** A line without what ticks in it, as of each reading. */
+/** Masks the ages and the present time in a line, as of each reading. */
 export type Steady = Record<"before" | "after", (text: string) => string>;
 
 const AS_WRITTEN: Steady = { before: (text) => text, after: (text) => text };
@@ -39,16 +39,14 @@ export function compareFields(before: Record<string, string>, after: Record<stri
 export function compareLines(before: WatchedLine[], after: WatchedLine[], steady = AS_WRITTEN): Difference[] {
   if (before.length === after.length && before.every(({ text }, at) => text === after[at]?.text)) return [];
   const differences: Difference[] = [];
-  let [from, to] = [0, 0];
-  for (const [old, now] of [...keptLines(before, after), [before.length, after.length] as const]) {
-    const found = old > from || now > to ? compareRuns(before.slice(from, old), after.slice(to, now), steady) : [];
+  for (const { from, old, to, now } of gapsAmong(keptLines(before, after), before, after)) {
+    const found = compareRuns(before.slice(from, old), after.slice(to, now), steady);
     // "Closed" says little without the "Pool" above it.
     const [first, above] = [found[0], after[to - 1]];
     const isShort = (text: string) => text.length <= LONGEST_LABEL;
     if (first && above && !above.isAside && [above.text, first.before, first.after].every(isShort))
       first.label = /[.!?。\d]$|: /.test(above.text) ? undefined : above.text;
     for (const difference of found) differences.push({ ...difference, run: found });
-    [from, to] = [old + 1, now + 1];
   }
   return withMoves(differences);
 }
@@ -90,14 +88,12 @@ function keptLines(before: WatchedLine[], after: WatchedLine[]): [number, number
     return lines.map((line, at) => ({ key: keyOf(line), at })).filter(({ key }) => keys.has(key));
   };
   const [old, now] = [sharedOf(before, after), sharedOf(after, before)];
-  return alignment(old, now, (a, b) => a.key === b.key, MOST_MOVES).map(([one, other]) => [
-    old[one]?.at ?? 0,
-    now[other]?.at ?? 0,
-  ]);
+  const pairs = alignment(old, now, (a, b) => a.key === b.key, MOST_MOVES);
+  return pairs.map(([one, other]) => [old[one]?.at ?? 0, now[other]?.at ?? 0]);
 }
 
 /** The indexes of the members that correspond, in order. */
-export function alignment<T>(before: T[], after: T[], comparator: (a: T, b: T) => boolean, maxEditLength: number) {
+function alignment<T>(before: T[], after: T[], comparator: (a: T, b: T) => boolean, maxEditLength: number) {
   const pairs: [number, number][] = [];
   let [old, now] = [0, 0];
   for (const { added, removed, count } of diffArrays(before, after, { comparator, maxEditLength }) ?? []) {
@@ -106,6 +102,14 @@ export function alignment<T>(before: T[], after: T[], comparator: (a: T, b: T) =
     if (!removed) now += count;
   }
   return pairs;
+}
+
+/** What lies before each pair, and after the last: `from` up to `old` on one side, and `to` up to `now` on the other. */
+function gapsAmong(pairs: [number, number][], before: unknown[], after: unknown[]) {
+  return [...pairs, [before.length, after.length] as const].map(([old, now], at) => {
+    const [lastOld, lastNow] = pairs[at - 1] ?? [-1, -1];
+    return { from: lastOld + 1, old, to: lastNow + 1, now };
+  });
 }
 
 function compareRuns(removed: WatchedLine[], added: WatchedLine[], steady: Steady): Difference[] {
@@ -117,30 +121,24 @@ function compareRuns(removed: WatchedLine[], added: WatchedLine[], steady: Stead
       return { ...line, core, words: wordSetOf(core) };
     });
   const [before, after] = [read(removed, "before"), read(added, "after")];
-  type Read = (typeof before)[number];
-  const counts = (line: Read) => !line.isAside && (line.core === line.text || /[\p{L}\p{N}]/u.test(line.core));
+  const counts = (line: (typeof before)[number]) =>
+    !line.isAside && (line.core === line.text || /[\p{L}\p{N}]/u.test(line.core));
 
-  const pairs: [Read | undefined, Read | undefined][] = [];
-  let [from, to] = [0, 0];
-  for (const [old, now] of [
-    ...alignment(before, after, (a, b) => areAlike(a.words, b.words), MOST_UNLIKE),
-    [before.length, after.length] as const,
-  ]) {
+  const alike = alignment(before, after, (a, b) => areAlike(a.words, b.words), MOST_UNLIKE);
+  const pairs = gapsAmong(alike, before, after).flatMap(({ from, old, to, now }) => {
     const [gone, come] = [before.slice(from, old).filter(counts), after.slice(to, now).filter(counts)];
-    if (gone.length === come.length) for (const [at, line] of gone.entries()) pairs.push([line, come[at]]);
-    else {
-      for (const line of gone) pairs.push([line, undefined]);
-      for (const line of come) pairs.push([undefined, line]);
-    }
-    pairs.push([before[old], after[now]]);
-    [from, to] = [old + 1, now + 1];
-  }
+    const unlike =
+      gone.length === come.length
+        ? gone.map((line, at) => [line, come[at]])
+        : [...gone.map((line) => [line, undefined]), ...come.map((line) => [undefined, line])];
+    return [...unlike, [before[old], after[now]]];
+  });
   return pairs
     .filter((pair) => pair.some((line) => line && counts(line)) && pair[0]?.core !== pair[1]?.core)
     .map(([old, now]) => ({ before: old?.text ?? "", after: now?.text ?? "" }));
 }
 
-/** The runs of words that differ. A word or two that happen to stay between them are part of the run. */
+/** The runs of words that differ. A single word that stays between two of them joins them. */
 export function editsOf({ before, after }: Difference): Record<"before" | "after", Span>[] {
   const wordsIn = (text: string) =>
     Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({ word, start: index, end: index + word.length }));
@@ -149,17 +147,14 @@ export function editsOf({ before, after }: Difference): Record<"before" | "after
     const end = words[to - 1]?.end ?? 0;
     return { start: to > from ? (words[from]?.start ?? 0) : end, end };
   };
-  const runs: [number, number, number, number][] = [];
-  let [from, to] = [0, 0];
   const kept = alignment(old, now, (a, b) => a.word === b.word, MOST_WORD_EDITS);
-  for (const [one, other] of [...kept, [old.length, now.length] as const]) {
+  const runs: ReturnType<typeof gapsAmong> = [];
+  for (const gap of gapsAmong(kept, old, now).filter((gap) => gap.old > gap.from || gap.now > gap.to)) {
     const last = runs.at(-1);
-    const isEdit = one > from || other > to;
-    if (isEdit && last && from - last[1] < 2) [last[1], last[3]] = [one, other];
-    else if (isEdit) runs.push([from, one, to, other]);
-    [from, to] = [one + 1, other + 1];
+    if (last && gap.from - last.old < 2) [last.old, last.now] = [gap.old, gap.now];
+    else runs.push(gap);
   }
   // Only spaces differ.
-  if (runs.length === 0) runs.push([0, old.length, 0, now.length]);
-  return runs.map(([a, b, c, d]) => ({ before: spanOf(old, a, b), after: spanOf(now, c, d) }));
+  if (runs.length === 0) runs.push({ from: 0, old: old.length, to: 0, now: now.length });
+  return runs.map((run) => ({ before: spanOf(old, run.from, run.old), after: spanOf(now, run.to, run.now) }));
 }

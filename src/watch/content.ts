@@ -12,10 +12,10 @@ import { fileOf } from "../layout/targets.ts";
 import type { WatchedLine } from "../model/index.ts";
 import { type List, listsAmong } from "./order.ts";
 
-/** The chance of being main text that a line needs, by where it stands. */
-const LEAST = { text: 0.03, link: 0.1, outsideMain: 0.15, namedMargin: 0.1, markedMargin: 0.75 };
+/** The chance of being main text that a line needs: usually, where its place is doubtful, and in a menu, sidebar or footer. */
+const LEAST = { usual: 0.03, doubtful: 0.1, margin: 0.75 };
 
-/** An alert that is longer than this is a name for a part of the layout. */
+/** A longer element with such a class is a part of the layout, and no alert. */
 const LONGEST_ALERT = 1000;
 const ALERT = /(?:^|[\s_-])alert(?:$|[\s_-])/i;
 
@@ -37,21 +37,18 @@ export function contentOfPage(layout: Layout): Content {
 
   const isInBox = (block: Block) => {
     const box = outermostMargin(block);
-    const isOwn = box.main || !!closest(box.element, ({ name }) => name === "article");
-    return box.margin && isOwn && holders.has(box.parent) && box.linkText < box.text / 2;
+    return box.margin && isInArticle(box) && holders.has(box.parent) && box.linkText < box.text / 2;
   };
   const alerts = layout.blocks.filter(isAlert);
-  const isInAlert = (block: Block) => alerts.some((alert) => holds(alert, block));
 
   const counts = ({ block, length, linkLength }: PageLine, at: number) => {
     const [chance = 0, isLink, isAmid] = [chances[at], linkLength > 0.8 * length, first < at && at < last];
-    if (isInAlert(block) || (!isLink && isInBox(block))) return true;
-    if (isMarked(block)) return !isLink && chance >= LEAST.markedMargin;
+    if (alerts.some((alert) => holds(alert, block)) || (!isLink && isInBox(block))) return true;
+    if (isMarked(block)) return !isLink && chance >= LEAST.margin;
     if (layout.title && holds(layout.title, block)) return true;
-    if (block.margin && isContentsHeader(block)) return chance >= LEAST.text;
-    if (block.margin) return !isLink && chance >= LEAST.namedMargin;
-    if (layout.root.holdsMain && !block.main) return chance >= LEAST.outsideMain;
-    return isLink ? chance >= (isAmid ? LEAST.text : LEAST.link) : block.main || isAmid || chance >= LEAST.text;
+    if (block.margin && !isArticleHeader(outermostMargin(block))) return !isLink && chance >= LEAST.doubtful;
+    if ((layout.root.holdsMain && !block.main) || (isLink && !isAmid && !block.margin)) return chance >= LEAST.doubtful;
+    return chance >= LEAST.usual || (!isLink && !block.margin && (block.main || isAmid));
   };
   const counted = lines.map(counts);
   // An unclosed tag can put a whole page into its menu.
@@ -76,14 +73,12 @@ export function contentOfPage(layout: Layout): Content {
   };
 }
 
+/** It is in a margin that the markup itself calls one, as `<nav>` does, and not merely a class. */
 const isMarked = ({ margin, element }: Block) =>
   margin && closest(element, (each) => each.name !== "header" && isMarginByRole(each));
 
-function isAlert({ element: { attribs }, text }: Block): boolean {
-  return (
-    attribs.role === "alert" || attribs.role === "status" || (text < LONGEST_ALERT && ALERT.test(attribs.class ?? ""))
-  );
-}
+const isAlert = ({ element: { attribs }, text }: Block) =>
+  attribs.role === "alert" || attribs.role === "status" || (text < LONGEST_ALERT && ALERT.test(attribs.class ?? ""));
 
 function outermostMargin(block: Block): Block {
   let top = block;
@@ -91,12 +86,8 @@ function outermostMargin(block: Block): Block {
   return top;
 }
 
-/** An article's or a section's own header is no margin of the page. */
-function isContentsHeader(block: Block): boolean {
-  const top = outermostMargin(block);
-  const isOwn = top.main || closest(top.element, ({ name }) => name === "article");
-  return top.element.name === "header" && !!isOwn;
-}
+const isInArticle = ({ main, element }: Block) => main || !!closest(element, ({ name }) => name === "article");
+const isArticleHeader = (block: Block) => block.element.name === "header" && isInArticle(block);
 
 const LONGEST_DETAIL = 300;
 

@@ -1,15 +1,15 @@
 /** Differences that are shown to be no news: by a second reading, or by a count that keeps rising. */
 
 import { groupBy } from "../base/groups.ts";
+import { replaceSpans } from "../html/text.ts";
 import { viewsAndLikesIn } from "../layout/counters.ts";
 import { numbersIn } from "../model/numbers.ts";
 import { areAlike, type Difference, editsOf, wordSetOf } from "./compare.ts";
-import { marked } from "./ticks.ts";
 
 const ANY = "\0";
 
 /**
- * Less what differs again between two readings made seconds apart. Where the second has gone back to the earlier text,
+ * Leaves out what differs again between two readings made seconds apart. Where the second has gone back to the earlier text,
  * one of them came from a stale cache, and the change may be real.
  */
 export function withoutUnsteady(differences: Difference[], unsteady: Difference[]): Difference[] {
@@ -21,7 +21,7 @@ export function withoutUnsteady(differences: Difference[], unsteady: Difference[
     if (!again || (before && again.after === before)) return false;
     if (!areAlike(wordSetOf(after), wordSetOf(again.after))) return true;
     const edits = editsOf(again).map((edit) => edit.before);
-    return fits(before, marked(after, edits, ANY).split(ANY));
+    return fits(before, replaceSpans(after, edits, ANY).split(ANY));
   };
   return runsOf(differences).flatMap((run) => {
     const kept = run.filter((each) => !isNoise(each));
@@ -41,11 +41,8 @@ function fits(text: string, [first = "", ...parts]: string[]): boolean {
   return at >= 0 && text.slice(at).endsWith(last);
 }
 
-/** Less the counts of views and likes that rose the time before too. `rising` names those that rose when they last changed. */
-export function withoutRising(
-  differences: Difference[],
-  before: string[] = [],
-): { kept: Difference[]; rising: string[] } {
+/** Leaves out the counts of views and likes that rose the time before too. `rising` names those that rose when they last changed. */
+export function withoutRising(differences: Difference[], before: string[] = []) {
   const [had, rising] = [new Set(before), new Set(before)];
   const kept = differences.filter((difference) => {
     const [old, now] = [countsOf(difference, "before"), countsOf(difference, "after")];
@@ -71,5 +68,5 @@ function countsOf(difference: Difference, side: "before" | "after") {
     const counter = text.slice(start, end).toLowerCase();
     return (numbersIn(counter)[0] ?? 0) * (UNITS[/\d ?(万|[km]\b)/.exec(counter)?.[1] ?? ""] ?? 1);
   });
-  return { counts, rest: marked(text, spans) };
+  return { counts, rest: replaceSpans(text, spans, "#") };
 }

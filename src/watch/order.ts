@@ -41,11 +41,7 @@ const headsRows = ({ children: [cell, other] }: Block) =>
   !other && (cell?.element.name === "th" || !!cell?.element.attribs.colspan);
 const standsAlone = ({ text, linkText }: Block) => text >= SHORTEST_ROW || linkText > 0;
 
-export function inEarlierOrder(
-  lines: readonly WatchedLine[],
-  lists: List[],
-  before: readonly WatchedLine[],
-): WatchedLine[] {
+export function inEarlierOrder(lines: WatchedLine[], lists: List[], before: WatchedLine[]): WatchedLine[] {
   const placeOf = placeFinder(lines, before);
   const ordered = [...lines];
   const sizeOf = (list: List) => (list.at(-1)?.end ?? 0) - (list[0]?.start ?? 0);
@@ -64,25 +60,16 @@ export function inEarlierOrder(
   return ordered;
 }
 
-/** Where a row stood: by the longest of its lines that stood there alone, or else by a word that only one lost line had. */
-function placeFinder(lines: readonly WatchedLine[], before: readonly WatchedLine[]) {
+/** Where a row stood: by the longest of its lines that the page had just once, or else by a word that only one lost line had. */
+function placeFinder(lines: WatchedLine[], before: WatchedLine[]) {
   const texts = new Set(lines.map(({ text }) => text));
-  const earlier = before.flatMap(({ text, isAside }, at) => (isAside ? [] : { text, at }));
-  const lostWords = earlier.flatMap(({ text, at }) =>
-    texts.has(text) ? [] : namesIn(text).map((text) => ({ text, at })),
+  const wordsIn = (text = "") => [...wordSetOf(text)].filter((word) => /\p{L}/u.test(word));
+  const marks = before.flatMap(({ text, isAside }, at) =>
+    isAside ? [] : (texts.has(text) ? [text] : wordsIn(text)).map((mark) => ({ mark, at })),
   );
-  const [byLine, byWord] = [earlier, lostWords].map((all) => groupBy(all, ({ text }) => text));
-  const soleAmong = (keys: string[], places: typeof byLine) =>
-    keys.map((key) => places?.get(key)).find((found) => found?.length === 1)?.[0]?.at;
+  const places = groupBy(marks, ({ mark }) => mark);
   return (row: WatchedLine[]) => {
-    const own = row.map(({ text }) => text);
-    return (
-      soleAmong(
-        own.toSorted((a, b) => b.length - a.length),
-        byLine,
-      ) ?? soleAmong(namesIn(own[0] ?? ""), byWord)
-    );
+    const own = [...row.map(({ text }) => text).sort((a, b) => b.length - a.length), ...wordsIn(row[0]?.text)];
+    return own.map((mark) => places.get(mark)).find((found) => found?.length === 1)?.[0].at;
   };
 }
-
-const namesIn = (text: string) => [...wordSetOf(text)].filter((word) => /\p{L}/u.test(word));

@@ -4,9 +4,9 @@ import { findClock } from "../dates/clock.ts";
 import { findDate } from "../dates/find.ts";
 import { type DateContext, readDates } from "../dates/index.ts";
 import { plain } from "../dates/languages.ts";
-import { likelyPhrases } from "../dates/phrases.ts";
 import { isRelative } from "../dates/reading.ts";
 import { findRelative } from "../dates/relative.ts";
+import { replaceSpans } from "../html/text.ts";
 import type { Span } from "../model/index.ts";
 import type { Difference } from "./compare.ts";
 
@@ -15,19 +15,10 @@ const LONGEST_STATUS = 160;
 /** A page may have come from a cache. */
 const LATEST_CLOCK = 10 * MINUTE;
 
-/** The line with a mark in place of each thing that ticks, as of the moment at which it was read. */
+/** The line with a mark in place of each age and of the present time, as of the moment at which it was read. */
 export function steadyLine(line: string, context: DateContext): string {
-  const ages = findRelative(plain(line), likelyPhrases(context.language));
-  const text = marked(
-    line,
-    ages.filter(({ when }) => !("amount" in when && when.amount < 0)),
-  );
-  return /\d/.test(text) && text.length <= LONGEST_STATUS ? marked(text, presentIn(text, context)) : text;
-}
-
-export function marked(text: string, spans: readonly Span[], mark = "#"): string {
-  const starts = [0, ...spans.map(({ end }) => end)];
-  return starts.map((start, at) => text.slice(start, spans[at]?.start)).join(mark);
+  const text = replaceSpans(line, findRelative(plain(line), context.language), "#");
+  return /\d/.test(text) && text.length <= LONGEST_STATUS ? replaceSpans(text, presentIn(text, context), "#") : text;
 }
 
 function presentIn(text: string, context: DateContext): Span[] {
@@ -54,5 +45,7 @@ export function isRedating({ before, after }: Difference, context: DateContext):
   const [old, now] = [before, after].map((text) =>
     text.length <= LONGEST_STATUS ? findDate(text, context) : undefined,
   );
-  return !!old && !!now && marked(before, [old]) === marked(after, [now]) && ageOf(after, context) >= 0;
+  return (
+    !!old && !!now && replaceSpans(before, [old], "#") === replaceSpans(after, [now], "#") && ageOf(after, context) >= 0
+  );
 }

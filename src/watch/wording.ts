@@ -10,16 +10,17 @@ import { IN_STOCK, STOCK_WORDS } from "./offers.ts";
 const [CONTEXT, LONGEST_SIDE] = [80, 50];
 const MOST_SHOWN = 100;
 
-/** "30 days → 14 days, and 2 more changes". Changed fields speak for the text that shows them. */
+/** "30 days → 14 days, and 2 more changes". If fields have changed, only they are named. */
 export function headlineOf(differences: readonly Difference[], isSlight?: (each: Difference) => boolean): string {
   const fields = differences.filter(({ isField }) => isField);
-  const weighed = differences
-    .slice(0, MOST_SHOWN)
-    .map((each) => ({ each, weight: isSlight?.(each) ? 0 : weightOf(each) }));
-  const weightiest = weighed.sort((a, b) => b.weight - a.weight).map(({ each }) => each);
-  const named = fields.length > 0 ? leadingFields(fields) : weightiest.slice(0, 1);
+  const named = fields.length > 0 ? leadingFields(fields) : weightiest(differences.slice(0, MOST_SHOWN), isSlight);
   const rest = named.some(isOffer) ? 0 : (fields.length || differences.length) - named.length;
   return `${named.map(summaryOf).join(", ")}${rest > 0 ? `, and ${count(rest, "more change")}` : ""}`;
+}
+
+function weightiest(differences: Difference[], isSlight?: (each: Difference) => boolean): Difference[] {
+  const weights = differences.map((each) => (isSlight?.(each) ? 0 : weightOf(each)));
+  return differences.splice(weights.indexOf(Math.max(...weights)), 1);
 }
 
 /** A word that is replaced or added weighs more than one that is removed, and a move weighs nothing. */
@@ -32,7 +33,7 @@ function weightOf(difference: Difference): number {
 
 const isOffer = ({ label, isField }: Difference) => isField && (label === "price" || label === "stock");
 
-/** Price and stock speak for a product's variants. */
+/** The fields that a title names: price and stock, which sum up a product's variants, or else the first two. */
 export function leadingFields(fields: readonly Difference[]): Difference[] {
   return fields.some(isOffer)
     ? fields.filter(isOffer).sort((a, b) => `${a.label}`.localeCompare(`${b.label}`))

@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import { scrape } from "../../src/index.ts";
 
 test.each([
-  ['{"posts": [\n{"title": "A"},\n]}', "", /JSON is malformed at line 3, column 1, where "]"/],
+  ['{"posts": [\n{"title": "A"},\n]}', "", /JSON is malformed at line 3, column 1 \(value expected\)/],
   ['{"posts": [{"title": "A" "url": "/a"}]}', '<item json="$.posts"/>', /malformed at line 1, column 26/],
-  ['{"posts": [{"title": "A"}, {"ti', "", /breaks off at line 1, column 32/],
+  ['{"posts": [{"title": "A"}, {"ti', "", /line 1, column 29 \(unexpected end of string\)/],
+  ['{"version": "https://jsonfeed.org/version/1"\n"items": []}', "", /malformed at line 2, column 1/],
   ['{"count": 0}', "", /No items are found in its JSON.*<item json/],
   ["<html><h1>Welcome</h1><p>Our new site</p>", '<item json="$.posts"/>', /web page, where the patterns expect JSON/],
   ['<?xml version="1.0"?><stock><n>1</n></stock>', "", /XML, but no feed/],

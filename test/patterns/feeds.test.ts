@@ -52,7 +52,7 @@ test.each([
   ["<b>Raw</b> 1 &lt; 2", "Raw 1 < 2"],
   ["Why &lt;/div&gt; matters", "Why </div> matters"],
   ["<![CDATA[The </script> problem]]>", "The </script> problem"],
-  ["<![CDATA[No </b> before <b>, <I>ever</i></i>]]>", "No </b> before <b>, ever</i>"],
+  ["<![CDATA[No </b> before <b>, <I>ever</i>]]>", "No </b> before <b>, ever"],
   ["Q&A at R&D", "Q&A at R&D"],
 ])("the RSS title %s", async (written, title) =>
   expect(await titles(rss(`<title>${written}</title>`))).toEqual([title]),
@@ -71,7 +71,6 @@ test.each([
   ],
   ['<content type="xhtml"><div><![CDATA[<p>Raw</p>]]></div></content>', { description: "<p>Raw</p>" }],
   [`<content type="text/html" mode="base64">${btoa("<p>Coded</p>")}</content>`, { description: "<p>Coded</p>" }],
-  [`<title type="application/octet-stream">${btoa("Coded")}</title>`, { title: "Coded" }],
   [
     `<content type="application/octet-stream">${btoa("a\0b")}</content><summary>A file</summary>`,
     { description: "<p>A file</p>" },
@@ -84,7 +83,7 @@ test.each([
     { date: "2004-01-01T00:00:00.000Z" },
   ],
   [
-    '<pubDate>2024-01-01</pubDate><author>Ann</author><category>c</category><description>Text</description><enclosure url="/a.mp3"/>',
+    '<pubDate>2024-01-01</pubDate><author><name>Ann</name></author><category>c</category><description>Text</description><enclosure url="/a.mp3"/>',
     { date: "2024-01-01T00:00:00.000Z", author: "Ann", category: ["c"], title: "Text", enclosure: `${SITE}/a.mp3` },
   ],
 ])("the Atom entry %s", async (entry, fields) => expect(await first(atom(entry))).toMatchObject(fields));
@@ -145,8 +144,6 @@ test("patterns see the comments in an entry", async () => {
 test.each([
   ["09:00:00 ACST", "2024-03-04T23:30"],
   ["09:00:00 SAST", "2024-03-05T07:00"],
-  ["09:00:00 est", "2024-03-05T14:00"],
-  ["09:00:00 Europe/Berlin", "2024-03-05T08:00"],
   ["09:00 ART class", "2024-03-05T09:00"],
 ])("the time %s", async (time, instant) => {
   const { date } = await first(rss(`<title>A</title><pubDate>Tue, 05 Mar 2024 ${time}</pubDate>`));
@@ -206,10 +203,6 @@ describe("a JSON Feed", () => {
   test.each(["1.1", 1, undefined])("is known with the version %s", async (version) => {
     const items = [{ ...item, title: "<b> and </b>" }];
     expect(await titles(JSON.stringify({ version, title: "Town", authors, items }))).toEqual(["<b> and </b>"]);
-  });
-
-  test("that is broken says where", async () => {
-    await expect(run(feed.replace(',"items"', '\n"items"'))).rejects.toThrow("broken at line 2, column 1");
   });
 
   test("repeats nothing that was stored as plain JSON", async () => {

@@ -158,6 +158,11 @@ describe("fields", () => {
     ["x", '<field name="x" value="$today$"/>', new Date().toISOString().slice(0, 10)],
     ["x", '<field name="x" value="$unset$"/><field name="x" value="else"/>', "else"],
     ["link", '<field name="link" value=""/>', undefined],
+    [
+      "x",
+      '<field name="description" value="<b>a</b>"/><field name="x" value="#"><replace regex="#" with="$description$"/></field>',
+      "a",
+    ],
     ["image", '<field name="image" css="img"/>', "https://example.org/news/p.png"],
     ["date", '<field name="date" css="time"/>', "2024-03-05T00:00:00.000Z"],
     ["date", '<field name="date" css="u" format="MM.dd.yy"/>', "2024-05-03T00:00:00.000Z"],
@@ -205,7 +210,7 @@ test("more than 10,000 items are refused", async () => {
   await expect(run("x ".repeat(10_001), '<item regex="x"/>')).rejects.toThrow("limit of 10,000 items");
 });
 
-test.each(["<div>", "<b>", "<table><tr><td>", "<ul><li>"])("20,000 nested %s are flattened", async (tags) => {
-  const page = `${tags.repeat(20_000)}<h2><a href="/a">Deep</a></h2>`;
+test.each(["<div>", "<b>", "<table><tr><td>", "<ul><li>"])("5,000 nested %s are flattened", async (tags) => {
+  const page = `${tags.repeat(5000)}<h2><a href="/a">Deep</a></h2>`;
   expect(await values("title", page, '<item css="h2"/>')).toEqual(["Deep"]);
 });

@@ -7,20 +7,17 @@ import type { Channel, Fields } from "../../model/index.ts";
 import { derived, type Fragment, type Match } from "../../patterns/fragment.ts";
 import { jsonFragment, jsonOf } from "../../patterns/matchers/json.ts";
 import { readValue } from "../../patterns/values.ts";
-import { placeOfBreak } from "../broken-json.ts";
 import { distinctFiles, enclosureFields, isPicture, linksTo, mainFile } from "./files.ts";
 import { feedsmith } from "./parse.ts";
 import { atomLineOf } from "./text.ts";
 
-const VERSION = /"version"\s*:\s*"[^"]*jsonfeed\.org/;
-const CONTENT = /"content_(?:html|text)"\s*:/;
+const SIGNS = /"version"\s*:\s*"[^"]*jsonfeed\.org|"content_(?:html|text)"\s*:/;
 
 const fieldsOfItems = new WeakMap<object, Fields>();
 
 /** The fragment as a JSON Feed, if it says that it is one, or has the title, items and content that one must have. */
 function feedIn(fragment: Fragment) {
-  const { text } = fragment.page;
-  if (!fragment.isWhole || !(VERSION.test(text) || CONTENT.test(text))) return undefined;
+  if (!fragment.isWhole || !SIGNS.test(fragment.page.text)) return undefined;
   const { items, ...head } = (jsonOf(fragment) ?? {}) as Record<string, unknown>;
   if (!Array.isArray(items)) return undefined;
   const hasContent = items.some((item) => item?.content_html ?? item?.content_text);
@@ -33,22 +30,15 @@ function feedIn(fragment: Fragment) {
 
 export function jsonFeedChannel(fragment: Fragment): Channel | undefined {
   const feed = feedIn(fragment)?.feed;
+  if (!feed) return undefined;
   const absolute = (url: string | undefined) => url && resolveUrl(url, fragment.page.base);
-  return (
-    feed && {
-      title: feed.title,
-      description: feed.description,
-      link: absolute(feed.home_page_url) ?? fragment.page.base,
-      image: absolute(feed.icon ?? feed.favicon),
-      language: feed.language,
-    }
-  );
+  const { title, description, language, home_page_url, icon = feed.favicon } = feed;
+  return { title, description, language, link: absolute(home_page_url) ?? fragment.page.base, image: absolute(icon) };
 }
 
 export function jsonFeedEntries(fragment: Fragment): Match[] | undefined {
   const found = feedIn(fragment);
-  if (!found) return void checkSyntax(fragment);
-  return found.items.flatMap((json) => {
+  return found?.items.flatMap((json) => {
     if (typeof json !== "object" || json === null) return [];
     // One at a time, since Feedsmith leaves out an item that it cannot read.
     const [item = {}] = found.parse({ items: [json] }).items ?? [];
@@ -94,12 +84,4 @@ function fieldsOf(item: JsonFeed.Item<string>, feed: JsonFeed.Feed<string>, whol
     ...enclosureFields(enclosure),
     [APPENDIX]: linksTo(others, content.page.text),
   });
-}
-
-function checkSyntax(fragment: Fragment): void {
-  const { text } = fragment.page;
-  if (!fragment.isWhole || !VERSION.test(text.slice(0, 500)) || jsonOf(fragment) !== undefined) return;
-  throw new Error(
-    `It is a JSON Feed, but its JSON is broken at ${placeOfBreak(text)}. Tell its publisher; until it is mended, read it with <item regex="…">.`,
-  );
 }

@@ -1,13 +1,12 @@
 /** A feed's XML as data, in one shape for all formats. */
-import type { AtomFeed, RssFeed } from "feedsmith";
+import type { RssFeed } from "feedsmith";
 import { lazy } from "../../base/lazy.ts";
 import { rootOfFeed } from "../../model/documents.ts";
-import { mend } from "./mend.ts";
+import { asRss } from "./mend.ts";
 
 export const feedsmith = lazy<typeof import("feedsmith")>("feedsmith");
 const strictXml = lazy<typeof import("@rgrove/parse-xml")>("@rgrove/parse-xml");
 
-/** RSS can hold all of Atom as an extension, so an Atom feed is given as RSS that has nothing else. */
 export type ParsedFeed = RssFeed.Feed<string>;
 export type ParsedItem = RssFeed.Item<string>;
 
@@ -15,10 +14,9 @@ export function parseFeed(text: string): ParsedFeed {
   const { name = "rss", index = 0 } = rootOfFeed(text) ?? {};
   const end = text.lastIndexOf(`</${name}>`);
   const body = text.slice(index, end < 0 ? undefined : end + name.length + 3);
-  const { format, xml } = mend(body, name);
-  const { parseAtomFeed, parseRdfFeed, parseRssFeed, MalformedError } = feedsmith();
+  const { parseRssFeed, MalformedError } = feedsmith();
   try {
-    return format === "atom" ? fromAtom(parseAtomFeed(xml)) : format === "rdf" ? parseRdfFeed(xml) : parseRssFeed(xml);
+    return parseRssFeed(asRss(body, name));
   } catch (error) {
     // Feedsmith also refuses a feed that says nothing, as one without entries may.
     const isEmpty = !(error instanceof MalformedError) && end >= 0 && !/<(?:[\w.-]+:)?(?:item|entry)[\s>]/.test(body);
@@ -29,14 +27,6 @@ export function parseFeed(text: string): ParsedFeed {
       `It is a feed, but ${fault}. Tell its publisher; until it is mended, read it with <item regex="…">.`,
     );
   }
-}
-
-function fromAtom({ entries, ...feed }: AtomFeed.Feed<string>): ParsedFeed {
-  const asRss = <Part extends AtomFeed.Entry<string> | typeof feed>(atom: Part) => {
-    const { dc, dcterms, itunes, media, xml } = atom;
-    return { atom, dc, dcterms, media, xml, itunes: itunes as Part["itunes"] };
-  };
-  return { ...asRss(feed), items: entries?.map(asRss) };
 }
 
 /** Feedsmith does not say where it gave up, so a strict parser is asked. */

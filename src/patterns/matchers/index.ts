@@ -17,7 +17,7 @@ export function findMatches(pattern: Pattern, fragment: Fragment, context: Conte
     case "range":
       return matchRange(fragment, matcher, !isContainer);
     case "regex":
-      return matchRegex(fragment, matcher);
+      return matchRegex(fragment, matcher.regex);
     case "like":
       return matchLike(fragment, matcher);
     case "css":
@@ -31,4 +31,9 @@ export function findMatches(pattern: Pattern, fragment: Fragment, context: Conte
     case undefined:
       return [{ fragment }];
   }
+}
+
+/** The parts of a fragment that a `<cut>` removes. */
+export function findCuts(cut: Pattern, within: Fragment, context: Context): Fragment[] {
+  return Array.from(findMatches(cut, within, context), ({ fragment }) => fragment);
 }

@@ -1,22 +1,23 @@
 import { decodeHTML } from "entities/decode";
-import type { JSONPathQuery, JSONValue } from "json-p3";
+import type { JSONValue } from "json-p3";
 import { lazy } from "../../base/lazy.ts";
+import { memo } from "../../base/memo.ts";
 import { textOf } from "../../html/text.ts";
 import { isTag, isText } from "../../html/tree.ts";
 import { derived, type Fragment, type Match, sourceOf } from "../fragment.ts";
 import { looksLikeHtml } from "../page.ts";
 
 const jsonPath = lazy<typeof import("json-p3")>("json-p3");
-const queries = new WeakMap<object, JSONPathQuery>();
+const compile = memo((path: string) => jsonPath().compile(path));
 
 /** A match that is an array stands for its members, so `$.posts` and `$.posts[*]` give the same items. */
-export function matchJson(fragment: Fragment, matcher: { path: string }, spreads: boolean): Match[] {
-  if (fragment.isScalar && matcher.path.trim() === "$") return [{ fragment }];
+export function matchJson(fragment: Fragment, { path }: { path: string }, spreads: boolean): Match[] {
+  if (fragment.isScalar && path.trim() === "$") return [{ fragment }];
   const json = jsonOf(fragment);
   if (json === undefined) return [];
-  const query = queries.get(matcher) ?? jsonPath().compile(matcher.path);
-  queries.set(matcher, query);
-  const values = query.query(json as JSONValue).values();
+  const values = compile(path)
+    .query(json as JSONValue)
+    .values();
   return (spreads && values.length === 1 ? values.flat() : values)
     .filter((value) => value !== null && value !== undefined)
     .map((value) => ({ fragment: jsonFragment(fragment, value) }));
@@ -36,15 +37,14 @@ export function jsonOf(fragment: Fragment): unknown {
   const [node] = fragment.nodes ?? [];
   const script = node && isTag(node) && node.name === "script" ? node.children.find(isText)?.data : undefined;
   const text = script ?? (fragment.nodes ? textOf(fragment.nodes) : sourceOf(fragment));
-  const inner = text.slice(
-    Math.max(0, text.search(/[{[]/)),
-    Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1,
-  );
+  const end = Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1;
+  const inner = text.slice(Math.max(0, text.search(/[{[]/)), end);
   return parse(inner) ?? (fragment.page.kind === "html" ? parse(decodeHTML(inner)) : undefined);
 }
 
 function parse(text: string): unknown {
   // An id of sixteen digits or more would lose its last ones as a number, and two items would become one.
+  const quoteLongInteger = (token: string) => token.replace(/^\d{16,}$/, '"$&"');
   const exact = /[:,[]\s*\d{16}/.test(text)
     ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, quoteLongInteger)
     : text;
@@ -53,8 +53,4 @@ function parse(text: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-function quoteLongInteger(token: string): string {
-  return /^\d{16,}$/.test(token) ? `"${token}"` : token;
 }

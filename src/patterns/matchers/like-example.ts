@@ -1,5 +1,5 @@
-import { parseAsWritten } from "../../html/parse.ts";
-import { type ChildNode, isTag, isText, VOIDS } from "../../html/tree.ts";
+import { parseAsWritten, withEndTags } from "../../html/parse.ts";
+import { type ChildNode, isTag, isText } from "../../html/tree.ts";
 import { compileTemplate, type Template } from "./like-text.ts";
 
 /** An element of an example. */
@@ -17,11 +17,7 @@ export interface Content {
 }
 
 export function compileExample(example: string): Content {
-  // In HTML, <td/> only opens a cell; in an XML file, people mean an empty one.
-  const html = example.replace(/<([a-z][\w-]*)(\s[^<>]*)?\/>/gi, (tag, name: string, rest = "") =>
-    VOIDS.has(name.toLowerCase()) ? tag : `<${name}${rest}></${name}>`,
-  );
-  return contentOf(parseAsWritten(html), true);
+  return contentOf(parseAsWritten(withEndTags(example)), true);
 }
 
 function contentOf(nodes: readonly ChildNode[], isTop: boolean): Content {

@@ -1,3 +1,4 @@
+import { memo } from "../../base/memo.ts";
 import { textOf } from "../../html/text.ts";
 import { BLOCKS, type ChildNode, type Element, firstElement, isTag, isText, SILENT, Text } from "../../html/tree.ts";
 import { derived, type Fragment, fragmentOf, type Match, treeOf } from "../fragment.ts";
@@ -12,22 +13,19 @@ interface Fit {
   nodes: ChildNode[];
 }
 
-const examples = new WeakMap<object, Content>();
+const compiled = memo(compileExample);
 
 export function matchLike(fragment: Fragment, matcher: { example: string }): Match[] {
-  const example = examples.get(matcher) ?? compileExample(matcher.example);
-  examples.set(matcher, example);
+  const example = compiled(matcher.example);
   const tree = treeOf(fragment);
   const [text] = example.texts;
   const fits = example.shapes.length === 0 && text ? fitsOfText(text, tree.nodes) : fitsAmong(example, tree.nodes);
   return Array.from(fits, ({ holes, nodes }) => {
-    const captures = holes
-      .filter(([name], index) => holes.findIndex(([first]) => first === name) === index)
-      .map(
-        ([name, value]) =>
-          [name, typeof value === "string" ? derived(tree, value) : { page: tree.page, nodes: value }] as const,
-      );
-    return { fragment: fragmentOf(tree, nodes), captures: Object.fromEntries(captures), value: captures[0]?.[1] };
+    // Of two holes with one name, the first counts.
+    const captures: Record<string, Fragment> = Object.create(null);
+    for (const [name, held] of holes)
+      captures[name] ??= typeof held === "string" ? derived(tree, held) : { page: tree.page, nodes: held };
+    return { fragment: fragmentOf(tree, nodes), captures, value: holes[0] && captures[holes[0][0]] };
   });
 }
 

@@ -12,16 +12,12 @@ export function* matchRange(fragment: Fragment, range: Range, needsEnd: boolean)
   const subject = subjectOf(fragment);
   const keepsStart = range.bounds === "both" || range.bounds === "start";
   const keepsEnd = range.bounds === "both" || range.bounds === "end";
-  for (const { opening, closing, from, to } of range.start
-    ? opened(subject, range, needsEnd)
-    : separated(subject, range, needsEnd)) {
+  for (const { opening, closing, from, to } of (range.start ? opened : separated)(subject, range, needsEnd)) {
     const start = opening && keepsStart ? opening.index : from;
     const end = closing && keepsEnd ? endOf(closing) : to;
     if (!opening && !subject.text.slice(from, to).trim()) continue;
-    yield {
-      fragment: subject.slice(start, end),
-      captures: { ...subject.captures(closing), ...subject.captures(opening) },
-    };
+    const captures = { ...subject.captures(closing), ...subject.captures(opening) };
+    yield { fragment: subject.slice(start, end), captures };
   }
 }
 

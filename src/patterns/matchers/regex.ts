@@ -36,7 +36,7 @@ export function subjectOf(fragment: Fragment): Subject {
   };
 }
 
-export function* matchRegex(fragment: Fragment, { regex }: { regex: Regex }): Iterable<Match> {
+export function* matchRegex(fragment: Fragment, regex: Regex): Iterable<Match> {
   const { text, compile, slice, captures } = subjectOf(fragment);
   for (const found of text.matchAll(compile(regex))) {
     if (found[0] === "" && found.length === 1) continue;
