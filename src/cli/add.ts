@@ -1,39 +1,38 @@
 import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { count, log } from "../base/log.ts";
+import { feedReading, patternsFor, tryFeed } from "../daemon/new-feed.ts";
 import { readTable } from "../definition/folder.ts";
 import { feedOf } from "../definition/lone-feed.ts";
 import { addressOf } from "../definition/server.ts";
-import { autoElement, elementOf, freeId, nameOf } from "../definition/write.ts";
+import { elementOf, freeId, nameOf } from "../definition/write.ts";
 import { learnMail, learnPage } from "../extract/inspect/lessons.ts";
 import { declaresProduct } from "../extract/inspect/lists.ts";
 import { isWebUrl } from "../html/url.ts";
-import type { Document, Mail, Source, Table } from "../model/index.ts";
+import type { Document, Mail, Table } from "../model/index.ts";
 import { isEml, isWatch } from "../model/sources.ts";
 import { openPage } from "../patterns/page.ts";
-import { preview } from "../refresh/preview.ts";
 import { idsInUse } from "../refresh/renames.ts";
 import { openWorkers, stopWorkers, type Workers } from "../refresh/services.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
-import { addNewsletters } from "./add-newsletters.ts";
+import { saveFeed } from "./config.ts";
+import { addNewsletters } from "./mailbox.ts";
 import { print, printItem } from "./output.ts";
 import { readSource, type SourceOptions, sourceElement } from "./source.ts";
-import { saveFeed } from "./table.ts";
 
-interface Options {
+interface Options extends SourceOptions {
   id?: string;
   example?: string[];
   not?: string[];
   full?: boolean;
   watch?: boolean;
   list?: boolean;
-  url?: string;
   mailbox?: string;
   all?: boolean;
   stories?: boolean;
 }
 
-export default async function add(home: Home, options: Options, argument?: string): Promise<number> {
+export async function add(home: Home, options: Options, argument?: string): Promise<number> {
   if (options.mailbox && !argument) return addNewsletters(home, options.mailbox, options);
   if (options.stories && !options.mailbox)
     throw new UsageError("--stories splits a mailbox's digests. Name the mailbox: `add --mailbox ID --stories`.");
@@ -45,17 +44,18 @@ export default async function add(home: Home, options: Options, argument?: strin
     );
   const table = readTable(home);
   const id = chooseId(argument, options, table, idsInUse(home));
+  // An id that is not allowed is reported before anything is fetched.
+  feedOf(id, [sourceElement(argument, options)]);
 
   const workers = openWorkers(home, addressOf(table));
   try {
-    let found = await tryOut(id, argument, options, workers);
-    if (found.problem && isWebUrl(argument)) {
-      if (findChromium()) {
-        log(`The plain page has ${options.watch ? "nothing to watch" : "no such list"}; trying it in Chromium.`);
-        found = await tryOut(id, argument, { ...options, render: true }, workers);
-      } else
-        log("A page that needs JavaScript could be tried in Chromium, but there is none (`apt install chromium`).");
-    }
+    let found = await tryOut(argument, options, workers);
+    const mayNeedScripts = found.problem && isWebUrl(argument);
+    if (mayNeedScripts && findChromium()) {
+      log(`The plain page has ${options.watch ? "nothing to watch" : "no such list"}; trying it in Chromium.`);
+      found = await tryOut(argument, { ...options, render: true }, workers);
+    } else if (mayNeedScripts)
+      log("A page that needs JavaScript could be tried in Chromium, but there is none (`apt install chromium`).");
     for (const url of found.feeds) print(`The site already has a feed: ${url}\n`);
     const offer = found.mayWatch ? " To hear when the page itself changes, or its price, add --watch." : "";
     if (found.problem) throw new Error(found.problem + offer);
@@ -76,23 +76,18 @@ export default async function add(home: Home, options: Options, argument?: strin
   }
 }
 
-function chooseId(
-  argument: string,
-  { id, example, not, watch, url }: Options,
-  table: Table,
-  taken: Set<string>,
-): string {
+function chooseId(argument: string, options: Options, { feeds }: Table, taken: Set<string>): string {
+  const { id, example, not, watch, url } = options;
   if (id && taken.has(id)) throw new UsageError(`"${id}" is taken, and stays as it is. Choose another --id.`);
-  const twin = table.feeds.find(({ sources }) =>
-    sources.some((source) => source.kind === "web" && source.url === URL.parse(argument)?.href),
-  );
-  if (twin && !id && !example && !not && !(watch && !twin.sources.some(({ patterns }) => isWatch(patterns))))
+  const twin = feedReading(feeds, URL.parse(argument)?.href);
+  const isOtherKind = example || not || (watch && !twin?.sources.some(({ patterns }) => isWatch(patterns)));
+  if (twin && !id && !isOtherKind)
     throw new UsageError(`The feed "${twin.id}" reads that page already. For a second one, give an --id.`);
   return id ?? freeId(nameOf(url ?? argument), taken);
 }
 
 /** The elements of a feed for the source, and what they give. */
-async function tryOut(id: string, argument: string, options: Options & SourceOptions, workers: Workers) {
+async function tryOut(argument: string, options: Options, workers: Workers) {
   const documents = await readSource(argument, options);
   const page = documents.find(({ kind, mail }) => kind === "html" && !mail);
   const titles = { examples: options.example ?? [], nots: options.not ?? [] };
@@ -104,18 +99,14 @@ async function tryOut(id: string, argument: string, options: Options & SourceOpt
     throw new UsageError(`${argument} is neither a web page nor a mail, and --example and --not work only on those.`);
   if (options.watch && mail) throw new UsageError(`${argument} is a mail, which never changes. Leave out --watch.`);
   const learnt = page ? learnPage(page, titles) : isTaught && mail ? learnMail(mail, titles) : undefined;
-  const { examples = [], nots = [], unseen = [], feeds = [] } = learnt ?? {};
+  const { examples = [], unseen = [], feeds = [] } = learnt ?? {};
   if (unseen[0]) throw new UsageError(`Nothing in it is called "${unseen[0]}". Give --not a whole title.`);
-  const follow = options.full ? ["<follow/>"] : [];
-  const item = learnt ? [autoElement(examples, nots, follow)] : follow.map((each) => elementOf("item", {}, [each]));
-  const isOpen = page && !isTaught && !options.watch && !options.list && !options.full;
-  const isProduct = isOpen && declaresProduct(page, openPage(page, false));
-  const patterns = options.watch || isProduct || documents[0]?.file ? ["<watch/>"] : item;
-  const elements = [sourceElement(argument === "-" ? (options.url ?? "") : argument, options), ...patterns];
-
-  const feed = feedOf(id, elements);
-  const source = { ...(feed.sources[0] as Source), label: argument };
-  const { items, failures } = await preview(feed, workers, { given: { source, documents }, follows: false });
+  const mayBeProduct = page && !isTaught && !options.watch && !options.list && !options.full;
+  const isProduct = mayBeProduct && declaresProduct(page, openPage(page, false));
+  const choice = options.watch || isProduct || documents[0]?.file ? "watch" : options.full ? "full" : "list";
+  const source = sourceElement(argument === "-" ? (options.url ?? "") : argument, options);
+  const elements = [source, ...patternsFor(choice, learnt)];
+  const { items, failures } = await tryFeed(elements, argument, documents, workers);
   const absent = examples.find(({ look }) => !look);
   return {
     elements,

@@ -5,7 +5,7 @@ import { startEditor } from "../editor/server.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
 import { print } from "./output.ts";
 
-export default async function edit(
+export async function edit(
   home: Home,
   { port = 0, host = process.env.INFOSCRAPER_HOST || "127.0.0.1" }: { port?: number; host?: string },
 ): Promise<number> {

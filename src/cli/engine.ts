@@ -14,11 +14,11 @@ export function tuneEngine(): void {
 
 export function tuneEngineForDaemon(): void {
   tuneEngine();
-  // V8 would let the heap of a large table grow to four times what is live before it collects.
+  // V8 would let the heap of a daemon with many feeds grow to four times what is live before it collects.
   setFlagsFromString("--heap-growing-percent=50");
 }
 
-/** On one document, compiling the long regexes of wordings costs more than running them. */
+/** On one document, compiling the long regexes of word lists costs more than running them. */
 export function tuneEngineForOneDocument(): void {
   setFlagsFromString("--no-regexp-optimization");
 }

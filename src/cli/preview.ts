@@ -1,20 +1,21 @@
 import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { count, log } from "../base/log.ts";
+import { doubtfulFields } from "../definition/field-names.ts";
 import { readTable } from "../definition/folder.ts";
 import { feedOf } from "../definition/lone-feed.ts";
 import { addressOf, DEFAULT_SERVER } from "../definition/server.ts";
-import type { Feed } from "../model/index.ts";
+import type { Feed, Trace } from "../model/index.ts";
+import { formatMistake, formatPlace } from "../model/place.ts";
 import { isEml, readsMail } from "../model/sources.ts";
 import { toRss } from "../publish/rss.ts";
-import { preview } from "../refresh/preview.ts";
+import { type Preview, preview as previewOf } from "../refresh/preview.ts";
 import { openWorkers, stopWorkers } from "../refresh/services.ts";
 import { readDocuments } from "../sources/document.ts";
+import { exitStatus, loadTable, named } from "./config.ts";
 import { tuneEngineForOneDocument } from "./engine.ts";
-import { explain } from "./explain.ts";
 import { print, printItem, printJson } from "./output.ts";
 import { isSource, sourceElement, sourceOf } from "./source.ts";
-import { exitStatus, loadTable, named } from "./table.ts";
 
 interface Options {
   input?: string;
@@ -24,7 +25,7 @@ interface Options {
   explain?: boolean;
 }
 
-export default async function previewCommand(home: Home, options: Options, argument: string): Promise<number> {
+export async function preview(home: Home, options: Options, argument: string): Promise<number> {
   tuneEngineForOneDocument();
   const workers = openWorkers(home, DEFAULT_SERVER.address);
   workers.patterns.warmUp();
@@ -34,7 +35,7 @@ export default async function previewCommand(home: Home, options: Options, argum
     if (!table && options.input) throw new UsageError("--input goes with a feed's id.");
     if (table) workers.address = addressOf(table);
     const given = options.input ? await inputFor(feed, options.input, options) : undefined;
-    const result = await preview(feed, workers, { explain: options.explain, given });
+    const result = await previewOf(feed, workers, { explain: options.explain, given });
     const shown = result.items.filter(({ dropped }) => !dropped);
     if (options.json) printJson(shown.map(({ fields }) => fields));
     else if (options.rss) process.stdout.write(toRss(result.heading, shown));
@@ -51,7 +52,7 @@ export default async function previewCommand(home: Home, options: Options, argum
   }
 }
 
-/** A feed's id wins over a file of that name. What is neither counts as the one that it looks like. */
+/** A feed's id wins over a file of that name. A plain word that is neither is reported as a missing feed. */
 function namesFeed(home: Home, argument: string): boolean {
   if (/[./]/.test(argument) || argument === "-") return false;
   return !isSource(argument) || readTable(home).feeds.some(({ id }) => id === argument);
@@ -71,4 +72,26 @@ async function inputFor({ sources }: Feed, input: string, options: Options) {
     file.kind === "file" ? { ...file, url: options.url ?? url, encoding, part } : file,
   );
   return { source: { ...source, label: input }, documents };
+}
+
+const SAMPLES = 3;
+
+/** Says what each pattern matched, which rule dropped what, and which field looks misspelt. */
+function explain(feed: Feed, { traces, items }: Preview, write: (line: string) => void): void {
+  for (const { label, traces: patterns } of traces) {
+    write(label);
+    for (const trace of patterns) for (const line of linesOf(trace)) write(`${"  ".repeat(trace.depth + 1)}${line}`);
+  }
+  for (const { fields, dropped } of items) if (dropped) write(`dropped "${fields.title}": ${dropped.reason}`);
+  for (const doubt of doubtfulFields(feed)) write(formatMistake(doubt));
+}
+
+function linesOf({ place, label, runs, misses, matches, notes }: Trace): string[] {
+  const found = matches.length === 0 ? "no match" : `${matches.length} ${matches.length === 1 ? "match" : "matches"}`;
+  const skipped = misses > 0 && runs > 1 ? `, none in ${misses} of ${count(runs, "fragment")}` : "";
+  return [
+    `${label}${place.line > 0 ? ` (${formatPlace(place)})` : ""}: ${runs === 0 ? "did not run" : found + skipped}`,
+    ...notes.map((note) => `  ${note}`),
+    ...matches.slice(0, SAMPLES).map(({ text }) => `  | ${text}`),
+  ];
 }

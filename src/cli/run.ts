@@ -1,23 +1,32 @@
+/** The commands that change what is stored and published: `run` and `reset`. */
 import { existsSync } from "node:fs";
 import type { Home } from "../base/home.ts";
 import { count, showProgress } from "../base/log.ts";
 import { mergesOver } from "../definition/merges.ts";
+import type { Feed } from "../model/index.ts";
 import { takesStatus } from "../model/sources.ts";
+import { removeFeed } from "../publish/feed.ts";
 import { isStatic } from "../refresh/hosting.ts";
-import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
+import {
+  keepLastGood,
+  publishDirectory,
+  publishStatus,
+  reportMistakes,
+  unpublishRemoved,
+} from "../refresh/overview.ts";
+import { publish } from "../refresh/publish.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
 import { followRenames } from "../refresh/renames.ts";
 import { closeServices, openServices } from "../refresh/services.ts";
-import type { Outcome } from "../refresh/state.ts";
 import { tidyUp, updateSearch } from "../refresh/upkeep.ts";
+import { feedState, forgetFeed } from "../store/feeds.ts";
+import { withLock } from "../store/lock.ts";
+import { wipeTraces } from "../store/wipe.ts";
+import { exitStatus, loadRunningTable, named } from "./config.ts";
 import { tuneEngine } from "./engine.ts";
-import { exitStatus, loadRunningTable, named } from "./table.ts";
+import { print } from "./output.ts";
 
-export default async function run(
-  home: Home,
-  { allowFailures }: { allowFailures?: boolean },
-  ids: string[],
-): Promise<number> {
+export async function run(home: Home, { allowFailures }: { allowFailures?: boolean }, ids: string[]): Promise<number> {
   const table = loadRunningTable(home);
   const feeds = ids.length > 0 ? [...new Set(ids)].map((id) => named(table.feeds, id, "feed", table)) : table.feeds;
   // A wrong --home should leave no folders behind.
@@ -30,28 +39,49 @@ export default async function run(
     keepLastGood(table, services);
     await followRenames(table, services);
     let done = 0;
-    const progress = () =>
+    const progress = (more: number) => {
+      done += more;
       showProgress(done < feeds.length ? `${done} of ${count(feeds.length, "feed")} refreshed…` : "");
-    progress();
-    const counted = (outcome: Promise<Outcome>) =>
-      outcome.finally(() => {
-        done++;
-        progress();
-      });
+    };
+    progress(0);
     const queue = new RefreshQueue(services);
-    const outcomes = await Promise.all(queue.start(feeds.filter(({ members }) => !members)).map(counted));
+    const refresh = (some: Feed[]) => Promise.all(queue.start(some).map((each) => each.finally(() => progress(1))));
+    const outcomes = await refresh(feeds.filter(({ members }) => !members));
     reportMistakes(table, services);
     for (const merge of mergesOver([...feeds, ...table.feeds.filter(takesStatus)], table.feeds))
-      outcomes.push(
-        ...(feeds.includes(merge)
-          ? await Promise.all(queue.start([merge]).map(counted))
-          : [await queue.catchUp(merge)]),
-      );
+      outcomes.push(...(feeds.includes(merge) ? await refresh([merge]) : [await queue.catchUp(merge)]));
     await unpublishRemoved(table, services);
     await publishDirectory(table, services);
     await updateSearch(services.db);
     await tidyUp(table, services);
     return exitStatus(table, !allowFailures && outcomes.some(({ failed }) => failed));
+  } finally {
+    await closeServices(services);
+  }
+}
+
+export async function reset(home: Home, _options: object, id: string): Promise<number> {
+  const table = loadRunningTable(home);
+  const services = openServices(home, table);
+  try {
+    services.isStatic = await isStatic(table, home);
+    // A feed that is no longer defined can still be forgotten.
+    const feed = feedState(services.db, id)
+      ? table.feeds.find((each) => each.id === id)
+      : named(table.feeds, id, "feed", table);
+    await withLock(home.data, id, async () => {
+      const forgotten = forgetFeed(services.db, id);
+      if (feed) publish(feed, services);
+      else removeFeed(home.feeds, id);
+      print(`${id}: forgot ${count(forgotten, "item")}.`);
+    });
+    const queue = new RefreshQueue(services);
+    for (const merge of feed ? mergesOver([feed, ...table.feeds.filter(takesStatus)], table.feeds) : [])
+      if (merge !== feed) await queue.catchUp(merge);
+    publishStatus(services);
+    await publishDirectory(table, services);
+    wipeTraces(services.db);
+    return 0;
   } finally {
     await closeServices(services);
   }

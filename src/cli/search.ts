@@ -10,10 +10,10 @@ import { LIMITS, queryProblem } from "../model/limits.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
 import type { Database } from "../store/database.ts";
 import { feedState } from "../store/feeds.ts";
-import { search } from "../store/search.ts";
+import { search as searchItems } from "../store/search.ts";
 import { indexSome } from "../store/search-index.ts";
+import { exitStatus, loadRunningTable, named } from "./config.ts";
 import { localTime, print, printJson } from "./output.ts";
-import { exitStatus, loadRunningTable, named } from "./table.ts";
 
 interface Options {
   feed?: string;
@@ -21,11 +21,7 @@ interface Options {
   limit?: number;
 }
 
-export default async function searchCommand(
-  home: Home,
-  { feed, json, limit }: Options,
-  parts: string[],
-): Promise<number> {
+export async function search(home: Home, { feed, json, limit }: Options, parts: string[]): Promise<number> {
   const option = parts.find((part) => /^--\w/.test(part));
   if (option) throw new UsageError(`search has no option ${option}. See \`infoscraper search --help\`.`);
   const text = parts.join(" ");
@@ -35,39 +31,35 @@ export default async function searchCommand(
   const table = loadRunningTable(home);
   const db = peekAtDatabase(home);
   try {
-    // A feed that has left the table can still be searched.
+    // A feed that is no longer defined can still be searched.
     if (feed !== undefined && !feedState(db, feed)) named(table.feeds, feed, "feed", table);
     while (indexSome(db)) showProgress("Indexing the stored items…");
     showProgress("");
 
     const most = limit === 0 || (json && !limit) ? Number.POSITIVE_INFINITY : (limit ?? LIMITS.results);
-    let hasMore = false;
-    function* upToLimit() {
-      let count = 0;
-      for (const item of allFound(db, { text, feed })) {
-        hasMore = count++ === most;
-        if (hasMore) return;
-        yield item;
-      }
-      if (count === 0 && !json)
-        log(text.trim() ? "No stored item has all of these words." : "No items are stored yet.");
-    }
-    if (json) printJson(objectsOf(upToLimit()));
-    else for (const item of upToLimit()) printFound(item, words);
-    if (hasMore) log(`These are the newest ${most}. Add --limit 0 for all.`);
+    const items = newest(db, { text, feed }, most, json);
+    if (json) printJson(objectsOf(items));
+    else for (const item of items) printFound(item, words);
   } finally {
     db.close();
   }
   return exitStatus(table);
 }
 
-function* allFound(db: Database, query: Query): Generator<Found> {
+/** Page by page, since an archive may not fit in memory. */
+function* newest(db: Database, query: Query, most: number, isJson = false): Generator<Found> {
   let before: number | undefined;
+  let count = 0;
   do {
-    const { items, older } = search(db, { ...query, before }, 500);
-    yield* items;
+    const { items, older } = searchItems(db, { ...query, before }, 500);
+    for (const item of items) {
+      if (count++ === most) return log(`These are the newest ${most}. Add --limit 0 for all.`);
+      yield item;
+    }
     before = older;
   } while (before !== undefined);
+  if (count === 0 && !isJson)
+    log(query.text.trim() ? "No stored item has all of these words." : "No items are stored yet.");
 }
 
 function* objectsOf(items: Iterable<Found>): Generator<object> {

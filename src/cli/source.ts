@@ -18,7 +18,7 @@ export function isSource(argument: string): boolean {
   return argument === "-" || isWebUrl(argument) || existsSync(argument);
 }
 
-/** The source as a table would name it. */
+/** The source as a config file would name it. */
 export function sourceElement(argument: string, { url, render }: SourceOptions): string {
   if (isWebUrl(argument))
     return elementOf("web", { url: literal(argument, true), render: render ? "true" : undefined });

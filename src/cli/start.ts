@@ -9,7 +9,7 @@ import { print, printColumns } from "./output.ts";
 
 const LISTED = 20;
 
-export default async function start(home: Home): Promise<number> {
+export async function start(home: Home): Promise<number> {
   tuneEngineForDaemon();
   dateLogs();
   // One that is just stopping gets a moment to do so.

@@ -1,77 +1,78 @@
 import type { Home } from "../base/home.ts";
 import { fileSize } from "../base/log.ts";
 import { shorten } from "../html/text.ts";
-import { publishedBytes } from "../publish/usage.ts";
+import type { Feed, Health } from "../model/index.ts";
+import { publishedBytes } from "../publish/feed.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
 import { healthOf, slowHostsOf } from "../refresh/overview.ts";
-import { shareAddress } from "../secrets/share.ts";
+import { type Site, shareAddress } from "../secrets/share.ts";
 import { storedBytes } from "../store/feeds.ts";
+import { exitStatus, loadRunningTable } from "./config.ts";
 import { localTime, print, printColumns, printJson } from "./output.ts";
-import { exitStatus, loadRunningTable } from "./table.ts";
 
-export default async function status(home: Home, { json }: { json?: boolean }): Promise<number> {
+type Row = Health & { feed: Feed; bytes: number; hosts: ReturnType<typeof slowHostsOf> };
+
+export async function status(home: Home, { json }: { json?: boolean }): Promise<number> {
   const table = loadRunningTable(home);
   const db = peekAtDatabase(home);
-  const feeds = table.feeds.map((feed) => ({
+  const [stored, published] = [storedBytes(db), publishedBytes(home.feeds)];
+  const rows = table.feeds.map((feed) => ({
+    feed,
+    bytes: (stored.get(feed.id) ?? 0) + (published.get(feed.id) ?? 0),
     hosts: slowHostsOf(feed, db, home.data),
     ...healthOf(feed, db, table.address),
   }));
-  const [stored, published] = [storedBytes(db), publishedBytes(home.feeds)];
   db.close();
-  const bytesOf = (id: string) => (stored.get(id) ?? 0) + (published.get(id) ?? 0);
+  for (const { id } of rows) stored.delete(id);
 
-  if (json) {
-    const iso = (time: number | null) => (time === null ? null : new Date(time).toISOString());
-    const privates = new Set(table.feeds.flatMap(({ id, isPrivate }) => (isPrivate ? id : [])));
-    const shares = new Map(table.feeds.map((feed) => [feed.id, shareAddress(feed, table)]));
-    printJson(
-      feeds.map(({ id, url, items, lastRun, nextRun, error, hint, parts, hosts }) => ({
-        id,
-        url,
-        share: shares.get(id),
-        private: privates.has(id),
-        items,
-        bytes: bytesOf(id),
-        lastRun: iso(lastRun),
-        nextRun: iso(nextRun),
-        error,
-        hint: hint ?? undefined,
-        parts: parts.length > 0 ? parts : undefined,
-        hosts:
-          hosts.length > 0
-            ? hosts.map(({ host, slowing, rest }) => ({
-                host,
-                gap: slowing?.gap ?? null,
-                gapUntil: iso(slowing?.until ?? null),
-                restsUntil: iso(rest ?? null),
-              }))
-            : undefined,
-      })),
-    );
-  } else {
-    const local = (time: number | null, otherwise: string) => (time === null ? otherwise : localTime(time));
-    const rows = feeds.flatMap(({ id, items, lastRun, nextRun, url, parts }) => [
-      [id, String(items), fileSize(bytesOf(id)), local(lastRun, "never"), local(nextRun, "at once"), url],
-      ...parts.map((part) => [`  ${shorten(part.title, 30)}`, String(part.items), "", "", "", part.url]),
-    ]);
-    printColumns([["FEED", "ITEMS", "SIZE", "LAST RUN", "NEXT RUN", "ADDRESS"], ...rows]);
-    for (const { id, error, hint } of feeds) if (error ?? hint) print(`\n${id}: ${error ?? hint}`);
-    const slowHosts = new Map(feeds.flatMap(({ hosts }) => hosts.map((each) => [each.host, each])));
-    for (const { host, slowing, rest } of slowHosts.values()) {
-      if (rest) print(`\n${host} has asked for no requests until ${localTime(rest)}.`);
-      if (slowing)
-        print(`\n${host} has refused requests, so they are ${slowing.gap} s apart until ${localTime(slowing.until)}.`);
-    }
-    // While the table has a mistake, a feed that seems gone may only be misspelt.
-    const ids = new Set(feeds.map(({ id }) => id));
-    for (const [id, bytes] of table.mistakes.length > 0 ? [] : stored)
-      if (bytes > 0 && !ids.has(id))
-        print(
-          `\n${id}: no longer in the table, but still takes up ${fileSize(bytes)}. \`infoscraper reset ${id}\` erases it.`,
-        );
+  if (json) printJson(rows.map((row) => objectOf(row, table)));
+  // While a config file has a mistake, a feed that seems gone may only be misspelt.
+  else printStatus(rows, table.mistakes.length > 0 ? [] : [...stored]);
+  const isFailing = rows.some(({ error }) => error);
+  return exitStatus(table, isFailing);
+}
+
+function objectOf({ feed, id, url, items, bytes, lastRun, nextRun, error, hint, parts, hosts }: Row, site: Site) {
+  const iso = (time?: number | null) => (time ? new Date(time).toISOString() : null);
+  const slowHosts = hosts.map(({ host, slowing, rest }) => ({
+    host,
+    gap: slowing?.gap ?? null,
+    gapUntil: iso(slowing?.until),
+    restsUntil: iso(rest),
+  }));
+  return {
+    id,
+    url,
+    share: shareAddress(feed, site),
+    private: Boolean(feed.isPrivate),
+    items,
+    bytes,
+    lastRun: iso(lastRun),
+    nextRun: iso(nextRun),
+    error,
+    hint: hint ?? undefined,
+    parts: parts.length > 0 ? parts : undefined,
+    hosts: hosts.length > 0 ? slowHosts : undefined,
+  };
+}
+
+function printStatus(rows: Row[], removed: [id: string, bytes: number][]): void {
+  const local = (time: number | null, otherwise: string) => (time === null ? otherwise : localTime(time));
+  const lines = rows.flatMap(({ id, items, bytes, lastRun, nextRun, url, parts }) => [
+    [id, String(items), fileSize(bytes), local(lastRun, "never"), local(nextRun, "at once"), url],
+    ...parts.map((part) => [`  ${shorten(part.title, 30)}`, String(part.items), "", "", "", part.url]),
+  ]);
+  printColumns([["FEED", "ITEMS", "SIZE", "LAST RUN", "NEXT RUN", "ADDRESS"], ...lines]);
+  for (const { id, error, hint } of rows) if (error ?? hint) print(`\n${id}: ${error ?? hint}`);
+  const slowHosts = new Map(rows.flatMap(({ hosts }) => hosts.map((each) => [each.host, each])));
+  for (const { host, slowing, rest } of slowHosts.values()) {
+    if (rest) print(`\n${host} has asked for no requests until ${localTime(rest)}.`);
+    if (slowing)
+      print(`\n${host} has refused requests, so they are ${slowing.gap} s apart until ${localTime(slowing.until)}.`);
   }
-  return exitStatus(
-    table,
-    feeds.some(({ error }) => error),
-  );
+  for (const [id, bytes] of removed)
+    if (bytes > 0)
+      print(
+        `\n${id}: no longer defined, but still takes up ${fileSize(bytes)}. \`infoscraper reset ${id}\` erases it.`,
+      );
 }

@@ -7,7 +7,7 @@ export type Pulse = Float64Array;
 /** It looks every ten seconds, unless housekeeping holds it up. */
 const LONGEST_SILENCE = 120;
 
-/** The same in every thread, and no clock is ever set on it. */
+/** The same in every thread, and unaffected when the system clock is set. */
 const seconds = () => Number(process.hrtime.bigint()) / 1e9;
 
 export const newPulse = (): Pulse => new Float64Array(new SharedArrayBuffer(8)).fill(-Infinity);

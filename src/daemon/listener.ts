@@ -9,10 +9,7 @@ import type { Database } from "../store/database.ts";
 import { newPulse } from "./health.ts";
 import { type Catalogue, serve } from "./server.ts";
 
-/** With more feeds, refreshes would keep readers waiting. With fewer, a thread is not worth its memory. */
-const MOST_ON_ONE_THREAD = 250;
-
-/** The server, kept in step with the table's `<server>`. */
+/** The server, kept in step with `<server>`. */
 export class Listener {
   readonly pulse = newPulse();
   #current: { settings: string; close(): unknown } | undefined;
@@ -23,6 +20,7 @@ export class Listener {
   constructor(
     readonly home: Home,
     readonly db: Database,
+    readonly mostFeedsOnOneThread: number,
   ) {}
 
   get isListening(): boolean {
@@ -40,12 +38,14 @@ export class Listener {
       };
       this.#thread?.postMessage(this.#catalogue);
     }
-    const isApart = feeds.length > MOST_ON_ONE_THREAD;
+    const isApart = feeds.length > this.mostFeedsOnOneThread;
     const settings = JSON.stringify([server, isApart]);
     if (settings === this.#current?.settings) return;
     await this.close();
     if (!server)
-      throw new Error("feeds/ is not served until the table's mistakes are mended, since they may concern <server>.");
+      throw new Error(
+        "feeds/ is not served until the mistakes in config/ are mended, since they may concern <server>.",
+      );
     try {
       this.#current = { settings, close: await (isApart ? this.#serveApart(server) : this.#serveHere(server)) };
     } catch (error) {

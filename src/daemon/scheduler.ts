@@ -26,7 +26,7 @@ export class Scheduler {
   constructor(
     readonly services: Services,
     readonly signal: AbortSignal,
-    readonly events: { onRefreshed(isRemoved: boolean): void; onError(error: unknown): void },
+    readonly events: { onRefreshed(wasRemoved: boolean): void; onError(error: unknown): void },
   ) {
     this.#queue = new RefreshQueue(services, signal, ({ id }) => this.#feeds.has(id));
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
@@ -73,7 +73,7 @@ export class Scheduler {
     this.#running.set(feed.id, outcome.then(() => this.#finish(feed, now, revision)).catch(this.events.onError));
   }
 
-  /** Says whether that has put any merge behind. */
+  /** Marks the merges of status.xml as behind if the notices have changed, and says whether they have. */
   #followNotices(): boolean {
     const { merges, stamp } = this.#status;
     if (merges.length > 0) this.#status.stamp = noticesStamp(this.services.db);
@@ -106,12 +106,7 @@ export class Scheduler {
     if (time === undefined || time >= this.#wakeAt) return;
     this.#wakeAt = time;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(
-      () =>
-        Promise.resolve()
-          .then(() => this.tick())
-          .catch(this.events.onError),
-      Math.min(Math.max(time - Date.now(), 0), MINUTE),
-    );
+    const tick = async () => this.tick();
+    this.#timer = setTimeout(() => tick().catch(this.events.onError), Math.min(Math.max(time - Date.now(), 0), MINUTE));
   }
 }

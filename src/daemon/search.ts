@@ -12,7 +12,7 @@ export interface Answer {
   html: string;
 }
 
-/** The time zone of each feed of the table. */
+/** The time zone of each feed. */
 export type Zones = ReadonlyMap<string, string>;
 
 export function answerSearch(db: Database, zones: Zones, parameters: URLSearchParams): Answer {

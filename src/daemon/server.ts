@@ -13,7 +13,7 @@ import { accessOf, isSame, NOT_FOUND, type Open } from "./access.ts";
 import { isHealthy, type Pulse } from "./health.ts";
 import { type Answer, answerSearch, type Zones } from "./search.ts";
 
-/** What the server knows of the table. */
+/** What the server knows of the feeds. */
 export interface Catalogue {
   zones: Zones;
   open: Open;
@@ -26,10 +26,20 @@ export interface Backend {
   database(): Database;
 }
 
+const HEADERS = {
+  "cache-control": "no-cache",
+  "x-content-type-options": "nosniff",
+  "referrer-policy": "no-referrer",
+  "content-security-policy": "script-src 'none'; object-src 'none'; frame-ancestors 'none'",
+};
+const HEALTHY = { status: 200, text: "ok" };
+const FAILING = { status: 503, text: "failing" };
+
 /** Serves feeds/, the search page, the add page and the health check, and nothing else. */
 export async function serve(settings: Server, backend: Backend): Promise<HttpServer> {
   const compress = compression() as (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
   const server = createServer((request, response) => {
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
     compress(request, response, () =>
       answer(settings, backend, request, response).catch(() => sendText(response, NOT_FOUND)),
     );
@@ -49,37 +59,25 @@ async function answer(
   if (settings.add && asked.length === 2 && isSame(asked[0] ?? "", settings.add)) {
     const { answerAdd } = await import("./add.ts");
     const { status, headers, body } = await answerAdd(request, asked[1], searchParams, backend.home, settings);
-    return void guard(response)
-      .writeHead(status, { ...headers, "cache-control": "no-store" })
-      .end(body);
+    return void response.writeHead(status, { ...headers, "cache-control": "no-store" }).end(body);
   }
   if (request.method !== "GET" && request.method !== "HEAD")
     return sendText(response.setHeader("allow", "GET, HEAD"), { status: 405, text: "Only GET and HEAD." });
-  if (pathname === "/health")
-    return sendText(
-      guard(response),
-      isHealthy(backend.catalogue().pulse, backend.database)
-        ? { status: 200, text: "ok" }
-        : { status: 503, text: "failing" },
-    );
-  const access = accessOf(request, asked, settings, backend.catalogue().open);
+  const { open, zones, pulse } = backend.catalogue();
+  if (pathname === "/health") return sendText(response, isHealthy(pulse, backend.database) ? HEALTHY : FAILING);
+  const access = accessOf(request, asked, settings, open);
   if ("status" in access) return sendText(response, access);
   if (access.path.length === 0) return void response.writeHead(301, { location: `${settings.token}/` }).end();
   const name = access.path.join("/");
-  if (name === "search")
-    return sendSearch(response, () => answerSearch(backend.database(), backend.catalogue().zones, searchParams));
+  if (name === "search") return sendSearch(response, () => answerSearch(backend.database(), zones, searchParams));
 
   // Each awaited step would queue behind a refresh.
   const root = realpathSync.native(backend.home.feeds);
   const named = join(root, name || "index.html");
   const path = existsSync(named) ? realpathSync.native(named) : "";
   const file = path.startsWith(root + sep) ? statSync(path) : undefined;
-  if (!file?.isFile())
-    return void guard(response)
-      .writeHead(404, { "content-type": "text/html; charset=utf-8" })
-      .end(missingPage(access.path.length - 1));
+  if (!file?.isFile()) return sendPage(response, { status: 404, html: missingPage(access.path.length - 1) });
 
-  guard(response);
   if (path.endsWith(".pdf")) response.removeHeader("content-security-policy");
   if (/\.(?:xml|opml)$/.test(path)) response.setHeader("content-type", "application/xml; charset=utf-8");
   // Last-Modified counts whole seconds, so it is only given once the file can no longer change within the same one.
@@ -89,20 +87,15 @@ async function answer(
 
 function sendSearch(response: ServerResponse, search: () => Answer): void {
   try {
-    const { status, html } = search();
-    guard(response).writeHead(status, { "content-type": "text/html; charset=utf-8" }).end(html);
+    sendPage(response, search());
   } catch (error) {
     const text = `The database cannot be searched: ${messageOf(error)}. Try again, or see what \`infoscraper status\` says.`;
     sendText(response, { status: 500, text });
   }
 }
 
-function guard(response: ServerResponse): ServerResponse {
-  return response
-    .setHeader("cache-control", "no-cache")
-    .setHeader("x-content-type-options", "nosniff")
-    .setHeader("referrer-policy", "no-referrer")
-    .setHeader("content-security-policy", "script-src 'none'; object-src 'none'; frame-ancestors 'none'");
+function sendPage(response: ServerResponse, { status, html }: Answer): void {
+  response.writeHead(status, { "content-type": "text/html; charset=utf-8" }).end(html);
 }
 
 function sendText(response: ServerResponse, { status, text }: typeof NOT_FOUND): void {

@@ -8,7 +8,7 @@ import { type Markup, markup } from "./markup.ts";
 export interface Offer {
   url: string;
   /** What the form sends back with the choice. */
-  hidden: Record<string, string>;
+  key: string;
   items: Fields[];
   /** The first item of a watch, if the page can be watched. */
   watched?: Fields;
@@ -60,9 +60,9 @@ export function startPage(own: string): string {
 
 export const problemPage = (url: string, problem: string) => framed(url, markup`<p class="error">${problem}</p>`);
 
-export function offerPage({ url, hidden, items, watched, isProduct, feeds, isReadAlready }: Offer): string {
+export function offerPage({ url, key, items, watched, isProduct, feeds, isReadAlready }: Offer): string {
   const form = (...choices: [string, string][]) =>
-    markup`<form class="choices" method="post" action="add">${Object.entries(hidden).map(([name, value]) => markup`<input type="hidden" name="${name}" value="${value}">`)}
+    markup`<form class="choices" method="post" action="add"><input type="hidden" name="key" value="${key}">
 ${choices.map(([value, label]) => markup`<button name="choice" value="${value}">${label}</button>`)}</form>`;
   const rows = items.slice(0, MOST_SHOWN).map(({ title }) => markup`<li dir="auto">${title ?? "(untitled)"}</li>\n`);
   const list =

@@ -1,4 +1,4 @@
-/** Where each story begins on its mail's page. It goes by their words, so it serves any pattern, and mail that is long stored. */
+/** Where each story begins on its mail's page. Stories are found by their words, which works for any pattern and for mail stored long ago. */
 import { decodeHTML } from "entities/decode";
 import { firstIndex } from "../base/binary-search.ts";
 import type { Fields, MailStory } from "../model/index.ts";

@@ -3,10 +3,10 @@ import { count } from "../base/log.ts";
 import { writeWhole } from "../base/write-file.ts";
 import type { DatedNotice } from "../model/index.ts";
 import { dotted, page, searchForm } from "./layout.ts";
-import { COLUMNS, type Listing } from "./listing.ts";
+import { byTitle, COLUMNS, type Listing, outline } from "./listing.ts";
 import { type Markup, markup } from "./markup.ts";
 import { headlines, noticeInFull } from "./notices.ts";
-import { toOpml } from "./opml.ts";
+import { STATUS_TITLE } from "./status.ts";
 
 export interface Directory {
   address: string;
@@ -22,9 +22,18 @@ export interface Directory {
 
 /** Writes index.html, with what needs attention first, and index.opml. */
 export function writeDirectory(folder: string, directory: Directory): void {
-  const outlines = directory.listings.map((listing) => listing.outlines);
-  writeWhole(join(folder, "index.opml"), toOpml(directory.address, outlines));
+  writeWhole(join(folder, "index.opml"), toOpml(directory));
   writeWhole(join(folder, "index.html"), page({ title: "Feeds", language: "en", feed: "status.xml" }, body(directory)));
+}
+
+function toOpml({ address, listings }: Directory): string {
+  return markup`<?xml version="1.0" encoding="UTF-8"?>
+<opml version="2.0">
+<head><title>InfoScraper</title></head>
+<body>
+${listings.map(({ outlines }) => outlines)}${outline(STATUS_TITLE, `${address}status.xml`, `${address}index.html`)}</body>
+</opml>
+`.markup;
 }
 
 function body(directory: Directory): Markup {
@@ -36,7 +45,8 @@ function body(directory: Directory): Markup {
       .sort(byUrgency)
       .map(({ html }) => html),
   ];
-  const rows = byTitle(listings.filter(({ isInTrouble }) => !isInTrouble)).map(({ html }) => html);
+  const others = listings.filter(({ isInTrouble }) => !isInTrouble).sort((a, b) => byTitle(a.health, b.health));
+  const rows = others.map(({ html }) => html);
   const table = markup`<table class="feeds">\n<thead>${COLUMNS}</thead>\n${rows}</table>`;
   const log = notices.map((notice) => noticeInFull(notice, timezone));
   return markup`${header(directory)}
@@ -77,9 +87,4 @@ ${missing > 0 && markup`<p class="note">It lacks ${count(missing, "feed")} with 
 /** Failures before hints, and the longest first. One without a date is older than any that has one. */
 function byUrgency({ health: a }: Listing, { health: b }: Listing): number {
   return Number(!a.error) - Number(!b.error) || (a.failingSince ?? 0) - (b.failingSince ?? 0);
-}
-
-function byTitle(listings: Listing[]): Listing[] {
-  const { compare } = new Intl.Collator("en", { numeric: true });
-  return listings.sort((a, b) => compare(a.health.title, b.health.title));
 }

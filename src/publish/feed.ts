@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+/** A feed's files in feeds/. */
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sizeOf, writeWhole } from "../base/write-file.ts";
 import type { Entry } from "../model/index.ts";
@@ -41,7 +42,7 @@ function filesOf(setting: Setting, heading: Heading, all: readonly Entry[]): [en
   ];
 }
 
-/** Stands for the state of a feed's files: it changes when one is deleted or cut short. */
+/** The sizes of a feed's files, which show that one was deleted or cut short. */
 export function footprintOf(folder: string, path: string): string {
   return ENDINGS.map((ending) => sizeOf(join(folder, path + ending))).join(" ");
 }
@@ -54,4 +55,15 @@ export function keepOnlyParts(folder: string, id: string, names: ReadonlySet<str
   const parts = join(folder, partPath(id, ""));
   for (const file of existsSync(parts) ? readdirSync(parts) : [])
     if (!names.has(file.replace(/\.\w+$/, ""))) rmSync(join(parts, file), { force: true, recursive: true });
+}
+
+/** By feed, the bytes of its files in the folder, with those of its mails and parts. */
+export function publishedBytes(folder: string): Map<string, number> {
+  const bytes = new Map<string, number>();
+  for (const path of existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : []) {
+    const [id = ""] = path.split(/[./\\]/);
+    const file = statSync(join(folder, path), { throwIfNoEntry: false });
+    if (file?.isFile()) bytes.set(id, (bytes.get(id) ?? 0) + file.size);
+  }
+  return bytes;
 }

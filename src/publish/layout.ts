@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import { hashOf } from "../base/hash.ts";
 import { memo } from "../base/memo.ts";
-import { MINUTE, QUARTER_HOUR } from "../base/time.ts";
 import type { Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { type Markup, markup } from "./markup.ts";
@@ -13,7 +12,7 @@ const POLICY = `default-src 'none'; img-src http: https: data: 'self'; media-src
 /** Raise the number when the pages' markup changes: those that are published are then written again. */
 export const EDITION = hashOf(2, POLICY);
 
-/** Without one, browsers ask the server for one. */
+/** Inline, so that browsers do not ask the server for a favicon. */
 export const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16" fill="none" stroke="#3b82c8" stroke-width="2.4" stroke-linecap="round"><path d="M3 13h.1M3 8a5 5 0 0 1 5 5M3 3a10 10 0 0 1 10 10"/></svg>',
 )}`;
@@ -46,7 +45,7 @@ ${body}
 `.markup;
 }
 
-/** For a wrong address, so many folders below feeds/. */
+/** The 404 page, for an address that is `depth` folders below feeds/. */
 export function missingPage(depth: number): string {
   return page(
     { title: "Not found", language: "en" },
@@ -68,28 +67,15 @@ export function searchForm(label: string, root = "", feed?: string, text = ""): 
 </form>`;
 }
 
-const zoneOf = memo((timeZone: string) => {
-  const day = new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium" });
-  const clock = new Intl.DateTimeFormat("en-GB", { timeZone, timeStyle: "short" });
-  // Writing a time is slow, and the same ones are written at every refresh. Every zone's days begin on a quarter hour.
-  return {
-    dayAt: memo((quarter: number) => day.format(quarter * QUARTER_HOUR)),
-    clockAt: memo((quarter: number) => clock.format(quarter * QUARTER_HOUR)),
-  };
-});
+const formatsOf = memo((timeZone: string) => ({
+  day: new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium" }),
+  clock: new Intl.DateTimeFormat("en-GB", { timeZone, timeStyle: "short" }),
+}));
 
 export function timeIn(timeZone: string, time: number, withClock = true): Markup {
-  const { dayAt, clockAt } = zoneOf(timeZone);
-  const quarter = Math.floor(time / QUARTER_HOUR);
-  const minutes = Math.floor((time - quarter * QUARTER_HOUR) / MINUTE);
-  // Nothing here needs escaping, which would count on an index of thousands.
-  const clock = withClock ? `<span class="clock">, ${later(clockAt(quarter), minutes)}</span>` : "";
-  return { markup: `<time datetime="${new Date(time).toISOString()}">${dayAt(quarter)}${clock}</time>` };
+  const { day, clock } = formatsOf(timeZone);
+  return markup`<time datetime="${new Date(time).toISOString()}">${day.format(time)}${withClock && markup`<span class="clock">, ${clock.format(time)}</span>`}</time>`;
 }
 
-/** Within the hour. */
-const later = (clock: string, minutes: number) =>
-  clock.slice(0, -2) + String(Number(clock.slice(-2)) + minutes).padStart(2, "0");
-
-/** An item's date is the moment at which it was seen, as a change's is, and not a day that it states. */
+/** Whether an item is dated by when it was first seen. Only then is its time of day known, and shown. */
 export const isArrival = (date: number, fields: Fields) => Date.parse(fields.date ?? "") !== date;

@@ -3,12 +3,11 @@ import { count } from "../base/log.ts";
 import type { Health } from "../model/index.ts";
 import { dotted, timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
-import { outlinesOf } from "./opml.ts";
 import { feedAnchor, partPath } from "./paths.ts";
 
 export interface Listing {
   health: Health;
-  /** It is then shown as a card, and otherwise as a row of the table. */
+  /** A feed in trouble is shown as a card, and any other as a row. */
   isInTrouble: boolean;
   html: Markup;
   outlines: Markup;
@@ -54,14 +53,30 @@ const pageLink = (path: string, title: string) => markup`<a href="${path}.html" 
 const fileLink = (path: string, title: string) =>
   markup`<a class="rss" href="${path}.xml" aria-label="RSS of ${title}">RSS</a>`;
 
+let collator: Intl.Collator | undefined;
+
+export function byTitle(a: { title: string }, b: { title: string }): number {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(a.title, b.title);
+}
+
 function partsOf({ id, parts }: Health): Markup | false {
   if (parts.length === 0) return false;
-  const { compare } = new Intl.Collator("en", { numeric: true });
-  const lines = parts
-    .toSorted((a, b) => compare(a.title, b.title))
-    .map(({ name, title, items }) => {
-      const path = partPath(id, name);
-      return markup`<li>${pageLink(path, title)} <span class="note">${count(items, "item")}</span>${fileLink(path, title)}</li>\n`;
-    });
+  const lines = parts.toSorted(byTitle).map(({ name, title, items }) => {
+    const path = partPath(id, name);
+    return markup`<li>${pageLink(path, title)} <span class="note">${count(items, "item")}</span>${fileLink(path, title)}</li>\n`;
+  });
   return markup`<details><summary>Split into ${count(parts.length, "feed")}</summary><ul>${lines}</ul></details>`;
+}
+
+/** A feed without a file is left out: a reader would refuse its address, or give up on it. */
+function outlinesOf({ title, url, isPublished, parts }: Health): Markup {
+  if (!isPublished) return markup``;
+  if (parts.length === 0) return outline(title, url);
+  const folder = markup`<outline text="${title}" title="${title}">\n${parts.map((part) => outline(part.title, part.url))}</outline>\n`;
+  return markup`${outline(title, url)}${folder}`;
+}
+
+export function outline(title: string, feed: string, site = feed.replace(/xml$/, "html")): Markup {
+  return markup`<outline type="rss" text="${title}" title="${title}" xmlUrl="${feed}" htmlUrl="${site}"/>\n`;
 }

@@ -14,7 +14,7 @@ export function noticeText({ text, code }: DatedNotice): Markup {
   return markup`${text.split("\n").map((line) => markup`<p>${line}</p>`)}${code && markup`<pre>${code}</pre>`}`;
 }
 
-/** The week's notices that tell more than the health of the feeds and of the table does. */
+/** The week's notices, less the failures, mistakes and recoveries that the index shows anyway. */
 export function newsAmong(notices: readonly DatedNotice[], now: number): DatedNotice[] {
   const routine = Object.values(HEALTH_WORDS);
   const isRoutine = (notice: DatedNotice) =>
@@ -31,7 +31,7 @@ export function newsLinks(news: readonly DatedNotice[]): Map<string, Markup> {
   return new Map(news.toReversed().map((notice) => [subjectOf(notice), linkTo(notice)]));
 }
 
-/** Few enough to leave the feeds in sight. One with something to paste, as a repair has, waits for the user. */
+/** Few enough to leave the feeds in sight. Those with XML for the user to paste come first. */
 export function headlines(news: readonly DatedNotice[], timezone: string): Markup {
   const lines = news
     .toSorted((a, b) => Number(!a.code) - Number(!b.code))

@@ -4,7 +4,7 @@ import { DESCRIPTION_BYTES } from "./itunes.ts";
 
 /** Past the limit of a feed's size, the oldest entries keep only title, link and enclosure. */
 export function withinSize(entries: readonly Entry[]): readonly Entry[] {
-  if (entries.reduce((sum, entry) => sum + sizeOf(entry, mostBytes), 0) <= LIMITS.feedBytes) return entries;
+  if (entries.reduce((sum, entry) => sum + sizeOf(entry), 0) <= LIMITS.feedBytes) return entries;
   const bare = entries.map((entry) => ({ ...entry, fields: essentialsOf(entry.fields) }));
   let room = bare.reduce((left, entry) => left - sizeOf(entry), LIMITS.feedBytes);
   let isFull = false;
@@ -28,12 +28,11 @@ function essentialsOf(fields: Fields): Fields {
 
 /** What the tags around an entry's fields take. */
 const MARKUP = 400;
-const mostBytes = (text: string) => 3 * text.length;
 
-function sizeOf({ fields }: Entry, bytesIn: (text: string) => number = Buffer.byteLength): number {
+function sizeOf({ fields }: Entry): number {
   // An episode's long description is written twice, once cut short.
-  let size =
-    MARKUP + (fields.enclosure && bytesIn(fields.description ?? "") > DESCRIPTION_BYTES ? DESCRIPTION_BYTES : 0);
-  for (const name in fields) size += bytesIn(`${fields[name] ?? ""}`);
+  const isWrittenTwice = fields.enclosure && Buffer.byteLength(fields.description ?? "") > DESCRIPTION_BYTES;
+  let size = MARKUP + (isWrittenTwice ? DESCRIPTION_BYTES : 0);
+  for (const name in fields) size += Buffer.byteLength(`${fields[name] ?? ""}`);
   return size;
 }

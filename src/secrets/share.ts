@@ -16,10 +16,13 @@ export function shareKey(token: string, id: string): string {
   return createHmac("sha256", token).update(id).digest("hex").slice(0, 32);
 }
 
-/** That of its RSS file. A private feed has none, and without a token no feed needs one. */
-export function shareAddress({ id, isPrivate }: Feed, { address, token }: Site): string | undefined {
-  if (!token || isPrivate) return undefined;
-  return `${address.slice(0, -token.length - 1)}${SHARE_FOLDER}/${shareKey(token, id)}/${id}.xml`;
+/** The server's address without the token. */
+export const rootOf = ({ address, token }: Site) => (token ? address.slice(0, -token.length - 1) : address);
+
+/** The share address of a feed's RSS file. A private feed has none, and without a token no feed needs one. */
+export function shareAddress({ id, isPrivate }: Feed, site: Site): string | undefined {
+  if (!site.token || isPrivate) return undefined;
+  return `${rootOf(site)}${SHARE_FOLDER}/${shareKey(site.token, id)}/${id}.xml`;
 }
 
 /** An item may link to one of our own pages, or come from one. */

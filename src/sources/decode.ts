@@ -6,14 +6,14 @@ import type { Document } from "../model/index.ts";
 const chardet = lazy<typeof import("chardet")>("chardet");
 const sniffer = lazy<typeof import("encoding-sniffer")>("encoding-sniffer");
 
-/** A character set that no page has, and which so shows that none is stated. */
+/** No page has this character set, so as the sniffer's default it shows that none is stated. */
 const UNSTATED = "x-user-defined";
 
 export interface Origin {
   url?: string;
   /** A Content-Type header. */
   type?: string;
-  /** The user's word on the character set. */
+  /** The source's `encoding`, which overrides any other. */
   encoding?: string;
 }
 
@@ -46,7 +46,7 @@ export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin):
     : { kind, text, url, guessedEncoding };
 }
 
-/** The type of what is no text. Servers call downloads anything, but only UTF-16 and broken pages have zero bytes. */
+/** The MIME type of a binary file. Servers mislabel downloads, but only UTF-16 and broken pages have zero bytes. */
 function fileTypeOf(bytes: Buffer, type: string, encoding: string | undefined): string | undefined {
   if (bytes.toString("latin1", 0, 5) === "%PDF-") return PDF;
   const start = bytes.subarray(0, 4096);
@@ -74,7 +74,7 @@ function isXml(text: string, type: string): boolean {
   return /^\s*<\?xml\s/.test(text) || /[/+]xml/.test(type) || /\sxmlns/.test(attributes);
 }
 
-/** Servers mislabel feeds and JSON so often that the content has the first word. */
+/** Servers mislabel feeds and JSON so often that the content counts before the Content-Type. */
 function kindOf(text: string, type: string): Document["kind"] {
   const start = text
     .slice(0, 4000)

@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from "../base/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 
-/** A source could not be read. Some say when it is worth asking again. */
+/** A source could not be read. `retryAt` is when it is worth asking again, if that is known. */
 export class SourceError extends Error {
   constructor(
     message: string,

@@ -17,16 +17,11 @@ const TYPES: Record<string, string> = {
 };
 
 /** Reads a saved page or mail, or each mail of a forward. The path "-" is the standard input. */
-export async function readSavedFile({
-  path,
-  url,
-  encoding,
-  part,
-  isOneOff,
-}: FileSource): Promise<{ documents: Document[]; hash: string }> {
+export async function readSavedFile(source: FileSource): Promise<{ documents: Document[]; hash: string }> {
+  const { path, url, encoding, part, isOneOff } = source;
   const bytes = await bytesOf(path, isEml(path));
   const isMail = isEml(path) || looksLikeMail(bytes);
-  // The table tells by its name that a public server needs a token.
+  // A feed counts as private, and so needs a token, by the name of its file alone.
   if (isMail && !isEml(path) && !isOneOff)
     throw new SourceError(
       "it is a mail. Give it a name that ends in .eml, so that it is kept as private as other mail.",

@@ -32,12 +32,9 @@ export async function latestIssues(
   const chosen = [...senders].flatMap(([sender, some]) => some.slice(sender ? -most : -MOST_MAILS));
   const retries = Object.fromEntries(chosen.map(({ uid }) => [uid, 0]));
   const issues: Document[] = [];
-  for await (const { mails } of readMails(
-    source,
-    folder,
-    { ...start, uid: Math.max(last, ...uids.slice(-1)), isImporting: false, retries },
-    false,
-  ))
+  // A cursor at the folder's end reads only the mails that it has to try again.
+  const end = { ...start, uid: Math.max(last, ...uids.slice(-1)), isImporting: false, retries };
+  for await (const { mails } of readMails(source, folder, end, false))
     issues.unshift(...mails.map(({ document }) => document).reverse());
   return issues.sort((a, b) => (b.mail?.date ?? "").localeCompare(a.mail?.date ?? ""));
 }

@@ -32,15 +32,15 @@ export function isSameRoute(a: Route, b: Route): boolean {
     .every(([header]) => plain(a[header] ?? "") === plain(b[header] ?? ""));
 }
 
-const MOST_SLIPS = 2;
+const MOST_TYPOS = 2;
 
-/** The sender or list among the routes that a slip of the pen would turn into what the conditions name. */
+/** The sender or list that the conditions would meet but for a typo. */
 export function nearlyMet(routes: Message["routes"], wanted: Route): string | undefined {
   const header = wanted.from ? "from" : "list";
   const text = plain(wanted[header] ?? "").replace(/^.*<|[<>]/g, "");
-  if (text.length < 4 * MOST_SLIPS) return undefined;
+  if (text.length < 4 * MOST_TYPOS) return undefined;
   const isNear = (part: string) =>
-    Math.abs(part.length - text.length) <= MOST_SLIPS && part !== text && distance(part, text) <= MOST_SLIPS;
+    Math.abs(part.length - text.length) <= MOST_TYPOS && part !== text && distance(part, text) <= MOST_TYPOS;
   return routes
     .flatMap((route) => bracketedIn(route[header]))
     .find((found) => {

@@ -11,9 +11,9 @@ import { meets } from "./mail-route.ts";
 
 const BATCH_MAILS = 50;
 const BATCH_BYTES = 10_000_000;
-/** Where no mail is the source's, the cursor is worth saving only after this many. */
+/** While no mail meets the conditions, the cursor is saved only after this many. */
 const MOST_UNSAVED = 2000;
-/** With more at once it is the server that fails, and not a mail. */
+/** If more mails than this cannot be fetched in one refresh, the server is failing. */
 const MOST_WITHHELD = 20;
 
 export interface MailBatch {
@@ -26,7 +26,7 @@ export interface MailBatch {
   total: number;
 }
 
-/** By sender, of the mail that is not the source's: how many more carried a list's headers than did not. */
+/** For each sender, its mails with list headers less those without. Only mail that the source does not take is counted here. */
 type Senders = Record<string, number>;
 
 /** The source's mails after the cursor, oldest first. `afresh` goes back to where the first import began. It adds to `senders`. */
@@ -111,14 +111,9 @@ async function readBatch(folder: FolderReader, source: MailSource, uids: number[
     } else passed.push(...(head.inside ?? [passedOf(head.message)]));
   }
 
-  // Bodies are what meets a limit, and after one the server can be asked nothing.
-  await lookBack(
-    folder,
-    route,
-    wanted.map(({ message }) => passedOf(message)),
-    start.since,
-    senders,
-  );
+  // Before the bodies, which may run into a limit, after which the server cannot be asked anything.
+  const headers = wanted.map(({ message }) => passedOf(message));
+  await lookBack(folder, route, headers, start.since, senders);
   const bodyOf = await folder.bodies(wanted.filter(({ raw }) => !raw));
   const mails: MailBatch["mails"] = [];
   let limit: Limited | undefined;
@@ -149,7 +144,7 @@ async function readBatch(folder: FolderReader, source: MailSource, uids: number[
   return { mails, passed, withheld, count, limit };
 }
 
-/** Counts a sender's list mail from before the first import's reach, as one. */
+/** A sender whose newsletters are all older than `since` is still a list sender, whose sign-in codes must stay out. */
 async function lookBack(folder: FolderReader, route: Route, seen: Passed[], since: number, senders?: Senders) {
   if (!senders || route.list) return;
   for (const { sender, routes, isListMail } of seen) {

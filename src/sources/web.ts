@@ -1,13 +1,16 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { hashBytes, hashOf } from "../base/hash.ts";
+import { lazy } from "../base/lazy.ts";
 import { mustNotRequest } from "../mail/privacy/private-links.ts";
 import { PDF } from "../model/documents.ts";
+import { escapeInBody, TODAY } from "../model/holes.ts";
 import type { Document, Source, Validators, WebSource } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { isWatch } from "../model/sources.ts";
+import type { RenderOptions } from "./browser/render.ts";
 import { isReadable, toDocument } from "./decode.ts";
 import { expectPage, load, type Response, type Session } from "./http/client.ts";
 import { isOfAccount, joinAccount, whileLoggedIn } from "./login/account.ts";
-import { asOfToday } from "./today.ts";
 
 /** A page as it came. It is decoded only if its hash shows that it has changed. */
 export interface Fetched extends Validators {
@@ -29,21 +32,8 @@ export function sessionFor(source: Source | undefined, signal?: AbortSignal, dat
 export function requestKeyOf(source: WebSource): string {
   const { url, method, body, headers, encoding, render, wait, status, proxy, login } = source;
   const scrolling = render && [source.pages, source.next, isWatch(source.patterns)];
-  return hashOf(
-    url,
-    method,
-    body,
-    headers,
-    encoding,
-    render,
-    wait,
-    status,
-    proxy,
-    login,
-    scrolling,
-    source.datedIn,
-    source.isUntrusted,
-  );
+  const request = [url, method, body, headers, encoding, render, wait, status, proxy, login];
+  return hashOf(...request, scrolling, source.datedIn, source.isUntrusted);
 }
 
 /** One of a source's pages, or nothing if the server says that it is as `known`. */
@@ -55,12 +45,14 @@ export function fetchPage(
 ): Promise<Fetched | undefined> {
   const { login } = source;
   const read = (own: Session) => fetchAsIs(source, url, own, known);
-  // Only the first page says whether we are logged in: past the last, any answer may come.
+  // Only the first page shows whether we are logged in: a page past the last may answer anything.
   return login && url === source.url ? whileLoggedIn({ ...source, login }, url, session, read) : read(session);
 }
 
-/** What a rendered page asks for is part of loading it. */
-const rendering = (session: Session): Session => ({ ...session, purpose: "part" });
+async function rendered(document: Document, session: Session, options: RenderOptions): Promise<Document> {
+  const { render } = await import("./browser/render.ts");
+  return (await render(document, { ...session, purpose: "part" }, options)).document;
+}
 
 async function fetchAsIs(source: WebSource, address: string, session: Session, known: Validators) {
   const { url, body } = source.datedIn
@@ -78,22 +70,13 @@ async function fetchAsIs(source: WebSource, address: string, session: Session, k
 
   const plain = source.render && toDocumentOf(response, source.encoding);
   if (plain && !plain.file) {
-    const { render } = await import("./browser/render.ts");
-    const { document } = await render(plain, rendering(session), {
-      isWatched: isWatch(source.patterns),
-      wait: source.wait,
-      pages: source.pages,
-      next: source.next,
-    });
+    const { wait, pages, next } = source;
+    const document = await rendered(plain, session, { wait, pages, next, isWatched: isWatch(source.patterns) });
     return { hash: hashBytes(document.text), document: () => document };
   }
   const { etag, "last-modified": lastModified } = response.headers;
-  return {
-    etag,
-    lastModified,
-    hash: hashBytes(response.body),
-    document: () => toDocumentOf(response, source.encoding),
-  };
+  const document = () => toDocumentOf(response, source.encoding);
+  return { etag, lastModified, hash: hashBytes(response.body), document };
 }
 
 /** The page that an item links to, or nothing if the link is to a sound, a picture or the like. */
@@ -121,9 +104,7 @@ async function fetchLinkedAsIs(url: string, session: Session, source: Source | u
   const isSameSite = source?.kind === "web" && new URL(response.url).origin === session.home?.origin;
   const document = toDocumentOf(response, isSameSite ? source.encoding : undefined);
   if (document.file) return document.file.type === PDF ? document : undefined;
-  if (!isSameSite || !source.render) return document;
-  const { render } = await import("./browser/render.ts");
-  return (await render(document, rendering(session), {})).document;
+  return isSameSite && source.render ? rendered(document, session, {}) : document;
 }
 
 function isWanted({ "content-type": type, "content-length": length }: Response["headers"]): boolean {
@@ -132,4 +113,19 @@ function isWanted({ "content-type": type, "content-length": length }: Response["
 
 function toDocumentOf({ body, url, headers }: Response, encoding: string | undefined): Document {
   return toDocument(body, { url, type: headers["content-type"], encoding });
+}
+
+const luxon = lazy<typeof import("luxon")>("luxon");
+
+/** A request with a day in place of each `$today$`. */
+function asOfToday({ url, body }: { url: string; body?: string }, zone: string) {
+  const today = luxon().DateTime.fromMillis(Date.now(), { zone, locale: "en" });
+  const fill = (text: string, write: (day: string) => string) =>
+    text.replace(TODAY, (_, days = 0, format = "yyyy-MM-dd") =>
+      write(today.plus({ days: Number(days) }).toFormat(percentDecoded(format))),
+    );
+  return {
+    url: fill(url, (day) => encodeURIComponent(day).replaceAll("%2F", "/")),
+    body: body && fill(body, (day) => escapeInBody(day, body)),
+  };
 }

@@ -3,14 +3,13 @@ import { STATUS_CODES } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "../base/errors.ts";
-import { versionOf } from "../base/hash.ts";
+import { hashOf, versionOf } from "../base/hash.ts";
 import { DAY, MINUTE } from "../base/time.ts";
 import type { Notify } from "../model/index.ts";
-import { LIMITS } from "../model/limits.ts";
 import { SourceError } from "./failures.ts";
 import { USER_AGENT } from "./http/client.ts";
 import { type Answer, exchange } from "./http/exchange.ts";
-import { retryAfter } from "./http/retry-after.ts";
+import { retryAfter } from "./http/manners.ts";
 import { Kept } from "./kept.ts";
 import { quotable } from "./quote.ts";
 
@@ -20,7 +19,7 @@ export class MessageRefused extends SourceError {}
 interface Webhook {
   /** When it may next be posted to. */
   next: number;
-  /** What it said when it was found gone, and the version of the `<notify>` that it said so to. */
+  /** Its 404 or 410, which holds until this version of the `<notify>` is edited. */
   gone?: { version: string; answer: string };
 }
 
@@ -42,7 +41,7 @@ const queues = new Map<string, LimitFunction>();
 
 /** No error repeats any part of the address, not even its host. */
 export function post(notify: Notify, message: Message, data: string, signal?: AbortSignal): Promise<void> {
-  const webhook = Kept.of<Webhook>(data, "webhooks", notify.url, { next: 0 });
+  const webhook = Kept.of<Webhook>(data, `webhooks/${hashOf(notify.url)}`, { next: 0 });
   const queue = queues.get(notify.url) ?? pLimit(1);
   queues.set(notify.url, queue);
   return queue(async () => {
@@ -77,7 +76,7 @@ function send(notify: Notify, { headers, body }: Message, signal?: AbortSignal):
   const url = new URL(notify.url);
   const all = { "user-agent": USER_AGENT, ...headers, ...notify.headers };
   const question = { url, method: "POST", headers: all, body, isTrusted: true, signal };
-  return exchange(question, LIMITS.requestSeconds * 1000).catch((error) => {
+  return exchange(question).catch((error) => {
     throw new SourceError(withoutHost(messageOf(error), url));
   });
 }

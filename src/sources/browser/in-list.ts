@@ -50,7 +50,7 @@ export interface Wanted {
   presses: boolean;
 }
 
-/** The page's way on. A `link` is an ordinary one, and `unsafe` a named button that would submit a form. */
+/** What leads to more rows. A `link` is an ordinary one, and `unsafe` a named button that would submit a form. */
 export type Control = "link" | "button" | "unsafe" | "disabled" | "none";
 
 export function findControl({ named, presses, ...words }: Wanted): Control {
@@ -150,16 +150,9 @@ export function findControl({ named, presses, ...words }: Wanted): Control {
     element.matches(PRESSABLE) ||
     (!element.firstElementChild && !element.closest(PRESSABLE) && getComputedStyle(element).cursor === "pointer");
 
-  const labelled = Array.from(document.body.querySelectorAll(`${PRESSABLE}, div, span, li`))
-    .filter(looksPressable)
-    .filter((element) => (says(element, more) || leadsOn(element)) && isUsable(element) && isTheLists(element));
-  const buttons = labelled.filter(
-    (element) =>
-      staysOnList(element) &&
-      !submits(element) &&
-      // A pager may stand above the list and below it, but a label that comes more often is each row's own.
-      labelled.filter((other) => other.textContent === element.textContent).length <= 2,
-  );
+  const buttons = Array.from(document.body.querySelectorAll(`${PRESSABLE}, div, span, li`))
+    .filter((element) => looksPressable(element) && (says(element, more) || leadsOn(element)))
+    .filter((element) => isUsable(element) && isTheLists(element) && staysOnList(element) && !submits(element));
   const button = buttons.findLast((element) => element.closest("main, [role=main]")) ?? buttons.at(-1);
   return button ? press(button) : "none";
 }

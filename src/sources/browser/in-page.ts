@@ -6,19 +6,19 @@ export function hasContent(): boolean {
   return (document.querySelector("main") ?? document.body).querySelectorAll("a[href]").length >= 3;
 }
 
-/** Resolves once the page has stopped changing, or after `longest` milliseconds. */
-export function settle(longest: number): Promise<void> {
+/** Resolves once the page has not changed for `quiet` milliseconds, or after `longest`. */
+export function settle({ quiet, longest }: { quiet: number; longest: number }): Promise<void> {
   return new Promise((resolve) => {
-    let quiet = setTimeout(resolve, 300);
+    let timer = setTimeout(resolve, quiet);
     new MutationObserver(() => {
-      clearTimeout(quiet);
-      quiet = setTimeout(resolve, 300);
+      clearTimeout(timer);
+      timer = setTimeout(resolve, quiet);
     }).observe(document, { childList: true, subtree: true });
     setTimeout(resolve, longest);
   });
 }
 
-/** `withFrames`, what each frame of the page's own origin shows stands after that frame, and there may be no boxes. */
+/** The page's HTML, and each element's box. `withFrames` puts the content of same-origin frames after them, without boxes. */
 export function snapshot(withFrames: boolean): { html: string; boxes?: (Box | null)[] } {
   // A parser would make elements of what these hold, and the boxes would no longer line up with its tree.
   // They are left out of a copy, since the page may need its templates for a further load.

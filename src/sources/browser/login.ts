@@ -4,11 +4,10 @@ import type { Login } from "../../model/index.ts";
 import { toDocument } from "../decode.ts";
 import { LoginRefused, SourceError } from "../failures.ts";
 import { expectPage, load, type Session } from "../http/client.ts";
+import { isAtOrigin, withoutPassword } from "../login/password.ts";
 import { changesBetween, cookiesIn, putInJar } from "./cookies.ts";
 import { findFields, pressSubmit, readLines, setValue } from "./in-login.ts";
-import { settle } from "./in-page.ts";
-import { holdsPassword, isAtOrigin, withoutPassword } from "./password.ts";
-import { type Tab, withTab } from "./tab.ts";
+import { type Tab, troubleOf, until, withTab } from "./tab.ts";
 
 type Field = ElementHandle<HTMLInputElement>;
 
@@ -19,17 +18,15 @@ interface Form {
   code?: Field;
 }
 
-/** How long a page may take to change once its requests are answered, in milliseconds. */
-const PATIENCE = 4000;
 const BY_HAND = 'log in with a browser, and send its cookie in a <header name="Cookie">';
 
 /** Leaves the login in `session.cookies`, and in `session.storage` what the site put in localStorage. */
-export async function logInRendered(login: Login, session: Session): Promise<void> {
+export async function logInRendered(login: Login, session: Session, patience = 4000): Promise<void> {
   try {
     const response = await load(session, login.url);
     expectPage(response);
     const document = toDocument(response.body, { url: response.url, type: response.headers["content-type"] });
-    await withTab(session, async (tab) => {
+    await withTab(session, patience, async (tab) => {
       tab.relay.first = document;
       const form = await tab.timed(async () => {
         await tab.page.goto(response.url, { waitUntil: "commit" });
@@ -47,14 +44,10 @@ export async function logInRendered(login: Login, session: Session): Promise<voi
 
 async function firstForm(tab: Tab, login: Login): Promise<Form> {
   await tab.page.waitForLoadState("load", { timeout: 10_000 }).catch(() => {});
-  // Scripts may yet build the form, or give it its handlers.
-  await tab.page.evaluate(settle, 2000).catch(() => {});
-  const form = await watch(tab, login, (found) => found?.password !== undefined);
+  const form = await awaitForm(tab, login, 0, true);
   if (form?.password || form?.user) return form;
-  const failure = tab.relay.calls.findLast((call) => call.failure)?.failure;
-  throw new SourceError(
-    `the login page shows no field for a user or a password. ${failure ? `A request of it failed: ${failure}` : "Check the url of <login>."}`,
-  );
+  const cause = troubleOf(tab.relay.calls.findLast((call) => call.failure)) ?? "Check the url of <login>.";
+  throw new SourceError(`the login page shows no field for a user or a password. ${cause}`);
 }
 
 async function sendUser(tab: Tab, form: Form, login: Login): Promise<Form> {
@@ -62,7 +55,7 @@ async function sendUser(tab: Tab, form: Form, login: Login): Promise<Form> {
   const since = tab.relay.calls.length;
   await fill(form, form.user as Field, login.user, login);
   await submit(tab, form.user as Field);
-  const next = await watch(tab, login, (found) => found?.password !== undefined);
+  const next = await awaitForm(tab, login, since, true);
   if (next?.password) return next;
   expectAnswers(tab, since, login);
   const said = await errorIn(next?.frame ?? tab.page.mainFrame(), before, login);
@@ -72,26 +65,19 @@ async function sendUser(tab: Tab, form: Form, login: Login): Promise<Form> {
 }
 
 async function sendPassword(tab: Tab, form: Form, login: Login): Promise<void> {
-  let refused: string | undefined;
   const before = await linesIn(form.frame);
   const since = tab.relay.calls.length;
   if (form.user) await fill(form, form.user, login.user, login);
-  tab.relay.secret = {
-    isIn: (text) => holdsPassword(text, login.password),
-    mayGoTo: (url) => isAtOrigin(login.url, url),
-    onRefusal: (url) => {
-      refused = new URL(url).origin;
-    },
-  };
+  tab.relay.login = login;
   await fill(form, form.password as Field, login.password, login);
   await submit(tab, form.password as Field);
-  const after = await watch(tab, login, (found) => !found?.password);
+  const after = await awaitForm(tab, login, since, false);
 
   const isStuck = after?.password !== undefined || tab.page.url().startsWith("chrome-error:");
   const wasSent = tab.relay.calls.slice(since).some(({ url, status }) => status && isAtOrigin(login.url, url.href));
-  if (refused && isStuck && (!wasSent || !after?.password))
+  if (tab.relay.barredOrigin && isStuck && (!wasSent || !after?.password))
     throw new SourceError(
-      `the login form sends the password to ${refused}, but it may go only to ${new URL(login.url).origin}. Give <login> a url there if it has a form, or ${BY_HAND}.`,
+      `the login form sends the password to ${tab.relay.barredOrigin}, but it may go only to ${new URL(login.url).origin}. Give <login> a url there if it has a form, or ${BY_HAND}.`,
     );
   if (isStuck) expectAnswers(tab, since, login);
   if (after?.password) {
@@ -109,12 +95,8 @@ async function sendPassword(tab: Tab, form: Form, login: Login): Promise<void> {
 
 /** A server that is down, or wants fewer requests, has not judged the password. */
 function expectAnswers({ relay }: Tab, since: number, login: Login): void {
-  const failed = relay.calls
-    .slice(since)
-    .find(
-      ({ url, failure, status = 500 }) =>
-        failure && (status >= 500 || status === 429) && isAtOrigin(login.url, url.href),
-    );
+  const own = relay.calls.slice(since).filter(({ url }) => isAtOrigin(login.url, url.href));
+  const failed = own.find(({ failure, status = 500 }) => failure && (status >= 500 || status === 429));
   if (failed) throw new SourceError(`the login failed: ${failed.failure}`);
 }
 
@@ -143,20 +125,12 @@ async function submit({ page }: Tab, field: Field): Promise<void> {
   if (!(await field.evaluate(pressSubmit))) await field.press("Enter");
 }
 
-/** The page's form, once it has been as expected for a moment with no request open, or when patience runs out. */
-async function watch(tab: Tab, login: Login, isExpected: (form?: Form) => boolean): Promise<Form | undefined> {
-  const start = performance.now();
-  let [busy, unexpected] = [start, start];
-  for (; ; await tab.page.waitForTimeout(100)) {
-    const form = await formIn(tab, login);
-    const now = performance.now();
-    // A page may poll, or keep a request open for ever.
-    const longest = isExpected(form) ? unexpected + 8000 : start + 20_000;
-    if (now < longest && tab.relay.calls.some(({ isOpen }) => isOpen)) busy = now;
-    if (!isExpected(form)) unexpected = now;
-    if (now - busy > 1000 && now - unexpected > 1000) return form;
-    if (now - busy > PATIENCE && !isExpected(form)) return form;
-  }
+/** The page's form, once it has or lacks a password field as expected, or when patience runs out. */
+async function awaitForm(tab: Tab, login: Login, since: number, hasPassword: boolean): Promise<Form | undefined> {
+  const isExpected = async () => ((await formIn(tab, login))?.password !== undefined) === hasPassword;
+  // A form may vanish a while before its request is sent, or show before its scripts are ready.
+  await until(tab, () => tab.relay.calls.slice(since), isExpected, tab.patience / 4);
+  return formIn(tab, login);
 }
 
 /** A password field comes before a user's alone, and one of the login's origin before any other. */
@@ -174,7 +148,7 @@ async function formIn({ page, relay }: Tab, login: Login): Promise<Form | undefi
   }
   const own = forms.filter(({ frame }) => isAtOrigin(login.url, frame.url()));
   // Once the password has been typed, a form in another origin's frame says nothing of this login.
-  const others = forms.filter(({ frame }) => !relay.secret || frame === page.mainFrame());
+  const others = forms.filter(({ frame }) => !relay.login || frame === page.mainFrame());
   const eligible = [...own, ...others];
   return eligible.find(({ password }) => password) ?? eligible.find(({ user, code }) => user ?? code);
 }

@@ -1,11 +1,10 @@
 /** A list's further loads in one tab: by scrolling, or by pressing its button. */
+import { messageOf } from "../../base/errors.ts";
 import type { Document, Pattern } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
 import { findControl, readCells, scrollOn, type Wanted } from "./in-list.ts";
-import { settle } from "./in-page.ts";
 import { LABELS } from "./labels.ts";
-import type { Call } from "./relay.ts";
-import { capture, type Tab } from "./tab.ts";
+import { calmDown, capture, type Tab, troubleOf, until } from "./tab.ts";
 
 export interface LoadedDocument extends Document {
   further?: Further;
@@ -24,80 +23,58 @@ export interface Further {
 
 type Cells = Record<string, string[]>;
 
-/** How long a page that asks for nothing may take to show more, in milliseconds. */
-const PATIENCE = 3000;
-/** How long a request is awaited that may have nothing to do with the list. */
-const ASIDE = 8000;
-
-/** What to press in the tab, which stays on its site from here on. There is nothing where `<next>` builds an address. */
-function prepare({ page, relay }: Tab, next: Pattern | undefined): Wanted | undefined {
-  const { matcher, attribute, value, narrow } = next ?? {};
-  const named = matcher?.kind === "css" || matcher?.kind === "xpath" ? matcher : undefined;
-  if (next && (!named || attribute || value || narrow)) return undefined;
+/** The page after up to `pages` loads. A watched page stays one document, in which what a load replaced comes first. */
+export async function loadMore(tab: Tab, first: Document, pages: number, next?: Pattern, isWatched = false) {
+  const { page, relay } = tab;
   const { origin } = new URL(page.url());
   relay.forbids = (navigation) =>
     navigation.method() !== "GET" || new URL(navigation.url()).origin !== origin || page.context().pages().length > 1;
-  return { ...LABELS, named, presses: false };
-}
-
-/** A watched page after its further loads. What a load has replaced stays, before it. Half of it would pass for a change, so a failure fails all. */
-export async function uncover(tab: Tab, first: Document, pages: number, next?: Pattern): Promise<Document> {
-  const { page } = tab;
-  const wanted = prepare(tab, next);
-  if (!wanted || (next && (await tab.timed(() => page.evaluate(findControl, wanted))) === "link"))
-    throw new SourceError(
-      "a <watch> stays on its page, so its <next> must name a button. Give another page a <web> of its own.",
-    );
-  const texts = [first.text];
-  const loadOne = async () => {
-    const before = await page.evaluate(readCells);
-    const seen = new Set(Object.values(before).flat());
-    const isNew = (now: Cells, isPressed: boolean) =>
-      isPressed
-        ? Object.values(now)
-            .flat()
-            .some((cell) => !seen.has(cell))
-        : !next && hasNewRows(before, now, seen);
-    const hasMore = await advance(tab, wanted, isNew);
-    const kept = new Set(Object.values(await page.evaluate(readCells)).flat());
-    // One cell that has gone may be a clock, or "Loading".
-    if (!hasMore || [...seen].filter((cell) => !kept.has(cell)).length < 2) texts.pop();
-    texts.push((await capture(page, true)).text);
-    return hasMore;
-  };
-  for (let loads = 1; loads < pages && (await tab.timed(loadOne)); ) loads++;
-  return { kind: "html", url: first.url, text: texts.join("") };
-}
-
-export async function loadMore(tab: Tab, first: Document, pages: number, next?: Pattern): Promise<LoadedDocument> {
-  const wanted = prepare(tab, next);
-  if (!wanted) return first;
-  const { page } = tab;
+  const wanted = controlNamedBy(next);
   const documents = [first];
   const further: Omit<Further, "documents"> = { loads: 1, isNextAButton: false };
   const seen = new Set<string>();
+
   const loadOne = async () => {
-    const control = await page.evaluate(findControl, wanted);
-    if (control === "link") return undefined;
-    further.isNextAButton ||= wanted.named !== undefined && control !== "none";
+    const control = wanted ? await page.evaluate(findControl, wanted) : "link";
+    if (control === "link" && isWatched && next) throw new SourceError(WATCH_STAYS);
+    if (!wanted || (control === "link" && !isWatched)) return false;
+    further.isNextAButton ||= next !== undefined && control !== "none";
     const before = await page.evaluate(readCells);
-    for (const cell of Object.values(before).flat()) seen.add(cell);
-    if (!(await advance(tab, wanted, (now) => hasNewRows(before, now, seen)))) return undefined;
-    return { isReplaced: hasLostRows(before, await page.evaluate(readCells)), document: await capture(page) };
+    for (const cell of allOf(before)) seen.add(cell);
+    const isNew = (now: Cells, isPressed: boolean) => {
+      // On a watched page, a button may uncover any text, and not only rows.
+      if (isWatched && (isPressed || next)) return isPressed && allOf(now).some((cell) => !seen.has(cell));
+      return hasNewRows(before, now, seen);
+    };
+    const hasMore = await advance(tab, wanted, isNew);
+    const isReplaced = (isWatched ? hasLostText : hasLostRows)(before, await page.evaluate(readCells));
+    if (hasMore || !isReplaced) documents[documents.length - (isReplaced ? 0 : 1)] = await capture(page, isWatched);
+    return hasMore;
   };
   try {
-    for (; further.loads < pages; further.loads++) {
-      const load = await tab.timed(loadOne);
-      if (!load) break;
-      if (!load.isReplaced) documents.pop();
-      documents.push(load.document);
-    }
+    while (further.loads < pages && (await tab.timed(loadOne))) further.loads++;
   } catch (error) {
-    further.failure = (error as SourceError).message;
+    // Half of a watched page would pass for a change.
+    if (isWatched) throw error;
+    further.failure = messageOf(error);
   }
   // The first keeps its address, though the page may have put the number of the load in it.
-  return { ...(documents[0] as Document), url: first.url, further: { ...further, documents: documents.slice(1) } };
+  const [shown = first, ...later] = documents;
+  if (isWatched) return { kind: "html" as const, url: first.url, text: documents.map(({ text }) => text).join("") };
+  return { ...shown, url: first.url, further: { ...further, documents: later } };
 }
+
+const WATCH_STAYS =
+  "a <watch> stays on its page, so its <next> must name a button. Give another page a <web> of its own.";
+
+/** What to look for in the page. There is nothing where `<next>` builds an address. */
+function controlNamedBy(next: Pattern | undefined): Wanted | undefined {
+  const { matcher, attribute, value, narrow } = next ?? {};
+  const named = matcher?.kind === "css" || matcher?.kind === "xpath" ? matcher : undefined;
+  return next && (!named || attribute || value || narrow) ? undefined : { ...LABELS, named, presses: false };
+}
+
+const allOf = (cells: Cells) => Object.values(cells).flat();
 
 /** Only what a page repeats counts, so that a spinner or a clock is no row. */
 function hasNewRows(before: Cells, now: Cells, seen: Set<string>): boolean {
@@ -108,66 +85,60 @@ function hasNewRows(before: Cells, now: Cells, seen: Set<string>): boolean {
 }
 
 function hasLostRows(before: Cells, now: Cells): boolean {
-  const kept = new Set(Object.values(now).flat());
+  const kept = new Set(allOf(now));
   return Object.entries(before).some(
     ([path, cells]) => Math.max(cells.length, now[path]?.length ?? 0) > 1 && cells.some((cell) => !kept.has(cell)),
   );
 }
 
-/** Makes the page show new rows. False if it has no more. */
-async function advance(
-  { page, relay }: Tab,
-  wanted: Wanted,
-  isNew: (now: Cells, isPressed: boolean) => boolean,
-): Promise<boolean> {
+/** One cell that has gone may be a clock, or "Loading". */
+function hasLostText(before: Cells, now: Cells): boolean {
+  const kept = new Set(allOf(now));
+  return new Set(allOf(before).filter((cell) => !kept.has(cell))).size > 1;
+}
+
+/** Makes the page show new rows, by scrolling or else by its button. False if it has no more. */
+async function advance(tab: Tab, wanted: Wanted, isNew: (now: Cells, isPressed: boolean) => boolean) {
+  const { page, relay } = tab;
   const earlier = relay.calls.slice();
   // A request to an origin that has given the page nothing so far is for adverts or statistics.
   const origins = new Set(earlier.filter(({ failure }) => !failure).map(({ url }) => url.origin));
   origins.add(new URL(page.url()).origin);
-  const calls = () => relay.calls.slice(earlier.length).filter(({ url }) => origins.has(url.origin));
-  const isBusy = () => calls().some(({ isOpen }) => isOpen);
+  const callsSince = (start: number) => () => relay.calls.slice(start).filter(({ url }) => origins.has(url.origin));
+  const calls = callsSince(earlier.length);
   let isPressed = false;
   // Reading fails while the page is being replaced by the next.
   const hasNews = async () => isNew(await page.evaluate(readCells).catch(() => ({})), isPressed);
-  const awaited = new Set<Call>();
-  const awaitAnswers = async () => {
-    const fresh = calls().filter((call) => !awaited.has(call));
-    for (const call of fresh) awaited.add(call);
-    for (const end = performance.now() + ASIDE; fresh.some(({ isOpen }) => isOpen) && performance.now() < end; )
-      await page.waitForTimeout(50);
-    if (fresh.length > 0) await page.evaluate(settle, 1000).catch(() => {});
-  };
-  const hasLoaded = async () => {
-    if (!(await hasNews())) return false;
-    await awaitAnswers();
-    await page.evaluate(settle, 2000).catch(() => page.waitForLoadState());
-    return hasNews();
-  };
 
   for (let isMoving = true; isMoving; ) {
+    const caused = callsSince(relay.calls.length);
     isMoving = await page.evaluate(scrollOn);
-    await awaitAnswers();
-    if (await hasLoaded()) return true;
+    if (caused().length === 0 && !(await hasNews())) continue;
+    await calmDown(tab, caused);
+    if (await hasNews()) return true;
   }
-  const press = async () => {
-    const control = await page.evaluate(findControl, { ...wanted, presses: true });
-    if (control === "unsafe")
-      throw new SourceError(
-        "<next> names a button that submits a form, which is never pressed. Build the next page's address with its value attribute.",
-      );
-    return control === "button";
+  // A button may stay disabled for a moment after the load before, so it is looked for until it has been pressed.
+  const pressOrSee = async () => {
+    if (await hasNews()) return true;
+    if (!isPressed && !calls().some(({ isOpen }) => isOpen)) isPressed = await press(tab, wanted);
+    return isPressed;
   };
-  const start = performance.now();
-  for (let end = start + PATIENCE; performance.now() < end || isBusy(); await page.waitForTimeout(100)) {
-    // A button may stay disabled for a moment after the load before.
-    if (!isPressed && !isBusy() && (await press())) [isPressed, end] = [true, performance.now() + PATIENCE];
-    if (await hasLoaded()) return true;
-    // An answer takes a moment to be shown, but a page that polls must not keep us for ever.
-    if (isBusy() && calls().length < 5) end = Math.max(end, performance.now() + 1000);
-  }
-  if (await hasLoaded()) return true;
+  const hasLoaded = (await until(tab, calls, pressOrSee, 0)) && (await until(tab, calls, hasNews));
   // Some lists end with a 400 or a 404.
-  const failed = calls().find(({ failure, status }) => failure && ![400, 404, 410, 416].includes(status ?? 0));
-  if (failed) throw new SourceError(failed.failure as string);
-  return false;
+  const failed = calls().find(
+    ({ isOpen, failure, status = 0 }) => isOpen || (failure && !END_STATUSES.includes(status)),
+  );
+  if (!hasLoaded && failed) throw new SourceError(failed.failure ?? `${troubleOf(failed)}`);
+  return hasLoaded;
+}
+
+const END_STATUSES = [400, 404, 410, 416];
+
+async function press({ page }: Tab, wanted: Wanted): Promise<boolean> {
+  const control = await page.evaluate(findControl, { ...wanted, presses: true });
+  if (control === "unsafe")
+    throw new SourceError(
+      "<next> names a button that submits a form, which is never pressed. Build the next page's address with its value attribute.",
+    );
+  return control === "button";
 }

@@ -1,8 +1,9 @@
 import type { BrowserContext, Request, Route } from "playwright-core";
 import { messageOf } from "../../base/errors.ts";
 import { escapeAttribute } from "../../html/escape.ts";
-import type { Document } from "../../model/index.ts";
+import type { Document, Login } from "../../model/index.ts";
 import { expectPage, type Request as Options, type Response, request, type Session } from "../http/client.ts";
+import { holdsPassword, isAtOrigin } from "../login/password.ts";
 import { changesBetween, cookiesIn, putInBrowser, putInJar } from "./cookies.ts";
 
 /** Pictures matter only for the room that they take, and a failed one makes some pages swap its address. */
@@ -20,34 +21,27 @@ export interface Call {
   failure?: string;
 }
 
-/** Keeps a secret to the addresses that may have it. */
-export interface Confinement {
-  isIn(text: string): boolean;
-  mayGoTo(url: string): boolean;
-  onRefusal(url: string): void;
-}
-
 /** Answers a context's requests through our own client. */
 export class Relay {
   readonly calls: Call[] = [];
   /** Says which navigations are not made. The page then stays as it is. */
   forbids?: (navigation: Request) => boolean;
-  secret?: Confinement;
+  /** The login whose password has been typed, and an origin to which the page has tried to send it. */
+  login?: Login;
+  barredOrigin?: string;
   /** The answer to the next request, which has been fetched already. */
   first?: Document;
   /** Where redirects ended. A second request could get another answer: a form's error is often shown only once. */
   readonly #landings = new Map<string, Response>();
 
-  private constructor(
+  constructor(
     private readonly context: BrowserContext,
     private readonly session: Session,
   ) {}
 
-  static async start(context: BrowserContext, session: Session): Promise<Relay> {
-    const relay = new Relay(context, session);
+  async start(): Promise<void> {
     // To the page an error is a failed request, as in any browser.
-    await context.route("**/*", (route) => relay.#answer(route).catch(() => route.abort().catch(() => {})));
-    return relay;
+    await this.context.route("**/*", (route) => this.#answer(route).catch(() => route.abort().catch(() => {})));
   }
 
   async #answer(route: Route): Promise<void> {
@@ -78,12 +72,9 @@ export class Relay {
   #fulfil(route: Route, response: Response): Promise<void> {
     const asked = route.request();
     const landing = withoutHash(response.url);
+    const { status, headers, body } = response;
     if (!asked.isNavigationRequest() || landing === withoutHash(asked.url()))
-      return route.fulfill({
-        status: response.status,
-        headers: withoutHopHeaders(response.headers),
-        body: response.body,
-      });
+      return route.fulfill({ status, headers: withoutHopHeaders(headers), body });
     // The browser would not let us relay the request that follows a real redirect.
     this.#landings.set(landing, response);
     return route.fulfill({
@@ -113,24 +104,23 @@ export class Relay {
     }
   }
 
+  /** Once a password has been typed, no request or redirect may carry it to another origin than the login's. */
   async #request(session: Session, url: string, options: Options): Promise<Response> {
-    const { secret } = this;
-    if (!secret) return request(session, url, options);
-    const isCarried = [url, String(options.body ?? ""), ...Object.values(options.headers ?? {})].some(secret.isIn);
+    const { login } = this;
+    if (!login) return request(session, url, options);
+    const isIn = (text: string) => holdsPassword(text, login.password);
+    const isCarried = [url, String(options.body ?? ""), ...Object.values(options.headers ?? {})].some(isIn);
     let barred: string | undefined;
     const avoids = (hop: string) => {
-      if (!secret.mayGoTo(hop) && (isCarried || secret.isIn(hop))) barred = hop;
+      if (!isAtOrigin(login.url, hop) && (isCarried || isIn(hop))) barred = hop;
       return barred !== undefined || (session.avoids?.(hop) ?? false);
     };
-    try {
-      return await request({ ...session, avoids }, url, options);
-    } catch (error) {
-      if (!barred) throw error;
+    return request({ ...session, avoids }, url, options).catch((error) => {
       // A login may well redirect to another origin, which is then asked without the body and the headers.
-      if (!secret.isIn(barred) && secret.mayGoTo(url)) return this.#request(session, barred, {});
-      secret.onRefusal(barred);
+      if (barred && !isIn(barred) && isAtOrigin(login.url, url)) return this.#request(session, barred, {});
+      if (barred) this.barredOrigin = new URL(barred).origin;
       throw error;
-    }
+    });
   }
 }
 

@@ -3,10 +3,10 @@ import type { Box, Document, Pattern } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
 import type { Session } from "../http/client.ts";
 import { drawFrames, hasContent, settle } from "./in-page.ts";
-import { type LoadedDocument, loadMore, uncover } from "./more.ts";
-import { capture, type Tab, withTab } from "./tab.ts";
+import { type LoadedDocument, loadMore } from "./more.ts";
+import { capture, type Tab, troubleOf, withTab } from "./tab.ts";
 
-export interface RenderOptions {
+export interface RenderOptions extends Partial<Pick<Tab, "patience">> {
   wait?: string;
   /** How many loads there may be, the first included. */
   pages?: number;
@@ -28,10 +28,10 @@ const WAIT_SECONDS = 20;
 
 /** A page as Chromium shows it after its scripts ran. */
 export function render(document: Document, session: Session, options: RenderOptions): Promise<Rendered> {
-  const { wait, pages = 1, next, frames, isWatched = false } = options;
-  return withTab(session, async (tab) => {
+  const { wait, pages = 1, next, frames, isWatched = false, patience = 3000 } = options;
+  return withTab(session, patience, async (tab) => {
     const shown = await tab.timed(() => show(tab, document, wait, isWatched));
-    const loaded = pages > 1 ? await (isWatched ? uncover : loadMore)(tab, shown, pages, next) : shown;
+    const loaded = pages > 1 ? await loadMore(tab, shown, pages, next, isWatched) : shown;
     session.signal?.throwIfAborted();
     const rendered = { ...loaded, url: document.url && loaded.url, guessedEncoding: document.guessedEncoding };
     if (!frames) return { document: rendered };
@@ -50,10 +50,10 @@ async function show(tab: Tab, document: Document, wait: string | undefined, isWa
   if (wait) await waitFor(tab, wait);
   // Some pages never stop asking for things, and some leave for another while they settle.
   await page.waitForLoadState("networkidle", { timeout: wait ? 2000 : 10_000 }).catch(() => {});
-  if (!wait) await page.waitForFunction(hasContent, undefined, { timeout: 3000 }).catch(() => {});
-  await page.evaluate(settle, 2000).catch(() => page.waitForLoadState());
+  if (!wait) await page.waitForFunction(hasContent, undefined, { timeout: tab.patience }).catch(() => {});
+  await page.evaluate(settle, { quiet: 300, longest: 2000 }).catch(() => page.waitForLoadState());
   if (page.url().startsWith("chrome-error:"))
-    throw new SourceError(`its script left for a page that could not be read. ${troubleOf(tab) ?? "Check the url."}`);
+    throw new SourceError(`its script left for a page that could not be read. ${causeIn(tab) ?? "Check the url."}`);
   return capture(page, isWatched);
 }
 
@@ -64,17 +64,13 @@ async function waitFor(tab: Tab, wait: string): Promise<void> {
     if (/while parsing|not a valid selector/.test(messageOf(error)))
       throw new SourceError(`wait="${wait}" is not a CSS selector that Chromium knows. Correct it.`);
     if ((error as Error).name !== "TimeoutError") throw error;
-    const cause = troubleOf(tab) ?? "The page may have changed, or may block programs: check the selector.";
+    const cause = causeIn(tab) ?? "The page may have changed, or may block programs: check the selector.";
     throw new SourceError(`nothing matching wait="${wait}" appeared within ${WAIT_SECONDS} s. ${cause}`);
   }
 }
 
-/** What went wrong with the page's own requests. Those to its own origin are the likelier cause. */
-function troubleOf({ page, relay }: Tab): string | undefined {
+/** What went wrong with the page's requests. Those to its own origin are the likelier cause. */
+function causeIn({ page, relay }: Tab): string | undefined {
   const troubled = relay.calls.filter(({ isOpen, failure }) => isOpen || failure);
-  const call = troubled.findLast(({ url }) => page.url().startsWith(`${url.origin}/`)) ?? troubled.at(-1);
-  if (!call) return undefined;
-  return call.failure
-    ? `A request of the page failed: ${call.failure}`
-    : `The page was still waiting for ${call.url.host}: check that it is up.`;
+  return troubleOf(troubled.findLast(({ url }) => page.url().startsWith(`${url.origin}/`)) ?? troubled.at(-1));
 }

@@ -1,4 +1,4 @@
-/** A page in a browser context of its own: its time limit, and the real cause when it ends early. */
+/** A page in a browser context of its own: its time limit, waiting for it, and the real cause when it ends early. */
 import pLimit from "p-limit";
 import type { Browser, BrowserContext, Page } from "playwright-core";
 import { messageOf } from "../../base/errors.ts";
@@ -8,12 +8,14 @@ import { SourceError } from "../failures.ts";
 import { type Session, USER_AGENT } from "../http/client.ts";
 import { withBrowser } from "./chromium.ts";
 import { cookiesIn, putInBrowser } from "./cookies.ts";
-import { snapshot } from "./in-page.ts";
-import { Relay } from "./relay.ts";
+import { settle, snapshot } from "./in-page.ts";
+import { type Call, Relay } from "./relay.ts";
 
 export interface Tab {
   page: Page;
   relay: Relay;
+  /** How long the page may take to change while it has no request open, in milliseconds. */
+  patience: number;
   /** Does one piece of work within a time limit of its own. Whatever goes wrong is thrown as a SourceError. */
   timed<Result>(work: () => Promise<Result>): Promise<Result>;
 }
@@ -22,19 +24,19 @@ const MEMORY = "The usual cause is too little memory: free some, or render fewer
 
 const tabs = pLimit(3);
 
-export function withTab<Result>(session: Session, work: (tab: Tab) => Promise<Result>): Promise<Result> {
+export function withTab<Result>(session: Session, patience: number, work: (tab: Tab) => Promise<Result>) {
   return tabs(() => {
     // A page that waited for a tab must not start the browser again after a stop.
     session.signal?.throwIfAborted();
-    return withBrowser((browser) => runTab(browser, session, work));
+    return withBrowser((browser) => runTab(browser, session, (tab) => work({ ...tab, patience })));
   });
 }
 
 async function runTab<Result>(
   browser: Browser,
   session: Session,
-  work: (tab: Tab) => Promise<Result>,
-): Promise<Result> {
+  work: (tab: Omit<Tab, "patience">) => Promise<Result>,
+) {
   let context: BrowserContext | undefined;
   let relay: Relay | undefined;
   const ending = new AbortController();
@@ -77,7 +79,8 @@ async function runTab<Result>(
         storageState: session.storage && { cookies: [], origins: session.storage },
       });
       await putInBrowser(cookiesIn(session.cookies), context);
-      relay = await Relay.start(context, { ...session, signal: ending.signal });
+      relay = new Relay(context, { ...session, signal: ending.signal });
+      await relay.start();
       const page = await context.newPage();
       page.on("crash", () => end(`Chromium's tab crashed or was killed. ${MEMORY}`));
       return { page, relay, timed };
@@ -93,11 +96,49 @@ async function runTab<Result>(
 }
 
 function tooSlow(relay: Relay | undefined): string {
-  const awaited = relay?.calls.findLast(({ isOpen }) => isOpen);
-  const cause = awaited
-    ? `The page was still waiting for ${awaited.url.host}: check that it is up.`
-    : "A script of the page may never end, or this machine is too busy: try it in a browser, or without render.";
+  const cause =
+    troubleOf(relay?.calls.findLast(({ isOpen }) => isOpen)) ??
+    "A script of the page may never end, or this machine is too busy: try it in a browser, or without render.";
   return `rendering took longer than the limit of ${LIMITS.requestSeconds} s. ${cause}`;
+}
+
+/** What to say of a request that has failed or is still open. */
+export function troubleOf(call: Call | undefined): string | undefined {
+  if (call?.failure) return `A request of the page failed: ${call.failure}`;
+  return call && `The page was still waiting for ${call.url.host}: check that it is up.`;
+}
+
+/** A page may poll, or keep a request open for ever, so every wait has a limit. In milliseconds. */
+const [LONGEST_CALMING, LONGEST_WAIT] = [8000, 20_000];
+/** After so many requests a page is likely polling, and its answers no longer earn it more time. */
+const MOST_AWAITED = 5;
+
+/** Waits until the calls are answered, and the page has then been unchanged for `quiet` milliseconds. */
+export async function calmDown({ page }: Tab, calls: () => Call[], quiet = 300): Promise<void> {
+  const end = performance.now() + LONGEST_CALMING;
+  while (calls().some(({ isOpen }) => isOpen) && performance.now() < end) await page.waitForTimeout(50);
+  await page.evaluate(settle, { quiet, longest: 4 * quiet }).catch(() => page.waitForLoadState());
+}
+
+/**
+ * Waits until the condition holds, and still does once the page has calmed down. False if that has not happened within
+ * the tab's patience, which counts from the last answer to the calls.
+ */
+export async function until(tab: Tab, calls: () => Call[], holds: () => Promise<boolean>, quiet?: number) {
+  const latest = performance.now() + LONGEST_WAIT;
+  for (let end = performance.now() + tab.patience; ; await tab.page.waitForTimeout(100)) {
+    const isLastLook = performance.now() > end;
+    if (await holds()) {
+      const { length } = calls();
+      await calmDown(tab, calls, quiet);
+      // An answer may have led to further requests, as a redirect does.
+      if (calls().length > length) await calmDown(tab, calls, quiet);
+      if (await holds()) return true;
+    }
+    const open = performance.now() < latest ? calls().findIndex(({ isOpen }) => isOpen) : -1;
+    if (open < 0 && isLastLook) return false;
+    if (open >= 0 && open < MOST_AWAITED) end = performance.now() + tab.patience;
+  }
 }
 
 /** The page as it stands now. */

@@ -56,7 +56,7 @@ export interface Response extends Answer {
   restsUntil?: number;
 }
 
-/** Like `request`, and goes on where a page only sends the browser on. */
+/** Like `request`, but also follows a `<meta>` refresh. */
 export async function load(session: Session, address: string, options: Request = {}): Promise<Response> {
   let response = await request(session, address, options);
   for (let hops = 1; ; hops++) {
@@ -64,7 +64,7 @@ export async function load(session: Session, address: string, options: Request =
     if (!next) return response;
     if (hops > LIMITS.redirects) throw tooManyRedirects(new URL(next));
     const { headers, ...rest } = await request(session, next, { wants: options.wants, purpose: "part" });
-    // They would be sent to the first address, whose own page never changes.
+    // Its validators would be sent to the first address, whose own page never changes.
     response = { ...rest, headers: { ...headers, etag: undefined, "last-modified": undefined }, isRedirected: true };
   }
 }
@@ -83,16 +83,9 @@ export async function request(session: Session, address: string, options: Reques
       );
     url.username = url.password = "";
     const isTrusted = !session.isUntrusted && url.hostname === session.home?.hostname;
-    const question = {
-      url,
-      method,
-      body,
-      isTrusted,
-      headers: headersFor(session, url, headers, body),
-      wants: options.wants,
-      signal: session.signal,
-      proxy: session.proxy,
-    };
+    const sent = headersFor(session, url, headers, body);
+    const { signal, proxy } = session;
+    const question = { url, method, body, isTrusted, headers: sent, wants: options.wants, signal, proxy };
     const turn: Turn = {
       ...session,
       url: url.href,
@@ -112,23 +105,18 @@ export async function request(session: Session, address: string, options: Reques
     if (answer.headers["set-cookie"]) session.onCookies?.();
 
     const { location } = answer.headers;
-    if (![301, 302, 303, 307, 308].includes(answer.status) || !location)
-      return {
-        ...answer,
-        url: url.href,
-        isRedirected: redirects > 0,
-        restsUntil: answer.status < 400 ? undefined : restsUntil(url.host, turn),
-      };
+    if (![301, 302, 303, 307, 308].includes(answer.status) || !location) {
+      const until = answer.status < 400 ? undefined : restsUntil(url.host, turn);
+      return { ...answer, url: url.href, isRedirected: redirects > 0, restsUntil: until };
+    }
     // Node reads header bytes as Latin-1; browsers read an address as UTF-8.
     const next = URL.parse(Buffer.from(location, "latin1").toString(), url.href);
     if (!next)
       throw new SourceError(
         `${url.host} redirects to something that is not an address. Open it in a browser, and write the address at which that arrives.`,
       );
-    if (next.origin !== url.origin)
-      headers = Object.fromEntries(
-        Object.entries(headers).filter(([name]) => !/^(?:cookie|authorization)$/.test(name)),
-      );
+    const { cookie, authorization, ...harmless } = headers;
+    if (next.origin !== url.origin) headers = harmless;
     if (answer.status < 307) [method, body] = ["GET", undefined];
     else if (body && (options.bodyStaysAt ? !isSameOrigin(options.bodyStaysAt, next) : next.hostname !== url.hostname))
       throw new SourceError(
@@ -145,12 +133,7 @@ function tooManyRedirects({ host }: URL): SourceError {
   );
 }
 
-function headersFor(
-  { home, headers: own, cookies }: Session,
-  url: URL,
-  more: Record<string, string>,
-  body: unknown,
-): Record<string, string> {
+function headersFor({ home, headers: own, cookies }: Session, url: URL, more: Session["headers"], body: unknown) {
   const written = home && isSameOrigin(home, url) ? own : {};
   const headers: Record<string, string> = {
     "user-agent": USER_AGENT,
@@ -176,6 +159,7 @@ const CURES: Record<number, string> = {
   429: 'It wants fewer requests: add pause="60" to the <web>, or choose a slower schedule.',
 };
 
+const SERVER_FAULT = "The trouble is on its side, and it is tried again.";
 const BOT_CHECK =
   "with a bot check, which InfoScraper does not get past. Look for a feed or a newsletter that it offers, or ask it to let you in.";
 
@@ -185,17 +169,9 @@ export function expectPage({ status, headers, url, restsUntil: until }: Response
   if (headers["cf-mitigated"] || /challenge|captcha/.test(`${headers["x-amzn-waf-action"]}`))
     throw new SourceError(`${host} answered ${status} ${BOT_CHECK}`, until);
   if ((status >= 200 && status < 300) || status === accepted) return;
-  const cure =
-    CURES[status] ??
-    (status >= 500
-      ? "The trouble is on its side, and it is tried again."
-      : "Check the url, and any method, body and headers.");
-  const advice = until
+  const cure = until
     ? `It asks for no requests until ${new Date(until).toISOString()}, and is tried again after that.`
-    : cure;
-  throw new SourceError(
-    `${host} answered ${`${status} ${STATUS_CODES[status] ?? ""}`.trim()}. ${advice}`,
-    until,
-    status,
-  );
+    : (CURES[status] ?? (status >= 500 ? SERVER_FAULT : "Check the url, and any method, body and headers."));
+  const answered = `${status} ${STATUS_CODES[status] ?? ""}`.trim();
+  throw new SourceError(`${host} answered ${answered}. ${cure}`, until, status);
 }

@@ -2,29 +2,27 @@ import { promisify } from "node:util";
 import zlib from "node:zlib";
 import { LIMITS } from "../../model/limits.ts";
 
-const options = { maxOutputLength: LIMITS.responseBytes };
-const brotli = (body: Buffer): Promise<Buffer> => promisify(zlib.brotliDecompress)(body, options);
-const DECODERS: Record<string, typeof brotli> = { gzip: inflate, "x-gzip": inflate, deflate: inflate, br: brotli };
-
 export const ACCEPT_ENCODING = "gzip, br";
 
+/** `encodings` is a Content-Encoding header. Those that are not known are ignored. */
 export async function decompress(body: Buffer, encodings = ""): Promise<Buffer> {
   let bytes = body;
-  for (const name of encodings
-    .toLowerCase()
-    .split(/\s*,\s*/)
-    .reverse()) {
-    if (bytes.length > 0 && Object.hasOwn(DECODERS, name)) bytes = (await DECODERS[name]?.(bytes)) ?? bytes;
+  for (const name of encodings.toLowerCase().split(",").reverse()) {
+    if (bytes.length === 0) break;
+    if (/gzip|deflate/.test(name)) bytes = await inflate(bytes);
+    if (name.trim() === "br") bytes = await brotli(bytes, { maxOutputLength: LIMITS.responseBytes });
   }
   return bytes;
 }
+
+const brotli = promisify(zlib.brotliDecompress);
 
 type Inflated = { buffer: Buffer; engine: zlib.InflateRaw };
 const isGzip = (bytes: Buffer) => bytes[0] === 0x1f && bytes[1] === 0x8b;
 const GZIP_TRAILER = 8;
 const MOST_MEMBERS = 1000;
 
-/** As in a browser, only the deflate stream counts. It says itself where it ends, so one that is cut short still fails. */
+/** Like a browser, this ignores a missing trailer and bytes after it. A deflate stream that is cut short still fails. */
 async function inflate(body: Buffer): Promise<Buffer> {
   const parts: Buffer[] = [];
   let [rest, room] = [body, LIMITS.responseBytes];
@@ -37,10 +35,10 @@ async function inflate(body: Buffer): Promise<Buffer> {
     room -= buffer.length;
     rest = rest.subarray(engine.bytesWritten + GZIP_TRAILER);
   } while (isGzip(rest));
-  return parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
+  return Buffer.concat(parts);
 }
 
-/** Of gzip (RFC 1952), of zlib (RFC 1950), or none. */
+/** The length of a gzip (RFC 1952) or zlib (RFC 1950) header, or 0 for raw deflate. */
 function headerLength(bytes: Buffer): number {
   const [first = 0, second = 0, , flags = 0] = bytes;
   if (!isGzip(bytes)) return (first & 0x8f) === 8 && (first * 256 + second) % 31 === 0 ? 2 : 0;

@@ -7,7 +7,7 @@ import { decompress } from "./decompress.ts";
 import { checkOutward, outwardLookup } from "./guard.ts";
 import { LONGEST_HEAD, tidyNextHead } from "./head.ts";
 import { fetchIssuer, LONGEST_CHAIN, noteCertificates, trustFor } from "./issuers.ts";
-import { failureOnWay, proxyFor, proxyRefusal, withOwnProxy } from "./proxy-setting.ts";
+import { failureOnWay, ProxyRefusal, proxyFor } from "./proxy-setting.ts";
 
 const https = lazy<typeof import("node:https")>("node:https");
 
@@ -32,32 +32,29 @@ export interface Answer {
 }
 
 /** One request and its whole, decompressed answer, within `milliseconds`. */
-export async function exchange(question: Question, milliseconds: number, tries = LONGEST_CHAIN): Promise<Answer> {
+export async function exchange(
+  question: Question,
+  milliseconds = LIMITS.requestSeconds * 1000,
+  tries = LONGEST_CHAIN,
+): Promise<Answer> {
   const { url, isTrusted } = question;
   const proxy = question.proxy ?? proxyFor(url.href);
   try {
     if (!isTrusted) await checkOutward(url, proxy !== "");
     const { status, headers, body } = await send(question, await agentFor(url, proxy, isTrusted), milliseconds);
-    if (proxy && status === 407) throw proxyRefusal(url.host, proxy, status);
+    if (proxy && status === 407) throw new ProxyRefusal(status);
     return { status, headers, body: await decompress(body, headers["content-encoding"]) };
   } catch (error) {
     if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge(url);
-    const get = (address: string) => certificateAt(address, question, milliseconds);
+    const get = (address: string) => certificateAt(new URL(address), question, milliseconds);
     if (tries > 0 && (await fetchIssuer(url.host, error, get))) return exchange(question, milliseconds, tries - 1);
-    const failure = failureOnWay(url.host, proxy, error);
-    throw question.proxy ? withOwnProxy(failure) : failure;
+    throw failureOnWay(url.host, proxy, error, Boolean(question.proxy));
   }
 }
 
-/** Its address came from the server, and so is content. */
-async function certificateAt(address: string, { url, isTrusted, signal, proxy }: Question, milliseconds: number) {
-  const issuer = new URL(address);
-  const question = {
-    url: issuer,
-    method: "GET",
-    headers: {},
-    isTrusted: isTrusted && issuer.hostname === url.hostname,
-  };
+/** The address of an issuer's certificate comes from the server, so it is guarded like any link. */
+async function certificateAt(url: URL, { url: site, isTrusted, signal, proxy }: Question, milliseconds: number) {
+  const question = { url, method: "GET", headers: {}, isTrusted: isTrusted && url.hostname === site.hostname };
   return (await exchange({ ...question, signal, proxy }, milliseconds)).body;
 }
 
@@ -99,11 +96,8 @@ function send(question: Question, agent: http.Agent, milliseconds: number): Prom
     request.on("response", (response: IncomingMessage) => {
       answered = response;
       const chunks: Buffer[] = [];
-      const answer = () => ({
-        status: response.statusCode ?? 0,
-        headers: response.headers,
-        body: Buffer.concat(chunks),
-      });
+      const { statusCode: status = 0, headers } = response;
+      const answer = () => ({ status, headers, body: Buffer.concat(chunks) });
       let size = 0;
       response.on("error", finish).on("end", () => finish(answer(), true));
       response.on("data", (chunk: Buffer) => {
@@ -111,7 +105,7 @@ function send(question: Question, agent: http.Agent, milliseconds: number): Prom
         if (size > LIMITS.responseBytes) finish(tooLarge(url));
         else chunks.push(chunk);
       });
-      if (wants && !wants(response.headers)) finish(answer());
+      if (wants && !wants(headers)) finish(answer());
     });
     request.on("error", (error) => {
       // What follows a whole answer is no part of it.

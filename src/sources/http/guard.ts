@@ -40,10 +40,7 @@ export const outwardLookup: LookupFunction = (hostname, options, callback) => {
 /** For where no socket of ours looks the name up: a literal address, or a request through a proxy. */
 export async function checkOutward({ hostname }: URL, isProxied: boolean): Promise<void> {
   const host = hostname.replace(/^\[|\]$/g, "");
-  const addresses = isIP(host)
-    ? [host]
-    : isProxied
-      ? (await dns.promises.lookup(host, { all: true })).map(({ address }) => address)
-      : [];
-  if (addresses.some(isInward)) throw refusal(hostname);
+  if (!isIP(host) && !isProxied) return;
+  const addresses = isIP(host) ? [{ address: host }] : await dns.promises.lookup(host, { all: true });
+  if (addresses.some(({ address }) => isInward(address))) throw refusal(hostname);
 }

@@ -1,5 +1,4 @@
-/** How often a host is asked: a few requests at once, as slowly as the user or its refusals say, and none while it rests. */
-
+/** Rate limits per host: a few requests at once, a gap that the user or its refusals set, and its Retry-After. */
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { hashOf } from "../../base/hash.ts";
@@ -8,17 +7,15 @@ import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { Kept } from "../kept.ts";
 import type { Answer } from "./exchange.ts";
-import { retryAfter } from "./retry-after.ts";
 
 export interface Turn {
-  /** The folder in which what a host has taught is kept. */
+  /** The folder that keeps each host's gap and Retry-After. */
   data?: string;
   signal?: AbortSignal;
-  /** The user's least seconds between requests. */
+  /** The source's `pause`: the least seconds between requests. */
   pause?: number;
-  /** A `link` may be forbidden for its own sake. A `part` of a load that is under way, such as a redirect, does not wait. */
+  /** A 403 for a `link` says nothing of our pace. A `part` of a load that is under way, such as a redirect, does not wait. */
   purpose?: "page" | "link" | "part";
-  /** What is asked for. */
   url?: string;
 }
 
@@ -40,25 +37,16 @@ interface Host {
 /** Seconds between requests, by level. A level lasts a week. */
 const GAPS = [0, 4, 16, 64, 256];
 const WEEK = 7 * DAY;
-const LONGEST_REST = DAY;
 /** A refusal this long after a success is not about our pace. */
 const RECENT = 10 * MINUTE;
 /** Once we have slowed down, a refusal after this many successes is a stray one. */
 const ENOUGH_SERVED = 3;
 const LONGEST_HISTORY = 500;
 
-const queues = new Map<string, { limit: LimitFunction; users: number }>();
+const queues = new Map<string, LimitFunction>();
 
-const keptOf = (host: string, data: string | undefined) =>
-  Kept.of<Host>(data, "hosts", host, {
-    last: 0,
-    lastServed: 0,
-    until: 0,
-    level: 0,
-    slowed: 0,
-    served: 0,
-    history: [],
-  });
+const NEW_HOST: Host = { last: 0, lastServed: 0, until: 0, level: 0, slowed: 0, served: 0, history: [] };
+const keptOf = (host: string, data: string | undefined) => Kept.of(data, `hosts/${hashOf(host)}`, NEW_HOST);
 
 const levelOf = ({ level, slowed }: Host) => Math.max(0, level - Math.max(0, Math.floor((Date.now() - slowed) / WEEK)));
 
@@ -71,7 +59,7 @@ const gapOf = (level: number) => 1000 * (GAPS[level] ?? 0);
 
 export function restsUntil(host: string, { data }: Turn): number | undefined {
   const { until } = keptOf(host, data).state;
-  return until > Date.now() && until <= Date.now() + LONGEST_REST ? until : undefined;
+  return until > Date.now() && until <= Date.now() + DAY ? until : undefined;
 }
 
 /** The seconds between requests that a host's refusals have brought about, and when they are next shortened. */
@@ -84,10 +72,9 @@ export function slowingAt(host: string, { data }: Turn): { gap: number; until: n
 /** Makes a request when it is the host's turn, and learns from the answer. */
 export async function politely(host: string, turn: Turn, request: () => Promise<Answer>): Promise<Answer> {
   const kept = keptOf(host, turn.data);
-  const queue = queues.get(host) ?? { limit: pLimit(LIMITS.requestsPerHost), users: 0 };
+  const queue = queues.get(host) ?? pLimit(LIMITS.requestsPerHost);
   queues.set(host, queue);
-  queue.users++;
-  const ask = async (hasWaitedFor: number | undefined) => {
+  const ask = async (waitedAfter?: number) => {
     const until = restsUntil(host, turn);
     if (until)
       throw new SourceError(
@@ -95,24 +82,21 @@ export async function politely(host: string, turn: Turn, request: () => Promise<
         until,
       );
     const [gap, { last }] = [turn.purpose === "part" ? 0 : gapAt(host, turn), kept.state];
-    // One wait is enough if nobody has asked meanwhile, whatever the clock has done.
+    // One wait is enough if there has been no request meanwhile, even if the clock was set back.
     const wait = Math.min(gap, last + gap - Date.now());
-    if (wait > 0 && last !== hasWaitedFor) return { wait, last };
-    kept.update({ last: Math.max(Date.now(), hasWaitedFor === last ? last + 1 : 0) }, gap > 0);
+    if (wait > 0 && last !== waitedAfter) return { wait, last };
+    kept.update({ last: Math.max(Date.now(), waitedAfter === last ? last + 1 : 0) }, gap > 0);
     const answer = await request();
     learn(kept, answer, turn, gap);
     return answer;
   };
-  try {
-    let result = await queue.limit(ask, undefined);
-    while ("wait" in result) {
-      await sleep(result.wait, undefined, { signal: turn.signal });
-      result = await queue.limit(ask, result.last);
-    }
-    return result;
-  } finally {
-    if (--queue.users === 0) queues.delete(host);
+  // The wait is outside the queue, so that it holds up no redirect.
+  let result = await queue(() => ask());
+  while ("wait" in result) {
+    await sleep(result.wait, undefined, { signal: turn.signal });
+    result = await queue(ask, result.last);
   }
+  return result;
 }
 
 function learn(kept: Kept<Host>, { status, headers }: Answer, { purpose = "page", url }: Turn, gap: number): void {
@@ -141,4 +125,11 @@ function learn(kept: Kept<Host>, { status, headers }: Answer, { purpose = "page"
   }
   // Most hosts never refuse, and need no file.
   kept.update(host, status === 429 || (status === 403 && purpose === "page") || host.until > host.last);
+}
+
+/** The milliseconds for which an answer asks to be left alone, up to a day. */
+export function retryAfter(headers: Answer["headers"]): number | undefined {
+  const asked = headers["retry-after"] ?? "";
+  const rest = /^\d+(?:\.\d+)?$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
+  return Number.isNaN(rest) ? undefined : Math.min(Math.max(0, Math.ceil(rest)), DAY);
 }

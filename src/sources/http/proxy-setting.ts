@@ -16,24 +16,20 @@ export function proxyFor(address: string): string {
 
 const nameOf = (proxy: string) => proxy.replace(/^.*@|^\w+:\/\//s, "").replace(/\/$/, "");
 
-const WITHOUT = "To go without the proxy,";
-const cureFor = (host: string) => `${WITHOUT} add ${host} to no_proxy.`;
-
-/** The environment has no say in a source's own proxy. */
-export function withOwnProxy(failure: SourceError): SourceError {
-  const [cause, cure] = failure.message.split(WITHOUT);
-  return cure ? new SourceError(`${cause}${WITHOUT} remove "proxy" from the <web>.`) : failure;
-}
-
-/** A network error on the way to the host, where either it or its proxy may be at fault. */
-export function failureOnWay(host: string, proxy: string, error: unknown): SourceError {
-  if (!proxy || error instanceof SourceError) return networkFailure(host, error);
-  const { message } = networkFailure(`${host}, or the proxy ${nameOf(proxy)},`, error);
-  return new SourceError(`${message.replace(/\.$/, "")}. ${cureFor(host)}`);
-}
-
 /** The proxy itself answered, with this HTTP status. */
-export function proxyRefusal(host: string, proxy: string, status: number): SourceError {
-  const cure = status === 407 ? "Check the user and password in its address." : "It may not allow that host or port.";
-  return new SourceError(`the proxy ${nameOf(proxy)} answered ${status} for ${host}. ${cure} ${cureFor(host)}`);
+export class ProxyRefusal extends Error {
+  constructor(readonly status: number) {
+    super();
+  }
+}
+
+/** A network error on the way to the host, where either it or its proxy may be at fault. `isOwn` is for `<web proxy>`. */
+export function failureOnWay(host: string, proxy: string, error: unknown, isOwn = false): SourceError {
+  if (!proxy || error instanceof SourceError) return networkFailure(host, error);
+  const cause =
+    error instanceof ProxyRefusal
+      ? `the proxy ${nameOf(proxy)} answered ${error.status} for ${host}. ${error.status === 407 ? "Check the user and password in its address" : "It may not allow that host or port"}`
+      : networkFailure(`${host}, or the proxy ${nameOf(proxy)},`, error).message.replace(/\.$/, "");
+  const cure = isOwn ? 'remove "proxy" from the <web>' : `add ${host} to no_proxy`;
+  return new SourceError(`${cause}. To go without the proxy, ${cure}.`);
 }

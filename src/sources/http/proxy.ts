@@ -6,7 +6,7 @@ import { HttpsProxyAgent } from "https-proxy-agent";
 import { SocksProxyAgent } from "socks-proxy-agent";
 import { LIMITS } from "../../model/limits.ts";
 import { noteCertificates } from "./issuers.ts";
-import { proxyRefusal } from "./proxy-setting.ts";
+import { ProxyRefusal } from "./proxy-setting.ts";
 
 /** Node 22 and 24 often take a tunnel for closed while its handshake is under way, so it is handed over after that. */
 class TunnelAgent extends HttpsProxyAgent<string> {
@@ -17,14 +17,13 @@ class TunnelAgent extends HttpsProxyAgent<string> {
     });
     const socket = await super.connect(request, options);
     // The agent would pass the proxy's refusal off as the site's own answer.
-    if (!(socket instanceof TLSSocket)) throw proxyRefusal(String(request.getHeader("host")), this.proxy.href, status);
+    if (!(socket instanceof TLSSocket)) throw new ProxyRefusal(status);
     noteCertificates(socket, String(request.getHeader("host")));
-    await once(socket, "secureConnect", { signal: AbortSignal.timeout(LIMITS.requestSeconds * 1000) }).catch(
-      (error) => {
-        socket.destroy();
-        throw error;
-      },
-    );
+    const signal = AbortSignal.timeout(LIMITS.requestSeconds * 1000);
+    await once(socket, "secureConnect", { signal }).catch((error) => {
+      socket.destroy();
+      throw error;
+    });
     return socket;
   }
 }

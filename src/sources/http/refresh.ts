@@ -1,4 +1,4 @@
-/** A page that only sends the browser on, by `<meta http-equiv="refresh">` or the header of that name. */
+/** A redirect by `<meta http-equiv="refresh">` or the header of that name. */
 import { firstElement, isRefreshTag } from "../../html/tree.ts";
 import type { Answer } from "./exchange.ts";
 

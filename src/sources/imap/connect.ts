@@ -1,3 +1,4 @@
+/** An IMAP connection: the login, time limits, and what its errors mean. */
 import { isIPv6 } from "node:net";
 import type { ImapFlow, ImapFlowOptions } from "imapflow";
 import { codeOf } from "../../base/errors.ts";
@@ -7,16 +8,15 @@ import { VERSION } from "../../base/package.ts";
 import type { Mailbox } from "../../model/index.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
-import { failureOnWay, proxyFor, proxyRefusal } from "../http/proxy-setting.ts";
+import { failureOnWay, ProxyRefusal, proxyFor } from "../http/proxy-setting.ts";
 import { quotable } from "../quote.ts";
-import { cutOff, inTime } from "./deadline.ts";
 import { accessToken } from "./oauth.ts";
 import { isResting, Limited, lastLimit, noteLimit, type Rest, restAfter } from "./rests.ts";
 import { NEEDS_TLS, type Trouble, troubleBehind, troubleIn } from "./troubles.ts";
 
 const imapflow = lazy<typeof import("imapflow")>("imapflow");
 
-/** A login that the server turned down rests, for all feeds, until its time is up or it is edited. */
+/** A login that the server refused is not tried again, by any feed, until its rest is over or it is edited. */
 const rests = new Map<string, Rest>();
 
 /** The token that each mailbox's server was last sent, and so could echo. */
@@ -27,8 +27,8 @@ const REFUSAL = /^(?:\w+ (?:NO|BAD)|\S+ BYE) (?:\[([^\]\s]*)[^\]]*\] ?)?(.*)/i;
 
 export async function connect(mailbox: Mailbox, data: string, signal?: AbortSignal): Promise<ImapFlow> {
   const { id, host, port, security, user, password, oauth } = mailbox;
-  const limit = lastLimit(mailbox, data);
-  if (limit && isResting(limit)) throw new Limited(limit);
+  const limit = lastLimit(mailbox, data).state;
+  if (isResting(limit)) throw new Limited(limit);
   const auth = oauth ? { user, accessToken: await accessToken(mailbox, data) } : { user, pass: password };
   if (auth.accessToken) sentTokens.set(id, auth.accessToken);
   const login = hashOf(host, port, security, auth);
@@ -39,7 +39,8 @@ export async function connect(mailbox: Mailbox, data: string, signal?: AbortSign
     const [, code = "", words] = REFUSAL.exec(line) ?? [];
     const trouble = words === undefined ? undefined : troubleBehind(mailbox, code.toUpperCase(), words);
     if (!trouble?.isLimit) return;
-    cutOff(client, noteLimit(mailbox, data, trouble, explain(mailbox, trouble, { responseText: words })));
+    causes.set(client, noteLimit(mailbox, data, trouble, explain(mailbox, trouble, { responseText: words })));
+    client.close();
   });
   try {
     await inTime(client, client.connect());
@@ -89,7 +90,7 @@ function clientFor(
     greetingTimeout: timeout,
     socketTimeout: timeout,
   });
-  // The command that is under way fails too, and tells of it. Without a listener, the event would end the process.
+  // The command that is under way fails too, and reports it. Without a listener, the event would end the process.
   client.on("error", () => {});
   const stop = () => client.close();
   signal?.addEventListener("abort", stop);
@@ -160,5 +161,30 @@ export function imapFailure(mailbox: Mailbox, thrown: unknown): SourceError {
 
   const proxy = proxyOf(mailbox);
   const [, status] = /response from proxy: (\d+)/.exec(cause?.message ?? "") ?? [];
-  return status ? proxyRefusal(host, proxy, Number(status)) : failureOnWay(host, proxy, (proxy && cause) || error);
+  return failureOnWay(host, proxy, status ? new ProxyRefusal(Number(status)) : (proxy && cause) || error);
+}
+
+export class Overdue extends SourceError {}
+
+/** Why we have closed a connection. Its commands fail with this, whatever imapflow makes of them. */
+const causes = new WeakMap<ImapFlow, Limited>();
+
+/**
+ * The command's result, unless it is late: then the connection is closed. imapflow times only silence, and a server
+ * that drips is never silent. `bytes` is the size of the mail that the command fetches, which earns it more time.
+ */
+export function inTime<Result>(client: ImapFlow, command: Promise<Result>, bytes = 0): Promise<Result> {
+  const seconds = LIMITS.imapSeconds + Math.floor(bytes / LIMITS.imapBytesPerSecond);
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new Overdue(`${client.host} took longer than the limit of ${seconds} s for a command.`));
+      client.close();
+    }, seconds * 1000);
+    command
+      .finally(() => {
+        clearTimeout(timer);
+        if (causes.has(client)) reject(causes.get(client));
+      })
+      .then(resolve, reject);
+  });
 }

@@ -9,24 +9,7 @@ import type {
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Mailbox } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
-import { imapFailure } from "./connect.ts";
-import { inTime } from "./deadline.ts";
-
-/** An open folder. imapflow reports some failures by returning nothing; these throw. A fetch may still leave mails out. */
-export interface Folder {
-  uidValidity: string;
-  uidNext: number | undefined;
-  count(): number;
-  isOpen(): boolean;
-  search(query: SearchObject): Promise<number[]>;
-  /** `bytes` is the size of the mails, where their sources are asked for. `keep` gets each as it comes, even if the rest fail. */
-  fetch(
-    uids: number[],
-    query: FetchQueryObject,
-    bytes?: number,
-    keep?: (message: FetchMessageObject) => void,
-  ): Promise<FetchMessageObject[]>;
-}
+import { imapFailure, inTime } from "./connect.ts";
 
 /** Feeds wait for a connection here. In imapflow's own queue, the wait would count against their deadline. */
 const queues = new WeakMap<ImapFlow, LimitFunction>();
@@ -45,7 +28,7 @@ export function inFolder<Result>(
       throw error.mailboxMissing ? await noSuchFolder(client, mailbox, path) : imapFailure(mailbox, error);
     });
     try {
-      return await work(currentFolder(client, mailbox));
+      return await work(new Folder(client, mailbox));
     } catch (error) {
       throw imapFailure(mailbox, error);
     } finally {
@@ -54,40 +37,41 @@ export function inFolder<Result>(
   });
 }
 
-function currentFolder(client: ImapFlow, { host }: Mailbox): Folder {
-  const lost = () => new SourceError(`${host} closed the connection before its answer was complete.`);
-  const opened = client.mailbox as MailboxObject;
-  const { uidValidity, uidNext } = opened;
-  return {
-    uidValidity: String(uidValidity),
-    uidNext,
-    count: () => opened.exists,
-    isOpen: () => client.usable,
-    async search(query) {
-      const uids = await inTime(client, client.search(query, { uid: true }));
-      if (!Array.isArray(uids)) throw client.usable ? new SourceError(`${host} failed to search the folder.`) : lost();
-      return uids.sort((a, b) => a - b);
-    },
-    async fetch(uids, query, bytes, keep) {
-      const asked: FetchMessageObject[] = [];
-      const receive = async () => {
-        for await (const message of client.fetch(uids.join(","), query, { uid: true })) {
-          const content = query.source
-            ? message.source?.length
-            : query.headers
-              ? message.headers?.length
-              : message.internalDate;
-          // A server may slip in news of other messages' flags.
-          if (!uids.includes(message.uid) || !content) continue;
-          asked.push(message);
-          keep?.(message);
-        }
-      };
-      if (uids.length > 0) await inTime(client, receive(), bytes);
-      if (!client.usable) throw lost();
-      return asked.sort((a, b) => a.uid - b.uid);
-    },
-  };
+/** An open folder. imapflow reports some failures by returning nothing; these throw. A fetch may still leave mails out. */
+export class Folder {
+  readonly opened: MailboxObject;
+
+  constructor(
+    readonly client: ImapFlow,
+    readonly mailbox: Mailbox,
+  ) {
+    this.opened = client.mailbox as MailboxObject;
+  }
+
+  async search(query: SearchObject): Promise<number[]> {
+    const uids = await inTime(this.client, this.client.search(query, { uid: true }));
+    if (Array.isArray(uids)) return uids.sort((a, b) => a - b);
+    throw this.client.usable ? new SourceError(`${this.mailbox.host} failed to search the folder.`) : this.#lost();
+  }
+
+  /** Adds the mails to `found` as they come, so that a failure keeps the earlier ones. `bytes` is their size. */
+  async fetch(uids: number[], query: FetchQueryObject, found = new Map<number, FetchMessageObject>(), bytes = 0) {
+    const receive = async () => {
+      for await (const message of this.client.fetch(uids.join(","), query, { uid: true })) {
+        const { uid, source, headers, internalDate } = message;
+        const hasContent = query.source ? source?.length : query.headers ? headers?.length : internalDate;
+        // A server may slip in news of other messages' flags.
+        if (hasContent && uids.includes(uid)) found.set(uid, message);
+      }
+    };
+    if (uids.length > 0) await inTime(this.client, receive(), bytes);
+    if (!this.client.usable) throw this.#lost();
+    return uids.flatMap((uid) => found.get(uid) ?? []);
+  }
+
+  #lost(): SourceError {
+    return new SourceError(`${this.mailbox.host} closed the connection before its answer was complete.`);
+  }
 }
 
 export function listFolders(client: ImapFlow, mailbox: Mailbox): Promise<ListResponse[]> {

@@ -12,7 +12,7 @@ type Tell = (text: string) => void;
  * Signs in and keeps the tokens: with a device code where the provider offers one, unless `inBrowser`. `tell` speaks
  * to the user.
  */
-export async function login(mailbox: Mailbox, data: string, tell: Tell, inBrowser = false): Promise<void> {
+export async function signIn(mailbox: Mailbox, data: string, tell: Tell, inBrowser = false): Promise<void> {
   let otherWay = "";
   try {
     const client = await clientOf(mailbox);
@@ -37,14 +37,7 @@ async function byDeviceCode({ config, scope }: Client, tell: Tell, otherWay: str
 }
 
 async function byRedirect({ config, scope, loopback, parameters }: Client, tell: Tell): Promise<TokenEndpointResponse> {
-  const {
-    randomPKCECodeVerifier,
-    randomState,
-    calculatePKCECodeChallenge,
-    buildAuthorizationUrl,
-    authorizationCodeGrant,
-  } = openid();
-  const [verifier, state] = [randomPKCECodeVerifier(), randomState()];
+  const [verifier, state] = [openid().randomPKCECodeVerifier(), openid().randomState()];
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const redirect = `http://${loopback}:${(server.address() as AddressInfo).port}/`;
@@ -64,18 +57,19 @@ async function byRedirect({ config, scope, loopback, parameters }: Client, tell:
   });
 
   try {
-    const address = buildAuthorizationUrl(config, {
+    const address = openid().buildAuthorizationUrl(config, {
       redirect_uri: redirect,
       scope,
       state,
-      code_challenge: await calculatePKCECodeChallenge(verifier),
+      code_challenge: await openid().calculatePKCECodeChallenge(verifier),
       code_challenge_method: "S256",
       ...parameters,
     });
     tell(
       `Open this address in a browser:\n\n  ${address}\n\nIf that browser is on another machine, it ends at a page that does not load: paste that page's address here.`,
     );
-    return await authorizationCodeGrant(config, await answer, { pkceCodeVerifier: verifier, expectedState: state });
+    const checks = { pkceCodeVerifier: verifier, expectedState: state };
+    return await openid().authorizationCodeGrant(config, await answer, checks);
   } finally {
     server.close();
     process.stdin.destroy();

@@ -32,7 +32,7 @@ export interface Found {
 
 const DAYS = 90;
 const BATCH_MAILS = 500;
-const HEADERS = ["from", "list-id", "list-unsubscribe"];
+const QUERY = { headers: ["from", "list-id", "list-unsubscribe"], internalDate: true };
 
 /** Folders that hold no newsletters, or only second copies. */
 const SKIPPED = ["\\Sent", "\\Drafts", "\\Junk", "\\Trash", "\\All", "\\Flagged", "\\Important"];
@@ -68,10 +68,7 @@ async function recentMails(folder: Folder) {
   const uids = await folder.search({ since: new Date(Date.now() - DAYS * DAY) });
   const mails = [];
   for (let from = 0; from < uids.length; from += BATCH_MAILS) {
-    for (const message of await folder.fetch(uids.slice(from, from + BATCH_MAILS), {
-      headers: HEADERS,
-      internalDate: true,
-    })) {
+    for (const message of await folder.fetch(uids.slice(from, from + BATCH_MAILS), QUERY)) {
       const { sender, list, isListMail } = (await readMessages(message.headers as Buffer))[0].document.mail;
       const received = new Date(message.internalDate ?? 0).getTime() || 0;
       mails.push({ name: sender.name, address: sender.address.toLowerCase(), list, isListMail, received });
@@ -97,14 +94,11 @@ function newslettersAmong(mails: Awaited<ReturnType<typeof recentMails>>, folder
     byRoute.set(JSON.stringify(route), newsletter);
     writers.add(address);
   }
-  return {
-    newsletters: [...byRoute.values()],
-    writers,
-    others: [...other.keys()].filter((each) => !writers.has(each)),
-  };
+  const others = [...other.keys()].filter((each) => !writers.has(each));
+  return { newsletters: [...byRoute.values()], writers, others };
 }
 
-/** A List-Id without the name before it, which may change. Its brackets stay, so that it meets no longer one. */
+/** A List-Id without the name before it, which may change. Its brackets stay, so that it does not match a longer id. */
 function listCondition(header = ""): string {
   return /<[^<>]+>/.exec(header)?.[0] ?? header;
 }

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ClientAuth, Configuration, TokenEndpointResponse } from "openid-client";
+import type { ClientAuth, Configuration, CustomFetch, TokenEndpointResponse } from "openid-client";
 import { messageOf } from "../../base/errors.ts";
 import { hashOf } from "../../base/hash.ts";
 import { lazy } from "../../base/lazy.ts";
 import { writeWhole } from "../../base/write-file.ts";
 import type { Mailbox } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
-import { trustedFetch } from "../http/fetch.ts";
+import { exchange } from "../http/exchange.ts";
 import { quotable } from "../quote.ts";
 
 export const openid = lazy<typeof import("openid-client")>("openid-client");
@@ -105,13 +105,8 @@ interface Tokens {
 const pathOf = ({ id }: Mailbox, data: string) => join(data, `oauth-${id}.json`);
 const grantOf = ({ host, user, oauth }: Mailbox) => hashOf(host, user, oauth?.provider, oauth?.clientId);
 
-export function saveTokens(
-  mailbox: Mailbox,
-  data: string,
-  response: TokenEndpointResponse,
-  earlierRefresh?: string,
-): void {
-  const { access_token: access, refresh_token: refresh = earlierRefresh, expires_in: seconds = 3600 } = response;
+export function saveTokens(mailbox: Mailbox, data: string, response: TokenEndpointResponse, oldRefresh?: string): void {
+  const { access_token: access, refresh_token: refresh = oldRefresh, expires_in: seconds = 3600 } = response;
   const tokens: Tokens = { grant: grantOf(mailbox), access, refresh, expires: Date.now() + seconds * 1000 };
   mkdirSync(data, { recursive: true, mode: 0o700 });
   writeWhole(pathOf(mailbox, data), JSON.stringify(tokens), { mode: 0o600, flush: true });
@@ -151,3 +146,13 @@ export function oauthProblem({ oauth }: Mailbox, error: unknown, token?: string)
   const problem = messageOf(description ?? code ?? (cause instanceof Error ? cause : error));
   return (cause instanceof SourceError ? problem : quotable(problem, [oauth?.clientSecret, token])).replace(/\.$/, "");
 }
+
+/** `fetch` for openid-client. Node's own knows no proxy, and none of our limits. */
+const trustedFetch: CustomFetch = async (address, { method, headers, body }) => {
+  const question = { url: new URL(address), method, headers, body: body?.toString(), isTrusted: true };
+  const answer = await exchange(question);
+  return new Response(answer.body.length > 0 ? answer.body.toString() : null, {
+    status: answer.status,
+    headers: Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)]),
+  });
+};

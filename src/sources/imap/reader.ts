@@ -7,8 +7,7 @@ import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { headersIn } from "../mail-limit.ts";
 import { mayBeForward } from "../mail-route.ts";
-import { imapFailure } from "./connect.ts";
-import { Overdue } from "./deadline.ts";
+import { imapFailure, Overdue } from "./connect.ts";
 import { type Folder, inFolder } from "./folder.ts";
 import { Limited } from "./rests.ts";
 
@@ -21,7 +20,7 @@ export interface Head {
   /** Kept only of a mail that is too large to fetch. */
   raw?: Buffer;
   mayBeForward: boolean;
-  /** The mails that it stands for, once a feed has looked. */
+  /** The mails that its body holds, once a feed has read it. A forward may hold several. */
   inside?: Passed[];
 }
 
@@ -54,7 +53,7 @@ export class FolderReader {
 
   uidValidity(): Promise<string> {
     this.#uidValidity ??= this.connection().then((client) =>
-      inFolder(client, this.mailbox, this.path, async ({ uidValidity }) => uidValidity),
+      inFolder(client, this.mailbox, this.path, async ({ opened }) => String(opened.uidValidity)),
     );
     return this.#uidValidity;
   }
@@ -62,7 +61,7 @@ export class FolderReader {
   async #visit<Result>(work: (folder: Folder) => Promise<Result>): Promise<Result> {
     const uidValidity = await this.uidValidity();
     return inFolder(await this.connection(), this.mailbox, this.path, (folder) => {
-      if (folder.uidValidity !== uidValidity)
+      if (String(folder.opened.uidValidity) !== uidValidity)
         throw new SourceError("the folder was renumbered while it was read. It will be read again.");
       return work(folder);
     });
@@ -71,24 +70,20 @@ export class FolderReader {
   /** The mails after the cursor, oldest first. No other that is wanted has a UID up to `last`. */
   after(cursor: Cursor): Promise<{ uids: number[]; last: number }> {
     const key = `${cursor.uid} ${cursor.isImporting && Math.floor(cursor.since / DAY)}`;
-    const found = this.#searches.get(key) ?? this.#visit((folder) => search(folder, cursor, this.mailbox));
+    const found = this.#searches.get(key) ?? this.#visit((folder) => search(folder, cursor));
     this.#searches.set(key, found);
     return found;
   }
 
   heads(uids: readonly number[]): Promise<(Head | Withheld)[]> {
     const unread = uids.filter((uid) => !this.#heads.has(uid));
-    const fetched = unread.length > 0 && this.#fetch(unread, HEAD_QUERIES);
-    if (fetched)
-      for (const uid of unread)
-        this.#heads.set(
-          uid,
-          fetched.then((of) => headOf(of(uid))),
-        );
+    const fetched = this.#fetch(unread, HEAD_QUERIES);
+    const read = async (uid: number) => headOf((await fetched)(uid));
+    for (const uid of unread) this.#heads.set(uid, read(uid));
     return Promise.all(uids.map((uid) => this.#heads.get(uid) as Promise<Head | Withheld>));
   }
 
-  /** A limit leaves the mails that came before it. */
+  /** If the server sets a limit midway, the mails that came before it are still given. */
   async bodies(heads: readonly Head[]): Promise<(uid: number) => Buffer | Withheld | Limited> {
     const sizes = new Map(heads.map(({ uid, size }) => [uid, size]));
     const of = await this.#fetch([...sizes.keys()], [{ source: true }], sizes);
@@ -108,10 +103,10 @@ export class FolderReader {
       this.#visit(async (folder) => {
         const bytes = some.reduce((sum, uid) => sum + (sizes?.get(uid) ?? 0), 0);
         try {
-          await folder.fetch(some, query, bytes, (message) => found.set(message.uid, message));
+          await folder.fetch(some, query, found, bytes);
         } catch (error) {
           if (error instanceof Overdue || error instanceof Limited) throw error;
-          if (!folder.isOpen()) hangUps++;
+          if (!folder.client.usable) hangUps++;
           for (const uid of some) reasons.set(uid, messageOf(imapFailure(this.mailbox, error)));
         }
       });
@@ -131,7 +126,7 @@ export class FolderReader {
   gone(uids: readonly number[]): Promise<number[]> {
     return this.#visit(async (folder) => {
       const all = new Set(await folder.search({ uid: "1:*" }).catch(() => []));
-      return all.size > 0 || folder.count() === 0 ? uids.filter((uid) => !all.has(uid)) : [];
+      return all.size > 0 || folder.opened.exists === 0 ? uids.filter((uid) => !all.has(uid)) : [];
     });
   }
 
@@ -144,7 +139,7 @@ export class FolderReader {
     return dateOf(message)?.getTime();
   }
 
-  /** The headers of the last mail before the day that a search finds to be the sender's, and a list's. */
+  /** The headers of the sender's last mail with list headers, up to that day. */
   async listMailBefore(sender: string, day: number): Promise<Head | undefined> {
     const or = ["list-id", "list-unsubscribe"].map((name) => ({ header: { [name]: true } }));
     const query = { uid: "1:*", from: sender, before: new Date(day + DAY), or };
@@ -157,14 +152,15 @@ export class FolderReader {
 }
 
 /** "n:*" always holds the last mail, even one before n. So an empty answer is a server's failing, and the cursor stays. */
-async function search(folder: Folder, { uid, since, isImporting }: Cursor, { host }: Mailbox) {
-  const last = (folder.uidNext ?? 1) - 1;
-  if (folder.count() === 0 || (folder.uidNext !== undefined && last <= uid)) return { uids: [], last };
+async function search(folder: Folder, { uid, since, isImporting }: Cursor) {
+  const last = (folder.opened.uidNext ?? 1) - 1;
+  if (folder.opened.exists === 0 || (folder.opened.uidNext !== undefined && last <= uid)) return { uids: [], last };
   const range = { uid: `${uid + 1}:*` };
   let found = await folder.search(isImporting ? { ...range, since: new Date(since) } : range);
   if (found.length === 0 && isImporting) {
     const all = await folder.search(range);
-    if (all.length === 0 && uid === 0) throw new SourceError(`${host} found no mail in a folder that has some.`);
+    if (all.length === 0 && uid === 0)
+      throw new SourceError(`${folder.mailbox.host} found no mail in a folder that has some.`);
     const latest = await folder.fetch(all.slice(-LATEST), { internalDate: true });
     const areAllOld = latest.length > 0 && latest.every((message) => Number(dateOf(message)) < since);
     if (areAllOld) return { uids: [], last: Math.max(last, all.at(-1) ?? 0) };

@@ -1,12 +1,9 @@
-/** How long a server is left alone after a trouble. A limit's rest is kept in data/, so that every process keeps to it. */
-import { mkdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { hashOf } from "../../base/hash.ts";
 import { count } from "../../base/log.ts";
 import { MINUTE } from "../../base/time.ts";
-import { writeWhole } from "../../base/write-file.ts";
 import type { Mailbox } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
+import { Kept } from "../kept.ts";
 import type { Trouble } from "./troubles.ts";
 
 export interface Rest {
@@ -35,27 +32,19 @@ export function restAfter({ what, rest: [first, longest] }: Trouble, message: st
 export const isResting = ({ from, until }: Rest) => Date.now() >= from && Date.now() < until;
 
 /** A limit is the account's, whatever its password or token. */
-const pathOf = ({ host, port, user }: Mailbox, data: string) => join(data, `limit-${hashOf(host, port, user)}.json`);
+export const lastLimit = ({ host, port, user }: Mailbox, data: string) =>
+  Kept.of<Rest>(data, `limit-${hashOf(host, port, user)}`, { what: "", message: "", times: 0, from: 0, until: 0 });
 
-export function lastLimit(mailbox: Mailbox, data: string): Rest | undefined {
-  try {
-    return JSON.parse(readFileSync(pathOf(mailbox, data), "utf8"));
-  } catch {
-    return undefined;
-  }
-}
-
-/** A server that limits fetching still takes the login, so it is time that tells whether a limit is the last one again. */
+/** A server that limits fetching still takes the login, so a limit counts as a repeat by how soon it comes. */
 const SAME_LIMIT = 120 * MINUTE;
 
 export function noteLimit(mailbox: Mailbox, data: string, trouble: Trouble, message: string): Limited {
   const last = lastLimit(mailbox, data);
-  const rest = restAfter(trouble, message, last && Date.now() < last.until + SAME_LIMIT ? last : undefined);
+  const rest = restAfter(trouble, message, Date.now() < last.state.until + SAME_LIMIT ? last.state : undefined);
   try {
-    mkdirSync(data, { recursive: true, mode: 0o700 });
-    writeWhole(pathOf(mailbox, data), JSON.stringify(rest), { mode: 0o600 });
+    last.update(rest);
   } catch {
-    // The refresh must end all the same, and the database will tell of a full disk.
+    // The refresh must end all the same, and the database will report a full disk.
   }
   return new Limited(rest);
 }

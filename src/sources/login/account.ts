@@ -6,9 +6,12 @@ import { DAY, HOUR } from "../../base/time.ts";
 import { percentDecoded } from "../../html/url.ts";
 import type { Document, Login, WebSource } from "../../model/index.ts";
 import { isTokenLike } from "../../secrets/token-like.ts";
+import { cookiesIn } from "../browser/cookies.ts";
 import { LoginRefused, SourceError } from "../failures.ts";
 import { isSameOrigin, newJar, type Session } from "../http/client.ts";
 import { Kept } from "../kept.ts";
+
+type WithLogin = WebSource & { login: Login };
 
 interface Account {
   jar?: SerializedCookieJar;
@@ -19,11 +22,11 @@ interface Account {
   needed?: string[];
   /** Their earlier values, which a page may still hold. */
   former?: string[];
-  /** By a source's page, or its links, the signs of being logged out that they always show, even when we are not. */
+  /** The signs of being logged out that a source's page, or its articles, show even when we are logged in. */
   usual: Record<string, string[]>;
   /** The signs that a login did not cure in some links, such as an article that the account may not read. */
   excused?: { signs: string[]; until: number };
-  /** `of` stands for the password, so that another one is tried at once. */
+  /** `of` is a hash of the `<login>`, so that an edited one is tried at once. */
   refusal?: { of: string; until: number; count: number; message: string };
 }
 
@@ -43,9 +46,9 @@ const attempts = new WeakMap<Session, Promise<unknown>>();
 const jars = new WeakMap<object, CookieJar>();
 
 const accountOf = ({ url, user }: Login, { data }: Pick<Session, "data">) =>
-  Kept.of<Account>(data, "logins", `${url} ${user}`, { logins: 0, usual: {} });
+  Kept.of<Account>(data, `logins/${hashOf(`${url} ${user}`)}`, { logins: 0, usual: {} });
 
-/** Gives a session the account's cookies, and has those that it gains kept. */
+/** Gives a session the account's cookies, and saves those that it receives. */
 export function joinAccount(session: Session, login: Login): void {
   const account = accountOf(login, session);
   const { jar: stored, logins, storage } = account.state;
@@ -55,14 +58,14 @@ export function joinAccount(session: Session, login: Login): void {
   session.storage = storage;
   session.onCookies = () => {
     const changed = jar.serializeSync();
-    // What a session from before the last login hears must not replace that login's cookies.
+    // A session from before the last login must not replace that login's cookies.
     if (!changed || logins !== account.state.logins) return;
     jars.set(changed, jar);
     account.update({ jar: changed, former: secretsIn(account.state) });
   };
 }
 
-/** What would let another in as a source's user: the values of its cookies and tokens, now and of late. */
+/** What would let someone else in as a source's user: the values of its cookies and tokens, now and of late. */
 export function sessionSecrets({ login, headers }: WebSource, data: string | undefined): string[] {
   const typed = headers.cookie?.split(";").map((pair) => pair.replace(/^[^=]*=/, "").trim()) ?? [];
   return [...typed.filter(isSecret), ...(login ? secretsIn(accountOf(login, { data }).state) : [])];
@@ -91,7 +94,7 @@ export function isOfAccount(url: string, login: Login, session: Session): boolea
 
 /** Reads a source's first page or one of its links. If that shows a new sign of being logged out, it logs in and reads again. */
 export async function whileLoggedIn<Page extends { document(): Document } | undefined>(
-  source: WebSource & { login: Login },
+  source: WithLogin,
   url: string,
   session: Session,
   read: (session: Session) => Promise<Page>,
@@ -101,7 +104,7 @@ export async function whileLoggedIn<Page extends { document(): Document } | unde
   const { logins, needed = [] } = account.state;
   const isLink = url !== source.url;
   const kind = isLink ? hashOf(source.url, "links") : hashOf(url);
-  const hasCookies = (name: string) => cookiesIn(session.cookies).has(name);
+  const hasCookies = (name: string) => cookieNames(session.cookies).includes(name);
   const excused = () => {
     const { signs = [], until = 0 } = account.state.excused ?? {};
     return isLink && until > Date.now() ? signs : [];
@@ -115,7 +118,7 @@ export async function whileLoggedIn<Page extends { document(): Document } | unde
     );
     return { page, signs };
   };
-  /** The first page is its own measure. Of links, only what all of them have shown is usual. */
+  /** For articles, a sign is usual only if all of them have shown it. */
   const noteUsual = (signs: string[] | undefined) => {
     if (!signs || signs.includes(DENIED)) return;
     const { usual } = account.state;
@@ -134,7 +137,12 @@ export async function whileLoggedIn<Page extends { document(): Document } | unde
     }
   }
 
-  const attempt = attempts.has(session) ? undefined : logInUnlessDone(source, account, session, logins);
+  // Another feed may be logging in, or may have done so since this page was asked for.
+  if (!attempts.has(session) && !underWay.has(account) && account.state.logins === logins) {
+    const started = logIn(source, account, session).finally(() => underWay.delete(account));
+    underWay.set(account, started);
+  }
+  const attempt = attempts.has(session) ? undefined : underWay.get(account);
   if (attempt) attempts.set(session, attempt);
   await attempts.get(session);
   joinAccount(session, login);
@@ -152,33 +160,14 @@ export async function whileLoggedIn<Page extends { document(): Document } | unde
   return page;
 }
 
-/** A page that is drawn for a stranger lacks what `wait` waits for. */
+/** A page that is rendered for a logged-out visitor lacks what `wait` waits for. */
 function isDenial(error: unknown, { wait }: WebSource): boolean {
   if (!(error instanceof SourceError)) return false;
   return [401, 403, 404].includes(error.status ?? 0) || (!!wait && error.message.includes("wait="));
 }
 
-/** Another feed may be logging in, or may have done so since the account had that many `logins`. */
-function logInUnlessDone(
-  source: WebSource & { login: Login },
-  account: Kept<Account>,
-  session: Session,
-  logins: number,
-) {
-  if (!underWay.has(account) && account.state.logins === logins)
-    underWay.set(
-      account,
-      logIn(source, account, session).finally(() => underWay.delete(account)),
-    );
-  return underWay.get(account);
-}
-
 /** Gives the names of the cookies that it set. */
-async function logIn(
-  { login, render }: WebSource & { login: Login },
-  account: Kept<Account>,
-  session: Session,
-): Promise<string[]> {
+async function logIn({ login, render }: WithLogin, account: Kept<Account>, session: Session): Promise<string[]> {
   const of = hashOf(login);
   const refusal = account.state.refusal?.of === of ? account.state.refusal : undefined;
   const resting = ({ message, until }: NonNullable<typeof refusal>) =>
@@ -192,27 +181,16 @@ async function logIn(
   const home = new URL(login.url);
   const headers = session.home && isSameOrigin(session.home, home) ? session.headers : {};
   const jar = newJar();
-  const own: Session = {
-    ...session,
-    home,
-    headers,
-    cookies: jar,
-    storage: undefined,
-    onCookies: undefined,
-    purpose: render ? "part" : "link",
-  };
+  const anonymous = { cookies: jar, storage: undefined, onCookies: undefined };
+  const own: Session = { ...session, ...anonymous, home, headers, purpose: render ? "part" : "link" };
   try {
     if (render) await (await import("../browser/login.ts")).logInRendered(login, own);
     else await (await import("./form.ts")).logInByForm(login, own);
   } catch (error) {
     if (!(error instanceof LoginRefused)) throw error;
     const count = (refusal?.count ?? 0) + 1;
-    const rest = {
-      of,
-      count,
-      until: Date.now() + Math.min(FIRST_REST * 4 ** (count - 1), LONGEST_REST),
-      message: error.message,
-    };
+    const until = Date.now() + Math.min(FIRST_REST * 4 ** (count - 1), LONGEST_REST);
+    const rest = { of, count, until, message: error.message };
     account.update({ refusal: rest });
     throw resting(rest);
   }
@@ -224,22 +202,17 @@ async function logIn(
     needed: undefined,
     refusal: undefined,
   });
-  return [...cookiesIn(jar)];
+  return cookieNames(jar);
 }
 
-/** Those that have not expired. */
-function cookiesIn(jar: CookieJar | undefined): Set<string> {
-  const cookies = newJar(jar?.serializeSync()).serializeSync()?.cookies ?? [];
-  const isLive = ({ expires, maxAge, creation, value }: (typeof cookies)[number]) =>
-    value &&
-    !(
-      (maxAge === undefined ? Date.parse(`${expires}`) : Date.parse(`${creation}`) + Number(maxAge) * 1000) <=
-      Date.now()
-    );
-  return new Set(cookies.filter(isLive).map(({ domain, key }) => `${domain} ${key}`));
+/** The domain and name of each cookie that has a value and has not expired. */
+function cookieNames(jar: CookieJar | undefined): string[] {
+  return cookiesIn(jar).flatMap(({ domain, name, value }) =>
+    value ? `${domain.replace(/^\.|[[\]]/g, "")} ${name}` : [],
+  );
 }
 
-/** What suggests that a page was served to a stranger. */
+/** The signs that a page was served to a logged-out visitor. */
 function signsIn({ url = "", text }: Document, login: Login, asked: string): string[] {
   const [form, page] = [new URL(login.url), URL.parse(url)];
   const hasForm = /<input\b[^<>]{0,500}\btype\s*=\s*["']?password/i.test(text);

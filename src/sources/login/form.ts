@@ -5,11 +5,13 @@ import { parsePage } from "../../html/parse.ts";
 import { isHidden } from "../../html/styles.ts";
 import { shorten, textOf } from "../../html/text.ts";
 import { closest, type Element, elementsIn, firstElement, type ParentNode } from "../../html/tree.ts";
+import { isWebUrl } from "../../html/url.ts";
 import { isPasswordField } from "../../layout/cues.ts";
 import type { Login } from "../../model/index.ts";
 import { charsetOf, toDocument } from "../decode.ts";
 import { LoginRefused, SourceError } from "../failures.ts";
 import { expectPage, isSameOrigin, load, type Response, type Session } from "../http/client.ts";
+import { withoutPassword } from "./password.ts";
 
 /** This is parsed outside the workers, so it must be quick. */
 const LONGEST_PAGE = 2_000_000;
@@ -36,18 +38,13 @@ export async function logInByForm(login: Login, session: Session): Promise<void>
     controls.find((each) => isSubmit(each) && controls.indexOf(each) > controls.indexOf(password)) ??
     controls.find(isSubmit);
 
-  const base = URL.parse(
-    firstElement([root], ({ name, attribs }) => name === "base" && !!attribs.href)?.attribs.href ?? "",
-    page.url,
-  );
+  const baseTag = firstElement([root], ({ name, attribs }) => name === "base" && !!attribs.href);
+  const base = URL.parse(baseTag?.attribs.href ?? "", page.url);
   const written = button?.attribs.formaction ?? form?.attribs.action;
   const action = written ? URL.parse(written, base?.href) : new URL(page.url);
   // A GET would put the password into the server's logs.
-  if (
-    !action ||
-    !/^https?:$/.test(action.protocol) ||
-    !/^post$/i.test(button?.attribs.formmethod ?? form?.attribs.method ?? "")
-  )
+  const isPosted = /^post$/i.test(button?.attribs.formmethod ?? form?.attribs.method ?? "");
+  if (!action || !isWebUrl(action.href) || !isPosted)
     throw new SourceError(`the form of its <login> is not posted by itself. ${NEEDS_SCRIPTS}`);
   const stranger = [new URL(page.url), action].find((url) => !isSameOrigin(home, url));
   if (stranger)
@@ -64,11 +61,8 @@ export async function logInByForm(login: Login, session: Session): Promise<void>
   });
   const headers = { "content-type": "application/x-www-form-urlencoded", origin: action.origin, referer: page.url };
   const body = formBody(pairs, [...(form?.attribs["accept-charset"]?.split(/[\s,]+/) ?? []), charsetOfPage(page)]);
-  expectAccepted(
-    await load(session, action.href, { method: "POST", headers, body, bodyStaysAt: home }),
-    password,
-    login,
-  );
+  const answer = await load(session, action.href, { method: "POST", headers, body, bodyStaysAt: home });
+  expectAccepted(answer, password, login);
 }
 
 const charsetOfPage = ({ body, headers }: Response) => charsetOf(body, { type: headers["content-type"] }).charset;
@@ -106,11 +100,8 @@ function passwordFieldIn(root: ParentNode): Element | undefined {
     const isNew =
       field.attribs.autocomplete === "new-password" ||
       /regist|sign.?up/i.test(`${form?.attribs.action} ${form?.attribs.id}`);
-    return (
-      4 * fields.filter((each) => formOf(each, root) === form && !isUnseen(each)).length +
-      2 * Number(isNew) +
-      5 * Number(isUnseen(field))
-    );
+    const shown = fields.filter((each) => formOf(each, root) === form && !isUnseen(each));
+    return 4 * shown.length + 2 * Number(isNew) + 5 * Number(isUnseen(field));
   };
   return fields.toSorted((a, b) => doubt(a) - doubt(b))[0];
 }
@@ -155,14 +146,9 @@ function expectAccepted(answer: Response, { attribs: { name } }: Element, { pass
   if (!asksAgain && !isShortRefusal && (answer.status < 400 || answer.isRedirected)) return;
   const isComplaint = ({ attribs }: Element) =>
     attribs.role === "alert" || /error|alert|invalid|danger/i.test(attribs.class ?? "");
-  const complaint =
-    elementsIn([root], isComplaint)
-      .map((each) => textOf([each]))
-      .find(Boolean) ?? (isShortRefusal ? text : "");
-  const words = complaint
-    ? `: "${shorten(complaint.replaceAll(password, "***"), 120)}"`
-    : answer.status >= 400
-      ? ` with ${answer.status}`
-      : "";
+  const complaints = elementsIn([root], isComplaint).map((each) => textOf([each]));
+  const complaint = complaints.find(Boolean) ?? (isShortRefusal ? text : "");
+  const status = answer.status >= 400 ? ` with ${answer.status}` : "";
+  const words = complaint ? `: "${shorten(withoutPassword(complaint, password), 120)}"` : status;
   throw new LoginRefused(`${new URL(answer.url).host} refused the login${words}.`);
 }

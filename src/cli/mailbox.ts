@@ -1,11 +1,28 @@
+/** The commands that take a mailbox: `login` and `add --mailbox`. */
+
 import { createInterface } from "node:readline";
 import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { freeId } from "../definition/write.ts";
 import { feedFor, type Offer, offersIn } from "../refresh/newsletters.ts";
 import { idsInUse } from "../refresh/renames.ts";
+import { connect } from "../sources/imap/connect.ts";
+import { signIn } from "../sources/imap/login.ts";
+import { loadTable, named, saveFeed } from "./config.ts";
 import { print, printColumns } from "./output.ts";
-import { loadTable, named, saveFeed } from "./table.ts";
+
+export async function login(home: Home, options: { browser?: boolean }, id: string): Promise<number> {
+  const table = loadTable(home);
+  const mailbox = named(table.mailboxes, id, "mailbox", table);
+  if (!mailbox.oauth)
+    throw new UsageError(
+      `The mailbox "${id}" has a password, and needs no login. For OAuth, give it oauth and client-id.`,
+    );
+  await signIn(mailbox, home.data, print, options.browser);
+  await (await connect(mailbox, home.data)).logout();
+  print(`${id}: signed in.`);
+  return 0;
+}
 
 export async function addNewsletters(
   home: Home,
@@ -20,7 +37,7 @@ export async function addNewsletters(
   if (offers.length === 0) return 0;
 
   const taken = idsInUse(home);
-  const chosen = await choose(offers, all ? "all" : undefined);
+  const chosen = choose(offers, all ? "all" : await ask('\nWhich of them? Type numbers, such as "1 3", or "all": '));
   if (chosen.length === 0) print("\nNone was chosen, so nothing was written. --all adds them all.");
   for (const offer of chosen) {
     const id = freeId(offer.name, taken);
@@ -30,8 +47,7 @@ export async function addNewsletters(
   return 0;
 }
 
-async function choose(offers: Offer[], given?: string): Promise<Offer[]> {
-  const answer = given ?? (await ask('\nWhich of them? Type numbers, such as "1 3", or "all": '));
+function choose(offers: Offer[], answer: string): Offer[] {
   if (answer.trim() === "all") return offers.filter(({ isInAll }) => isInAll);
   return [...new Set<string>(answer.match(/[^\s,]+/g))].map((number) => {
     const chosen = offers[Number(number) - 1];
