@@ -1,15 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { BIN, itemsOf, makeHome, ROOT } from "../support/home.ts";
+import { BIN, itemsOf, ROOT } from "../support/home.ts";
 import { forwardOf, mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { listOf, startSite } from "../support/web.ts";
+import { makeHome } from "./in-process.ts";
 
 const FILES = { "config/p.html": listOf("A", "B") };
 const FEED = `<feed id="f"><file path="p.html" url="https://example.org/"/>${ITEM}<exclude>B</exclude></feed>`;
-const json = async (home, command, options?) => JSON.parse((await home.cli(command, options)).stdout);
+const json = async (home, command) => JSON.parse((await home.cli(command)).stdout);
 
 describe("a saved mail", () => {
   const MAIL = "From: news@example.org\nSubject: Harbour news\n\nThe ferry is back.\n";
@@ -28,7 +29,7 @@ describe("a saved mail", () => {
   test.each(["add config/saved.txt --watch", "add - --url https://example.org/"])(
     "is refused by %s",
     async (command) => {
-      const { status, stderr } = await inPublic("saved.txt").cli(command, { input: MAIL });
+      const { status, stderr } = await inPublic("saved.txt").program(command, { input: MAIL });
       expect([status, stderr]).toEqual([2, expect.stringContaining("ends in .eml")]);
     },
   );
@@ -44,7 +45,7 @@ describe("a saved mail", () => {
 test("init makes a home whose examples work offline, and never overwrites", async () => {
   const home = makeHome();
   await home.cli("init");
-  expect((await home.cli("run")).status).toBe(0);
+  expect((await home.program("run")).status).toBe(0);
   expect(home.titles("blog")[0]).toBe("★ A weather station on one battery");
   expect(home.items("comic")).toMatchObject([{ title: "The chase", description: expect.stringContaining("<img") }]);
   expect(home.items("weekly").map(({ categories }) => categories[0])).toEqual([
@@ -169,9 +170,8 @@ describe("preview", () => {
     expect(await json(home, "preview f --input other.html --json")).toMatchObject([
       { link: "https://example.org/posts/Z" },
     ]);
-    expect(await json(home, "preview - --json", { input: mailOf({ subject: "Piped" }) })).toMatchObject([
-      { title: "Piped" },
-    ]);
+    const piped = await home.program("preview - --json", { input: mailOf({ subject: "Piped" }) });
+    expect(JSON.parse(piped.stdout)).toMatchObject([{ title: "Piped" }]);
     expect(
       await json(home, ["preview", `${ROOT}/config/examples/blog.html`, "--url", "https://b.example/", "--json"]),
     ).toHaveLength(3);
@@ -257,7 +257,7 @@ test("a mail that forwards several counts as all of them", async () => {
 test.skipIf(lacks("xmllint"))("tags gives XML that xmllint accepts", async () => {
   const page =
     "<DIV id=a @click='x<y' hidden>1&NBSP;&Eacute;&bogus;<BR><div><o:p>2\u0001<img src=i></div><script>a&&b</script>";
-  const { stdout } = await makeHome().cli("tags div -", { input: page });
+  const { stdout } = await makeHome(undefined, { "p.html": page }).cli("tags div p.html");
   expect(stdout).toContain(
     '<div id="a" _click="x&lt;y" hidden="">1\u00a0É&amp;bogus;<br/><div><o_p>2<img src="i"/></o_p></div><script>a&amp;&amp;b</script></div>',
   );

@@ -2,9 +2,9 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, truncate
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Database } from "../../src/store/database.ts";
-import { makeHome } from "../support/home.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { listOf } from "../support/web.ts";
+import { makeHome } from "./in-process.ts";
 
 const FEED = `<feed id="f"><file path="page.html" url="https://example.org/"/>${ITEM}</feed>`;
 const freshHome = (files = {}) => makeHome(FEED, { "config/page.html": listOf("A"), ...files });
@@ -82,7 +82,7 @@ test("other files in feeds/ are not taken for published feeds", async () => {
 
 test("several processes can start at once on a fresh home", async () => {
   const home = freshHome();
-  const results = await Promise.all(["run", "run", "status", "run"].map((command) => home.cli(command)));
-  expect(results).toMatchObject(Array(4).fill({ status: 0 }));
+  const results = await Promise.all(["run", "status", "run"].map((command) => home.program(command)));
+  expect(results).toMatchObject(Array(3).fill({ status: 0 }));
   expect(home.titles()).toEqual(["A"]);
 });

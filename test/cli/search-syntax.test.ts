@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { answerSearch } from "../../src/daemon/search.ts";
 import { Database } from "../../src/store/database.ts";
 import { watchedSite } from "../support/watched-site.ts";
+import { command } from "./in-process.ts";
 
 const [NIGHT, DAY, FANTASY, SLEEPER, TOKYO] = [
   "Night ferry",
@@ -32,5 +33,5 @@ test("search takes phrases, words to leave out and OR, and no query is an error"
     expect(ask(q).status).toBe(200);
   expect(ask("travel").html).toContain('<a href="f.html" dir="auto"><mark>Travel</mark> notes</a>');
   db.close();
-  expect(JSON.parse((await home.cli("search night -fantasy --json")).stdout)).toHaveLength(2);
+  expect(JSON.parse((await command(home.root, "search night -fantasy --json")).stdout)).toHaveLength(2);
 });

@@ -1,10 +1,11 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { makeHome } from "../cli/in-process.ts";
 import { openTab } from "../editor/browser.ts";
-import { makeHome, until } from "../support/home.ts";
+import { until } from "../support/home.ts";
 import { PROXIES } from "../support/proxies.ts";
 import { lacks } from "../support/tools.ts";
-import { freePort, listOf, startSite } from "../support/web.ts";
+import { answer, freePort, listOf, startSite } from "../support/web.ts";
 
 const [TOKEN, ADD] = ["feeds-0123456789ab", "add-0123456789abcd"];
 const POSTS = [
@@ -27,19 +28,16 @@ const textAt = (url) =>
   );
 
 /** The user's own feed names the site's host, which may then be private. */
-async function running({ outer = 0, more = "" } = {}) {
+async function running({ outer = 0, settings = {} } = {}) {
   const [site, port] = [await startSite(PAGES), await freePort()];
   const root = `http://127.0.0.1:${outer || port}`;
   const server = `<server port="${port}" url="${root}/" token="${TOKEN}" add="${ADD}"/>`;
-  const home = makeHome(`${server}<feed id="own"><web url="${site.url}/gone"/></feed>${more}`);
-  await home.daemon();
+  const home = makeHome(`${server}<feed id="own"><web url="${site.url}/gone"/></feed>`);
+  await home.daemon(settings);
   const look = async (url) => (await fetch(`${root}/${ADD}/add?${new URLSearchParams({ url })}`)).text();
   const send = (page, change = {}, headers = {}) => {
-    const hidden = Array.from(page.matchAll(/name="(reading|seal)" value="(.*?)"/g), ([, name, value]) => [
-      name,
-      value.replaceAll("&quot;", '"'),
-    ]);
-    const body = new URLSearchParams({ ...Object.fromEntries(hidden), choice: "list", ...change });
+    const [, key] = /name="key" value="(.*?)"/.exec(page);
+    const body = new URLSearchParams({ key, choice: "list", ...change });
     return fetch(`${root}/${ADD}/add`, { method: "POST", body, headers });
   };
   const added = () =>
@@ -82,8 +80,8 @@ describe("the add page", () => {
     const { site, root, home, look, send, added } = await running();
     const page = await look(`${site.url}/news`);
     const refused = [
-      await send(page, { seal: "0" }),
-      await send(page, { reading: '{"url": "https://example.org/"}' }),
+      await send(page, { key: "0" }),
+      await send(page, {}, { "sec-fetch-site": "cross-site" }),
       await send(page, { choice: "script" }),
       await send(page, {}, { origin: "https://example.org" }),
       await fetch(`${root}/${TOKEN}/add`),
@@ -116,9 +114,20 @@ describe("the add page", () => {
     expect(site.requests).toHaveLength(length);
   });
 
+  test.each([
+    ["a missing page", answer(404), "answered 404 Not Found."],
+    ["a forbidden page", answer(403), "answered 403 Forbidden."],
+    ["an empty page", "", 'class="error"'],
+  ])("gives no advice on XML for %s", async (_, page, words) => {
+    const { site, look } = await running();
+    site.pages["/page"] = page;
+    const html = (await look(`${site.url}/page`)).split("</header>")[1];
+    expect(html).toContain(words);
+    expect(html).not.toMatch(/&lt;|=&quot;|infoscraper /);
+  });
+
   test("and /health work on the server's own thread too", async () => {
-    const more = `<each>${Array.from({ length: 250 }, (_, n) => `<with n="${n}"/>`).join("")}<feed id="f$n$"><file path="none.html"/></feed></each>`;
-    const { site, root, look } = await running({ more });
+    const { site, root, look } = await running({ settings: { mostFeedsOnOneThread: 0 } });
     expect(await textAt(`${root}/health`)).toBe("ok\n");
     expect(await look(`${site.url}/news`)).toContain(POSTS[0]);
   });

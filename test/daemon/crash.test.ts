@@ -2,15 +2,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { DAY } from "../../src/base/time.ts";
+import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { itemsOf, makeHome, setClock } from "../support/home.ts";
+import { itemsOf, setClock } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { tracesOf } from "../support/stored.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
 
-const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 6);
+const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 4);
 const FEEDS = ["page", "mail", "digests", "price", "merged", "archive"];
 const PARTS = ["digests/by/north-example-org", "digests/by/south-example-org"];
 

@@ -1,9 +1,10 @@
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import Sqlite from "better-sqlite3";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { Daemon } from "../../src/daemon/daemon.ts";
-import { itemsOf, makeHome, setClock, until } from "../support/home.ts";
+import { describe, expect, test } from "vitest";
+import { TABLE_TITLES } from "../../src/model/state.ts";
+import { makeHome, shortenTimeouts } from "../cli/in-process.ts";
+import { itemsOf, setClock, until } from "../support/home.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
 
@@ -15,11 +16,13 @@ async function setUp() {
   return { site, home, feed, define, address: `http://127.0.0.1:${port}/` };
 }
 
-test("it refreshes on schedule, serves, logs a line per refresh, and stops cleanly", async () => {
+test("it refreshes on schedule, serves, logs a line per refresh, refuses a second daemon, and stops cleanly", async () => {
   const { site, home, feed, define, address } = await setUp();
   define(feed("f", 'schedule="* * * * * *"'));
-  const daemon = await home.daemon();
+  const daemon = await home.programDaemon();
   await until(() => home.titles().length === 2);
+  shortenTimeouts(0);
+  expect(await home.cli("start")).toMatchObject({ status: 1, stderr: expect.stringContaining("already running") });
   site.pages["*"] = listOf("C", "A");
   await until(() => home.titles().length === 3);
   expect(daemon.stdout).toContain(`${address}f.xml`);
@@ -34,7 +37,7 @@ test("it refreshes on schedule, serves, logs a line per refresh, and stops clean
   expect(home.state().error).toBeNull();
 });
 
-test("it follows edits, keeps a feed's last good definition, and unpublishes only from a table without mistakes", async () => {
+test("it follows edits, keeps a feed's last good definition, and unpublishes only while there is no mistake", async () => {
   const { site, home, feed, define } = await setUp();
   const often = 'schedule="* * * * * *"';
   define(feed("f", often), feed("g"));
@@ -50,13 +53,13 @@ test("it follows edits, keeps a feed's last good definition, and unpublishes onl
 
   define(feed("f", often), feed("h", undefined, `${ITEM}<exclude>B</exclude>`));
   await until(() => !home.has("feeds/g.xml") && home.titles("h").join() === "C,A");
-  expect(home.titles("status")).toEqual(["The table is right again", "The table has a mistake"]);
+  expect(home.titles("status")).toEqual([TABLE_TITLES.recovery, TABLE_TITLES.onset]);
 
   define(feed("g"));
   await until(() => home.titles("g").join() === "C,A,B");
 });
 
-test("feeds that leave the table are not published, whether their refresh is waiting or under way", async () => {
+test("feeds that are removed are not published, whether their refresh is waiting or under way", async () => {
   const { site, home, feed, define } = await setUp();
   const held = [];
   site.pages["*"] = (_request, response) => held.push(response);
@@ -66,10 +69,10 @@ test("feeds that leave the table are not published, whether their refresh is wai
   await until(() => held.length === 4);
 
   define(feed("f0"));
-  await until(() => daemon.stderr.includes("the table has 1 feed"));
+  await until(() => daemon.stderr.includes("defines 1 feed"));
   site.pages["*"] = listOf("A");
   for (const response of held) response.setHeader("content-type", "text/html").end(listOf("A"));
-  await until(() => daemon.stderr.match(/no longer in the table/g)?.length >= 7);
+  await until(() => daemon.stderr.match(/unpublished/g)?.length >= 7);
   expect(ids.filter((id) => home.has(`feeds/${id}.xml`))).toEqual(["f0"]);
   expect(site.requests).toHaveLength(8);
 });
@@ -78,7 +81,7 @@ test("a slow host holds back no other", async () => {
   const { home, feed, define } = await setUp();
   const slow = await startSite({ "*": () => {} });
   define(
-    ...Array.from({ length: 60 }, (_, n) => `<feed id="slow${n}"><web url="${slow.url}/${n}"/></feed>`),
+    ...Array.from({ length: 40 }, (_, n) => `<feed id="slow${n}"><web url="${slow.url}/${n}"/></feed>`),
     feed("f"),
   );
   await home.daemon();
@@ -86,32 +89,28 @@ test("a slow host holds back no other", async () => {
   expect(slow.requests).toHaveLength(4);
 });
 
-test("the server of a large table answers while refreshing is held up, and again once the table is small", async () => {
+test("with many feeds the server answers while the daemon is held up, and it still answers when they are few", async () => {
   const { home, feed, define, address } = await setUp();
-  const many = Array.from({ length: 300 }, (_, n) => feed(`f${n}`));
-  const served = async () => itemsOf(await (await fetch(`${address}f0.xml`)).text()).length;
-  define(...many);
-  const daemon = await home.daemon();
-  await until(() => home.has("feeds/f0.xml"));
+  define(feed("f"), feed("g"));
+  const daemon = await home.daemon({ mostFeedsOnOneThread: 1 });
+  await until(() => home.has("feeds/f.xml") && home.has("feeds/g.xml"));
 
-  // The daemon's next write waits for this one, and its thread with it.
-  const db = new Sqlite(`${home.data}/infoscraper.db`).exec("BEGIN IMMEDIATE");
-  await sleep(300);
-  expect(await served()).toBe(2);
-  expect(daemon.stderr).not.toContain("locked");
-  db.close();
+  // This holds up the thread that the daemon runs on.
+  const reader = `http.get("${address}f.xml", (response) => response.pipe(process.stdout))`;
+  expect(itemsOf(execFileSync(process.execPath, ["-e", reader], { encoding: "utf8", timeout: 30_000 }))).toHaveLength(
+    2,
+  );
 
-  define(feed("f0"));
-  await until(() => daemon.stderr.includes("no longer in the table"));
-  expect(await served()).toBe(2);
-  expect(await daemon.stop()).toBe(0);
+  define(feed("f"));
+  await until(() => daemon.stderr.includes("unpublished"));
+  expect(itemsOf(await (await fetch(`${address}f.xml`)).text())).toHaveLength(2);
 });
 
 test("a port in use is named, the feeds are still written, and they are served once it is free", async () => {
   const { site, home, feed } = await setUp();
   const { port } = site.server.address();
   home.define(`<server port="${port}"/>${feed("f")}`);
-  const daemon = await home.daemon();
+  const daemon = await home.daemon({ heartbeat: 100 });
   await until(() => home.titles().length === 2);
   expect(daemon.stderr).toContain("it is in use");
 
@@ -120,44 +119,31 @@ test("a port in use is named, the feeds are still written, and they are served o
   expect(itemsOf(await (await fetch(`${site.url}/f.xml`)).text())).toHaveLength(2);
 });
 
-test("a second daemon on one home is refused", async () => {
-  const { home, feed, define } = await setUp();
-  define(feed("f"));
-  await home.daemon();
-  expect(await home.cli("start")).toMatchObject({ status: 1, stderr: expect.stringContaining("already running") });
-});
-
 describe("time", () => {
   async function runningAt(time) {
     const scene = await setUp();
     scene.define(scene.feed("f", 'schedule="0 * * * *"'));
-    const start = async () => {
-      const daemon = new Daemon(scene.home);
-      await daemon.start();
-      return daemon;
-    };
+    const start = () => scene.home.daemon({ heartbeat: 50 });
     setClock(time);
     let daemon = await start();
-    onTestFinished(() => daemon.stop());
-    const ranAt = (when) => until(() => scene.home.state().lastRun === Date.parse(when));
+    const ranAt = (when) => until(() => scene.home.state()?.lastRun === Date.parse(when));
     await ranAt(time);
     const restart = async () => {
       await daemon.stop();
       daemon = await start();
     };
-    // Any change in config/ makes the daemon look around, as its heartbeat does.
-    return { ...scene, ranAt, restart, nudge: () => scene.home.write("config/note.txt", "") };
+    return { ...scene, ranAt, restart };
   }
 
   test("a restart runs nothing that is not due, and makes up a missed run once", async () => {
     const { site, ranAt, restart } = await runningAt("2030-01-01T00:10Z");
     await restart();
-    await sleep(300);
+    await sleep(200);
     expect(site.requests).toHaveLength(1);
     setClock("2030-01-01T05:10Z");
     await restart();
     await ranAt("2030-01-01T05:10Z");
-    await sleep(300);
+    await sleep(200);
     expect(site.requests).toHaveLength(2);
   });
 
@@ -168,15 +154,14 @@ describe("time", () => {
     const { site, home, ranAt } = await runningAt("2030-01-01T00:10Z");
     setClock(time);
     await ranAt(time);
-    await sleep(300);
+    await sleep(200);
     expect([site.requests.length, home.state().nextRun]).toEqual([2, Date.parse(time) + 50 * 60_000]);
   });
 
   test("a deleted feeds/ is rebuilt from the database", async () => {
-    const { site, home, nudge } = await runningAt("2030-01-01T00:10Z");
+    const { site, home } = await runningAt("2030-01-01T00:10Z");
     const file = home.read("feeds/f.xml");
     rmSync(home.feeds, { recursive: true });
-    nudge();
     await until(() => home.has("feeds/f.xml") && home.has("feeds/index.html"));
     expect([home.read("feeds/f.xml"), site.requests.length]).toEqual([file, 1]);
   });

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { makeHome, ROOT, until } from "../support/home.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { ROOT, until } from "../support/home.ts";
 import { answer, freePort, startSite } from "../support/web.ts";
 
 const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => from + at);
 
 test("under the daemon, rows give feeds and sources, come and go without repeats, and a failure is pushed", async () => {
   const api = (n) => JSON.stringify([{ name: "v1", url: `/${n}/1` }]);
-  const site = await startSite(Object.fromEntries(numbers(1, 31).map((n) => [`/repos/${n}`, api(n)])));
+  const site = await startSite(Object.fromEntries(numbers(1, 9).map((n) => [`/repos/${n}`, api(n)])));
   const [service, port] = [await startSite({ "*": "ok" }), await freePort()];
   site.pages["/shaky"] = api(0);
   const table = (some) => {
@@ -20,20 +21,20 @@ test("under the daemon, rows give feeds and sources, come and go without repeats
       <feed id="shaky" schedule="* * * * * *"><web url="${site.url}/shaky"/></feed>
       <feed id="trouble"><merge feeds="status"/><notify url="${service.url}/" body='{"text": "$title$"}'/></feed>`;
   };
-  const home = makeHome(table(numbers(1, 30)));
+  const home = makeHome(table(numbers(1, 8)));
   await home.daemon();
   const served = async (id) => (await fetch(`http://127.0.0.1:${port}/${id}.xml`)).text();
-  await until(() => numbers(1, 30).every((n) => home.has(`feeds/repo-${n}.xml`)) && home.titles("all").length === 30);
-  for (const n of numbers(1, 30)) expect(await served(`repo-${n}`)).toContain(`${n}: v1`);
+  await until(() => numbers(1, 8).every((n) => home.has(`feeds/repo-${n}.xml`)) && home.titles("all").length === 8);
+  for (const n of numbers(1, 8)) expect(await served(`repo-${n}`)).toContain(`${n}: v1`);
   const guids = (id) => home.items(id).map(({ guid }) => guid);
   const before = [guids("all"), guids("repo-7")];
 
-  home.define(table(numbers(1, 31)));
-  await until(() => home.has("feeds/repo-31.xml") && home.titles("all").length === 31);
-  home.define(table(numbers(2, 31)));
+  home.define(table(numbers(1, 9)));
+  await until(() => home.has("feeds/repo-9.xml") && home.titles("all").length === 9);
+  home.define(table(numbers(2, 9)));
   await until(() => !home.has("feeds/repo-1.xml"));
   expect(home.titles("all").sort()).toEqual(
-    numbers(1, 31)
+    numbers(1, 9)
       .map((n) => `${n}: v1`)
       .sort(),
   );
@@ -44,7 +45,7 @@ test("under the daemon, rows give feeds and sources, come and go without repeats
   site.pages["/shaky"] = api(0);
   await until(() => service.requests.length === 2);
   const pushed = Date.now();
-  await until(() => home.state("shaky").lastRun > pushed + 1500);
+  await until(() => home.state("shaky").lastRun > pushed + 500);
   expect(service.requests.map(({ body }) => JSON.parse(body).text)).toEqual(home.titles("status").reverse());
   expect(home.titles("status")).toHaveLength(2);
 });

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { beat, isHealthy, newPulse } from "../../src/daemon/health.ts";
 import { buildTable } from "../../src/definition/table.ts";
 import { Database } from "../../src/store/database.ts";
-import { makeHome, until } from "../support/home.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { until } from "../support/home.ts";
 import { freePort } from "../support/web.ts";
 
 const FAILING = '<feed id="f" title="Town"><file path="none.html"/></feed>';
@@ -24,7 +25,7 @@ test("run --allow-failures forgives a feed, but no mistake", async () => {
   expect((await home.cli("run --allow-failures")).status).toBe(2);
 });
 
-test("INFOSCRAPER_HOST is the server's host unless the table names one", () => {
+test("INFOSCRAPER_HOST is the server's host unless <server> names one", () => {
   const hostOf = (xml) =>
     buildTable([{ name: "a", folder: ".", text: `<feeds>${xml}</feeds>` }], { INFOSCRAPER_HOST: "0.0.0.0" }).server
       .host;

@@ -2,7 +2,9 @@ import { mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readRunningTable, remember } from "../../src/definition/last-good.ts";
-import { itemsOf, makeHome, until } from "../support/home.ts";
+import { TABLE_TITLES } from "../../src/model/state.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { itemsOf, until } from "../support/home.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
 
@@ -12,7 +14,7 @@ const broken = (id) => web(id).replace("title", "titel");
 const MAILBOX = '<mailbox id="box" host="h" user="u" password="p"/>';
 const MAIL = '<feed id="m" title="1"><mail from="news@"/></feed>';
 
-/** Each call of `edit` writes the files that it names, and reads the table as a new process, or a running daemon, would. */
+/** Each call of `edit` writes the files that it names, and reads config/ as a new process, or a running daemon, would. */
 function setUp(restarts: boolean) {
   const home = makeHome();
   let table: ReturnType<typeof readRunningTable> | undefined;
@@ -65,7 +67,7 @@ describe.each([
   });
 
   test.each([
-    ["from a good table", web("a")],
+    ["from a file without mistakes", web("a")],
     ["beside a mistake", broken("a")],
     ["by a comment, beside a mistake", `${broken("a")}<!-- ${web("b")} -->`],
   ])("a feed that was removed %s does not come back", (_, text) => {
@@ -143,7 +145,7 @@ describe("the commands", () => {
     await home.daemon();
     await until(() => home.titles().length === 2);
     expect(itemsOf(await (await fetch(url)).text())).toHaveLength(2);
-    expect(home.titles("status")).toEqual(["The table has a mistake"]);
+    expect(home.titles("status")).toEqual([TABLE_TITLES.onset]);
   });
 
   test("run refreshes it and status lists it, while they and check report the mistake", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { makeHome, until } from "../support/home.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { until } from "../support/home.ts";
 import { PROXIES } from "../support/proxies.ts";
 import { lacks } from "../support/tools.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
@@ -14,14 +15,14 @@ const get = (url) =>
     () => undefined,
   );
 
-/** Runs the daemon until all its feeds are published. */
+/** Publishes all feeds, and starts the daemon. */
 async function running(server, feeds) {
   const port = await freePort();
   const home = makeHome(`<server port="${port}" ${server}/>${feeds}`, { "config/a.eml": MAIL });
+  await home.cli("run");
+  const status = JSON.parse((await home.cli("status --json")).stdout);
+  const shares = Object.fromEntries(status.map(({ id, share }) => [id, share]));
   await home.daemon();
-  const status = async () => JSON.parse((await home.cli("status --json")).stdout);
-  await until(async () => (await status()).every(({ items }) => items > 0));
-  const shares = Object.fromEntries((await status()).map(({ id, share }) => [id, share]));
   return { home, port, shares, root: `http://127.0.0.1:${port}` };
 }
 

@@ -3,7 +3,8 @@ import { readTable } from "../../src/definition/folder.ts";
 import { refresh } from "../../src/refresh/refresh.ts";
 import { closeServices, openServices } from "../../src/refresh/services.ts";
 import { SharedReads } from "../../src/sources/shared-reads.ts";
-import { makeHome, until } from "../support/home.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { until } from "../support/home.ts";
 import { freePort, listOf } from "../support/web.ts";
 
 const feed = (id) => `<feed id="${id}"><file path="page.html"/><item css="li"/></feed>`;

@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { DAY } from "../../src/base/time.ts";
+import { makeHome } from "../cli/in-process.ts";
 import { openTab } from "../editor/browser.ts";
-import { makeHome, setClock, until } from "../support/home.ts";
+import { setClock, until } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 import { freePort, listOf } from "../support/web.ts";
 
@@ -22,6 +23,7 @@ test.skipIf(lacks("chromium"))("an item that has left its feed is found and read
   home.write("config/f.html", listOf(Array.from({ length: 30 }, (_, n) => `Post ${n}`)));
   setClock(now - 5 * DAY);
   await home.refresh();
+  vi.useRealTimers();
   await home.daemon();
   await until(() => home.titles().length === 2);
 
@@ -51,17 +53,16 @@ test.skipIf(lacks("chromium"))("an item that has left its feed is found and read
 });
 
 test.each([
-  ["with the daemon", 0],
-  ["on its own thread", 250],
-])("the page %s is under the token, and shows nothing of a feed that has left the table", async (_, more) => {
+  ["with the daemon", 250],
+  ["on its own thread", 0],
+])("the page %s is under the token, and shows nothing of a feed that was removed", async (_, mostFeedsOnOneThread) => {
   const port = await freePort();
-  const others = Array.from({ length: more }, (_, n) => `<feed id="m${n}"><merge feeds="none-*"/></feed>`).join("");
-  const table = (zone) => `<server port="${port}" token="${TOKEN}"/>${feedOf("a", `timezone="${zone}"`)}${others}`;
+  const table = (zone) => `<server port="${port}" token="${TOKEN}"/>${feedOf("a", `timezone="${zone}"`)}`;
   const home = makeHome(table("UTC") + feedOf("b"), {
     "config/a.html": listOf({ title: "Tide", date: "2024-03-01T20:00:00Z" }),
     "config/b.html": listOf("Private"),
   });
-  await home.daemon();
+  await home.daemon({ mostFeedsOnOneThread });
   await until(() => home.has("feeds/a.xml") && home.has("feeds/b.xml"));
   const get = (query) => fetch(`http://127.0.0.1:${port}/${TOKEN}/search?${query}`);
   const text = async (query) => (await get(query)).text();

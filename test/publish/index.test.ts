@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { makeHome, until } from "../support/home.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { until } from "../support/home.ts";
 import { freePort, listOf } from "../support/web.ts";
 import { linksOn, textOn } from "./pages.ts";
 
@@ -67,7 +68,7 @@ test("under another address, search is offered only while the daemon runs", asyn
   await home.cli("run");
   expect(offers()).toEqual([false, false]);
 
-  const daemon = await home.daemon();
+  const daemon = await home.programDaemon();
   await until(() => offers().every(Boolean));
   await home.cli("run");
   expect(offers()).toEqual([true, true]);

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { scrape } from "../../src/index.ts";
 import { toRss } from "../../src/publish/rss.ts";
 import { withinSize } from "../../src/publish/size.ts";
-import { makeHome } from "../support/home.ts";
+import { makeHome, shortenTimeouts } from "../cli/in-process.ts";
 import { mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
 import { answer, startSite } from "../support/web.ts";
@@ -116,6 +116,7 @@ describe("a scraped podcast", () => {
 
   test("does not wait long for a silent server", async () => {
     const { home } = await scraped({ "/": pageOf(row(1)), "/1.mp3": () => {} });
+    shortenTimeouts(100);
     expect(await home.refresh()).toMatch(/1 new.*did not answer in 5 s/);
   });
 

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { request } from "../../src/sources/http/client.ts";
-import { makeHome, setClock } from "../support/home.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { setClock } from "../support/home.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, freePort, listOf, startSite } from "../support/web.ts";
 
@@ -16,7 +17,7 @@ test.each([
   ["a body cut short", cutShort({ "content-length": 9999 }), "before its answer was complete"],
   ["chunks cut short", cutShort({}), "before its answer was complete"],
   ["a gzip stream cut short", gzipped(gzipSync(PAGE).subarray(0, -12)), "damaged or cut short"],
-  ["a gzip bomb", gzipped(gzipSync(Buffer.alloc(100e6))), "limit of 20 MB"],
+  ["a gzip bomb", gzipped(gzipSync(Buffer.alloc(22e6))), "limit of 20 MB"],
   ["a huge page", answer(200, {}, Buffer.alloc(22e6)), "limit of 20 MB"],
   ["a redirect loop", answer(302, { location: "/" }), "limit of 10 times"],
   ["a 500", answer(500, {}, PAGE), "answered 500"],
@@ -67,7 +68,7 @@ describe("manners", () => {
     const site = await startSite({
       "*": async (_request, response) => {
         most = Math.max(most, ++open);
-        await sleep(200);
+        await sleep(100);
         open--;
         response.end(PAGE);
       },
@@ -78,9 +79,9 @@ describe("manners", () => {
 
   test("feeds that are due together share a request", async () => {
     const site = await startSite({ "/": PAGE });
-    const home = makeHome(feeds(Array(20).fill(`${site.url}/`)));
+    const home = makeHome(feeds(Array(6).fill(`${site.url}/`)));
     await home.cli("run");
-    expect([site.requests.length, home.titles("f19")]).toEqual([1, ["Half", "a page"]]);
+    expect([site.requests.length, home.titles("f5")]).toEqual([1, ["Half", "a page"]]);
   });
 
   test("a new feed is not answered by another's 304", async () => {

@@ -8,6 +8,8 @@ import { lacks } from "../support/tools.ts";
 import { answer, startSite } from "../support/web.ts";
 
 const PASSWORD = "tide & gull/42";
+/** How long a page may take to change, in milliseconds. */
+const PATIENCE = 1200;
 const FIELDS = '<input name="user"><input type="password" name="password">';
 const form = (action = "/session") => `<form method="post" action="${action}">${FIELDS}<button>Log in</button></form>`;
 const SEND = `fetch("/session", { method: "POST", body: new URLSearchParams({ user: name, password: document.querySelector("[type=password]").value }) }).then(() => document.body.innerHTML = "Welcome")`;
@@ -30,7 +32,8 @@ async function club(page, routes = {}) {
     ...routes,
   });
   const session = { home: new URL(site.url), headers: {}, cookies: new CookieJar() };
-  const logIn = (password = PASSWORD) => logInRendered({ url: `${site.url}/login`, user: "me", password }, session);
+  const logIn = (password = PASSWORD) =>
+    logInRendered({ url: `${site.url}/login`, user: "me", password }, session, PATIENCE);
   const show = async (script) =>
     (
       await render({ kind: "html", url: `${site.url}/`, text: `<body><script>${script}</script>` }, session, {
@@ -48,7 +51,7 @@ describe.skipIf(lacks("chromium"))("logging in with Chromium", { timeout: 90_000
     [
       "fields that a script builds, without a form",
       `<body><script>setTimeout(() => { document.body.innerHTML = '${FIELDS}<button>Show</button><button id="go">Sign in</button>';
-        go.onclick = () => { name = document.querySelector("input").value; ${SEND} } }, 600)</script>`,
+        go.onclick = () => { name = document.querySelector("input").value; ${SEND} } }, 300)</script>`,
     ],
     [
       "two steps",

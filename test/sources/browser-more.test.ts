@@ -1,8 +1,15 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { closeBrowser } from "../../src/sources/browser/chromium.ts";
 import { makeHome } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
+
+/** How long a page may take to change, in milliseconds. Ours do so at once. */
+const PATIENCE = 1000;
+vi.mock("../../src/sources/browser/render.ts", async (original) => {
+  const { render } = await original();
+  return { render: (document, session, options) => render(document, session, { patience: PATIENCE, ...options }) };
+});
 
 const titles = (count) => Array.from({ length: count }, (_, n) => `Harbour report ${n + 1}`);
 
@@ -34,8 +41,8 @@ async function read(html, { pages = 3, next = "", item = '<item css="article"/>'
   const home = makeHome(
     `<feed id="f"><web url="${site.url}/" render="true" pages="${pages}">${next}</web>${item}</feed>`,
   );
-  const { stderr } = await home.cli("run");
-  return { home, site, stderr, found: home.titles().sort((a, b) => a.localeCompare(b, "en", { numeric: true })) };
+  const log = await home.refresh();
+  return { home, site, log, found: home.titles().sort((a, b) => a.localeCompare(b, "en", { numeric: true })) };
 }
 
 describe.skipIf(lacks("chromium"))("further loads of a rendered list", { timeout: 90_000 }, () => {
@@ -57,9 +64,9 @@ describe.skipIf(lacks("chromium"))("further loads of a rendered list", { timeout
       ),
     ],
   ])("%s", async (_, html) => {
-    const { found, site, stderr } = await read(html);
+    const { found, site, log } = await read(html);
     expect([found, site.paths()]).toEqual([titles(12), ["/", "/api/1", "/api/2", "/api/3"]]);
-    expect(stderr).not.toContain("page ");
+    expect(log).not.toContain("page ");
   });
 
   test("a list that keeps only its visible rows is read whole, and once", async () => {
@@ -71,19 +78,22 @@ describe.skipIf(lacks("chromium"))("further loads of a rendered list", { timeout
     expect((await read(html, { pages: 20, item: "" })).found).toEqual(titles(12));
   });
 
-  test.each(['<next css=".go"/>', "<next xpath=\"//button[@class='go']\"/>"])("%s names the button", async (next) => {
+  test.each([
+    ['<next css=".go"/>', 9, ["/api/4"]],
+    ["<next xpath=\"//button[@class='go']\"/>", 3, []],
+  ])("%s names the button, for up to %i loads", async (next, pages, pastTheEnd) => {
     const { found, site } = await read(app(`${LIST}<button class="go" onclick="more()">Again</button>`), {
       next,
-      pages: 9,
+      pages,
     });
-    expect([found, site.paths()]).toEqual([titles(12), ["/", "/api/1", "/api/2", "/api/3", "/api/4"]]);
+    expect([found, site.paths()]).toEqual([titles(12), ["/", "/api/1", "/api/2", "/api/3", ...pastTheEnd]]);
   });
 
   test("a named button that submits a form is not pressed", async () => {
     const html = app(`${LIST}<form action="/wrong"><button>Again</button></form>`);
-    const { found, site, stderr } = await read(html, { next: '<next css="button"/>' });
+    const { found, site, log } = await read(html, { next: '<next css="button"/>' });
     expect([found, site.paths()]).toEqual([titles(4), ["/", "/api/1"]]);
-    expect(stderr).toContain("submits a form");
+    expect(log).toContain("submits a form");
   });
 
   test("a button's script cannot leave the site", async () => {
@@ -93,10 +103,13 @@ describe.skipIf(lacks("chromium"))("further loads of a rendered list", { timeout
   });
 
   test("a slow answer is awaited, and a failed one keeps what came before", async () => {
-    const routes = { "/api/2": (_, response) => setTimeout(() => response.end(rows(2)), 4500), "/api/3": answer(500) };
-    const { found, stderr } = await read(app(BUTTON), { routes });
+    const routes = {
+      "/api/2": (_, response) => setTimeout(() => response.end(rows(2)), 1.5 * PATIENCE),
+      "/api/3": answer(500),
+    };
+    const { found, log } = await read(app(BUTTON), { routes });
     expect(found).toEqual(titles(8));
-    expect(stderr).toMatch(/page 3: .* answered 500/);
+    expect(log).toMatch(/page 3: .* answered 500/);
   });
 
   test("links are followed as ever, and share the count with loads", async () => {

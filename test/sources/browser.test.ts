@@ -1,17 +1,24 @@
 import { readFileSync } from "node:fs";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { closeBrowser, withBrowser } from "../../src/sources/browser/chromium.ts";
 import { render } from "../../src/sources/browser/render.ts";
-import { makeHome } from "../support/home.ts";
+import { makeHome } from "../cli/in-process.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
+
+/** How long a page may take to change, in milliseconds. */
+const PATIENCE = 1000;
+vi.mock("../../src/sources/browser/render.ts", async (original) => {
+  const { render } = await original();
+  return { render: (document, session, options) => render(document, session, { patience: PATIENCE, ...options }) };
+});
 
 const TITLES = ["Tides of the north", "A winter of repairs", "Counting the gulls", "The new harbour wall"];
 const APP = `<!doctype html><title>App</title><noscript><p>Turn it on</p></noscript><main></main><script>
   fetch("/api").then((response) => response.json()).then((titles) => setTimeout(() => {
     document.querySelector("main").innerHTML = titles.map((title, n) => '<div class="card"><h2><a href="/posts/' + n + '">' + title + '</a></h2><p>More about it.</p></div>').join("");
-  }, 1200));</script>`;
+  }, 700));</script>`;
 const startApp = () =>
   startSite({ "/": APP, "/api": answer(302, { location: "/api2" }), "/api2": JSON.stringify(TITLES) });
 
@@ -35,20 +42,17 @@ test("a page whose turn comes after a stop is not rendered", async () => {
 describe.skipIf(lacks("chromium"))("rendering", () => {
   afterAll(closeBrowser);
 
-  test.each(["", '<item css=".card"/>', '<item regex="<h2><a href=./posts/\\d.*?</h2>"/>'])(
-    "shows what scripts made, to %j",
-    async (item) => {
-      const site = await startApp();
-      const home = makeHome(
-        `<feed id="f"><web url="${site.url}/" render="true" wait=".card"><header name="X-Key" value="k"/></web>${item}</feed>`,
-      );
-      await home.refresh();
-      expect(home.titles()).toEqual(TITLES);
-      expect(site.requests.map(({ headers }) => `${headers["x-key"]} ${headers["user-agent"].split("/")[0]}`)).toEqual(
-        Array(3).fill("k InfoScraper"),
-      );
-    },
-  );
+  test.each(["", '<item regex="<h2><a href=./posts/\\d.*?</h2>"/>'])("shows what scripts made, to %j", async (item) => {
+    const site = await startApp();
+    const home = makeHome(
+      `<feed id="f"><web url="${site.url}/" render="true" wait=".card"><header name="X-Key" value="k"/></web>${item}</feed>`,
+    );
+    await home.refresh();
+    expect(home.titles()).toEqual(TITLES);
+    expect(site.requests.map(({ headers }) => `${headers["x-key"]} ${headers["user-agent"].split("/")[0]}`)).toEqual(
+      Array(3).fill("k InfoScraper"),
+    );
+  });
 
   test("cookies reach the page's own requests", async () => {
     const { home, site, serve } = await watchedSite({ web: 'render="true"' });

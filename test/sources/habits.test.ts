@@ -9,11 +9,13 @@ import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { request } from "../../src/sources/http/client.ts";
 import { gapAt, politely } from "../../src/sources/http/manners.ts";
-import { makeHome } from "../support/home.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { setClock } from "../support/home.ts";
 import { proxyEnv, startProxy, tunnelTo } from "../support/proxy.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
+import { onlyProxies } from "./only-proxies.ts";
 
 async function listening(onSocket) {
   const server = createServer((socket) => onSocket(socket.on("error", () => {})));
@@ -131,15 +133,19 @@ describe("pace", () => {
     });
   }
 
-  test("one source's pause holds for all of its host, from one run to the next", async () => {
-    const home = makeHome(feeds(await strictSite(950), 'pause="1"', "", ""));
-    expect([(await home.cli("run")).status, (await home.cli("run f1")).status]).toEqual([0, 0]);
+  test("one source's pause holds for all of its host, from one process to the next", async () => {
+    const home = makeHome(feeds(await strictSite(950), 'pause="1"', ""));
+    expect([(await home.cli("run")).status, (await home.program("run f1")).status]).toEqual([0, 0]);
   });
 
   test("a 429 after a success slows us down by itself, and status says so", async () => {
-    const site = await strictSite(3000, 429);
+    setClock(Date.now());
+    const site = await strictSite(450, 429);
     const home = makeHome(feeds(site, "", ""));
-    expect([(await home.cli("run")).status, (await home.cli("run")).status]).toEqual([1, 0]);
+    expect((await home.cli("run")).status).toBe(1);
+    // Half a second of the gap is left.
+    vi.setSystemTime(Date.now() + 3500);
+    expect((await home.cli("run f0")).status).toBe(0);
     const { host } = new URL(site.url);
     expect((await home.cli("status")).stdout).toContain(`${host} has refused requests, so they are 4 s apart until 2`);
     const [{ hosts }] = JSON.parse((await home.cli("status --json")).stdout);
@@ -164,11 +170,14 @@ describe("pace", () => {
     expect(gaps).toEqual(expected);
   });
 
-  test("Retry-After outlasts a run", async () => {
+  test("Retry-After outlasts a process", async () => {
     const site = await startSite({ "*": answer(429, { "retry-after": "600" }) });
     const home = makeHome(feeds(site, ""));
     await home.cli("run");
-    expect([(await home.cli("run")).stderr, site.requests.length]).toEqual([expect.stringContaining("Retry-After"), 1]);
+    expect([(await home.program("run")).stderr, site.requests.length]).toEqual([
+      expect.stringContaining("Retry-After"),
+      1,
+    ]);
   });
 });
 
@@ -200,16 +209,16 @@ describe.skipIf(lacks("openssl"))("a missing intermediate certificate", () => {
 
   test("is fetched, also where the site is reached through a proxy", async () => {
     const { home, site, trusting } = await siteWithout(["mid"]);
-    expect((await home.cli("run", { env: trusting })).status).toBe(0);
+    expect((await home.program("run", { env: trusting })).status).toBe(0);
     const { host, port } = new URL(site.url);
     const proxy = await startProxy({ [host]: Number(port) });
-    expect((await home.cli("run", { env: proxyEnv({ ...trusting, https_proxy: proxy.url }) })).status).toBe(0);
+    expect((await home.program("run", { env: proxyEnv({ ...trusting, https_proxy: proxy.url }) })).status).toBe(0);
     expect([home.titles(), proxy.asked]).toEqual([["A"], [host, host]]);
   });
 
   test("is named where it cannot be, and never makes a root trusted", async () => {
     const [lacking, untrusted] = [await siteWithout([]), await siteWithout(["mid", "root"])];
-    expect((await lacking.home.cli("run", { env: lacking.trusting })).stderr).toContain("intermediate certificate");
+    expect((await lacking.home.cli("run")).stderr).toContain("intermediate certificate");
     expect((await untrusted.home.cli("run")).stderr).toContain("does not trust");
     expect(untrusted.site.requests).toEqual([]);
   });
@@ -225,11 +234,11 @@ describe("a source's own proxy", () => {
       `<feed id="f"><web url="http://far.test/" proxy="${proxy.url.replace("//", "//pat:s3cret@")}"/>${ITEM}</feed>
       <feed id="g"><web url="${site.url}/"/>${ITEM}</feed>`,
     );
-    await home.cli("run", { env: proxyEnv({}) });
+    await home.cli("run", onlyProxies());
     expect([home.titles(), home.titles("g")]).toEqual([["Far"], ["Near"]]);
     expect(proxy.requests).toMatchObject([{ headers: { "proxy-authorization": `Basic ${btoa("pat:s3cret")}` } }]);
     proxy.close();
-    expect((await home.cli("run f", { env: proxyEnv({}) })).stderr).toMatch(
+    expect((await home.cli("run f", onlyProxies())).stderr).toMatch(
       /^(?!.*s3cret).*refused the connection.*remove "proxy"/,
     );
   });
@@ -248,7 +257,7 @@ describe("a source's own proxy", () => {
     const home = makeHome(
       `<feed id="f"><web url="http://far.test/" proxy="socks5://127.0.0.1:${port}"/>${ITEM}</feed>`,
     );
-    await home.cli("run", { env: proxyEnv({}) });
+    await home.cli("run", onlyProxies());
     expect([home.titles(), asked]).toEqual([["Far"], ["far.test"]]);
   });
 });

@@ -1,12 +1,15 @@
 import { once } from "node:events";
+import { readdirSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Mailbox } from "../../src/model/index.ts";
 import { connect, imapFailure } from "../../src/sources/imap/connect.ts";
 import { saveTokens } from "../../src/sources/imap/oauth.ts";
+import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { makeHome, setClock } from "../support/home.ts";
+import { setClock } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 
 const PASSWORD = 'correct "horse" 42';
@@ -76,6 +79,17 @@ test.each([
   expect([rests, seen.connections]).toEqual([minutes, minutes.length]);
 });
 
+test("deleting a limit's file ends its rest", async () => {
+  const script = { LOGIN: "NO [LIMIT] Later" };
+  const { mailbox } = await startServer(script);
+  await failureOf(mailbox);
+  script.LOGIN = "OK done";
+  for (const name of readdirSync(data)) if (/^limit-.*\.json$/.test(name)) rmSync(join(data, name));
+  const client = await connect(mailbox, data);
+  expect(client.usable).toBe(true);
+  client.close();
+});
+
 test("passing troubles do not lengthen the rest of a refusal that follows", async () => {
   const script = { LOGIN: "NO Too many connections" };
   const { mailbox } = await startServer(script);
@@ -114,7 +128,7 @@ describe("the server's words", () => {
     expect(imapFailure(mailbox, { responseText: `Bad ${TOKEN}` }).message).toBe("127.0.0.1 answered: Bad ***");
   });
 
-  test("reach the log and the pages as text, without a password that is written in the table", async () => {
+  test("reach the log and the pages as text, without a password that is written in the config file", async () => {
     const { mailbox } = await startServer({ LOGIN: "NO <script>run()</script> $LINE" });
     const element = `<mailbox id="m" host="127.0.0.1" port="${mailbox.port}" security="none" user="u" password="hunter2"/>`;
     const home = makeHome(`${element}<feed id="f"><mail from="news@"/></feed>`);

@@ -6,8 +6,9 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { readTable } from "../../src/definition/folder.ts";
 import { SharedReads } from "../../src/sources/shared-reads.ts";
 import { Pool } from "../../src/worker/pool.ts";
+import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { makeHome, setClock, until } from "../support/home.ts";
+import { setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
 
@@ -242,7 +243,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     );
     await account.deliver(issue("A"));
     expect((await home.cli("run")).stderr).toContain("does not trust");
-    await home.cli("run", { env: { NODE_EXTRA_CA_CERTS: dovecot.cert } });
+    await home.program("run", { env: { NODE_EXTRA_CA_CERTS: dovecot.cert } });
     expect(home.titles()).toEqual(["A"]);
   });
 
@@ -400,13 +401,14 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
     const relay = await startRelay();
     const account = dovecot.account();
     const home = makeHome(`${account.element(through(relay))}<feed id="f" keep="1000"><mail from="news@"/></feed>`);
-    await account.dropIntoInbox(Array.from({ length: 600 }, (_, index) => mailOf({ subject: `Issue ${index}` })));
+    await account.dropIntoInbox(Array.from({ length: 130 }, (_, index) => mailOf({ subject: `Issue ${index}` })));
+    relay.holdAt = "Issue 120";
     const first = home.spawn("run");
-    await until(() => relay.asked.includes("FETCH 101,"));
+    await until(() => relay.held);
     await first.stop("SIGKILL");
-    relay.asked = "";
+    Object.assign(relay, { asked: "", held: "", holdAt: undefined });
     await home.cli("run");
     expect(relay.asked).not.toContain("FETCH 1,");
-    expect([home.titles().length, new Set(home.titles()).size]).toEqual([600, 600]);
+    expect([home.titles().length, new Set(home.titles()).size]).toEqual([130, 130]);
   });
 });

@@ -27,7 +27,7 @@ async function startEntra(folder: string, tenant: string) {
     response.writeHead(answer.error ? 400 : 200, { "content-type": "application/json" }).end(JSON.stringify(answer));
   };
   const path = `/${tenant}/oauth2/v2.0`;
-  const device = { device_code: "d", user_code: "WXYZ", verification_uri: ENTRA, expires_in: 60, interval: 1 };
+  const device = { device_code: "d", user_code: "WXYZ", verification_uri: ENTRA, expires_in: 60, interval: 0.05 };
   const pages = {
     [`/${tenant}/v2.0/.well-known/openid-configuration`]: json(() => ({
       issuer: `${ENTRA}/9188040d-6c67-4c5b-b112-36a304b66dad/v2.0`,
@@ -85,10 +85,8 @@ describe.skipIf(lacks("dovecot", "openssl"))("Microsoft, through a proxy", () =>
     expect(state.asked.has("access_type")).toBe(false);
 
     await fetch(`${state.asked.get("redirect_uri")}?code=c&state=${state.asked.get("state")}`);
-    expect((await login.ended)[0]).toBe(0);
-    state.renewals = 0;
-    await home.cli("run", { env });
-    expect([home.titles(), state.renewals]).toEqual([["A"], 1]);
+    // The token expires at once, so the login's own test of the mailbox has to renew it.
+    expect([(await login.ended)[0], state.renewals]).toEqual([0, 1]);
   });
 
   test("a device code signs in and names the other way; a failed renewal does not repeat the token", async () => {

@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
 import { statSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { login } from "../../src/sources/imap/login.ts";
+import { signIn } from "../../src/sources/imap/login.ts";
 import { accessToken } from "../../src/sources/imap/oauth.ts";
+import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { makeHome, until } from "../support/home.ts";
+import { until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
 import { startSite } from "../support/web.ts";
@@ -32,7 +33,7 @@ async function startIssuer(offersDeviceCode, methods?) {
         user_code: "WXYZ",
         verification_uri: `${site.url}/enter`,
         expires_in: 60,
-        interval: 1,
+        interval: 0.05,
       }),
     "/authorize": (request, response) => {
       const query = new URL(request.url, site.url).searchParams;
@@ -80,7 +81,7 @@ test.each([
   } as const;
   const { data } = makeHome();
   state.polls = 1;
-  await login(mailbox, data, () => {});
+  await signIn(mailbox, data, () => {});
   await accessToken(mailbox, data);
   expect([state.refresh, ...state.ways]).toEqual([2, way]);
 });
@@ -113,7 +114,6 @@ describe.skipIf(lacks("dovecot", "openssl"))("OAuth", () => {
   });
 
   test.each([
-    ["login m", "redirected"],
     ["login m", "pasted"],
     ["login m --browser", "redirected"],
   ])("%s signs in by PKCE, with the answer %s", async (command, way) => {

@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { proxyEnv, startProxy, tunnelTo } from "../support/proxy.ts";
 import { lacks } from "../support/tools.ts";
 import { answer, startSite } from "../support/web.ts";
+import { onlyProxies } from "./only-proxies.ts";
 
 describe.skipIf(lacks("dovecot", "openssl"))("IMAP through a proxy", () => {
   let dovecot: Awaited<ReturnType<typeof startDovecot>>;
@@ -21,8 +22,11 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP through a proxy", () => {
     const proxy = await startProxy({ [`${host}:${port}`]: port });
     const mailbox = account.element(`port="${port}" security="${security}" password="pass"`).replace("127.0.0.1", host);
     const home = makeHome(`${mailbox}<feed id="f"><mail from="news@"/></feed>`);
-    const run = (variables) => home.cli("run", { env: proxyEnv({ NODE_EXTRA_CA_CERTS: dovecot.cert, ...variables }) });
-    return { home, proxy, port, run };
+    // Only a new process can be made to trust the certificate.
+    const runTrusting = (variables) =>
+      home.program("run", { env: proxyEnv({ NODE_EXTRA_CA_CERTS: dovecot.cert, ...variables }) });
+    const run = (variables) => home.cli("run", onlyProxies(variables));
+    return { home, proxy, port, run, runTrusting };
   }
 
   test.each([
@@ -30,21 +34,22 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP through a proxy", () => {
     ["starttls", "all_proxy"],
     ["none", "HTTPS_PROXY"],
   ])("%s obeys %s, and no_proxy", async (security, variable) => {
-    const { home, proxy, port, run } = await setUp(security);
-    await run({ [variable]: proxy.url });
+    const { home, proxy, port, run, runTrusting } = await setUp(security);
+    await (security === "none" ? run : runTrusting)({ [variable]: proxy.url });
     expect(home.titles()).toEqual(["A"]);
-    expect((await run({ [variable]: proxy.url, no_proxy: "example.org,127.0.0.1" })).status).toBe(0);
+    const { stderr } = await run({ [variable]: proxy.url, no_proxy: "example.org,127.0.0.1" });
+    expect(stderr).toContain(security === "none" ? "0 new" : "127.0.0.1 has a certificate");
     expect(proxy.asked).toEqual([`127.0.0.1:${port}`]);
   });
 
   test.each(["tls", "starttls"])("%s still checks the certificate and its name", async (security) => {
-    const { proxy, run } = await setUp(security, "mail.test");
-    expect((await run({ https_proxy: proxy.url, NODE_EXTRA_CA_CERTS: "" })).stderr).toContain("does not trust");
-    expect((await run({ https_proxy: proxy.url })).stderr).toContain("for another name");
+    const { proxy, run, runTrusting } = await setUp(security, "mail.test");
+    expect((await run({ https_proxy: proxy.url })).stderr).toContain("does not trust");
+    expect((await runTrusting({ https_proxy: proxy.url })).stderr).toContain("for another name");
   });
 
   test("a SOCKS5 proxy serves too", async () => {
-    const { home, port, run } = await setUp();
+    const { home, port, run } = await setUp("none");
     let tunnels = 0;
     const socks = createServer(async (socket) => {
       socket.on("error", () => socket.destroy());
@@ -75,7 +80,7 @@ describe.each([
     ["has a password that reads as a port", (proxy) => proxy.url.replace(":s3", ":12/s3"), "percent-encoded"],
   ])("when it %s", async (_, addressOf, words) => {
     const [home, proxy] = [makeHome(table), await startProxy({})];
-    const { status, stdout, stderr } = await home.cli(command, { env: proxyEnv({ https_proxy: addressOf(proxy) }) });
+    const { status, stdout, stderr } = await home.cli(command, onlyProxies({ https_proxy: addressOf(proxy) }));
     expect(status).toBe(1);
     for (const part of [words, `the proxy ${proxy.host}`, "add far.test to no_proxy"]) expect(stderr).toContain(part);
     expect(stdout + stderr + (home.has("feeds") ? home.published() : "")).not.toMatch(/s3cret|pat:/);
@@ -85,7 +90,7 @@ describe.each([
 test("a 407 for a plain page is the proxy's answer, not the site's", async () => {
   const proxy = await startSite({ "*": answer(407) });
   const home = makeHome('<feed id="f"><web url="http://far.test/"/></feed>');
-  expect((await home.cli("run", { env: proxyEnv({ http_proxy: proxy.url }) })).stderr).toMatch(
+  expect((await home.cli("run", onlyProxies({ http_proxy: proxy.url }))).stderr).toMatch(
     /the proxy 127.0.0.1:\d+ answered 407.*no_proxy/,
   );
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
-import { makeHome, setClock } from "../support/home.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { setClock } from "../support/home.ts";
 import { startScriptedImap } from "../support/scripted-imap.ts";
 
 const MINUTE = 60_000;
@@ -69,12 +70,12 @@ test("the rest grows though the login works, and starts anew after a quiet time"
   expect(rests).toEqual([15, 45, 60, 15]);
 });
 
-test("a second run keeps to the rest", async () => {
+test("another process keeps to the rest", async () => {
   const { server, home } = await setUp();
   server.refuse = (kind) => (kind === "body" ? QUOTA : undefined);
   await home.cli("run");
   server.commands = [];
-  expect(await home.cli("run")).toMatchObject({ status: 1, stderr: expect.stringContaining("is limiting") });
+  expect(await home.program("run")).toMatchObject({ status: 1, stderr: expect.stringContaining("is limiting") });
   expect(server.commands).toEqual([]);
 });
 

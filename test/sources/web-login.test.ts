@@ -1,6 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
-import { expect, test } from "vitest";
-import { makeHome, setClock } from "../support/home.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { closeBrowser } from "../../src/sources/browser/chromium.ts";
+import { makeHome } from "../cli/in-process.ts";
+import { setClock } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
@@ -56,7 +58,8 @@ async function club({
 
 test("the form is filled in once for all feeds and runs, and only its owner can read the cookies", async () => {
   const { home, sent } = await club({ feeds: ["f", "g"] });
-  for (const command of ["run", "run", "preview f"]) expect((await home.cli(command)).status).toBe(0);
+  for (const run of [() => home.cli("run"), () => home.program("run"), () => home.cli("preview f")])
+    expect((await run()).status).toBe(0);
   expect([home.items(), home.items("g")]).toMatchObject(Array(2).fill([{ title: "A", description: "<p>Inside</p>" }]));
   expect(sent().map(({ body }) => Object.fromEntries(new URLSearchParams(body)))).toEqual([
     { token: "t0k", who: "me", user2: "", secret: PASSWORD, remember: "on", go: "1" },
@@ -87,8 +90,8 @@ test("and when its cookie has run out, whatever the page shows", async () => {
 
 test("a wrong password is reported without being repeated, and rests until it is edited", async () => {
   const { home, sent } = await club({ password: "hunter2" });
-  for (const command of ["run", "run", "preview f"])
-    expect((await home.cli(command)).stderr).toMatch(/refused the login: "No such pair as \*\*\*".*rests until/);
+  for (const run of [() => home.cli("run"), () => home.program("run"), () => home.cli("preview f")])
+    expect((await run()).stderr).toMatch(/refused the login: "No such pair as \*\*\*".*rests until/);
   expect([sent().length, home.state().nextRun > Date.now() + 50 * 60_000]).toEqual([1, true]);
   home.write("config/.env", `WORD=${PASSWORD}`);
   await home.cli("run");
@@ -116,7 +119,8 @@ test.skipIf(lacks("chromium"))("a rendered source logs in through Chromium, once
       .replace("<web ", '<web render="true" wait="li" ')
       .replace(/<follow>.*<\/follow>/, ""),
   );
-  for (const news of ["1 new", "0 new"]) expect((await home.cli("run")).stderr).toContain(news);
+  onTestFinished(closeBrowser);
+  for (const news of ["1 new", "0 new"]) expect(await home.refresh()).toContain(news);
   expect([home.titles(), sent().length]).toEqual([["A"], 1]);
 });
 

@@ -5,8 +5,9 @@ import { connect } from "node:net";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { proxyAgent } from "../../src/sources/http/proxy.ts";
+import { makeHome } from "../cli/in-process.ts";
 import { makeCertificate, makeExpiredCertificate } from "../support/certificate.ts";
-import { makeHome, setClock } from "../support/home.ts";
+import { setClock } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
@@ -171,9 +172,9 @@ describe.skipIf(lacks("openssl"))("TLS and proxies", () => {
     const home = makeHome();
     const { trust } = await secureSite(home, makeCertificate);
     expect((await home.cli("run")).stderr).toContain("does not trust");
-    expect((await home.cli("run", { env: trust })).status).toBe(0);
+    expect((await home.program("run", { env: trust })).status).toBe(0);
     const expired = await secureSite(home, makeExpiredCertificate);
-    expect((await home.cli("run", { env: expired.trust })).stderr).toContain("has an expired certificate");
+    expect((await home.program("run", { env: expired.trust })).stderr).toContain("has an expired certificate");
   });
 
   test("a request gets its tunnel only after the handshake", async () => {
@@ -195,7 +196,7 @@ describe.skipIf(lacks("openssl"))("TLS and proxies", () => {
     const proxy = await startSite({ [`${plain.url}/`]: listOf("Through the proxy") });
     const tunnels = tunnel(proxy, site);
     home.write("config/g.xml", `<feeds><feed id="g"><web url="${plain.url}/"/>${ITEM}</feed></feeds>`);
-    await home.cli("run", {
+    await home.program("run", {
       env: {
         ...trust,
         http_proxy: proxy.url,

@@ -1,0 +1,78 @@
+/** Commands and the daemon in the test's own process, which costs a tenth of starting the built program. */
+import { onTestFinished, vi } from "vitest";
+import { runCommand } from "../../src/cli/program.ts";
+import { Daemon, SETTINGS } from "../../src/daemon/daemon.ts";
+import { Pool } from "../../src/worker/pool.ts";
+import { makeHome as makeFolder } from "../support/home.ts";
+
+// Each command would start worker threads of its own, which takes longer than its work.
+const [sharedPool, { run }] = [new Pool(true), Pool.prototype];
+Pool.prototype.run = (...job) => run.apply(sharedPool, job);
+Pool.prototype.warmUp = () => {};
+
+/** Collects what is written to the standard streams, until `release` is called. */
+function captureOutput() {
+  const output = { stdout: "", stderr: "" };
+  const { stdout, stderr } = process;
+  const before = [stdout.write, stderr.write];
+  for (const name of ["stdout", "stderr"] as const)
+    process[name].write = (text) => {
+      output[name] += text;
+      return true;
+    };
+  const release = () => {
+    [stdout.write, stderr.write] = before;
+  };
+  return { output, release };
+}
+
+/** Runs a command line in the folder. Only one can run at a time. */
+export async function command(folder: string, line: string | string[], env: Record<string, string> = {}) {
+  const [cwd, { output, release }] = [process.cwd(), captureOutput()];
+  for (const [name, value] of Object.entries({ INFOSCRAPER_HOME: "", ...env })) vi.stubEnv(name, value);
+  process.chdir(folder);
+  try {
+    const status = await runCommand(Array.isArray(line) ? line : line.split(" "));
+    return { status, ...output };
+  } finally {
+    release();
+    vi.unstubAllEnvs();
+    process.chdir(cwd);
+  }
+}
+
+async function startDaemon(home, settings) {
+  const { output, release } = captureOutput();
+  const daemon = new Daemon(home, { ...SETTINGS, ...settings });
+  let stopped: Promise<void> | undefined;
+  const stop = () => {
+    stopped ??= daemon.stop().finally(release);
+    return stopped;
+  };
+  onTestFinished(stop);
+  await daemon.start();
+  return Object.assign(output, { stop });
+}
+
+/**
+ * A home whose `cli` and `daemon` run in this process. `program` and `programDaemon` start the built program, for tests
+ * of the process itself: its input, signals, Node's own variables, and what outlasts it.
+ */
+export function makeHome(feeds?: string, files = {}) {
+  const home = makeFolder(feeds, files);
+  const { root, config, data } = home;
+  return {
+    ...home,
+    program: home.cli,
+    programDaemon: home.daemon,
+    cli: (line: string | string[], { env = {} } = {}) => command(root, line, env),
+    daemon: (settings = {}) => startDaemon({ root, config, data, feeds: home.feeds }, settings),
+  };
+}
+
+/** Lets the deadlines that `AbortSignal.timeout` sets pass sooner, for the rest of the test. */
+export function shortenTimeouts(milliseconds: number) {
+  const { timeout } = AbortSignal;
+  const spy = vi.spyOn(AbortSignal, "timeout").mockImplementation(() => timeout.call(AbortSignal, milliseconds));
+  onTestFinished(() => spy.mockRestore());
+}
