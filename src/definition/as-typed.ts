@@ -9,7 +9,7 @@ const BRACKET = "\ufdd2";
 
 const REFERENCE = /&#?\w+;/;
 const VALUE = /"[^"]*"|'[^']*'/g;
-/** Its groups have no names, which would cost an object for each tag. */
+/** Its groups are numbered, since named ones would cost an object for each tag. */
 const TOKEN = new RegExp(
   [
     String.raw`(<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$))`,

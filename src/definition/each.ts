@@ -2,6 +2,7 @@
 
 import { groupBy } from "../base/groups.ts";
 import { hashOf } from "../base/hash.ts";
+import { count } from "../base/log.ts";
 import { escapeAttribute } from "../html/escape.ts";
 import { slugOf } from "../html/text.ts";
 import { escapeInBody, holeNames } from "../model/holes.ts";
@@ -15,7 +16,7 @@ import type { XmlElement } from "./xml.ts";
 
 const REPEATABLE: Record<string, string[]> = { feeds: ["feed"], feed: SOURCES };
 
-/** One that cannot be written out stays, with its problem. */
+/** An `<each>` that cannot be written out stays in the tree, with its problem. */
 export function expandEach(parent: XmlElement): XmlElement {
   const allowed = REPEATABLE[parent.name];
   if (!allowed) return parent;
@@ -28,24 +29,22 @@ function copiesIn(each: XmlElement, allowed: string[]): XmlElement[] {
   const templates = each.children.filter(({ name }) => name !== "with");
   const stranger = templates.find(({ name }) => !allowed.includes(name));
   const refuse = (at: XmlElement, problem: string) => [{ ...each, place: at.place, children: [], problems: [problem] }];
+  const kinds = allowed.map((name) => `<${name}>`).join(" or ");
   if (stranger || templates.length === 0)
-    return refuse(
-      stranger ?? each,
-      `Here <each> holds <with> and ${allowed.map((name) => `<${name}>`).join(" or ")}, and nothing else.`,
-    );
+    return refuse(stranger ?? each, `Here <each> holds <with> and ${kinds}, and nothing else.`);
   if (rows.length === 0) return refuse(each, '<each> needs at least one row, such as <with name="…"/>.');
   const filled = rows.find(({ children }) => children.length > 0);
   if (filled) return refuse(filled, '<with> holds nothing. End it with "/>", and put the rest after it.');
   if (countOf(each) > LIMITS.copies)
     return refuse(
       each,
-      `This <each> makes more than the limit of ${LIMITS.copies.toLocaleString("en")} feeds or sources. Split it.`,
+      `This <each> makes more than the limit of ${count(LIMITS.copies, "feed")} or sources. Split it.`,
     );
 
   const names = new Set(rows.flatMap(({ attributes }) => Object.keys(attributes)));
   const holes = new RegExp(`\\$(${[...names].map(escapeRegex).join("|") || "(?!)"})\\$`, "g");
   const copies = rows.flatMap((row) => templates.map((template) => ({ ...copyOf(template, row, holes), row })));
-  // Neither may have it, or a new row could take over the feed of an old one.
+  // Both twins fail, or a new row could take over the feed of an old one.
   for (const [id, twins] of groupBy(copies, ({ attributes }) => attributes.id)) {
     const lines = twins.slice(0, 2).map(({ row }) => row.place.line);
     if (twins.length > 1)
@@ -68,9 +67,7 @@ function copyOf(element: XmlElement, row: XmlElement, holes: RegExp): XmlElement
     text.replace(holes, (hole, name: string, at: number) => {
       const value = row.attributes[name];
       const escaped =
-        value === undefined
-          ? undefined
-          : escapedFor(element, attribute, value, text === hole ? undefined : text.slice(0, at));
+        value === undefined ? value : escapedFor(element, attribute, value, text.slice(0, at), text === hole);
       if (value === undefined) problems.push(`Nothing fills ${hole}. Add ${name}="…".`);
       else if (escaped === undefined)
         problems.push(`"${value}" cannot stand for ${hole} here, since it would change what is around it.`);
@@ -97,12 +94,18 @@ function copyOf(element: XmlElement, row: XmlElement, holes: RegExp): XmlElement
   };
 }
 
-/** The value as text, in whatever language surrounds it. Nothing stands `before` a hole that is all of its attribute. */
-function escapedFor({ name, attributes }: XmlElement, attribute: string, value: string, before: string | undefined) {
+/** The value, escaped for the language around its hole, if it can be. A hole that `isAll` of a selector takes one. */
+function escapedFor(
+  { name, attributes }: XmlElement,
+  attribute: string,
+  value: string,
+  before: string,
+  isAll: boolean,
+) {
   const spec = LANGUAGE[name];
   const type = attribute ? spec?.attributes[attribute]?.type : spec?.text;
-  // A variable is expanded later.
-  const beside = (change: (text: string) => string) =>
+  // Each ${NAME} is expanded later, and must stay as it is.
+  const outsideVariables = (change: (text: string) => string) =>
     value
       .split(/(\$\{\w+\})/)
       .map((piece, at) => (at % 2 ? piece : change(piece)))
@@ -110,15 +113,16 @@ function escapedFor({ name, attributes }: XmlElement, attribute: string, value: 
   if (type === "id" || type === "ids") return slugOf(value, 80) ?? hashOf(value).slice(0, 8);
   if (type === "regex") return escapeRegex(value) || undefined;
   if (attribute === "body")
-    return beside((text) => escapeInBody(text, attributes.body ?? "").replaceAll("$", "\\u0024"));
+    return outsideVariables((text) => escapeInBody(text, attributes.body ?? "").replaceAll("$", "\\u0024"));
   const isTemplate = type === "like" || attribute === "with" || (attribute === "value" && name !== "header");
   const isMarkup = type === "like" || attributes.name === "description";
   if (isTemplate) return (isMarkup ? escapeAttribute(value) : value).replaceAll("$", () => "$$");
-  if (!before) return value;
+  if (isAll) return value;
   if (type === "css") return value.replace(/[^\w\u0080-\uffff-]/g, "\\$&");
   if (type === "xpath" || type === "json") return /["'\\]/.test(value) ? undefined : value;
-  if (type !== "url") return value;
+  // A hole that begins a URL holds its scheme and host, as in "$base$/news".
+  if (type !== "url" || !before) return value;
   const kept = /[?#]/.test(before) ? /(?!)/g : /\/\/[^/]*$/.test(before) ? /%3A/g : /%2F|%3A|%40/g;
-  const encoded = beside((text) => encodeURIComponent(text.toWellFormed()).replace(kept, decodeURIComponent));
+  const encoded = outsideVariables((text) => encodeURIComponent(text.toWellFormed()).replace(kept, decodeURIComponent));
   return /(?:^|\/)\.\.(?:\/|$)/.test(encoded) && !before.includes("?") ? undefined : encoded;
 }

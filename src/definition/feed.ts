@@ -1,14 +1,14 @@
 import { hashOf, versionOf } from "../base/hash.ts";
 import type { Feed, Rules, Source } from "../model/index.ts";
+import { isEml } from "../model/sources.ts";
 import { checkFieldNames } from "./field-names.ts";
 import { RESERVED_IDS } from "./language.ts";
-import { isPrivate } from "./private.ts";
 import { joinRules, readRules } from "./rules.ts";
-import { report, type Scope } from "./scope.ts";
+import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
 import { type Mailboxes, readSources } from "./sources.ts";
 import type { XmlElement } from "./xml.ts";
 
-/** What a feed takes from the file and the table around it. */
+/** What a feed takes from its own file and from the others. */
 export interface Surroundings {
   defaults: Record<string, string>;
   everywhere: Rules;
@@ -52,7 +52,7 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
   return { version: versionOf(feed), ...feed };
 }
 
-/** At a minute that depends on the id, so that feeds do not all run at once; but a mailbox's do, to share its reading. */
+/** The minute depends on the id, which spreads feeds out. Those of one mailbox run together, to share a connection. */
 function usualSchedule(id: string, sources: Source[]): string {
   const minuteOf = (name: string) => Number.parseInt(hashOf(name).slice(0, 6), 16) % 60;
   const [first] = sources;
@@ -65,4 +65,18 @@ let zone: string | undefined;
 function machineZone(): string {
   zone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone?.replace("Etc/Unknown", "UTC") ?? "UTC";
   return zone;
+}
+
+/** Whether a `<feed>` reads mail or logs in. It goes by the XML, since a feed that has a mistake may have published before. */
+export function isPrivate(feed: XmlElement, variables: Scope["variables"]): boolean {
+  const attributesOf = (element: XmlElement) => expanded({ variables }, element);
+  const logsIn = (web: XmlElement) =>
+    childrenNamed(web, "login").length > 0 ||
+    childrenNamed(web, "header").some((header) =>
+      /^(?:cookie|authorization)$/i.test(attributesOf(header).name ?? ""),
+    ) ||
+    /^[^/]*\/\/[^/?#]*@/.test(attributesOf(web).url ?? "");
+  return feed.children.some((source) =>
+    source.name === "web" ? logsIn(source) : source.name === "mail" || isEml(attributesOf(source).path ?? ""),
+  );
 }

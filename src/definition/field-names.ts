@@ -1,4 +1,4 @@
-/** Any name makes a field, so a misspelt one shows only where what is set and what is read do not meet. */
+/** Any name makes a field, so a misspelt name shows only as a field that is read but never set, or set but never read. */
 
 import { readFileSync } from "node:fs";
 import { conditionsOf, movesIn } from "../model/conditions.ts";

@@ -6,7 +6,7 @@ import { lazy } from "../base/lazy.ts";
 import type { Mistake, Table } from "../model/index.ts";
 import { LIMITS, megabytes } from "../model/limits.ts";
 import { idsIn } from "./ids.ts";
-import type { Memory } from "./memory.ts";
+import { withPlainLineEnds } from "./lines.ts";
 import type { Scope } from "./scope.ts";
 import { buildTable, type TableFile } from "./table.ts";
 
@@ -20,16 +20,16 @@ export interface Config {
 }
 
 /** Reads config/. `draft` stands in for the file of its name, which need not exist yet. */
-export function readTable(home: Home, draft?: { name: string; text: string }, memory?: Memory): Table {
-  return tableOf(readConfig(home, draft, memory), memory);
+export function readTable(home: Home, draft?: { name: string; text: string }): Table {
+  return tableOf(readConfig(home, draft));
 }
 
-export function tableOf({ files, variables, unreadable }: Config, memory?: Memory): Table {
-  const table = buildTable(files, variables, memory);
+export function tableOf({ files, variables, unreadable }: Config): Table {
+  const table = buildTable(files, variables);
   return { ...table, mistakes: [...unreadable, ...table.mistakes] };
 }
 
-export function readConfig(home: Home, draft?: { name: string; text: string }, memory?: Memory): Config {
+export function readConfig(home: Home, draft?: { name: string; text: string }): Config {
   const files: TableFile[] = [];
   const unreadable: Mistake[] = [];
   const attempt = (name: string, read: () => void) => {
@@ -39,8 +39,6 @@ export function readConfig(home: Home, draft?: { name: string; text: string }, m
       unreadable.push({ place: { file: `config/${name}`, line: 1, column: 1 }, message: messageOf(error) });
     }
   };
-
-  const textOf = (path: string) => memory?.textOf(path, readTableFile) ?? readTableFile(path);
 
   let variables = {};
   attempt(".env", () => {
@@ -54,7 +52,7 @@ export function readConfig(home: Home, draft?: { name: string; text: string }, m
       );
     for (const name of names) {
       attempt(name, () => {
-        const text = name === draft?.name ? draft.text : textOf(join(home.config, name));
+        const text = name === draft?.name ? draft.text : readTableFile(join(home.config, name));
         files.push({ name: `config/${name}`, folder: home.config, text });
       });
     }
@@ -71,17 +69,14 @@ export function tableFileNames(home: Home): string[] {
     : [];
 }
 
-/** The text of a table's file, unless it has never been saved. */
+/** The text of a config file with plain line ends, unless it has never been saved. */
 export function savedText(home: Home, name: string): string | undefined {
-  return tableFileNames(home).includes(name) ? readTableFile(join(home.config, name)) : undefined;
+  return tableFileNames(home).includes(name) ? withPlainLineEnds(readTableFile(join(home.config, name))) : undefined;
 }
 
 export function readTableFile(path: string): string {
-  if (statSync(path).size > LIMITS.tableBytes) {
-    throw new Error(
-      `This file is over the limit of ${megabytes(LIMITS.tableBytes)} for a table. Split it into several.`,
-    );
-  }
+  if (statSync(path).size > LIMITS.tableBytes)
+    throw new Error(`This file is over the limit of ${megabytes(LIMITS.tableBytes)}. Split it into several.`);
   return decodeTable(readFileSync(path));
 }
 

@@ -2,7 +2,7 @@ import { unescape as percentDecoded } from "node:querystring";
 import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 
-/** An element's address without its password, and its headers: the one that the address implies, and over it the user's own. */
+/** An element's `url` and headers. A password in the URL becomes a header, and a `<header>` overrides any other. */
 export function readAddress(scope: Scope, element: XmlElement, implied: Record<string, string> = {}) {
   const address = new URL(expanded(scope, element).url ?? "");
   const { username, password } = address;
@@ -14,12 +14,7 @@ export function readAddress(scope: Scope, element: XmlElement, implied: Record<s
   for (const header of childrenNamed(element, "header")) {
     const { name = "", value = "" } = expanded(scope, header);
     if (/[^\t\x20-\xff]/.test(value))
-      report(
-        scope,
-        header,
-        "A header cannot hold line breaks or letters beyond Latin-1. Percent-encode them.",
-        "value",
-      );
+      report(scope, header, "A header cannot hold line breaks or non-Latin letters. Percent-encode them.", "value");
     headers[name.toLowerCase()] = value.trim();
   }
   return { url: address.href, headers };

@@ -1,4 +1,4 @@
-/** The table's language, declared once. Validation, suggestions, the XSD and the editor's completion come from here. */
+/** The language of config files, declared once. Validation, suggestions, the XSD and the editor's completion come from here. */
 
 export type ValueType =
   | "text"
@@ -73,6 +73,8 @@ const matching = {
 const auto = optional(BOOLEAN, "Find the repeated structure: a page's main list, or a newsletter's stories.");
 
 export const PATTERNS = ["section", "item", "field", "cut", "choose"];
+/** What corrects a detected item. */
+export const LESSONS = ["example", "not", "whole"];
 export const SOURCES = ["web", "mail", "file", "merge"];
 export const RULES = ["include", "exclude", "keyword", "clean", "fold", "script", "notify"];
 
@@ -91,7 +93,7 @@ const defaults = {
 };
 const part = optional(["html", "text"], "Which part of a mail to read. By default html, if there is one.");
 const encoding = optional("encoding", "The character set, where the page states a wrong one or none.");
-const look = optional("css", "What its like looks like, for when the title has left the page. `add` writes it.");
+const look = optional("css", "A selector for rows like it, used once the title has left the page.");
 const condition = {
   regex: optional("regex", "A regex, in place of the phrase."),
   flags,
@@ -104,7 +106,7 @@ const condition = {
 
 export const LANGUAGE: Record<string, ElementSpec> = {
   feeds: {
-    doc: "A table of feeds. Its attributes and rules apply to every feed of this file.",
+    doc: "The root of a config file. Its attributes and rules apply to every feed of this file.",
     attributes: defaults,
     children: ["feed", "each", "mailbox", "server", "everywhere", ...RULES],
   },
@@ -127,7 +129,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
     children: [...SOURCES, "each", ...PATTERNS, "watch", ...RULES],
   },
   each: {
-    doc: "The feeds or sources in it stand once for each <with>.",
+    doc: "Repeats the feeds or sources in it for each <with>.",
     attributes: {},
     children: ["with", "feed", ...SOURCES],
   },
@@ -137,7 +139,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
     children: [],
   },
   server: {
-    doc: "Where feeds/ is served. It may stand once.",
+    doc: "Where feeds/ is served. There may be only one.",
     attributes: {
       host: optional("text", "The address to listen on (INFOSCRAPER_HOST, or else 127.0.0.1)."),
       port: optional("port", "The port to listen on (8480)."),
@@ -241,11 +243,11 @@ export const LANGUAGE: Record<string, ElementSpec> = {
     expands: true,
   },
   merge: {
-    doc: "What other feeds admit, as a source.",
+    doc: "The items of other feeds, as a source.",
     attributes: {
       feeds: optional(
         "ids",
-        "Their ids, in which * stands for anything. By default all that are no merges. status stands for status.xml.",
+        "Their ids, in which * stands for anything. By default all but merges. status stands for status.xml.",
       ),
     },
     children: [],
@@ -263,7 +265,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
   item: {
     doc: "Each match is an item, unless items nested in it match.",
     attributes: { ...matching, auto },
-    children: [...PATTERNS, "follow", "example", "not", "whole", ...MATCHER_NAMES],
+    children: [...PATTERNS, "follow", ...LESSONS, ...MATCHER_NAMES],
   },
   field: {
     doc: "Sets a field from its first match.",
@@ -311,7 +313,7 @@ export const LANGUAGE: Record<string, ElementSpec> = {
     text: "text",
   },
   not: {
-    doc: "With auto: the title of something that is no item, nor is its like.",
+    doc: "With auto: the title of something that is not an item. Rows like it are left out too.",
     attributes: { look },
     children: [],
     text: "text",

@@ -1,4 +1,4 @@
-/** While the table has a mistake, what it lacks comes from earlier editions of config/. */
+/** While a config file has a mistake, the feeds and the server that it affects come from earlier editions of config/. */
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,10 +11,14 @@ import type { Feed, Server, Table } from "../model/index.ts";
 import type { Site } from "../secrets/share.ts";
 import { type Config, readConfig, tableOf } from "./folder.ts";
 import { idsIn } from "./ids.ts";
-import { serverTags, wantedIn } from "./intent.ts";
+import { withPlainLineEnds } from "./lines.ts";
+import { SERVER_TAG, withoutComments } from "./loose.ts";
 import { linkMerges } from "./merges.ts";
 import { notedRenames, type Rename, withRename } from "./renames.ts";
+import { childrenNamed } from "./scope.ts";
 import { addressOf, lacksToken } from "./server.ts";
+import { valueProblem } from "./values.ts";
+import { parseXml } from "./xml.ts";
 
 const FILE = "last-good.json";
 
@@ -28,7 +32,7 @@ interface Edition {
 interface Past {
   /** The newest first, which is also the last whose `<server>` was good. */
   editions: Edition[];
-  /** A private feed may be in feeds/: nothing is unpublished until the table is right again. */
+  /** A private feed may be in feeds/: nothing is unpublished while there is a mistake. */
   hasPrivate: boolean;
 }
 
@@ -60,12 +64,12 @@ export function readRunningTable(home: Home, before?: RunningTable): RunningTabl
   const isAdopted = table.server !== undefined && !isExposed;
   const own = isAdopted ? table.feeds : [];
   const taken = new Set(own.map(({ id }) => id));
-  const earlier = narrowed(past.editions, taken, wantedIn(config, table));
+  const earlier = stillNeeded(past.editions, taken, config, table);
   const standIns = earlier.flatMap(feedsOf).filter((feed) => !(isExposed && isPrivate(feed)));
   const editions = (isAdopted ? [current, ...earlier] : earlier).filter(({ ids }, age) => age === 0 || ids.length > 0);
 
   // A <server> that was edited may be meant to shut someone out, so a restart never brings the old one back.
-  const isUnedited = () => isDeepStrictEqual(serverTags(config.files), serverTags(last.files));
+  const isUnedited = () => isDeepStrictEqual(serverTags(config), serverTags(last));
   const server = table.server ?? before?.server ?? (isUnedited() ? last.table.server : undefined);
   const feeds = [...own, ...standIns];
   linkMerges(feeds);
@@ -99,16 +103,30 @@ function editionOf(files: Edition["files"], ids: string[], home: Home, { variabl
   return { files, ids: [...ids], table: tableOf({ files: placed, variables, unreadable: [] }) };
 }
 
-/** Leaves each edition those of its feeds that are still wanted, and that the current table does not give. */
-function narrowed(
-  editions: Edition[],
-  taken: Set<string>,
-  isWanted: (id: string, file?: string) => boolean,
-): Edition[] {
+/** The id of any element, since `<feed>` may be what is misspelt. */
+const ID = /(?<=\sid\s*=\s*["'])[^"']+/g;
+
+/**
+ * Leaves each edition the feeds that are neither `taken` from the current files nor removed. A feed has been removed if
+ * no file names it, and no mistake could hide it in the file where it last stood.
+ */
+function stillNeeded(editions: Edition[], taken: Set<string>, config: Config, { mistakes }: Table): Edition[] {
+  const named = new Set(config.files.flatMap(({ text }) => withoutComments(text).match(ID) ?? []));
+  const faulty = [...new Set(mistakes.map(({ place }) => place.file))];
+  const hiding = faulty.filter((name) => mayHideIds(name, config));
   return editions.map((edition) => {
     const files = new Map(edition.table.feeds.map(({ id, place }) => [id, place.file]));
-    return { ...edition, ids: edition.ids.filter((id) => !taken.has(id) && isWanted(id, files.get(id))) };
+    const mayBeHidden = (id: string) => hiding.some((name) => name === (files.get(id) ?? name));
+    return { ...edition, ids: edition.ids.filter((id) => !taken.has(id) && (named.has(id) || mayBeHidden(id))) };
   });
+}
+
+function mayHideIds(name: string, { files, unreadable }: Config): boolean {
+  const file = files.find((each) => each.name === name);
+  if (!file) return unreadable.some(({ place }) => place.file === name);
+  const root = parseXml(withPlainLineEnds(file.text), name);
+  if ("message" in root || childrenNamed(root, "each").length > 0) return true;
+  return childrenNamed(root, "feed").some(({ attributes }) => valueProblem("id", attributes.id ?? ""));
 }
 
 function feedsOf({ ids, table }: Edition): Feed[] {
@@ -119,6 +137,9 @@ function feedsOf({ ids, table }: Edition): Feed[] {
 function isUnguardedChange(server: Server | undefined, before: Server | undefined): boolean {
   return server !== undefined && !server.token && !isDeepStrictEqual(server, before);
 }
+
+const serverTags = ({ files }: Pick<Edition, "files">) =>
+  files.flatMap(({ text }) => withoutComments(text).match(SERVER_TAG) ?? []);
 
 const isPrivate = (feed: Feed) => feed.isPrivate;
 

@@ -3,7 +3,7 @@ import type { Feed } from "../model/index.ts";
 import { buildTable } from "./table.ts";
 import { elementOf } from "./write.ts";
 
-/** A feed of the elements, outside any table. */
+/** A feed of the elements, outside any config file. */
 export function feedOf(id: string, elements: string[]): Feed {
   const text = `<feeds>${elementOf("feed", { id }, elements)}</feeds>`;
   const { feeds, mistakes } = buildTable([{ name: "the command line", folder: ".", text }], {});

@@ -13,12 +13,7 @@ export function readMailbox(scope: Scope, element: XmlElement): Mailbox {
   if (oauth && !PROVIDER.test(oauth))
     report(scope, element, "oauth must be google, microsoft or an issuer's https:// address.", "oauth");
   if (oauth && !clientId)
-    report(
-      scope,
-      element,
-      'oauth needs client-id="…", from the application that you registered with the provider.',
-      "oauth",
-    );
+    report(scope, element, 'oauth needs client-id="…", of the application that you registered.', "oauth");
   return {
     id,
     host: host.trim(),

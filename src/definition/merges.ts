@@ -11,7 +11,7 @@ const isPattern = (name: string) => name.includes("*");
 /** The names in a merge's `feeds`. */
 export const namesIn = (list: string) => list.split(/[\s,]+/).filter(Boolean);
 
-/** Whether the names take in a feed. A pattern, like the default, stands only for feeds that are no merges. */
+/** Whether the names take in a feed. A pattern, like the default, stands only for feeds that are not merges. */
 export function memberTest(names: readonly string[]): (id: string, isMerge: boolean) => boolean {
   const patterns = names.filter(isPattern).map((name) => name.split(/\*+/).map(escapeRegex).join(".*"));
   const [named, pattern] = [new Set(names), new RegExp(`^(?:${patterns.join("|")})$`)];
@@ -34,13 +34,10 @@ export function faultyMerges(feeds: readonly Feed[], ids: ReadonlySet<string> | 
     if (!merge) continue;
     const unknown = ids && merge.names.find((name) => !isPattern(name) && !ids.has(name) && name !== STATUS);
     const circle = wayBack(feed.id, feed.id, new Set());
-    const message = unknown
-      ? `There is no feed "${unknown}" to merge. ${suggest(
-          unknown,
-          [...ids].filter((id) => id !== feed.id),
-        )}`
-      : circle && `This merge takes in itself: ${[feed.id, ...circle].join(" → ")}. Remove one of these from "feeds".`;
-    if (message) faults.set(feed, { place: merge.place, message });
+    const fault = (message: string) => faults.set(feed, { place: merge.place, message });
+    const others = () => [...(ids ?? [])].filter((id) => id !== feed.id);
+    if (unknown) fault(`There is no feed "${unknown}" to merge. ${suggest(unknown, others())}`);
+    else if (circle) fault(`This merge takes in itself: ${[feed.id, ...circle].join(" → ")}. Remove one from "feeds".`);
   }
   return faults;
 }
@@ -57,12 +54,12 @@ export function linkMerges(feeds: readonly Feed[]): void {
     for (const member of members) member.mergedInto = [...(member.mergedInto ?? []), feed.id];
   }
   const privateFeeds = feeds.filter(({ isPrivate }) => isPrivate);
-  // Notices tell of all feeds.
+  // status.xml has notices about every feed, private ones too.
   if (privateFeeds.length > 0) privateFeeds.push(...feeds.filter(takesStatus));
   for (const merge of mergesOver(privateFeeds, feeds)) merge.isPrivate = true;
 }
 
-/** The merges that take in any of the feeds, at any remove, and those among the feeds: each after its members. */
+/** The merges that take in any of the feeds, directly or not, and those among the feeds. Members come first. */
 export function mergesOver(some: readonly Feed[], all: readonly Feed[]): Feed[] {
   const merges = new Map(all.filter(({ members }) => members).map((feed) => [feed.id, feed]));
   const [ordered, seen]: [Feed[], Set<Feed>] = [[], new Set()];

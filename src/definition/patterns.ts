@@ -1,7 +1,8 @@
 import { foldSpaces } from "../html/text.ts";
 import { senderNamed } from "../model/fields.ts";
 import type { Bounds, Example, Matcher, Pattern, Regex } from "../model/index.ts";
-import { MATCHERS, PATTERNS } from "./language.ts";
+import type { Taught } from "../model/inspection.ts";
+import { LESSONS, MATCHERS, PATTERNS } from "./language.ts";
 import { childrenNamed, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 
@@ -56,27 +57,11 @@ export function readPattern(scope: Scope, element: XmlElement): Pattern {
   if (children.length === 0 && kind === "choose")
     report(scope, element, "<choose> is empty. Put patterns in it or remove it.");
   if (format === "markdown" && name !== "description")
-    report(
-      scope,
-      element,
-      'Only a description can be Markdown, since other fields are plain text. Remove "format".',
-      "format",
-    );
+    report(scope, element, 'Only a description can be Markdown. Remove "format".', "format");
   const replaces = readReplaces(scope, element);
-  return {
-    kind,
-    place: element.place,
-    matcher,
-    children,
-    name,
-    attribute,
-    from,
-    value,
-    format,
-    narrow,
-    join,
-    replaces,
-  };
+  const { place } = element;
+  // The order of these keys is part of a source's stored version.
+  return { kind, place, matcher, children, name, attribute, from, value, format, narrow, join, replaces };
 }
 
 function readReplaces(scope: Scope, field: XmlElement): Pattern["replaces"] {
@@ -84,13 +69,9 @@ function readReplaces(scope: Scope, field: XmlElement): Pattern["replaces"] {
     const { flags = "", with: text = "" } = element.attributes;
     const source = matcherText(scope, element, "regex") ?? "";
     if (!source) report(scope, element, '<replace> needs regex="…", to say what it replaces.');
-    if (/(?<!\$)\$[\d&<]|\\\d/.test(text.replace(/\$[a-z_][\w-]*\$/gi, "")) && /(?<!\\)\(/.test(source))
-      report(
-        scope,
-        element,
-        "Name the group, as in (?<word>…), and write $word$ for it. A dollar itself is $$.",
-        "with",
-      );
+    const numbersGroup = /(?<!\$)\$[\d&<]|\\\d/.test(text.replace(/\$[a-z_][\w-]*\$/gi, ""));
+    if (numbersGroup && /(?<!\\)\(/.test(source))
+      report(scope, element, "Name the group, as in (?<word>…), and write $word$. A dollar itself is $$.", "with");
     return { regex: { source, flags }, with: text, place: element.place };
   });
   return replaces.length > 0 ? replaces : undefined;
@@ -132,38 +113,35 @@ function readMatchers(scope: Scope, element: XmlElement): Matcher[] {
   if (css) matchers.push({ kind: "css", selector: css, untilNext: until === "next" });
   if (xpath) matchers.push({ kind: "xpath", selector: xpath, untilNext: until === "next" });
   if (json) matchers.push({ kind: "json", path: json });
-  const [examples, nots] = ["example", "not"].map((name) => readExamples(scope, element, name));
-  const wholes = readWholes(scope, element);
-  // An item without a matcher is detected too.
-  const isAuto =
-    auto === "true" || (element.name === "item" && matchers.length === 0 && !regex && !!(examples ?? nots ?? wholes));
-  if (isAuto) matchers.push({ kind: "auto", examples, nots, wholes });
+  const lessons = childrenNamed(element, ...LESSONS);
+  // An item that has lessons and no matcher is detected too.
+  if (auto === "true" || (element.name === "item" && matchers.length === 0 && !regex && lessons.length > 0))
+    matchers.push(readAuto(scope, element));
   else
-    for (const child of childrenNamed(element, "example", "not", "whole"))
-      report(
-        scope,
-        child,
-        `<${child.name}> works only with auto="true". Write that in place of the matcher, or remove it.`,
-      );
+    for (const lesson of lessons)
+      report(scope, lesson, `<${lesson.name}> works only with auto="true". Write that in place of the matcher.`);
   if (regex) matchers.push({ kind: "regex", regex: { source: regex, flags } });
   return matchers;
 }
 
-function readExamples(scope: Scope, parent: XmlElement, name: string): Example[] | undefined {
-  const examples = childrenNamed(parent, name).map((element) => {
-    const title = foldSpaces(element.text);
-    if (!/[\p{L}\p{N}]/u.test(title)) report(scope, element, `<${name}> is empty. Write a title from the page in it.`);
-    return { title, look: element.attributes.look?.trim() };
-  });
-  return examples.length > 0 ? examples : undefined;
+function readAuto(scope: Scope, element: XmlElement): Matcher {
+  for (const lesson of childrenNamed(element, ...LESSONS)) {
+    const wanted = lesson.name === "whole" ? "a newsletter's List-Id or From address" : "a title from the page";
+    if (!/[\p{L}\p{N}]/u.test(lesson.text)) report(scope, lesson, `<${lesson.name}> is empty. Write ${wanted} in it.`);
+  }
+  const { examples, nots, wholes = [] } = taughtBy(element);
+  // Empty lists would change the stored versions of sources.
+  const some = <Each>(list: Each[]) => (list.length > 0 ? list : undefined);
+  return { kind: "auto", examples: some(examples), nots: some(nots), wholes: some(wholes) };
 }
 
-function readWholes(scope: Scope, parent: XmlElement): string[] | undefined {
-  const senders = childrenNamed(parent, "whole").map((element) => {
-    const sender = senderNamed(element.text);
-    if (!sender)
-      report(scope, element, "<whole> is empty. Write a newsletter's List-Id in it, or else its From address.");
-    return sender;
-  });
-  return senders.length > 0 ? senders : undefined;
+/** The lessons in an item or a section. */
+export function taughtBy(element: XmlElement | undefined): Taught {
+  const named = (name: string) => (element ? childrenNamed(element, name) : []);
+  const wholes = named("whole").map(({ text }) => senderNamed(text));
+  return { examples: named("example").map(exampleOf), nots: named("not").map(exampleOf), wholes };
+}
+
+export function exampleOf({ text, attributes }: XmlElement): Example {
+  return { title: foldSpaces(text), look: attributes.look?.trim() };
 }

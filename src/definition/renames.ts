@@ -1,15 +1,14 @@
 /**
- * A feed's id is in the table and in the database, which cannot be written as one. So a rename is first noted in data/,
- * and holds from the moment that the table no longer has the old id.
+ * A feed's id is in a config file and in the database, which cannot change in one step. So a rename is first noted in data/,
+ * and holds from the moment that no config file has the old id.
  */
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { writeWhole } from "../base/write-file.ts";
-import { attributeIn, looseFeeds } from "./loose.ts";
+import { looseFeeds, type WrittenAttribute } from "./loose.ts";
 import { memberTest, namesIn } from "./merges.ts";
-import type { WrittenAttribute } from "./start-tag.ts";
 
 const FILE = "renames.json";
 
@@ -29,21 +28,21 @@ export function notedRenames({ data }: Home): Rename[] {
   }
 }
 
-/** Puts the renames, or none, in place of what is noted of the ids. Callers take turns. */
+/** Replaces the notes about the ids with `renames`. Callers must take turns. */
 export function noteRenames(home: Home, ids: readonly string[], renames: readonly Rename[]): void {
   const others = notedRenames(home).filter(({ from }) => !ids.includes(from));
   writeWhole(join(home.data, FILE), JSON.stringify([...others, ...renames]), { mode: 0o600, flush: true });
 }
 
-/** A table's text in which the feed has its new id, and is still in every merge that took it in. */
+/** A config file's text in which the feed has its new id, and is still in every merge that took it in. */
 export function withRename(text: string, rename: Rename): string {
   const retype = (old: WrittenAttribute | undefined, retyped: (value: string) => string) => {
     if (old) text = text.slice(0, old.to - 1 - old.value.length) + retyped(old.value) + text.slice(old.to - 1);
   };
   // From the end, so that the offsets hold.
-  for (const { id, tag, merge } of looseFeeds(text).reverse()) {
-    if (merge) retype(attributeIn(text, merge, "feeds"), (list) => renamedIn(list, rename));
-    if (id === rename.from) retype(attributeIn(text, tag, "id"), () => rename.to);
+  for (const { id, idAttribute, merge } of looseFeeds(text).reverse()) {
+    retype(merge?.feeds, (list) => renamedIn(list, rename));
+    if (id === rename.from) retype(idAttribute, () => rename.to);
   }
   return text;
 }

@@ -5,24 +5,19 @@ import type { Condition, Notify, Rules, Script } from "../model/index.ts";
 import { numbersIn } from "../model/numbers.ts";
 import { readAddress } from "./headers.ts";
 import { matcherText } from "./patterns.ts";
-import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
+import { childrenNamed, expanded, onlyChild, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 
 export const NO_RULES: Rules = { includes: [], excludes: [], keywords: [], scripts: [], notifies: [] };
 
 export function readRules(scope: Scope, parent: XmlElement): Rules {
   const conditions = (name: string) => childrenNamed(parent, name).map((element) => readCondition(scope, element));
-  const only = (name: string) => {
-    const [first, second] = childrenNamed(parent, name);
-    if (second) report(scope, second, `<${parent.name}> has two <${name}>. Remove one.`);
-    return first;
-  };
   const includes = conditions("include");
   const keywords = childrenNamed(parent, "keyword").map((element) => ({
     ...readCondition(scope, element),
     flag: element.attributes.flag,
   }));
-  const [clean, fold] = [only("clean"), only("fold")];
+  const [clean, fold] = ["clean", "fold"].map((name) => onlyChild(scope, parent, name));
   const keepTags = clean?.attributes.keep
     ?.toLowerCase()
     .split(/[^a-z0-9]+/)
@@ -90,15 +85,17 @@ function readNotify(scope: Scope, element: XmlElement): Notify {
   const { body, format = body ? "body" : "json" } = expanded(scope, element);
   if (body && format !== "body")
     report(scope, element, '<notify> takes either "format" or "body". Remove one.', "format");
-  try {
-    if (body && isJsonBody(body))
-      JSON.parse(
-        splitHoles(body)
-          .map((piece) => (typeof piece === "string" ? piece : 0))
-          .join(""),
-      );
-  } catch {
-    report(scope, element, `"body" begins like JSON, but is none. One looks like '{"text": "$title$"}'.`, "body");
-  }
+  if (body && isJsonBody(body) && !isJsonOnceFilled(body))
+    report(scope, element, `"body" begins like JSON, but is not valid. Write it like '{"text": "$title$"}'.`, "body");
   return { place: element.place, format: format as Notify["format"], body, ...readAddress(scope, element) };
+}
+
+function isJsonOnceFilled(body: string): boolean {
+  const pieces = splitHoles(body).map((piece) => (typeof piece === "string" ? piece : 0));
+  try {
+    JSON.parse(pieces.join(""));
+    return true;
+  } catch {
+    return false;
+  }
 }

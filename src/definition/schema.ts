@@ -8,7 +8,7 @@ const PATTERNS: Partial<Record<ValueType, string>> = {
   flags: "[imsu]*(-[imsu]+)?",
 };
 
-/** The language as an XSD, with which XML editors complete and check a table. */
+/** The language as an XSD, with which XML editors complete and check a config file. */
 export function schema(): string {
   const types = Object.entries(LANGUAGE).flatMap(([name, spec]) => typeOf(name, spec));
   return [

@@ -1,18 +1,13 @@
 import type { Mistake, Secrets } from "../model/index.ts";
 import type { XmlElement } from "./xml.ts";
 
-/** What reading one element of a table needs, and what it leaves behind. */
+/** What reading an element needs, and the mistakes and secrets that it finds. */
 export interface Scope {
   /** The folder of the XML file. */
   folder: string;
   variables: Record<string, string | undefined>;
   mistakes: Mistake[];
   secrets: Secrets;
-}
-
-/** What came of reading an element. It has no result if it has a mistake. */
-export interface Outcome<Result> extends Pick<Scope, "mistakes" | "secrets"> {
-  result: Result | undefined;
 }
 
 /** Notes a mistake at an element, or at one of its attributes. */
@@ -36,4 +31,11 @@ export function expanded(scope: Pick<Scope, "variables">, element: XmlElement): 
 
 export function childrenNamed(element: XmlElement, ...names: string[]): XmlElement[] {
   return element.children.filter((child) => names.includes(child.name));
+}
+
+/** The child of a name that may stand only once. */
+export function onlyChild(scope: Scope, parent: XmlElement, name: string): XmlElement | undefined {
+  const [first, second] = childrenNamed(parent, name);
+  if (second) report(scope, second, `<${parent.name}> has two <${name}>. Remove one.`);
+  return first;
 }

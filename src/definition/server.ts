@@ -18,7 +18,7 @@ export function lacksToken({ mistakes }: Table): boolean {
   return mistakes.some(({ key }) => key === NO_TOKEN);
 }
 
-/** A token that a published mistake suggests would be known to all before it is used. */
+/** Mistakes are published, and the token that one suggests must not be. */
 export function withoutSuggestedToken(mistake: string): string {
   return mistake.replace(/(Add|Use) token="\w+"/, "$1 the token that `infoscraper check` suggests");
 }

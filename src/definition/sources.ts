@@ -8,7 +8,7 @@ import { readAddress } from "./headers.ts";
 import { PATTERNS, SOURCES } from "./language.ts";
 import { namesIn } from "./merges.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
-import { childrenNamed, expanded, report, type Scope, VARIABLE } from "./scope.ts";
+import { childrenNamed, expanded, onlyChild, report, type Scope, VARIABLE } from "./scope.ts";
 import { suggest } from "./suggest.ts";
 import { valueProblem } from "./values.ts";
 import type { XmlElement } from "./xml.ts";
@@ -16,10 +16,10 @@ import type { XmlElement } from "./xml.ts";
 /** A mailbox that has a mistake is known by name only. */
 export type Mailboxes = Map<string, Mailbox | undefined>;
 
-/** How a page is reached has no part in what it gives. */
+/** These say only how a page is reached, so an edit of them leaves the source's version alone. */
 const ACCESS = { pause: undefined, proxy: undefined, login: undefined, isUntrusted: undefined };
 
-/** A source whose mailbox has a mistake is `undefined`. `reading` is what else decides the items that a source gives. */
+/** A source whose mailbox has a mistake is `undefined`. `reading` affects its items, so is part of its version. */
 export function readSources(
   scope: Scope,
   feed: XmlElement,
@@ -56,7 +56,7 @@ export function readSources(
   });
 }
 
-/** A form's field may be called `a$b$c`. */
+/** A hole that nothing has filled. In `a$b$c`, which is how some forms name a field, there is none. */
 const LEFT_OVER = /(?<!\w)\$[a-z_][\w-]*\$|\$[a-z_][\w-]*\$(?![\w{])|\$today\b[^$]*\$/i;
 
 /** Reports the holes that nothing fills, and says whether there is one for a day. */
@@ -114,17 +114,9 @@ function readDetails(scope: Scope, element: XmlElement, mailboxes: Mailboxes) {
 
 function readWeb(scope: Scope, element: XmlElement) {
   const { encoding, render, wait, pages, method, body, status, pause, proxy, trusted } = expanded(scope, element);
-  const [next, secondNext] = childrenNamed(element, "next");
-  if (secondNext) report(scope, secondNext, "<web> has two <next>. Remove one.");
-  const [login, secondLogin] = childrenNamed(element, "login");
-  if (secondLogin) report(scope, secondLogin, "<web> has two <login>. Remove one.");
+  const [next, login] = ["next", "login"].map((name) => onlyChild(scope, element, name));
   if (Number(pause) > LIMITS.pauseSeconds)
-    report(
-      scope,
-      element,
-      `"pause" is over the limit of ${LIMITS.pauseSeconds} s. Choose a slower schedule instead.`,
-      "pause",
-    );
+    report(scope, element, `"pause" is over the limit of ${LIMITS.pauseSeconds} s. Use a slower schedule.`, "pause");
   if (next && !pages)
     report(scope, next, '<next> needs pages="…" on its <web>, to say how many pages to read at most.');
   if (wait && render !== "true") report(scope, element, '"wait" works only in a browser. Add render="true".', "wait");

@@ -10,16 +10,11 @@ const IS_EMPTY = "is empty. Fill it in or remove it.";
 /** Checks an element, and all in it, against the language. */
 export function validate(scope: Scope, element: XmlElement, parent: string): void {
   const allowed = LANGUAGE[parent]?.children ?? [];
-  if (!allowed.includes(element.name)) {
-    report(
-      scope,
-      element,
-      `<${parent}> cannot hold <${element.name}>. ${whereItBelongs(element.name, parent, allowed)}`,
-    );
-    return;
-  }
-  validateTag(scope, element);
-  for (const child of element.children) validate(scope, child, element.name);
+  const { name } = element;
+  if (allowed.includes(name)) {
+    validateTag(scope, element);
+    for (const child of element.children) validate(scope, child, name);
+  } else report(scope, element, `<${parent}> cannot hold <${name}>. ${whereItBelongs(name, parent, allowed)}`);
 }
 
 /** Checks an element's own attributes and text. */
@@ -45,14 +40,9 @@ export function validateTag(scope: Scope, element: XmlElement): void {
 
 function validateText(scope: Scope, element: XmlElement, spec: ElementSpec): void {
   const text = element.text.trim();
-  if (!spec.text) {
-    if (text)
-      report(
-        scope,
-        element,
-        `<${element.name}> cannot hold the text ${quote(text)}. Put it in an attribute or a <!-- comment -->.`,
-      );
-  } else if (spec.text !== "text") {
+  const cure = "Put it in an attribute or a <!-- comment -->.";
+  if (!spec.text && text) report(scope, element, `<${element.name}> cannot hold the text ${quote(text)}. ${cure}`);
+  if (spec.text && spec.text !== "text") {
     const problem = element.text ? valueProblem(spec.text, element.text) : IS_EMPTY;
     if (problem) report(scope, element, `<${element.name}> ${quote(text)} ${problem}`);
   }
@@ -75,7 +65,7 @@ function validateAttribute(scope: Scope, element: XmlElement, name: string, spec
   }
   const isEmpty = (type === "regex" ? value : value.trim()) === "";
   const problem = isEmpty ? !mayBeEmpty && IS_EMPTY : valueProblem(type, value);
-  // A password typed straight into the table is never repeated.
+  // A password typed straight into the file is never repeated.
   const isSecret = (element.name === "notify" && name === "url") || name === "proxy";
   const shown = quote(isSecret ? "…" : written.replace(/\/\/[^/@]*@/, "//"));
   if (problem) report(scope, element, `${name}=${shown} ${problem}`, name);

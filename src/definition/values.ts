@@ -1,5 +1,6 @@
 import { messageOf } from "../base/errors.ts";
 import { lazy } from "../base/lazy.ts";
+import { memo } from "../base/memo.ts";
 import { cronProblem } from "../dates/cron.ts";
 import { numbersIn } from "../model/numbers.ts";
 import { compileRegex } from "../model/regex.ts";
@@ -56,6 +57,17 @@ const cssSyntax = parsing(
   },
 );
 
+const zoneName = parsing(
+  (timeZone) => timeZone === "UTC" || new Intl.DateTimeFormat("en", { timeZone }),
+  (_, value) => {
+    const zones = Intl.supportedValuesOf("timeZone");
+    const city = zones.find((zone) => zone.toLowerCase().endsWith(`/${value.toLowerCase().replaceAll(" ", "_")}`));
+    const zone = city ?? nearest(value, zones);
+    return `is not a time zone. ${zone ? `Did you mean "${zone}"?` : 'Use an IANA name, such as "Europe/Berlin".'}`;
+  },
+);
+
+/** The slow ones are memoised, since many feeds share their selectors, schedules and zones. */
 const CHECKS: Record<ValueType, Check> = {
   text: () => undefined,
   like: () => undefined,
@@ -92,7 +104,7 @@ const CHECKS: Record<ValueType, Check> = {
     const cure = FOREIGN_REGEX.find(([syntax]) => syntax.test(value.replaceAll("\\\\", "")))?.[1];
     return cure ? `is not a JavaScript regex. ${cure}` : regexSyntax(value);
   },
-  css: (value) => (/^\s*\d/.test(value) ? 'is not a CSS selector. One looks like "div.post".' : cssSyntax(value)),
+  css: memo((value) => (/^\s*\d/.test(value) ? 'is not a CSS selector. One looks like "div.post".' : cssSyntax(value))),
   xpath: parsing(
     (expression) => xpath().parse(expression),
     () => `is not an XPath 1.0 expression. One looks like "//div[@class='post']/a".`,
@@ -105,16 +117,8 @@ const CHECKS: Record<ValueType, Check> = {
     /%|Y|D[^D]|[^D]D/.test(value.replace(/'[^']*'/g, ""))
       ? 'is not in Luxon\'s tokens. Write d, M and y for day, month and year, as in "dd/MM/yyyy HH:mm".'
       : undefined,
-  cron: (value) => cronProblem(value.trim()),
-  zone: parsing(
-    (timeZone) => timeZone === "UTC" || new Intl.DateTimeFormat("en", { timeZone }),
-    (_, value) => {
-      const zones = Intl.supportedValuesOf("timeZone");
-      const city = zones.find((zone) => zone.toLowerCase().endsWith(`/${value.toLowerCase().replaceAll(" ", "_")}`));
-      const zone = city ?? nearest(value, zones);
-      return `is not a time zone. ${zone ? `Did you mean "${zone}"?` : 'Use an IANA name, such as "Europe/Berlin".'}`;
-    },
-  ),
+  cron: memo((value) => cronProblem(value.trim())),
+  zone: memo(zoneName),
   language: matching(
     /^[a-z]{2,3}(?:-[a-z]{4})?(?:-(?:[a-z]{2}|\d{3}))?$/i,
     'is not a language tag. Write one like "de" or "en-GB".',
@@ -125,14 +129,7 @@ const CHECKS: Record<ValueType, Check> = {
   ),
 };
 
-/** A large table repeats its schedules and selectors, and those checks are the slow ones. */
-const passed = new Set<string>();
-
 export function valueProblem(type: AttributeSpec["type"], value: string): string | undefined {
-  if (typeof type !== "string") return type.includes(value) ? undefined : `is not allowed. ${suggest(value, type)}`;
-  const key = `${type} ${value}`;
-  if (passed.has(key)) return undefined;
-  const problem = CHECKS[type](value);
-  if (!problem && (type === "cron" || type === "css" || type === "zone") && passed.size < 1000) passed.add(key);
-  return problem;
+  if (typeof type === "string") return CHECKS[type](value);
+  return type.includes(value) ? undefined : `is not allowed. ${suggest(value, type)}`;
 }

@@ -43,7 +43,7 @@ export function itemElement({ css, untilNext }: Structure): string {
   return elementOf("item", { css, until: untilNext ? "next" : undefined });
 }
 
-/** An item that is detected, with what it is taught. */
+/** A detected item, with its `<example>` and `<not>`. */
 export function autoElement(examples: readonly Example[], nots: readonly Example[], more: string[] = []): string {
   const taught = (name: string) => (example: Example) => textElement(name, { look: example.look }, example.title);
   return elementOf("item", { auto: "true" }, [...examples.map(taught("example")), ...nots.map(taught("not")), ...more]);
@@ -56,7 +56,7 @@ export function literal(text: string, isUrl = false): string {
     : (text.split("${")[0] ?? "");
 }
 
-/** A table file that refers to the schema beside it, for editors. */
+/** A config file that refers to the schema beside it, for editors. */
 export function tableText(feeds: string[]): string {
   const body = feeds.map((feed) => feed.replace(/^/gm, "  ")).join("\n\n");
   return `<feeds xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"\n       xsi:noNamespaceSchemaLocation="${SCHEMA_FILE}">\n${body}\n</feeds>\n`;

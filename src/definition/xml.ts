@@ -4,7 +4,7 @@ import { lazy } from "../base/lazy.ts";
 import type { Mistake, Place } from "../model/index.ts";
 import { isAmbiguous, maskAsTyped, unmask } from "./as-typed.ts";
 import { locator } from "./lines.ts";
-import { startTagOf } from "./start-tag.ts";
+import { startTagOf } from "./loose.ts";
 
 const fastXmlParser = lazy<typeof import("fast-xml-parser")>("fast-xml-parser");
 const strictParser = lazy<typeof import("@rgrove/parse-xml")>("@rgrove/parse-xml");
@@ -37,9 +37,9 @@ class Malformed extends Error {
   }
 }
 
-/** The root element of a table file, whose line ends are `\n`, or the place where it stops being XML. */
+/** The root element of a config file, whose line ends are `\n`, or the place where it stops being XML. */
 export function parseXml(text: string, file: string): XmlElement | Mistake {
-  // The declaration has done its job once the file is text, and blanking it lets blank lines stand before it.
+  // The text is decoded already. Blanking the declaration allows blank lines before it.
   const masked = maskAsTyped(text).replace(/<\?xml\s[^>]*\?>/, (declaration) => declaration.replace(/./g, " "));
   const placeOf = locator(text, file);
   try {
@@ -68,7 +68,7 @@ const CURES: [RegExp, string][] = [
     'XML knows only &amp;, &lt;, &gt;, &quot; and &apos;. Type the character itself, or write "&amp;" for the "&".',
   ],
   [/missing end tag/i, 'Close it, or end its start tag with "/>". Text that holds "<" goes in <![CDATA[…]]>.'],
-  [/root element/i, "A table is one <feeds>…</feeds> element."],
+  [/root element/i, "A config file is one <feeds>…</feeds> element."],
   [/extra content/i, "Everything must stand inside one <feeds>…</feeds> element."],
   [/duplicate/i, "Remove one of the two."],
   [

@@ -3,7 +3,7 @@ import { withLocalUrls } from "../extract/inspect/stylesheet.ts";
 import { contentMasker } from "../secrets/mask.ts";
 import { expectPage, request } from "../sources/http/client.ts";
 import { sessionFor } from "../sources/web.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "./protocol.ts";
 import type { Sample } from "./samples.ts";
 
 /** A browser opens few connections to one server, and the editor's own requests wait behind these. */
@@ -18,7 +18,7 @@ export async function relayAsset(
   number: number,
   abandoned: AbortSignal,
 ): Promise<{ type: string; body: string | Uint8Array }> {
-  const missing = new Refusal(404, "The page has no such picture or style sheet.");
+  const missing = new Refusal("The page has no such picture or style sheet.", 404);
   const address = frame?.assets[number];
   if (!address) throw missing;
   if (document.mail) {

@@ -1,113 +1,115 @@
 /** Turns a click into changes to the XML. */
 
 import { PATTERNS } from "../definition/language.ts";
+import { taughtBy } from "../definition/patterns.ts";
 import { childrenNamed } from "../definition/scope.ts";
 import { elementOf, textElement } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { foldSpaces, slugOf } from "../html/text.ts";
-import { descendantsOf, feedsIn, focusOf, sourcesIn } from "./draft.ts";
-import { fieldWarning } from "./field-warning.ts";
-import type { Draft } from "./files/protocol.ts";
-import { type Lesson, teachMail } from "./mail-lessons.ts";
-import { itemAt, setField, setItem, setLessons, setWatch, taughtBy, unsetWatch } from "./pattern-changes.ts";
-import type { Click, Edit } from "./protocol.ts";
-import { Refusal } from "./refusal.ts";
-import { requestOf, type Sample, type Tools } from "./samples.ts";
-import { changed, insertChild, remove, setAttributes } from "./xml-changes.ts";
+import { descendantsOf, feedsIn, focusOf, readDraft, sourcesIn } from "./draft.ts";
+import { teachMail } from "./mail-lessons.ts";
+import { itemAt, setField, setItem, setLessons, setWatch, unsetWatch } from "./pattern-changes.ts";
+import { type Click, type Draft, type Edit, Refusal } from "./protocol.ts";
+import { requestOf, type Tools } from "./samples.ts";
+import { insertChild, remove, setAttributes } from "./xml-changes.ts";
 
 type ClickOf<Kind extends Click["kind"]> = Extract<Click, { kind: Kind }>;
 
-export async function changesFor(draft: Draft & { click: Click }, tools: Tools): Promise<Edit> {
+const MEND_FIRST = "Mend the mistake in the XML first.";
+
+/** Fetches a new feed's source, and has the feed watch a product's page or else take the main list. */
+export async function firstPattern(draft: Draft, { home, samples, patterns }: Tools): Promise<Edit> {
+  const { element, feed, source, secrets } = readDraft(home, draft);
+  // A failure is kept too, and the next trial reports it.
+  const [sample] = feed && source ? await samples.read(feed, source, secrets).catch(() => []) : [];
+  if (!element || sample?.masked.kind !== "html" || sample.document.mail) return { changes: [] };
+  const { lists, hasMain, isProduct, feeds } = await patterns.run(
+    "lists",
+    { document: sample.masked, secrets },
+    sample.feed,
+  );
+  const ownFeed = feeds.length > 0 ? `The site already has a feed: ${feeds.join(", ")}` : undefined;
+  if (isProduct) {
+    const remark = "This is a product's page, so its price and stock are watched. For a list on it, press List.";
+    return { ...setWatch(draft.text, element), remark };
+  }
+  if (hasMain && lists[0]) return { ...setItem(draft.text, element, 0, lists[0]), remark: ownFeed };
+  return { changes: [], remark: `No list stands out. Click an item if you see one, or press Watch. ${ownFeed ?? ""}` };
+}
+
+/** `sample` is the id of the one that the page shows. */
+export async function changesFor(draft: Draft & { click: Click; sample?: string }, tools: Tools): Promise<Edit> {
   const { text, cursor, click } = draft;
   const { element: feed, source: number } = focusOf(feedsIn(text), draft);
-  const source = feed && sourcesIn(feed)[number];
-  if (!feed) throw new Refusal(400, "Mend the mistake in the XML first.");
-  if (click.kind === "set") return setName(text, feed, click);
-  if (click.kind === "remove")
-    return {
-      changes: descendantsOf(feed)
-        .filter(({ start }) => start === click.at)
-        .slice(0, 1)
-        .map((rule) => remove(text, rule)),
-    };
-  if (!source) throw new Refusal(400, "Mend the mistake in the XML first.");
-  if (click.kind === "render") return { changes: setAttributes(text, source, { render: "true" }) };
+  if (!feed) throw new Refusal(MEND_FIRST);
+  if (click.kind === "set") return setSetting(text, feed, click);
   if (click.kind === "words") return addRule(text, feed, click);
+  if (click.kind === "remove") {
+    const rule = descendantsOf(feed).find(({ start }) => start === click.at);
+    return { changes: rule ? [remove(text, rule)] : [] };
+  }
 
+  const source = sourcesIn(feed)[number];
+  if (!source) throw new Refusal(MEND_FIRST);
+  if (click.kind === "render") return { changes: setAttributes(text, source, { render: "true" }) };
   const holder = childrenNamed(source, ...PATTERNS, "watch").length > 0 ? source : feed;
   const [watch] = childrenNamed(holder, "watch");
   if (click.kind === "watch") return watch ? { changes: [] } : setWatch(text, holder);
   if (click.kind === "list" && watch) return unsetWatch(text, watch, click.list);
   if (click.kind === "list") return click.list ? setItem(text, holder, cursor, click.list) : { changes: [] };
-  if (click.kind === "cut") return addCut(text, watch, click, sampleOf(draft, click.sample, tools), tools);
-  if (watch) throw new Refusal(400, "This feed watches its page. To choose items, press List.");
 
-  const sample = sampleOf(draft, click.sample, tools);
-  if (click.kind !== "field")
-    return (sample.document.mail ? teachMail : teachPage)(draft, holder, click, sample, tools);
-  const css = await tools.workers.patterns.run("fieldSelector", { document: sample.masked, ...click }, sample.feed);
-  if (!css) throw new Refusal(400, `No ${click.name} can be read from that. Click another part of the item.`);
-  const edit = setField(text, holder, click.item, click.name, css);
-  const after = { ...draft, text: changed(text, edit.changes), cursor: feed.start + 1 };
-  return { ...edit, warning: await fieldWarning(click.name, css, after, sample, tools) };
+  const sample = tools.samples.named(draft.sample ?? "");
+  const current = readDraft(tools.home, draft).source;
+  if (!current) throw new Refusal(MEND_FIRST);
+  // Nothing is written into one feed from the page of another.
+  if (requestOf(current) !== requestOf(sample.source))
+    throw new Refusal("That is not this feed's source. Fetch it, and click again.", 409);
+  const document = sample.masked;
+
+  if (click.kind === "cut") {
+    if (!watch) throw new Refusal("This feed does not watch its page. Press Watch first.");
+    return addCut(text, watch, await tools.patterns.run("watchedPart", { document, ...click }, sample.feed));
+  }
+  if (watch) throw new Refusal("This feed watches its page. To choose items, press List.");
+  if (click.kind === "field") {
+    const css = await tools.patterns.run("fieldSelector", { document, ...click }, sample.feed);
+    if (!css) throw new Refusal(`No ${click.name} can be read from that. Click another part of the item.`);
+    return setField(text, holder, click.item, click.name, css);
+  }
+
+  const item = itemAt(holder, (click.kind === "correct" ? click.item : undefined) ?? cursor);
+  if (sample.document.mail) return teachMail(text, holder, item, click, sample, tools);
+  if (click.kind !== "correct" || document.kind !== "html")
+    throw new Refusal("That works only on a web page or a mail. Write the pattern in the XML.");
+  const { css, until } = item?.attributes ?? {};
+  const written = css ? { css, untilNext: until === "next" } : undefined;
+  const taught = taughtBy(item);
+  const corrected = await tools.patterns.run("correctPage", { document, taught, written, ...click }, sample.feed);
+  if ("refusal" in corrected) throw new Refusal(corrected.refusal);
+  return { ...setLessons(text, holder, item, { ...corrected, wholes: taught.wholes }), remark: corrected.remark };
 }
 
-/** Nothing is written into one feed from the page of another. */
-function sampleOf(draft: Draft, id: string, { drafts, samples }: Tools): Sample {
-  const sample = samples.named(id);
-  const { source } = drafts.read(draft);
-  if (!source) throw new Refusal(400, "Mend the mistake in the XML first.");
-  if (requestOf(source) !== requestOf(sample.source))
-    throw new Refusal(409, "That is not this feed's source. Fetch it, and click again.");
-  return sample;
-}
-
-function setName(text: string, feed: XmlElement, { name, value: typed }: ClickOf<"set">): Edit {
+function setSetting(text: string, feed: XmlElement, { name, value: typed }: ClickOf<"set">): Edit {
   const value = name === "id" ? slugOf(typed, 100) : foldSpaces(typed);
   if (value === undefined)
-    throw new Refusal(400, "An id needs some Latin letters or digits, since it names the feed's file.");
+    throw new Refusal("An id needs some Latin letters or digits, since it names the feed's file.");
   return { changes: setAttributes(text, feed, value ? { [name]: value } : {}, [name]) };
 }
 
 function addRule(text: string, feed: XmlElement, { rule, words: given }: ClickOf<"words">): Edit {
   const words = foldSpaces(given);
-  if (!words) throw new Refusal(400, "There are no words. Select or type some.");
+  if (!words) throw new Refusal("There are no words. Select or type some.");
   const isSame = (other: XmlElement) => !other.attributes.field && foldSpaces(other.text) === words;
   if (childrenNamed(feed, rule).some(isSame)) return { changes: [], remark: `The feed has that <${rule}> already.` };
-  return { changes: [insertChild(text, feed, textElement(rule, {}, words))] };
+  const remark = rule === "exclude" ? `Items with “${words}” are dropped.` : `“${words}” is highlighted.`;
+  return { changes: [insertChild(text, feed, textElement(rule, {}, words))], remark };
 }
 
-async function addCut(
-  text: string,
-  watch: XmlElement | undefined,
-  click: ClickOf<"cut">,
-  sample: Sample,
-  { workers }: Tools,
-): Promise<Edit> {
-  if (!watch) throw new Refusal(400, "This feed does not watch its page. Press Watch first.");
-  const part = await workers.patterns.run("watchedPart", { document: sample.masked, ...click }, sample.feed);
-  if (!part) throw new Refusal(400, "No one part of the page shows that now. Click the part in the page.");
-  const isByPlace = /:(?:nth|last)-/.test(part.css);
+function addCut(text: string, watch: XmlElement, part: { css: string; text: string } | undefined): Edit {
+  if (!part) throw new Refusal("No one part of the page shows that now. Click the part in the page.");
+  const byPlace = /:(?:nth|last)-/.test(part.css) ? " Nor is anything that comes to stand in its place." : "";
   return {
     changes: [insertChild(text, watch, elementOf("cut", { css: part.css }))],
-    remark: `“${part.text}” is no longer watched.${isByPlace ? " It has no name, so whatever comes to stand in its place is not watched either." : ""}`,
+    remark: `“${part.text}” is no longer watched.${byPlace}`,
   };
-}
-
-async function teachPage(
-  { text, cursor }: Draft,
-  holder: XmlElement,
-  click: Lesson,
-  { masked, feed }: Sample,
-  { workers }: Tools,
-): Promise<Edit> {
-  if (click.kind !== "correct" || masked.kind !== "html")
-    throw new Refusal(400, "That works only on a web page or a mail. Write the pattern in the XML.");
-  const item = itemAt(holder, click.item ?? cursor);
-  const { css, until } = item?.attributes ?? {};
-  const written = css ? { css, untilNext: until === "next" } : undefined;
-  const taught = taughtBy(item);
-  const corrected = await workers.patterns.run("correctPage", { document: masked, taught, written, ...click }, feed);
-  if ("refusal" in corrected) throw new Refusal(400, corrected.refusal);
-  return { ...setLessons(text, holder, item, { ...corrected, wholes: taught.wholes }), remark: corrected.remark };
 }

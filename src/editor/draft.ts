@@ -1,11 +1,33 @@
-/** Finds one's way in a file that is being edited. */
+/** Reads a config file that is being edited. */
+import type { Home } from "../base/home.ts";
 import { expandEach } from "../definition/each.ts";
+import { readTable } from "../definition/folder.ts";
 import { PATTERNS, RULES, SOURCES } from "../definition/language.ts";
+import { offsetsIn } from "../definition/lines.ts";
 import { childrenNamed } from "../definition/scope.ts";
 import { parseXml, type XmlElement } from "../definition/xml.ts";
-import type { Draft, TableFile } from "./files/protocol.ts";
+import type { Table } from "../model/index.ts";
+import type { Draft } from "./protocol.ts";
 
-const BLANKED = new Set([...PATTERNS, ...RULES, "next", "watch", "everywhere"]);
+/** The table with the draft in it, and the feed and source that are being worked on. */
+export function readDraft(home: Home, draft: Draft) {
+  const table = readTable(home, draft);
+  const file = `config/${draft.name}`;
+  const offsetOf = offsetsIn(draft.text);
+  const root = parseXml(draft.text, file);
+  const elements = feedsIn(draft.text, root);
+  const { element, source: number } = focusOf(elements, draft);
+  const feedIn = ({ feeds }: Table) =>
+    feeds.find(
+      ({ id, place }) => place.file === file && offsetOf(place) === element?.start && id === element.attributes.id,
+    );
+  const isSound = feedIn(table) !== undefined;
+  // Mending a pattern takes the source, so a feed with a mistake is read again without its patterns.
+  const usable = isSound || !element ? table : tableWithoutPatterns(home, draft, root);
+  const feed = feedIn(usable);
+  const source = feed?.sources[number];
+  return { table, secrets: usable.secrets, file, offsetOf, root, elements, element, isSound, feed, source };
+}
 
 /** There are none while the text is not XML. */
 export function feedsIn(text: string, root = parseXml(text, "")): XmlElement[] {
@@ -35,12 +57,18 @@ export function descendantsOf({ children }: Pick<XmlElement, "children">): XmlEl
   return children.flatMap((child) => [child, ...descendantsOf(child)]);
 }
 
-/** The file with its patterns and rules blanked out, and all else in its place. */
-export function withoutPatterns({ name, text }: TableFile, root = parseXml(text, name)): TableFile {
+const BLANKED = new Set([...PATTERNS, ...RULES, "next", "watch", "everywhere"]);
+
+/** The table in which the file's patterns and rules are blanked out, and so is any mistake in them. */
+export function tableWithoutPatterns(
+  home: Home,
+  { name, text }: Pick<Draft, "name" | "text">,
+  root = parseXml(text, name),
+): Table {
   let bare = "";
   for (const { name, start, end } of "message" in root ? [] : descendantsOf(root)) {
     if (start >= bare.length && BLANKED.has(name))
       bare += text.slice(bare.length, start) + text.slice(start, end).replace(/[^\n]/g, " ");
   }
-  return { name, text: bare + text.slice(bare.length) };
+  return readTable(home, { name, text: bare + text.slice(bare.length) });
 }

@@ -1,11 +1,10 @@
 /** Changes to a feed's patterns. `holder` is the element whose patterns apply: the feed, or its source. */
 
-import { MATCHERS, PATTERNS } from "../definition/language.ts";
+import { LESSONS, MATCHERS, PATTERNS } from "../definition/language.ts";
+import { exampleOf } from "../definition/patterns.ts";
 import { childrenNamed } from "../definition/scope.ts";
-import { elementOf, textElement } from "../definition/write.ts";
+import { elementOf, itemElement, textElement } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import { foldSpaces } from "../html/text.ts";
-import { senderNamed } from "../model/fields.ts";
 import type { Example, Structure } from "../model/index.ts";
 import type { Taught } from "../model/inspection.ts";
 import { descendantsOf, holds, sourcesIn } from "./draft.ts";
@@ -15,7 +14,6 @@ import { insertChild, remove, setAttributes } from "./xml-changes.ts";
 /** What says how a pattern matches, and so gives way to a selector. */
 const MATCHING = [...Object.keys(MATCHERS), "auto", "flags", "bounds", "lead", "until"];
 const READING = ["attribute", "from", "value", "format"];
-const LESSONS = ["example", "not", "whole"];
 /** The children that say how a pattern matches. */
 const FINDERS = [...Object.keys(MATCHERS), ...LESSONS];
 
@@ -25,24 +23,14 @@ export function itemAt(holder: XmlElement, offset: number): XmlElement | undefin
   return items.findLast((each) => holds(each, offset)) ?? items[0];
 }
 
-/** Has the `<item>` at the cursor find the list. */
+/** Gives the `<item>` at the cursor the list's selector. */
 export function setItem(text: string, holder: XmlElement, cursor: number, { css, untilNext }: Structure): Edit {
   const item = itemAt(holder, cursor);
   const matcher: Record<string, string> = untilNext ? { css, until: "next" } : { css };
   return item ? setMatcher(text, item, matcher, MATCHING) : addItem(text, holder, matcher);
 }
 
-export function taughtBy(item: XmlElement | undefined): Taught {
-  const read = (name: string) => (item ? childrenNamed(item, name).map(lessonOf) : []);
-  return { examples: read("example"), nots: read("not"), wholes: read("whole").map(({ title }) => senderNamed(title)) };
-}
-
-const lessonOf = ({ text, attributes }: XmlElement): Example => ({
-  title: foldSpaces(text),
-  look: attributes.look?.trim(),
-});
-
-/** Has the item detected, with these lessons and no others. One that stays is left as it was typed. */
+/** Makes the item `auto`, with these lessons and no others. One that stays is left as it was typed. */
 export function setLessons(text: string, holder: XmlElement, item: XmlElement | undefined, taught: Taught): Edit {
   const write = (name: string, { title, look }: Example) => textElement(name, { look }, title);
   const wanted = [
@@ -52,7 +40,7 @@ export function setLessons(text: string, holder: XmlElement, item: XmlElement | 
   ];
   if (!item) return addItem(text, holder, { auto: "true" }, wanted);
 
-  const present = new Map(childrenNamed(item, ...LESSONS).map((each) => [each, write(each.name, lessonOf(each))]));
+  const present = new Map(childrenNamed(item, ...LESSONS).map((each) => [each, write(each.name, exampleOf(each))]));
   const stale = [...present].flatMap(([element, written]) => (wanted.includes(written) ? [] : element));
   const added = wanted.filter((written) => ![...present.values()].includes(written));
   const { changes, replaces } = setMatcher(text, item, { auto: "true" }, MATCHING, Object.keys(MATCHERS));
@@ -61,7 +49,7 @@ export function setLessons(text: string, holder: XmlElement, item: XmlElement | 
   return { changes, replaces };
 }
 
-/** Has a mail's item take all of it. An `<item>` that then says nothing goes. */
+/** Makes a mail one item, by removing the item's matcher. An `<item>` that is then empty goes. */
 export function setWhole(text: string, item: XmlElement | undefined): Edit {
   if (!item) return { changes: [] };
   const { changes, replaces } = setMatcher(text, item, {}, MATCHING);
@@ -90,9 +78,9 @@ export function setWatch(text: string, holder: XmlElement): Edit {
   };
 }
 
-/** Puts the list in its place, or else leaves that to detection. */
+/** Replaces the watch with an `<item>` for the list. Without one, the list is detected. */
 export function unsetWatch(text: string, watch: XmlElement, list: Structure | undefined): Edit {
-  const insert = list && elementOf("item", { css: list.css, until: list.untilNext ? "next" : undefined });
+  const insert = list && itemElement(list);
   const isBare = watch.children.length + Object.keys(watch.attributes).length === 0;
   return {
     changes: [insert ? { from: watch.start, to: watch.end, insert } : remove(text, watch)],

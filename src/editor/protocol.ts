@@ -1,35 +1,88 @@
-/** What the editor's page and its server say to each other. Offsets count in text whose line ends are `\n`. */
+/** What the editor's page and its server send each other. Offsets count in text whose line ends are `\n`. */
 
-import type { Document, Fields, Matcher, Pattern, Span, Structure } from "../model/index.ts";
+import type { Document, Fields, Health, Matcher, Pattern, Span, Structure } from "../model/index.ts";
 import type { Correction, Lists, Target } from "../model/inspection.ts";
-import type { Draft, FileApi } from "./files/protocol.ts";
 
-export interface Api extends FileApi {
-  trial(question: Draft & TrialOptions): Trial;
-  view(question: { sample: string }): View;
-  lists(question: { sample: string }): Lists;
-  edit(question: Draft & { click: Click }): Edit;
+/** A request that is not granted, with a sentence for the user and an HTTP status. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status = 400,
+  ) {
+    super(message);
+  }
 }
 
-export interface TrialOptions {
+export interface ListedFeed {
+  id: string;
+  file: string;
+  about: string;
+  /** It has none while a mistake keeps it from running. */
+  health?: Health;
+  /** It has a mistake, and runs on its last good definition. */
+  isStandIn: boolean;
+}
+
+/** A config file as it stands in the editor, and the part of it that is being worked on. */
+export interface Draft {
+  name: string;
+  text: string;
+  /** A hash of the bytes on disk that the text is based on. A new file has none. */
+  version?: string;
+  cursor: number;
+  /** The feed to stay with while the cursor is in none, and the numbers of its source and of the mail in that. */
+  feed?: string;
+  source?: number;
   issue?: number;
-  /** Read the source, even if it is new or kept already. */
+}
+
+export interface Opened extends Draft {
+  /** Of a new feed: one that reads the same address already. */
+  twin?: { file: string; feed: string };
+}
+
+export interface Saved {
+  name: string;
+  version: string;
+  /** As it was written: a rename reaches the file's merges. */
+  text: string;
+  renamed: Renamed[];
+  /** The feeds that hold items of a list or an address that this save has replaced. */
+  withEarlier: string[];
+  /** The id of the feed that is being worked on, as it was saved. */
+  feed?: string;
+  hasMistake: boolean;
+  /** Where to subscribe, unless a mistake keeps the feed from running. */
+  address?: string;
+  /** Its file has items already. */
+  isServed: boolean;
+}
+
+export interface Renamed {
+  from: string;
+  to: string;
+  items: number;
+  oldAddress: string;
+}
+
+/** What a trial may request, besides a saved source that is not kept yet. */
+export interface Requests {
   fetch?: boolean;
   follow?: boolean;
 }
 
+/** What is found by checking a draft and previewing one of its feeds. */
 export interface Trial {
   mistakes: { at: number; message: string }[];
-  /** One that an `<each>` has made has its `row` too, and so may a source. */
+  /** A feed or a source that an `<each>` has made has the `row` of its `<with>`. */
   feeds: (Span & { id: string; row?: Span })[];
-  sourceRows: (Span | undefined)[];
+  sources: { label: string; row?: Span }[];
   feed?: string;
-  sources: string[];
   /** What can be set without the XML. A feed that an `<each>` has made has none. */
   settings?: Settings;
   /** Why there is no sample, where no mistake in this file says it. */
   obstacle?: { message: string; needsFetch?: boolean };
-  sample?: Specimen;
+  sample?: SampleInfo;
   /** There is none while the feed has a mistake. */
   result?: Result;
 }
@@ -37,14 +90,17 @@ export interface Trial {
 export interface Settings {
   id: string;
   title: string;
+  schedule: string;
+  /** A cron line or words. */
+  defaultSchedule: string;
   /** Its `<exclude>`, `<keyword>` and `<not>`, with where each starts. */
   rules: { kind: string; words: string; at: number }[];
 }
 
 /** The document that the patterns run on. */
-export interface Specimen {
+export interface SampleInfo {
   id: string;
-  /** Newest first, each with the name of its sender. */
+  /** The source's mails, newest first. */
   issues: { heading: string; sender: string }[];
   /** A `<whole>` names its sender. */
   isWhole: boolean;
@@ -59,14 +115,18 @@ export interface Result {
   timezone: string;
   mayFollow: boolean;
   patterns: Matches[];
-  /** The first of the items. `shown` and `dropped` count all of the source's, and `earlier` the others that the feed keeps. */
+  /** The first of the items, and how many `more` there are. */
   items: Card[];
-  earlier: number;
+  more: number;
+  /** `shown` and `dropped` count the source's items, and `earlier` the others that the feed keeps. */
   shown: number;
   dropped: number;
+  earlier: number;
   /** How many items the rules on each line had a part in dropping. */
   drops: { line: number; count: number }[];
   problems: string[];
+  /** By a field's name: why its pattern looks wrong. */
+  warnings: Record<string, string | undefined>;
   /** What a watch does not report. */
   muted: string[];
 }
@@ -97,11 +157,11 @@ export interface Matches {
 }
 
 export interface View {
-  kind: Document["kind"];
   text: string;
   /** The address of the source as a page, or why HTML has none. */
   frame?: string;
   problem?: string;
+  lists?: Lists;
 }
 
 /** The items that a click is about: where their `<item>` starts, unless it is implied, and their ranges of the source. */
@@ -110,16 +170,16 @@ export interface Items {
   members: Span[][];
 }
 
-/** An element is named by its number in the page. */
+/** An `element` is named by its number in the page. */
 export type Click =
   | { kind: "list"; list?: Structure }
-  | { kind: "cut"; sample: string; element?: number; words?: string }
-  | ({ kind: "correct"; sample: string; correction: Correction; target: Target } & Items)
-  | ({ kind: "field"; sample: string; element: number; name: string } & Items)
-  | { kind: "split"; sample: string }
-  | { kind: "whole"; sample: string }
+  | { kind: "cut"; element?: number; words?: string }
+  | ({ kind: "correct"; correction: Correction; target: Target } & Items)
+  | ({ kind: "field"; element: number; name: string } & Items)
+  | { kind: "split" }
+  | { kind: "whole" }
   | { kind: "words"; rule: "exclude" | "keyword"; words: string }
-  | { kind: "set"; name: "id" | "title"; value: string }
+  | { kind: "set"; name: "id" | "title" | "schedule"; value: string }
   | { kind: "remove"; at: number }
   | { kind: "render" }
   | { kind: "watch" };
@@ -130,8 +190,6 @@ export interface Edit {
   replaces?: string;
   /** What the user should know once they are made. */
   remark?: string;
-  /** How they make the items worse. */
-  warning?: string;
 }
 
 export interface Change {

@@ -10,9 +10,7 @@ import { latestIssues } from "../sources/latest-issues.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { requestKeyOf } from "../sources/web.ts";
 import { sourceState } from "../store/sources.ts";
-import type { Drafts } from "./drafts.ts";
-import type { Earlier } from "./files/earlier.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "./protocol.ts";
 
 const MOST_SOURCES = 12;
 
@@ -31,20 +29,9 @@ export interface Sample {
 
 /** What decides the documents that a source gives. Its patterns do not. */
 export function requestOf(source: Source): string {
-  switch (source.kind) {
-    case "web":
-      return requestKeyOf(source);
-    case "mail": {
-      const { kind, mailbox, folder, route, part, sinceDays } = source;
-      return hashOf({ kind, mailbox, folder, route, part, sinceDays });
-    }
-    case "merge":
-      return source.kind;
-    case "file": {
-      const { kind, path, url, encoding, part } = source;
-      return hashOf({ kind, path, url, encoding, part });
-    }
-  }
+  if (source.kind === "web") return requestKeyOf(source);
+  if (source.kind === "mail") return hashOf(source.mailbox, source.folder, source.route, source.part, source.sinceDays);
+  return source.kind === "file" ? hashOf(source.path, source.url, source.encoding, source.part) : source.kind;
 }
 
 /** What the sources gave, failures too, so that nothing is requested twice unless the user asks. */
@@ -82,7 +69,7 @@ export class Samples {
 
   named(id: string): Sample {
     const sample = [...this.#readings.values()].flatMap(({ ready }) => ready).find((each) => each.id === id);
-    if (!sample) throw new Refusal(404, "This source is no longer kept. Fetch it again.");
+    if (!sample) throw new Refusal("This source is no longer kept. Fetch it again.", 404);
     return sample;
   }
 
@@ -104,15 +91,8 @@ export class Samples {
 }
 
 /** What an action works with. */
-export interface Tools {
-  drafts: Drafts;
-  earlier: Earlier;
+export interface Tools extends Workers {
   samples: Samples;
-  workers: Workers;
+  /** By feed, the sources that a save has replaced. They may hold secrets, so the page never gets them. */
+  earlier: Map<string, Source[]>;
 }
-
-export type Actions<Api> = {
-  [Name in keyof Api]: Api[Name] extends (question: infer Question) => infer Answer
-    ? (question: Question, tools: Tools) => Answer | Promise<Answer>
-    : never;
-};

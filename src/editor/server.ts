@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
@@ -9,14 +9,12 @@ import type { Home } from "../base/home.ts";
 import { packageFile } from "../base/package.ts";
 import { hostInUrl, isLoopback } from "../definition/server.ts";
 import { LIMITS, megabytes } from "../model/limits.ts";
+import { openWorkers, type Workers } from "../refresh/services.ts";
+import { closeBrowser } from "../sources/browser/chromium.ts";
 import { actions } from "./actions.ts";
 import { relayAsset } from "./assets.ts";
-import { Drafts } from "./drafts.ts";
-import type { Earlier } from "./files/earlier.ts";
-import { admit } from "./guard.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "./protocol.ts";
 import { Samples } from "./samples.ts";
-import { SpareWorkers } from "./spare-workers.ts";
 
 const BUNDLE = packageFile("dist/editor/bundle");
 const FILES = new Map([
@@ -40,18 +38,11 @@ interface Reply {
   isLasting?: boolean;
 }
 
-export interface Editor {
-  address: string;
-  close(): Promise<void>;
-}
-
 /** Serves the editor under a token of its own. Port 0 is any free one. */
-export async function startEditor(home: Home, port: number, host = "127.0.0.1"): Promise<Editor> {
+export async function startEditor(home: Home, port: number, host = "127.0.0.1") {
   const token = randomBytes(16).toString("hex");
-  const drafts = new Drafts(home);
-  const earlier: Earlier = new Map();
   const samples = new Samples(home);
-  const spares = new SpareWorkers(home);
+  const kept = { home, samples, earlier: new Map() };
 
   async function reply(request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
     const path = admit(request, token, isLoopback(host));
@@ -59,13 +50,11 @@ export async function startEditor(home: Home, port: number, host = "127.0.0.1"):
     if (request.method === "POST" && folder === "api" && Object.hasOwn(actions, name)) {
       const question = await questionOf(request);
       const act = actions[name as keyof typeof actions];
-      const answer = await spares.lend(signal, async (workers) =>
-        act(question as never, { drafts, earlier, samples, workers }),
-      );
-      return { type: "application/json", body: JSON.stringify(answer) };
+      const answer = await withWorkers(home, signal, (workers) => act(question as never, { ...workers, ...kept }));
+      return { type: "application/json", body: JSON.stringify(answer ?? null) };
     }
     const file = FILES.get(path);
-    if (request.method !== "GET" || !(file || folder === "sample")) throw new Refusal(404, "There is no such page.");
+    if (request.method !== "GET" || !(file || folder === "sample")) throw new Refusal("There is no such page.", 404);
     if (file) return { type: file.type, body: await readFile(join(BUNDLE, file.name)), policy: PAGE_POLICY };
     const sample = samples.named(name);
     if (asset) return { ...(await relayAsset(sample, Number(asset), signal)), isLasting: !sample.document.mail };
@@ -83,15 +72,46 @@ export async function startEditor(home: Home, port: number, host = "127.0.0.1"):
     async close() {
       server.close().closeAllConnections();
       samples.close();
-      await spares.close();
+      await closeBrowser();
     },
   };
 }
 
+/** The path below the token, of a request that only the editor's own page can have made. */
+function admit({ url = "", method, headers, socket }: IncomingMessage, token: string, isLocal: boolean): string {
+  const { host = "", origin } = headers;
+  // Any site can point a name of its own at this machine. Beyond loopback our names are not known, and the token must do.
+  const isOurs = (name: string) => host === new URL(`http://${hostInUrl(name)}:${socket.localPort}`).host;
+  if (isLocal && ![socket.localAddress ?? "", "localhost"].some(isOurs))
+    throw new Refusal("The editor answers only at the address that it printed.", 403);
+  if (origin === undefined ? method !== "GET" : origin !== `http://${host}`)
+    throw new Refusal("The editor answers only its own page.", 403);
+  const [, given = "", path = ""] = /^\/([^/?]*)\/([^?]*)/.exec(url) ?? [];
+  if (!timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", token, "buffer")))
+    throw new Refusal("Open the whole address that `infoscraper edit` printed. It is new at each start.", 403);
+  return path;
+}
+
+const idleWorkers: Workers[] = [];
+
+/** Each request has workers of its own, so that a runaway pattern can be stopped the moment nobody waits for it. */
+async function withWorkers(home: Home, abandoned: AbortSignal, work: (workers: Workers) => unknown): Promise<unknown> {
+  abandoned.throwIfAborted();
+  const workers = idleWorkers.pop() ?? openWorkers(home, "");
+  const stop = () => Promise.all([workers.patterns.close(), workers.scripts.close()]);
+  abandoned.addEventListener("abort", stop);
+  try {
+    return await work(workers);
+  } finally {
+    abandoned.removeEventListener("abort", stop);
+    if (!abandoned.aborted) idleWorkers.push(workers);
+  }
+}
+
 async function questionOf(request: IncomingMessage): Promise<unknown> {
-  // JSON spends up to two bytes on each of a table's.
+  // Escaping for JSON can double a file's size.
   if (!(Number(request.headers["content-length"]) <= 2 * LIMITS.tableBytes))
-    throw new Refusal(413, `This is over the limit of ${megabytes(LIMITS.tableBytes)} for a table.`);
+    throw new Refusal(`This is over the limit of ${megabytes(LIMITS.tableBytes)} for a config file.`, 413);
   return JSON.parse(Buffer.concat(await request.toArray()).toString());
 }
 

@@ -1,64 +1,64 @@
 import { messageOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
 import { savedText } from "../definition/folder.ts";
-import { withPlainLineEnds } from "../definition/lines.ts";
 import { addressOf } from "../definition/server.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { namesSender, senderNamed, senderOf } from "../model/fields.ts";
-import type { Document, Source, Table } from "../model/index.ts";
+import type { Document, Source } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { forecast } from "../refresh/forecast.ts";
 import { preview } from "../refresh/preview.ts";
 import { contentMasker, messageMasker } from "../secrets/mask.ts";
-import { descendantsOf, sourcesIn } from "./draft.ts";
+import { descendantsOf, readDraft, sourcesIn, tableWithoutPatterns } from "./draft.ts";
 import { storedId } from "./files/ids.ts";
-import type { Draft } from "./files/protocol.ts";
-import type { Settings, Specimen, Trial, TrialOptions } from "./protocol.ts";
-import { resultOf } from "./result.ts";
-import type { Tools } from "./samples.ts";
-import { requestOf, type Sample } from "./samples.ts";
+import type { Draft, Requests, SampleInfo, Settings, Trial } from "./protocol.ts";
+import { resultOf, spanOf } from "./result.ts";
+import { requestOf, type Sample, type Tools } from "./samples.ts";
 
 /** Checks a draft, and previews the feed that is being worked on. */
-export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, workers }: Tools): Promise<Trial> {
-  const { home } = workers;
-  const { table, bare, file, offsetOf, elements, element, whole, feed, source } = drafts.read(draft);
-  const mask = messageMasker(table.secrets);
+export async function tryDraft(draft: Draft & Requests, { samples, earlier: _, ...tools }: Tools): Promise<Trial> {
+  const { table, secrets, file, offsetOf, root, elements, element, isSound, feed, source } = readDraft(
+    tools.home,
+    draft,
+  );
+  const workers = { ...tools, address: addressOf(table) };
+  const mask = messageMasker({ ...secrets, ...table.secrets });
+  const rows = element ? sourcesIn(element).map(({ row }) => row && spanOf(row)) : [];
   const trial: Trial = {
     mistakes: table.mistakes
       .filter(({ place }) => place.file === file)
       .map(({ place, message }) => ({ at: offsetOf(place), message: mask(message) })),
-    feeds: elements.map(({ attributes, start, end, row }) => ({
-      id: attributes.id ?? "",
-      start,
-      end,
-      row: spanOf(row),
+    feeds: elements.map((each) => ({
+      id: each.attributes.id ?? "",
+      row: each.row && spanOf(each.row),
+      ...spanOf(each),
     })),
-    sourceRows: element ? sourcesIn(element).map(({ row }) => spanOf(row)) : [],
+    sources: feed?.sources.map(({ label }, number) => ({ label, row: rows[number] })) ?? [],
     feed: element?.attributes.id ?? draft.feed,
-    settings: element && !element.row ? settingsOf(element) : undefined,
-    sources: feed?.sources.map(({ label }) => label) ?? [],
+    settings: element && !element.row ? settingsOf(element, root as XmlElement) : undefined,
   };
-  if (!element || !feed || !source)
-    return trial.mistakes.length > 0 ? trial : { ...trial, obstacle: { message: mask(whyNoFeed(table, element)) } };
-
+  const stopped = (message: string, needsFetch = false) => ({
+    ...trial,
+    obstacle: { message: mask(message), needsFetch },
+  });
+  if (!element || !feed || !source) {
+    if (trial.mistakes.length > 0) return trial;
+    return stopped(element ? table.mistakes.slice(0, 5).map(formatMistake).join("\n") : "This file has no <feed>.");
+  }
   if (source.kind === "merge") {
-    const obstacle = { message: "A merge has no page. Its items are those that its members have stored." };
-    const given = { source, documents: [] };
-    const previewed = whole && (await preview(feed, { ...workers, address: addressOf(table) }, { given }));
-    return { ...trial, obstacle, result: previewed && resultOf(previewed, feed, element, offsetOf) };
+    const previewed = isSound && (await preview(feed, workers, { given: { source, documents: [] } }));
+    if (previewed) trial.result = resultOf(previewed, feed, element, offsetOf);
+    return stopped("A merge has no page. Its items are those that its members have stored.");
   }
 
-  // Half an address is somebody else's, so only what the saved file names is requested unasked.
+  // A half-typed address is somebody else's, so only what the saved file names is requested unasked.
+  const saved = savedText(tools.home, draft.name);
   let reading = samples.kept(source);
-  if (draft.fetch || (!reading && isSaved(drafts.saved(draft.name), source)))
-    reading = samples.read(feed, source, bare.secrets);
-  if (!reading) return { ...trial, obstacle: { message: `${source.label} is not fetched yet.`, needsFetch: true } };
-  let issues: Sample[];
-  try {
-    issues = await reading;
-  } catch (error) {
-    const message = `${source.label}: ${messageMasker(bare.secrets)(messageOf(error))}`;
-    return { ...trial, obstacle: { message, needsFetch: true } };
-  }
+  if (draft.fetch || (!reading && saved && hasSource(tools.home, { name: draft.name, text: saved }, source)))
+    reading = samples.read(feed, source, secrets);
+  if (!reading) return stopped(`${source.label} is not fetched yet.`, true);
+  const issues = await reading.catch(messageOf);
+  if (typeof issues === "string") return stopped(`${source.label}: ${issues}`, true);
 
   const { id, document, fetched } = (issues[draft.issue ?? 0] ?? issues[0]) as Sample;
   trial.sample = {
@@ -70,21 +70,16 @@ export async function tryDraft(draft: Draft & TrialOptions, { drafts, samples, w
     isMail: document.mail !== undefined,
     mayRender: source.kind === "web" && !source.render,
   };
-  if (!whole) return trial;
-  const isSavedText = withPlainLineEnds(savedText(home, draft.name) ?? "") === draft.text;
-  const given = { source, document, follows: draft.follow === true, isSaved: isSavedText };
-  const previewed = await forecast(
-    { ...feed, id: storedId(home, draft, feed.id) },
-    { ...workers, address: addressOf(table) },
-    given,
-  );
-  return { ...trial, result: resultOf(previewed, feed, element, offsetOf) };
+  if (!isSound) return trial;
+  const given = { source, document, follows: draft.follow === true, isSaved: saved === draft.text };
+  const previewed = await forecast({ ...feed, id: storedId(feed.id, saved ?? "", draft.text) }, workers, given);
+  return { ...trial, result: resultOf(previewed, feed, element, offsetOf, document.mail?.date) };
 }
 
-const spanOf = (element: XmlElement | undefined) => element && { start: element.start, end: element.end };
-
-function settingsOf(feed: XmlElement): Settings {
-  const { id = "", title = "" } = feed.attributes;
+function settingsOf(feed: XmlElement, root: XmlElement): Settings {
+  const { id = "", title = "", schedule = "" } = feed.attributes;
+  const kinds = sourcesIn(feed).map(({ name }) => name);
+  const usual = kinds[0] === "mail" && !kinds.includes("web") ? "Every 10 minutes" : "Hourly";
   const rules = descendantsOf(feed)
     .filter(({ name }) => ["exclude", "keyword", "not"].includes(name))
     .map(({ name, text, attributes, start }) => ({
@@ -92,19 +87,15 @@ function settingsOf(feed: XmlElement): Settings {
       words: text.trim() || Object.values(attributes).join(" "),
       at: start,
     }));
-  return { id, title, rules };
+  return { id, title, schedule: schedule.trim(), defaultSchedule: root.attributes.schedule ?? usual, rules };
 }
 
-function whyNoFeed({ mistakes }: Table, element: XmlElement | undefined): string {
-  return element ? mistakes.slice(0, 5).map(formatMistake).join("\n") : "This file has no <feed>.";
-}
-
-function isSaved(saved: Table | undefined, source: Source): boolean {
+function hasSource(home: Home, file: Pick<Draft, "name" | "text">, source: Source): boolean {
   const isSame = (other: Source) => other.label === source.label && requestOf(other) === requestOf(source);
-  return saved?.feeds.some(({ sources }) => sources.some(isSame)) ?? false;
+  return tableWithoutPatterns(home, file).feeds.some(({ sources }) => sources.some(isSame));
 }
 
-function issuesOf(samples: Sample[]): Specimen["issues"] {
+function issuesOf(samples: Sample[]): SampleInfo["issues"] {
   const names = new Map(
     samples.flatMap(({ document: { mail } }) => (mail ? [[senderOf(mail), mail.sender.name]] : [])),
   );

@@ -1,5 +1,5 @@
-/** The smallest changes to a table's text that have an effect, so that all else stays as it was typed. */
-import { startTagOf } from "../definition/start-tag.ts";
+/** Minimal changes to XML, so that all else stays as it was typed. */
+import { startTagOf } from "../definition/loose.ts";
 import { attributeOf } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import type { Change } from "./protocol.ts";
@@ -44,16 +44,6 @@ export function insertChild(text: string, parent: XmlElement, child: string, sib
 export function remove(text: string, { start, end }: XmlElement): Change {
   const isAlone = startsLine(text, start) && text[end] === "\n";
   return { from: isAlone ? text.lastIndexOf("\n", start) : start, to: end };
-}
-
-/** The text once the changes, which must not overlap, are made. */
-export function changed(text: string, changes: Change[]): string {
-  let [result, at] = ["", 0];
-  for (const { from, to = from, insert = "" } of changes.toSorted((a, b) => a.from - b.from)) {
-    result += text.slice(at, from) + insert;
-    at = Math.max(at, to);
-  }
-  return result + text.slice(at);
 }
 
 const lineBefore = (text: string, offset: number) => text.slice(text.lastIndexOf("\n", offset) + 1, offset);

@@ -16,9 +16,17 @@ describe("a value stays text", () => {
     ["a&amp;b=/", "https://example.org/?q=$v$", "https://example.org/?q=a%26b%3D%2F"],
     ["example.org:81", "https://$v$/", "https://example.org:81/"],
     ["https://example.org/?a=1", "$v$", "https://example.org/?a=1"],
+    ["https://example.org/a", "$v$/b", "https://example.org/a/b"],
     [`\${KEY}`, "https://example.org/$v$", "https://example.org/k/1"],
   ])("%s in %s", (value, url, expected) => {
     expect(feedWith(value, `<web url="${url}"/>`).sources[0].url).toBe(expected);
+  });
+
+  test.each([
+    ["$v$ > a", String.raw`li\,\ p > a`],
+    ["$v$", "li, p"],
+  ])("in the selector %s, unless it is all of it", (css, selector) => {
+    expect(feedWith("li, p", `${WEB}<item css="${css}"/>`).sources[0].patterns[0].matcher.selector).toBe(selector);
   });
 
   test("in a body, a regex, a selector and a template", () => {
@@ -53,7 +61,7 @@ test.each([
     0,
   ],
   [`<feed id="f">${WEB}<field name="title" format="markdown"/></feed>`, /Only a description/, 0],
-  [`<feed id="f">${WEB}<notify url="https://example.org/" body="{text: $title$}"/></feed>`, /but is none/, 0],
+  [`<feed id="f">${WEB}<notify url="https://example.org/" body="{text: $title$}"/></feed>`, /but is not valid/, 0],
   [`<feed id="f">${WEB}<notify url="https://example.org/" body="text=$titel$"/></feed>`, /Did you mean "title"/, 0],
 ])("%s is one mistake", (xml, message, sound) => {
   const { mistakes, feeds } = tableOf(xml);

@@ -126,7 +126,7 @@ describe("a mistake costs only what it could affect", () => {
   });
 });
 
-test("a table file over 10 MB is refused", () => {
+test("a config file over 10 MB is refused", () => {
   expect(mistakes(`<!--${" ".repeat(11e6)}-->`)).toEqual([expect.stringContaining("limit of 10 MB")]);
 });
 

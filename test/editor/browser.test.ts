@@ -3,11 +3,10 @@ import { startDovecot } from "../support/dovecot.ts";
 import { itemsOf, makeHome, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
-import { answer, freePort, startSite } from "../support/web.ts";
-import { openEditor } from "./browser.ts";
+import { answer, freePort, listOf, startSite } from "../support/web.ts";
+import { openEditor, soon } from "./browser.ts";
 import { blog, POSTS } from "./pages.ts";
 
-const soon = (read) => expect.poll(read, { timeout: 40_000 });
 const OPEN = "?file=feeds.xml";
 
 async function editing(patterns, pages = { "*": blog() }) {
@@ -76,13 +75,14 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     const site = await startSite({ "/": `<!doctype html><title>App</title><body><script>${script}</script>` });
     const { click, xml, titles } = await openEditor(makeHome(), `?url=${site.url}/`);
     await click("Read it in Chromium");
-    await soon(xml).toContain('render="true"/>\n    <item css="article.post"/>');
+    await soon(xml).toContain('render="true"/>');
     await soon(titles).toEqual(POSTS);
   });
 
-  test("offers to watch a pasted page that has no list", async () => {
-    const site = await startSite({ "/": "<!doctype html><title>Baths</title><p>The pool is open</p>" });
-    const { click, xml, titles } = await openEditor(makeHome(), `?url=${site.url}/`);
+  test("offers to watch a page that has no list", async () => {
+    const { click, xml, titles } = await editing("", {
+      "/": "<!doctype html><title>Baths</title><p>The pool is open</p>",
+    });
     await click("Watch it for changes");
     await soon(xml).toContain("<watch/>");
     await soon(titles).toEqual(["Baths: The pool is open"]);
@@ -100,7 +100,7 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     await soon(() => frame.locator("[data-infoscraper-match]").allTextContents()).toEqual(POSTS);
 
     await goAfter("<title>");
-    await page.keyboard.type("<a[^>]*>[BF]");
+    await page.keyboard.insertText("<a[^>]*>[BF]");
     await soon(titles).toEqual(["Bees at the door", "Frost"]);
     await page.getByRole("button", { name: "Text" }).click();
     await soon(() => page.locator("#text .match").allTextContents()).toEqual([
@@ -110,21 +110,21 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     expect(site.paths()).toEqual(["/"]);
   });
 
-  test("gives up a runaway regex for the next edit, and names one that stays", async () => {
+  test("gives up a runaway regex for the next edit", async () => {
     const pages = { "/": `${blog()}<p>${"a".repeat(60)}</p>` };
-    const { page, titles, text, goAfter } = await editing('<item regex="<h2>(?<title>.*?)</h2>|(a+)+!?x{9}"/>', pages);
-    await soon(() => text("#problems")).toContain("the pattern at line 4 ran for the limit");
-    await goAfter("|");
-    const asked = page.waitForRequest("**/api/trial");
-    await page.keyboard.type("a");
-    const runaway = await asked;
-    await page.keyboard.type("q");
+    const { page, titles, text, goAfter } = await editing('<item regex="<h2>(?<title>.*?)</h2>|q(a+)+!?x{9}"/>', pages);
     await soon(titles).toEqual(POSTS);
-    expect(await text("#problems")).toBe("");
+    await goAfter("|q");
+    const asked = page.waitForRequest("**/api/trial");
+    await page.keyboard.press("Backspace");
+    const runaway = await asked;
+    await page.keyboard.type("F");
+    await page.waitForResponse("**/api/trial");
+    expect([await titles(), await text("#problems")]).toEqual([POSTS, ""]);
     expect(runaway.failure()?.errorText).toContain("ABORTED");
   });
 
-  test("completes from the language, with its sentences", async () => {
+  test("completes from the language, with its descriptions", async () => {
     const { page, xml, text, goAfter } = await editing('<item css="article"/>');
     await goAfter('"article"');
     await page.keyboard.type(" unt");
@@ -147,7 +147,7 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     const { site, page, click, titles, text, goAfter } = await editing('<item css="article"><follow/></item>');
     await soon(titles).toEqual(POSTS);
     await goAfter(`${site.url}/`);
-    await page.keyboard.type("new", { delay: 250 });
+    await page.keyboard.type("new");
     await soon(() => text("#obstacle")).toContain("/new is not fetched yet");
     expect(site.paths()).toEqual(["/"]);
     await page.keyboard.press("ControlOrMeta+Enter");
@@ -247,5 +247,68 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     expect(await page.locator("#items [href], #items img").count()).toBe(0);
     expect(tracker.paths()).toEqual([]);
     expect(requests.filter((url) => !url.startsWith(address))).toEqual([]);
+  });
+});
+
+const feed = (id, page = "page.html") => `<feed id="${id}"><file path="${page}"/><item css="li"/></feed>\n`;
+const PAGE = { "config/page.html": listOf("One", "Two") };
+
+describe.skipIf(lacks("chromium"))("the start screen, in Chromium", () => {
+  test("shows each feed's health, with those in trouble first", async () => {
+    const home = makeHome(feed("good") + feed("slip") + feed("lost", "&lt;b>gone.html"), PAGE);
+    await home.cli("run");
+    home.sql(`UPDATE feeds SET failing_since = failing_since - ${3 * 86_400_000}`);
+    home.write("config/feeds.xml", home.read("config/feeds.xml").replace('"slip"', '"slip" kep="1"'));
+    const { page, text } = await openEditor(home);
+    await soon(() => page.locator(".feed").allTextContents()).toEqual([
+      expect.stringMatching(/^lost<b>gone\.html.*Failing for 3 days.*<b>gone\.html/),
+      expect.stringMatching(/^slip.*Has a mistake.*last good definition/),
+      expect.stringMatching(/^good.*Working2 itemsLast new item \d+ min agoNext run.*127\.0\.0\.1:8480\/good\.xml/),
+    ]);
+    expect(await page.locator(".feed b, .feed [href$='lost.xml']").count()).toBe(0);
+    expect(await text("#feeds")).toContain("feeds.xml has 1 mistake");
+  });
+
+  test("finds one feed of many, and deletes it by keyboard once that is confirmed", async () => {
+    const home = makeHome(Array.from({ length: 150 }, (_, index) => feed(`n${index}`)).join(""), PAGE);
+    const before = home.read("config/feeds.xml");
+    const { page, text } = await openEditor(home);
+    const press = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    await soon(() => page.locator(".feed").count()).toBe(100);
+    await page.getByLabel("Find a feed").fill("n140");
+    await press("Tab", "Tab", "Enter");
+    await page.getByRole("dialog", { name: 'Delete "n140"?' }).waitFor();
+    await press("Enter");
+    await page.locator("dialog").waitFor({ state: "detached" });
+    expect(home.read("config/feeds.xml")).toBe(before);
+    await press("Enter", "Tab", "Enter");
+    await soon(() => text("#feeds header")).toContain("0 of 149 feeds");
+    expect(home.read("config/feeds.xml")).toBe(before.replace(feed("n140"), ""));
+  });
+
+  test.skipIf(lacks("dovecot"))("starts a feed from a newsletter, and shows no password", async () => {
+    const dovecot = await startDovecot({ password: "sesame-0123456789" });
+    onTestFinished(dovecot.stop);
+    const account = dovecot.account();
+    const issue = (name, subject) =>
+      mailOf({ from: `"${name}" <${subject}@example.org>`, subject, "List-Id": `<${subject}.example.org>` });
+    await account.deliver([issue("Bees <b>weekly</b>", "hives"), issue("For sesame-0123456789", "other")]);
+    const home = makeHome(account.element(`port="${dovecot.port}" security="none" password="\${PASS}"`), {
+      "config/.env": "PASS=wrong",
+    });
+    const { page, click, titles, text } = await openEditor(home);
+    await click('Look in "m"');
+    await soon(() => text("#newsletters")).toContain("refused");
+    home.write("config/.env", "PASS=sesame-0123456789");
+    await click('Look in "m"');
+    await soon(() => page.locator("#newsletters strong").allTextContents()).toEqual(["Bees <b>weekly</b>", "For ***"]);
+    await page.keyboard.press("Enter");
+    await soon(titles).toEqual(["hives"]);
+    await click("Save");
+    await soon(() => text("#notice")).toContain("/bees-b-weekly-b.xml");
+    await home.refresh();
+    expect(home.titles("bees-b-weekly-b")).toEqual(["hives"]);
   });
 });

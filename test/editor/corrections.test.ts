@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { makeCertificate } from "../support/certificate.ts";
-import { makeHome } from "../support/home.ts";
+import { startDovecot } from "../support/dovecot.ts";
+import { makeHome, setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
 import { answer, startSite } from "../support/web.ts";
-import { openEditor } from "./browser.ts";
+import { openEditor, openEditorAt, soon } from "./browser.ts";
 import { blog, digest, FORUM_CSS, forum, MEETINGS, NOTICES, PLUG, POSTS, STORIES, THREADS } from "./pages.ts";
 
-const soon = (read) => expect.poll(read, { timeout: 40_000 });
 const OPEN = "?file=feeds.xml";
 const [IS, NOT] = ["This is an item", "Not this, nor its like"];
 const PAGES = { "/": forum(), "/forum.css": answer(200, { "content-type": "text/css" }, FORUM_CSS) };
@@ -31,10 +31,10 @@ async function editingMail(body) {
   return { home, ...editor };
 }
 
-async function saveAndRun({ click, text }, home, env = {}) {
+async function saveAndRun({ click, text }, home, run = () => home.refresh()) {
   await click("Save");
   await soon(() => text("#notice")).toContain("Saved.");
-  await home.cli("run", { env });
+  await run();
   return home.titles();
 }
 
@@ -46,7 +46,9 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
     const site = await startSite(PAGES, { scheme: "https", create: (handler) => createServer({ key, cert }, handler) });
     home.define(`<feed id="f">\n  <web url="${site.url}/"/>\n  <item css="li.thread"/>\n</feed>`);
     const env = { NODE_EXTRA_CA_CERTS: paths.cert };
-    const editor = await openEditor(home, OPEN, env);
+    const command = home.spawn("edit", env);
+    await until(() => command.stdout.includes("\n"));
+    const editor = await openEditorAt(command.stdout.trim(), OPEN);
     const { page, frame, choose, titles, xml, text, complaints } = editor;
     await soon(titles).toEqual([...NOTICES, ...THREADS]);
     await frame.locator(".consent").waitFor({ state: "attached" });
@@ -75,7 +77,7 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
     await soon(titles).toEqual([...THREADS, ...MEETINGS]);
     await editor.card(MEETINGS[1]).getByRole("button", { name: NOT }).click();
     await soon(titles).toEqual(THREADS);
-    expect(await saveAndRun(editor, home, env)).toEqual(THREADS);
+    expect(await saveAndRun(editor, home, () => home.cli("run", { env }))).toEqual(THREADS);
     expect(complaints).toEqual([]);
   });
 
@@ -195,12 +197,13 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
   });
 
   test("never show another feed's page for one that fails, and say how old a kept one is", async () => {
+    setClock(Date.now() - 2.5 * 3600_000);
     const waiting = [];
     const site = await startSite({ "/": blog(), "/down": (_request, response) => waiting.push(response) });
     const feed = (id, path) => `<feed id="${id}"><web url="${site.url}${path}"/></feed>`;
     const { page, frame, titles, text } = await openEditor(makeHome(feed("f", "/") + feed("g", "/down")), OPEN);
     await frame.getByText("Frost").waitFor();
-    expect(await text("#age")).toBe("Fetched just now");
+    expect(await text("#age")).toBe("Fetched 2 hours ago");
     const leftOver = async () => [await titles(), await page.locator("#frame").isVisible(), await text(".foot")];
 
     await page.locator("#feed").selectOption("g");
@@ -210,11 +213,95 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
     await soon(() => text("#obstacle")).toContain("404");
     expect(await leftOver()).toEqual([[], false, ""]);
 
-    await page.clock.setFixedTime(Date.now() + 2.5 * 3600_000);
     await page.locator("#feed").selectOption("f");
     await soon(titles).toEqual(POSTS);
     await frame.getByText("Frost").waitFor();
-    expect(await text("#age")).toBe("Fetched 2 hours ago");
     expect(site.paths()).toEqual(["/", "/down"]);
+  });
+});
+
+const TOPICS = [
+  "Ferry timetable changes",
+  "New roof for the market",
+  "Seals on the outer bank",
+  "Lifeboat crew is praised",
+];
+const named = (name, n) => TOPICS.map((topic) => `${topic} in ${name} ${n}`);
+const linked = (title, style = "") =>
+  `<h2 style="${style}"><a href="https://example.org/${title.replaceAll(" ", "-")}">${title}</a></h2><p>All about ${title}.</p>`;
+
+const ISSUES = {
+  // Its adverts are green.
+  port: (n) =>
+    [
+      ...named("port", n).map((each) => linked(each)),
+      linked(`Crew wanted now ${n}`, "color:green"),
+      linked(`Cook wanted now ${n}`, "color:green"),
+    ].join(""),
+  // Nothing sets its titles off.
+  quay: (n) =>
+    named("quay", n)
+      .map(
+        (title) => `<p>${title}<br>The board met on Monday and heard everyone who had asked to speak of ${title}.</p>`,
+      )
+      .join(""),
+  dock: (n) =>
+    named("dock", n)
+      .map((each) => linked(each))
+      .join(""),
+};
+
+describe.skipIf(lacks("chromium") || lacks("dovecot"))("a folder of newsletters, in Chromium", () => {
+  test("has three senders mended by clicks, each alone, and the served feeds agree", async () => {
+    const dovecot = await startDovecot();
+    onTestFinished(dovecot.stop);
+    const account = dovecot.account();
+    const issuesOf = ([name, html]) =>
+      [1, 2].map((n) =>
+        mailOf({ from: `${name} <${name}@example.org>`, subject: `Letter ${n} of ${name}`, html: html(n) }),
+      );
+    const busy = Array.from({ length: 12 }, (_, n) =>
+      mailOf({ from: "daily@example.org", subject: `Day ${n}`, text: `Note ${n}` }),
+    );
+    await account.deliver([...Object.entries(ISSUES).flatMap(issuesOf), ...busy]);
+    const home = makeHome(
+      `${account.element()}<feed id="f" split="sender" keep="10">\n<mail from="@example.org"/>\n<item auto="true"/>\n</feed>`,
+    );
+    await home.refresh();
+    const { page, frame, click, choose, card, titles, text, xml } = await openEditor(home, "?file=feeds.xml");
+    const open = (name) => page.getByLabel("Sender").selectOption(`${name} <${name}@example.org>`);
+
+    await open("port");
+    await soon(titles).toHaveLength(6);
+    expect(await page.locator("#issue option").count()).toBe(2);
+    await card("Crew wanted now 2").getByRole("button", { name: "Not this, nor its like" }).click();
+    await soon(titles).toEqual(named("port", 2));
+    expect(await text("#notice")).toMatch(
+      /With it go “Cook wanted now 2”.*“Letter 1 of port” gives 4 items instead of 6/,
+    );
+
+    await open("quay");
+    await soon(titles).toEqual(["Letter 2 of quay"]);
+    await frame
+      .getByText(named("quay", 2)[1])
+      .first()
+      .click({ position: { x: 20, y: 5 } });
+    await choose("This is an item");
+    await soon(titles).toEqual(named("quay", 2));
+
+    await open("dock");
+    await soon(titles).toEqual(named("dock", 2));
+    await click("Whole");
+    await soon(titles).toEqual(["Letter 2 of dock"]);
+    expect(await xml()).toContain("<whole>dock@example.org</whole>");
+    expect(await page.locator("#whole").getAttribute("aria-pressed")).toBe("true");
+
+    await click("Save");
+    await soon(() => text("#notice")).toContain("Saved.");
+    await home.refresh();
+    const served = (name) => home.titles(`f/by/${name}-example-org`).sort();
+    expect(served("port")).toEqual([...named("port", 1), ...named("port", 2)].sort());
+    expect(served("quay")).toEqual([...named("quay", 1), ...named("quay", 2)].sort());
+    expect(served("dock")).toEqual(["Letter 1 of dock", "Letter 2 of dock"]);
   });
 });

@@ -4,11 +4,10 @@ import { describe, expect, test } from "vitest";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
-import { startSite } from "../support/web.ts";
-import { openEditor } from "./browser.ts";
+import { site as pageWith, TERMS, watching } from "../support/watching.ts";
+import { listOf, startSite } from "../support/web.ts";
+import { openEditor, soon } from "./browser.ts";
 import { blog, POSTS } from "./pages.ts";
-
-const soon = (read) => expect.poll(read, { timeout: 40_000 });
 
 async function editing(patterns, content = blog(), path = "page.html") {
   const table = `<feeds>\n\t<feed id="f">\n\t\t<file path="${path}"/>\n\t\t${patterns}\n\t</feed>\n</feeds>`;
@@ -77,32 +76,28 @@ describe.skipIf(lacks("chromium"))("editing, in Chromium", () => {
     expect(await xml()).toContain('page.html"/>\n\t\t\n');
   });
 
-  test.each([
-    ["<keyword>Bees</keyword><exclude>Frost</exclude>"],
-    ["<section><section></section></section>"],
-    ["<cut><regex>a</b></regex></cut>"],
-  ])("typing %s gives each end tag once", async (typed) => {
+  test("writes an end tag, and gives it once if it is typed too", async () => {
     const { page, xml, goAfter } = await editing("<!-- here -->");
     await goAfter("here -->");
-    await page.keyboard.type(typed);
-    expect(await xml()).toContain(`here -->${typed}\n\t</feed>`);
+    const typed = "<not>B</not><item><item></item></item><cut><end>a</b></end></cut>";
+    await page.keyboard.type(`${typed}<not>C`);
+    expect(await xml()).toContain(`here -->${typed}<not>C</not>\n\t</feed>`);
   });
 
   test("offers common schedules, in the header and as completions", async () => {
     const { page, xml, goAfter } = await editing('<item css="article"/>');
     const menu = page.getByLabel("Schedule");
     await menu.waitFor();
-    await menu.press("ArrowDown");
-    await menu.press("ArrowDown");
-    expect(await xml()).toContain('<feed id="f" schedule="*/30 * * * *">');
+    await menu.selectOption("Every 30 minutes");
+    await soon(xml).toContain('<feed id="f" schedule="*/30 * * * *">');
     await menu.selectOption("Hourly (default)");
-    expect(await xml()).toContain('<feed id="f">');
+    await soon(xml).toContain('<feed id="f">');
     await goAfter('id="f"');
     await page.keyboard.type(' schedule="');
     await page.keyboard.press("Control+Space");
     await page.locator("#xml").getByRole("option", { name: "Daily at 7:00" }).click();
     expect(await xml()).toContain('<feed id="f" schedule="0 7 * * *">');
-    await soon(() => menu.inputValue()).toBe("0 7 * * *");
+    await soon(() => menu.inputValue()).toBe("Daily at 7:00");
   });
 
   test("shows a picture that is attached to a mail", async () => {
@@ -122,5 +117,86 @@ describe.skipIf(lacks("chromium"))("editing, in Chromium", () => {
     const { page, text } = await openEditor(home, `?url=${site.url}/garden`);
     await soon(() => text("#notice")).toMatch(/of this address already: mine.*The site already has a feed/);
     expect(await page.locator("#notice a").getAttribute("href")).toBe("?file=feeds.xml&feed=mine");
+  });
+});
+
+const NEWS = [
+  "Ferry fares are frozen",
+  "Seals are back in the bay",
+  "The market gets a roof",
+  "Lifeboat crew is praised",
+];
+const PAGE = listOf(NEWS.map((title, at) => ({ title, link: `/posts/${at}`, text: "All about it, at some length." })));
+
+test.skipIf(lacks("chromium"))("a feed is named and its rules are removed without the XML", async () => {
+  const site = await startSite({ "/": PAGE });
+  const home = makeHome(
+    `<feed id="f"><web url="${site.url}/"/><exclude>seals</exclude><keyword>ferry</keyword></feed>`,
+  );
+  const { page, click, titles, text } = await openEditor(home, "?file=feeds.xml");
+  await soon(titles).toEqual(NEWS.toSpliced(1, 1));
+  expect(await text("#items h3 mark")).toBe("Ferry");
+  await click("Hide XML");
+  expect(await page.isVisible("#xml")).toBe(false);
+  await click("Remove: Excludes “seals”");
+  await soon(titles).toEqual(NEWS);
+  await page.getByLabel("Title", { exact: true }).fill("Town & bay");
+  await page.getByLabel("Id", { exact: true }).fill("Town News");
+  await click("Save");
+  await soon(() => home.read("config/feeds.xml")).toMatch(
+    /<feed id="town-news" title="Town &amp; bay"><web [^>]*><keyword>/,
+  );
+});
+
+test.skipIf(lacks("chromium"))(
+  "a new feed shows no schema link, and one that is saved at once stays saved",
+  async () => {
+    const site = await startSite({ "/": (_, response) => setTimeout(() => response.end(PAGE), 500) });
+    const { page, click, titles, xml, text } = await openEditor(makeHome(), `?url=${site.url}/`);
+    await click("Save");
+    await soon(titles).toEqual(NEWS);
+    await soon(xml).toContain("<item");
+    await soon(() => text("#notice")).toContain("subscribe to");
+    expect([await xml(), await page.isVisible("#unsaved")]).toEqual([expect.not.stringContaining("xmlns"), false]);
+  },
+);
+
+test.skipIf(lacks("chromium")).each([
+  ["feeds", (rows, web) => `<each>${rows}<feed id="$town$">${web}<item css="li"/></feed></each>`],
+  ["sources", (rows, web) => `<feed id="f"><each>${rows}${web}</each><item css="li"/></feed>`],
+])("the editor tries the row of %s at the cursor", async (_, table) => {
+  const site = await startSite({ "/ash": listOf("Fair"), "/elm": listOf("Flood") });
+  const home = makeHome(table('\n<with town="ash"/>\n<with town="elm"/>\n', `<web url="${site.url}/$town$"/>`));
+  const { page, titles } = await openEditor(home, "?file=feeds.xml");
+  await soon(titles).toEqual(["Fair"]);
+  await page.locator(".cm-line").getByText('"elm"').click();
+  await soon(titles).toEqual(["Flood"]);
+});
+
+describe.skipIf(lacks("chromium"))("a watch in the editor", () => {
+  test("is how a product's page begins, and List and Watch switch at any time", async () => {
+    const lamp = JSON.stringify({ "@type": "Product", name: "Lamp", offers: { price: 8, priceCurrency: "EUR" } });
+    const others = ["Other lamp", "Small bulb", "Long cable", "Red shade"];
+    const { url } = await startSite({
+      "/": `<script type="application/ld+json">${lamp}</script>${listOf(others.map((title, at) => ({ title, link: `/shop/${at}`, text: "It goes well with this lamp." })))}`,
+    });
+    const { page, titles } = await openEditor(makeHome(), `?url=${url}/`);
+    await soon(titles).toEqual(["Lamp: €8"]);
+    await page.click("#as-list");
+    await soon(titles).toEqual(others);
+    await page.click("#as-watch");
+    await soon(titles).toEqual(["Lamp: €8"]);
+  });
+
+  test("lists what is muted, and a click on a change writes its cut", async () => {
+    const online = (count) =>
+      pageWith(`${TERMS}<p>Posted 3 hours ago</p><p class="online">${count} people are here</p>`);
+    const { home, serve } = await watching(online(4));
+    await serve(online(9));
+    const { page, choose, xml } = await openEditor(home, "?file=feeds.xml");
+    await soon(() => page.textContent("#problems")).toContain("Posted 3 hours ago");
+    await page.click("#items .change");
+    await choose("Ignore changes here");
+    await soon(xml).toMatch(/<watch>\s*<cut css="p?\.online"\/>/);
   });
 });

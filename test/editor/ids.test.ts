@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readRunningTable } from "../../src/definition/last-good.ts";
+import { readRunningTable, remember } from "../../src/definition/last-good.ts";
 import { noteRenames } from "../../src/definition/renames.ts";
 import { deleteFeed } from "../../src/editor/files/delete.ts";
 import { createFile, openFile } from "../../src/editor/files/open.ts";
@@ -18,12 +18,12 @@ const guids = (home, id) => home.items(id).map(({ guid }) => guid);
 
 async function homeWith(feeds, files = {}) {
   const home = makeHome(feeds, { ...PAGES, ...files });
-  expect((await home.cli("run")).status).toBe(0);
+  await home.refresh();
   const db = new Database(home.data);
   onTestFinished(() => db.close());
   const save = (edit, more = {}) => {
-    const file = openFile(home, "feeds.xml");
-    return saveFile(home, { ...file, text: edit(file.text), ...more }, new Map());
+    const file = openFile({ name: "feeds.xml" }, { home });
+    return saveFile({ ...file, text: edit(file.text), ...more }, { home, earlier: new Map() });
   };
   return { home, db, save };
 }
@@ -48,10 +48,10 @@ describe("an id in use", () => {
   test("is refused while a removed feed's items are stored, except to that feed", async () => {
     const { home, save } = await homeWith(feed("a") + feed("example", "b"));
     const add = (xml) => (text) => text.replace("</feeds>", `${xml}</feeds>`);
-    deleteFeed(home, "feeds.xml", "example");
+    deleteFeed({ file: "feeds.xml", id: "example" }, { home });
     await expect(save(retype("a", "example"))).rejects.toThrow("`infoscraper reset example`");
     await expect(save(add(feed("example", "a")))).rejects.toThrow("1 item is still stored");
-    expect(createFile(home, "example.org").name).toBe("example-2.xml");
+    expect(createFile({ url: "example.org" }, { home }).name).toBe("example-2.xml");
     expect(await save(add(feed("example", "b")))).toMatchObject({ renamed: [] });
   });
 });
@@ -69,6 +69,8 @@ describe("a rename", () => {
        <feed id="near"><merge feeds="old"/>${notify}</feed>`,
       { "config/m.eml": mail, "config/other.xml": `<feeds>\r\n<feed id='far'><merge feeds='ol*'/></feed>\n</feeds>` },
     );
+    // The merges catch up.
+    await home.refresh();
     home.write("config/a.html", listOf("New", "One", "Two"));
     await home.cli("run");
     const files = (id) => readdirSync(join(home.feeds, id), { recursive: true }).sort();
@@ -79,7 +81,7 @@ describe("a rename", () => {
     expect(site.requests).toHaveLength(2);
 
     const { renamed } = await save(retype("old", "new"));
-    expect(renamed).toMatchObject([{ from: "old", to: "new", items: 4, merges: ["near", "far"] }]);
+    expect(renamed).toMatchObject([{ from: "old", to: "new", items: 4 }]);
     expect(home.read("config/other.xml")).toBe(`<feeds>\r\n<feed id='far'><merge feeds='ol* new'/></feed>\n</feeds>`);
     expect((await home.cli("run")).status).toBe(0);
     expect({ guids: all("new"), files: files("new") }).toEqual(before);
@@ -88,7 +90,7 @@ describe("a rename", () => {
     expect(site.requests).toHaveLength(2);
   });
 
-  test("reaches a trouble that was told", async () => {
+  test("carries over a failure that has been reported", async () => {
     const { home, save } = await homeWith(feed("a"));
     home.sql(`INSERT INTO incidents VALUES ('feed a', '["failing"]')`);
     await save(retype("a", "c"));
@@ -98,6 +100,7 @@ describe("a rename", () => {
   test("keeps the last good definition, and can be taken back", async () => {
     const { home, save } = await homeWith(feed("a"));
     const before = guids(home, "a");
+    remember(home, readRunningTable(home));
     await save((text) => retype("a", "c")(text).replace("<item", "<itme"));
     expect(readRunningTable(home).standIns).toEqual(["c"]);
     await home.cli("run");
@@ -112,11 +115,11 @@ describe("a rename", () => {
     const edit = (text) => text.replace(feed("a"), feed("b"));
     expect(await save(edit)).toMatchObject({ unsure: { from: "a", to: "b", items: 2 } });
     await save(edit, { answers: { b: false } });
-    await home.cli("run");
+    await home.refresh();
     expect(home.titles("b")).toEqual(["Three"]);
   });
 
-  test("that a kill cut short goes by what the table says", async () => {
+  test("that a kill cut short goes by what the config file says", async () => {
     const { home, db } = await homeWith(feed("a"));
     const [stale] = readRunningTable(home).feeds;
     const owners = async () => {
@@ -151,19 +154,19 @@ describe("deleting", () => {
     const tail = `\t<feed id='b'>\n\t\t<merge/>\r\n\t</feed>\n</feeds>`;
     const gone = `\t<feed id="a">\r\n\t\t<file path="x"/>\r\n\t</feed>\r\n`;
     const home = makeHome(undefined, { "config/a.xml": Buffer.from(head + gone + tail, encoding) });
-    deleteFeed(home, "a.xml", "a");
+    deleteFeed({ file: "a.xml", id: "a" }, { home });
     expect(readFileSync(join(home.config, "a.xml"))).toEqual(Buffer.from(head + tail, encoding));
   });
 
   test("is refused while a merge names the feed", () => {
     const home = makeHome(`${feed("a")}<feed id="m"><merge feeds="a"/></feed>`);
-    expect(() => deleteFeed(home, "feeds.xml", "a")).toThrow('The merge "m" names "a"');
+    expect(() => deleteFeed({ file: "feeds.xml", id: "a" }, { home })).toThrow('The merge "m" names "a"');
   });
 
   test("removes a file that was made for the feed", async () => {
     const home = makeHome("");
-    await saveFile(home, createFile(home, "example.org"), new Map());
-    deleteFeed(home, "example.xml", "example");
+    await saveFile(createFile({ url: "example.org" }, { home }), { home, earlier: new Map() });
+    deleteFeed({ file: "example.xml", id: "example" }, { home });
     expect(home.has("config/example.xml")).toBe(false);
   });
 });

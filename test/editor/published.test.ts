@@ -29,9 +29,10 @@ test.skipIf(lacks("chromium"))(
     await until(() => home.has("feeds/index.html") && home.read("feeds/index.html").split('class="rss"').length === 3);
     const [mail] = readdirSync(join(home.feeds, "m"));
 
+    const { page, complaints } = await openTab("about:blank");
+    await page.setViewportSize({ width: 360, height: 700 });
     for (const path of ["index.html", "f.html", "m.html", `m/${mail}`]) {
-      const { page, complaints } = await openTab(`http://127.0.0.1:${port}/${path}`);
-      await page.setViewportSize({ width: 360, height: 700 });
+      await page.goto(`http://127.0.0.1:${port}/${path}`);
       expect(await page.locator("h1, h2, th > a").allTextContents(), path).toContain(HOSTILE);
       expect(await page.locator("script, img, [onclick], [style]").count(), path).toBe(0);
       expect(await page.evaluate(() => getComputedStyle(document.body).maxWidth), path).not.toBe("none");
@@ -74,14 +75,15 @@ test.skipIf(lacks("chromium"))("the search forms and the archive's link stay und
   await until(() => home.has("feeds/index.html") && home.has("feeds/f.html"));
   const root = `http://127.0.0.1:${port}/t0ken/`;
 
+  const { page, complaints } = await openTab("about:blank");
+  await page.route("**/search?*", (route) => route.fulfill({ contentType: "text/html", body: "Found" }));
   for (const [path, feed] of [
     ["", ""],
     ["f.html", "&feed=f"],
     ["f/by/a.html", "&feed=f"],
   ]) {
-    const { page, complaints } = await openTab(root + path);
+    await page.goto(root + path);
     if (feed) expect(await page.locator("footer a").evaluate((link) => link.href)).toBe(`${root}search?feed=f`);
-    await page.route("**/search?*", (route) => route.fulfill({ contentType: "text/html", body: "Found" }));
     await page.getByRole("searchbox").fill("café & co");
     expect(complaints).toEqual([]);
     await page.keyboard.press("Enter");

@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { itemsOf, makeHome, until } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
-import { freePort, listOf, startSite } from "../support/web.ts";
-import { openEditor } from "./browser.ts";
+import { answer, freePort, listOf, startSite } from "../support/web.ts";
+import { openEditor, soon } from "./browser.ts";
 
-const soon = (read) => expect.poll(read, { timeout: 40_000 });
 const FEED = '<feed id="f">\n  <file path="page.html"/>\n  <item css="li"/>\n</feed>';
 
 async function editing(feeds = FEED) {
@@ -46,9 +45,9 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
     const home = makeHome(
       `<server port="${port}"/>\n<feed id="f" keep="4">\n<web url="${site.url}/"/>\n<item css="li">\n<field name="date" css="i"/></item></feed>`,
     );
-    await home.cli("run");
+    await home.refresh();
     site.pages["/"] = pageOf(14, 13, 12);
-    await home.cli("run");
+    await home.refresh();
     await home.daemon();
     const { page, goAfter, titles, text, card } = await openEditor(home, "?file=feeds.xml&feed=f");
     await goAfter('css="li');
@@ -117,9 +116,9 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
     const port = await freePort();
     const other = FEED.replace('"f"', '"fi"');
     const { home, page, file, typeAfter, save, notice } = await editing(`<server port="${port}"/>\n${FEED}\n${other}`);
-    await home.cli("run");
+    await home.refresh();
     home.write("config/page.html", listOf("Three"));
-    await home.cli("run");
+    await home.refresh();
     await home.daemon();
     const served = (id) => fetch(`http://127.0.0.1:${port}/${id}.xml`);
     const before = itemsOf(await (await served("f")).text());
@@ -153,5 +152,106 @@ describe.skipIf(lacks("chromium"))("saving, in Chromium", () => {
     await typeAfter('css="u', "l");
     await save();
     await soon(notice).toContain("subscribe to http://127.0.0.1:8480/f.xml");
+  });
+});
+
+const REMOVE = "Remove the earlier items";
+const rowOf = (kind, title) => `<li class="${kind}"><a href="/${title}">${title}</a></li>`;
+const offerPage = (offer) => rowOf("a", offer) + rowOf("ab", "News");
+
+/** A feed, and a merge of it, that have followed the offers of a page. One of them has left it. */
+async function editingOffers() {
+  const site = await startSite({ "/": offerPage("Lamp"), "/new": listOf("Other").replace("<li>", '<li class="a">') });
+  const home = makeHome(`<server port="${await freePort()}"/>
+<feed id="f">\n<web url="${site.url}/"/>\n<item css="li.a"/>\n</feed>\n<feed id="m"><merge/></feed>`);
+  await home.refresh();
+  site.pages["/"] = offerPage("Sofa");
+  await home.refresh();
+  // The merge catches up.
+  await home.refresh();
+  const editor = await openEditor(home, "?file=feeds.xml&feed=f");
+  const { page, goAfter, click, text } = editor;
+  return {
+    ...editor,
+    site,
+    home,
+    notice: () => text("#notice"),
+    published: (id = "f") => [home.titles(id).sort(), home.titles("m").sort()],
+    undo: (from, to) => home.write("config/feeds.xml", home.read("config/feeds.xml").replace(from, to)),
+    async saveWith(...insertions) {
+      for (const [place, words] of insertions) {
+        await goAfter(place);
+        await page.keyboard.insertText(words);
+      }
+      await click("Save");
+      await soon(() => text("#notice")).toContain("Saved.");
+    },
+  };
+}
+
+const both = (...titles) => [titles, titles];
+
+describe.skipIf(lacks("chromium"))("the items of an earlier list or address, in Chromium", () => {
+  test("go from a renamed feed that has not run since, and come back when the edit is undone", async () => {
+    const { home, saveWith, click, notice, published, undo, titles, complaints } = await editingOffers();
+    await saveWith(['css="li.a', "b"], ['id="f', "ig"]);
+    await soon(titles).toEqual(["News", "Lamp"]);
+    await click(REMOVE);
+    await soon(notice).toContain('Removed 2 earlier items from "fig". Undoing the edit');
+    expect(published("fig")).toEqual(both("News"));
+    expect(home.read("feeds/status.xml")).toContain("1 item of its earlier list or address");
+    await soon(titles).toEqual(["News"]);
+    expect(complaints).toEqual([]);
+
+    undo("li.ab", "li.a");
+    await home.cli("run");
+    expect(published("fig")).toEqual(both("Lamp", "Sofa"));
+  });
+
+  test("stay beside a daemon until the button is pressed", async () => {
+    const { site, home, saveWith, click, notice, published, undo } = await editingOffers();
+    await home.daemon();
+    await saveWith([`${site.url}/`, "new"]);
+    await soon(published).toEqual(both("Lamp", "Other", "Sofa"));
+    await click(REMOVE);
+    await soon(notice).toContain("Removed 2 earlier items");
+    expect(published()).toEqual(both("Other"));
+
+    undo("/new", "/");
+    await soon(published).toEqual(both("Lamp", "Other", "Sofa"));
+  });
+
+  test("stay while the new address fails, and once the edit is undone on disk", async () => {
+    const { site, saveWith, click, notice, published, undo } = await editingOffers();
+    site.pages["/new"] = answer(404);
+    await saveWith([`${site.url}/`, "new"]);
+    await click(REMOVE);
+    await soon(notice).toMatch(/They stay until the feed can be refreshed.*404/);
+    undo("/new", "/");
+    await click(REMOVE);
+    await soon(notice).toContain("so nothing was removed");
+    expect(published()).toEqual(both("Lamp", "Sofa"));
+  });
+
+  test("are not offered after an edit of a field, or while all of them are on the page", async () => {
+    const { page, goAfter, saveWith, click, site, home } = await editingOffers();
+    const isOffered = async () => {
+      await page.locator("#notice a").waitFor();
+      return page.getByRole("button", { name: REMOVE }).isVisible();
+    };
+    await goAfter('"li.a"/>');
+    for (const _ of "/>") await page.keyboard.press("Backspace");
+    await page.keyboard.insertText('><field name="title" css="a"/></item>');
+    await saveWith();
+    expect(home.read("config/feeds.xml")).toContain('css="a"/></item>\n</feed>');
+    expect(await isOffered()).toBe(false);
+
+    await click("Dismiss");
+    site.pages["/"] = offerPage("Sofa") + rowOf("a", "Lamp");
+    await home.refresh();
+    await click("Fetch again");
+    await page.frameLocator("#frame").getByText("Lamp").waitFor();
+    await saveWith(['css="li.a', "b"]);
+    expect(await isOffered()).toBe(false);
   });
 });

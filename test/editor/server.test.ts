@@ -49,7 +49,7 @@ describe("access", () => {
     expect((await send("api/overview", { body: {} })).status).toBe(200);
   });
 
-  test("opens and saves the table's files, and no others", async () => {
+  test("opens and saves the config files, and no others", async () => {
     const home = makeHome(FEED, { "config/.env": "A=b", "other.xml": "<feeds/>", "config/sub/x.xml": "<feeds/>" });
     const { ask } = await editorOf(home);
     for (const name of [".env", "../other.xml", "sub/x.xml", join(home.root, "other.xml")]) {
@@ -72,11 +72,7 @@ describe("access", () => {
     const view = await ask("view", { sample: trial.sample.id });
     const failed = await ask("trial", { ...file, text: file.text.replace("}/", "}/gone"), fetch: true });
     expect(failed.obstacle.message).toContain("404");
-    const rest = [
-      await send(view.frame),
-      await send(`${view.frame}0`),
-      await ask("lists", { sample: trial.sample.id }),
-    ];
+    const rest = [await send(view.frame), await send(`${view.frame}0`), await ask("begin", file)];
     expect(JSON.stringify([file, trial, view, failed, rest, await ask("overview", {})])).not.toContain(secret);
     const [{ start, end }] = trial.result.patterns[0].spans[1];
     expect(view.text.slice(start, end)).toMatch(/^<h2>.*<\/h2>$/);
@@ -196,7 +192,9 @@ test("a click on one feed's page writes nothing into another feed", async () => 
   const file = await ask("open", { name: "feeds.xml" });
   const { sample } = await ask("trial", file);
   const target = { at: blog().indexOf("Rake for") };
-  const click = { kind: "correct", sample: sample.id, correction: "only", target, members: [] };
-  expect((await ask("edit", { ...file, click })).changes).toHaveLength(1);
-  expect((await ask("edit", { ...file, cursor: file.text.indexOf("/gone"), click })).status).toBe(409);
+  const click = { kind: "correct", correction: "only", target, members: [] };
+  expect((await ask("edit", { ...file, sample: sample.id, click })).changes).toHaveLength(1);
+  expect((await ask("edit", { ...file, cursor: file.text.indexOf("/gone"), sample: sample.id, click })).status).toBe(
+    409,
+  );
 });

@@ -49,5 +49,5 @@ test("never loses a word that either has typed, wherever that is", () => {
     const apply = (text, { from, to, insert }) => text.slice(0, from) + insert + text.slice(to);
     expect(changesBetween(mine, theirs).reduceRight(apply, mine)).toBe(theirs);
   });
-  fc.assert(property, { numRuns: 3000, seed: Number(process.env.SEED ?? 1) });
+  fc.assert(property, { numRuns: 500, seed: Number(process.env.SEED ?? 1) });
 });

@@ -1,5 +1,5 @@
 /** Only the user knows that a feed's former list or address was wrong, so its items go only when they ask. */
-import type { Home } from "../../base/home.ts";
+
 import { count } from "../../base/log.ts";
 import { readRunningTable } from "../../definition/last-good.ts";
 import { mergesOver } from "../../definition/merges.ts";
@@ -16,10 +16,8 @@ import { liveItemsOf, selectionOf, withdrawEarlier } from "../../store/edits.ts"
 import { hiddenAmong } from "../../store/hiding.ts";
 import { withLock } from "../../store/lock.ts";
 import { addNotice } from "../../store/notices.ts";
-import { Refusal } from "../refusal.ts";
-
-/** By feed, the sources that a save has replaced. They may hold secrets, so the page never gets them. */
-export type Earlier = Map<string, Source[]>;
+import { Refusal } from "../protocol.ts";
+import type { Tools } from "../samples.ts";
 
 /** Those of the sources whose list or address the feed no longer reads. */
 export function replacedIn(feed: Feed, sources: readonly Source[] = []): Source[] {
@@ -30,12 +28,12 @@ export function replacedIn(feed: Feed, sources: readonly Source[] = []): Source[
 }
 
 /** Gives the number of items that went. */
-export async function removeEarlier(home: Home, id: string, earlier: Earlier): Promise<number> {
+export async function removeEarlier({ feed: id }: { feed: string }, { home, earlier }: Tools): Promise<number> {
   const table = readRunningTable(home);
   const feed = table.feeds.find((each) => each.id === id);
   const sources = feed ? replacedIn(feed, earlier.get(id)) : [];
   if (!feed || sources.length === 0)
-    throw new Refusal(409, `"${id}" has changed since it was saved here, so nothing was removed.`);
+    throw new Refusal(`"${id}" has changed since it was saved here, so nothing was removed.`, 409);
 
   const services = openServices(home, table);
   const { db } = services;
@@ -61,8 +59,8 @@ export async function removeEarlier(home: Home, id: string, earlier: Earlier): P
     await updateSearch(db);
     if (outcome?.failed)
       throw new Refusal(
-        502,
         `They stay until the feed can be refreshed. ${messageMasker(table.secrets)(outcome.line)}`,
+        502,
       );
     return hiddenAmong(db, items).length;
   } finally {

@@ -1,8 +1,8 @@
-/** What saving a text would do to the table's ids, each of which stands for stored items. */
+/** What saving a file would do to the feeds' ids, under which their items are stored. */
 import { tally } from "../../base/groups.ts";
 import type { Home } from "../../base/home.ts";
 import { count } from "../../base/log.ts";
-import { readConfig, readTable, savedText } from "../../definition/folder.ts";
+import { readConfig } from "../../definition/folder.ts";
 import { RESERVED_IDS } from "../../definition/language.ts";
 import { type LooseFeed, looseFeeds } from "../../definition/loose.ts";
 import type { Rename } from "../../definition/renames.ts";
@@ -10,18 +10,18 @@ import { valueProblem } from "../../definition/values.ts";
 import type { Database } from "../../store/database.ts";
 import { storedCount } from "../../store/feeds.ts";
 import { storedSources } from "../../store/rename.ts";
-import { withoutPatterns } from "../draft.ts";
-import { Refusal } from "../refusal.ts";
-import type { TableFile } from "./protocol.ts";
+import { tableWithoutPatterns } from "../draft.ts";
+import type { Draft } from "../protocol.ts";
+import { Refusal } from "../protocol.ts";
 
-/** One that is not sure may as well be a new feed where an old one was removed. */
-export type Found = Rename & { isSure: boolean };
+/** Unless it `isSure`, it could also be one feed that was removed and another that is new. */
+type Found = Rename & { isSure: boolean };
 
 const hasId = ({ id }: LooseFeed) => !valueProblem("id", id) && !RESERVED_IDS.includes(id);
 const shareSource = (a: LooseFeed, b: LooseFeed) => a.sources.some((source) => b.sources.includes(source));
 
 /** Gives the feeds that the draft renames, and refuses an id that is another feed's. */
-export function checkIds(home: Home, db: Database, draft: TableFile): Found[] {
+export function checkIds(home: Home, db: Database, draft: Draft): Found[] {
   const own = `config/${draft.name}`;
   const files = readConfig(home).files.map(({ name, text }) => ({ name, feeds: looseFeeds(text).filter(hasId) }));
   const before = files.find(({ name }) => name === own)?.feeds ?? [];
@@ -37,13 +37,8 @@ export function checkIds(home: Home, db: Database, draft: TableFile): Found[] {
   }
   refuseTakeover(db, before, after);
 
-  const come = after.filter(({ id }) => !had.has(id));
-  const renames = pair(
-    before.filter(({ id }) => !has.has(id) && !elsewhere.has(id)),
-    come,
-    (old, feed) => before.indexOf(old) === after.indexOf(feed),
-  );
-  for (const { id } of come) {
+  const renames = renamesBetween(before, after).filter(({ from }) => !elsewhere.has(from));
+  for (const id of [...has.keys()].filter((id) => !had.has(id))) {
     const items = storedCount(db, id);
     const bringsItems = renames.some(({ from, to, isSure }) => to === id && isSure && storedCount(db, from) > 0);
     if (items > 0 && (bringsItems || !isReturning(home, db, draft, id)))
@@ -56,21 +51,18 @@ export function checkIds(home: Home, db: Database, draft: TableFile): Found[] {
   return renames.filter(({ to }) => storedCount(db, to) === 0);
 }
 
-/** The id under which a feed of the draft is stored until the draft is saved. */
-export function storedId(home: Home, { name, text }: TableFile, id: string): string {
-  const saved = savedText(home, name) ?? "";
+/** The id under which a feed of the edited text is stored until that is saved. */
+export function storedId(id: string, saved: string, edited: string): string {
   if (saved.includes(`id="${id}"`)) return id;
-  const after = looseFeeds(text);
-  const ids = new Set(after.map((feed) => feed.id));
-  const feed = after.find((each) => each.id === id);
-  return (feed && looseFeeds(saved).find((old) => !ids.has(old.id) && shareSource(old, feed))?.id) ?? id;
+  const [before, after] = [looseFeeds(saved), looseFeeds(edited)];
+  return renamesBetween(before, after).find(({ to, isSure }) => to === id && isSure)?.from ?? id;
 }
 
 function refusal(id: string, holder: string, cure: string): Refusal {
-  return new Refusal(400, `The id "${id}" is taken ${holder}, so nothing was saved. ${cure}`);
+  return new Refusal(`The id "${id}" is taken ${holder}, so nothing was saved. ${cure}`);
 }
 
-/** In a swap, say, every id stays, and yet one now stands over another feed's sources. */
+/** Refuses an id that stays but now has another feed's sources, as in a swap. */
 function refuseTakeover(db: Database, before: LooseFeed[], after: LooseFeed[]): void {
   const now = new Map(after.map((feed) => [feed.id, feed]));
   const keepsSource = (old: LooseFeed) => after.some((feed) => feed.id === old.id && shareSource(old, feed));
@@ -88,8 +80,13 @@ function refuseTakeover(db: Database, before: LooseFeed[], after: LooseFeed[]): 
 }
 
 /** Pairs the ids that are gone with those that have come: by their sources, else by their place in the file. */
-function pair(gone: LooseFeed[], come: LooseFeed[], isInPlace: (old: LooseFeed, feed: LooseFeed) => boolean): Found[] {
-  const [olds, news] = [new Set(gone), new Set(come)];
+function renamesBetween(before: LooseFeed[], after: LooseFeed[]): Found[] {
+  const without = (feeds: LooseFeed[], others: LooseFeed[]) => {
+    const ids = new Set(others.map(({ id }) => id));
+    return new Set(feeds.filter(({ id }) => !ids.has(id)));
+  };
+  const [olds, news] = [without(before, after), without(after, before)];
+  const isInPlace = (old: LooseFeed, feed: LooseFeed) => before.indexOf(old) === after.indexOf(feed);
   const found: Found[] = [];
   const pairBy = (isSure: boolean, fits: typeof isInPlace) => {
     for (const old of olds) {
@@ -108,8 +105,8 @@ function pair(gone: LooseFeed[], come: LooseFeed[], isInPlace: (old: LooseFeed, 
 }
 
 /** A removed feed may come back, from another file say, to the items that one of its sources gave. */
-function isReturning(home: Home, db: Database, draft: TableFile, id: string): boolean {
+function isReturning(home: Home, db: Database, draft: Draft, id: string): boolean {
   const keys = storedSources(db, id).map(({ key }) => key);
-  const feed = readTable(home, withoutPatterns(draft)).feeds.find((each) => each.id === id);
+  const feed = tableWithoutPatterns(home, draft).feeds.find((each) => each.id === id);
   return feed?.sources.some(({ key }) => keys.includes(key)) ?? false;
 }

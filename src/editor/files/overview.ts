@@ -1,46 +1,43 @@
 /** What the start screen shows. */
 import { messageOf } from "../../base/errors.ts";
-import { tally } from "../../base/groups.ts";
+import { groupBy, tally } from "../../base/groups.ts";
 import type { Home } from "../../base/home.ts";
-import { readTable, tableFileNames } from "../../definition/folder.ts";
+import { readConfig, readTable, tableFileNames } from "../../definition/folder.ts";
 import { readRunningTable } from "../../definition/last-good.ts";
+import { withPlainLineEnds } from "../../definition/lines.ts";
 import type { XmlElement } from "../../definition/xml.ts";
-import type { Feed } from "../../model/index.ts";
 import { offersIn } from "../../refresh/newsletters.ts";
 import { peekAtDatabase } from "../../refresh/open-database.ts";
 import { healthOf } from "../../refresh/overview.ts";
 import { contentMasker, maskFields, messageMasker } from "../../secrets/mask.ts";
-import { sourcesIn } from "../draft.ts";
-import { Refusal } from "../refusal.ts";
-import { feedsOf } from "./open.ts";
-import type { FileApi, ListedFeed, Overview } from "./protocol.ts";
+import { feedsIn, sourcesIn } from "../draft.ts";
+import type { ListedFeed } from "../protocol.ts";
+import { Refusal } from "../protocol.ts";
 
-export function overviewOf(home: Home): Overview {
+export function overviewOf(_: object, { home }: { home: Home }) {
   const table = readRunningTable(home);
-  const running = new Map(table.feeds.map((feed) => [`${feed.place.file} ${feed.id}`, feed]));
+  const texts = new Map(readConfig(home).files.map(({ name, text }) => [name, withPlainLineEnds(text)]));
+  const running = groupBy(table.feeds, ({ place }) => place.file);
   const mistakes = tally(table.mistakes.map(({ place }) => place.file));
-  const standIns = table.feeds.filter(({ id }) => table.standIns.includes(id));
   const db = peekAtDatabase(home);
 
-  const listed = (id: string, about: string, feed: Feed | undefined): ListedFeed => {
-    if (!feed) return { id, about, isStandIn: false };
-    const { id: _, title, timezone, parts, ...health } = healthOf(feed, db, table.address);
-    return { id, about, health, isStandIn: standIns.includes(feed) };
-  };
-  const feedsIn = (name: string) => {
-    const written = feedsOf(home, name).map((element) => {
-      const { id = "" } = element.attributes;
-      return listed(id, about(element), running.get(`config/${name} ${id}`));
+  const listedIn = (file: string): ListedFeed[] => {
+    const feeds = new Map(running.get(`config/${file}`)?.map((feed) => [feed.id, feed]));
+    const elements = new Map(
+      feedsIn(texts.get(`config/${file}`) ?? "").map((each) => [each.attributes.id ?? "", each]),
+    );
+    // A feed with a mistake may be written and not run, or run on its last good definition in a file that is not XML.
+    return [...new Set([...elements.keys(), ...feeds.keys()])].map((id) => {
+      const [feed, element] = [feeds.get(id), elements.get(id)];
+      const health = feed && healthOf(feed, db, table.address);
+      return { id, file, about: element ? about(element) : "", health, isStandIn: table.standIns.includes(id) };
     });
-    // A file that is not XML shows no feeds, though they still run.
-    const hidden = written.length > 0 ? [] : standIns.filter(({ place }) => place.file === `config/${name}`);
-    return [...written, ...hidden.map((feed) => listed(feed.id, feed.channel.title ?? "", feed))];
   };
   try {
     const files = tableFileNames(home).map((name) => ({
       name,
       mistakes: mistakes.get(`config/${name}`) ?? 0,
-      feeds: feedsIn(name),
+      feeds: listedIn(name),
     }));
     return { folder: home.config, files, mailboxes: table.mailboxes.map(({ id }) => id) };
   } finally {
@@ -56,12 +53,12 @@ function about(feed: XmlElement): string {
   return feed.attributes.title ?? path ?? page ?? from ?? list ?? subject ?? to ?? folder ?? merge;
 }
 
-export async function newslettersIn(home: Home, id: string): Promise<ReturnType<FileApi["newsletters"]>> {
+export async function newslettersIn({ mailbox: id }: { mailbox: string }, { home }: { home: Home }) {
   const table = readTable(home);
   const mailbox = table.mailboxes.find((each) => each.id === id);
-  if (!mailbox) throw new Refusal(404, `There is no mailbox "${id}". If it has a mistake, mend that first.`);
+  if (!mailbox) throw new Refusal(`There is no mailbox "${id}". If it has a mistake, mend that first.`, 404);
   const { offers, remarks } = await offersIn(home, table, mailbox).catch((error) => {
-    throw new Refusal(502, `${id}: ${messageMasker(table.secrets)(messageOf(error))}`);
+    throw new Refusal(`${id}: ${messageMasker(table.secrets)(messageOf(error))}`, 502);
   });
   const mask = contentMasker(table.secrets);
   return {

@@ -1,45 +1,52 @@
-/** Writes a table's file, and never over what the user has not seen. */
+/** Writes a config file, and never over what the user has not seen. */
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { hashBytes } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
 import { writeWhole } from "../../base/write-file.ts";
-import { decodeTable, readConfig, readTable, tableFileNames, takenIds } from "../../definition/folder.ts";
+import { readTable, savedText, tableFileNames, takenIds } from "../../definition/folder.ts";
 import { readRunningTable } from "../../definition/last-good.ts";
-import { looseFeeds } from "../../definition/loose.ts";
 import { type Rename, withRename } from "../../definition/renames.ts";
 import { addressOf } from "../../definition/server.ts";
 import { valueProblem } from "../../definition/values.ts";
 import { writeSchema } from "../../definition/write.ts";
-import type { Place, Table } from "../../model/index.ts";
+import type { Place } from "../../model/index.ts";
 import { peekAtDatabase } from "../../refresh/open-database.ts";
 import { finishRenames, renameFeeds } from "../../refresh/renames.ts";
-import type { Database } from "../../store/database.ts";
 import { liveItemsOf } from "../../store/edits.ts";
 import { feedState, storedCount } from "../../store/feeds.ts";
 import { feedsIn, focusOf } from "../draft.ts";
-import { Refusal } from "../refusal.ts";
-import { type Earlier, replacedIn } from "./earlier.ts";
-import { encodeAs, encodeLike } from "./encoding.ts";
+import { type Draft, Refusal, type Renamed, type Saved } from "../protocol.ts";
+import type { Tools } from "../samples.ts";
+import { replacedIn } from "./earlier.ts";
 import { checkIds } from "./ids.ts";
 import { openFile } from "./open.ts";
-import type { FileApi, Renamed, Saved, Saving } from "./protocol.ts";
-import { rewrite } from "./rewrite.ts";
-
-const HAS_MISTAKE =
-  "The file has a mistake. Until it is mended, a feed that it affects keeps its last good definition, if it has one.";
+import { encode, rewrite } from "./rewrite.ts";
 
 /** How long a rename waits for its feed's refresh to end. */
 const PATIENCE = 30_000;
 
-export async function saveFile(home: Home, file: Saving, earlier: Earlier): Promise<ReturnType<FileApi["save"]>> {
+interface Saving extends Draft {
+  /** Write the file under its name, although it has gone since it was opened. */
+  anew?: boolean;
+  /** For each new id of which the server was unsure: whether it is a rename. */
+  answers?: Record<string, boolean>;
+}
+
+export async function saveFile(file: Saving, { home, earlier }: Tools): Promise<Saved | { unsure: Renamed }> {
   const db = peekAtDatabase(home);
   const patience = AbortSignal.timeout(PATIENCE);
   try {
     await finishRenames({ home, db }, patience);
     const name = nameFor(home, file);
+    const before = readRunningTable(home);
     const found = checkIds(home, db, { ...file, name });
-    const described = (rename: Rename) => describe(home, db, { ...file, name }, rename);
+    const described = ({ from, to }: Rename) => ({
+      from,
+      to,
+      items: storedCount(db, from),
+      oldAddress: `${before.address}${from}.xml`,
+    });
     const unsure = found.find(
       ({ from, to, isSure }) => !isSure && file.answers?.[to] === undefined && storedCount(db, from) > 0,
     );
@@ -49,28 +56,43 @@ export async function saveFile(home: Home, file: Saving, earlier: Earlier): Prom
     const renamed = renames.map(described);
     const text = renames.reduce(withRename, file.text);
     const write = () => {
-      // The wait for a refresh may have been long.
+      // The file may have changed during the wait for a refresh.
       nameFor(home, file);
       return writeAll(home, name, text, renames);
     };
-    const idAfter = (id: string) => renames.find(({ from }) => from === id)?.to ?? id;
-    const before = new Map(readRunningTable(home).feeds.map(({ id, sources }) => [idAfter(id), sources]));
     const isStored = renames.length > 0 && existsSync(home.data);
-    const bytes = isStored ? await renameFeeds({ home, db }, renames, write, patience) : write();
+    const version = hashBytes(isStored ? await renameFeeds({ home, db }, renames, write, patience) : write());
+
     const table = readTable(home);
+    const isHere = ({ place }: { place: Place }) => place.file === `config/${name}`;
+    const idAfter = (id: string) => renames.find(({ from }) => from === id)?.to ?? id;
+    const oldSources = new Map(before.feeds.map(({ id, sources }) => [idAfter(id), sources]));
     const withEarlier: string[] = [];
-    for (const feed of table.feeds.filter(({ place }) => place.file === `config/${name}`)) {
-      const sources = replacedIn(feed, before.get(feed.id));
+    for (const feed of table.feeds.filter(isHere)) {
+      const sources = replacedIn(feed, oldSources.get(feed.id));
       if (sources.length === 0 || liveItemsOf(db, feed.id, sources).length === 0) continue;
       earlier.set(feed.id, sources);
       withEarlier.push(feed.id);
     }
-    const outcome = outcomeOf(table, { ...file, name });
-    const isServed = (feedState(db, outcome.feed ?? "")?.shown ?? 0) > 0;
-    return { name, text, version: hashBytes(bytes), renamed, withEarlier, isServed, ...outcome };
+    // The page may know the feed by an id that has just been retyped.
+    const feed = focusOf(feedsIn(file.text), file).element?.attributes.id;
+    const runs = table.feeds.some((each) => isHere(each) && each.id === feed);
+    const address = runs ? `${addressOf(table)}${feed}.xml` : undefined;
+    const isServed = (feedState(db, feed ?? "")?.shown ?? 0) > 0;
+    return {
+      name,
+      text,
+      version,
+      renamed,
+      withEarlier,
+      feed,
+      address,
+      isServed,
+      hasMistake: table.mistakes.some(isHere),
+    };
   } catch (error) {
     if (!(error instanceof Error && error.name === "AbortError")) throw error;
-    throw new Refusal(503, "A feed cannot be renamed while it is being refreshed. Save again in a moment.");
+    throw new Refusal("A feed cannot be renamed while it is being refreshed. Save again in a moment.", 503);
   } finally {
     db.close();
   }
@@ -79,22 +101,18 @@ export async function saveFile(home: Home, file: Saving, earlier: Earlier): Prom
 /** The name under which the file may be written. */
 function nameFor(home: Home, { name, text, version, anew }: Saving): string {
   if (version === undefined) return newName(home, text);
-  if (anew) {
-    if (!/^[^./\\][^/\\]*\.xml$/i.test(name)) throw new Refusal(400, `${name} cannot be the name of a table.`);
-    if (isThere(home, name)) throw new Refusal(409, `config/${name} is there again, so nothing was saved.`);
-  } else if (!tableFileNames(home).includes(name))
-    throw new Refusal(404, `config/${name} was renamed or deleted since it was opened here, so nothing was saved.`);
-  else if (openFile(home, name).version !== version)
-    throw new Refusal(409, `config/${name} has changed since it was opened here, so nothing was saved.`);
+  if (anew && !/^[^./\\][^/\\]*\.xml$/i.test(name)) throw new Refusal(`${name} cannot be the name of a config file.`);
+  if (anew ? isThere(home, name) : openFile({ name }, { home }).version !== version)
+    throw new Refusal(`config/${name} has changed since it was opened here, so nothing was saved.`, 409);
   return name;
 }
 
 function newName(home: Home, text: string): string {
   const id = feedsIn(text)[0]?.attributes.id ?? "";
   if (valueProblem("id", id))
-    throw new Refusal(400, "A new file is named after its feed's id. Mend the mistake first, then save.");
+    throw new Refusal("A new file is named after its feed's id. Mend the mistake first, then save.");
   if (takenIds(home).has(id) || isThere(home, `${id}.xml`))
-    throw new Refusal(400, `"${id}" is taken, and stays as it is. Give this feed another id.`);
+    throw new Refusal(`"${id}" is taken, and stays as it is. Give this feed another id.`);
   return `${id}.xml`;
 }
 
@@ -104,15 +122,13 @@ function isThere(home: Home, name: string): boolean {
 }
 
 /** Writes the file, and then the others in which a merge takes in a renamed feed. */
-function writeAll(home: Home, name: string, text: string, renames: Rename[]): Buffer {
-  const bytes = isThere(home, name)
-    ? rewrite(home, name, (before) => encodeLike(before, text))
-    : writeFirst(home, name, text);
-  const follow = (other: string) => renames.reduce(withRename, other);
-  for (const other of renames.length > 0 ? readConfig(home).files : []) {
-    if (follow(other.text) === other.text) continue;
+function writeAll(home: Home, name: string, text: string, renames: Rename[]): Uint8Array {
+  const bytes = isThere(home, name) ? rewrite(home, name, text) : writeFirst(home, name, text);
+  for (const other of renames.length > 0 ? tableFileNames(home) : []) {
     try {
-      rewrite(home, other.name.slice("config/".length), (before) => encodeAs(before, follow(decodeTable(before))));
+      const old = savedText(home, other) ?? "";
+      const followed = renames.reduce(withRename, old);
+      if (followed !== old) rewrite(home, other, followed);
     } catch {
       // Its merge now has a mistake, which is reported, and runs on its last good definition under the new id.
     }
@@ -120,33 +136,9 @@ function writeAll(home: Home, name: string, text: string, renames: Rename[]): Bu
   return bytes;
 }
 
-function writeFirst(home: Home, name: string, text: string): Buffer {
-  const bytes = encodeLike(Buffer.alloc(0), text);
+function writeFirst(home: Home, name: string, text: string): Uint8Array {
+  const bytes = encode(text);
   writeSchema(home);
   writeWhole(join(home.config, name), bytes, { flush: true });
   return bytes;
-}
-
-function describe(home: Home, db: Database, draft: Saving, rename: Rename): Renamed {
-  const merges = readConfig(home, draft).files.flatMap(({ text }) => {
-    const after = looseFeeds(withRename(text, rename));
-    return looseFeeds(text).filter(({ sources }, index) => String(sources) !== String(after[index]?.sources));
-  });
-  const { from, to } = rename;
-  const folder = readRunningTable(home).address;
-  return { from, to, items: storedCount(db, from), folder, merges: merges.map(({ id }) => id) };
-}
-
-function outcomeOf(table: Table, file: Saving): Pick<Saved, "feed" | "warning" | "address"> {
-  const isHere = ({ place }: { place: Place }) => place.file === `config/${file.name}`;
-  // The page may know the feed by an id that has just been retyped.
-  const feed = focusOf(feedsIn(file.text), file).element?.attributes.id;
-  const runs = table.feeds.some((each) => isHere(each) && each.id === feed);
-  const [mistake] = table.mistakes.filter(({ key }) => key === `<feed id="${feed}">`);
-  const ofTwin = mistake && `"${feed}" is in the table twice. Remove one of the two, or give it another id.`;
-  return {
-    feed,
-    warning: ofTwin ?? (table.mistakes.some(isHere) ? HAS_MISTAKE : undefined),
-    address: runs ? `${addressOf(table)}${feed}.xml` : undefined,
-  };
 }

@@ -6,7 +6,7 @@ export interface Conflict {
   theirs: string;
 }
 
-/** The text in stretches, between which a choice is open. */
+/** Stretches of merged text, and the conflicts between them. */
 export type Merged = (string | Conflict)[];
 
 const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -17,20 +17,13 @@ export function mergeEdits(base: string, mine: string, theirs: string): Merged {
   );
 }
 
-/** The small changes that turn one text into another, so that a cursor and the steps to undo keep their places. */
+/** The changes of lines that turn one text into another, so that the cursor and the undo history keep their places. */
 export function changesBetween(before: string, after: string): { from: number; to: number; insert: string }[] {
-  const wordsOf = (text: string): string[] => text.match(/\w+|\s+|[^\w\s]/gu) ?? [];
-  const differences = (old: string[], edited: string[], start: number) => {
-    const offsets = [start];
-    for (const part of old) offsets.push((offsets.at(-1) ?? 0) + part.length);
-    return diffIndices(old, edited).map(({ buffer1: [index, length], buffer2Content }) => ({
-      from: offsets[index] ?? 0,
-      to: offsets[index + length] ?? 0,
-      insert: buffer2Content.join(""),
-    }));
-  };
-  return differences(linesOf(before), linesOf(after), 0).flatMap((change) => {
-    const { from, to, insert } = change;
-    return to - from > 5000 ? change : differences(wordsOf(before.slice(from, to)), wordsOf(insert), from);
-  });
+  const lines = linesOf(before);
+  const offsetOf = (line: number) => lines.slice(0, line).join("").length;
+  return diffIndices(lines, linesOf(after)).map(({ buffer1: [first, length], buffer2Content }) => ({
+    from: offsetOf(first),
+    to: offsetOf(first + length),
+    insert: buffer2Content.join(""),
+  }));
 }

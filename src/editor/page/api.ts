@@ -1,14 +1,17 @@
-import type { Api } from "../protocol.ts";
-import { Refusal } from "../refusal.ts";
+import type { actions } from "../actions.ts";
+import { Refusal } from "../protocol.ts";
 
-export async function ask<Name extends keyof Api>(
+type Actions = typeof actions;
+export type Answer<Name extends keyof Actions> = Awaited<ReturnType<Actions[Name]>>;
+
+export async function ask<Name extends keyof Actions>(
   name: Name,
-  question: Parameters<Api[Name]>[0],
+  question: Parameters<Actions[Name]>[0],
   signal?: AbortSignal,
-): Promise<ReturnType<Api[Name]>> {
+): Promise<Answer<Name>> {
   const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(question), signal }).catch(() => {
     throw new Error("`infoscraper edit` has stopped. Copy your text, and start it again.");
   });
-  if (!response.ok) throw new Refusal(response.status, await response.text());
+  if (!response.ok) throw new Refusal(await response.text(), response.status);
   return response.json();
 }

@@ -1,7 +1,9 @@
 import { type AttrSpec, autoCloseTags, completeFromSchema, xmlLanguage } from "@codemirror/lang-xml";
+import { Prec } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 import { LANGUAGE, type ValueType } from "../../definition/language.ts";
 import { STANDARD_FIELDS } from "../../model/fields.ts";
-import { SCHEDULES } from "./schedule.ts";
+import { SCHEDULES } from "./settings.ts";
 
 const USUAL_VALUES: Partial<Record<ValueType & string, AttrSpec["values"]>> = {
   name: STANDARD_FIELDS,
@@ -37,5 +39,27 @@ const complete: typeof fromSchema = async (context) => {
   return { from: result.from + 1, options, validFor: /^[\w-]*$/ };
 };
 
-/** XML that completes the table's elements, attributes and values, each with its sentence. */
-export const tableLanguage = [xmlLanguage, xmlLanguage.data.of({ autocomplete: complete }), autoCloseTags];
+/** An end tag is written along with its start tag. Whoever types it too gets it only once. */
+const typeOver = EditorView.inputHandler.of((view, from, to, text, insertion) => {
+  if (view.composing || from !== to) return false;
+  const [before, after] = [view.state.sliceDoc(0, from) + text, view.state.sliceDoc(from)];
+  // The library would write the rest of the tag, which the user is about to type.
+  if (before.endsWith("</")) {
+    view.dispatch(insertion());
+    return true;
+  }
+  const name = /<\/([\w-]+)>$/.exec(before.slice(-50))?.[1];
+  const twin = name && new RegExp(`^\\s*</${name}>`).exec(after)?.[0];
+  const count = (tag: string) => (before + after).split(new RegExp(tag)).length;
+  if (!twin || count(`</${name}>`) <= count(`<${name}(?:\\s+[\\w-]+=(?:"[^"]*"|'[^']*'))*\\s*>`)) return false;
+  view.dispatch({ changes: { from, to: from + twin.length, insert: text }, selection: { anchor: before.length } });
+  return true;
+});
+
+/** XML that completes the language's elements, attributes and values, each with its sentence, and end tags. */
+export const language = [
+  xmlLanguage,
+  xmlLanguage.data.of({ autocomplete: complete }),
+  autoCloseTags,
+  Prec.high(typeOver),
+];

@@ -1,6 +1,6 @@
 import { button, type Content, make } from "./dom.ts";
 
-export interface Answer {
+interface Answer {
   label: string;
   className?: string;
 }

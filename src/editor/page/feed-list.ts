@@ -1,122 +1,117 @@
+/** The start screen's list of feeds, with those in trouble first. */
 import { messageOf } from "../../base/errors.ts";
-import type { Overview } from "../files/protocol.ts";
-import { ask } from "./api.ts";
+import { MINUTE } from "../../base/time.ts";
+import type { Health } from "../../model/index.ts";
+import type { ListedFeed } from "../protocol.ts";
+import { type Answer, ask } from "./api.ts";
 import { askInDialog } from "./dialog.ts";
-import { button, counted, fill, make } from "./dom.ts";
-import { type FeedRow, feedRow, isOverdue, stateOf, TONES } from "./feed-row.ts";
+import {
+  button,
+  byId,
+  type Content,
+  code,
+  counted,
+  duration,
+  fill,
+  make,
+  outsideLink,
+  problem,
+  screenOf,
+} from "./dom.ts";
+import { copyButton } from "./notice.ts";
 
 /** How many rows are added at a time. */
 const STEP = 100;
-const FEW = 8;
+/** The worst first. */
+const TONES = ["bad", "warning", "good", "new"] as const;
 
-/** The table's feeds, those in trouble first. */
-export function feedList(first: Overview): HTMLElement {
-  const filter = document.createElement("input");
-  Object.assign(filter, { type: "search", placeholder: "Find a feed", ariaLabel: "Find a feed" });
-  const heading = make("h2", { tabIndex: -1 }, "Your feeds");
-  const summary = make("span", { className: "note", role: "status" });
-  const said = make("p", { role: "status", hidden: true });
-  const [troubles, others] = [make("div", {}), make("p", { className: "note others" })];
-  const list = make("ul", { className: "list" });
-  const more = button("Show more", () => {
-    const next = most;
-    most += STEP;
-    draw();
-    list.children[next]?.querySelector("a")?.focus();
-  });
-  let rows: FeedRow[] = [];
-  let most = STEP;
+type State = { tone: (typeof TONES)[number]; label: string; detail?: string | null };
+type Row = ListedFeed & State;
 
-  function draw(): void {
-    const words = filter.value.toLowerCase().split(/\s+/);
-    const found = rows.filter((row) => {
-      const text = `${row.id} ${row.about} ${row.file} ${stateOf(row).label}`.toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
-    const inTrouble = rows.filter((row) => stateOf(row).tone !== "good").length;
-    const all = counted(rows.length, "feed");
-    fill(
-      summary,
-      filter.value
-        ? `${found.length.toLocaleString("en")} of ${all}`
-        : all + (inTrouble > 0 ? `, ${inTrouble} in trouble` : ""),
-    );
-    const shown = found.slice(0, most).map((row, index) => feedRow(row, () => remove(row, index)));
-    fill(list, ...shown).hidden = found.length === 0;
-    more.hidden = found.length <= most;
-  }
+export function showFeeds({ files }: Answer<"overview">): void {
+  const rows = files.flatMap(({ feeds }) => feeds.map((feed) => ({ ...feed, ...stateOf(feed) })));
+  rows.sort((a, b) => TONES.indexOf(a.tone) - TONES.indexOf(b.tone));
+  const fileLink = (file: string) => make("a", { href: screenOf({ file }) }, file);
+  // A running daemon would have seen to it by now.
+  const isOverdue = rows.some(({ health }) => health?.nextRun && health.nextRun < Date.now() - 10 * MINUTE);
+  const overdue = ["Runs are overdue. Feeds are refreshed and served only while ", code("infoscraper start"), " runs."];
+  fill(
+    byId("troubles"),
+    ...files.map(
+      ({ name, mistakes }) => mistakes > 0 && problem(fileLink(name), ` has ${counted(mistakes, "mistake")}.`),
+    ),
+    isOverdue && make("p", { className: "problem mild" }, ...overdue),
+  );
+  const empty = files.filter(({ feeds, mistakes }) => feeds.length + mistakes === 0).map(({ name }) => fileLink(name));
+  fill(byId("empty-files"), "Files without feeds:", ...empty).hidden = empty.length === 0;
+  byId("feeds").hidden = files.length === 0;
+  byId("find").oninput = () => draw(rows, STEP);
+  draw(rows, Math.max(STEP, byId("feed-list").children.length));
+}
 
-  function show({ files }: Overview): void {
-    const rank = (row: FeedRow) => TONES.indexOf(stateOf(row).tone);
-    rows = files.flatMap(({ name, feeds }) => feeds.map((feed) => ({ ...feed, file: name })));
-    rows.sort((a, b) => rank(a) - rank(b));
-    filter.hidden = rows.length <= FEW && !filter.value;
-    const faulty = files.filter(({ mistakes }) => mistakes > 0);
-    fill(
-      troubles,
-      ...faulty.map(({ name, mistakes }) =>
-        make("p", { className: "problem" }, fileLink(name), ` has ${counted(mistakes, "mistake")}.`),
-      ),
-      rows.some(isOverdue) &&
-        make(
-          "p",
-          { className: "problem mild" },
-          "Runs are overdue. Feeds are refreshed and served only while ",
-          make("code", {}, "infoscraper start"),
-          " runs.",
-        ),
-    );
-    const empty = files.filter(({ feeds, mistakes }) => feeds.length + mistakes === 0);
-    fill(others, "Files without feeds:", ...empty.map(({ name }) => fileLink(name))).hidden = empty.length === 0;
-    draw();
-  }
-
-  async function remove(row: FeedRow, index: number): Promise<void> {
-    if (!(await confirmDeletion(row))) return;
-    try {
-      show(await ask("delete", { name: row.file, feed: row.id }));
-      Object.assign(fill(said, `Deleted "${row.id}".`), { className: "problem mild", hidden: false });
-      ((list.children[index] ?? list.lastElementChild)?.querySelector("a") ?? heading).focus();
-    } catch (error) {
-      await askInDialog(`"${row.id}" was not deleted`, [make("p", {}, messageOf(error))], []);
-    }
-  }
-
-  filter.oninput = () => {
-    most = STEP;
-    draw();
+function draw(rows: Row[], most: number): void {
+  const sought = byId<"input">("find").value.toLowerCase();
+  const found = rows.filter(({ id, about, file, label }) =>
+    sought.split(/\s+/).every((word) => `${id} ${about} ${file} ${label}`.toLowerCase().includes(word)),
+  );
+  const inTrouble = found.filter(({ tone }) => tone === "bad" || tone === "warning").length;
+  const share = sought && `${found.length.toLocaleString("en")} of `;
+  fill(byId("summary"), share, counted(rows.length, "feed"), inTrouble > 0 && `, ${inTrouble} in trouble`);
+  fill(byId("feed-list"), ...found.slice(0, most).map(rowOf)).hidden = found.length === 0;
+  byId("more").hidden = found.length <= most;
+  byId("more").onclick = () => {
+    draw(rows, most + STEP);
+    byId("feed-list").children[most]?.querySelector("a")?.focus();
   };
-  show(first);
+}
+
+function stateOf({ health, isStandIn }: ListedFeed): State {
+  if (!health) return { tone: "bad", label: "Not running", detail: "A mistake in a config file affects it." };
+  const { error, failingSince, hint, lastRun, items } = health;
+  const since = failingSince ? ` for ${duration(Date.now() - failingSince)}` : "";
+  if (error) return { tone: "bad", label: `Failing${since}`, detail: error };
+  if (isStandIn) return { tone: "warning", label: "Has a mistake", detail: "It runs on its last good definition." };
+  if (hint || (lastRun && items === 0)) return { tone: "warning", label: "No items", detail: hint };
+  return lastRun ? { tone: "good", label: "Working" } : { tone: "new", label: "Not run yet" };
+}
+
+function rowOf(row: Row): HTMLElement {
+  const { id, about, file, health, tone, label, detail } = row;
+  const name = [make("strong", {}, id || "(no id)"), make("span", { className: "note", dir: "auto" }, about)];
+  const state = make("span", { className: `state ${tone}` }, label);
   return make(
-    "section",
-    { id: "feeds" },
-    make("header", {}, heading, summary, filter),
-    said,
-    troubles,
-    list,
-    more,
-    others,
+    "li",
+    { className: "feed" },
+    make("a", { href: screenOf({ file, feed: id }), className: "name", title: `Edit it, in ${file}` }, ...name),
+    button("Delete", () => askToDelete(row), "quiet delete", `Delete ${id}`),
+    make("p", { className: "facts note" }, state, ...(health?.lastRun ? factsOf(health) : [])),
+    !!detail && make("p", { className: "detail" }, detail),
+    health?.isPublished &&
+      make("p", { className: "address" }, outsideLink(health.url), copyButton(health.url, "quiet")),
   );
 }
 
-function fileLink(name: string): HTMLElement {
-  return make("a", { href: `?${new URLSearchParams({ file: name })}` }, name);
+function factsOf({ lastNew, nextRun, items }: Health): Content[] {
+  const now = Date.now();
+  const timed = (time: number, text: string) => make("span", { title: new Date(time).toLocaleString() }, text);
+  return [
+    items > 0 && make("span", {}, counted(items, "item")),
+    lastNew !== null && timed(lastNew, `Last new item ${duration(now - lastNew)} ago`),
+    timed(nextRun ?? now, nextRun && nextRun > now ? `Next run in ${duration(nextRun - now)}` : "Next run is due"),
+  ];
 }
 
-function confirmDeletion({ id, file, health }: FeedRow): Promise<unknown> {
-  const stored = make(
-    "p",
-    {},
-    "Its items stay stored until you run ",
-    make("code", {}, `infoscraper reset ${id}`),
-    ".",
-  );
-  return askInDialog(
-    `Delete "${id}"?`,
-    [
-      make("p", {}, `Its definition is removed from ${file}, and its address no longer works.`),
-      Boolean(health?.items) && stored,
-    ],
-    [{ label: "Delete", className: "danger" }],
-  );
+async function askToDelete({ id, file, health }: ListedFeed): Promise<void> {
+  const effects = [
+    make("p", {}, `Its definition is removed from ${file}, and its address no longer works.`),
+    !!health?.items && make("p", {}, "Its items stay stored until you run ", code(`infoscraper reset ${id}`), "."),
+  ];
+  if (!(await askInDialog(`Delete "${id}"?`, effects, [{ label: "Delete", className: "danger" }]))) return;
+  try {
+    await ask("delete", { file, id });
+    showFeeds(await ask("overview", {}));
+    byId("your-feeds").focus({ preventScroll: true });
+  } catch (error) {
+    await askInDialog(`"${id}" was not deleted`, [make("p", {}, messageOf(error))], []);
+  }
 }

@@ -1,12 +1,13 @@
 import type { Span } from "../../model/index.ts";
+import { PLACE_ATTRIBUTE } from "../../model/inspection.ts";
 import { byId } from "./dom.ts";
 import { MATCH, type Placed, partsOf, placesIn } from "./frame-marks.ts";
-import { liftOverlays, OVERLAY_STYLE } from "./frame-overlays.ts";
 import { listenTo, POINTED } from "./frame-pointer.ts";
 import type { PickEvents } from "./pick.ts";
 
 /** On the elements of a match that has several, which would pass for several matches if each had a frame. */
 const PIECE = `${MATCH}-piece`;
+const LIFTED = `${PLACE_ATTRIBUTE}-lifted`;
 
 /** Some pages stay hidden, or locked in place, until a script of theirs has run. A link may be stretched over its card. */
 const STYLE = `
@@ -22,7 +23,8 @@ body { overflow: visible !important; pointer-events: auto !important }
 [${PIECE}=first] { box-shadow: inset 3px 3px #e0a410, inset 0 0 0 100vmax #ffc83024 !important }
 [${POINTED}] { outline: 2px solid #2f7fd1 !important; outline-offset: -1px !important }
 ::highlight(match) { background: #ffc83077 }
-${OVERLAY_STYLE}`;
+[${LIFTED}="hidden"] { display: none !important }
+[${LIFTED}="static"] { position: static !important }`;
 
 /** The source as a page. No script runs in the frame: all that happens there is done from here. */
 export class FrameView {
@@ -47,11 +49,12 @@ export class FrameView {
       page = this.#frame.contentDocument;
     }
     this.#shown = { page, source, placed: placesIn(page) };
-    this.#adopt(page);
-  }
-
-  setPlain(isPlain: boolean): void {
-    this.#isPlain = isPlain;
+    const sheet = new (page.defaultView ?? window).CSSStyleSheet();
+    sheet.replaceSync(STYLE);
+    page.adoptedStyleSheets = [sheet];
+    listenTo(this.#frame, page, this.events);
+    // A style sheet may come long after the page.
+    page.addEventListener("load", ({ target }) => (target as Element).localName !== "img" && this.#restyle(), true);
   }
 
   /** Nothing of the page is left to see or to click. */
@@ -61,8 +64,9 @@ export class FrameView {
     this.#shown = undefined;
   }
 
-  /** Highlights the matches, and scrolls to the first if none is in view. */
-  mark(matches: Span[][]): void {
+  /** Highlights the matches, and scrolls to the first if none is in view. A plain page is shown without its style sheets. */
+  mark(matches: Span[][], isPlain: boolean): void {
+    this.#isPlain = isPlain;
     const view = this.#shown?.page.defaultView;
     if (!this.#shown || !view) return;
     const { placed, source } = this.#shown;
@@ -86,19 +90,30 @@ export class FrameView {
       view.scrollBy({ top: drawn[0].top - 80 });
   }
 
-  #adopt(page: Document): void {
-    const sheet = new (page.defaultView ?? window).CSSStyleSheet();
-    sheet.replaceSync(STYLE);
-    page.adoptedStyleSheets = [sheet];
-    listenTo(this.#frame, page, this.events);
-    // A style sheet may come long after the page.
-    page.addEventListener("load", ({ target }) => (target as Element).localName !== "img" && this.#restyle(), true);
-  }
-
   #restyle(): void {
     const page = this.#shown?.page;
     if (!page) return;
     for (const sheet of page.styleSheets) sheet.disabled = this.#isPlain;
     liftOverlays(page, !this.#isPlain);
   }
+}
+
+/**
+ * No script is there to close a consent box or move a header away. So this hides what floats over the page, and has what
+ * sticks to its edge scroll with it. With `hides` off, all of it stays in sight.
+ */
+function liftOverlays(page: Document, hides: boolean): void {
+  for (const element of page.querySelectorAll(`[${LIFTED}]`)) element.removeAttribute(LIFTED);
+  const lengthOf = (element: Element) => element.textContent?.length ?? 0;
+  const half = lengthOf(page.body) / 2;
+  // Some pages are laid out wholly within a fixed box.
+  const isContent = (element: Element) => lengthOf(element) > half || element.matches(`[${MATCH}], :has([${MATCH}])`);
+  const lifts = [...page.querySelectorAll("body, body *")].flatMap((element): [Element, string][] => {
+    const { position } = getComputedStyle(element);
+    if (position === "sticky" || (position === "fixed" && (element === page.body || !hides)))
+      return [[element, "static"]];
+    const floats = position === "fixed" || (hides && element.matches("dialog[open], [aria-modal=true]"));
+    return floats && !isContent(element) ? [[element, "hidden"]] : [];
+  });
+  for (const [element, how] of lifts) element.setAttribute(LIFTED, how);
 }

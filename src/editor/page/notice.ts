@@ -1,10 +1,9 @@
+/** The one message under the header. */
 import { messageOf } from "../../base/errors.ts";
 import { button, byId, type Content, fill, make } from "./dom.ts";
 
-/** One message at a time, under the header. */
 export function tell(tone: "good" | "warning" | "bad" | "plain", ...content: Content[]): void {
-  const dismiss = Object.assign(button("×", clearNotice, "quiet"), { ariaLabel: "Dismiss" });
-  fill(byId("notice"), make("p", {}, ...content), dismiss).className = tone;
+  fill(byId("notice"), make("p", {}, ...content), button("×", clearNotice, "quiet", "Dismiss")).className = tone;
 }
 
 /** Adds to the message that is there, which the user has had no time to read. */
@@ -22,7 +21,13 @@ export function clearNotice(): void {
   fill(byId("notice"));
 }
 
-export function copyButton(text: string): HTMLElement {
-  const copy = button("Copy", () => navigator.clipboard.writeText(text).then(() => fill(copy, "Copied"), complain));
-  return copy;
+/** Clears a message that is about the text as it was: that it is saved, or what a click has done to it. */
+export function clearStaleNotice(): void {
+  if (byId("notice").matches(".good, :has(.undo)")) clearNotice();
+}
+
+export function copyButton(text: string, className = ""): HTMLElement {
+  const copy = () => navigator.clipboard.writeText(text).then(() => fill(element, "Copied"), complain);
+  const element: HTMLElement = button("Copy", copy, className);
+  return element;
 }

@@ -1,8 +1,10 @@
 /** What the menu asks. Nothing is written until one of its entries is chosen. */
+
 import type { Correction } from "../../model/inspection.ts";
 import type { Click } from "../protocol.ts";
 import { type Content, make } from "./dom.ts";
 import { entry, openMenu, type Point } from "./menu.ts";
+import type { Pick } from "./pick.ts";
 
 export const CORRECTIONS: Record<Correction, string> = {
   item: "This is an item",
@@ -13,39 +15,27 @@ export const IGNORE = "Ignore changes here";
 const FIELDS = ["Title", "Link", "Date", "Description", "Author", "Image"];
 const MOST_WORDS = 200;
 
-export type Wish = (click: Click) => void;
+/** Sends a click to the server, and makes the changes that it answers with. */
+export type Act = (click: Click) => void;
 
-interface Part {
-  words: string;
-  corrections: Correction[];
-  correct(correction: Correction): void;
-  /** Set if it can be a field. */
-  useAs?: (field: string) => void;
-}
-
-export function askAboutPart(at: Point, { words, corrections, correct, useAs }: Part, wish: Wish): void {
-  const fields = useAs && FIELDS.map((label) => entry(label, () => useAs(label.toLowerCase())));
-  const content: Content[] = [
-    ...corrections.map((correction) => entry(CORRECTIONS[correction], () => correct(correction))),
-    fields &&
-      make(
-        "div",
-        { className: "fields", role: "group", ariaLabel: "Use as" },
-        make("span", { className: "note" }, "Use as"),
-        ...fields,
-      ),
+/** The menu for a part of the source. `useAs` is set if it can be a field. */
+export function askAboutPart({ words, point }: Pick, entries: Content[], act: Act, useAs?: (field: string) => void) {
+  const fields = useAs ? FIELDS.map((label) => entry(label, () => useAs(label.toLowerCase()))) : [];
+  const group = { className: "fields", role: "group", ariaLabel: "Use as" };
+  const content = [
+    ...entries,
+    useAs && make("div", group, make("span", { className: "note" }, "Use as"), ...fields),
     words && make("hr", {}),
-    words && entry("Exclude or highlight words…", () => askAboutWords(words, wish)),
+    words && entry("Exclude or highlight words…", () => askAboutWords(words, act)),
   ];
-  openMenu(words.slice(0, MOST_WORDS) || "This part", content, at);
+  openMenu(words.slice(0, MOST_WORDS) || "This part", content, point);
 }
 
 /** The words can be edited, which is how they are chosen without a mouse. */
-export function askAboutWords(words: string, wish: Wish, at?: Point): void {
-  const input = document.createElement("input");
-  Object.assign(input, { value: words.slice(0, MOST_WORDS), ariaLabel: "Words", dir: "auto" });
+export function askAboutWords(words: string, act: Act, at?: Point): void {
+  const input = make("input", { value: words.slice(0, MOST_WORDS), ariaLabel: "Words", dir: "auto" });
   const rule = (label: string, rule: "exclude" | "keyword") =>
-    entry(label, () => wish({ kind: "words", rule, words: input.value }));
+    entry(label, () => act({ kind: "words", rule, words: input.value }));
   const rules = [rule("Exclude items with these words", "exclude"), rule("Highlight these words", "keyword")];
   input.onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
@@ -54,9 +44,4 @@ export function askAboutWords(words: string, wish: Wish, at?: Point): void {
   };
   openMenu("Words", [input, ...rules], at);
   input.select();
-}
-
-/** Keeping comes first, so that neither Enter nor a second click loses what was typed. */
-export function askToReplace(what: string, replace: () => void): void {
-  openMenu(`This would replace the ${what}`, [entry("Keep it", () => {}), entry("Replace it", replace)]);
 }

@@ -1,57 +1,34 @@
 import { messageOf } from "../../base/errors.ts";
-import type { Renamed, Saved } from "../files/protocol.ts";
-import type { Trial } from "../protocol.ts";
+import type { Renamed, Saved, Trial } from "../protocol.ts";
 import { ask } from "./api.ts";
-import { button, type Content, counted, fill, make } from "./dom.ts";
+import { button, byId, type Content, code, counted, fill, make, outsideLink } from "./dom.ts";
 import { copyButton, mention, tell } from "./notice.ts";
 
-const code = (text: string) => make("code", {}, text);
+const HAS_MISTAKE =
+  " The file has a mistake. Until it is mended, a feed that it affects keeps its last good definition, if it has one.";
 
-/** Says what saving did. The address waits for a `trial` of the saved text. Gives a part of the notice. */
-export function tellOfSaving(
-  { address, warning, renamed, isServed }: Saved,
-  isMerged: boolean,
-  trial?: Trial,
-): HTMLElement {
-  const said = make("span", {}, isMerged ? "Saved, and merged with a change made on disk meanwhile." : "Saved.");
-  const lack = address && trial && lackOf(trial, isServed);
-  const isWarning = warning || lack || renamed.some(({ items }) => items > 0);
-  tell(
-    isWarning ? "warning" : "good",
-    said,
-    warning && ` ${warning}`,
-    ...(address && trial ? (lack ? [` ${lack}`] : subscription(address)) : []),
-    ...renamed.flatMap(renaming),
-  );
-  return said;
-}
+/** Says what saving did. Gives the function that completes the notice from each trial of the saved text. */
+export function tellOfSaving(saved: Saved, isMerged: boolean, onRemoved: () => void): (trial: Trial) => void {
+  const { feed, address, hasMistake, isServed, withEarlier } = saved;
+  const renamed = saved.renamed.filter(({ items }) => items > 0);
+  const tone = hasMistake || renamed.length > 0 ? "warning" : "good";
+  const subscription = make("span", {});
+  const removals = new Map(withEarlier.map((id) => [id, removalOf(id, onRemoved)]));
+  // The trial shows whether this feed has earlier items at all.
+  const removal = removals.get(feed ?? "");
+  if (removal) removal.hidden = true;
+  const said = isMerged ? "Saved, and merged with a change made on disk meanwhile." : "Saved.";
+  tell(tone, said, hasMistake && HAS_MISTAKE, subscription, ...renamed.flatMap(renaming), ...removals.values());
 
-/** A line for the notice, which becomes the answer once its button is pressed. */
-export function offerRemoval(feed: string, onRemoved: () => void): HTMLElement {
-  const line = make("span", {});
-  const say = (...content: Content[]) => fill(line, make("br", {}), ...content);
-  const offer = (problem?: string) =>
-    say(
-      `"${feed}" keeps the older items of its earlier list or address. `,
-      button("Remove the earlier items", remove),
-      problem,
-    );
-  async function remove() {
-    say(`Refreshing "${feed}"…`);
-    try {
-      const items = await ask("removeEarlier", { feed });
-      onRemoved();
-      say(
-        items > 0
-          ? `Removed ${counted(items, "earlier item")} from "${feed}". Undoing the edit within a week brings ${items === 1 ? "it" : "them"} back.`
-          : `"${feed}" has no earlier items left to remove.`,
-      );
-    } catch (error) {
-      offer(` ${messageOf(error)}`);
-    }
-    if (!line.isConnected) mention(line);
-  }
-  return offer();
+  return (trial) => {
+    if (trial.feed !== feed || !subscription.isConnected) return;
+    if (removal?.hidden) removal.hidden = trial.result?.earlier === 0 && !trial.sample?.isMail;
+    if (!address || subscription.querySelector("a")) return;
+    const lack = lackOf(trial, isServed);
+    const offer = [" While ", code("infoscraper start"), " runs, subscribe to ", outsideLink(address), " "];
+    fill(subscription, ...(lack ? [` ${lack}`] : [...offer, copyButton(address)]));
+    byId("notice").className = lack ? "warning" : tone;
+  };
 }
 
 /** Why the feed is not worth subscribing to as it is. */
@@ -62,22 +39,30 @@ function lackOf({ result, obstacle }: Trial, isServed: boolean): string | undefi
   return result.dropped > 0 ? `Its rules drop every item, ${wait}.` : `It has no items, ${wait}.`;
 }
 
-function subscription(address: string): Content[] {
-  const link = make("a", { href: address, target: "_blank", rel: "noreferrer" }, address);
-  return [" While ", code("infoscraper start"), " runs, subscribe to ", link, " ", copyButton(address)];
+function renaming({ from, to, items, oldAddress }: Renamed): Content[] {
+  const kept = `"${from}" is now "${to}", and keeps its ${counted(items, "stored item")}. `;
+  return [make("br", {}), kept, make("strong", {}, "Its address changes: "), code(oldAddress), " no longer works."];
 }
 
-function renaming({ from, to, items, folder, merges }: Renamed): Content[] {
-  const kept =
-    items > 0
-      ? [
-          make("br", {}),
-          `"${from}" is now "${to}", and keeps its ${counted(items, "stored item")}. `,
-          make("strong", {}, "Its address changes"),
-          ": ",
-          code(`${folder}${from}.xml`),
-          " no longer works.",
-        ]
-      : [];
-  return [...kept, merges.length > 0 && ` The new id is in ${merges.map((id) => `"${id}"`).join(", ")} too.`];
+/** A line for the notice, which becomes the answer once its button is pressed. */
+function removalOf(feed: string, onRemoved: () => void): HTMLElement {
+  const line = make("span", {});
+  const say = (...content: Content[]) => fill(line, make("br", {}), ...content);
+  const offer = [
+    `"${feed}" keeps the items of its earlier list or address. `,
+    button("Remove the earlier items", remove),
+  ];
+  async function remove() {
+    say(`Refreshing "${feed}"…`);
+    try {
+      const items = await ask("removeEarlier", { feed });
+      onRemoved();
+      const undoing = items > 0 && ` Undoing the edit within a week brings ${items === 1 ? "it" : "them"} back.`;
+      say(`Removed ${counted(items, "earlier item")} from "${feed}".`, undoing);
+    } catch (error) {
+      say(...offer, ` ${messageOf(error)}`);
+    }
+    if (!line.isConnected) mention(line);
+  }
+  return say(...offer);
 }

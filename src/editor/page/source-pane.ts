@@ -1,74 +1,56 @@
+import { HOUR, MINUTE } from "../../base/time.ts";
 import type { Span } from "../../model/index.ts";
-import type { Correction, Lists, Target } from "../../model/inspection.ts";
-import type { Items, Matches, Specimen, Trial, View } from "../protocol.ts";
-import { showAge } from "./age.ts";
+import type { Correction, Target } from "../../model/inspection.ts";
+import type { Items, Matches, SampleInfo, Trial, View } from "../protocol.ts";
 import { ask } from "./api.ts";
-import { button, byId, counted, fill, make, switchOf } from "./dom.ts";
+import { button, byId, counted, duration, fill, isWithin, make, switchOf } from "./dom.ts";
 import { FrameView } from "./frame-view.ts";
-import { ListStepper } from "./list-stepper.ts";
-import { closeMenu, entry, openMenu } from "./menu.ts";
-import { complain, mention, tell } from "./notice.ts";
+import { closeMenu, entry } from "./menu.ts";
+import { complain, tell } from "./notice.ts";
 import type { Pick, PickEvents } from "./pick.ts";
-import { askAboutPart, askAboutWords, IGNORE, type Wish } from "./questions.ts";
+import { type Act, askAboutPart, askAboutWords, CORRECTIONS, IGNORE } from "./questions.ts";
 import { TextView } from "./text-view.ts";
 
-const LONGEST_WAIT = 10_000;
-
 export class SourcePane {
-  readonly #text = new TextView();
+  sample: SampleInfo | undefined;
   readonly #pointing: PickEvents = {
     onPick: (pick) => this.#pick(pick),
-    onSelect: (words, point) => askAboutWords(words, this.events.onWish, point),
+    onSelect: (words, point) => askAboutWords(words, this.act, point),
   };
   readonly #frame = new FrameView(this.#pointing);
-  readonly #lists = new ListStepper((list) => this.events.onWish({ kind: "list", list }));
+  readonly #text = new TextView();
   #feed: string | undefined;
-  #sample: Specimen | undefined;
   #patterns: Matches[] = [];
+  /** The pattern whose matches are highlighted. */
+  #chosen: Matches | undefined;
   #view: View | undefined;
   #mode = "page";
-  #chosen: Matches | undefined;
-  /** The first source has been looked at, or cannot be. */
-  #onLoaded = () => {};
-  readonly #loaded = new Promise<void>((resolve) => {
-    this.#onLoaded = resolve;
-  });
 
-  /** `isNew`: the feed has no patterns yet, and begins with the page's main list. */
-  constructor(
-    readonly events: { onWish: Wish; onFetch(): void },
-    private isNew: boolean,
-  ) {
-    byId("fetch").onclick = events.onFetch;
+  constructor(readonly act: Act) {
     switchOf(byId("views"), (mode) => {
       this.#mode = mode;
       this.draw();
     })("page");
+    setInterval(() => this.#showAge(), MINUTE / 4);
   }
 
   /** While the XML has a mistake, what was there for this feed stays. */
   show({ feed, sample, result, obstacle }: Trial, cursor: number): void {
-    const fetchButton = obstacle?.needsFetch && button("Fetch", this.events.onFetch, "primary");
-    if (!sample && (obstacle || feed !== this.#feed)) this.clear();
-    const isKnown = sample ?? this.#sample;
-    this.cover(obstacle?.message ?? (!isKnown && "The source appears once the XML is mended."), fetchButton);
-    if (!sample) this.#onLoaded();
-    if (!sample) return;
-    const isOther = sample.id !== this.#sample?.id;
+    const isOther = sample ? sample.id !== this.sample?.id : obstacle || feed !== this.#feed;
     if (isOther) this.clear();
+    const fetchButton = obstacle?.needsFetch && button("Fetch", () => byId("fetch").click(), "primary");
+    this.cover(
+      obstacle?.message ?? (!(sample ?? this.sample) && "The source appears once the XML is mended."),
+      fetchButton,
+    );
+    if (!sample) return;
     this.#feed = feed;
-    this.#sample = sample;
-    showAge(sample.fetched);
+    this.sample = sample;
     this.#patterns = result?.patterns ?? [];
-    if (isOther) this.#load(sample).catch(complain).finally(this.#onLoaded);
-    this.#followItems();
+    if (isOther) this.#load(sample).catch(complain);
+    this.#showAge();
+    this.#showLists();
     this.markAt(cursor);
-  }
-
-  /** Waits a little for a new feed's first pattern. After that none is written unasked. */
-  async finishBeginning(): Promise<void> {
-    if (this.isNew) await Promise.race([this.#loaded, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT))]);
-    this.isNew = false;
   }
 
   cover(message: string | false, action?: HTMLElement | false): void {
@@ -77,20 +59,17 @@ export class SourcePane {
 
   /** Leaves nothing of the source, so that it cannot pass for another feed's. */
   clear(): void {
-    this.#sample = this.#view = this.#chosen = undefined;
+    this.sample = this.#view = this.#chosen = undefined;
     this.#patterns = [];
     this.#frame.clear();
     this.#text.show("");
-    this.#lists.offer({});
-    showAge(undefined);
-    fill(byId("matches"));
+    this.#showAge();
     this.draw();
   }
 
   /** Corrects the items of the pattern, or else those that the feed ends up with. */
   correct(correction: Correction, target: Target, pattern = this.#items): void {
-    const sample = this.#sample?.id;
-    if (sample) this.events.onWish({ kind: "correct", sample, correction, target, ...itemsOf(pattern) });
+    this.act({ kind: "correct", correction, target, ...itemsOf(pattern) });
   }
 
   get #items(): Matches | undefined {
@@ -99,98 +78,79 @@ export class SourcePane {
 
   /** Highlights what the pattern at the cursor matches, or else the items. */
   markAt(cursor: number): void {
-    const here = this.#patterns.findLast(({ element }) => element && element.start <= cursor && cursor <= element.end);
-    const chosen = here ?? this.#items;
+    const chosen = this.#patterns.findLast(({ element }) => isWithin(cursor, element)) ?? this.#items;
     if (chosen === this.#chosen) return;
     this.#chosen = chosen;
-    fill(byId("matches"), chosen && `${counted(chosen.count, "match", "matches")} of ${chosen.label}`);
     this.draw();
   }
 
   draw(): void {
-    const isPage = this.#view?.frame !== undefined && this.#mode !== "text";
+    const [view, chosen] = [this.#view, this.#chosen];
+    const isPage = !!view?.frame && this.#mode !== "text";
     closeMenu();
-    byId("views").hidden = this.#view?.frame === undefined;
+    byId("views").hidden = !view?.frame;
     byId("frame").hidden = !isPage;
-    byId("text").hidden = isPage || !this.#view;
-    const isPointable = isPage || (this.#sample?.isMail && this.#view?.kind === "text");
-    fill(byId("hint"), isPointable && "Click to correct, or use arrows and Enter");
-    this.#frame.setPlain(this.#mode === "plain");
-    const matches = this.#chosen?.spans.filter((spans) => !this.#isWhole(spans)) ?? [];
-    (isPage ? this.#frame : this.#text).mark(matches);
+    byId("text").hidden = isPage || !view;
+    fill(byId("matches"), chosen && `${counted(chosen.count, "match", "matches")} of ${chosen.label}`);
+    fill(byId("hint"), (isPage || (view && this.#isTextMail)) && "Click to correct, or use arrows and Enter");
+    this.#showLists();
+    const matches = chosen?.spans.filter((spans) => !this.#isWhole(spans)) ?? [];
+    if (isPage) this.#frame.mark(matches, this.#mode === "plain");
+    else this.#text.mark(matches);
   }
 
-  async #load({ id: sample, isMail, mayRender }: Specimen): Promise<void> {
-    const isStale = () => this.#sample?.id !== sample;
-    const view = await ask("view", { sample });
-    if (isStale()) return;
-    this.#text.show(view.text, isMail && view.kind === "text" ? this.#pointing : undefined);
+  get #isTextMail(): boolean {
+    return this.sample?.kind === "text" && this.sample.isMail;
+  }
+
+  async #load({ id }: SampleInfo): Promise<void> {
+    const view = await ask("view", { sample: id });
+    if (this.sample?.id !== id) return;
+    this.#text.show(view.text, this.#isTextMail ? this.#pointing : undefined);
     if (view.problem) tell("bad", view.problem);
     if (view.frame) await this.#frame.show(view.frame, view.text);
-    if (isStale()) return;
+    if (this.sample?.id !== id) return;
     this.#view = view;
     this.draw();
-    if (!view.frame || isMail) return;
-
-    const found = await ask("lists", { sample });
-    if (isStale()) return;
-    this.#lists.offer(found);
-    this.#followItems();
-    if (this.isNew && !this.#patterns.some(({ element }) => element)) this.#begin(found, mayRender);
   }
 
-  #begin(found: Lists, mayRender: boolean): void {
-    const [list] = found.hasMain ? found.lists : [];
-    const render = mayRender && button("Read it in Chromium", () => this.events.onWish({ kind: "render" }));
-    this.isNew = !list && !found.isProduct;
-    if (found.isProduct) {
-      this.events.onWish({ kind: "watch" });
-      mention("This is a product's page, so its price and stock are watched. For a list on it, press List.");
-      return;
-    }
-    if (list) this.events.onWish({ kind: "list", list });
-    if (found.feeds.length > 0) mention(`The site already has a feed: ${found.feeds.join(", ")}`);
-    if (list) return;
-    const watch = button("Watch it for changes", () => this.events.onWish({ kind: "watch" }));
-    mention(
-      "No list stands out. Click an item if you see one. ",
-      watch,
-      render && " If it needs its scripts: ",
-      render,
-    );
+  #showAge(): void {
+    const age = this.sample ? Date.now() - this.sample.fetched : 0;
+    const ago = age < MINUTE ? "just now" : `${duration(age)} ago`;
+    fill(byId("age"), this.sample && `Fetched ${ago}`).classList.toggle("old", age >= HOUR);
   }
 
-  #followItems(): void {
-    const items = this.#patterns.filter(({ kind }) => kind === "item");
-    this.#lists.follow(items.map(({ selector }) => selector));
+  /** The buttons that step through the page's detected lists, from the one that the feed takes. */
+  #showLists(): void {
+    const { lists = [], hasMain = false } = this.#view?.lists ?? {};
+    const selectors = this.#patterns.filter(({ kind }) => kind === "item").map(({ selector }) => selector);
+    const index = hasMain && selectors.includes(undefined) ? 0 : lists.findIndex(({ css }) => selectors.includes(css));
+    byId("lists").hidden = lists.length === 0;
+    fill(byId("list"), index < 0 ? counted(lists.length, "list") : `List ${index + 1} of ${lists.length}`);
+    byId("previous-list").onclick = () => this.act({ kind: "list", list: lists.at(Math.max(index, 0) - 1) });
+    byId("next-list").onclick = () => this.act({ kind: "list", list: lists[(index + 1) % lists.length] });
   }
 
   /** Only what is in an item can be left out, or be one of its fields. */
-  #pick({ at, element, words, point }: Pick): void {
-    if (!this.#sample || !this.#view) return;
-    const { id: sample, isMail } = this.#sample;
-    const { onWish } = this.events;
-    if (this.#patterns.some(({ kind }) => kind === "watch")) {
-      const rules = words && entry("Exclude or highlight words…", () => askAboutWords(words, onWish));
-      openMenu(
-        words.slice(0, 200) || "This part",
-        [entry(IGNORE, () => onWish({ kind: "cut", sample, element })), rules],
-        point,
-      );
-      return;
-    }
+  #pick(pick: Pick): void {
+    if (!this.sample || !this.#view) return;
+    const { at, element } = pick;
+    const { isMail } = this.sample;
+    const isWatch = this.#patterns.some(({ kind }) => kind === "watch");
     const holdsPick = (spans: Span[]) =>
       !this.#isWhole(spans) && spans.some(({ start, end }) => start <= at && at < end);
     const item = this.#patterns.findLast(({ kind, spans }) => kind === "item" && spans.some(holdsPick));
-    const corrections: Correction[] = item ? ["not", "item"] : ["item"];
-    if (!isMail && this.#items) corrections.push("only");
-    // A story is written anew, so the mail's selectors find nothing in it.
+    const offer = (correction: Correction) =>
+      entry(CORRECTIONS[correction], () => this.correct(correction, { at }, item));
+    const entries = isWatch
+      ? [entry(IGNORE, () => this.act({ kind: "cut", element }))]
+      : [item && offer("not"), offer("item"), !isMail && this.#items && offer("only")];
+    // A story's HTML is written anew, so the mail's selectors find nothing in it.
     const hasFields = item && element !== undefined && !(isMail && item.matcher === "auto");
     const useAs = hasFields
-      ? (name: string) => onWish({ kind: "field", sample, element, name, ...itemsOf(item) })
+      ? (name: string) => this.act({ kind: "field", element, name, ...itemsOf(item) })
       : undefined;
-    const correct = (correction: Correction) => this.correct(correction, { at }, item);
-    askAboutPart(point, { words, corrections, correct, useAs }, onWish);
+    askAboutPart(pick, entries, this.act, useAs);
   }
 
   #isWhole([span]: Span[]): boolean {

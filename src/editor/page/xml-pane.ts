@@ -1,43 +1,21 @@
 import { isolateHistory, undo, undoDepth } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { type EditorState, Prec, type Text, Transaction } from "@codemirror/state";
+import { Prec, type Text, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
-import type { Opened } from "../files/protocol.ts";
 import { changesBetween } from "../files/three-way.ts";
-import type { Change, Trial } from "../protocol.ts";
-import { tableLanguage } from "./completion.ts";
-import { colours, decorate, decorations } from "./decorations.ts";
+import type { Change, Opened, Trial } from "../protocol.ts";
+import { language } from "./completion.ts";
+import { colours, decorate, decorations, hangingIndent, hiddenSchema, talliesOf } from "./decorations.ts";
 import { button, byId, fill } from "./dom.ts";
-import { hangingIndent } from "./hanging-indent.ts";
-import { ScheduleMenu } from "./schedule.ts";
-import { talliesOf } from "./tallies.ts";
-import { typeOver } from "./type-over.ts";
-
-const SCHEMA_LINK = /\s+xmlns:xsi="[^"]*"\s+xsi:noNamespaceSchemaLocation="[^"]*"/;
-
-function schemaLinkIn({ doc }: EditorState) {
-  const found = SCHEMA_LINK.exec(doc.sliceString(0, 2000));
-  return found
-    ? Decoration.set(Decoration.replace({}).range(found.index, found.index + found[0].length))
-    : Decoration.none;
-}
-
-/** It is for other editors, and stays in the file. */
-const hiddenSchema = [
-  EditorView.decorations.compute(["doc"], schemaLinkIn),
-  EditorView.atomicRanges.of(({ state }) => schemaLinkIn(state)),
-];
 
 export class XmlPane {
   readonly #view: EditorView;
-  readonly #schedule = new ScheduleMenu(this);
-  #tried: { trial: Trial; doc: Text } | undefined;
-  /** Called once a trial is shown. */
-  onTrial = () => {};
 
   constructor({ text, cursor }: Opened, events: { onEdit(): void; onMove(): void }) {
+    fold(localStorage.getItem("folded") === "true");
+    byId("fold").onclick = () => fold(!isFolded());
     const undoButton = Object.assign(byId<"button">("undo"), { disabled: true, onclick: () => undo(this.#view) });
     this.#view = new EditorView({
       parent: byId("xml"),
@@ -46,15 +24,15 @@ export class XmlPane {
       scrollTo: EditorView.scrollIntoView(cursor, { y: "center" }),
       extensions: [
         basicSetup,
-        tableLanguage,
-        typeOver,
-        indentUnit.of(indentOf(text)),
+        language,
+        // The file's own step of indentation, as its first indented tag has it.
+        indentUnit.of(/^(\t| +)\t*</m.exec(text)?.[1] ?? "  "),
         colours,
         decorations,
         hiddenSchema,
         EditorView.lineWrapping,
         hangingIndent,
-        EditorView.contentAttributes.of({ "aria-label": "The table's XML" }),
+        EditorView.contentAttributes.of({ "aria-label": "The file's XML" }),
         // This key fetches the source, wherever the focus is.
         Prec.high(keymap.of([{ key: "Mod-Enter", run: () => true }])),
         EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
@@ -66,14 +44,9 @@ export class XmlPane {
     });
   }
 
-  /** It is replaced at each edit, so an answer is current while this is the very one that it was asked for. */
+  /** Each edit replaces it, so comparing it by identity tells whether an answer is still current. */
   get doc(): Text {
     return this.#view.state.doc;
-  }
-
-  /** The last trial, if it is of the text as it is now. */
-  get trial(): Trial | undefined {
-    return this.#tried?.doc === this.doc ? this.#tried.trial : undefined;
   }
 
   get cursor(): number {
@@ -87,6 +60,7 @@ export class XmlPane {
   }
 
   moveToLine(line: number): void {
+    fold(false);
     this.moveTo(this.doc.line(Math.min(line, this.doc.lines)).from);
   }
 
@@ -115,12 +89,8 @@ export class XmlPane {
     return this.#view.state.toText(text);
   }
 
-  show(trial: Trial): void {
-    const { mistakes, result, feed } = trial;
+  show({ mistakes, result }: Trial): void {
     const { doc } = this;
-    this.#tried = { trial, doc };
-    this.#schedule.show(feed);
-    this.onTrial();
     const diagnostics = mistakes.map(({ at, message }) => {
       const word = /^(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*')|<?\/?[\w:-]+|.)/.exec(doc.sliceString(at, doc.lineAt(at).to));
       return { from: at, to: at + (word?.[0].length ?? 0), severity: "error" as const, message };
@@ -128,18 +98,18 @@ export class XmlPane {
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics), {
       effects: decorate.of(result ? talliesOf(result, doc) : Decoration.none),
     });
-    fill(
-      byId("mistakes"),
-      ...mistakes
-        .slice(0, 20)
-        .map(({ at, message }) =>
-          button(`Line ${doc.lineAt(at).number}: ${message}`, () => this.moveTo(at), "problem"),
-        ),
-    );
+    const buttons = mistakes
+      .slice(0, 20)
+      .map(({ at, message }) => button(`Line ${doc.lineAt(at).number}: ${message}`, () => this.moveTo(at), "problem"));
+    fill(byId("mistakes"), ...buttons);
   }
 }
 
-/** The file's own step of indentation, as its first indented tag has it. */
-function indentOf(text: string): string {
-  return /^(\t| +)\t*</m.exec(text)?.[1] ?? "  ";
+export const isFolded = () => byId("bench").classList.contains("folded");
+
+/** The pane stays as it was left, for as long as the editor runs. */
+function fold(folds: boolean): void {
+  byId("bench").classList.toggle("folded", folds);
+  fill(byId("fold"), folds ? "Show XML" : "Hide XML");
+  localStorage.setItem("folded", String(folds));
 }
