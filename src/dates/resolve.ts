@@ -10,14 +10,15 @@ export interface Present {
   looksAhead?: boolean;
 }
 
-/** Of the units that always have the same length. */
-const LENGTHS = { second: 1000, minute: MINUTE, hour: HOUR, day: DAY, week: 7 * DAY };
+/** "2 months ago" is not exact to the day, so a month may have any usual length. */
+const LENGTHS = { second: 1000, minute: MINUTE, hour: HOUR, day: DAY, week: 7 * DAY, month: 30 * DAY, year: 365 * DAY };
 
 /** How far ahead a date without a year may lie before it is taken for last year's. */
 const LOOKAHEAD = 7 * DAY;
 
 /** How long ago the first of a list of coming events may have begun. */
 const RUNNING = 30 * DAY;
+/** The longest gap between two of them. */
 const SEASON = 90 * DAY;
 
 /** Whether the dates without a year climb from about today, as those of a calendar of events do. */
@@ -25,7 +26,7 @@ export function isCalendar(readings: readonly DateReading[], order: Order, prese
   const yearless = readings.filter((reading) => !hasYear(reading) && !isRelative(reading));
   if (yearless.length < 3) return false;
   const ahead = { ...present, looksAhead: true };
-  const days = yearless.map(({ when }) => resolve({ when }, order, ahead) ?? 0);
+  const days = yearless.map((reading) => resolve({ ...reading, clock: undefined }, order, ahead) ?? 0);
   const follows = (day: number, index: number) => {
     const previous = days[index - 1] ?? Math.min(day, present.now);
     return day >= previous && day - previous < SEASON;
@@ -34,12 +35,7 @@ export function isCalendar(readings: readonly DateReading[], order: Order, prese
 }
 
 /** The instant that a reading means. If it has no year and none is given, it gets the likeliest. */
-export function resolve(
-  { when, clock }: Pick<DateReading, "when" | "clock">,
-  order: Order,
-  present: Present,
-  year?: number,
-): number | undefined {
+export function resolve({ when, clock }: DateReading, order: Order, present: Present, year?: number) {
   if ("epoch" in when) return when.epoch;
   if ("unit" in when) return ago(when, clock, present);
   const today = present.zone.wallTime(present.now);
@@ -61,15 +57,8 @@ function at(midnight: number, clock: Clock | undefined, zone: Zone): number {
 }
 
 function ago({ amount, unit }: Ago, clock: Clock | undefined, { now, zone }: Present): number {
-  const today = zone.wallTime(now);
-  if (unit === "day" && clock) return at((Math.floor(today / DAY) - amount) * DAY, clock, zone);
-  if (unit !== "month" && unit !== "year") return now - amount * LENGTHS[unit];
-  const date = new Date(today);
-  const day = date.getUTCDate();
-  date.setUTCMonth(date.getUTCMonth() - amount * (unit === "year" ? 12 : 1));
-  const overflowed = date.getUTCDate() !== day;
-  if (overflowed) date.setUTCDate(0);
-  return zone.instants(date.getTime())[0];
+  if (unit !== "day" || !clock) return now - amount * LENGTHS[unit];
+  return at((Math.floor(zone.wallTime(now) / DAY) - amount) * DAY, clock, zone);
 }
 
 /** The nearby year in which the day falls on its weekday, or else the latest in which it has come. */

@@ -31,7 +31,7 @@ export async function withText(document: Document): Promise<Document> {
   const { getDocumentProxy } = await import("unpdf");
   let pdf: Awaited<ReturnType<typeof getDocumentProxy>> | undefined;
   try {
-    // PDF.js takes away the bytes that it is given.
+    // PDF.js detaches the buffer that it is given, so it gets a copy.
     pdf = await getDocumentProxy(new Uint8Array(file.bytes), { verbosity: 0 });
     if (pdf.numPages > LIMITS.pdfPages) return unread(`The PDF is over the limit of ${LIMITS.pdfPages} pages.`);
     const pages: Row[][] = [];
@@ -50,7 +50,7 @@ export async function withText(document: Document): Promise<Document> {
   }
 }
 
-/** A wide gap parts the cells of a table. */
+/** A wide gap separates the cells of a table. */
 function rowsOf(pieces: Piece[]): Row[] {
   const rows: Row[] = [];
   for (const { str, transform, width, height } of pieces) {
@@ -67,7 +67,7 @@ function rowsOf(pieces: Piece[]): Row[] {
   return rows;
 }
 
-/** What stands at one height on every page, but for its figures, would part the text. The first page's go to the end. */
+/** Headers and footers, which every page repeats, would interrupt the text. They are kept once, at its end. */
 function withMarginsLast(pages: Row[][]): Row[] {
   const keyOf = ({ text, y }: Row) =>
     `${Math.round(y)} ${text.replace(/\d+(?= ?(?:\/|of) ?\d+$)|(?:^|(?<=page ))\d+$/i, "")}`;

@@ -77,7 +77,7 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
   const all = page.kind === "html" ? (layout ?? layoutOfFragment(wholeOf(page))) : undefined;
   snapshot.size = all?.root.text;
   const mayBeWall = all && !declared && !isOwnPage(snapshot, before, whole ? undefined : all);
-  const wall = mayBeWall && (errorIn(all) ?? wallIn(all, true) ?? (whole && standIn(snapshot, before, all)));
+  const wall = mayBeWall && (errorIn(all) ?? wallIn(all, true) ?? (whole && noticeInPlace(snapshot, before, all)));
   const hasFields = Object.keys(snapshot.fields).length > 0 || snapshot.bytes;
   const isEmpty = !hasFields && (shown.every(({ isAside }) => isAside) || (whole && isPriced && !before));
   if (wall || (isEmpty && !context.emptyOk))
@@ -115,8 +115,8 @@ function isOwnPage(now: Snapshot, before: Snapshot | undefined, matchedIn: Layou
 
 const SHORTEST_PAGE = 300;
 
-/** A page that has changed keeps something, if only its menu. A few words that have replaced all of it are some notice. */
-function standIn(now: Snapshot, before: Snapshot | undefined, { root }: Layout): string | undefined {
+/** A page that has changed keeps something, if only its menu. A few words in place of all of it are an error or a notice. */
+function noticeInPlace(now: Snapshot, before: Snapshot | undefined, { root }: Layout): string | undefined {
   const earlier = new Set(before?.lines.map(({ text }) => text));
   const hasShrunk = root.text > 0 && root.text < Math.min(SHORTEST_PAGE, (before?.size ?? 0) / 3);
   if (!hasShrunk || now.lines.some(({ text }) => earlier.has(text))) return undefined;

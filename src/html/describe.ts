@@ -80,7 +80,7 @@ export function describe(
   return around && html && !isOneElement ? `${startTag("div", around)}${html}</div>` : html;
 }
 
-/** The traces in a description. Stored keys were made without them. */
+/** What `traceOf` leaves in a description. Stored keys were made without it. */
 export const TRACES = /<object [^>]*><\/object>/g;
 
 /** An empty element that holds the title and the address of a drawing or an object, or a formula, for cleaning to show. */
@@ -101,7 +101,7 @@ function portableAttributes(element: Element, base: string | undefined, inMath: 
     if (URL_ATTRIBUTES.has(name) && value) attribs[name] = resolveUrl(value, base) ?? value;
     else if (PLAIN_ATTRIBUTES.has(name) || (inMath && MATH_ATTRIBUTES.has(name))) attribs[name] = value;
   }
-  // Whether it is an icon shows in attributes that do not travel.
+  // This is decided now, since the attributes that show an icon are not kept.
   const title = standInFor(element)?.title;
   if (title) attribs.title = title;
   else if (element.name === "canvas") delete attribs.title;

@@ -24,8 +24,8 @@ export function standInFor(element: Element): StandIn | undefined {
   const href = isDrawing ? undefined : addressOf(element);
   if (!title && !href) return undefined;
   const isPicture = isDrawing || /\.svg(?:$|[?#])/i.test(href ?? "");
-  const isTrifle = isPicture ? isIcon(element) : sizesOf(element).some((size) => size <= 1);
-  return isTrifle ? undefined : { title, href };
+  const isDecoration = isPicture ? isIcon(element) : sizesOf(element).some((size) => size <= 1);
+  return isDecoration ? undefined : { title, href };
 }
 
 /** A player that waits for scrolling or for consent keeps its address aside. */

@@ -26,7 +26,7 @@ export interface Instructions {
   /** Fields that the source gives all its items. */
   values?: Record<string, string>;
   memory?: Memory;
-  /** Hears of each pattern as it starts, so that one that never ends can be named. */
+  /** Called as each pattern starts, so that one that never ends can be named. */
   onPattern?: (place: Place) => void;
 }
 
@@ -39,9 +39,9 @@ export interface Task extends Instructions {
   next?: Pattern | true;
   /** The items that the page showed last time. */
   known?: KnownItem[];
-  /** Of a mail: what its sender's earlier issues taught. */
+  /** Of a mail: what was learnt from its sender's earlier issues. */
   history?: SenderHistory;
-  /** Fields that the feed cannot do without: a repair that loses one is none. */
+  /** Fields that the feed cannot do without: a repair that loses one is refused. */
   needs?: string[];
   /** It has the bytes that it had when it was last read. */
   isUnchanged?: boolean;
@@ -72,7 +72,7 @@ export interface Scope {
   chosen?: Match["chosen"];
 }
 
-/** What the language leaves unsaid. Patterns ask for it, and guess nothing themselves. */
+/** Detection and inference. Patterns call these, and guess nothing themselves. */
 export interface Guesses {
   matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMatcher, context: Context): Match[];
   inferredFor(item: Scope, context: Context): Record<string, string | undefined>;

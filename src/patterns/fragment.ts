@@ -19,7 +19,7 @@ export interface Fragment {
   json?: unknown;
   /** It is a JSON document's number, boolean or plain string. */
   isScalar?: boolean;
-  /** Of one that was written anew, as a story is: where in the document it was read. Only a trace asks. */
+  /** Where a mail's story stands in the document, since its text is rewritten. Only traces use it. */
   origin?: Span[];
 }
 

@@ -12,6 +12,7 @@ import { looksLikeHtml } from "./page.ts";
 
 export const URL_FIELDS = names("link image enclosure");
 
+/** As in `12<sup>99</sup>`. */
 const RAISED_CENTS = /\d(?:<\/\w+>)?<\w[^<>]*>\d\d</;
 
 const isMarkup = ({ page, nodes }: Fragment) => nodes !== undefined || page.kind === "html" || page.kind === "feed";

@@ -80,7 +80,7 @@ function runContainer(pattern: Pattern, parent: Scope, context: Context): Result
   return { matched, items, cuts };
 }
 
-/** Like what is inferred, these yield to any pattern, also to one around the item. */
+/** The fields that an XML record's children suggest. Any pattern overrides them, also one around the item. */
 function suggestFields(scope: Scope, { guesses }: Context): void {
   for (const [name, value] of Object.entries(guesses.fieldsOfRecord(scope.fragment)))
     if (!chainOf(scope).some(({ values }) => values.has(name))) scope.values.set(name, value);

@@ -12,8 +12,8 @@ import { fileOf } from "../layout/targets.ts";
 import type { WatchedLine } from "../model/index.ts";
 import { type List, listsAmong } from "./order.ts";
 
-/** The chance of being main text that a line needs: usually, where its place is doubtful, and in a menu, sidebar or footer. */
-const LEAST = { usual: 0.03, doubtful: 0.1, margin: 0.75 };
+/** The chance of being main text that a line needs, and that it needs in a menu, sidebar or footer. */
+const [LEAST, LEAST_IN_MARGIN] = [0.05, 0.75];
 
 /** A longer element with such a class is a part of the layout, and no alert. */
 const LONGEST_ALERT = 1000;
@@ -35,20 +35,26 @@ export function contentOfPage(layout: Layout): Content {
   const [opening = layout.root, closing = layout.root] = [lines[first]?.block.parent, lines[last]?.block];
   const body = commonAncestor(opening, closing);
 
-  const isInBox = (block: Block) => {
-    const box = outermostMargin(block);
-    return box.margin && isInArticle(box) && holders.has(box.parent) && box.linkText < box.text / 2;
+  // An `<aside>` among the article's own paragraphs, such as "Key facts".
+  const isInBox = (block: Block): boolean => {
+    if (block.parent?.margin) return isInBox(block.parent);
+    const { margin, main, element, parent, linkText, text } = block;
+    return (
+      margin &&
+      holders.has(parent) &&
+      linkText < text / 2 &&
+      (main || !!closest(element, ({ name }) => name === "article"))
+    );
   };
   const alerts = layout.blocks.filter(isAlert);
 
   const counts = ({ block, length, linkLength }: PageLine, at: number) => {
     const [chance = 0, isLink, isAmid] = [chances[at], linkLength > 0.8 * length, first < at && at < last];
     if (alerts.some((alert) => holds(alert, block)) || (!isLink && isInBox(block))) return true;
-    if (isMarked(block)) return !isLink && chance >= LEAST.margin;
+    if (isMarked(block)) return !isLink && chance >= LEAST_IN_MARGIN;
     if (layout.title && holds(layout.title, block)) return true;
-    if (block.margin && !isArticleHeader(outermostMargin(block))) return !isLink && chance >= LEAST.doubtful;
-    if ((layout.root.holdsMain && !block.main) || (isLink && !isAmid && !block.margin)) return chance >= LEAST.doubtful;
-    return chance >= LEAST.usual || (!isLink && !block.margin && (block.main || isAmid));
+    if (block.margin) return !isLink && chance >= LEAST;
+    return chance >= LEAST || (!isLink && (block.main || isAmid));
   };
   const counted = lines.map(counts);
   // An unclosed tag can put a whole page into its menu.
@@ -79,15 +85,6 @@ const isMarked = ({ margin, element }: Block) =>
 
 const isAlert = ({ element: { attribs }, text }: Block) =>
   attribs.role === "alert" || attribs.role === "status" || (text < LONGEST_ALERT && ALERT.test(attribs.class ?? ""));
-
-function outermostMargin(block: Block): Block {
-  let top = block;
-  while (top.parent?.margin) top = top.parent;
-  return top;
-}
-
-const isInArticle = ({ main, element }: Block) => main || !!closest(element, ({ name }) => name === "article");
-const isArticleHeader = (block: Block) => block.element.name === "header" && isInArticle(block);
 
 const LONGEST_DETAIL = 300;
 

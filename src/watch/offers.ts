@@ -15,7 +15,7 @@ export interface Offer {
 }
 
 export const [IN_STOCK, SOLD_OUT] = ["in stock", "sold out"];
-/** Of a product's variants, the first of these speaks for all. */
+/** Best first. A product's stock is the best of its variants'. */
 const STOCK: [RegExp, string][] = [
   [/^(?:instock|limitedavailability|onlineonly|availablefororder|available)$/, IN_STOCK],
   [/^instoreonly$/, "in shops only"],

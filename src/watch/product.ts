@@ -96,7 +96,6 @@ function ownAmong(things: Thing[], heading: string, url: string | undefined): Th
   const nameOf = (product: Thing) => wordsOf(plain(product.name) ?? "").toLowerCase();
   const isHere = (product: Thing) => !!url && !!addressOf(product) && pageOf(addressOf(product)) === pageOf(url);
   const isNamed = (product: Thing) => !!title && nameOf(product) === title;
-  const isVariant = (product: Thing) => !!title && !addressOf(product) && nameOf(product).startsWith(`${title} `);
-  const own = [isHere, isNamed, isVariant].map((test) => products.filter(test)).find(({ length }) => length > 0);
+  const own = [isHere, isNamed].map((test) => products.filter(test)).find(({ length }) => length > 0);
   return own ?? (new Set(products.map(nameOf)).size === 1 ? products : []);
 }

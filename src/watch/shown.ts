@@ -9,7 +9,7 @@ import { numbersIn } from "../model/numbers.ts";
 import { IN_STOCK, SOLD_OUT } from "./offers.ts";
 
 export interface Shown {
-  /** Those that are not struck out, in order. One that `isNamed` a price by its markup is not just any sum. */
+  /** Those that are not struck out, in order. `isNamed` says that the markup calls it a price. */
   prices: { amounts: number[]; symbol?: string; isNamed: boolean }[];
   /** As the page says it in words. */
   stock?: string;
@@ -19,7 +19,7 @@ export interface Shown {
 /** In characters: how far after the title they may stand, and how long each may be. */
 const [REACH, LONGEST] = [2500, 45];
 const OTHER_SUM =
-  /(?:^|[\W_])(?:old|was|former|original|compare|list|rrp|msrp|strike\w*|line-through|crossed|sav(?:e|ings?)|unit|per|shipping|delivery|instal+ments?|monthly|financ\w+|related|upsell|cross-?sell|(?:mini)?cart-total)(?:$|[\W_])/i;
+  /(?:^|[\W_])(?:old|was|former|original|regular|compare|list|rrp|msrp|strike\w*|line-through|crossed|sav(?:e|ings?)|unit|per|shipping|delivery|instal+ments?|monthly|financ\w+|related|upsell|cross-?sell|(?:mini)?cart-total)(?:$|[\W_])/i;
 const NOT_THE_PRICE =
   /\b(?:used|refurbished|save|was|off|rrp|msrp|uvp|shipping|delivery|versand|per|over|month)\b|\/ ?\p{L}|^[-−+]/iu;
 const SAYS_SOLD_OUT =
@@ -59,12 +59,6 @@ export function shownIn(layout: Layout): Shown {
     const isNamed = marksIt(
       ({ name, attribs }) => name === "ins" || /price|preis|prix/i.test(`${attribs.class} ${attribs.id}`),
     );
-    // What is called the price to pay puts the regular one before it out of date.
-    if (
-      marksIt(({ attribs }) => /(?:current|sale|special|final)[_-]?price/i.test(attribs.class ?? "")) &&
-      prices.length === 1
-    )
-      prices.pop();
     prices.push({ amounts: numbersIn(sum), symbol: /\p{Sc}/u.exec(sum)?.[0], isNamed });
   }
   // A page may hold both wordings, and leave it to its styles which one shows.
@@ -97,6 +91,6 @@ const isOtherSum = ({ name, attribs }: Element) =>
   ["s", "del", "strike"].includes(name) ||
   OTHER_SUM.test(`${attribs.class} ${attribs.style}`.replace(/list-(?:unstyled|style|inline)|(?:has|no)-\S+/g, ""));
 
-/** A badge is always there, and a choice speaks of one variant. */
+/** Themes keep a "Sold out" badge in every page and hide it by style, and an option speaks only of one variant. */
 const isChoice = ({ name, attribs }: Element) =>
   name === "label" || name === "button" || /badge|hidden|\bhide\b|sr-only|swatch/i.test(attribs.class ?? "");

@@ -71,6 +71,7 @@ test.each([
   ],
   ['<content type="xhtml"><div><![CDATA[<p>Raw</p>]]></div></content>', { description: "<p>Raw</p>" }],
   [`<content type="text/html" mode="base64">${btoa("<p>Coded</p>")}</content>`, { description: "<p>Coded</p>" }],
+  [`<title type="application/octet-stream">${btoa("Coded")}</title>`, { title: "Coded" }],
   [
     `<content type="application/octet-stream">${btoa("a\0b")}</content><summary>A file</summary>`,
     { description: "<p>A file</p>" },

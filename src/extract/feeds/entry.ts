@@ -50,11 +50,11 @@ export function readEntry(item: ParsedItem, feed: ParsedFeed, whole: Fragment): 
     const hasBase = [feed, item, prose].some(({ xml }) => xml?.base);
     return wholeOf({ ...derived(whole, text, kind).page, base: hasBase ? rebase(prose, base) : (link ?? base) });
   };
-  const [content, standIn] = [contentOf(item, Boolean(id ?? link)), standInFor(item)];
-  // An entry without an id is known by its content, of which a stand-in has never been a part.
-  const late = !content && !id && standIn ? readValue("description", fragmentOf(standIn)) : "";
-  fields[APPENDIX] = late + linksTo(others, (content ?? standIn)?.value ?? "") || undefined;
-  return { fragment: fragmentOf(content ?? (id ? standIn : undefined)), fields };
+  const [content, fallback] = [contentOf(item, Boolean(id ?? link)), fallbackOf(item)];
+  // An entry without an id is keyed by its content. Stored keys lack the fallback text, so that is only appended.
+  const late = !content && !id && fallback ? readValue("description", fragmentOf(fallback)) : "";
+  fields[APPENDIX] = late + linksTo(others, (content ?? fallback)?.value ?? "") || undefined;
+  return { fragment: fragmentOf(content ?? (id ? fallback : undefined)), fields };
 }
 
 export function linkOf(links: readonly AtomFeed.Link<string>[] | undefined, relation: string): string | undefined {
@@ -68,7 +68,7 @@ export function rebase({ xml }: Pick<Prose, "xml">, base: string | undefined): s
 /** Media RSS lets the same elements stand in a group, in the item or in a file. */
 const mediaOf = ({ media }: ParsedItem) => (media ? [...(media.groups ?? []), media, ...(media.contents ?? [])] : []);
 
-/** The stored key of an entry with neither id nor link was made without its old body, which is then only a stand-in. */
+/** The stored key of an entry with neither id nor link was made without its old body, which is then only a fallback. */
 function contentOf(item: ParsedItem, isNamed: boolean): Prose | undefined {
   const { content, atom, description, media } = item;
   const caption = (media?.groups?.[0] ?? media)?.description;
@@ -77,7 +77,7 @@ function contentOf(item: ParsedItem, isNamed: boolean): Prose | undefined {
   return [{ value: content?.encoded }, full, { value: description }, atom?.summary, captioned].find(isReadable);
 }
 
-function standInFor(item: ParsedItem): Prose | undefined {
+function fallbackOf(item: ParsedItem): Prose | undefined {
   const { atom, dc, dcterms, itunes } = item;
   if (atom?.content?.type === OLD_BODY) return atom.content;
   const value =

@@ -56,7 +56,7 @@ function fieldsOf(item: JsonFeed.Item<string>, feed: JsonFeed.Feed<string>, whol
   const { base } = whole.page;
   const link = item.url ?? item.external_url;
   const page = { ...whole.page, base: (link && resolveUrl(link, base)) ?? base };
-  // An item without a link is known by its words, which have always been its summary's before its plain text's.
+  // An item without a link is keyed by its text, and stored keys were made from the summary.
   const text = item.url ? (item.content_text ?? item.summary) : (item.summary ?? item.content_text);
   const content = derived({ page }, item.content_html ?? text ?? "", item.content_html ? "html" : "text");
   const files = distinctFiles(

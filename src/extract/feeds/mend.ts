@@ -17,11 +17,16 @@ export const OLD_BODY = "html-body";
 /** A start tag's name and attributes in RSS. The attributes are as written, with the slash of an empty element. */
 function inRss(name: string, attributes: string, isAtomFeed: boolean): [string, string] {
   if (/^(?:(?:xhtml:)?body|fullitem)$/.test(name)) return ["atom:content", ` type="${OLD_BODY}"${attributes}`];
+  // Atom 1.0 tells of base64 by the type alone, and this one may hold text.
+  const typed = attributes.replace(/\stype\s*=\s*(["'])application\/octet-stream\1/i, ' mode="base64"');
   const isAtom =
     ATOM.test(name) ||
     (isAtomFeed && IN_ATOM.test(name)) ||
     (/^(?:link|category)$/.test(name) && /\s(?:href|term|label)\s*=/.test(attributes));
-  return [isAtom ? `atom:${name}` : name === "entry" ? "item" : name, attributes];
+  return [
+    isAtom ? `atom:${name}` : name === "entry" ? "item" : name,
+    /^(?:title|summary|content)$/.test(name) ? typed : attributes,
+  ];
 }
 
 /** `xml` begins with the tag of its `root`. Items may stand in several channels or in none; here one holds them all. */
@@ -65,8 +70,11 @@ export function asRss(xml: string, root: string): string {
 }
 
 function mendProse(written: string, tag: string, hasTags: boolean): string {
-  if (/\smode\s*=\s*["']base64/.test(tag))
-    return asData(Buffer.from(written.replace(CDATA, "$1"), "base64").toString());
+  if (/\smode\s*=\s*["']base64/.test(tag)) {
+    const bytes = Buffer.from(written.replace(CDATA, "$1"), "base64");
+    // A zero byte shows a file, which is no text.
+    return bytes.includes(0) ? "" : asData(bytes.toString());
+  }
   if (!hasTags) return written.includes("<!--") ? written.replace(CDATA, (_, data) => asData(data)) : written;
   const isXhtml = /\s.*xhtml/s.test(tag) && /^\s*<(?:[\w.-]+:)?div\b(?![^>]*>\s*<!\[CDATA\[\s*<)/.test(written);
   // HTML that was not escaped has the entities of HTML, which must not be decoded as the feed's.

@@ -2,7 +2,7 @@ import { BLOCKS, type ChildNode, element, isTag, isText, SILENT, Text } from "..
 import { splitHoles } from "../../model/holes.ts";
 import { escapeRegex } from "../../model/regex.ts";
 
-/** Stands between two sibling nodes in their joined text. */
+/** Separates sibling nodes in their joined text. */
 const SEAM = "\0";
 const GAP = String.raw`[\s\0]`;
 

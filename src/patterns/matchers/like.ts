@@ -1,9 +1,42 @@
 import { memo } from "../../base/memo.ts";
+import { parseAsWritten, withEndTags } from "../../html/parse.ts";
 import { textOf } from "../../html/text.ts";
 import { BLOCKS, type ChildNode, type Element, firstElement, isTag, isText, SILENT, Text } from "../../html/tree.ts";
 import { derived, type Fragment, fragmentOf, type Match, treeOf } from "../fragment.ts";
-import { type Content, compileExample, type Shape } from "./like-example.ts";
-import { fill, type Template } from "./like-text.ts";
+import { compileTemplate, fill, type Template } from "./like-text.ts";
+
+/** An element of an example. */
+interface Shape {
+  name: string;
+  classes: string[];
+  attributes: [name: string, value: Template | undefined][];
+  content: Content;
+}
+
+/** Elements in order, and the texts before each of them and after the last. */
+interface Content {
+  shapes: Shape[];
+  texts: (Template | undefined)[];
+}
+
+function contentOf(nodes: readonly ChildNode[], isTop: boolean): Content {
+  const texts = [""];
+  const shapes: Shape[] = [];
+  for (const node of nodes) {
+    if (isText(node)) texts[shapes.length] += node.data;
+    if (!isTag(node)) continue;
+    const { class: classList = "", ...others } = node.attribs;
+    const attributes = Object.entries(classList.includes("$") ? node.attribs : others);
+    shapes.push({
+      name: node.name,
+      classes: classList.includes("$") ? [] : classList.split(/\s+/).filter(Boolean),
+      attributes: attributes.map(([name, value]) => [name, value.trim() ? compileTemplate(value) : undefined]),
+      content: contentOf(node.children, false),
+    });
+    texts.push("");
+  }
+  return { shapes, texts: texts.map((text) => (text.trim() ? compileTemplate(text, isTop) : undefined)) };
+}
 
 /** A hole holds nodes or, in an attribute, text. */
 type Holes = [name: string, value: ChildNode[] | string][];
@@ -13,7 +46,7 @@ interface Fit {
   nodes: ChildNode[];
 }
 
-const compiled = memo(compileExample);
+const compiled = memo((example: string) => contentOf(parseAsWritten(withEndTags(example)), true));
 
 export function matchLike(fragment: Fragment, matcher: { example: string }): Match[] {
   const example = compiled(matcher.example);
@@ -48,7 +81,7 @@ function* fitsAmong(example: Content, siblings: readonly ChildNode[]): Iterable<
   const [first] = example.shapes;
   if (!first) return;
   const starts = siblings.flatMap((node, index) => (fitElement(first, node, false) ? [index] : []));
-  // A run may hold the start of another only as one of the example's own elements.
+  // A run ends where the next could start, unless the example itself repeats its first element.
   const reach = example.shapes.filter(
     ({ name, classes }) => name === first.name && `${classes}` === `${first.classes}`,
   ).length;
