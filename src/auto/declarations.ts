@@ -15,10 +15,8 @@ const DEEPEST = 12;
 
 /** The things of each kind of declaration, the most trusted kind first. */
 export function declarationsIn(elements: readonly Element[]): Thing[][] {
-  return respelt(
-    [thingsOf(elements.filter(isLinkedData)), microdataIn(elements), [openGraphIn(elements)]],
-    0,
-  ) as Thing[][];
+  const kinds = [thingsOf(elements.filter(isLinkedData)), microdataIn(elements), [openGraphIn(elements)]];
+  return respelt(kinds, 0) as Thing[][];
 }
 
 /** Shops write these keys in any letter case. */
@@ -30,7 +28,7 @@ function respelt(value: unknown, depth: number): unknown {
   );
 }
 
-/** The items that stand in no other, but for the page itself, in the form of JSON-LD. */
+/** The top-level microdata items and the page's `mainEntity`, in the form of JSON-LD. */
 function microdataIn(elements: readonly Element[]): Thing[] {
   const things = new Map<Element | undefined, Thing>();
   const tops: Thing[] = [];

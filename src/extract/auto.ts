@@ -1,5 +1,6 @@
 import { chooseList } from "../auto/lists/choice.ts";
-import { linkedDataItems } from "../auto/lists/index.ts";
+import { linkedDataItems } from "../auto/lists/linked-data.ts";
+import type { Member } from "../auto/lists/newcomers.ts";
 import { storiesOf } from "../auto/stories/index.ts";
 import { type AnyNode, elementsIn, originalOf } from "../html/tree.ts";
 import type { AutoMatcher, Fields, Pattern } from "../model/index.ts";
@@ -40,27 +41,27 @@ export function matchAuto(fragment: Fragment, pattern: Pattern, matcher: AutoMat
   const tree = treeOf(fragment);
   const region = regionOf(tree, context.document);
   const { examples = [], nots = [] } = matcher;
-  const remembered = context.memory?.detected ?? [];
-  const isAlone = context.isOneList === true;
-  const { known = [], emptyOk: mayBeEmpty } = context;
+  const { known = [], emptyOk: mayBeEmpty, isOneList: isAlone = false, memory } = context;
+  const remembered = memory?.detected ?? [];
   const choice = chooseList(region, { examples, nots, remembered, known, isAlone, mayBeEmpty });
   if (!choice?.members.length) return remembered.length + examples.length > 0 ? [] : linkedDataItems(region).map(given);
   for (const note of choice.notes) tracer?.note(pattern, note);
   const { members, list, links, isJoined } = choice;
+  const matchOf = (nodes: Member): Match => {
+    const link = links?.get(nodes[0]);
+    return {
+      fragment: fragmentOf(tree, [...nodes]),
+      captures: link ? { link: derived(tree, link, "text") } : undefined,
+    };
+  };
   const matches = fragment.isWhole
-    ? members.map((nodes): Match => {
-        const link = links?.get(nodes[0]);
-        return {
-          fragment: fragmentOf(tree, [...nodes]),
-          captures: link ? { link: derived(tree, link, "text") } : undefined,
-        };
-      })
+    ? members.map(matchOf)
     : elementMatches(tree, within(tree.nodes, members), list.untilNext);
-  return matches.map((match) => ({ ...match, chosen: { list, isJoined } }));
+  return matches.map((match) => ({ chosen: { list, isJoined }, ...match }));
 }
 
 /** The region may reach beyond the fragment, and holds what was cut from it. */
-function within(nodes: readonly AnyNode[], members: readonly (readonly AnyNode[])[]) {
+function within(nodes: readonly AnyNode[], members: readonly Member[]) {
   const heads = new Set(members.map(([head]) => head));
   return elementsIn(nodes, (element) => heads.has(element) || heads.has(originalOf(element)));
 }

@@ -1,6 +1,6 @@
 import { parsePage } from "../html/parse.ts";
 import { foldSpaces, textOf } from "../html/text.ts";
-import { childElements, closest, type Element, elementsIn, firstElement, type ParentNode } from "../html/tree.ts";
+import { closest, type Element, elementsIn, firstElement, type ParentNode } from "../html/tree.ts";
 import { isWebUrl, resolveUrl } from "../html/url.ts";
 import type { Channel, Document } from "../model/index.ts";
 import { wholeOf } from "../patterns/fragment.ts";
@@ -16,10 +16,11 @@ export function channelOf(page: Page, { url, mail }: Document): Channel {
   if (page.kind !== "html") return { link: url };
 
   const root = headOf(page);
-  const tags = tagsOfHead(root);
+  // Anything visible in `<head>`, such as a tracking pixel, ends it for the parser, and the rest lands in the body.
+  const tags = elementsIn([root], ({ name }) => name === "title" || name === "meta" || name === "link");
   const meta = (key: string) =>
     tags.find(({ attribs }) => (attribs.name ?? attribs.property)?.toLowerCase() === key)?.attribs.content;
-  const title = tags.find(({ name }) => name === "title");
+  const title = tags.find((tag) => tag.name === "title" && !closest(tag, ({ name }) => name === "svg"));
   const icon = tags.find(
     ({ attribs }) => /\bicon\b/i.test(attribs.rel ?? "") && /\.(?:png|gif|jpe?g)\b/i.test(attribs.href ?? ""),
   );
@@ -46,18 +47,6 @@ function channelOfFeed(page: Page): Channel | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Anything visible in `<head>`, such as a tracking pixel, ends it for the parser, and the rest lands in the body. */
-function tagsOfHead(root: ParentNode): Element[] {
-  const head = firstElement([root], ({ name }) => name === "head");
-  const body = firstElement([root], ({ name }) => name === "body");
-  const isOfHead = ({ name }: Element) => name === "title" || name === "meta" || name === "link";
-  const tags = elementsIn(head ? [head] : [], isOfHead);
-  if (!body) return tags;
-  if (tags.some(({ name }) => name === "title")) return [...tags, ...childElements(body).filter(isOfHead)];
-  // A drawing has a title of its own.
-  return [...tags, ...elementsIn([body], (tag) => isOfHead(tag) && !closest(tag, ({ name }) => name === "svg"))];
 }
 
 /** The feeds that a page announces as its own. */

@@ -34,20 +34,16 @@ export function contentOf(fields: Fields, origin: Origin, context: DateContext):
   const { date: written, isTitleInferred, remember = afresh } = origin;
   let said: Said | undefined;
   const say = () => (said ??= saidBy(fields, origin));
-  // The words that give the item's date, which pages word anew as it ages. The date of an event that it tells of stays.
+  // Pages reword an item's date as it ages, so those words are set aside. Other dates, such as an event's, stay.
   const shown = fields.date && remember("date", isTitleInferred, () => dateIn(say().text, fields, written, context));
   const own = shown && (shown.isWritten || isSameDay(shown.words, fields.date, context)) ? shown.words : "";
   return remember("content", [isTitleInferred, own], () => hashesOf(say(), own, fields, origin, context));
 }
 
-interface Said {
-  title: string;
-  body: string;
-  /** Both, unless the body has the title. */
-  text: string;
-}
+type Said = ReturnType<typeof saidBy>;
 
-function saidBy(fields: Fields, { isTitleInferred, nodes }: Origin): Said {
+/** The `text` is the title and the body, unless the body has the title. */
+function saidBy(fields: Fields, { isTitleInferred, nodes }: Origin) {
   const { description = "" } = fields;
   const title = titleInKeys(fields, isTitleInferred ? [] : nodes);
   const body = linesOf(description.replace(TRACES, ""));
@@ -80,7 +76,7 @@ function hashesOf({ title, body, text }: Said, own: string, fields: Fields, { no
   };
 }
 
-/** The title as it reads with the characters of its formulas run together. */
+/** The title as stored keys have it: with the characters of its formulas run together. */
 function titleInKeys({ title = "", description = "" }: Fields, nodes: readonly AnyNode[] | undefined): string {
   const all = nodes ?? (/[<:"]math/.test(description) ? parseFragment(description) : []);
   // A title stands near the top of its item, and a long text may have thousands of formulas.

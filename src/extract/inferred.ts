@@ -59,7 +59,7 @@ export function inferenceOf(scope: Scope, which: "fragment" | "uncut", context: 
   return inferencesOn(fragment).get(fragment) as Inference;
 }
 
-/** The years that headings and links give to dates that patterns have named without one. Inferred dates have theirs. */
+/** The years that headings and links give to dates that have none. */
 export function yearsOf(found: readonly { scope: Scope; fields: Fields }[], { document, language }: Context) {
   const lacking = found.filter(({ fields: { date } }) => date && !/\d{4}/.test(date));
   const members = lacking.map(({ scope }) => scope.uncut.nodes ?? []);

@@ -27,14 +27,10 @@ export function allFields(scope: Scope, context: Context): Fields {
   const { fragment } = scope;
   const { mail } = context.document;
   const inferred = inferredFor(scope, context);
-  // A date, name or picture in a story's text is what it tells of, not its own.
+  // A date, name or picture in a story's text belongs to its subject, and not to the story.
+  const { title, link } = inferred;
   const defaults = mail
-    ? {
-        title: inferred.title,
-        link: inferred.link,
-        author: mail.sender.name || mail.sender.address,
-        sender: senderOf(mail),
-      }
+    ? { title, link, author: mail.sender.name || mail.sender.address, sender: senderOf(mail) }
     : inferred;
   const fields: Fields = { title: undefined, link: undefined, ...defaults, ...namedFields(scope) };
   const isIssue = fragment.isWhole && isWholeMail(scope, context);

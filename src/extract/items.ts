@@ -1,4 +1,5 @@
-import { descriptionsOf, type Undescribed } from "../auto/descriptions/index.ts";
+import { descriptionsOf } from "../auto/descriptions/index.ts";
+import { groupBy } from "../base/groups.ts";
 import type { Remember } from "../base/memo.ts";
 import { DAY } from "../base/time.ts";
 import { readDates, type ShownDate } from "../dates/index.ts";
@@ -8,7 +9,7 @@ import { isTag } from "../html/tree.ts";
 import { isWebUrl } from "../html/url.ts";
 import { markedAmong } from "../layout/counters.ts";
 import { APPENDIX, withoutBlanks } from "../model/fields.ts";
-import type { Document, Extraction, Fields, Item, Pattern } from "../model/index.ts";
+import type { Extraction, Fields, Item, Pattern } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
 import { derived, sourceOf, wholeOf } from "../patterns/fragment.ts";
 import type { Page } from "../patterns/page.ts";
@@ -23,14 +24,6 @@ import { rowCaches } from "./row-cache.ts";
 
 export type Found = Omit<Extraction, "channel">;
 
-const sheets = new WeakMap<Document, ReturnType<typeof hiddenBySheets>>();
-
-function sheetOf(document: Document) {
-  const sheet = sheets.get(document) ?? hiddenBySheets(document.text);
-  sheets.set(document, sheet);
-  return sheet;
-}
-
 export function scopesOf(plan: readonly Pattern[], page: Page, context: Context): Scope[] {
   return runPatterns(plan, openScope({ fragment: wholeOf(page) }), context).items;
 }
@@ -38,10 +31,6 @@ export function scopesOf(plan: readonly Pattern[], page: Page, context: Context)
 /** The matches as items: fields inherited and inferred, dates read, the reader's own data taken out. */
 export function itemsAmong(scopes: readonly Scope[], context: Context): Item[] {
   const found = scopes.map((scope) => ({ scope, fields: allFields(scope, context) }));
-  return finish(found, context);
-}
-
-function finish(found: readonly { scope: Scope; fields: Fields }[], context: Context): Item[] {
   const { mail } = context.document;
   const mask = contentMasker(context.secrets);
   const years = yearsOf(found, context);
@@ -115,30 +104,27 @@ function readableFor(
   dates: readonly (ShownDate | undefined)[],
   context: Context,
 ) {
+  const { document, now, language } = context;
   // A date that lies ahead does not become the item's, so only the description can tell of it. In a calendar, one that
   // has passed may have lain ahead when the item arrived. Less than a day ahead may be a matter of time zones.
   const times = dates.map((date) => Date.parse(date?.iso ?? ""));
-  const isCalendar = times.some((time) => time > context.now + DAY);
-  const lists = new Map<Pattern | undefined, Map<Scope, Undescribed>>();
-  for (const [index, { scope, fields, remember }] of found.entries()) {
+  const isCalendar = times.some((time) => time > now + DAY);
+  const undescribed = found.flatMap(({ scope, fields, remember }, index) => {
     const chain = chainOf(scope);
     const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
     const isNamed = (name: string) => chain.some(({ values }) => values.has(name));
-    if (context.document.mail || !chain.every(isOfPage) || isNamed("description")) continue;
+    if (document.mail || !chain.every(isOfPage) || isNamed("description")) return [];
     const { shownDate, layout } = inferenceOf(scope, "fragment", context);
-    if (layout.root.children[0]?.element.name === "meta") continue;
-    const isItemsDate = !isCalendar && (times[index] as number) <= context.now;
+    if (layout.root.children[0]?.element.name === "meta") return [];
+    const isItemsDate = !isCalendar && (times[index] as number) <= now;
     const date = isItemsDate ? (isNamed("date") ? fields.date : shownDate) : undefined;
-    const list = lists.get(scope.pattern) ?? new Map();
-    lists.set(
-      scope.pattern,
-      list.set(scope, { layout, fields, date, remember, base: scope.fragment.page.base, language: context.language }),
-    );
-  }
+    return { scope, layout, fields, date, remember, base: scope.fragment.page.base, language };
+  });
   const descriptions = new Map<Scope, string | undefined>();
-  for (const list of lists.values()) {
-    const all = descriptionsOf([...list.values()], sheetOf(context.document));
-    for (const [index, scope] of [...list.keys()].entries()) descriptions.set(scope, all[index]);
+  const isHidden = hiddenBySheets(undescribed.length > 0 ? document.text : "");
+  for (const list of groupBy(undescribed, ({ scope }) => scope.pattern ?? null).values()) {
+    const all = descriptionsOf(list, isHidden);
+    for (const [index, { scope }] of list.entries()) descriptions.set(scope, all[index]);
   }
   return descriptions;
 }

@@ -13,6 +13,8 @@ import { readSourceFeed } from "./feed.ts";
 const NEXT_WORDS =
   /^(?:next(?: page)?|older(?: posts| entries| articles)?|more|weiter|nächste(?: seite)?|ältere(?: beiträge)?|(?:page )?suivante?|siguiente|próxima|seguinte|successiv[ao]|volgende|nästa|następna|další|далее|следующая|sonraki|次へ|次のページ|下一页|下一頁|다음)$/i;
 
+type JsonPage = { next?: unknown; next_url?: unknown; links?: { next?: unknown } };
+
 /** The address of the page after this one. */
 export function nextPage(page: Page, pattern: Pattern | undefined, context: Context): string | undefined {
   const written = pattern ? byPattern(page, pattern, context) : ownNextLink(page);
@@ -29,11 +31,7 @@ function byPattern(page: Page, pattern: Pattern, context: Context): string | und
 function ownNextLink(page: Page): string | undefined {
   if (page.kind === "feed") return readSourceFeed(page).next;
   if (page.kind === "json") {
-    const { next, next_url, links } = (jsonOf(wholeOf(page)) ?? {}) as {
-      next?: unknown;
-      next_url?: unknown;
-      links?: { next?: unknown };
-    };
+    const { next, next_url, links } = (jsonOf(wholeOf(page)) ?? {}) as JsonPage;
     return [next, next_url, links?.next].find(
       (url): url is string => typeof url === "string" && /^(?:https?:|[/?])/.test(url),
     );

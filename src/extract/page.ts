@@ -1,8 +1,9 @@
-/** A page's items, through whatever has happened to the page since it was last read. */
+/** A page's items. If they are gone, the feed is repaired, or told why that is not possible. */
 
 import { gist } from "../auto/lists/examples.ts";
-import { mainList, structureOf } from "../auto/lists/index.ts";
+import { mainList } from "../auto/lists/index.ts";
 import { linksAround, newcomersTo } from "../auto/lists/newcomers.ts";
+import { structureOf } from "../auto/lists/repair.ts";
 import { shapeTest } from "../auto/lists/shapes.ts";
 import { wallIn } from "../auto/lists/walls.ts";
 import { textOf } from "../html/text.ts";
@@ -62,7 +63,7 @@ function unlearntExample(plan: readonly Pattern[], { memory }: Context): Example
   return examples.some(({ look }) => look) ? undefined : examples[0];
 }
 
-/** A page that is watched for one thing may well say that it is down, and a list may be all new at once. */
+/** Only if nothing familiar is left. A feed of one item may be meant to report that a site is down. */
 function mayBeWall(items: readonly Item[], known: readonly KnownItem[], missing: readonly KnownItem[]): boolean {
   return items.length === 0 || (known.length > 1 && missing.length === known.length && !areShapedLike(items, known));
 }
@@ -73,7 +74,7 @@ function areShapedLike(items: readonly Item[], known: readonly KnownItem[]): boo
   return items.filter(({ fields: { link } }) => link && isShaped(canonicalLink(link))).length > items.length / 2;
 }
 
-/** By the plan, and by an earlier repair for as long as that finds anything. */
+/** The items that the patterns find, and those of an earlier repair for as long as it finds any. */
 function byPatterns(plan: readonly Pattern[], page: Page, context: Context): Found {
   const { memory = {} } = context;
   const scopes = scopesOf(plan, page, context);
@@ -109,12 +110,8 @@ function missingFrom(items: readonly Item[], known: readonly KnownItem[]): Known
   return unlinked.filter(({ title = "" }) => !titles.has(gist(title)));
 }
 
-/** Written patterns are never widened, but the first row that joins their list in other markup is told of. */
-function skippedBeside(
-  scopes: readonly Scope[],
-  page: Page,
-  context: Context,
-): Pick<Memory, "had" | "passed"> & Pick<Found, "skipped"> {
+/** Written patterns are never widened, but the first new row of their list that they miss is reported. */
+function skippedBeside(scopes: readonly Scope[], page: Page, context: Context): Memory & Pick<Found, "skipped"> {
   const { known = [], memory: { had, passed } = {}, secrets } = context;
   if (passed === "told") return { passed };
   const members = scopes.flatMap(({ fragment }) => (fragment.nodes && fragment.page === page ? [fragment.nodes] : []));
@@ -128,13 +125,7 @@ function skippedBeside(
 }
 
 /** Goes on from the list in which the missing items are found again or, where none is left, from one with addresses like theirs. */
-function repair(
-  plan: readonly Pattern[],
-  page: Page,
-  context: Context,
-  own: Found,
-  missing: KnownItem[],
-): Found | undefined {
+function repair(plan: readonly Pattern[], page: Page, context: Context, own: Found, missing: KnownItem[]) {
   const region = regionOf(wholeOf(page), context.document);
   const mayHaveMoved = own.items.length > 0 || context.emptyOk;
   const showing = structureOf(region, missing);
@@ -158,7 +149,7 @@ function repair(
   if (result.items.length === 0 || isArchive || (!showing && (isWider || !areShapedLike(result.items, missing))))
     return undefined;
   const lost = context.needs?.find((name) => !result.items.some(({ fields }) => fields[name]));
-  if (!lost) return { ...result, change: "repaired" };
+  if (!lost) return { ...result, change: "repaired" as const };
   return {
     items: [],
     problem: `It was redesigned. Its items are now in css="${found.css}", but the field "${lost}" needs a new pattern.`,
@@ -166,7 +157,7 @@ function repair(
 }
 
 function whyNone(plan: readonly Pattern[], page: Page, { document, memory }: Context): string {
-  const [{ matcher } = { matcher: undefined }] = plan.filter(({ kind }) => kind === "item");
+  const matcher = plan.find(({ kind }) => kind === "item")?.matcher;
   if (uses(plan, "auto") && page.kind === "text")
     return 'It is plain text, in which no list is detected. Say where an item begins: <item start="…"/>.';
   if (page.kind === "feed" && plan.every((pattern) => pattern.kind !== "section") && matcher?.kind === "auto")
@@ -175,14 +166,9 @@ function whyNone(plan: readonly Pattern[], page: Page, { document, memory }: Con
     return 'No items are found in its JSON. Name their array with <item json="…"/>, and try it with `infoscraper preview <ID> --explain`.';
   if (document.isXml && uses(plan, "auto"))
     return 'It is XML, but no feed. Name the element that is an item with <item css="…"/>.';
-  if (
-    page.kind === "html" &&
-    !page.vocabulary &&
-    uses(plan, "json") &&
-    !uses(plan, "css", "xpath", "regex", "range", "like")
-  )
-    return "It is a web page, where the patterns expect JSON. Check the url, and any <header> that it needs.";
   if (page.vocabulary) return "The patterns find nothing in its XML. See `infoscraper preview <ID> --explain`.";
+  if (page.kind === "html" && uses(plan, "json") && !uses(plan, "css", "xpath", "regex", "range", "like"))
+    return "It is a web page, where the patterns expect JSON. Check the url, and any <header> that it needs.";
   if (memory?.detected)
     return "The list that was detected on it is gone. If it has another now, `infoscraper detect` with its address shows the selector.";
   if (matcher?.kind === "auto" && matcher.examples)

@@ -25,10 +25,8 @@ function withItem(patterns: readonly Pattern[], document: Document): Pattern[] {
     kind === "section" || (kind === "choose" && children.some(narrows));
   const inside = (pattern: Pattern): Pattern => {
     if (!narrows(pattern)) return pattern;
-    return {
-      ...pattern,
-      children: pattern.kind === "choose" ? pattern.children.map(inside) : withItem(pattern.children, document),
-    };
+    const children = pattern.kind === "choose" ? pattern.children.map(inside) : withItem(pattern.children, document);
+    return { ...pattern, children };
   };
   if (patterns.some(narrows)) return patterns.map(inside);
   return [...patterns.filter(({ kind }) => kind === "cut"), item(patterns.filter(({ kind }) => kind !== "cut"))];
@@ -72,12 +70,6 @@ export function patternsFor({ css, untilNext }: Structure, old: readonly Pattern
   const kept = (items.at(-1)?.children ?? old).filter(
     (child) => ["follow", "cut", "field"].includes(child.kind) && !isInferred(child),
   );
-  return [
-    {
-      kind: "item",
-      place: items[0]?.place ?? NOWHERE,
-      matcher: { kind: "css", selector: css, untilNext },
-      children: kept,
-    },
-  ];
+  const matcher: Matcher = { kind: "css", selector: css, untilNext };
+  return [{ kind: "item", place: items[0]?.place ?? NOWHERE, matcher, children: kept }];
 }

@@ -1,4 +1,4 @@
-/** What was worked out for a page's rows at its last reading, since most of them are still there at the next. */
+/** Caches the descriptions and hashes of a page's rows, since most rows are unchanged at its next reading. */
 
 import { hashOf, versionOf } from "../base/hash.ts";
 import type { Remember } from "../base/memo.ts";

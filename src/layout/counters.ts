@@ -1,25 +1,24 @@
-/** Counts of views, likes and comments, which tick on while an item stays what it was. */
+/** Counts of views, likes and comments, which keep rising while an item stays the same. */
 import { type AnyNode, type Element, isTag, isText } from "../html/tree.ts";
 import type { Span } from "../model/index.ts";
 
 const SEEN_OR_LIKED = `views? viewed visits? hits? reads? likes? liked hearts? claps? kudos reactions? aufrufe?
   ansicht(?:en)? zugriffe? gelesen gefällt\\smir vues? lectures? j['’]aime vistas? visitas? visualizaci(?:ón|ones)
   lecturas? me\\sgusta visualizaç(?:ão|ões) curtidas? visualizzazion[ei] mi\\spiace weergaven? bekeken visninga?e?r?
-  katselukerta?a zobrazení megtekintés vizualizări beğeni dilihat suka προβολές צפיות
+  katselukerta?a zobrazení megtekintés vizualizări beğeni dilihat suka προβολές צפיות مشاهد(?:ة|ات)
+  (?:wyświetle|polubie)(?:ni[ae]|ń) görüntülen?me lượt\\s(?:xem|thích|đọc) (?:просмотр|лайк|перегляд)(?:[аиыу]|[оі]в)?
   [次条條人个個]?(?:浏览|瀏覽|阅读|閱讀|观看|播放|点赞|点击|赞)[量数數]? (?:件の|回)?(?:いいね|閲覧|視聴|ビュー)数? 조회수? 추천 좋아요
   [👁👀👍👏❤♥♡]\\ufe0f?`;
 const OTHER_COUNTS = `plays? downloads? stars? (?:up|down)?votes? points? shares? reposts? retweets? boosts? comments?
   repl(?:y|ies) responses? answers? discuss kommentare? antwort(?:en)? commentaires? réponses? partages? comentarios?
   respuestas? comentários? respostas? comment[io] rispost[ae] reacties? kommentarer kommentt(?:i|ia) odpowiedzi?
-  komentář\\p{L}? hozzászólás comentarii yorum komentar bình\\sluận σχόλι[αο] תגובות
+  komentář\\p{L}? hozzászólás comentarii yorum komentar bình\\sluận σχόλι[αο] תגובות تعليق(?:ات?)?
+  комментари(?:[йяи]|ев) komentarz[aey]? ответ(?:[аы]|ов)? коментар(?:[аияі]|ів)?
   [次条條人个個]?(?:评论|評論|回复|回覆)[量数數]? (?:件の|回)?コメント数? 댓글 [👎💬🗨🔁🔥▲]\\ufe0f?`;
-/** These may take an ending. They share its class, which is slow to compile where case is ignored. */
-const SEEN_OR_LIKED_STEMS = "wyświetle polubie görüntüle lượt\\s(?=\\S) مشاهد просмотр лайк перегляд";
-const OTHER_STEMS = "комментари komentarz ответ коментар تعليق";
 
-const anyOf = (...lists: string[]) => `(?:${lists.join(" ").split(/\s+/).join("|")})`;
-const LABEL = String.raw`(?:${anyOf(SEEN_OR_LIKED_STEMS, OTHER_STEMS)}\p{L}*|${anyOf(SEEN_OR_LIKED, OTHER_COUNTS)})`;
-/** A line, or a part of it that marks set off. A count that words follow stands in a sentence. */
+const anyOf = (list: string) => `(?:${list.split(/\s+/).join("|")})`;
+const LABEL = anyOf(`${SEEN_OR_LIKED} ${OTHER_COUNTS}`);
+/** A counter fills a line, or a part of one between separators. If words follow, it is part of a sentence. */
 const [OPENS, CLOSES] = [String.raw`(?:^|[\n·•|(\d]|[,\-–—] ) ?`, String.raw`(?= ?(?:$|[\n·•|)\d]|[,\-–—]\s|by ))`];
 
 const NUMBER = /\d+(?:[.,\s]\d{3}|[.,]\d\d?(?= ?[km万]))*(?: ?[km]\b|万)?\+?/gi;
@@ -51,12 +50,11 @@ export function countersIn(text: string): Span[] {
   return countsIn(text).map(({ start, end, label }) => ({ start: start - label, end }));
 }
 
-let seenOrLiked: RegExp | undefined;
+const NAMES_VIEWS_OR_LIKES = new RegExp(anyOf(SEEN_OR_LIKED), "iu");
 
 /** Those of them that count views or likes. */
 export function viewsAndLikesIn(text: string): Span[] {
-  seenOrLiked ??= new RegExp(anyOf(SEEN_OR_LIKED, SEEN_OR_LIKED_STEMS), "iu");
-  return countersIn(text).filter(({ start, end }) => seenOrLiked?.test(text.slice(start, end)));
+  return countersIn(text).filter(({ start, end }) => NAMES_VIEWS_OR_LIKES.test(text.slice(start, end)));
 }
 
 /** Each count with the label after it, or with the length of the one before. */

@@ -1,5 +1,5 @@
 /** What markup and wording give away about a part of a page. Names only ever add evidence: they may be random. */
-import { type Element, isTag, names } from "../html/tree.ts";
+import { type Element, names } from "../html/tree.ts";
 
 const MARGIN_TAGS = names("nav aside header footer dialog");
 const MARGIN_ROLES = names("navigation complementary banner contentinfo menu menubar dialog tablist");
@@ -23,29 +23,17 @@ function isMarginName(name: string | undefined): boolean {
 
 const CAROUSEL_NAME = /carousel|slider|swiper|slick|marquee|ticker/i;
 
-export function isNamedCarousel({ attribs }: Element): boolean {
-  return CAROUSEL_NAME.test(attribs.class ?? "");
-}
-
-export function isMain({ name, attribs }: Element): boolean {
-  return name === "main" || attribs.role === "main";
-}
-
+export const isNamedCarousel = ({ attribs }: Element) => CAROUSEL_NAME.test(attribs.class ?? "");
+export const isMain = ({ name, attribs }: Element) => name === "main" || attribs.role === "main";
 export const isHeading = (element: Element) => levelOf(element) > 0;
 
 /** Of a heading that has no number in its tag. */
 const USUAL_LEVEL = 3;
 
 /** From 1 for the greatest heading to 6 for the least, or 0 for what is none. */
-export function levelOf({ name, attribs, parent }: Element): number {
+export function levelOf({ name, attribs }: Element): number {
   if (name.length === 2 && name >= "h1" && name <= "h6") return Number(name[1]);
-  const namesEntry = name === "summary" && !!parent && isTag(parent) && isFoldedEntry(parent);
-  return namesEntry || attribs.role === "heading" ? USUAL_LEVEL : 0;
-}
-
-/** With an id it can be linked to, as a row can and a mere fold in a text need not. */
-export function isFoldedEntry({ name, attribs }: Element): boolean {
-  return name === "details" && !!attribs.id;
+  return attribs.role === "heading" ? USUAL_LEVEL : 0;
 }
 
 export const isPasswordField = ({ name, attribs }: Element) =>

@@ -6,33 +6,22 @@ import { Hint, hintsOf } from "./hints.ts";
 import { type Block, isOneLine, type Layout } from "./layout.ts";
 import { layoutOfItem } from "./walk.ts";
 
-/** A place in the template that the items were made from, such as "the link in the second cell". */
-interface Slot {
-  children: Map<string, Slot>;
-  kind: number;
-  /** For the next sibling that looks the same. */
-  next?: Slot;
-  /** The parent that last filled it. */
-  filledBy?: Block;
-}
-
-/** Past this many, siblings that look the same are a list of their own, and share a slot. */
+/** Past this many, siblings that look the same are a list of their own, and share a kind. */
 const MOST_ALIKE = 8;
 
 /** Later classes, and numbers in any, tend to vary from item to item. */
 const firstName = memo((classes: string) => /[^\s\d]+/.exec(classes)?.[0] ?? "");
 
 export function layoutsOf(items: readonly (readonly ChildNode[])[], base?: string, url?: string): Layout[] {
-  const slots: Slot[] = [];
-  const newSlot = () => slots[slots.push({ children: new Map(), kind: slots.length }) - 1] as Slot;
-  const kindOf = ({ element: { name, attribs } }: Block, parent: Block): number => {
-    const key = attribs.class && parent.parent ? `${name}.${firstName(attribs.class)}` : name;
-    const { children } = slots[parent.kind] ?? newSlot();
-    let slot = children.get(key) ?? newSlot();
-    children.set(key, slot);
-    for (let alike = 1; slot.filledBy === parent && alike < MOST_ALIKE; alike++) slot = slot.next ??= newSlot();
-    slot.filledBy = parent;
-    return slot.kind;
+  /** The places in the template, such as "the link in the second cell", each with the parent that last filled it. */
+  const places = new Map<string, { kind: number; parent?: Block }>();
+  const kindOf = (block: Block, parent: Block, nth = 1): number => {
+    const { name, attribs } = block.element;
+    const key = `${parent.kind} ${name} ${attribs.class && parent.parent ? firstName(attribs.class) : ""} ${nth}`;
+    const place = places.get(key) ?? { kind: places.size + 1 };
+    if (place.parent === parent && nth < MOST_ALIKE) return kindOf(block, parent, nth + 1);
+    places.set(key, { kind: place.kind, parent });
+    return place.kind;
   };
   return items.map((nodes) => {
     const item = layoutOfItem(nodes, base, url);

@@ -2,8 +2,9 @@
  * Recovers a page's template, from the top down: the children of blocks of one kind are sorted into kinds by how they
  * are built. So a list that is split over like containers is one kind, and an advert between its items is another.
  */
+import { memo } from "../base/memo.ts";
 import { names } from "../html/tree.ts";
-import type { Block, Build } from "./layout.ts";
+import type { Block } from "./layout.ts";
 
 const DEPTH = 4;
 const BREADTH = 40;
@@ -13,6 +14,9 @@ const RIVALS = 12;
 const WORDING = names("em strong b i u code sup sub mark small font");
 
 const ITEM_TAGS = names("li article");
+
+/** The tag paths and the class names near the top of a block. */
+type Build = { paths: Set<number>; classes: Set<string> };
 
 /** Every kind that has several blocks, each in document order. Sets each block's `kind`. */
 export function sortIntoKinds(root: Block): Block[][] {
@@ -30,29 +34,24 @@ function cluster(blocks: Block[]): Block[][] {
   if (blocks.length < 2) return blocks.length ? [blocks] : [];
   const kinds: Block[][] = [];
   const byTag = new Map<string, Block[][]>();
+  const built = memo(buildOf);
   for (const block of blocks) {
     const rivals = byTag.get(block.element.name) ?? [];
     byTag.set(block.element.name, rivals);
-    const at = rivals.findIndex((kind) => fits(block, kind));
+    const at = rivals.findIndex((kind) => [kind.at(-1), kind[0]].some((each) => each && areAlike(block, each, built)));
     const [kind = []] = at < 0 ? [] : rivals.splice(at, 1);
-    if (at < 0) kinds.push(kind);
-    kind.push(block);
+    if (kind.push(block) === 1) kinds.push(kind);
     if (rivals.unshift(kind) > RIVALS) rivals.pop();
   }
   return kinds;
 }
 
-function fits(block: Block, kind: Block[]): boolean {
-  const [first, last] = [kind[0], kind.at(-1)];
-  return (!!last && areAlike(block, last)) || (!!first && first !== last && areAlike(block, first));
-}
-
 /** The more the blocks' own classes agree, the more their contents may differ. */
-export function areAlike(a: Block, b: Block): boolean {
-  if (a.margin !== b.margin || a.element.name !== b.element.name) return false;
+function areAlike(a: Block, b: Block, built: typeof buildOf): boolean {
+  if (a.margin !== b.margin) return false;
   const sameName = a.element.attribs.class === b.element.attribs.class;
   if (!a.children.length && !b.children.length && sameName) return true;
-  const [one, other] = [buildOf(a), buildOf(b)];
+  const [one, other] = [built(a), built(b)];
   const paths = overlap(one.paths, other.paths);
   const classes = overlap(one.classes, other.classes);
   const likeness = one.classes.size || other.classes.size ? (paths + classes) / 2 : paths;
@@ -70,7 +69,6 @@ function overlap<T>(a: Set<T>, b: Set<T>): number {
 }
 
 function buildOf(block: Block): Build {
-  if (block.build) return block.build;
   const build: Build = { paths: new Set(), classes: new Set() };
   const queue = [{ block, path: 0, depth: 0 }];
   for (const { block: at, path, depth } of queue) {
@@ -90,7 +88,6 @@ function buildOf(block: Block): Build {
       queue.push({ block: child, path: childPath, depth: at.children.length > 1 ? depth + 1 : depth });
     }
   }
-  block.build = build;
   return build;
 }
 

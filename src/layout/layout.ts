@@ -59,17 +59,9 @@ export interface Block extends RunRange {
   hidden: boolean;
   /** Shared by the blocks that one piece of the site's template made. */
   kind: number;
-  /** Set once it has been compared with another. */
-  build?: Build;
-  /** In an item: what its own names say of it, and what they and those around it say, as bits. */
+  /** In an item: its own `Hint` bits, and those together with its ancestors'. */
   hints: number;
   within: number;
-}
-
-/** The tag paths and the class names near the top of a block. */
-export interface Build {
-  paths: Set<number>;
-  classes: Set<string>;
 }
 
 export interface Link {

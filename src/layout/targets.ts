@@ -75,7 +75,7 @@ const INDEX = new RegExp(
 /** Whether the address ends at a tag, an author, a month or a further page, and so is that of another listing. */
 export const leadsToIndex = (url: string) => INDEX.test(url);
 
-/** Whether it so much as passes a person, a topic or an action, which is enough to prefer another link of the same item. */
+/** Whether any part of it names a person, a topic or an action, so that another link of the item is preferred. */
 export const leadsAside = (url: string) =>
   (PROFILE.test(url) || LISTING.test(url) || ACTION.test(url)) && !/\.(?:pdf|docx?)$/i.test(url);
 
@@ -85,13 +85,10 @@ export function leadsToNextPage({ attribs: { rel, href = "" } }: Element): boole
   return rel === "next" || SECOND_PAGE.test(href);
 }
 
-/** A word or two and no number, as in /sport/ or /news/local. */
-export const SECTION = /^(?:[a-z]+:\/\/[^/]+)?(?:\/[a-z]+){1,2}\/?$/;
-export const ACTION =
+const ACTION =
   /[/?&=_-](?:login|signin|signup|register|share|sharer|intent|vote|reply|cart|basket|wishlist|compare|unsubscribe)(?:$|[/?&=.])|#(?:comments?|respond|disqus_thread)/i;
-export const AUDIO = /\.(?:mp3|m4a|m4b|aac|oga|ogg|opus|flac|wav)(?:$|[?#])/i;
 
-/** An address that ends as no page's does. */
+/** An address with a file's extension. */
 const FILE =
   /^[^?#]*[^/?#]\/[^/?#]*\.(?![a-z]?html?|php|[aj]sp|cfm|cgi|do\b|action)(?:[a-z][a-z\d]{1,7}|7z)(?:$|[?#])|[?&]\w+=[^&#]*\.(?:pdf|docx?|xlsx?|zip)\b/i;
 const NO_SITE = "https://page.invalid/";

@@ -174,7 +174,6 @@ function newBlock(element: Element, parent: Block | undefined, start: number, fi
     main: false,
     hidden: false,
     kind: 0,
-    build: undefined,
     hints: 0,
     within: 0,
   };

@@ -22,6 +22,7 @@ describe("a description that no pattern names", () => {
     ["Read more about it", '<a href="/p/{n}">Read more<span class="sr-only"> about TITLE</span></a>'],
     ["a button in any language", '<a href="/p/{n}">Soma zaidi</a> | <a href="/kikapu?id={n}">Weka kikapuni</a>'],
     ["counters", '<p>1{n} views · Likes: {n}</p><span class="like-count">{n}7</span>'],
+    ["counters with endings", "<p>1{n} просмотров · {n} ответа · {n} wyświetleń · {n} lượt xem</p>"],
     ["an icon", '<img src="/clock.png"><i class="material-icons">schedule</i>'],
   ])("is none where there is only %s", async (_, rest) => {
     expect(await described(HEADING + rest)).toBeUndefined();
@@ -30,6 +31,7 @@ describe("a description that no pattern names", () => {
   test.each([
     ["a price", "<span>$</span><span>1{n}</span><span>.</span><span>99</span>", "<p>$11.99</p>"],
     ["labels, apart", "<span>Sponsored</span><span>Berlin</span>", "<p>Sponsored Berlin</p>"],
+    ["a figure before a word that only begins like a counter's", "<p>1{n} ответчиков</p>", "<p>11 ответчиков</p>"],
     ["a tag that all have", '<a href="/tag/news">News</a>', '<p><a href="/tag/news">News</a></p>'],
     ["a discussion", '<a href="/talk/{n}">{n}2 comments</a>', '<p><a href="/talk/1">12 comments</a></p>'],
     ["a file", '<a href="/f/{n}.pdf">Full text</a>', '<p><a href="/f/1.pdf">Full text</a></p>'],

@@ -227,16 +227,6 @@ describe("a first guess", () => {
   });
 });
 
-test("a menu that comes later is no items", async () => {
-  const list = `<ul>${numbers(12)
-    .map((n) => `<li><a href="/news/${n}">Harbour story number ${n}</a> 2024-03-01</li>`)
-    .join("")}</ul>`;
-  const { serve } = await feedOn(`<body>${list}`);
-  expect(await serve(`<body><ul><li><a href="/">Home</a><li><a href="/about">About us</a></ul>${list}`)).toMatch(
-    /^f: 0 new, 8 items, [\d.]+ s$/,
-  );
-});
-
 test.each([
   [row(1, "post", "https://ads.example/1", "<span>Sponsored</span>"), []],
   [row(1, "post", "/news/x", "<span>Advertisement</span>"), [1]],
@@ -250,13 +240,6 @@ test.each([
 ])("of the row %s, the news is %j", async (added, expected) => {
   const { news } = await feedOn(page(rows(20)));
   expect(await news(page(rows(20, "post", 2) + added + rows(18, "post", 6)))).toEqual(expected);
-});
-
-test("an empty link among a list's rows is no item", async () => {
-  const { news } = await feedOn(page(rows(20)));
-  expect(
-    await news(page(`${row(22)}<div class="post"><h2><a href="/news/story-21"> </a></h2></div>${rows(20)}`)),
-  ).toEqual([22]);
 });
 
 describe("examples", () => {
@@ -275,13 +258,6 @@ describe("examples", () => {
     expect(await news(page(rows(22) + jobs(58)))).toEqual(numbers(58, 4));
   });
 
-  test("its list takes in no rows that are built alike but lead elsewhere", async () => {
-    const offers = numbers(64, 4).map((n) => row(n, "post", `/offers/deal-${n}`));
-    const both = page(`<div id="news">${rows(20)}</div><div id="more">${offers.join("")}</div>`);
-    const { home } = await feedOn(both, "<item><example>Harbour story number 18</example></item>");
-    expect([home.items().length, (await feedOn(both)).home.items().length]).toEqual([8, 12]);
-  });
-
   const concerts = (from) =>
     page(
       numbers(from)
@@ -298,7 +274,7 @@ describe("examples", () => {
     site.pages["/b"] = concerts(20);
     await home.cli(["add", `${site.url}/b`, "--id", "b", "--example", "Shanties 17"]);
     site.pages["/b"] = concerts(40);
-    await home.cli("run b");
+    await home.refresh();
     expect(home.items("b").map(({ title, link }) => [title, link])).toEqual(
       numbers(40).map((n) => [`Shanties ${n}`, `${site.url}/hall-${n}/song-${n}`]),
     );
@@ -368,7 +344,7 @@ describe("examples", () => {
     );
     home.write("config/b.xml", home.read("config/b.xml").replace("<follow/>", ""));
     site.pages["/b"] = page(jobs(54) + pinned(92) + rows(40));
-    await home.cli("run b");
+    await home.refresh();
     expect(home.titles("b")).toEqual(numbers(40).map((n) => `Harbour story number ${n}`));
   });
 

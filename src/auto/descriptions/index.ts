@@ -1,6 +1,6 @@
 /** The description of a page's item where no pattern names one: its picture, then its own text. */
 
-import { groupBy, tally } from "../../base/groups.ts";
+import { groupBy } from "../../base/groups.ts";
 import { afresh, type Remember } from "../../base/memo.ts";
 import { describe } from "../../html/describe.ts";
 import { escapeText } from "../../html/escape.ts";
@@ -11,10 +11,10 @@ import { type ChildNode, type Element, elementsIn } from "../../html/tree.ts";
 import { Hint } from "../../layout/hints.ts";
 import type { Layout } from "../../layout/layout.ts";
 import { absolute, targetOf } from "../../layout/targets.ts";
-import { omitCounters, omitFields, omitMarks, type PhrasedItem } from "./omissions.ts";
-import { isClassed, itemTextOf, LONGEST_LABEL, type Phrase } from "./phrases.ts";
+import { type ShareOf, sharing } from "../fields/vote.ts";
+import { omitOwn, omitTemplate, type PhrasedItem } from "./omissions.ts";
+import { around, contentsOf, isClassed, LONGEST_LABEL, type Phrase } from "./phrases.ts";
 import { openedBlocks } from "./stacks.ts";
-import { type ShareOf, templateOf } from "./template.ts";
 
 export type Undescribed = Omit<PhrasedItem, "phrases"> & { layout: Layout; remember?: Remember };
 
@@ -32,8 +32,7 @@ export function descriptionsOf(list: readonly Undescribed[], isHiddenBySheet: (e
     const drafted = () => (draft ??= draftOf(item, isHiddenBySheet));
     return { drafted, remember, inputs, values: remember("values", inputs, () => drafted().values) };
   });
-  const counts = tally(items.flatMap(({ values }) => values));
-  const shareOf = (value: string) => ((counts.get(value) ?? 1) - 1) / Math.max(1, list.length - 1);
+  const shareOf = sharing(items.map(({ values }) => values));
   const size = Math.min(list.length, LONG_LIST);
   return items.map(({ drafted, remember, inputs, values }) =>
     remember("description", inputs && [inputs, size, values.map(shareOf)], () => htmlOf(drafted(), shareOf, size)),
@@ -42,37 +41,44 @@ export function descriptionsOf(list: readonly Undescribed[], isHiddenBySheet: (e
 
 type Draft = ReturnType<typeof draftOf>;
 
-/** All that can be told of an item without its list. */
-function draftOf(undescribed: Undescribed, isHiddenBySheet: (element: Element) => boolean) {
-  const item = { ...itemTextOf(undescribed.layout, isHiddenBySheet), ...undescribed };
-  omitFields(item);
-  omitCounters(item);
-  const urls = item.pictures.map(({ block }) => absolute(imageSource(block.element) ?? "", item.base));
-  const { values, omitTemplate } = templateOf(item);
-  return { item, urls, omitTemplate, values: [...new Set([...values, ...urls])] };
+/** All that can be told of an item without its list, and the `values` that are compared with the other items'. */
+function draftOf(
+  { layout, fields, date, base, language }: Undescribed,
+  isHiddenBySheet: (element: Element) => boolean,
+) {
+  const { phrases, shown, hidden } = contentsOf(layout, isHiddenBySheet);
+  const item = { phrases, fields, date, base, language };
+  const labels = omitOwn(item);
+  const pictures = shown.filter(({ element }) => element.name === "img");
+  const urls = pictures.map(({ element }) => absolute(imageSource(element) ?? "", base));
+  const values = [...labels.flatMap(({ words, url }) => [words, `${url} ${words}`]), ...urls];
+  return { item, layout, shown, pictures, hidden, labels, urls, values };
 }
 
-function htmlOf({ item, urls, omitTemplate }: Draft, shareOf: ShareOf, size: number): string {
-  const { layout, phrases, pictures, hidden, fields, base } = item;
-  omitTemplate(shareOf, size === LONG_LIST);
-  omitMarks(phrases);
+function htmlOf(
+  { item, layout, shown, pictures, hidden, labels, urls }: Draft,
+  shareOf: ShareOf,
+  size: number,
+): string {
+  const { phrases, fields, base } = item;
+  omitTemplate(item, labels, shareOf, size === LONG_LIST);
   const written = rewrittenText(phrases);
   const isTeaser = phrases.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_TEASER;
   const isImageHidden = hidden.size > 0 && fields.image && !urls.includes(fields.image);
   let lead = isImageHidden ? `<p>${startTag("img", { src: fields.image ?? "" })}</p>` : "";
-  for (const [at, { block, within, follows }] of pictures.entries()) {
-    const { element } = block;
-    const url = urls[at] ?? "";
+  pictures.forEach((block, at) => {
+    const [url = "", before] = [urls[at], layout.runs[block.from - 1]];
     const [isOwn, isCopy] = [url === fields.image, urls.indexOf(url) !== at];
-    const leads = isOwn && !isCopy && isTeaser && follows && !within.some(({ name }) => name === "figure");
-    if (leads) lead = `<p>${describe([element], base)}</p>`;
+    const leads = isOwn && !isCopy && isTeaser && before && !around(block, ({ name }) => name === "figure");
+    if (leads) lead = `<p>${describe([block.element], base)}</p>`;
     const isOrnament = !isOwn && (shareOf(url) >= 0.5 || block.within & Hint.icon);
     // As an emoji or a formula is.
-    const isInText = follows && follows.within[0] === within[0] && follows.text.length > 20;
-    if (leads || ((isOrnament || isCopy) && !isInText)) written.set(element, "");
-  }
+    const isInText = before && before.block === block.parent && before.text.length > 20;
+    if (leads || ((isOrnament || isCopy) && !isInText)) written.set(block.element, "");
+  });
   // An item that stands alone may be a writer's own text, whose lines are meant.
-  const opened = isTeaser && size > 1 ? openedBlocks(phrases, (element) => written.get(element) === "") : undefined;
+  const left = shown.filter(({ element }) => written.get(element) !== "");
+  const opened = isTeaser && size > 1 ? openedBlocks(phrases, left) : undefined;
   for (const tag of tagsBeforeTags(phrases))
     if (!opened?.has(tag)) written.set(tag, `${describe([tag], base, written, hidden)},`);
   return lead + describe(layout.root.element.children, base, written, hidden, opened);
@@ -82,17 +88,16 @@ const CHIP = /tag|chip|pill|badge|categor|rounded/i;
 
 /** The links or chips that another follows with only a space between, so that the two would read as one phrase. */
 function tagsBeforeTags(phrases: readonly Phrase[]): Element[] {
-  const isTag = (phrase?: Phrase) =>
-    phrase &&
+  const isTag = (phrase: Phrase) =>
     !phrase.isOmitted &&
-    phrase.line.every(({ within, text }) => within.length >= phrase.within.length && text.length <= LONGEST_LABEL) &&
+    !phrase.isCode &&
+    phrase.line.every(({ block, text }) => block !== phrase.block.parent && text.length <= LONGEST_LABEL) &&
     /^#?\p{L}.*(?<![,;:])$/u.test(phrase.text) &&
-    ((phrase.link && phrase.link === phrase.within[0] && targetOf(phrase.link)) || isClassed(phrase, CHIP));
+    ((phrase.link === phrase.block && targetOf(phrase.block.element)) || isClassed(phrase, CHIP));
   return phrases.flatMap((phrase, at) => {
-    const next = phrases[at + 1];
-    const [tag, other] = [phrase.within[0], next?.within[0]];
-    const areSiblings = tag && next?.line === phrase.line && tag !== other && tag.parent === other?.parent;
-    return areSiblings && !phrase.isCode && isTag(phrase) && isTag(next) ? [tag] : [];
+    const [{ block, line }, next] = [phrase, phrases[at + 1]];
+    const areSiblings = next?.line === line && block !== next.block && block.parent === next.block.parent;
+    return areSiblings && isTag(phrase) && isTag(next) ? [block.element] : [];
   });
 }
 

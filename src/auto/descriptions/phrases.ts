@@ -2,42 +2,22 @@
 
 import { groupBy } from "../../base/groups.ts";
 import { foldSpaces } from "../../html/text.ts";
-import { BLOCKS, type Element, names } from "../../html/tree.ts";
-import type { Block, Layout, TextRun } from "../../layout/layout.ts";
+import { type Element, names } from "../../html/tree.ts";
+import { type Block, holds, type Layout, type TextRun } from "../../layout/layout.ts";
 
 /** A run of text, or what stands between the bars and bullets in one. */
 export interface Phrase {
   run: TextRun;
+  /** The index of its run. */
+  at: number;
+  block: Block;
   /** With the spaces around it. */
   written: string;
   text: string;
-  /** The item's elements around it, innermost first. */
-  within: readonly Element[];
-  link?: Element;
+  link?: Block;
   isCode: boolean;
   line: Phrase[];
-  /** The blocks that end or begin, and the pictures that stand, between the phrase before and this one. */
-  edges: Edge[];
   isOmitted: boolean;
-}
-
-/** What is left of a line. */
-export interface KeptLine {
-  phrases: Phrase[];
-  first: Phrase;
-  text: string;
-}
-
-interface Edge {
-  element: Element;
-  side: "before" | "after";
-}
-
-export interface ItemText {
-  phrases: Phrase[];
-  pictures: { block: Block; within: readonly Element[]; follows?: Phrase }[];
-  /** What the page's style sheet hides. */
-  hidden: Set<Element>;
 }
 
 export const LONGEST_LABEL = 40;
@@ -47,82 +27,65 @@ const MOST_RUNS = 1000;
 const SEPARATOR = /(\s*[|·•]\s*|^\s*[-–—,:/]\s+|\s[-–—/]\s*$)/;
 const CODE = names("pre code kbd samp");
 
-export function itemTextOf(item: Layout, isHiddenBySheet: (element: Element) => boolean): ItemText {
+/** The phrases and blocks that a reader sees, and the elements that the page's style sheet hides. */
+export function contentsOf(item: Layout, isHiddenBySheet: (element: Element) => boolean) {
   const hidden = new Set<Element>();
-  /** The elements around each block that is shown, by its `start`. */
-  const paths: (readonly Element[] | undefined)[] = [[]];
-  const edgesBefore = new Map<number, Edge[]>();
-  const addEdge = (run: number, edge: Edge) => edgesBefore.set(run, [...(edgesBefore.get(run) ?? []), edge]);
-  const pictures: Block[] = [];
+  const unseen = new Set<Block>();
   for (const block of item.blocks) {
     const { element, parent, from, to } = block;
-    const around = parent && paths[parent.start];
     // Cleaning drops a button.
-    if (!around || block.hidden || element.name === "button") continue;
+    if (parent && (unseen.has(parent) || block.hidden || element.name === "button")) unseen.add(block);
     // An item that is hidden as a whole waits for a click such as "Show more".
-    if (around.length > 0 && to - from < item.runs.length && isHiddenBySheet(element)) hidden.add(element);
-    else paths[block.start] = [element, ...around];
-    if (hidden.has(element)) continue;
-    if (element.name === "img") pictures.push(block);
-    if (element.name === "img" || BLOCKS.has(element.name)) addEdge(from, { element, side: "before" });
-    if (BLOCKS.has(element.name)) addEdge(to, { element, side: "after" });
+    else if (parent?.parent && to - from < item.runs.length && isHiddenBySheet(element)) {
+      unseen.add(block);
+      hidden.add(element);
+    }
   }
-
   const phrases: Phrase[] = [];
-  let edges: Edge[] = [];
-  for (const [at, run] of item.runs.slice(0, MOST_RUNS).entries()) {
-    edges.push(...(edgesBefore.get(at) ?? []));
-    const within = paths[run.block.start];
-    if (!within) continue;
-    addPhrases(phrases, run, within, edges);
-    edges = [];
-  }
-  const runs = new Map(item.runs.map((run, at) => [run, at]));
-  return {
-    phrases,
-    hidden,
-    pictures: pictures.map((block) => ({
-      block,
-      within: paths[block.start]?.slice(1) ?? [],
-      follows: phrases.findLast(({ run }) => (runs.get(run) ?? 0) < block.from),
-    })),
-  };
+  for (const [at, run] of item.runs.slice(0, MOST_RUNS).entries())
+    if (!unseen.has(run.block)) addPhrases(phrases, run, at);
+  return { phrases, hidden, shown: item.blocks.filter((block) => block.parent && !unseen.has(block)) };
 }
 
-function addPhrases(phrases: Phrase[], run: TextRun, within: readonly Element[], edges: Edge[]): void {
-  const { node } = run;
-  const link = within.find(({ name }) => name === "a");
-  const isFormula = node.parent !== run.block.element;
-  const isCode = isFormula || within.some(({ name }) => CODE.has(name));
-  const parts = isCode || node.data.length > LONGEST_BYLINE ? [node.data] : node.data.split(SEPARATOR);
+function addPhrases(phrases: Phrase[], run: TextRun, at: number): void {
+  const { node, block } = run;
+  const link = around(block, ({ name }) => name === "a");
+  const isFormula = node.parent !== block.element;
+  const isCode = isFormula || !!around(block, ({ name }) => CODE.has(name));
+  const isWhole = isCode || node.data.length > LONGEST_BYLINE || !SEPARATOR.test(node.data);
   const last = phrases.at(-1);
   const line = last?.run.line === run.line ? last.line : [];
-  for (const [at, part] of parts.filter((each) => each.trim()).entries()) {
-    const written = !run.gap && !isCode && isGlued(line.at(-1), part, within) ? ` ${part}` : part;
-    const text = foldSpaces(part);
-    const phrase = { run, written, text, within, link, isCode, line, edges: at ? [] : edges, isOmitted: false };
+  for (const part of isWhole ? [node.data] : node.data.split(SEPARATOR).filter((each) => each.trim())) {
+    const written = !run.gap && !isCode && isGlued(line.at(-1), part, block) ? ` ${part}` : part;
+    const text = isWhole ? run.text : foldSpaces(part);
+    const phrase = { run, at, block, written, text, link, isCode, line, isOmitted: false };
     line.push(phrase);
     phrases.push(phrase);
   }
 }
 
 /** Two boxes that only the style sheet keeps apart. Emphasis within a word, and the parts of a price, are none. */
-function isGlued(before: Phrase | undefined, text: string, within: readonly Element[]): boolean {
-  const [box, other] = [within[0], before?.within[0]];
-  if (!before || !box || !other || within.includes(other) || before.within.includes(box)) return false;
+function isGlued(before: Phrase | undefined, text: string, block: Block): boolean {
+  if (!before || holds(before.block, block) || holds(block, before.block)) return false;
   const joint = before.written.slice(-2) + text[0];
-  if (/^su[bp]$/.test(box.name) || /^\p{Lu}\p{Ll}$/u.test(joint)) return false;
+  if (/^su[bp]$/.test(block.element.name) || /^\p{Lu}\p{Ll}$/u.test(joint)) return false;
   return /(?:[\p{L}\p{N}%)!?]|\D:)[\p{L}\p{N}\p{Sc}(#]$/u.test(joint);
 }
 
-export const textOfLine = (line: readonly Phrase[]) => line.map(({ text }) => text).join(" ");
-
-export function keptLines(phrases: readonly Phrase[]): KeptLine[] {
-  const lines = groupBy(phrases, ({ line, isOmitted }) => (isOmitted ? undefined : line));
-  return [...lines.values()].map((kept) => ({ phrases: kept, first: kept[0], text: textOfLine(kept) }));
+/** The nearest of the item's blocks that passes the test, from this one upwards. */
+export function around(block: Block, test: (element: Element) => boolean): Block | undefined {
+  for (let at = block; at.parent; at = at.parent) if (test(at.element)) return at;
+  return undefined;
 }
 
 /** Whether a class around it matches. Those of the item's own element describe the item, and no part of it. */
-export function isClassed({ within }: Pick<Phrase, "within">, classes: RegExp): boolean {
-  return within.some(({ attribs }, at) => at < within.length - 1 && attribs.class && classes.test(attribs.class));
+export const isClassed = ({ block }: Phrase, classes: RegExp) =>
+  !!around(block, ({ attribs }) => !!attribs.class && classes.test(attribs.class))?.parent?.parent;
+
+export const textOfLine = (line: readonly Phrase[]) => line.map(({ text }) => text).join(" ");
+
+/** What is left of each line. */
+export function keptLines(phrases: readonly Phrase[]) {
+  const lines = groupBy(phrases, ({ line, isOmitted }) => (isOmitted ? undefined : line));
+  return [...lines.values()].map((kept) => ({ phrases: kept, first: kept[0], text: textOfLine(kept) }));
 }

@@ -8,9 +8,10 @@ const BY = /(?:^|[ ,·•|])(?:by|von|par|por|door|author:|autor:|auteur ?:|ав
 /** A capitalised name after "by", at the start of a line or after a date or "posted". */
 const BYLINE = /(?:^|[·•|\d,] |(?:[Pp]osted|[Ww]ritten|[Pp]ublished|ago) )(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or):? (\p{Lu}.*)/u;
 const END_OF_NAME = / ?[·•|»—–(] ?| - | (?:on|in|at|am|le|el|from)(?: |$)/;
+const NO_NAME = /^(?:posted|published|undefined|null)$|\/\//i;
 const LONGEST_NAME = 80;
 
-/** Whose profile is linked, or else whom the markup calls the author, or else who follows "by". */
+/** The names that link to profiles, or else the one that the markup calls the author, or else the one after "by". */
 export function inferAuthor(item: Layout, title?: RunRange, language?: string) {
   const { runs, lines } = item;
   const isApart = (range: RunRange) => range.to > range.from && !(title && overlaps(range, title));
@@ -65,10 +66,6 @@ export function nameIn(text: string, language?: string): string | undefined {
     .split(END_OF_NAME)[0]
     ?.replace(/[,:/ ]{1,3}$/, "")
     .trim();
-  return name &&
-    name.length <= LONGEST_NAME &&
-    isWordy(name) &&
-    !/^(?:posted|published|undefined|null)$|\/\//i.test(name)
-    ? name
-    : undefined;
+  const isName = name && name.length <= LONGEST_NAME && isWordy(name) && !NO_NAME.test(name);
+  return isName ? name : undefined;
 }

@@ -4,13 +4,14 @@ import { foldSpaces } from "../../html/text.ts";
 import { Hint } from "../../layout/hints.ts";
 import { type Block, isOneLine, type Layout, type RunRange, type TextRun } from "../../layout/layout.ts";
 import { columnHeaders, isWordy, type Occasion, occasionIn } from "./labels.ts";
-import type { ItemTitle } from "./title-nominees.ts";
-import { type Election, elect, type Nominee, type Signals } from "./vote.ts";
+import type { ItemTitle } from "./title.ts";
+import { elect, type Signals } from "./vote.ts";
 
-export interface ItemDate extends Nominee {
+export interface ItemDate {
   text: string;
   reading: DateReading;
   block: Block;
+  kind: number;
   occasion?: Occasion;
   /** The index of the run where it begins. */
   position: number;
@@ -39,7 +40,7 @@ const LONGEST_LINE = 200;
 
 const isCalledADate = ({ within }: Block) => (within & Hint.date) > 0;
 
-/** Words run up to it or on from it. In a short line those are a label, unless the date is a mere "today". */
+/** Whether it is part of a sentence. In a short line the words beside it are a label, unless it is a bare "today". */
 function isInSentence({ before, after, source, reading, text, block, occasion }: ItemDate): boolean {
   const isAmongWords = isWordy(before.trimEnd().slice(-1)) || /^,? ?(?!by |in |at )[a-z]/.test(after);
   const isMereWord = isRelative(reading) && !/\d| ago$/.test(text) && !isCalledADate(block) && !occasion;
@@ -48,26 +49,21 @@ function isInSentence({ before, after, source, reading, text, block, occasion }:
 }
 
 /** Each item's own date, among those that it shows. */
-export function inferDates(
-  items: readonly Layout[],
-  titles: readonly (ItemTitle | undefined)[],
-  language?: string,
-): Election<ItemDate> {
+export function inferDates(items: readonly Layout[], titles: readonly (ItemTitle | undefined)[], language?: string) {
+  const headerOf = columnHeaders();
   const all = items.map((item, index) => datesIn(item, titles[index], language));
   // "17:00" is a date where other items have "3 March", or where the markup says so.
   const datedKinds = new Set(all.flat().flatMap(({ reading, kind }) => (reading.vague ? [] : kind)));
   const isCredible = ({ source, kind, block }: ItemDate) =>
     source === "attribute" || datedKinds.has(kind) || (block.within & (Hint.date | Hint.aside)) === Hint.date;
-  const headerOf = columnHeaders();
-  for (const date of all.flat()) date.occasion = occasionOf(date) ?? occasionIn(headerOf(date.block));
-  const credible = all.map((dates) => dates.filter((date) => isCredible(date) && date.occasion !== "future"));
-  return elect(credible.map(withoutRevisions), SIGNALS, LEAST);
-}
-
-/** The date of a revision counts only where no other stands by itself. */
-function withoutRevisions(dates: ItemDate[]): ItemDate[] {
-  const others = dates.filter(({ occasion }) => occasion !== "revision");
-  return others.some((date) => date.source !== "title" && !isInSentence(date)) ? others : dates;
+  const candidates = all.map((dates) => {
+    for (const date of dates) date.occasion = occasionOf(date) ?? occasionIn(headerOf(date.block));
+    const past = dates.filter((date) => isCredible(date) && date.occasion !== "future");
+    // The date of a revision counts only where no other stands by itself.
+    const unrevised = past.filter(({ occasion }) => occasion !== "revision");
+    return unrevised.some((date) => date.source !== "title" && !isInSentence(date)) ? unrevised : past;
+  });
+  return elect(candidates, SIGNALS, LEAST);
 }
 
 /** By the words before it, or else its classes. */
@@ -150,14 +146,13 @@ function inText(item: Layout, range: RunRange, source: ItemDate["source"], langu
     });
     from = end;
   }
-  if (runs.length === 1) return dates;
   // "08-31" and "2h" are dates only as the whole of a text, and the rest of a long line has not been read.
-  for (const [index, { text }] of runs.entries()) {
-    const isUnread = text.length < 20 && /\d\D/.test(text) && !dates.some((date) => date.text.includes(text));
-    if (isUnread)
-      dates.push(...inText(item, { from: range.from + index, to: range.from + index + 1 }, source, language));
-  }
-  return dates;
+  if (dates.length > 0 || runs.length === 1) return dates;
+  return runs.flatMap(({ text }, at) =>
+    text.length < 20 && /\d\D/.test(text)
+      ? inText(item, { from: range.from + at, to: range.from + at + 1 }, source, language)
+      : [],
+  );
 }
 
 function runAt(runs: readonly TextRun[], offset: number): number {

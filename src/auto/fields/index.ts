@@ -10,8 +10,7 @@ import { inferDates } from "./date.ts";
 import { headingAnchor, inferLinks, itemLinksOf } from "./link.ts";
 import { inferEnclosure, inferImages } from "./media.ts";
 import { completeDates } from "./surroundings.ts";
-import { inferTitles, titleText } from "./title.ts";
-import type { ItemTitle } from "./title-nominees.ts";
+import { type ItemTitle, inferTitles, titleText } from "./title.ts";
 import type { Election } from "./vote.ts";
 
 export interface InferContext extends DateContext {
@@ -19,19 +18,12 @@ export interface InferContext extends DateContext {
   base?: string;
   /** The page's own address. */
   url?: string;
-  /** A selector for the title, which an example has taught. */
+  /** A selector for the title, learnt from an example. */
   titled?: string;
 }
 
-export interface Inferred {
-  title?: string;
-  link?: string;
-  /** As written, for readDates. */
-  date?: string;
-  author?: string;
-  image?: string;
-  enclosure?: string;
-}
+/** Its date is as written. */
+export type Inferred = Partial<Record<"title" | "link" | "date" | "author" | "image" | "enclosure", string>>;
 
 /** An item's fields, and where they were found. */
 export interface Inference {
@@ -58,15 +50,10 @@ export function infer(
   const allLinks = itemLinksOf(items);
   const title = inferTitles(items, allLinks, language);
   const titles = title.chosen.map((each) => (each && titled ? taught(titled, each) : each));
-  const link = inferLinks(
-    allLinks,
-    titles.map((each) => each?.link),
-  );
+  const link = inferLinks(allLinks, titles);
   const date = inferDates(items, titles, language);
   // The link of a title that the user has shown is not put to the vote.
-  const links = link.chosen.map(
-    (each, index) => (titles[index] !== title.chosen[index] && titles[index]?.link) || each,
-  );
+  const links = link.chosen.map((each, at) => (titles[at] !== title.chosen[at] && titles[at]?.link) || each);
   const addresses = links.map((each) => each?.url);
   const dates = completeDates(members, date.chosen, addresses, { url: url ?? base, language });
   const images = inferImages(items);
@@ -87,12 +74,12 @@ export function infer(
   });
 }
 
-/** An item without such an element keeps what was inferred. */
+/** The title that an example's selector finds, or else the inferred one. */
 function taught(css: string, inferred: ItemTitle): ItemTitle {
   const { item, links } = inferred;
   const matches = compileSelector(css, item.root.element.children);
   const block = item.blocks.find(({ element, parent, from, to }) => parent && to > from && matches(element));
   if (!block) return inferred;
-  const link = links.find((each) => overlaps(each.link.block, block));
+  const link = links.find((each) => overlaps(each.block, block));
   return { ...inferred, source: "element", from: block.from, to: block.to, block, text: textWithin(item, block), link };
 }

@@ -5,7 +5,7 @@ import type { Block } from "../../layout/layout.ts";
 /** Whether there is more to the text than figures and punctuation. */
 export const isWordy = (text: string) => /[a-zA-ZÀ-\u1fff\u3040-\ud7ff]/.test(text);
 
-/** What a date is the date of. One of the `future` never dates an item; a `revision` does where nothing else will. */
+/** What a date refers to. A `future` one, such as a deadline, is never an item's; a `revision` is if it has no other. */
 export type Occasion = "publication" | "revision" | "future";
 
 const label = (words: string) => new RegExp(String.raw`(?:${words})\W*(?:(?:on|at|by|date|am|le|el)\W*)?$`, "i");

@@ -3,36 +3,17 @@ import { type Layout, type Link, textWithin } from "../../layout/layout.ts";
 import { readsOn } from "../../layout/link-labels.ts";
 import { absolute, leadsAside, pageOf, siteOf } from "../../layout/targets.ts";
 import { isWordy } from "./labels.ts";
-import { type Election, elect, type Nominee, type Signals, sharing } from "./vote.ts";
+import { elect, type Signals, sharing } from "./vote.ts";
 
-export interface ItemLink extends Nominee {
-  link: Link;
-  url: string;
-  /** The address without its fragment, which the links to one page share. */
-  page: string;
-  text: string;
-  /** It stays on the site. */
-  isLocal: boolean;
-  /** It leads to a person, a category or an action, or is called so. */
-  isAside: boolean;
-  /** Among the item's links. */
-  position: number;
-  /** How many of the item's other links lead to its page. */
-  repeats: number;
-  /** The share of the other items that have it too. */
-  shared: number;
-  /** It is a few words of a sentence. */
-  isInProse: boolean;
-  isOfTitle: boolean;
-}
+export type ItemLink = ReturnType<typeof measure>;
 
 const SIGNALS: Signals<ItemLink> = {
   ofTheTitle: [3, ({ isOfTitle }) => isOfTitle],
-  aroundAHeading: [2, ({ link }) => link.inHeading || !!link.block.heading],
+  aroundAHeading: [2, ({ link, block }) => link.inHeading || !!block.heading],
   saysReadMore: [2, ({ text }) => readsOn(text)],
   mentionedAgain: [2.5, ({ repeats }) => Math.min(1, repeats * 0.7)],
-  longText: [2, ({ link }) => Math.min(1, link.block.text / 40)],
-  onThisSite: [1, ({ isLocal }) => isLocal],
+  longText: [2, ({ block }) => Math.min(1, block.text / 40)],
+  onThisSite: [1, ({ isOnSite }) => isOnSite],
   early: [1, ({ position }) => 1 / (1 + position)],
   sharedWithOthers: [-5, ({ shared }) => Math.sqrt(shared)],
   anAside: [-5, ({ isAside }) => isAside],
@@ -48,10 +29,8 @@ export const isOnSite = (url: string, page: string) => !url.includes("//") || si
 
 /** All the links of each item. */
 export function itemLinksOf(items: readonly Layout[]): ItemLink[][] {
-  const all = items.map(({ links }, index) =>
-    links.slice(0, MOST_LINKS).map((link, position) => describe(link, position, items[index] as Layout)),
-  );
-  const shared = sharing(all, ({ url }) => url);
+  const all = items.map((item) => item.links.slice(0, MOST_LINKS).map((link, at) => measure(link, at, item)));
+  const shared = sharing(all.map((links) => links.map(({ url }) => url)));
   for (const links of all)
     for (const link of links) {
       link.shared = shared(link.url);
@@ -60,37 +39,35 @@ export function itemLinksOf(items: readonly Layout[]): ItemLink[][] {
   return all;
 }
 
-function describe(link: Link, position: number, item: Layout): ItemLink {
+function measure(link: Link, position: number, item: Layout) {
   const { base, url: own } = item.region;
-  const { kind, within, from, text: length } = link.block;
+  const { block } = link;
   const url = absolute(link.href, base);
-  const isAside = (within & (Hint.aside | Hint.author)) > 0 || leadsAside(url);
-  const before = item.runs[from]?.gap === "\n" ? undefined : item.runs[from - 1];
-  const followsWord = !!before && before.block.to > from && isWordy(before.text.slice(-1));
-  const isInProse = (link.inProse || followsWord) && (before?.block.text ?? 0) > 2 * length;
-  const text = textWithin(item, link.block);
+  const before = item.runs[block.from]?.gap === "\n" ? undefined : item.runs[block.from - 1];
+  const followsWord = !!before && before.block.to > block.from && isWordy(before.text.slice(-1));
   return {
     link,
-    kind,
+    block,
+    kind: block.kind,
+    position,
     url,
     page: pageOf(url),
-    text,
-    isLocal: isOnSite(url, own ?? base ?? ""),
-    isAside,
-    isInProse,
-    position,
-    repeats: 0,
-    shared: 0,
+    text: textWithin(item, block),
+    isOnSite: isOnSite(url, own ?? base ?? ""),
+    /** It leads to a person, a category or an action, or has the class of one. */
+    isAside: (block.within & (Hint.aside | Hint.author)) > 0 || leadsAside(url),
+    isInProse: (link.inProse || followsWord) && (before?.block.text ?? 0) > 2 * block.text,
     isOfTitle: false,
+    /** How many of the item's other links lead to its page. */
+    repeats: 0,
+    /** The share of the other items that have it too. */
+    shared: 0,
   };
 }
 
 /** An item's link is its title's, unless other items have that too and a better one is at hand. */
-export function inferLinks(
-  all: readonly ItemLink[][],
-  ofTitles: readonly (ItemLink | undefined)[],
-): Election<ItemLink> {
-  for (const link of ofTitles) if (link) link.isOfTitle = true;
+export function inferLinks(all: readonly ItemLink[][], titles: readonly ({ link?: ItemLink } | undefined)[]) {
+  for (const title of titles) if (title?.link) title.link.isOfTitle = true;
   return elect(all, SIGNALS, LEAST);
 }
 

@@ -2,33 +2,22 @@ import { imageSource } from "../../html/images.ts";
 import type { Element } from "../../html/tree.ts";
 import { Hint } from "../../layout/hints.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
-import { AUDIO } from "../../layout/targets.ts";
-import { elect, type Nominee, type Signals, sharing } from "./vote.ts";
+import { elect, type Signals, sharing } from "./vote.ts";
 
-interface Picture extends Nominee {
-  block: Block;
-  url: string;
-  position: number;
-}
+type Picture = { block: Block; kind: number; url: string; position: number };
 
 const ORNAMENT =
   /(?:^|[/_.-])(?:icons?|avatars?|gravatar|emoji|smil(?:ey|ie)s?|spacer|pixel|blank|placeholder|badges?)[/_.-]/i;
+const AUDIO = /\.(?:mp3|m4a|m4b|aac|oga|ogg|opus|flac|wav)(?:$|[?#])/i;
 const MOST_PICTURES = 12;
 
 /** The address, as written, of each item's own picture. */
 export function inferImages(items: readonly Layout[]): (string | undefined)[] {
   const all = items.map(picturesIn);
-  const shared = sharing(all, ({ url }) => url);
+  const shared = sharing(all.map((pictures) => pictures.map(({ url }) => url)));
   const signals: Signals<Picture> = {
     early: [1, ({ position }) => 1 / (1 + position)],
-    tiny: [
-      -5,
-      ({
-        block: {
-          element: { attribs },
-        },
-      }) => isTiny(attribs.width) || isTiny(attribs.height),
-    ],
+    tiny: [-5, ({ block }) => isTiny(block.element.attribs.width) || isTiny(block.element.attribs.height)],
     calledAnIcon: [-4, ({ block }) => ((block.hints | (block.parent?.hints ?? 0)) & Hint.icon) > 0],
     ofTheAuthor: [-4, ({ block }) => (block.within & Hint.author) > 0],
     namedAsAnOrnament: [-3, ({ url }) => ORNAMENT.test(url)],
@@ -63,24 +52,15 @@ function pictureOf(element: Element): string | undefined {
 
 /** The address, as written, of the item's recording: in a player, a link, or the data of a play button. */
 export function inferEnclosure({ blocks }: Layout): string | undefined {
-  let linked: string | undefined;
-  for (const { element, parent } of blocks) {
-    const { name, attribs } = element;
-    const isPlayer = name === "audio" || (name === "source" && parent?.element.name === "audio");
-    const played = isPlayer && (attribs.src || attribs["data-src"])?.trim();
-    if (played && isAddress(played)) return played;
-    for (const key in attribs) {
-      const value = key === "href" || key === "content" || key.startsWith("data-") ? attribs[key] : undefined;
-      if (
-        value &&
-        AUDIO.test(value) &&
-        isAddress(value) &&
-        !/\?.*=.*\/|%2F/i.test(value.slice(0, 500).split(AUDIO)[0] ?? "")
-      )
-        linked ??= value.trim();
+  const isPlayer = ({ element: { name }, parent }: Block) =>
+    name === "audio" || (name === "source" && parent?.element.name === "audio");
+  const found = blocks.filter(isPlayer).map(({ element: { attribs } }) => attribs.src || attribs["data-src"] || "");
+  for (const { element } of blocks)
+    for (const key in element.attribs) {
+      const value = key === "href" || key === "content" || key.startsWith("data-") ? element.attribs[key] : undefined;
+      // A share button has the recording's address in its query.
+      if (value && AUDIO.test(value) && !/\?.*=.*\/|%2F/i.test(value.slice(0, 500).split(AUDIO)[0] ?? ""))
+        found.push(value);
     }
-  }
-  return linked;
+  return found.map((value) => value.trim()).find((value) => /^(?:https?:|(?![^/]*:))[^{"<]+$/i.test(value));
 }
-
-const isAddress = (value: string) => /^(?:https?:|(?![^/]*:))[^{"<]+$/i.test(value);

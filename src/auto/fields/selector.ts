@@ -1,7 +1,7 @@
-/** Writes the selector that finds a part in its own item, and that part's like in the most other items. */
+/** Writes the selector that finds a part in its own item, and the same part in as many other items as possible. */
 import { compileSelector } from "../../html/select.ts";
-import { childElements, type Element, isTag } from "../../html/tree.ts";
-import { sharedNames, tagOf } from "../lists/names.ts";
+import { type Element, isTag } from "../../html/tree.ts";
+import { byPosition, sharedNames, tagOf, twinsOf } from "../lists/names.ts";
 
 const MOST_PEERS = 40;
 const LEVELS = 6;
@@ -16,22 +16,17 @@ export interface ItemElements {
   elements: Element[];
 }
 
-interface Option {
-  css: string;
-  cost: number;
-}
+type Option = { css: string; cost: number };
 
 export function partSelector(target: Element, own: ItemElements, members: readonly ItemElements[]): string | undefined {
   const peers = members.slice(0, MOST_PEERS);
   const isAlike = likenessTo(target, own, peers);
-  const reach = (css: string) => {
-    const found = peers.flatMap((peer) => {
+  const reach = (css: string) =>
+    peers.reduce((sum, peer) => {
       const match = firstMatch(css, peer);
-      return match ? [isAlike(match, peer)] : [];
-    });
-    // Finding nothing in an item leaves its field to inference, which is better than finding the wrong thing.
-    return found.reduce((sum, isRight) => sum + (isRight ? 1 : -1), 0);
-  };
+      // Finding nothing in an item leaves its field to inference, which is better than finding the wrong thing.
+      return match ? sum + (isAlike(match, peer) ? 1 : -1) : sum;
+    }, 0);
   const isLoose = (css: string) =>
     [own, ...peers].some(({ roots, elements }) => elements.filter(compileSelector(css, roots)).length > 1);
   return optionsFor(target, own)
@@ -51,15 +46,10 @@ function pathOf(element: Element, member: ItemElements): Element[] {
 }
 
 /** A part is known by a name that other items use too, or else by the tags around it. */
-function likenessTo(
-  target: Element,
-  own: ItemElements,
-  peers: ItemElements[],
-): (element: Element, member: ItemElements) => boolean {
+function likenessTo(target: Element, own: ItemElements, peers: ItemElements[]) {
   const shared = sharedNames([target]).find(
     ({ css, telling }) => telling && peers.some((peer) => peer !== own && firstMatch(css, peer)),
   );
-  if (shared) return (element) => compileSelector(shared.css, [])(element);
   // Its parent counts too, unless that is the item's root.
   const depth = pathOf(target, own).length > 2 ? 2 : 1;
   const shape = (element: Element, member: ItemElements) =>
@@ -67,7 +57,8 @@ function likenessTo(
       .slice(0, depth)
       .map(({ name }) => name.replace(/^h\d$/, "h"))
       .join(" ");
-  return (element, member) => shape(element, member) === shape(target, own);
+  return (element: Element, member: ItemElements) =>
+    shared ? compileSelector(shared.css, [])(element) : shape(element, member) === shape(target, own);
 }
 
 function optionsFor(target: Element, own: ItemElements): Option[] {
@@ -88,15 +79,14 @@ function optionsFor(target: Element, own: ItemElements): Option[] {
 /** The ways to name one element, of which the last is by its position. */
 function stepsTo(element: Element, { roots }: ItemElements): Option[] {
   const names = sharedNames([element]).slice(0, 4);
-  const tag = tagOf(element);
   if (roots.includes(element)) {
     // A root's place among its siblings differs from item to item, but its place in the item does not.
     const before = roots.slice(0, roots.indexOf(element));
     return [...names, { css: `${before.map(() => ":scope + ").join("")}:scope`, cost: POSITION }];
   }
-  const twins = element.parent ? childElements(element.parent).filter(({ name }) => name === element.name) : [];
-  const last = twins.length > 1 && twins.at(-1) === element ? [{ css: `${tag}:last-of-type`, cost: POSITION + 1 }] : [];
-  return [...names, ...last, { css: `${tag}:nth-of-type(${twins.indexOf(element) + 1})`, cost: POSITION }];
+  const isLast = twinsOf(element).slice(1).at(-1) === element;
+  const last = isLast ? [{ css: `${tagOf(element)}:last-of-type`, cost: POSITION + 1 }] : [];
+  return [...names, ...last, { css: byPosition(element), cost: POSITION }];
 }
 
 /** The plainest selector that finds this element of a page and no other. */

@@ -1,6 +1,5 @@
 import { findDate } from "../../dates/find.ts";
-import { dayIn, decideOrder } from "../../dates/order.ts";
-import { type DateReading, exists, hasYear, isRelative } from "../../dates/reading.ts";
+import { exists, isRelative } from "../../dates/reading.ts";
 import { textOf } from "../../html/text.ts";
 import { type AnyNode, type ChildNode, type Element, isTag, type ParentNode } from "../../html/tree.ts";
 import { isHeading } from "../../layout/cues.ts";
@@ -9,39 +8,28 @@ import { isOnSite } from "./link.ts";
 
 /** What the headings above a member say of its date. */
 interface Above {
-  day?: { text: string; reading: DateReading; inHeading: boolean };
+  day?: { text: string; inHeading: boolean };
   year?: string;
 }
 
-/** The page's address and language. */
-interface Site {
-  url?: string;
-  language?: string;
-}
+type Site = { url?: string; language?: string };
 
 const LEVELS_UP = 4;
 const YEAR_HEADING = /^(?:\p{L}+ )?(?:19|20)\d\d ?[年년]?(?: ?\d\d?[月월]| \(?\d+\)?)?$/u;
 
-/** The members' dates, with what they lack taken from the headings above them and from their links. */
+/** The members' dates. One that shows no day takes it from a heading above it, or from its link. */
 export function completeDates(
   members: readonly (readonly ChildNode[])[],
   dates: readonly (ItemDate | undefined)[],
   links: readonly (string | undefined)[],
   { url, language }: Site,
 ): (string | undefined)[] {
-  const isComplete = (date: ItemDate | undefined) =>
-    date && (hasYear(date.reading) || (isRelative(date.reading) && !date.reading.vague));
-  if (dates.every(isComplete)) return dates.map((date) => date?.text);
-  const above = datelinesAbove(members, language);
+  const isBareTime = ({ reading }: ItemDate) => isRelative(reading) && reading.vague && reading.clock;
+  const above = dates.some((date) => !date || isBareTime(date)) ? datelinesAbove(members, language) : [];
   return dates.map((date, member) => {
-    if (isComplete(date)) return date?.text;
-    const { day, year } = above[member] ?? {};
-    const addressed = dateInAddress(links[member], url);
-    if (date && isRelative(date.reading)) return day && date.reading.clock ? `${day.text} ${date.text}` : date.text;
-    const shown = date ?? day;
-    if (!shown) return addressed;
-    const known = yearIn(addressed, year);
-    return (known && !hasYear(shown.reading) && inYear(shown.reading, known, language)) || shown.text;
+    const day = above[member]?.day?.text;
+    if (!date) return day ?? dateInAddress(links[member], url);
+    return day && isBareTime(date) ? `${day} ${date.text}` : date.text;
   });
 }
 
@@ -51,21 +39,8 @@ export function yearsAround(
   links: readonly (string | undefined)[],
   { url, language }: Site,
 ): (number | undefined)[] {
-  return datelinesAbove(members, language).map(({ year }, member) => yearIn(dateInAddress(links[member], url), year));
-}
-
-const yearIn = (addressed: string | undefined, heading: string | undefined) =>
-  Number(/\d{4}/.exec(addressed ?? heading ?? "")?.[0]) || undefined;
-
-function inYear({ when, clock }: DateReading, year: number, language: string | undefined): string | undefined {
-  const day = "numbers" in when ? dayIn(decideOrder([when], language), when) : when;
-  if (!day || !("month" in day)) return undefined;
-  const iso = new Date(
-    Date.UTC(year, day.month - 1, day.day) + (clock?.milliseconds ?? 0) - (clock?.offset ?? 0) * 60_000,
-  ).toISOString();
-  if (!clock) return iso.slice(0, 10);
-  if (clock.region) return `${iso.slice(0, 19)} ${clock.region.abbreviation}`;
-  return clock.offset === undefined ? iso.slice(0, 19) : iso;
+  const yearIn = (text = "") => Number(/\d{4}/.exec(text)?.[0]) || undefined;
+  return datelinesAbove(members, language).map(({ year }, member) => yearIn(dateInAddress(links[member], url) ?? year));
 }
 
 /** The date in another site's address is that site's, and not the day on which this one listed it. */
@@ -87,7 +62,7 @@ function datelinesAbove(members: readonly (readonly ChildNode[])[], language: st
     let current: Above = {};
     for (const child of parent.children) {
       if (holders.has(child)) known.set(child, current);
-      else if (isTag(child)) current = passing(child, current, language);
+      else if (isTag(child)) current = below(child, current, language);
     }
   };
   const found = members.map(([first]) => {
@@ -106,8 +81,8 @@ function datelinesAbove(members: readonly (readonly ChildNode[])[], language: st
   return isMasthead ? found.map(({ year }) => ({ year })) : found;
 }
 
-/** What dates the members after this element: its own date, or else the earlier ones. */
-function passing(element: Element, current: Above, language: string | undefined): Above {
+/** The date that holds below this element: its own if it is a dateline, or else the current one. */
+function below(element: Element, current: Above, language: string | undefined): Above {
   const text = isSmall(element) ? textOf([element]) : "";
   if (!text || text.length > 60) return current;
   if (YEAR_HEADING.test(text)) return { year: text };
@@ -116,7 +91,7 @@ function passing(element: Element, current: Above, language: string | undefined)
   // A colon says that the line is about what follows.
   const mostBeside = /[:：]$/.test(text) ? 40 : inHeading ? 24 : 12;
   if (!reading || reading.vague || text.length - (reading.end - reading.start) > mostBeside) return current;
-  return { year: current.year, day: { text: text.slice(reading.start, reading.end), reading, inHeading } };
+  return { year: current.year, day: { text: text.slice(reading.start, reading.end), inHeading } };
 }
 
 function isSmall(element: Element): boolean {

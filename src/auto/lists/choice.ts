@@ -1,18 +1,19 @@
-/** The rows that `auto` takes from a page: those of the list that it knows or was shown, less what is no item. */
+/** The rows that `auto` takes from a page: those of the remembered, the example's or the detected list, less adverts and `<not>`s. */
 
+import { tally } from "../../base/groups.ts";
 import { count } from "../../base/log.ts";
 import { compileSelector } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
 import { type AnyNode, type Element, elementsIn, firstElement, isTag } from "../../html/tree.ts";
+import { isMarkedAsAdvert } from "../../layout/adverts.ts";
 import type { Region } from "../../layout/layout.ts";
-import { hrefOf } from "../../layout/targets.ts";
+import { hrefOf, siteOf } from "../../layout/targets.ts";
 import type { Example, KnownItem, Look, RememberedList } from "../../model/index.ts";
 import { gist } from "./examples.ts";
 import { mainList } from "./index.ts";
 import { lookOf, readLook, writeLook } from "./look.ts";
 import { linksAround, type Member, newcomersTo, type PageLinks } from "./newcomers.ts";
-import { addressOf, shapeTest } from "./shapes.ts";
-import { advertsAmong, isBlank, menusAmong } from "./strays.ts";
+import { addressIn, addressOf, shapeTest } from "./shapes.ts";
 import { membersOf } from "./structure.ts";
 import { lookApart } from "./unlike.ts";
 
@@ -31,11 +32,11 @@ export interface Lessons {
 export interface Choice {
   members: Member[];
   list: RememberedList;
-  /** Why, for those who ask. */
+  /** For `--explain`. */
   notes: string[];
   /** The titles of those `<not>` that have never been seen. */
   unseen?: string[];
-  /** Of the rows that only their link made items: that link. */
+  /** For each headline from outside the list, the link that made it an item. */
   links?: Map<AnyNode | undefined, string>;
   /** A better list has joined it just now. */
   isJoined?: boolean;
@@ -67,7 +68,7 @@ function firstList(region: Region, { examples, mayBeEmpty }: Lessons): Choice | 
   return members.length > 0 ? { members, list, notes: [`the examples stand for ${writeLook(list)}`] } : undefined;
 }
 
-/** The written look holds while it has the title, which another list may show too, and once the title has left the page. */
+/** The written `look`, unless the title is now only in another list. */
 export function lookNow({ title, look }: Example, region: Region): Look | undefined {
   const written = look ? readLook(look) : undefined;
   const hasTitle = written && membersOf(written, region).some((member) => gist(textOf(member)).includes(gist(title)));
@@ -82,12 +83,12 @@ function detectedList(region: Region, mayBeEmpty?: boolean): Choice | undefined 
   return { members, list: { css, untilNext, score }, notes };
 }
 
-function keptList(region: Region, { remembered, known, isAlone }: Lessons): Choice | undefined {
-  const choices = remembered.map((list) => {
-    const found = membersOf(list, region);
-    const menus = new Set(menusAmong(found, known, region.base));
-    return { members: found.filter((member) => !menus.has(member)), list, notes: [`kept to ${writeLook(list)}`] };
-  });
+function keptList(region: Region, { remembered, isAlone }: Lessons): Choice | undefined {
+  const choices = remembered.map((list) => ({
+    members: membersOf(list, region),
+    list,
+    notes: [`kept to ${writeLook(list)}`],
+  }));
   return choices.find(({ members }) => members.length > 0) ?? (isAlone ? choices[0] : undefined);
 }
 
@@ -98,7 +99,7 @@ function byHistory(kept: Choice, region: Region, lessons: Lessons): Choice {
   const choice =
     finerList(kept, before, region, known) ?? (examples.length ? kept : withBetterList(kept, before, region));
   const { members, list, notes } = choice;
-  // Without any of its rows, the page is for a repair to look at.
+  // A page without any of its rows is left to the repair.
   if (members.length === 0) return kept;
   const links = choice === kept ? before : linksAround(members, region, list.had);
   const { newcomers, had } = newcomersTo(links, known, region, examples.length > 0 && !list.score);
@@ -123,13 +124,8 @@ function withBetterList(kept: Choice, { fresh }: PageLinks, region: Region): Cho
   return { members: membersOf(list, region), list, notes: [...kept.notes, ...main.notes], isJoined: true };
 }
 
-/** While each day had one entry, the days passed for the rows. A row that gains a second item's link may show that they are not. */
-function finerList(
-  kept: Choice,
-  { isNew }: PageLinks,
-  region: Region,
-  known: readonly KnownItem[],
-): Choice | undefined {
+/** If each day had one entry at first, the days were taken for the rows. A day with two entries corrects that. */
+function finerList(kept: Choice, { isNew }: PageLinks, region: Region, known: readonly KnownItem[]) {
   const isShaped = shapeTest(known.flatMap(({ link }) => link || []));
   const holdsSeveral = (member: Member) => {
     const anchors = firstElement(member, isNew) ? elementsIn(member, (element) => !!hrefOf(element)) : [];
@@ -143,7 +139,7 @@ function finerList(
   return isFiner ? { ...main, list: { ...kept.list, ...main.list, titled: undefined } } : undefined;
 }
 
-/** Leaves out adverts, and the like of each `<not>`. */
+/** Leaves out adverts, and the rows that are like a `<not>`. */
 function withoutOthers(choice: Choice, region: Region, { examples, nots }: Lessons): Choice {
   const [notes, all] = [[...choice.notes], choice.members];
   const looks = { ...choice.list.nots };
@@ -160,7 +156,6 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots }: Lesso
   const vouched = examples.flatMap(titled);
   const dropped = new Set(advertsAmong(all, region.base).filter((member) => !vouched.includes(member)));
   for (const member of dropped) notes.push(`left out as an advert: ${textOf(member).slice(0, 60)}`);
-  if (!all.every(isBlank)) for (const member of all.filter(isBlank)) dropped.add(member);
   const unseen: string[] = [];
   for (const not of nots) {
     const named = titled(not);
@@ -176,6 +171,13 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots }: Lesso
   }
   const list = { ...choice.list, nots: nots.length > 0 ? looks : undefined };
   return { ...choice, members: all.filter((member) => !dropped.has(member)), list, notes, unseen };
+}
+
+/** The rows that are marked as sponsored, and lead off the site to which most rows lead. */
+function advertsAmong(members: readonly Member[], base: string | undefined): Member[] {
+  const sites = members.map((member) => siteOf(addressIn(member, base) ?? ""));
+  const [usual] = [...tally(sites)].find(([, count]) => count > members.length / 2) ?? [];
+  return members.filter((row, at) => usual && sites[at] && sites[at] !== usual && firstElement(row, isMarkedAsAdvert));
 }
 
 function inPageOrder(members: readonly Member[], { root }: Region): Member[] {

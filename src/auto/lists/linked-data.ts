@@ -2,8 +2,10 @@
 import { escapeText } from "../../html/escape.ts";
 import { parseFragment } from "../../html/parse.ts";
 import { textOf } from "../../html/text.ts";
-import { type Element, isText } from "../../html/tree.ts";
+import { type Element, elementsIn, isText } from "../../html/tree.ts";
 import { isWebUrl, resolveUrl } from "../../html/url.ts";
+import { isLinkedData } from "../../layout/cues.ts";
+import type { Region } from "../../layout/layout.ts";
 import type { Fields } from "../../model/index.ts";
 
 export type Thing = Record<string, unknown>;
@@ -14,9 +16,8 @@ const ITEM_TYPE = /(?:Article|Posting|Event|Product|Episode|Recipe|VideoObject|C
 const NAVIGATION_TYPE = /Breadcrumb|SiteNavigation|WPHeader|WPFooter|WPSideBar/;
 const MAX_DEPTH = 6;
 
-export function isItemType(type: unknown): boolean {
-  return ITEM_TYPE.test(typesOf(type));
-}
+export const isItemType = (type: unknown) => ITEM_TYPE.test(typesOf(type));
+const isContent = (thing: Thing) => !NAVIGATION_TYPE.test(typesOf(thing["@type"]));
 
 /** The longest list that the scripts declare, or the articles, events or products that they declare one by one. */
 export function declaredThings(scripts: readonly Element[]): Thing[] {
@@ -44,8 +45,15 @@ export function addressOf(thing: Thing): string | undefined {
   return pick(thing.url, "@id") ?? pick(thing.mainEntityOfPage, "@id") ?? pick(thing["@id"], "@id");
 }
 
-/** An item's fields, with its date as written. */
-export function fieldsOf(thing: Thing, base: string | undefined): Fields {
+/** The items of a list that the page declares, with dates as written. */
+export function linkedDataItems({ root, base, url }: Region): Fields[] {
+  const items = declaredThings(elementsIn([root], isLinkedData)).map((thing) => fieldsOf(thing, base ?? url));
+  const byLink = new Map(items.filter(({ title, link }) => title && link).map((item) => [item.link, item]));
+  const pages = new Set([...byLink.keys()].map((link) => link?.split("#")[0]));
+  return pages.size > 1 ? [...byLink.values()] : [];
+}
+
+function fieldsOf(thing: Thing, base: string | undefined): Fields {
   const web = (written: string | undefined) => [written && resolveUrl(written, base)].find(isWebUrl);
   const description = plain(thing.description);
   const fields: Fields = {
@@ -63,7 +71,7 @@ function parse(script: Element): unknown {
   const source = script.children.map((node) => (isText(node) ? node.data : "")).join("");
   try {
     // Templates often leave raw line breaks inside strings, and a comma after the last member.
-    return JSON.parse(source.replace(/\s+/g, " ").replace(/, ?(?=[}\]])/g, ""));
+    return JSON.parse(source.replace(/\s+/g, " ").replace(/("[^"\\]*(?:\\.[^"\\]*)*"?)|, ?(?=[}\]])/g, "$1"));
   } catch {
     return undefined;
   }
@@ -89,10 +97,6 @@ export function typesOf(type: unknown): string {
     .flat()
     .filter((name) => typeof name === "string")
     .join(" ");
-}
-
-function isContent(thing: Thing): boolean {
-  return !NAVIGATION_TYPE.test(typesOf(thing["@type"]));
 }
 
 /** A value may be a string, an object that holds it under `key`, or a list of either. */

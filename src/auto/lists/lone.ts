@@ -1,6 +1,6 @@
-/** A list of one. With nothing to compare it to, a row is taken only on the user's word: an example, or empty="ok". */
+/** A list of one. With nothing to compare it to, a row is taken only with an example, or with empty="ok". */
 import { type Block, holds, type Layout } from "../../layout/layout.ts";
-import { holdsArticle } from "./article.ts";
+import { holdsArticle } from "./refusal.ts";
 import { hasRowTag, isHeadline, readRows } from "./rows.ts";
 import { type Ranked, rank } from "./signals.ts";
 
@@ -12,7 +12,7 @@ export function loneRowAround(block: Block, page: Layout): Ranked | undefined {
   let row = block;
   for (let at = block.parent; at && !hasRowTag(row); at = at.parent) {
     if (at.holdsMain || at.element.name === "body" || headings.some((heading) => holds(at, heading))) break;
-    // What only wraps the row is the list that the next one will join.
+    // A mere wrapper is the container that later rows will join, and no part of the row.
     if (at.text > row.text || hasRowTag(at)) row = at;
   }
   const rows = readRows([[row]], page);
@@ -20,7 +20,7 @@ export function loneRowAround(block: Block, page: Layout): Ranked | undefined {
   return isItem ? rank([{ rows, untilNext: false }], page)[0] : undefined;
 }
 
-/** The only titled link below the page's heading, if it is set as a row is. */
+/** The only titled link below the page's heading, if it is a headline or stands in a list or table. */
 export function loneRow(page: Layout): Ranked | undefined {
   const { title, links } = page;
   if (holdsArticle(page)) return undefined;

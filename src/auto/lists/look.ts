@@ -5,8 +5,7 @@ import type { Region } from "../../layout/layout.ts";
 import type { Look } from "../../model/index.ts";
 import { inferFields } from "../fields/index.ts";
 import { partSelector } from "../fields/selector.ts";
-import { gist } from "./examples.ts";
-import { structureHolding } from "./index.ts";
+import { gist, structureHolding } from "./examples.ts";
 import type { Detected } from "./structure.ts";
 
 const WRITTEN = /^(.*?)( until next)?(?: titled ([^"']*(?:(?:"[^"]*"|'[^']*')[^"']*)*))?$/s;
@@ -20,7 +19,7 @@ export function readLook(written: string): Look {
   return { css, untilNext: !!untilNext, titled };
 }
 
-/** The list that shows the title, and where its rows have theirs if that is not where it would be looked for. */
+/** The list that shows the title, with a selector for its rows' titles where inference would take another part. */
 export function lookOf(title: string, region: Region): Look | undefined {
   const list = structureHolding(region, title);
   return list && { css: list.css, untilNext: list.untilNext, titled: placeOfTitle(gist(title), list, region) };

@@ -1,10 +1,10 @@
-/** The simple selectors that could name an element, each with a cost: the cheaper, the likelier to hold tomorrow. */
-import { classesOf, type Element, names } from "../../html/tree.ts";
+/** The simple selectors that could name an element, each with a cost: the cheaper, the likelier it is to last. */
+import { childElements, classesOf, type Element, names } from "../../html/tree.ts";
 
 export interface Name {
   css: string;
   cost: number;
-  /** It says which part of the site this is, as a bare tag or a grid's class does not. */
+  /** It is specific to a part of the site, unlike a bare tag or a grid's class. */
   telling: boolean;
 }
 
@@ -15,7 +15,7 @@ const ATTRIBUTES = ["itemprop", "itemtype", "data-testid", "data-test", "data-co
 
 /** True of this item, or of today's items, and not of the next: its number, topic, position or state. */
 const PASSING =
-  /\d{3}|(?:post|item|node|id|page|row|row|article|product)[-_]?\d|^(?:category|tag|author|format|status|product_(?:cat|tag)|product-type|topic|has|is|no|with)[-_]|(?:^|[-_])(?:odd|even|first|last|alt|active|current|selected|new|sticky|pinned|(?:un)?read|(?:in|outof)stock|sale|(?:lazy)?loaded|visible|animated?|init\w*|taxable|purchasable|open)$/i;
+  /\d{3}|(?:post|item|node|id|page|row|article|product)[-_]?\d|^(?:category|tag|author|format|status|product_(?:cat|tag)|product-type|topic|has|is|no|with)[-_]|(?:^|[-_])(?:odd|even|first|last|alt|active|current|selected|new|sticky|pinned|(?:un)?read|(?:in|outof)stock|sale|(?:lazy)?loaded|visible|animated?|init\w*|taxable|purchasable|open)$/i;
 /** Made by a build tool, and so changed by the site's next release. */
 const GENERATED =
   /^(?:css|sc|jsx|svelte|astro|emotion|ng|jss)-|\d[a-z]+\d|[a-z]\d+[a-z]{2}|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|[A-Z][a-z][A-Z]|__(?=[\w-]{5}$).*[A-Z\d]/;
@@ -34,6 +34,13 @@ const MODULE = /^([a-zA-Z][a-zA-Z\d-]*_{1,2}[a-zA-Z][\w-]*?__)(?=.*[A-Z\d])_?[\w
 export function tagOf({ name }: Element): string {
   return IDENTIFIER.test(name) ? name : "*";
 }
+
+/** The element's siblings of the same tag, itself included. */
+export const twinsOf = ({ name, parent }: Element) =>
+  (parent ? childElements(parent) : []).filter((each) => each.name === name);
+
+export const byPosition = (element: Element) =>
+  `${tagOf(element)}:nth-of-type(${twinsOf(element).indexOf(element) + 1})`;
 
 /** The names that fit every one of the elements, cheapest first. */
 export function sharedNames(elements: readonly Element[]): Name[] {

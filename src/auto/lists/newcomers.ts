@@ -1,4 +1,4 @@
-/** The headlines outside a feed's rows that are its items all the same: those that the page never had, and those that it knows. */
+/** Headlines outside a feed's list that count as its items: links that are new to the page, and those of known items. */
 
 import { type AnyNode, type ChildNode, type Element, elementsIn } from "../../html/tree.ts";
 import { announcesSelection } from "../../layout/cues.ts";
@@ -18,14 +18,14 @@ const MANY_AT_ONCE = 30;
 /** Beside those that the page has now, so many of its earlier links are remembered. */
 const MOST_REMEMBERED = 1000;
 
-/** Short, since a page has hundreds of links. A clash costs nothing but a headline outside the list. */
+/** A short hash, since a page has hundreds of links. A collision can only miss a headline outside the list. */
 function markOf(href: string): string {
   let hash = 0;
   for (let at = 0; at < href.length; at++) hash = Math.imul(hash ^ href.charCodeAt(at), 16777619);
   return (hash >>> 0).toString(36);
 }
 
-/** A page's links, in and outside its rows, against the marks of those that it has had. None is new at a first reading. */
+/** A page's links, in and outside its rows, compared with the hashes of those that it `had`. At first none is new. */
 export function linksAround(members: readonly Member[], { root }: Region, had: string | undefined) {
   const anchors = elementsIn([root], (element) => !!hrefOf(element));
   const marks = new Map(anchors.map((anchor) => [anchor, markOf(anchor.attribs.href ?? "")]));
@@ -44,19 +44,13 @@ export function linksAround(members: readonly Member[], { root }: Region, had: s
 
 export type PageLinks = ReturnType<typeof linksAround>;
 
-export interface Newcomer {
-  element: Element;
-  href: string;
-  isNew: boolean;
-}
-
 /** With `isAmongRows`, the user has said which list is meant, and only what stands in its containers counts. */
 export function newcomersTo(
   { members, inside, outside, fresh, remember }: PageLinks,
   known: readonly KnownItem[],
   region: Region,
   isAmongRows: boolean,
-): { newcomers: Newcomer[]; had: string } {
+) {
   const addressAt = (anchor: Element) => addressOf(anchor.attribs.href ?? "", region.base);
   const items = new Set(known.flatMap(({ link }) => link?.split("#")[0] || []));
   for (const member of known.length > 0 ? members : []) items.delete(addressIn(member, region.base) ?? "");
@@ -85,7 +79,7 @@ export function newcomersTo(
   return { newcomers, had: remember(waiting) };
 }
 
-/** Its words are in the link or, as above "Read more", in its card's heading. */
+/** A headline's words are in the link or, where that says "Read more", in its card's heading. */
 function isHeadlineOf(card: Block, link: Link, page: Layout): boolean {
   const { text } = link.block;
   const hasWords =

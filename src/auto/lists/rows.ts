@@ -1,9 +1,7 @@
-/** Reads a would-be item as a subscriber would: where does it lead, what is it called, what else does it show? */
+/** Measures the rows of a candidate list: where each leads, how long its title is, and what else it shows. */
 
 import { tally } from "../../base/groups.ts";
-import { looksDated } from "../../dates/looks.ts";
 import { lengthOf, textOf } from "../../html/text.ts";
-import { isText } from "../../html/tree.ts";
 import { canonicalLink } from "../../html/url.ts";
 import type { Block, Layout, Link } from "../../layout/layout.ts";
 import { leadsToIndex } from "../../layout/targets.ts";
@@ -32,8 +30,10 @@ export interface ListRow {
 /** An item's own link comes early, however many its text holds. */
 const LINKS_READ = 24;
 
-export function readRows(runs: Siblings[], page: Layout, loose = false): ListRow[] {
-  const linksByRun = runs.map((run) => linksWithin(run, page));
+export function readRows(runs: Siblings[], page: Layout): ListRow[] {
+  const linksByRun = runs.map(([{ firstLink, endLink }, ...rest]) =>
+    page.links.slice(firstLink, Math.min(firstLink + LINKS_READ, rest.at(-1)?.endLink ?? endLink)),
+  );
   const holders = tally(linksByRun.flatMap((links) => [...new Set(links.map(({ href }) => href))]));
   // A pinned item may stand in its list twice, and a recurring event more often.
   const isOwn = ({ href }: Link) => (holders.get(href) ?? 0) <= Math.max(1, runs.length / 3);
@@ -44,18 +44,12 @@ export function readRows(runs: Siblings[], page: Layout, loose = false): ListRow
   for (const row of rows) {
     if (isButton && row.lead?.inProse && !row.lead.local) row.leadWorth = 0.8;
     row.leadWorth /= Math.sqrt((row.lead && holders.get(row.lead.href)) ?? 1);
-    if (loose) addLooseText(row);
   }
   return rows;
 }
 
-function linksWithin(run: Siblings, { links }: Layout): Link[] {
-  const { firstLink } = run[0];
-  return links.slice(firstLink, Math.min(firstLink + LINKS_READ, (run.at(-1) ?? run[0]).endLink));
-}
-
 function readRow(run: Siblings, links: Link[]): ListRow {
-  const lead = best(links);
+  const lead = likeliest(links);
   const heading = run.find((block) => block.heading)?.heading;
   const total = (count: (block: Block) => number) => run.reduce((sum, block) => sum + count(block), 0);
   const longest = run.reduce((most, block) => Math.max(most, block.longestText), 0);
@@ -77,16 +71,7 @@ function readRow(run: Siblings, links: Link[]): ListRow {
   };
 }
 
-/** Text that follows a row's elements without one of its own. */
-function addLooseText(row: ListRow): void {
-  for (const { element } of row.run) {
-    if (!element.next || !isText(element.next)) continue;
-    row.text += lengthOf(element.next.data);
-    row.dated ||= looksDated(element.next.data.slice(0, 100));
-  }
-}
-
-function best(links: Link[]): Link | undefined {
+function likeliest(links: Link[]): Link | undefined {
   let lead: Link | undefined;
   let most = 0;
   for (const link of links) {
@@ -133,9 +118,11 @@ function crowdAround(lead: Link, links: Link[], images: number): number {
 }
 
 /** The mean of a value, or the share of the rows that pass a test. */
-export function mean(rows: ListRow[], value: (row: ListRow) => number | boolean): number {
+export function mean<Row>(rows: Row[], value: (row: Row) => number | boolean): number {
   return rows.reduce((sum, row) => sum + Number(value(row)), 0) / rows.length;
 }
+
+export const textLength = (rows: ListRow[]) => rows.reduce((sum, { text }) => sum + text, 0);
 
 /** The share of the values that the commonest of them takes. */
 export function agreement(values: unknown[]): number {

@@ -2,19 +2,17 @@
 
 import { groupBy } from "../../base/groups.ts";
 import { announcesSelection } from "../../layout/cues.ts";
-import { ancestorsOf, type Block, headingAbove, type Layout, type Link } from "../../layout/layout.ts";
+import { ancestorsOf, type Block, headingAbove, holds, type Layout, type Link } from "../../layout/layout.ts";
 import { byParent, runsFrom } from "./candidates.ts";
 import { cardsAround, standsOut } from "./cards.ts";
 import { hasRowTag, type ListRow, mean, readRows, type Siblings } from "./rows.ts";
-import { addressOf, shapeTest, storyShapeOf } from "./shapes.ts";
+import { addressOf, shapeTest } from "./shapes.ts";
 import type { Ranked } from "./signals.ts";
 
 /** A title of this many characters is a headline, however long those of the list are. */
 const HEADLINE = 30;
-/** A list no longer than this may be only the featured items above the real one. */
-const FEATURED = 4;
 
-/** The rows outside the list that are named like its own or are headlines, and whose addresses are shaped like theirs. */
+/** The rows outside the list that have its rows' class or are headlines, and whose addresses are shaped like theirs. */
 export function rowsBeyond(list: Ranked, page: Layout): Block[] {
   const { rows, untilNext } = list;
   const [first] = rows[0]?.run ?? [];
@@ -26,11 +24,7 @@ export function rowsBeyond(list: Ranked, page: Layout): Block[] {
   const leadsAlike = (link: Link) =>
     addressAt(link) !== self && (known.has(addressAt(link)) || isShaped(addressAt(link)));
 
-  const stories = new Set([...known].flatMap((address) => storyShapeOf(address) ?? []));
-  const twins = twinsOf(list, first, page).filter(
-    ({ lead, leadWorth }) =>
-      lead && leadWorth > 0.3 && (leadsAlike(lead) || stories.has(storyShapeOf(addressAt(lead)) ?? "")),
-  );
+  const twins = twinsOf(list, first, page).filter(({ lead, leadWorth }) => lead && leadWorth > 0.3 && leadsAlike(lead));
   const taken = [...rows, ...twins];
   const own = new Set(taken.flatMap(({ run }) => page.links.slice(run[0].firstLink, run.at(-1)?.endLink)));
   // A card cannot join rows without a wrapper, since all that follows it would come with it.
@@ -60,21 +54,20 @@ function standsWith(block: Block, { rows, paged }: Ranked, page: Layout): boolea
   return !isBeforeTitle && !isAfterPager && !announcesSelection(headingAbove(block, page));
 }
 
-/** Whether the group shows what makes the list's rows items. Less is asked of one that is named as they are. */
+/** Whether the group has what the list's rows have. Less is asked of one that shares their class. */
 function looksLike(group: ListRow[], rows: ListRow[], isNamed: boolean): boolean {
   const has = (mark: "headed" | "dated" | "priced" | "pictured") => mean(group, (row) => row[mark]) >= 0.5;
   const lacks = (mark: "headed" | "priced") => mean(rows, (row) => row[mark]) > 0.8 && !has(mark);
   const title = (some: ListRow[]) => mean(some, (row) => row.title);
-  // After a featured block, new items arrive in the plainer list that follows.
-  const follows =
-    rows.length <= FEATURED && has("dated") && (group[0]?.run[0].start ?? 0) > (rows[0]?.run[0].start ?? 0);
+  // Below a few featured items, new ones arrive in a plainer list.
+  const follows = rows.length <= 4 && has("dated") && (group[0]?.run[0].start ?? 0) > (rows[0]?.run[0].start ?? 0);
   if (lacks("headed") && !follows) return false;
   if (isNamed) return true;
   if (lacks("priced") || title(group) < Math.min(HEADLINE, title(rows) * 0.7)) return false;
   return has("headed") || has("dated") || has("priced") || has("pictured");
 }
 
-/** A site names its row alike in every section, however differently the sections are built. */
+/** The blocks elsewhere with the rows' tag and class, which a site uses in all sections however those are built. */
 function twinsOf({ rows, untilNext }: Ranked, first: Block, page: Layout): ListRow[] {
   const heads = new Set(rows.map(({ run }) => run[0]));
   const parents = new Set([...heads].flatMap(({ parent }) => parent ?? []));
@@ -92,12 +85,11 @@ function twinsOf({ rows, untilNext }: Ranked, first: Block, page: Layout): ListR
   };
   const twins = find(page.root);
   const runs = untilNext ? byParent(twins).flatMap(runsFrom) : twins.map((twin): Siblings => [twin]);
-  return readRows(runs, page, untilNext).filter(({ crowded }) => !crowded);
+  return readRows(runs, page).filter(({ crowded }) => !crowded);
 }
 
-/** The card around a list's only item is the whole list, which the next item will join. */
+/** The card around a list's only item is the whole list. Taken as a row, it would swallow the later items. */
 function itemWithin({ run: [card], lead }: ListRow): Block {
-  if (hasRowTag(card)) return card;
-  for (let at = lead?.block; at && at !== card; at = at.parent) if (hasRowTag(at) && at.text > card.text / 2) return at;
-  return card;
+  const inner = lead && !hasRowTag(card) ? ancestorsOf(lead.block).filter((at) => holds(card, at)) : [];
+  return inner.find((at) => hasRowTag(at) && at.text > card.text / 2) ?? card;
 }

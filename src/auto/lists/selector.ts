@@ -3,10 +3,10 @@ import { compile } from "css-select";
 import { groupBy } from "../../base/groups.ts";
 import { memo } from "../../base/memo.ts";
 import { textOf } from "../../html/text.ts";
-import { type AnyNode, childElements, type Element, elementsIn, isTag, type ParentNode } from "../../html/tree.ts";
+import { type AnyNode, type Element, elementsIn, isTag, type ParentNode } from "../../html/tree.ts";
 import { isHeading } from "../../layout/cues.ts";
 import type { Block } from "../../layout/layout.ts";
-import { type Name, sharedNames, tagOf } from "./names.ts";
+import { byPosition, type Name, sharedNames, tagOf } from "./names.ts";
 
 export interface Selector {
   css: string;
@@ -24,12 +24,12 @@ const LEVELS = 16;
 const NAMES_PER_LEVEL = 3;
 /** With no telling name, a selector is likely to match on the site's login and error pages too. */
 const VAGUENESS = 5;
-const ADRIFT = 10;
+const UNANCHORED = 10;
 const POSITION = 8;
 const LAST_RESORT = 20;
-/** A folder, a script or the mark of a document. */
+/** A folder, a script's name, or a document's extension. */
 const ADDRESS_PART = /(?<!\/)\/[a-z_-]{1,30}\/|\b[a-z_-]{1,30}\.[a-z]{3,4}\?|\.pdf$/gi;
-/** The classes of these tell of the visitor's browser and session. */
+/** Their classes depend on the visitor's browser and session. */
 const WHOLE_PAGE = /^(?:html|body)\W/;
 
 export function indexOf(root: ParentNode): Index {
@@ -54,7 +54,7 @@ export function writeSelector(blocks: Block[], allowed: Block[], index: Index): 
       const vagueness = (context: Name) => (subject.telling || context.telling ? 0 : VAGUENESS);
       return contexts.map((context) => {
         const css = context.css + subject.css;
-        const cost = context.cost + subject.cost + vagueness(context) + (isAdrift(css) ? ADRIFT : 0);
+        const cost = context.cost + subject.cost + vagueness(context) + (isUnanchored(css) ? UNANCHORED : 0);
         return { css, cost, rivals };
       });
     })
@@ -71,19 +71,16 @@ export function writeSelector(blocks: Block[], allowed: Block[], index: Index): 
     if (strays.length < best.strays) best = { css, cost, strays: strays.length };
     required ??= requirements(wanted).filter((filter) => wanted.every(passes(filter.css)));
     for (const filter of required) {
-      const found = {
-        css: css + filter.css,
-        cost: cost + filter.cost,
-        strays: strays.filter(passes(filter.css)).length,
-      };
-      if ((found.strays - best.strays || found.cost - best.cost) < 0) best = found;
+      const left = strays.filter(passes(filter.css)).length;
+      if ((left - best.strays || cost + filter.cost - best.cost) < 0)
+        best = { css: css + filter.css, cost: cost + filter.cost, strays: left };
     }
   }
   return best;
 }
 
-/** Nothing but tags, which any list that the page gains tomorrow may have too, unless they start at a fixed place. */
-function isAdrift(css: string): boolean {
+/** Whether it is only tags with no fixed start, and so may match any list that the page gains later. */
+function isUnanchored(css: string): boolean {
   return /^[a-z\d *>]+$/.test(css) && !/^(?:body|aside|nav|header|footer) >|\b(?:main|article)\b/.test(css);
 }
 
@@ -144,9 +141,8 @@ function join(outer: Name, combinator: string, inner?: Name): Name {
 }
 
 function positionOf(element: Element): Name {
-  const twins = element.parent ? childElements(element.parent).filter(({ name }) => name === element.name) : [];
   const [name] = element.parent && isTag(element.parent) ? sharedNames([element.parent]) : [];
-  const css = `${name ? `${name.css} > ` : ""}${tagOf(element)}:nth-of-type(${twins.indexOf(element) + 1})`;
+  const css = `${name ? `${name.css} > ` : ""}${byPosition(element)}`;
   return { css, cost: POSITION + (name?.cost ?? 0), telling: !!name?.telling };
 }
 
@@ -157,23 +153,14 @@ function requirements(wanted: Element[]): Filter[] {
   const folders = elementsIn(wanted[0]?.children ?? []).flatMap(
     ({ attribs }) => attribs.href?.match(ADDRESS_PART) ?? [],
   );
-  const options = [
-    { css: "a[href]", cost: 1.5 },
-    ...folders.slice(0, 4).map((part) => ({ css: `a[href*="${part}"]`, cost: LAST_RESORT })),
-    ...titles.flatMap((title) => [
-      { css: tagOf(title), cost: 2.2 },
-      { css: `> ${tagOf(title)}`, cost: 2.6 },
-      ...sharedNames([title])
-        .slice(0, 1)
-        .map(({ css, cost }) => ({ css, cost: 2 + cost })),
-    ]),
-  ];
+  const has = (css: string, cost: number) => ({ css: `:has(${css})`, cost });
   return [
-    ...options.map(({ css, cost }) => ({ css: `:has(${css})`, cost })),
-    // The links of a directory index that sort it, or lead out of it.
-    { css: ':not([href^="?"], [href^="/"], [href^=".."])', cost: 4 },
+    has("a[href]", 1.5),
+    ...folders.slice(0, 4).map((part) => has(`a[href*="${part}"]`, LAST_RESORT)),
+    ...titles.flatMap((title) => [has(tagOf(title), 2.2), has(`> ${tagOf(title)}`, 2.6)]),
+    ...titles.flatMap((title) => sharedNames([title]).slice(0, 1)).map(({ css, cost }) => has(css, 2 + cost)),
     // A pager spans its table, and so may the title of a record of several lines.
-    { css: ":has(> td + td)", cost: 3 },
+    has("> td + td", 3),
     { css: ":not(:has(> td + td))", cost: 4 },
   ];
 }

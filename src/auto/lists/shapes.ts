@@ -4,7 +4,7 @@ import { type AnyNode, firstElement } from "../../html/tree.ts";
 import { canonicalLink } from "../../html/url.ts";
 import { absolute, hrefOf, pageOf } from "../../layout/targets.ts";
 
-/** As known items have it, less its anchor. */
+/** In the form in which known items have their links, without the anchor. */
 export const addressOf = (href: string, base: string | undefined) => canonicalLink(pageOf(absolute(href, base)));
 
 /** Where a row leads first. */
@@ -21,20 +21,14 @@ function partsOf(address: string) {
   const isStory = hasNumber || hasSlug;
   const shape = `${host} ${[hasNumber, hasSlug, query, /\.[a-z]\w+$/i.exec(name), isStory || segments.length]}`;
   const folder = segments.length > 1 ? `${host}/${segments[0]?.replace(/\d+/g, "0")}` : undefined;
-  return { folder, depth: segments.length, shape, isStory };
+  return { folder, depth: segments.length, shape };
 }
 
 export const folderOf = (address: string) => partsOf(address).folder;
 
-/** What a site's stories share, in whichever folder. Without a number or a slug, an address has no such shape. */
-export function storyShapeOf(address: string): string | undefined {
-  const { shape, isStory } = partsOf(address);
-  return isStory ? shape : undefined;
-}
-
 /**
  * A shape is a host, and whether there is a number, a slug, a query or an ending; without the first two, also a depth.
- * Items that keep to one folder keep others out.
+ * If all the addresses lie in one folder, a new one must too.
  */
 export function shapeTest(addresses: readonly string[]): (address: string) => boolean {
   const known = addresses.map(partsOf);

@@ -1,11 +1,10 @@
-/** Weighs a candidate as a subscriber would. Its score is the product of its signals, each 1 where it has nothing to say. */
+/** Ranks the candidates. A score is the product of its signals, each of which is 1 where it does not apply. */
 import { announcesSelection, isNamedCarousel } from "../../layout/cues.ts";
 import { ancestorsOf, type Block, headingAbove, type Layout } from "../../layout/layout.ts";
 import { leadsToNextPage } from "../../layout/targets.ts";
-import type { Candidate } from "./candidates.ts";
+import { asRecords, type Candidate } from "./candidates.ts";
 import { addressOf, declaredThings, isItemType } from "./linked-data.ts";
-import { asRecords } from "./records.ts";
-import { agreement, type ListRow, mean } from "./rows.ts";
+import { agreement, type ListRow, mean, textLength } from "./rows.ts";
 
 export interface Ranked extends Candidate {
   signals: Record<string, number>;
@@ -26,9 +25,10 @@ const MAIN_WIDTH = 640;
 /** Best first. The best three also compete as records of several lines. */
 export function rank(candidates: Candidate[], page: Layout): Ranked[] {
   const declared = new Set(declaredThings(page.scripts).map((thing) => lastSegment(addressOf(thing) ?? "")));
-  const firstEnd = candidates
-    .filter((list) => mayBeSubject(list.rows, page) && product(ownSignals(list, declared)) >= LEAST_MERIT)
-    .reduce((end, { rows }) => Math.min(end, rows.at(-1)?.run[0].end ?? end), page.root.end);
+  const subjects = candidates.filter(
+    (list) => mayBeSubject(list, page) && product(ownSignals(list, declared)) >= LEAST_MERIT,
+  );
+  const firstEnd = subjects.reduce((end, { rows }) => Math.min(end, rows.at(-1)?.run[0].end ?? end), page.root.end);
   const weigh = (candidate: Candidate): Ranked => {
     const own = ownSignals(candidate, declared);
     const signals = { ...own, ...placeSignals(candidate.rows, page, firstEnd) };
@@ -69,7 +69,6 @@ function placeSignals(rows: ListRow[], page: Layout, firstEnd: number) {
   const { root, title, links, region } = page;
   const first = rows[0]?.run[0] ?? root;
   const end = rows.at(-1)?.run[0].endLink ?? 0;
-  const text = mean(rows, (row) => row.text) * rows.length;
   const inCarousel = [first, ...ancestorsOf(first).slice(0, 3)].some(({ element }) => isNamedCarousel(element));
   const isUndated = !rows.some(({ dated, priced }) => dated || priced);
   const isHidden = rows.every(({ run }) => run[0].hidden);
@@ -80,7 +79,7 @@ function placeSignals(rows: ListRow[], page: Layout, firstEnd: number) {
     // Three teasers are not the list, however rich; but neither must a tag cloud win by numbers.
     count: Math.log2(Math.min(rows.length, 40)) ** 1.5,
     // The list is what its page is mostly made of.
-    share: (Math.max(1, text) / Math.max(1, root.text)) ** 0.25,
+    share: (Math.max(1, textLength(rows)) / Math.max(1, root.text)) ** 0.25,
     // Menus, sidebars and footers are the same on every page of a site.
     place: mean(rows, ({ run: [{ parent }] }) => (parent?.margin ? 0.2 : parent?.main ? 1.5 : 1)),
     // A page's title comes before its list, and often right before.
@@ -96,12 +95,11 @@ function placeSignals(rows: ListRow[], page: Layout, firstEnd: number) {
   };
 }
 
-function followsTitle(first: Block, { title }: Layout): boolean {
-  return !!title && first.start >= title.end && first.firstLink - title.endLink <= 2;
-}
+const followsTitle = (first: Block, { title }: Layout) =>
+  !!title && first.start >= title.end && first.firstLink - title.endLink <= 2;
 
 /** A long list in the main column, or a dated one under the title. */
-function mayBeSubject(rows: ListRow[], page: Layout): boolean {
+function mayBeSubject({ rows }: Candidate, page: Layout): boolean {
   const first = rows[0]?.run[0];
   if (!first || first.margin || rows.length < 5) return false;
   return (first.main && rows.length >= 8) || (followsTitle(first, page) && rows.every(({ dated }) => dated));
@@ -115,7 +113,7 @@ function product(signals: Record<string, number>): number {
   return Object.values(signals).reduce((result, factor) => result * factor, 1);
 }
 
-/** Enough of an address to know it again, whether it is written absolute or relative. */
+/** The part of an address that is the same whether it is absolute or relative. */
 function lastSegment(href: string): string {
   const [path = ""] = href.split(/#|[?&]utm_/, 1);
   return path.split("/").findLast(Boolean) ?? "";

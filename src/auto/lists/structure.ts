@@ -26,21 +26,18 @@ const MOST_ADDITIONS = 16;
 /** The list, with the further rows that stand outside it. */
 export function describe(list: Ranked, further: Block[], page: Layout, index = indexOf(page.region.root)): Detected {
   const { rows, untilNext, score, signals } = list;
-  const heads = rows.map(({ run }) => run[0]);
-  const css = selectorOf(heads, further, index);
+  const css = selectorOf(
+    rows.map(({ run }) => run[0]),
+    further,
+    index,
+  );
   const reasons = Object.entries(signals)
     .filter(([, factor]) => factor !== 1)
     .sort(([, a], [, b]) => Math.abs(Math.log(b)) - Math.abs(Math.log(a)))
     .slice(0, MOST_REASONS)
     .map(([name, factor]) => `${name} ×${factor.toFixed(2)}`);
-  return {
-    css,
-    untilNext,
-    members: membersOf({ css, untilNext }, page.region),
-    score,
-    signals,
-    reasons: reasons.join(", "),
-  };
+  const members = membersOf({ css, untilNext }, page.region);
+  return { css, untilNext, members, score, signals, reasons: reasons.join(", ") };
 }
 
 export function membersOf({ css, untilNext }: Structure, { root }: Region): Detected["members"] {
@@ -48,28 +45,19 @@ export function membersOf({ css, untilNext }: Structure, { root }: Region): Dete
   return untilNext ? withSiblingsUntilNext(found) : found.map((element) => [element]);
 }
 
-/** One selector for all, or else one for the list and one for each kind of further row. */
+/** One selector for the list, and one for each kind of further row or, where that is too loose, for each container. */
 function selectorOf(heads: Block[], further: Block[], index: Index): string {
-  const main = writeSelector(heads, further, index);
-  if (!further.length) return main.css;
-  const all = [...heads, ...further];
-  const isFound = compileSelector(main.css, []);
+  const main = writeSelector(heads, further, index).css;
+  const isFound = compileSelector(main, []);
   const kinds = groupBy(further, ({ element, kind }) => (isFound(element) ? undefined : kind));
-  const named = (blocks: Block[]) => {
-    const selector = writeSelector(blocks, all, index);
-    return selector.strays <= blocks.length / 2 ? [selector] : [];
+  const exact = (blocks: Block[]) => {
+    const { css, strays } = writeSelector(blocks, [...heads, ...further], index);
+    return strays <= blocks.length / 2 ? css : undefined;
   };
-  const additions = [...kinds.values()].slice(0, MOST_ADDITIONS).flatMap((blocks) => {
-    const whole = named(blocks);
-    return whole.length
-      ? whole
-      : byParent(blocks)
-          .slice(0, MOST_ADDITIONS / 2)
-          .flatMap(named);
-  });
-  const joint = writeSelector(all, [], index);
-  const apart = additions.reduce((sum, { cost }) => sum + cost, main.cost);
-  const strays = additions.reduce((sum, { strays }) => sum + strays, main.strays);
-  if (joint.strays <= strays && joint.cost <= apart) return joint.css;
-  return [...new Set([...additions, main].map(({ css }) => css))].join(", ");
+  const byContainer = (blocks: Block[]) =>
+    byParent(blocks)
+      .slice(0, MOST_ADDITIONS / 2)
+      .map(exact);
+  const additions = [...kinds.values()].slice(0, MOST_ADDITIONS).flatMap((all) => exact(all) ?? byContainer(all));
+  return [...new Set([...additions, main])].filter(Boolean).join(", ");
 }

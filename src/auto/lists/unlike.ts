@@ -1,4 +1,4 @@
-/** What sets a row that is no item apart from the list's items, as a selector that finds its like. */
+/** What sets a row that is no item apart from the list's items, as a selector for such rows. */
 import { compileSelector } from "../../html/select.ts";
 import { classesOf, type Element, elementsIn, isTag } from "../../html/tree.ts";
 import { tagOf } from "./names.ts";

@@ -80,9 +80,10 @@ describe("headings above the items", () => {
     expect(days(html)).toEqual(["2024-03-02", "2024-03-02", "2024-03-01"]);
   });
 
-  test("give the year", () => {
-    const html = `<h2>2022</h2><ul>${item("Dec 30")}</ul><h2>June 2019</h2><ul>${item("Jun 5")}</ul>`;
-    expect(days(html)).toEqual(["2022-12-30", "2019-06-05"]);
+  test("give the year", async () => {
+    const page = `<h2>2022</h2><ul>${item("Dec 30")}</ul><h2>June 2019</h2><ul>${item("Jun 5").replace("/p", "/q")}</ul>`;
+    const items = await scrape({ page }, { definition: '<item css=".i"/>', timezone: "UTC" });
+    expect(items.map(({ date }) => date?.slice(0, 10))).toEqual(["2022-12-30", "2019-06-05"]);
   });
 
   test("do not include the masthead's date", () => {

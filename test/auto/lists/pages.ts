@@ -1,8 +1,10 @@
 import { expect } from "vitest";
-import { type Detected, mainList, type Region } from "../../../src/auto/lists/index.ts";
+import { mainList } from "../../../src/auto/lists/index.ts";
+import type { Detected } from "../../../src/auto/lists/structure.ts";
 import { parsePage } from "../../../src/html/parse.ts";
 import { select, withSiblingsUntilNext } from "../../../src/html/select.ts";
 import { type ChildNode, elementsIn } from "../../../src/html/tree.ts";
+import type { Region } from "../../../src/layout/layout.ts";
 import type { Structure } from "../../../src/model/index.ts";
 
 export const SITE = "https://example.org";

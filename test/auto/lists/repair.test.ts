@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { structureOf } from "../../../src/auto/lists/index.ts";
+import { structureOf } from "../../../src/auto/lists/repair.ts";
 import {
   bareList,
   card,
@@ -78,22 +78,29 @@ describe.each([
 });
 
 describe("among like sections", () => {
-  const sections = (...all: Post[][]) =>
-    page(each(all, (some) => `<section><h2>Desk</h2><div>${cards(some)}</div></section>`));
-  const [sport, politics] = [filed("sport", posts(5)), filed("politics", posts(5, 11))];
+  const sections = (...all: [id: string, Post[]][]) =>
+    page(each(all, ([id, some]) => `<section id="${id}"><h2>Desk</h2><div>${cards(some)}</div></section>`));
+  const [older, newer] = [posts(5), posts(5, 11)];
 
-  test("keeps to the one whose folder holds the stored items, wherever it moves", () => {
-    const structure = structureOf(regionOf(sections(politics, sport)), examplesOf(sport.slice(1)));
-    expect(storiesIn(structure?.members)).toEqual(numbersOf(sport));
-    const later = [...filed("video", posts(1, 20)), ...sport];
-    expect(storiesIn(structure && membersOf(structure, regionOf(sections(later, politics))))).toEqual(numbersOf(later));
+  test("keeps to the one that holds the stored items, wherever it moves", () => {
+    const structure = structureOf(
+      regionOf(sections(["politics", newer], ["sport", older])),
+      examplesOf(older.slice(1)),
+    );
+    expect(storiesIn(structure?.members)).toEqual(numbersOf(older));
+    const later = [...posts(1, 20), ...older];
+    const moved = regionOf(sections(["sport", later], ["politics", newer]));
+    expect(storiesIn(structure && membersOf(structure, moved))).toEqual(numbersOf(later));
   });
 
   test.each([
-    ["the addresses are alike", posts(5, 11), posts(5)],
-    ["the folders are years", filed("2026", posts(5, 11)), filed("2025", posts(5))],
-  ])("takes them all where %s", (_, newer, older) => {
-    expect(repaired(sections(newer, older), examplesOf(older))).toEqual(numbersOf([...newer, ...older]));
+    ["", ""],
+    ["year-2026", "year-2025"],
+    ["upcoming", "past"],
+  ])("takes them all where they are named %j and %j", (first, second) => {
+    expect(repaired(sections([first, newer], [second, older]), examplesOf(older))).toEqual(
+      numbersOf([...newer, ...older]),
+    );
   });
 });
 

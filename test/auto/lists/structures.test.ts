@@ -1,13 +1,10 @@
 import { describe, expect, test } from "vitest";
-import {
-  detectStructures,
-  linkedDataItems,
-  type Region,
-  structureAround,
-  structureHolding,
-} from "../../../src/auto/lists/index.ts";
+import { structureHolding } from "../../../src/auto/lists/examples.ts";
+import { detectStructures, structureAround } from "../../../src/auto/lists/index.ts";
+import { linkedDataItems } from "../../../src/auto/lists/linked-data.ts";
 import { select } from "../../../src/html/select.ts";
 import type { Element } from "../../../src/html/tree.ts";
+import type { Region } from "../../../src/layout/layout.ts";
 import type { Box } from "../../../src/model/index.ts";
 import {
   bareList,
@@ -154,6 +151,13 @@ describe("items in JSON-LD", () => {
     }));
     expect(itemsOf({ "@type": "Blog", blogPost })).toEqual(expected);
     expect(itemsOf(...blogPost)).toEqual(expected);
+  });
+
+  test("lose a trailing comma, but none inside a string", () => {
+    const post = (n: number) => `{"@type": "Article", "headline": "Arrays [1, ] and \\"{a,}\\"", "url": "/${n}", }`;
+    expect(itemsOf(`[${post(1)}, ${post(2)},\n]`).map(({ title }) => title)).toEqual(
+      Array(2).fill('Arrays [1, ] and "{a,}"'),
+    );
   });
 
   test("are never breadcrumbs, or the one article of a page", () => {
