@@ -3,7 +3,7 @@ export class UsageError extends Error {}
 
 const RESTORE = "Restore data/ from a backup or, to start afresh, move both data/ and feeds/ away.";
 
-const DISK_CURES: Record<string, string> = {
+const DISK_ADVICE: Record<string, string> = {
   ENOSPC: "The disk is full: free some space.",
   EDQUOT: "The disk quota is used up: free some space.",
   SQLITE_FULL: "The disk is full: free some space.",
@@ -25,9 +25,9 @@ export function codeOf(error: unknown): string | undefined {
   return typeof code === "string" ? code : undefined;
 }
 
-/** What went wrong, on one line, with the cure where the disk is the cause. */
+/** An error's message on one line, with advice if the disk is the cause. */
 export function messageOf(error: unknown): string {
   const message = (error instanceof Error ? error.message : String(error)).replace(/\s*\n\s*/g, " ").trim();
-  const cure = DISK_CURES[codeOf(error)?.split("_", 2).join("_") ?? ""];
-  return cure ? `${message}. ${cure}` : message;
+  const advice = DISK_ADVICE[codeOf(error)?.split("_", 2).join("_") ?? ""];
+  return advice ? `${message}. ${advice}` : message;
 }

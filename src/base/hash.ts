@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 
-/** 96 bits, as hex, that stand for the given values. Stored keys and GUIDs are made of these: never change it. */
+/** A 96-bit hash of the values, in hex. Stored keys and GUIDs are made with it, so never change it. */
 export function hashOf(...values: unknown[]): string {
   return hashBytes(JSON.stringify(values));
 }
@@ -9,7 +9,7 @@ export function hashBytes(bytes: Uint8Array | string): string {
   return hash("sha256", bytes).slice(0, 24);
 }
 
-/** A hash of a part of the table, which moving it in its file does not change. The order of its keys does. */
+/** A hash of a part of a definition. Its place in the file does not count, but the order of its keys does. */
 export function versionOf(...parts: unknown[]): string {
   return hashOf(JSON.stringify(parts, (key, value) => (key === "place" ? undefined : value)));
 }

@@ -2,7 +2,7 @@ let mask = (text: string) => text;
 let isDated = false;
 let progressLine = "";
 
-/** From now on, every line goes through this, which hides the secrets. */
+/** Sets the function that hides secrets in every line of the log. */
 export function maskLogs(masker: (text: string) => string): void {
   mask = masker;
 }

@@ -3,3 +3,8 @@ export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const QUARTER_HOUR = HOUR / 4;
 export const DAY = 24 * HOUR;
+
+/** The first of the dates that does not lie ahead. */
+export function firstPast(dates: (string | undefined)[], now: number): number | undefined {
+  return dates.map((date) => Date.parse(date ?? "")).find((time) => time <= now);
+}

@@ -11,7 +11,7 @@ export function textOfCleaned(html: string): string {
 
 /** Accents, Hebrew and Arabic vowel points, and what cannot be seen. The marks of other scripts tell words apart. */
 const IGNORED = /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]|\u0640|(?!\u200b)\p{DI}/gu;
-/** Letters that Unicode does not take apart. */
+/** Letters that Unicode does not decompose. */
 const PLAIN: Record<string, string> = {
   ß: "ss",
   æ: "ae",
@@ -81,13 +81,13 @@ export function parseQuery(query: string): { wanted: Term[][]; unwanted: Term[] 
   return { wanted, unwanted };
 }
 
-/** Those that a query asks for. */
+/** The words that a query asks for, without those that it leaves out. */
 export function wordsIn(query: string): Word[] {
   const words = parseQuery(query).wanted.flatMap((group) => group.flatMap(({ words }) => words));
   return [...new Map(words.map((word) => [word.text, word])).values()];
 }
 
-/** Each two neighbouring characters, with spaces between. A word stands in unspaced text where its pairs stand in a row. */
+/** The text's bigrams, separated by spaces. A word occurs in unspaced text where its bigrams occur in a row. */
 export function pairsOf(text: string): string {
   const characters = [...text];
   return characters.length === 1
@@ -95,7 +95,7 @@ export function pairsOf(text: string): string {
     : characters.slice(1).reduce((all, next, at) => `${all} ${characters[at]}${next}`, "");
 }
 
-/** What a text is found by. Any ASCII character but a letter or digit parts two terms. */
+/** The terms to index for a text. Any ASCII character but a letter or digit separates two terms. */
 export function termsOf(text: string): string {
   if (isAscii(text)) return text;
   const singles = new Set<string>();

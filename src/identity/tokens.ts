@@ -1,9 +1,12 @@
-/** The parts of links that differ per request or by position: "?name" for a parameter, "/3 of 5" for a segment. */
+/**
+ * Learns which parts of links vary per request or by position. A token is "?name" for a parameter, or "/3 of 5" for a
+ * segment.
+ */
 import { tally } from "../base/groups.ts";
 import { canonicalLink } from "../html/url.ts";
 import type { Traits } from "../model/index.ts";
 
-/** A link or a guid, without all that is known or was learnt to vary. */
+/** A link or a guid without the parts that vary. */
 export const steadyId = (id: string, tokens: readonly string[]) => withoutTokens(canonicalLink(id), tokens);
 
 export function withoutTokens(link: string, tokens: readonly string[]): string {
@@ -38,7 +41,7 @@ export function learnTokens(
 /** In points: two rows with a value that looks random, or three with any other in the query, such as a position. */
 const [CONVINCING, RANDOM, PLAIN] = [6, 3, 2];
 
-/** A date or a version is news. */
+/** A date or a version in a link marks a new item, so it is never a token. */
 const EDITION = /^(?:19|20)\d\d(?:-?[01]\d(?:-?[0-3]\d)?)?$|^v?\d+(?:\.\d+)+$/;
 const LOOKS_RANDOM = /^(?=.{6})[^.]*(?:\d[a-z]|[a-z]\d|\d{6})[^.]*$/i;
 

@@ -8,10 +8,10 @@ export interface Document {
   url?: string;
   /** The character set that it was read in, where that is a guess. */
   guessedEncoding?: string;
-  /** It passes for XML that is neither a feed nor XHTML. Selectors see it as such if it is well-formed. */
+  /** It looks like XML, but is neither a feed nor XHTML. Selectors treat it as XML if it is well-formed. */
   isXml?: boolean;
   mail?: Mail;
-  /** It is no text but a file. Where that is a PDF, the worker fills in `text`, or else says why it is `unread`. */
+  /** Set for a binary file. For a PDF, the worker fills in `text`, or says in `unread` why it could not. */
   file?: { bytes: Uint8Array; type: string; unread?: string };
   /** The text only says why the real one is missing, so no pattern runs on it. */
   isPlaceholder?: boolean;
@@ -35,7 +35,7 @@ export interface Mail {
   date?: string;
   /** List-Id. */
   list?: string;
-  /** It has List-Id or List-Unsubscribe. Of a mail that was forwarded inline, that is not known. */
+  /** It has List-Id or List-Unsubscribe. Unknown for a mail that was forwarded inline. */
   isListMail?: boolean;
   /** Addresses that must not be published: the recipients', and a forwarder's. */
   recipients: string[];

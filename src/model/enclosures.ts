@@ -30,7 +30,7 @@ const MEDIA_TYPES: Record<string, string> = {
 
 export const UNKNOWN_TYPE = "application/octet-stream";
 
-/** The type that is stated, if that is one and says anything; else the one that the file's name suggests. */
+/** The stated media type if it is valid and specific, else the one that the file's extension suggests. */
 export function mediaTypeOf(url: string, stated = ""): string {
   const type = stated.replace(/\s*;.*/s, "");
   if (type !== UNKNOWN_TYPE && /^[\w.+-]+\/[\w.+-]+$/.test(type)) return type;

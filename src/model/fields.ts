@@ -13,22 +13,24 @@ export const STANDARD_FIELDS = [
   "id",
 ];
 
-/** These tell one item from another, so a source's values never set them. */
+/** These fields identify an item, so the values of a `<with>` never set them. */
 export const OWN_FIELDS = STANDARD_FIELDS.filter((name) => name !== "author" && name !== "category");
 
-/** Of an item of a `<watch>`: the passages that changed, whole, as they were and as they are. Only scripts and rules see them. */
+/** Fields of a watch's item: the changed passages before and after. Only scripts and rules see them. */
 export const WATCH_BEFORE = "watch-before";
 export const WATCH_AFTER = "watch-after";
 
 /** What a note on a `<watch>` begins with, if it names something that is not reported. */
 export const MUTED = "muted:";
 
-/** Of a feed's entry: HTML that joins its description after patterns have run, and has no part in what identifies it. */
+/**
+ * A field of a source feed's entry: HTML that is added to its description after the patterns have run. It is in no key.
+ */
 export const APPENDIX = "<appendix>";
 
 const OUR_WORDS = /<summary>Show more<\/summary>|(?<=>)Whole issue(?=<\/a><\/\w+>$)/g;
 
-/** A published description without what rules have put into it, where nobody looks for words. */
+/** A published description without the labels that we added, so that rules and search do not match those. */
 export function withoutOurWords(description: string): string {
   return description.replace(OUR_WORDS, "");
 }

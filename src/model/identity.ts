@@ -1,12 +1,12 @@
 /** Items in the form in which they are compared. */
 
-/** What tells an item from others. It is stored with the item. */
+/** What identifies an item. It is stored with the item. */
 export interface Traits {
   /** Its `id` field, or its guid. */
   givenId: string | null;
-  /** Canonical. A link to the page itself is none. */
+  /** The canonical link, or null if it leads to the page itself. */
   link: string | null;
-  /** Its words, in lower case. */
+  /** The title's words, in lower case. */
   title: string;
   /** These three are as in `Content`. */
   exact: string;
@@ -24,7 +24,7 @@ export interface Traits {
 export interface Row extends Traits {
   /** Its `givenId` is the source's own, and not one that the user's pattern chose. */
   isGuid?: boolean;
-  /** Its date, stated or not, and whether its own text gives that. */
+  /** Its date, absolute or relative, and whether that appears in its own text. */
   date?: string;
   showsDate?: boolean;
   /** The mail that it is, or is a story of. */
@@ -38,7 +38,7 @@ export interface Known extends Traits {
   date: number;
   /** The key of the mail that it came from. */
   mail?: string | null;
-  /** Another of the feed's sources brought it. */
+  /** It came from another of the feed's sources. */
   isForeign?: boolean;
 }
 
@@ -46,21 +46,21 @@ export interface Known extends Traits {
 export interface History {
   /** The items that its pages showed last time. */
   last: readonly Known[];
-  /** Of all that the feed has seen, the latest that have had such a trait. A `story` is a sender and a link. */
+  /** Looks up the latest stored items with such a key. A `story` key is a sender and a link. */
   find(kind: "id" | "mail" | "link" | "story" | "exact" | "title", ...value: string[]): readonly Known[];
   /** The parts of its links that vary while the items stay the same. */
   tokens: readonly string[];
 }
 
-/** How a source's rows came to be read. */
+/** The circumstances in which the rows were read. */
 export interface Reading {
   now: number;
   timezone: string;
-  /** The page has never had more than one item, so its link is no sign of sameness: a daily comic keeps it. */
+  /** The page has never had more than one item, so the same link may be a new item, as with a daily comic. */
   isLone?: boolean;
   /** The feed has `changes`, whose fields say whether a known item is news. */
   hasChanges?: boolean;
-  /** The documents are as they were. */
+  /** The documents have the same bytes as last time. */
   isUnchanged?: boolean;
   /** Other patterns read them than last time, after an edit or a repair. */
   isReread?: boolean;

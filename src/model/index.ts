@@ -1,4 +1,4 @@
-/** The words that the stages share. All of it is plain data, so that it can cross to a worker thread. */
+/** The types that the stages share. All are plain data, so that they can be sent to a worker thread. */
 
 export type * from "./documents.ts";
 export type * from "./identity.ts";

@@ -1,4 +1,4 @@
-/** What the editor is told of a page. */
+/** What the worker tells the editor about a page. */
 import type { Example, Structure } from "./patterns.ts";
 
 export interface Lists {
@@ -21,10 +21,10 @@ export interface Taught {
 /** What the user points at: a place in the source, or an item by its card. */
 export type Target = { at: number } | { title?: string; link?: string };
 
-/** It is an item, it and its like are the only items, or it is none. */
+/** What a click says: this is an item, only rows like this are items, or this is not an item. */
 export type Correction = "item" | "only" | "not";
 
-/** What an item is to be taught from now on, or why it cannot be. */
+/** The examples after a correction, or why it cannot be made. */
 export type Corrected = (Taught & { remark?: string }) | { refusal: string };
 
 /** On each element of a frame: its number, start and end. A comment before each text holds the text's start and end. */

@@ -36,24 +36,24 @@ export interface Item {
   watch?: "first" | "change";
 }
 
-/** What an item says. */
+/** Hashes and words by which an item's content is compared. */
 export interface Content {
   /** A hash of all its words and pictures. A key is made of it, so it depends on no word list and on no reading of a date. */
   exact: string;
-  /** The same, less what seems to tick: counters, and "3 hours ago". */
+  /** The same, without what changes by itself: counters and "3 hours ago". */
   hash: string;
-  /** Those words, less its own date too; and on a second line, its pictures. */
+  /** The words behind `hash`, without the item's date. A second line lists its pictures. */
   words: string;
   /** Differs after any edit, and after a counter's tick too. */
   edition: string;
   showsDate: boolean;
 }
 
-/** What is still to be read from an item's link. */
+/** A link that is still to be followed. */
 export interface Follow {
   url: string;
   pattern: Pattern;
-  /** Of the mail that the item came from. */
+  /** Set if the item came from a mail: the addresses that must not be published. */
   recipients?: string[];
 }
 
@@ -70,20 +70,20 @@ export interface Extraction {
   change?: "repaired" | "joined";
   /** The text of a row that has joined its list, and that its patterns do not match. */
   skipped?: string;
-  /** Of a watch: its change stands unless a second reading, this many milliseconds later, shows it to be noise. */
+  /** A watch asks for a second request after this many milliseconds, to tell a change from noise. */
   readAgainIn?: number;
   issue?: MailPage;
   history?: SenderHistory;
   traces?: Trace[];
 }
 
-/** What earlier visits taught about a page. */
+/** What is remembered about a page between refreshes. */
 export interface Memory {
-  /** What `auto` found, and keeps to. */
+  /** The lists that `auto` found, and goes on using. */
   detected?: RememberedList[];
-  /** What stands in for patterns that stopped matching. */
+  /** The selector that replaces patterns that stopped matching. */
   repaired?: Structure;
-  /** Of written patterns: marks of the links that the page has had, until an item that they pass over was told of. */
+  /** With written patterns: short hashes of the page's past links, until a skipped item has been reported. */
   had?: string;
   passed?: "told";
   watched?: Snapshot;
@@ -104,9 +104,9 @@ export interface Snapshot {
   rising?: string[];
   /** Some of the lines that last differed in a second reading. */
   unsteady?: string[];
-  /** Of a file that has no text to watch. */
+  /** Set for a file that has no text to watch. */
   bytes?: { hash: string; size: number };
-  /** What the page declared a product to be called. It is one for good, so that a price that vanishes is said. */
+  /** The product's name. Once set it stays, so that a price that vanishes is reported. */
   product?: string;
 }
 
@@ -116,7 +116,7 @@ export interface WatchedLine {
   isAside?: boolean;
 }
 
-/** What an `<example>` stands for. */
+/** The rows that an `<example>` selects. */
 export interface Look extends Structure {
   /** A selector for the part of each row that is its title. */
   titled?: string;
@@ -125,29 +125,29 @@ export interface Look extends Structure {
 export interface RememberedList extends Look {
   /** What it scored as the page's main list. An example's other list has no score. */
   score?: number;
-  /** Marks of the links that its page has had, parted by spaces. */
+  /** Short hashes of the page's past links, separated by spaces. */
   had?: string;
   /** The look of each `<not>`, by its title. */
   nots?: Record<string, string>;
 }
 
-/** What a sender's issues taught about the next. */
+/** What is remembered of a sender's issues, to help split the next. */
 export interface SenderHistory {
   /** The last few, oldest first. */
   issues: PastIssue[];
   /** The look of each `<example>` and `<not>` that they showed, by its title. */
   looks: Record<string, string>;
-  /** Of the last one: its key, and short hashes of its first and last lines. */
+  /** The last issue's key, and short hashes of its first and last lines. */
   frame?: { key: string; marks: string };
 }
 
 export interface PastIssue {
   key: string;
-  /** Short hashes of its titles, parted by spaces. */
+  /** Short hashes of its titles, separated by spaces. */
   titles: string;
   /** The log of the odds that it was a digest, on its own evidence. Absent where it could not be split at all. */
   digest?: number;
-  /** Of the titles at which it was split. */
+  /** The look of the titles at which it was split. */
   look?: string;
 }
 
@@ -162,7 +162,7 @@ export interface MailPage {
   confirms?: boolean;
 }
 
-/** What one pattern did, for those who ask why. */
+/** What one pattern did, for `--explain` and the editor. */
 export interface Trace {
   place: Place;
   kind: Pattern["kind"];
@@ -190,14 +190,14 @@ export interface Stored {
   mail?: string;
   /** The id of its place on that mail's page, unless it is the whole mail. */
   anchor?: string;
-  /** Of a merge's item: the feed that brought it, whose rules it has been through. */
+  /** In a merge: the member that it came from, whose rules it has passed. */
   member?: string;
   earlier?: Earlier;
   /** What `falls` and `rises` compare its fields with. */
   baseline?: Fields;
 }
 
-/** Of an item that came anew under `changes`: what the fields that differ were, and the page that shows it. */
+/** For an item that is published again under `changes`: the old values of the changed fields, and its page. */
 export interface Earlier {
   fields: Fields;
   page?: string;
@@ -216,7 +216,7 @@ export type Verdict = { shown: Fields; dropped?: undefined } | { shown?: undefin
 
 export interface Drop {
   reason: string;
-  /** Of the rules that had a part in it. */
+  /** The rules that dropped it. */
   places: Place[];
 }
 
@@ -225,7 +225,7 @@ export interface Entry {
   guid: string;
   date: number;
   fields: Fields;
-  /** The other feed that it belongs to. */
+  /** The member or the part that it belongs to. */
   origin?: { title: string; url: string };
   mail?: MailOrigin;
 }
@@ -233,6 +233,6 @@ export interface Entry {
 /** The mail that an entry is, or is a story of. `path` is that of its page in feeds/, without the ending. */
 export interface MailOrigin extends Pick<MailPage, "title" | "author"> {
   path: string;
-  /** Of a story: its id on that page, and how many stories come before it. */
+  /** For a story: its anchor on that page, and how many stories come before it. */
   story?: { anchor: string; place: number };
 }

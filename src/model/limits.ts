@@ -17,7 +17,7 @@ export const LIMITS = {
   onChangeSeconds: 30,
   itemsPerDocument: 10_000,
   parts: 1000,
-  /** That one `<each>` makes. */
+  /** The feeds or sources that one `<each>` makes. */
   copies: 50_000,
   articlePages: 10,
   pdfSeconds: 30,
@@ -31,15 +31,11 @@ export const LIMITS = {
   queryWords: 16,
 } as const;
 
-/** Why a query of so many words is refused, if it is. */
-export function queryProblem({ length }: string, words: number): string | undefined {
-  if (length <= LIMITS.queryLength && words <= LIMITS.queryWords) return undefined;
+/** Why a search is refused, if it is. `wanted` counts the words that it asks for; those that it leaves out cost as much. */
+export function queryProblem(query: string, wanted = 0): string | undefined {
+  const written = new Set(query.match(/[\p{L}\p{N}\p{M}]+|\p{So}/gu)?.filter((word) => word !== "OR"));
+  if (query.length <= LIMITS.queryLength && Math.max(wanted, written.size) <= LIMITS.queryWords) return undefined;
   return `A search takes up to ${LIMITS.queryWords} words and ${LIMITS.queryLength} characters. Keep the rarest words.`;
-}
-
-/** How long patterns or rules may work on a text of this length. Most pages need a tenth of it, dense tables over half. */
-export function secondsFor(length: number): number {
-  return LIMITS.patternSeconds + Math.floor((LIMITS.patternSecondsPerMegabyte * length) / MB);
 }
 
 export function megabytes(bytes: number): string {

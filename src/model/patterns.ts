@@ -34,10 +34,10 @@ export interface AutoMatcher {
   wholes?: string[];
 }
 
-/** The title of something that is, or is not, an item. It stands for all that look like it. */
+/** The title of a row that is, or is not, an item. It applies to all rows that look the same. */
 export interface Example {
   title: string;
-  /** A page's is a written `Look`. A mail's names its sender and its type. */
+  /** For a page, a `Look` as text. For a mail, its sender and the type of its title. */
   look?: string;
 }
 
@@ -96,7 +96,7 @@ export interface Notify {
   headers: Record<string, string>;
 }
 
-/** The outermost of that kind, at any depth. */
+/** The outermost patterns of that kind, at any depth. */
 export function patternsOfKind(patterns: readonly Pattern[], kind: Pattern["kind"]): Pattern[] {
   return patterns.flatMap((pattern) => (pattern.kind === kind ? [pattern] : patternsOfKind(pattern.children, kind)));
 }

@@ -9,7 +9,7 @@ export interface Place {
 export interface Mistake {
   place: Place;
   message: string;
-  /** Says which mistake it is, where its message holds a line number or a random example. */
+  /** Identifies the mistake where its message varies, as with a line number or a random example. */
   key?: string;
 }
 

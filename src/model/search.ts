@@ -1,6 +1,6 @@
 import type { Entry } from "./items.ts";
 
-/** What is sought among the stored items. */
+/** A search among the stored items. */
 export interface Query {
   /** As it was typed. An item must have all its words; with none, any item will do. */
   text: string;
@@ -8,7 +8,7 @@ export interface Query {
   feed?: string;
   /** Where the page before ended. */
   before?: number;
-  /** Leaves out the feeds that have no files, such as those that were taken out of the table. */
+  /** Leaves out the feeds that have no files, such as those removed from the config. */
   isPublishedOnly?: boolean;
 }
 

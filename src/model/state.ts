@@ -6,18 +6,16 @@ import type { Channel, Route } from "./table.ts";
 
 /** What is committed at once: the pages of a source, or a batch of its mail. */
 export interface Batch {
-  documents: Gathered[];
+  documents: Extracted[];
   state: SourceState;
-  /** The page was repaired just now. */
-  isRedesigned?: boolean;
   /** The fields that its items used to have, and that none has now. Too few items tell nothing. */
   lostFields?: string[];
   /** The character set that was guessed for the page, unless that is the same guess as last time. */
   newGuess?: string;
 }
 
-/** A document, once it is extracted. */
-export interface Gathered {
+/** A page or a mail, with its extracted items. */
+export interface Extracted {
   /** Which page of its source, or which mail, it is. */
   key: string;
   hash: string;
@@ -26,13 +24,13 @@ export interface Gathered {
   mail?: Mail;
   delivery?: Delivery;
   extraction: Extraction;
-  /** Of a first page whose patterns were edited since it was last read. */
+  /** The text of a first page, if its patterns were edited since it was last read. */
   text?: string;
   /** The mail's patterns were stopped or failed, so it is whole for now, and is to be read again. */
   isProvisional?: boolean;
 }
 
-/** What a mail's headers say of where it belongs. */
+/** The headers that decide which feeds take a mail. */
 export interface Routed {
   /** Header text to route by. A forward has the forwarded mail's first, then its own. */
   routes: Required<Route>[];
@@ -41,7 +39,7 @@ export interface Routed {
   isListMail?: boolean;
 }
 
-/** A mail in a folder that is not, or no longer, a source's. */
+/** A mail in the folder that does not meet the source's conditions. */
 export interface Passed extends Routed {
   key: string;
 }
@@ -59,11 +57,11 @@ export interface SourceState {
   channel: Channel;
   /** The first import is done. */
   imported: boolean;
-  /** Of a page: the most items that it ever had, the fields that nearly all of them had, and how to tell that it is unchanged. */
+  /** The most items that the page has ever had. */
   most?: number;
   patternsVersion?: string;
   usualFields?: string[];
-  /** Hashes of the patterns that chose its rows, and of those that read their dates. */
+  /** Hashes of the patterns that select its rows, and of those that read their dates. */
   selection?: string;
   dating?: string;
   /** It has failed since, with the same version. */
@@ -77,15 +75,15 @@ export interface SourceState {
   /** A later page or a saved mail failed, so the next reading must not stop early. */
   isPartial?: boolean;
   cursor?: Cursor;
-  /** Of a folder: the edition of the cleaning rules under which it is being read. */
+  /** The version of the privacy rules (`CLEANING`) under which the folder is being read. */
   cleaning?: number;
-  /** By sender, of the mail that is not the source's: how many more carried a list's headers than did not. */
+  /** For the mail that does not meet its conditions: by sender, how many more had list headers than lacked them. */
   senders?: Record<string, number>;
-  /** By sender, what its issues taught about their stories. */
+  /** By sender. */
   histories?: Record<string, SenderHistory>;
   /** A sender or list in the folder that nearly meets the conditions. */
   nearest?: string;
-  /** Of a merge: a hash of its members, how far it has read the log of their items, and up to where that is an import. */
+  /** A merge's position: a hash of its members, how far it has read the log, and up to where the log is an import. */
   merged?: { members: string; seq: number; importedTo: number };
 }
 
@@ -114,7 +112,7 @@ export interface Cursor {
   isImporting: boolean;
   /** The mails behind it that are to be read again, by UID, with the number of tries so far. */
   retries?: Record<number, number>;
-  /** And those that the server would not give. */
+  /** The mails that the server would not give, by UID. */
   withheld?: Record<number, { reason: string; noticed: number; received?: number }>;
 }
 
@@ -152,7 +150,10 @@ export interface Notice {
 
 export type DatedNotice = Notice & { id: number; date: number };
 
-/** The title of a notice about a feed is its id and then some words. These only tell what its health shows too. */
+/**
+ * A notice's title is the feed's id and some words. These ones are routine, since the index shows a feed's health
+ * anyway.
+ */
 export const HEALTH_WORDS = { onset: "is failing", recovery: "works again" };
 
-export const TABLE_TITLES = { onset: "The table has a mistake", recovery: "The table is right again" };
+export const TABLE_TITLES = { onset: "A config file has a mistake", recovery: "The config files are right again" };

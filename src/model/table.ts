@@ -1,4 +1,4 @@
-/** The table, as the user wrote it. */
+/** The parsed contents of config/*.xml. */
 
 import type { Pattern, Rules } from "./patterns.ts";
 import type { Mistake, Place } from "./place.ts";
@@ -6,7 +6,7 @@ import type { Mistake, Place } from "./place.ts";
 export interface Table {
   feeds: Feed[];
   mailboxes: Mailbox[];
-  /** Absent while `<server>` has a mistake: serving by guesswork could expose mail. */
+  /** Absent while `<server>` has a mistake, since guessing its settings could expose mail. */
   server?: Server;
   mistakes: Mistake[];
   /** What `${NAME}` expanded to, by name. */
@@ -42,7 +42,7 @@ export interface Channel {
   image?: string;
   language?: string;
   copyright?: string;
-  /** Of a podcast, as in "News > Politics; History". */
+  /** A podcast's categories, as in "News > Politics; History". */
   category?: string;
   explicit?: string;
   /** A picture large enough to stand for a podcast, which `image` may not be. */
@@ -71,20 +71,22 @@ export interface Feed {
   isPrivate: boolean;
   /** Changes whenever the definition does. */
   version: string;
-  /** Of a merge: the feeds that it takes in, each with its file. */
+  /** A merge's members: each id, with the file that defines it. */
   members?: Map<string, string>;
-  /** The merges that take it in. */
+  /** The merges of which it is a member. */
   mergedInto?: string[];
 }
 
 export type Source = WebSource | MailSource | FileSource | MergeSource;
 
 interface SourceBase {
-  /** Which source this is, over edits of its patterns and secrets. */
+  /** Identifies the source. An edit of its patterns or secrets does not change it. */
   key: string;
   /** Changes whenever the same input could give other items. */
   version: string;
-  /** Changes only with the patterns, or with `render` or `part`: until then, what was detected, repaired or split holds. */
+  /**
+   * Changes only with the patterns, `render` or `part`. Until then, what was detected, repaired or split stays valid.
+   */
   patternsVersion: string;
   /** For messages. It holds no secret. */
   label: string;
@@ -110,14 +112,14 @@ export interface WebSource extends SourceBase {
   pause?: number;
   proxy?: string;
   login?: Login;
-  /** Its address is like one found in content, and may not be private. */
+  /** Its address is treated like a link found in content, so it may not be a private one. */
   isUntrusted?: boolean;
   /** Set if its url or body has a `$today$`: the time zone of that day. */
   datedIn?: string;
 }
 
 export interface Login {
-  /** Of the page with the form. */
+  /** The address of the login form. */
   url: string;
   user: string;
   password: string;
@@ -140,7 +142,7 @@ export interface FileSource extends SourceBase {
   url?: string;
   encoding?: string;
   part?: Part;
-  /** It is only looked at, by a command, and never published. */
+  /** A command only shows it, and it is never published. */
   isOneOff?: boolean;
 }
 
@@ -149,7 +151,9 @@ export interface MergeSource extends SourceBase {
   place: Place;
   /** Ids, in which `*` stands for anything. */
   names: string[];
-  /** Its feed's rules, less those that a member's item has met already: for a member of the same file, and of another. */
+  /**
+   * The feed's rules without those that a member has applied already: `near` for a member in the same file, else `far`.
+   */
   rules: Record<"near" | "far", Rules>;
 }
 

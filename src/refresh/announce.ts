@@ -1,4 +1,4 @@
-/** Tells a feed's scripts and `<notify>` of the published items that they have not heard of. */
+/** Sends newly published items to the feed's `onChange` scripts and `<notify>` addresses. */
 import { messageOf } from "../base/errors.ts";
 import { hashOf } from "../base/hash.ts";
 import { count } from "../base/log.ts";
@@ -8,12 +8,12 @@ import { BURST_SIZE, MOST_LISTED, pushOf } from "../publish/push.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { SourceError } from "../sources/failures.ts";
 import { MessageRefused, post } from "../sources/webhook.ts";
-import { markAnnounced, markTold, type Unannounced, unannouncedItems } from "../store/news.ts";
+import { markAnnounced, markTold, type Unannounced, unannouncedItems } from "../store/jobs.ts";
 import { rulesFor, variablesOf } from "./judge.ts";
 import { headingOf, shareOf } from "./publish.ts";
-import { attempt, fail, type Refresh, tell } from "./state.ts";
+import { attempt, fail, type Refresh, report } from "./state.ts";
 
-/** Of a message that is refused for its content. The later ones give time to correct a wrong `format`. */
+/** How often a message that is refused for its content is tried. The retries give time to correct a wrong `format`. */
 const TRIES = 3;
 
 const keyOf = (rule: Script | Notify) =>
@@ -27,25 +27,26 @@ export async function announce(refresh: Refresh): Promise<void> {
   if (pending.length === 0) return;
   const { title, self = "" } = headingOf(feed, refresh);
   const info = { id: feed.id, title, url: self };
-  let waiting = 0;
+  let isDone = true;
   for (const [key, listener] of new Map(listenersOf(feed.rules).map((rule) => [keyOf(rule), rule]))) {
     const items = pending.filter(
       ({ told, member }) => !told.includes(key) && listenersOf(rulesFor(feed, member)).includes(listener),
     );
-    waiting++;
-    await attempt(refresh, undefined, async () => {
-      if (items.length > 0 && "path" in listener) {
-        const task = { script: listener, items: items.map(fieldsOf), feed: info, variables: variablesOf(refresh) };
-        await refresh.scripts.run("announce", task, feed);
-        markTold(db, items, key);
-      }
-      if ("path" in listener || (await push(refresh, listener, info, items))) waiting--;
-    });
+    const send = () =>
+      "path" in listener ? callScript(refresh, listener, info, items) : push(refresh, listener, info, items);
+    if (items.length > 0 && !(await attempt(refresh, send))) isDone = false;
   }
-  if (waiting === 0) markAnnounced(db, pending);
+  if (isDone) markAnnounced(db, pending);
 }
 
-/** A service gets only news. A message that it refuses holds up no other. Says whether all are done with. */
+async function callScript(refresh: Refresh, script: Script, feed: FeedInfo, items: Unannounced[]): Promise<boolean> {
+  const task = { script, items: items.map(fieldsOf), feed, variables: variablesOf(refresh) };
+  await refresh.scripts.run("announce", task, refresh.feed);
+  markTold(refresh.db, items, keyOf(script));
+  return true;
+}
+
+/** Posts the items that are news. A refused message holds up no other. Says whether nothing is left to retry. */
 async function push(refresh: Refresh, notify: Notify, feed: FeedInfo, items: Unannounced[]): Promise<boolean> {
   const { db, home, token, reads } = refresh;
   const key = keyOf(notify);
@@ -69,14 +70,17 @@ async function push(refresh: Refresh, notify: Notify, feed: FeedInfo, items: Una
       }
       const what = some.length > 1 ? count(some.length, "item") : `"${some[0]?.fields.title}"`;
       const text = `${name} refused ${what} ${TRIES} times, and it is given up: ${error.message}`;
-      tell(refresh, "could not push an item", messageMasker(refresh.feed.secrets)(text));
+      report(refresh, "could not push an item", messageMasker(refresh.feed.secrets)(text));
     }
     markTold(db, some, key);
   }
   return isDone;
 }
 
-/** Each item by itself, the oldest first, unless they are a burst. A refused burst is taken apart, since one item may be why. */
+/**
+ * One message per item, oldest first, or one for a whole burst. A refused burst is split, since one item may be the
+ * cause.
+ */
 function messagesOf(items: Unannounced[], triesOf: (item: Unannounced) => number): Unannounced[][] {
   const singly = (some: Unannounced[]) => some.map((item) => [item]).reverse();
   const fresh = items.filter((item) => triesOf(item) === 0);

@@ -3,16 +3,15 @@ import { MINUTE } from "../base/time.ts";
 import { nextRun } from "../dates/cron.ts";
 import { HEALTH_WORDS } from "../model/state.ts";
 import { endRun, feedState } from "../store/feeds.ts";
-import { trackIncident } from "../store/notices.ts";
 import { publishStatus } from "./overview.ts";
-import type { Outcome, Refresh } from "./state.ts";
+import { type Outcome, type Refresh, reportIncident } from "./state.ts";
 
 const LONGEST_PAUSE = 360 * MINUTE;
-const FAILURES_TO_TELL = 3;
+const FAILURES_TO_REPORT = 3;
 
-/** Records how the refresh went and when the next is due, and tells status.xml of a lasting failure or its end. */
+/** Records the outcome and the next due time, and reports a lasting failure or a recovery in status.xml. */
 export function conclude(refresh: Refresh, hasReadAll: boolean): Outcome {
-  const { db, feed, before, added, remarks, told } = refresh;
+  const { db, feed, before, added, remarks, reported } = refresh;
   // A refresh that was cut short stays due.
   if (refresh.reads.signal?.aborted) return { failed: false, line: `${feed.id}: stopped` };
 
@@ -20,36 +19,23 @@ export function conclude(refresh: Refresh, hasReadAll: boolean): Outcome {
   const lastNew = added > 0 ? now : before.lastNew;
   if (!hasReadAll && refresh.failures.length === 0) {
     endRun(db, { ...before, lastNew });
-    if (told.size > 0) publishStatus(refresh);
+    if (reported.size > 0) publishStatus(refresh);
     return { failed: false, line: `${feed.id}: ${added} new from its members` };
   }
   const error = refresh.failures.map(({ message }) => message).join(" ") || null;
   const failures = error ? before.failures + 1 : 0;
   const next = nextTime(refresh, failures, now);
-  endRun(db, {
-    ...before,
-    lastNew,
-    version: feed.version,
-    lastRun: now,
-    nextRun: next,
-    failures,
-    failingSince: error ? (before.failingSince ?? now) : null,
-    error,
-  });
+  const times = { lastRun: now, lastNew, nextRun: next, failingSince: error ? (before.failingSince ?? now) : null };
+  endRun(db, { ...before, ...times, version: feed.version, failures, error });
 
-  const onset = {
-    title: `${feed.id} ${HEALTH_WORDS.onset}`,
-    text: `${error}\nIt has failed ${count(failures, "time")} in a row, and goes on running.`,
-  };
-  const recovery = {
-    title: `${feed.id} ${HEALTH_WORDS.recovery}`,
-    text: `It had failed ${count(before.failures, "time")} in a row.`,
-  };
-  // Where a host asks for a long pause, the third failure is days away.
-  const isDecided = failures === 0 || failures >= FAILURES_TO_TELL || next - now > LONGEST_PAUSE;
-  const hasNews =
-    isDecided && trackIncident(db, `feed ${feed.id}`, failures > 0 ? ["failing"] : [], { onset, recovery }, now);
-  if (hasNews || told.size > 0) publishStatus(refresh);
+  // Where a host asks for a long pause, the third failure would be days away.
+  if (!error || failures >= FAILURES_TO_REPORT || next - now > LONGEST_PAUSE) {
+    const streak = `${count(failures || before.failures, "time")} in a row`;
+    const onset = { title: HEALTH_WORDS.onset, text: `${error}\nIt has failed ${streak}, and goes on running.` };
+    const recovery = { title: HEALTH_WORDS.recovery, text: `It had failed ${streak}.` };
+    reportIncident(refresh, `feed ${feed.id}`, error ? ["failing"] : [], onset, recovery);
+  }
+  if (reported.size > 0) publishStatus(refresh);
 
   const figures = `${added} new, ${count(feedState(db, feed.id)?.shown ?? 0, "item")}, ${((now - refresh.now) / 1000).toFixed(1)} s`;
   const parts = error ? [`failed: ${error}`, added > 0 && figures] : [figures];

@@ -1,7 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import type { Task } from "../extract/index.ts";
 import { senderOf } from "../model/fields.ts";
-import type { Document, Extraction, Feed, Gathered, Mail, SenderHistory, Source } from "../model/index.ts";
+import type { Document, Extracted, Feed, Mail, SenderHistory, Source } from "../model/index.ts";
 import { type Refresh, secretsOf } from "./state.ts";
 
 export function instructionsOf({ channel, timezone, secrets: own }: Feed, now: number, secrets = own) {
@@ -9,53 +9,40 @@ export function instructionsOf({ channel, timezone, secrets: own }: Feed, now: n
 }
 
 /** Runs the source's patterns on a document, in a worker. */
-export function extractFrom(
-  refresh: Refresh,
-  source: Source,
-  document: Document,
-  more: Partial<Task> = {},
-): Promise<Extraction> {
-  const { feed, patterns, now, explain } = refresh;
-  const task = {
-    ...instructionsOf(feed, now, secretsOf(refresh)),
-    patterns: source.patterns,
-    source: source.key,
-    values: source.values,
-    emptyOk: feed.emptyOk,
-    explain,
-    ...more,
-  };
-  return patterns.run("extract", { document, task }, feed);
+export function extractFrom(refresh: Refresh, source: Source, document: Document, more: Partial<Task> = {}) {
+  const { feed, now, explain } = refresh;
+  const { key, patterns, values } = source;
+  const instructions = instructionsOf(feed, now, secretsOf(refresh));
+  const task = { ...instructions, patterns, source: key, values, emptyOk: feed.emptyOk, explain, ...more };
+  return refresh.patterns.run("extract", { document, task }, feed);
 }
 
 /**
- * A mail always gives something, since one that failed for good would block all that come after it. Its sender's
- * entry in `histories` is brought up to date.
+ * Extracts a mail's items, and updates its sender's entry in `histories`. It falls back to the whole mail, since one
+ * that failed for good would block all later ones.
  */
-export async function gatherMail(
+export async function extractMail(
   refresh: Refresh,
   source: Source,
   original: Document & { mail: Mail },
   histories: Map<string, SenderHistory>,
-): Promise<Gathered> {
+): Promise<Extracted> {
   const { mail } = original;
   // The worker needs the attachments' names, not their bytes.
-  const document = {
-    ...original,
-    mail: { ...mail, attachments: mail.attachments.map((file) => ({ ...file, content: new Uint8Array() })) },
-  };
+  const attachments = mail.attachments.map((file) => ({ ...file, content: new Uint8Array() }));
+  const document = { ...original, mail: { ...mail, attachments } };
   const whole = (text: Document) => extractFrom(refresh, source, text, { patterns: [] });
-  const gathered = { key: mail.key, hash: mail.key, addresses: [], mail };
+  const extracted = { key: mail.key, hash: mail.key, addresses: [], mail };
   try {
-    if (document.isPlaceholder) return { ...gathered, extraction: await whole(document) };
+    if (document.isPlaceholder) return { ...extracted, extraction: await whole(document) };
     const extraction = await extractFrom(refresh, source, document, { history: histories.get(senderOf(mail)) });
     if (extraction.history) histories.set(senderOf(mail), extraction.history);
-    return { ...gathered, extraction };
+    return { ...extracted, extraction };
   } catch (error) {
     refresh.reads.signal?.throwIfAborted();
     const text = "This mail was too large or too tangled to read. Open it in your mail program.";
     const fallback = await whole(document).catch(() => whole({ ...document, kind: "text", text }));
     const problem = `The mail "${fallback.issue?.title}" is published whole: ${messageOf(error)}`;
-    return { ...gathered, extraction: { ...fallback, problem }, isProvisional: true };
+    return { ...extracted, extraction: { ...fallback, problem }, isProvisional: true };
   }
 }

@@ -13,15 +13,15 @@ import { type FollowJob, followedOf, linksToFollow, saveFollowed } from "../stor
 import { extractedFields } from "../store/items.ts";
 import { addJob } from "../store/jobs.ts";
 import { instructionsOf } from "./extract.ts";
-import { comeBack, fail, type Refresh, secretsOf, sessionOf } from "./state.ts";
+import { fail, type Refresh, retrySoon, secretsOf, sessionOf } from "./state.ts";
 
 const TRIES = 3;
-/** For so long, waiting for a host uses up no try. */
+/** For this long, waiting for a host's Retry-After uses up no try. */
 const LONGEST_WAIT = DAY;
 
 /**
- * Reads the links of new items, which wait for that, and of those whose `<follow>` was added or edited.
- * An article that lacks a further page is published, and read again. After `tries` failures an item goes on as it stands.
+ * Follows the links of new items, and of those whose `<follow>` was added or edited. An article whose later page fails
+ * is published and retried. After `tries` failures, an item is published as it is.
  */
 export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void> {
   const { db, feed, now, reads } = refresh;
@@ -32,14 +32,9 @@ export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void
     const putOff = (error: unknown) => {
       const retryAt = tries > 1 && now - waitsSince < LONGEST_WAIT ? retryTimeOf(error) : undefined;
       if (!retryAt && job.failures + 1 >= tries) return false;
-      addJob(
-        db,
-        job.item,
-        "follow",
-        retryTimeOf(error) ? { ...job.task, waitsSince } : job.task,
-        job.failures + (retryAt ? 0 : 1),
-      );
-      comeBack(refresh, retryAt);
+      const task = retryTimeOf(error) ? { ...job.task, waitsSince } : job.task;
+      addJob(db, job.item, "follow", task, job.failures + (retryAt ? 0 : 1));
+      retrySoon(refresh, retryAt);
       return true;
     };
     try {
@@ -60,59 +55,42 @@ export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void
     refresh.remarks.push(`${count(problems.length, "link")} could not be followed: ${problems[0]}`);
 }
 
-/** A later try may fail at an earlier page, and must not take back what was published. */
+/** A retry may fail at an earlier page than before, and must not shorten what was published. */
 function fullerOf({ db }: Refresh, { item, task }: FollowJob, fields: Fields): Fields {
   const before = followedOf(db, item);
   const isFuller = (before.fields.description?.length ?? 0) > (fields.description?.length ?? 0);
   return isFuller && before.version === versionOf(task.pattern) ? before.fields : fields;
 }
 
-/** An article's further pages are added to its text. One that fails leaves those before it. */
+/** An article's further pages are added to its text. If one fails, those before it are kept. */
 async function readArticle(refresh: Refresh, job: FollowJob): Promise<{ fields: Fields; failure: unknown }> {
-  const item = extractedFields(refresh.db, job.item);
+  const { db, feed, patterns, now } = refresh;
+  const [follow, item] = [job.task, extractedFields(db, job.item)];
+  const source = feed.sources.find(({ key }) => key === job.source);
+  const readPage = async (further?: FurtherPage): Promise<Article> => {
+    const isFromMail = follow.recipients !== undefined;
+    const document = await fetchLinked(further?.url ?? follow.url, sessionOf(refresh, source), source, isFromMail);
+    const instructions = { ...instructionsOf(feed, now, secretsOf(refresh)), values: source?.values };
+    return document ? patterns.run("article", { document, follow, item, instructions, further }, feed) : { fields: {} };
+  };
+
+  let { fields, further } = await readPage();
   let failure: unknown;
-  let { fields, further } = await readPage(refresh, job, item);
   const texts = [fields.description];
   const cutShort = (why: string) => refresh.remarks.push(`"${item.title}" ends at page ${texts.length}: ${why}`);
-  while (further) {
-    if (texts.length === LIMITS.articlePages) {
-      cutShort(`no more than ${LIMITS.articlePages} pages of an article are joined`);
-      break;
+  try {
+    while (further && texts.length < LIMITS.articlePages) {
+      const next: Article = await readPage(further);
+      // Some sites answer any page number with the same page.
+      const isNew = next.fields.description && !texts.includes(next.fields.description);
+      if (isNew) texts.push(next.fields.description);
+      further = isNew ? next.further : undefined;
     }
-    const next: Article | undefined = await readPage(refresh, job, item, further).catch((error) => {
-      if (refresh.reads.signal?.aborted) throw error;
-      cutShort(messageOf(error));
-      failure = error;
-      return undefined;
-    });
-    // Some sites answer any page number with the same page.
-    if (!next?.fields.description || texts.includes(next.fields.description)) break;
-    texts.push(next.fields.description);
-    further = next.further;
+    if (further) cutShort(`no more than ${LIMITS.articlePages} pages of an article are joined`);
+  } catch (error) {
+    if (refresh.reads.signal?.aborted) throw error;
+    cutShort(messageOf(error));
+    failure = error;
   }
   return { fields: texts.length > 1 ? { ...fields, description: texts.join("\n") } : fields, failure };
-}
-
-async function readPage(
-  refresh: Refresh,
-  { task: follow, source: key }: FollowJob,
-  item: Fields,
-  further?: FurtherPage,
-): Promise<Article> {
-  const { feed, patterns, now } = refresh;
-  const source = feed.sources.find((each) => each.key === key);
-  const url = further?.url ?? follow.url;
-  const document = await fetchLinked(url, sessionOf(refresh, source), source, follow.recipients !== undefined);
-  if (!document) return { fields: {} };
-  return patterns.run(
-    "article",
-    {
-      document,
-      follow,
-      item,
-      instructions: { ...instructionsOf(feed, now, secretsOf(refresh)), values: source?.values },
-      further,
-    },
-    feed,
-  );
 }

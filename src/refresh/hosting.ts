@@ -7,8 +7,8 @@ import { withLock } from "../store/lock.ts";
 export const DAEMON_LOCK = "_daemon";
 
 /**
- * Whether feeds/ is published without the daemon. A `url` that is not the daemon's own may be a proxy's or a static
- * host's, which the table does not say: it counts as a proxy's while the daemon runs.
+ * Whether another web server serves feeds/. The config does not say whether a foreign `url` is a proxy's or a static
+ * host's, so it counts as a proxy's while the daemon runs.
  */
 export async function isStatic({ server }: Table, home: Home): Promise<boolean> {
   if (!server) return false;

@@ -1,17 +1,18 @@
 import { count, log } from "../base/log.ts";
-import type { Batch, Gathered, MailSource, Passed, SourceState } from "../model/index.ts";
+import type { Batch, Extracted, MailSource, Passed, SourceState } from "../model/index.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { type MailBatch, readMails } from "../sources/mail.ts";
 import { nearlyMet } from "../sources/mail-route.ts";
 import { addDeliveries, CLEANING } from "../store/mails.ts";
-import { trackIncident } from "../store/notices.ts";
-import { gatherMail } from "./extract.ts";
-import type { Refresh } from "./state.ts";
+import { extractMail } from "./extract.ts";
+import { type Refresh, reportIncident } from "./state.ts";
 
-/** A pattern that is stopped this often on one mail is at fault itself, and editing it has the mail read again. */
+/** How often a mail is tried whose patterns time out. After that, only an edit of the patterns has it read again. */
 const TRIES = 3;
 
-/** A folder's new mails. Those that are stored are read again after an edit, or to be cleaned by stricter rules. */
+/**
+ * Reads a folder's new mails. Stored ones are read again after an edit, or when the privacy rules have got stricter.
+ */
 export async function* readFolder(refresh: Refresh, source: MailSource, before?: SourceState): AsyncIterable<Batch> {
   const { db, feed, reads } = refresh;
   const { version, patternsVersion, folder, mailbox } = source;
@@ -19,39 +20,40 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
   const afresh = before?.version !== version || before.cleaning !== CLEANING;
   const senders = { ...before?.senders };
   const histories = new Map(Object.entries(before?.histories ?? {}));
-  // Read again, an issue must not take its successors for its past.
+  // When issues are read again, later ones must not count as their history.
   if (afresh) for (const [sender, { looks }] of histories) histories.set(sender, { looks, issues: [] });
   let { channel = {}, nearest } = before ?? {};
   let lastTold = performance.now();
   for await (const batch of readMails(source, reads.folder(source), before?.cursor, afresh, senders)) {
     const { mails, passed, cursor, done, total } = batch;
-    const documents: Gathered[] = [];
+    const documents: Extracted[] = [];
     for (const { uid, document, routes } of mails) {
-      const gathered = await gatherMail(refresh, source, document, histories);
+      const extracted = await extractMail(refresh, source, document, histories);
       const tries = (before?.cursor?.retries?.[uid] ?? 0) + 1;
-      if (gathered.isProvisional && tries < TRIES) cursor.retries[uid] = tries;
+      if (extracted.isProvisional && tries < TRIES) cursor.retries[uid] = tries;
       const { sender, isListMail } = document.mail;
       const delivery = { ...place, routes, sender: sender.address.toLowerCase(), isListMail };
-      documents.push({ ...gathered, delivery });
+      documents.push({ ...extracted, delivery });
     }
-    if (afresh || before.cursor?.isImporting) addDeliveries(db, feed.id, passed, place);
+    const others = afresh || before.cursor?.isImporting ? passed.map((mail) => ({ ...place, ...mail })) : [];
+    if (others.length > 0) addDeliveries(db, feed.id, others);
     channel = documents.reduce(channelAfter(refresh), channel);
     nearest ??= nearestIn(passed, source);
     const imported = before?.imported || !cursor.isImporting;
     const learnt = { senders, nearest, histories: Object.fromEntries(histories) };
     yield { documents, state: { version, patternsVersion, cleaning: CLEANING, channel, cursor, imported, ...learnt } };
 
-    tellOfWithheld(refresh, source, batch);
-    if (done < total && performance.now() - lastTold > 2000) {
+    if (done >= total) reportWithheld(refresh, source, cursor);
+    else if (performance.now() - lastTold > 2000) {
       log(`${feed.id}: read ${done.toLocaleString("en")} of ${count(total, "mail")}`);
       lastTold = performance.now();
     }
   }
 }
 
-/** A feed of several senders is named after none of them. */
+/** A reducer for the feed's channel: with several senders, it is named after none of them. */
 export function channelAfter({ feed }: Refresh) {
-  return (channel: SourceState["channel"], { extraction }: Gathered): SourceState["channel"] =>
+  return (channel: SourceState["channel"], { extraction }: Extracted): SourceState["channel"] =>
     !channel.title || channel.title === extraction.channel.title ? extraction.channel : { title: feed.id };
 }
 
@@ -60,20 +62,16 @@ function nearestIn(passed: readonly Passed[], { route }: MailSource): string | u
   return nearlyMet([...distinct.values()].flat(), route);
 }
 
-function tellOfWithheld(refresh: Refresh, { key, label }: MailSource, { cursor, done, total }: MailBatch): void {
-  const { db, feed, now } = refresh;
-  if (done < total) return;
-  const local = (time: number) => new Date(time).toLocaleString("sv", { timeZone: feed.timezone }).slice(0, 16);
-  const lines = Object.values(cursor.withheld).map(({ received, noticed, reason }) => {
+/** Reports the mails that the server lists but would not give. */
+function reportWithheld(refresh: Refresh, { key, label }: MailSource, { withheld }: MailBatch["cursor"]): void {
+  const { id, timezone, secrets } = refresh.feed;
+  const local = (time: number) => new Date(time).toLocaleString("sv", { timeZone: timezone }).slice(0, 16);
+  const lines = Object.values(withheld).map(({ received, noticed, reason }) => {
     const date = received ? `of ${local(received)}` : `that came before ${local(noticed)}`;
-    return `The mail ${date} in ${label} could not be fetched, and is tried again: ${messageMasker(feed.secrets)(reason)}`;
+    return `The mail ${date} in ${label} could not be fetched, and is tried again: ${messageMasker(secrets)(reason)}`;
   });
-  const onset = {
-    title: `${feed.id} could not fetch ${count(lines.length, "mail")}`,
-    text: lines.slice(0, 20).join("\n"),
-  };
-  const recovery = { title: `${feed.id} misses no mail any more`, text: `All that is in ${label} has been read.` };
-  if (trackIncident(db, `mails ${feed.id} ${key}`, Object.keys(cursor.withheld), { onset, recovery }, now))
-    refresh.told.add(onset.title);
+  const onset = { title: `could not fetch ${count(lines.length, "mail")}`, text: lines.slice(0, 20).join("\n") };
+  const recovery = { title: "misses no mail any more", text: `All that is in ${label} has been read.` };
+  reportIncident(refresh, `mails ${id} ${key}`, Object.keys(withheld), onset, recovery);
   if (lines[0] && !refresh.remarks.includes(lines[0])) refresh.remarks.push(lines[0]);
 }

@@ -1,4 +1,4 @@
-/** Podcast apps want each recording's length, which pages do not give. */
+/** Fetches the lengths of enclosures. Podcast apps want them, and pages do not give them. */
 import pLimit from "p-limit";
 import { messageOf } from "../base/errors.ts";
 import { count } from "../base/log.ts";
@@ -10,40 +10,38 @@ import { retryTimeOf } from "../sources/failures.ts";
 import { expectPage, request, type Session } from "../sources/http/client.ts";
 import { enclosuresToMeasure, type Measure, saveMeasure } from "../store/enclosures.ts";
 import { addJob } from "../store/jobs.ts";
-import { comeBack, type Refresh, sessionOf } from "./state.ts";
+import { type Refresh, retrySoon, sessionOf } from "./state.ts";
 
 /** How long one answer is waited for, and for how long a refresh goes on asking. */
 const SECONDS = 5;
 const TRIES = 3;
 
 /** Asks for the lengths that admitted items lack. An item is published whether or not that works. */
-export async function measureEnclosures(refresh: Refresh): Promise<void> {
+export async function fetchEnclosureLengths(refresh: Refresh): Promise<void> {
   const { db, feed, reads } = refresh;
   const problems: string[] = [];
   const deadline = performance.now() + SECONDS * 1000;
-  await pLimit(LIMITS.requestsPerHost).map(
-    enclosuresToMeasure(db, feed, refresh.now),
-    async ({ item, source: key, failures, task }) => {
-      if (performance.now() > deadline) return comeBack(refresh);
-      try {
-        const source = feed.sources.find((each) => each.key === key);
-        saveMeasure(db, feed.id, item, await measure(task.url, sessionOf(refresh, source)));
-      } catch (error) {
-        if (reads.signal?.aborted) return;
-        problems.push(messageMasker(feed.secrets)(messageOf(error)));
-        const retryAt = retryTimeOf(error);
-        if (!retryAt && failures + 1 >= TRIES) saveMeasure(db, feed.id, item, task);
-        else if (!retryAt) addJob(db, item, "measure", task, failures + 1);
-        // A host that always asks for a rest must not replace the schedule for ever.
-        else if (refresh.added > 0 || refresh.now - (refresh.before.lastNew ?? 0) < DAY) comeBack(refresh, retryAt);
-      }
-    },
-  );
+  const jobs = enclosuresToMeasure(db, feed, refresh.now);
+  await pLimit(LIMITS.requestsPerHost).map(jobs, async ({ item, source: key, failures, task }) => {
+    if (performance.now() > deadline) return retrySoon(refresh);
+    try {
+      const source = feed.sources.find((each) => each.key === key);
+      saveMeasure(db, feed.id, item, await measure(task.url, sessionOf(refresh, source)));
+    } catch (error) {
+      if (reads.signal?.aborted) return;
+      problems.push(messageMasker(feed.secrets)(messageOf(error)));
+      const retryAt = retryTimeOf(error);
+      if (!retryAt && failures + 1 >= TRIES) saveMeasure(db, feed.id, item, task);
+      else if (!retryAt) addJob(db, item, "measure", task, failures + 1);
+      // A host that always sends Retry-After must not replace the feed's schedule for ever.
+      else if (refresh.added > 0 || refresh.now - (refresh.before.lastNew ?? 0) < DAY) retrySoon(refresh, retryAt);
+    }
+  });
   if (problems.length > 0)
     refresh.remarks.push(`the length of ${count(problems.length, "enclosure")} is not known: ${problems[0]}`);
 }
 
-/** By a range of one byte, since many hosts refuse HEAD on a signed address. No body is read, whatever is sent. */
+/** Requests one byte, since many hosts refuse HEAD on a signed address. The body is never read. */
 async function measure(url: string, session: Session): Promise<Measure> {
   const { host } = new URL(url);
   const patience = AbortSignal.timeout(SECONDS * 1000);

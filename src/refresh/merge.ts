@@ -1,4 +1,4 @@
-/** A source that is other feeds. */
+/** Reads a `<merge>`, and labels its entries with the feeds that they came from. */
 
 import { setImmediate as pause } from "node:timers/promises";
 import { memo } from "../base/memo.ts";
@@ -6,32 +6,22 @@ import { escapeAttribute, escapeText } from "../html/escape.ts";
 import type { Entry, Feed, MergeSource } from "../model/index.ts";
 import { takesStatus } from "../model/sources.ts";
 import { entryOfNotice } from "../publish/status.ts";
-import type { Database } from "../store/database.ts";
 import { feedState } from "../store/feeds.ts";
-import { takeIn, takeInNotices } from "../store/merge.ts";
-import { latestNotices } from "../store/notices.ts";
+import { mergeChanges, mergeNotices } from "../store/merge.ts";
+import type { Services } from "./services.ts";
 import type { Refresh } from "./state.ts";
 
 export async function readMerge(refresh: Refresh, source: MergeSource): Promise<void> {
-  if (takesStatus(refresh.feed)) {
-    const entries = latestNotices(refresh.db).map((notice) => ({
-      ...entryOfNotice(notice, refresh.address),
-      id: notice.id,
-    }));
-    takeInNotices({ ...refresh, source }, entries);
-  }
-  while (takeIn({ ...refresh, source })) await pause(undefined, { signal: refresh.reads.signal });
+  const visit = { ...refresh, source };
+  if (takesStatus(refresh.feed)) mergeNotices(visit, (notice) => entryOfNotice(notice, refresh.address));
+  while (mergeChanges(visit)) await pause(undefined, { signal: refresh.reads.signal });
 }
 
 /**
  * Each item names its feed as its source, as a category and, since many readers show neither, in a last line.
  * Without an `address`, it does not say where that feed is.
  */
-export function withMembers(
-  feed: Feed,
-  { db, address }: { db: Database; address?: string },
-  entries: Entry[],
-): Entry[] {
+export function withMembers(feed: Feed, { db, address }: Pick<Services, "db"> & Partial<Services>, entries: Entry[]) {
   if (!feed.members) return entries;
   const titleOf = memo((id: string) => feedState(db, id)?.title);
   return entries.map((entry) => {

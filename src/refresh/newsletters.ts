@@ -1,4 +1,4 @@
-/** The feeds that could be made of a mailbox. */
+/** Finds the newsletters in a mailbox that could become feeds. */
 import type { Home } from "../base/home.ts";
 import { count } from "../base/log.ts";
 import { autoElement, elementOf, literal } from "../definition/write.ts";
@@ -9,11 +9,11 @@ import { isSameRoute } from "../sources/mail-route.ts";
 
 export interface Offer extends Newsletter {
   about: string[];
-  /** "All" takes it: each newsletter once, and never a folder that holds other mail too. */
+  /** Whether `--all` takes it: each newsletter once, and never a folder that holds other mail too. */
   isInAll: boolean;
 }
 
-/** The newsletters that have no feed yet, and sentences on why there are no more. */
+/** The newsletters that have no feed yet, and remarks on what was left out. */
 export async function offersIn(home: Home, table: Table, mailbox: Mailbox) {
   const client = await connect(mailbox, home.data);
   const found = await findNewsletters(client, mailbox).finally(() => client.close());
@@ -66,7 +66,7 @@ function offersOf({ newsletters, folders }: Found, mailbox: string): Offer[] {
   return [...single, ...whole];
 }
 
-/** A feed of the same conditions counts in any folder, and a split one for all that is in its folder. */
+/** A feed with the same conditions counts in any folder. A split feed without conditions covers its whole folder. */
 function hasFeed({ feeds }: Table, { mailbox, folder, route, split }: Offer): boolean {
   return feeds.some((feed) =>
     feed.sources.some((source) => {

@@ -1,4 +1,4 @@
-/** Files are rendered from the database, so one that has lost its items must never be used beside them. */
+/** Refuses a missing or empty database while feeds/ has files, which would be overwritten without their items. */
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Home } from "../base/home.ts";
@@ -33,7 +33,7 @@ function publishedFeed(folder: string): string | undefined {
   return names.find((name) => name.endsWith(".xml") && name !== "status.xml" && isPublished(folder, name));
 }
 
-/** The user's own files lack the generator or, if they are copies or came from the library, their own address. */
+/** A user's own file lacks our generator or, if it is a copy or came from the library, a link to itself. */
 function isPublished(folder: string, name: string): boolean {
   try {
     const text = readFileSync(join(folder, name), "utf8");

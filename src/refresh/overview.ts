@@ -1,4 +1,4 @@
-/** What concerns all feeds together: status.xml, the index, and feeds that have left the table. */
+/** What concerns all feeds together: status.xml, the index, and feeds that were removed from the config. */
 
 import { setImmediate as pause } from "node:timers/promises";
 import { messageOf } from "../base/errors.ts";
@@ -18,7 +18,6 @@ import { newsAmong, newsLinks } from "../publish/notices.ts";
 import { writeStatus } from "../publish/status.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { restsUntil, slowingAt } from "../sources/http/manners.ts";
-import { lacksField } from "../store/baseline.ts";
 import type { Database } from "../store/database.ts";
 import { enclosuresToMeasure } from "../store/enclosures.ts";
 import { feedState, markUnpublished, publishedFeeds } from "../store/feeds.ts";
@@ -28,6 +27,7 @@ import { hasMails } from "../store/mails.ts";
 import { latestNotices, trackIncident } from "../store/notices.ts";
 import { partsOf } from "../store/parts.ts";
 import { sourceState } from "../store/sources.ts";
+import { lacksField } from "../store/verdicts.ts";
 import type { Services } from "./services.ts";
 import { partAddress } from "./split.ts";
 
@@ -48,8 +48,8 @@ export function reportMistakes(table: Table, services: Services): void {
   // A mistake is still the same one after lines were added above it.
   const causes = table.mistakes.map(({ place, key, message }) => hashOf(place.file, key ?? message));
   const onset = { title: TABLE_TITLES.onset, text: publishedMistakes(table).join("\n") };
-  const recovery = { title: TABLE_TITLES.recovery, text: "It has no mistakes any more." };
-  trackIncident(services.db, "table", causes, { onset, recovery }, Date.now());
+  const recovery = { title: TABLE_TITLES.recovery, text: "They have no mistakes any more." };
+  trackIncident(services.db, "table", causes, onset, recovery);
   publishStatus(services);
 }
 
@@ -61,11 +61,11 @@ export function keepLastGood(table: RunningTable, { db, home }: Services): void 
   try {
     db.transaction(() => remember(home, table));
   } catch (error) {
-    log(`the table could not be kept as the last good one: ${messageOf(error)}`);
+    log(`the config files could not be saved in data/last-good.json: ${messageOf(error)}`);
   }
 }
 
-/** While the table has a mistake, a feed that seems gone may only be misspelt. */
+/** Removes the files of removed feeds. While the config has a mistake, a feed that seems gone may only be misspelt. */
 export async function unpublishRemoved({ feeds, mistakes }: Table, { db, home }: Services): Promise<void> {
   const ids = new Set(feeds.map(({ id }) => id));
   for (const id of mistakes.length > 0 ? [] : publishedFeeds(db).filter((id) => !ids.has(id))) {
@@ -73,7 +73,7 @@ export async function unpublishRemoved({ feeds, mistakes }: Table, { db, home }:
       removeFeed(home.feeds, id);
       markUnpublished(db, id);
     });
-    log(`${id}: no longer in the table, so unpublished`);
+    log(`${id}: no longer in config/, so unpublished`);
   }
 }
 
@@ -100,7 +100,7 @@ export function healthOf(feed: Feed, db: Database, address: string): Health {
   };
 }
 
-/** Of the hosts of a feed's pages and of the links that it waits for, those that slow it or have asked for a rest. */
+/** The hosts of a feed's pages and pending links that are rate-limited or have sent Retry-After. */
 export function slowHostsOf(feed: Feed, db: Database, data: string) {
   const urls = [
     ...feed.sources.flatMap((source) => (source.kind === "web" ? [source.url, source.login?.url ?? source.url] : [])),
@@ -111,7 +111,7 @@ export function slowHostsOf(feed: Feed, db: Database, data: string) {
     .filter(({ slowing, rest }) => slowing ?? rest);
 }
 
-/** A slip in a condition fails nothing, and would look like a quiet newsletter for ever. */
+/** Advice for a feed that does not fail but may be misconfigured: a typo in a condition looks like a quiet source. */
 function hintOf({ id, sources, secrets, members, rules }: Feed, db: Database): string | null {
   if (members?.size === 0 && !takesStatus({ sources }))
     return 'Its <merge> takes in no feed yet. If it should, check "feeds".';

@@ -1,4 +1,4 @@
-/** A source that is a page: whether it has changed, its items, and as many later pages as may hold news. */
+/** Reads a source that is a page: whether it has changed, its items, and as many later pages as may hold news. */
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { tally } from "../base/groups.ts";
@@ -10,13 +10,12 @@ import { conditionsOf } from "../model/conditions.ts";
 import type {
   Batch,
   Document,
+  Extracted,
   Extraction,
-  Gathered,
   Item,
   Seen,
   Source,
   SourceState,
-  Validators,
   WebSource,
 } from "../model/index.ts";
 import { isWatch } from "../model/sources.ts";
@@ -25,8 +24,7 @@ import type { Further, LoadedDocument } from "../sources/browser/more.ts";
 import { SourceError } from "../sources/failures.ts";
 import { type Fetched, fetchPage } from "../sources/web.ts";
 import { showsNews } from "../store/commit.ts";
-import { datingOf } from "../store/dates.ts";
-import { selectionOf } from "../store/edits.ts";
+import { datingOf, selectionOf } from "../store/edits.ts";
 import { knownItemsOf } from "../store/history.ts";
 import { extractFrom } from "./extract.ts";
 import { fail, type Refresh, secretsOf, sessionOf } from "./state.ts";
@@ -45,21 +43,16 @@ export async function* readWeb(refresh: Refresh, source: WebSource, before?: Sou
 
   const { further, ...document }: LoadedDocument = first.document();
   const page = { ...(watchesLaterPages ? { hash: first.hash } : first), document: () => document };
-  const batch = await readFirstPage(refresh, source, page, before, (delay) =>
-    secondReadingOf(refresh, source, first, delay),
-  );
-  const readsAll = !seen || batch.isRedesigned === true;
-  const { documents, isPartial } = await withLaterPages(refresh, source, batch, further, readsAll);
-  yield { ...batch, documents, state: { ...batch.state, isPartial } };
-}
-
-/** The page once more, if a watch asks for it and it differs. Where that fails, the change stands. */
-async function secondReadingOf(refresh: Refresh, source: WebSource, first: Fetched, delay: number | undefined) {
-  if (delay === undefined) return undefined;
-  const { signal } = refresh.reads;
-  await sleep(delay, undefined, { signal });
-  const page = await fetchPage(source, source.url, sessionOf(refresh, source)).catch(() => signal?.throwIfAborted());
-  return page && page.hash !== first.hash ? page.document() : undefined;
+  // A watch may ask for the page again, to tell noise from a change. If that request fails, the change stands.
+  const readAgain = async (delay: number) => {
+    const { signal } = refresh.reads;
+    await sleep(delay, undefined, { signal });
+    const again = await fetchPage(source, source.url, sessionOf(refresh, source)).catch(() => signal?.throwIfAborted());
+    return again && again.hash !== first.hash ? again.document() : undefined;
+  };
+  const batch = await readFirstPage(refresh, source, page, before, readAgain);
+  const readsAll = !seen || batch.documents[0]?.extraction.change === "repaired";
+  yield await withLaterPages(refresh, source, batch, further, readsAll);
 }
 
 /** Whether the same bytes would give the same items as last time. */
@@ -69,8 +62,8 @@ export function isCurrent(state: SourceState | undefined, source: Source): boole
 
 const [TRUSTED_RUNS, TRUSTED_TIME] = [10, 6 * HOUR];
 
-/** Some servers say "not modified" whatever happens, so now and then they are not asked. */
-function validatorsOf({ now, run }: Refresh, seen: Seen | undefined): Validators {
+/** The validators for a conditional request. Some servers always say "not modified", so now and then none are sent. */
+function validatorsOf({ now, run }: Refresh, seen: Seen | undefined): Partial<Seen> {
   const { time = 0, run: then = 0, isStale, lastModified = "" } = seen ?? {};
   const isRecent = run - then < TRUSTED_RUNS && now >= time && now - time < TRUSTED_TIME;
   // No change would ever be later than a date in the future.
@@ -98,7 +91,7 @@ export async function readFirstPage(
   source: Source,
   page: Fetched,
   before?: SourceState,
-  readAgain?: (delay: number | undefined) => Promise<Document | undefined>,
+  readAgain?: (delay: number) => Promise<Document | undefined>,
 ): Promise<Batch> {
   const { db, feed } = refresh;
   // What other patterns found says nothing of these: if they never matched, that is a mistake and no redesign.
@@ -113,7 +106,7 @@ export async function readFirstPage(
     isUnchanged: kept?.seen?.hash === page.hash,
   };
   let extraction = await extractFrom(refresh, source, document, task);
-  const secondReading = await readAgain?.(extraction.readAgainIn);
+  const secondReading = extraction.readAgainIn !== undefined && (await readAgain?.(extraction.readAgainIn));
   if (secondReading) extraction = await extractFrom(refresh, source, document, { ...task, secondReading });
   const isRedirected = source.kind === "web" && document.url?.split("#")[0] !== source.url.split("#")[0];
   if (extraction.problem)
@@ -136,14 +129,15 @@ export async function readFirstPage(
     memory,
   };
   const text = before?.patternsVersion && !kept ? document.text : undefined;
-  const documents = [{ ...gathered(refresh, source, 1, document, page.hash, extraction), text }];
+  const documents = [pageOf(refresh, source, document, { key: keyOf(1), hash: page.hash, extraction, text })];
   const newGuess = state.guessedEncoding === before?.guessedEncoding ? undefined : state.guessedEncoding;
-  return { documents, state, isRedesigned: change === "repaired", lostFields, newGuess };
+  return { documents, state, lostFields, newGuess };
 }
 
 /**
- * The fields that nearly all items have, and those that none has any more: a redesign can take only the dates, say. One
- * that a pattern set is in angle brackets, since a title that it no longer finds is lost though inference makes up another.
+ * The fields that nearly all items have, and those that none has any more, as when a redesign loses only the dates. A
+ * field that a pattern set is in angle brackets: if that pattern stops matching, the field is lost even though
+ * inference fills it.
  */
 function fieldsAfter(before: string[] | undefined, items: Item[], isNewList: boolean) {
   if (items.length < 3) return { usualFields: before };
@@ -160,17 +154,17 @@ function fieldsAfter(before: string[] | undefined, items: Item[], isNewList: boo
   };
 }
 
-/** Unless it `readsAll`, it follows no link from a page with nothing new. `isPartial` says that a page failed. */
+/** Adds the later pages to the batch. Unless it `readsAll`, it stops at a page with nothing new. */
 async function withLaterPages(
   refresh: Refresh,
   source: WebSource,
   batch: Batch,
-  first: Further | undefined,
+  further: Further | undefined,
   readsAll: boolean,
-) {
+): Promise<Batch> {
   const { state } = batch;
   const documents = [...batch.documents];
-  // Its links are not those that the first page has had.
+  // The first page's past links say nothing about a later page.
   const detected = state.memory?.detected?.map((list) => ({ ...list, had: undefined }));
   const add = async (document: Document, hash: string) => {
     const extraction = await extractFrom(refresh, source, document, {
@@ -178,11 +172,10 @@ async function withLaterPages(
       next: nextOf(source),
     });
     if (extraction.items.length === 0) return false;
-    documents.push(gathered(refresh, source, documents.length + 1, document, hash, extraction));
+    documents.push(pageOf(refresh, source, document, { key: keyOf(documents.length + 1), hash, extraction }));
     return true;
   };
   // A rendered page may have scrolled, or pressed a button. Those loads count as pages too.
-  let further = first;
   let loads = 0;
   try {
     for (;;) {
@@ -191,7 +184,7 @@ async function withLaterPages(
       if (further?.failure) throw new SourceError(further.failure);
       if (loads >= source.pages || further?.isNextAButton) break;
 
-      const last = documents.at(-1) as Gathered;
+      const last = documents.at(-1) as Extracted;
       const url = last.extraction.next;
       if (!url || documents.some(({ addresses }) => addresses.includes(url))) break;
       if (!readsAll && !showsNews({ ...refresh, source }, last, state)) break;
@@ -204,27 +197,21 @@ async function withLaterPages(
   } catch (error) {
     refresh.reads.signal?.throwIfAborted();
     // Some sites offer a next page after their last.
-    if (error instanceof SourceError && error.status === 404) return { documents };
-    fail(refresh, error, source, `page ${loads + 1}: `);
-    return { documents, isPartial: true };
+    if (!(error instanceof SourceError && error.status === 404)) {
+      fail(refresh, error, source, `page ${loads + 1}: `);
+      state.isPartial = true;
+    }
   }
-  return { documents };
+  return { ...batch, documents };
 }
 
 const nextOf = (source: Source) =>
   source.kind === "web" && source.pages > 1 && !isWatch(source.patterns) ? (source.next ?? true) : undefined;
 const keyOf = (number: number) => `page ${number}`;
 
-function gathered(
-  refresh: Refresh,
-  source: Source,
-  number: number,
-  { url }: Document,
-  hash: string,
-  extraction: Extraction,
-): Gathered {
+function pageOf(refresh: Refresh, source: Source, { url }: Document, page: Omit<Extracted, "addresses">): Extracted {
   const addresses = [url, "url" in source ? source.url : undefined].filter((address) => address !== undefined);
   // Items' links have their secrets masked.
   const masked = addresses.map(contentMasker(secretsOf(refresh)));
-  return { key: keyOf(number), hash, addresses: [...new Set([...addresses, ...masked])], extraction };
+  return { addresses: [...new Set([...addresses, ...masked])], ...page };
 }

@@ -1,6 +1,6 @@
 import { hashBytes } from "../base/hash.ts";
 import { WATCH_AFTER, WATCH_BEFORE, withoutBlanks } from "../model/fields.ts";
-import type { Batch, Document, Drop, Entry, Feed, MergeSource, Source, Trace, Verdict } from "../model/index.ts";
+import type { Document, Drop, Entry, Feed, MergeSource, Source, Trace, Verdict } from "../model/index.ts";
 import type { Heading } from "../publish/rss.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { commit } from "../store/commit.ts";
@@ -8,10 +8,10 @@ import { copyMembers } from "../store/copy.ts";
 import { Database } from "../store/database.ts";
 import { hiddenAmong } from "../store/hiding.ts";
 import { sourceState } from "../store/sources.ts";
-import { storedItem, TWIN } from "../store/verdicts.ts";
+import { DUPLICATE, storedItem } from "../store/verdicts.ts";
 import { allDueItems, entryOf } from "../store/window.ts";
 import { followLinks } from "./follow.ts";
-import { judgeAndSave } from "./judge.ts";
+import { judge } from "./judge.ts";
 import { readMerge } from "./merge.ts";
 import { NoItems } from "./page.ts";
 import { headingOf } from "./publish.ts";
@@ -38,66 +38,82 @@ export interface PreviewOptions {
   follows?: boolean;
 }
 
-/** What a first refresh would give, by the same steps, with a database that is thrown away. */
-export async function preview(
-  feed: Feed,
-  workers: Workers,
-  { explain, given, follows = true }: PreviewOptions = {},
-): Promise<Preview> {
+/** What a first refresh would give. */
+export function preview(feed: Feed, workers: Workers, options: PreviewOptions = {}): Promise<Preview> {
+  return dryRun(feed, workers, async (begin) => {
+    const run = { ...begin(), explain: options.explain };
+    const { ids, traces } = await readAndFollow(run, options);
+    const verdicts = (await attempt(run, () => judge(run, ids))) ?? [];
+    return {
+      run,
+      traces,
+      items: [...verdicts].flatMap(([id, each]) => (each === DUPLICATE ? [] : itemOf(run, id, each))),
+    };
+  });
+}
+
+type Work = (begin: () => Refresh, db: Database) => Promise<Pick<Preview, "items" | "traces"> & { run: Refresh }>;
+
+/** Lets the work take the steps of a refresh on a database in memory, which it may fill before it begins. */
+export async function dryRun(feed: Feed, workers: Workers, work: Work): Promise<Preview> {
   const db = new Database();
   const reads = new SharedReads([feed], workers.home.data);
-  const run = { ...beginRefresh(feed, { ...workers, db }, reads), explain };
   try {
-    const { ids, traces } = await readInto(run, given);
-    if (follows) await followLinks(run, 1);
-    let items: Preview["items"] = [];
-    await attempt(run, undefined, async () => {
-      const { verdicts } = await judgeAndSave(run, ids);
-      items = [...verdicts].flatMap(([id, verdict]) => (verdict === TWIN ? [] : itemOf(run, id, verdict)));
-    });
-    return previewOf(run, items, traces);
+    const { run, items, traces } = await work(() => beginRefresh(feed, { ...workers, db }, reads), db);
+    const failures = run.failures.map(({ message }) => message);
+    return { heading: headingOf(feed, run), items, traces, failures, remarks: run.remarks };
   } finally {
     await reads.leave(feed);
     db.close();
   }
 }
 
-/** A dropped item's description has not been cleaned. */
+/** A dropped item is shown without its description, which has not been cleaned. */
 export function itemOf({ db }: Refresh, id: number, { shown, dropped }: Verdict): Preview["items"][0] {
   const unclean = { description: undefined, [WATCH_BEFORE]: undefined, [WATCH_AFTER]: undefined };
   return { ...entryOf(db, id), fields: shown ?? withoutBlanks({ ...storedItem(db, id).fields, ...unclean }), dropped };
 }
 
-export function previewOf(run: Refresh, items: Preview["items"], traces: Preview["traces"]): Preview {
-  const failures = run.failures.map(({ message }) => message);
-  return { heading: headingOf(run.feed, run), items, traces, failures, remarks: run.remarks };
-}
-
-/** Reads the sources into the run's database, and gives the items that they show. */
-export async function readInto(run: Refresh, given: PreviewOptions["given"]) {
+/** Reads the sources into the run's database, follows each link once, and gives the items that the sources show. */
+export async function readAndFollow(run: Refresh, { given, follows = true }: PreviewOptions) {
   const { db, feed } = run;
   const traces: Preview["traces"] = [];
   const ids = new Set<number>();
   for (const source of given ? [given.source] : feed.sources) {
-    await attempt(run, source, async () => {
-      if (source.kind === "merge") {
-        for (const id of await readMembers(run, source)) ids.add(id);
-        return;
-      }
-      const state = sourceState(db, feed.id, source.key);
-      const batches = given
-        ? [readGiven(run, source, given.documents, hashBytes(given.documents[0]?.text ?? ""), state)]
-        : batchesOf(run, source);
-      for (const id of await store(run, source, batches, traces)) ids.add(id);
-    });
+    let shown: number[] = [];
+    try {
+      if (source.kind === "merge") shown = await readMembers(run, source);
+      else
+        for await (const batch of batchesFor(run, source, given?.documents)) {
+          shown = [...commit({ ...run, source }, batch).items, ...shown];
+          for (const { extraction, key } of batch.documents) {
+            traces.push({
+              label: `${source.label}: ${extraction.issue?.title ?? key}`,
+              traces: extraction.traces ?? [],
+            });
+            if (extraction.problem) run.remarks.push(extraction.problem);
+          }
+        }
+    } catch (error) {
+      if (error instanceof NoItems) traces.push({ label: source.label, traces: error.extraction.traces ?? [] });
+      fail(run, error, source);
+    }
+    for (const id of shown) ids.add(id);
   }
-  // A mail from a file was asked for by name.
+  // A mail in a <file> was asked for by name, and is not screened.
   if (feed.sources.some(({ kind }) => kind === "mail")) screenMails(run);
   for (const id of hiddenAmong(db, [...ids])) ids.delete(id);
+  if (follows) await followLinks(run, 1);
   return { ids: [...ids], traces };
 }
 
-/** Of its members' items, a merge's preview looks at this many. */
+function batchesFor(run: Refresh, source: Exclude<Source, MergeSource>, documents: Document[] | undefined) {
+  if (!documents) return batchesOf(run, source);
+  const state = sourceState(run.db, run.feed.id, source.key);
+  return [readGiven(run, source, documents, hashBytes(documents[0]?.text ?? ""), state)];
+}
+
+/** A merge's preview looks at this many of its members' items. */
 const MOST_MERGED = 1000;
 
 async function readMembers(run: Refresh, source: MergeSource): Promise<number[]> {
@@ -108,26 +124,4 @@ async function readMembers(run: Refresh, source: MergeSource): Promise<number[]>
   if (copied === MOST_MERGED) remarks.push(`Only the members' latest ${MOST_MERGED} items were looked at.`);
   await readMerge(run, source);
   return allDueItems(db, feed.id);
-}
-
-async function store(
-  run: Refresh,
-  source: Source,
-  batches: AsyncIterable<Batch> | Promise<Batch>[],
-  traces: Preview["traces"],
-): Promise<number[]> {
-  let ids: number[] = [];
-  try {
-    for await (const each of batches) {
-      ids = [...commit({ ...run, source }, each).items, ...ids];
-      for (const { extraction, key } of each.documents) {
-        traces.push({ label: `${source.label}: ${extraction.issue?.title ?? key}`, traces: extraction.traces ?? [] });
-        if (extraction.problem) run.remarks.push(extraction.problem);
-      }
-    }
-  } catch (error) {
-    if (error instanceof NoItems) traces.push({ label: source.label, traces: error.extraction.traces ?? [] });
-    fail(run, error, source);
-  }
-  return ids;
 }

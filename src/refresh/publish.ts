@@ -12,15 +12,15 @@ import { keepOnlyMails, writeMail } from "../publish/mail.ts";
 import { sharedPath } from "../publish/paths.ts";
 import { type Heading, movedTo } from "../publish/rss.ts";
 import { shareAddress } from "../secrets/share.ts";
+import { noteLeftItems } from "../store/expiry.ts";
 import { type FeedState, feedState, markPublished } from "../store/feeds.ts";
-import { withMails } from "../store/mail-origins.ts";
-import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail } from "../store/mails.ts";
+import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail, withMails } from "../store/mails.ts";
 import { type Part, partsOf } from "../store/parts.ts";
 import { shownAmong, sourceState } from "../store/sources.ts";
 import { countAhead, entriesAmong, itemsInFile, recentArrivals } from "../store/window.ts";
 import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
-import { publishParts, withOrigins } from "./split.ts";
+import { publishParts, reportParts, withOrigins } from "./split.ts";
 import type { Refresh } from "./state.ts";
 
 /** Brings a feed's files up to date with the database, and gives its new parts. The caller holds the feed's lock. */
@@ -45,11 +45,11 @@ export function publish(feed: Feed, services: Services): Part[] {
   const { id, timezone } = feed;
   const setting = { id, title: heading.title, path: id, timezone, hasSearch: !services.isStatic, failure };
   const own = withMails(db, feed, entriesAmong(db, itemsInFile(db, feed, now), now));
-  // A podcast of several sources or members takes the cover and language of one that has brought an episode.
-  const bringers = own.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? id}` : []));
+  // A podcast with several sources or members takes the cover and language of one that has an episode in it.
+  const feedsWithEpisodes = own.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? id}` : []));
   const isShow = isPodcast(heading, withMembers(feed, services, own));
   const brought = (what: "cover" | "language") =>
-    heading[what] ?? (isShow ? shownAmong(db, bringers, what) : undefined);
+    heading[what] ?? (isShow ? shownAmong(db, feedsWithEpisodes, what) : undefined);
   const language = brought("language");
   const fresh = publishParts(feed, services, setting, { ...heading, language }, now);
   const entries = withMembers(feed, services, withOrigins(feed, services, own));
@@ -63,7 +63,14 @@ export function publish(feed: Feed, services: Services): Part[] {
   return fresh;
 }
 
-/** Has a feed's pages say that it has begun to fail, or stop saying so. That is known only once it is published. */
+/** The same, as a step of a refresh: it also reports new parts, and notes which items have left the file. */
+export function publishFiles(refresh: Refresh): void {
+  const { db, feed, before } = refresh;
+  reportParts(refresh, publish(feed, refresh));
+  noteLeftItems(db, feed, before.published, Date.now());
+}
+
+/** Updates the warning on a feed's pages if it began or ceased to fail, which is known only at the end of a refresh. */
 export function publishHealth(refresh: Refresh): void {
   const { db, feed, before } = refresh;
   const state = feedState(db, feed.id);
@@ -83,7 +90,7 @@ const failureOf = ({ error, failingSince }: FeedState) => (error ? { since: fail
 
 const editionOf = ({ isStatic }: Services) => `${EDITION}-${isStatic ? "static" : "served"}`;
 
-/** Whether they were written in an earlier layout, or for another kind of server. */
+/** Whether a feed's pages were written in an earlier layout, or for another kind of server. */
 export function hasOutdatedPages({ id }: Feed, services: Services): boolean {
   return feedState(services.db, id)?.published?.startsWith(editionOf(services)) === false;
 }
@@ -93,7 +100,7 @@ function publishMails(feed: Feed, { db, home }: Services): void {
   const present = keepOnlyMails(home.feeds, feed.id, new Set(mails.map(({ key }) => key)));
   const layout = hashOf(feed.channel, feed.timezone, EDITION, releaseOf());
   const parts = new Map(feed.split === "sender" ? partsOf(db, feed.id).map(({ value, name }) => [value, name]) : []);
-  for (const [sender, issues] of groupBy(mails, (mail) => mail.sender ?? mail.key))
+  for (const [sender, issues] of groupBy(mails, (mail) => mail.sender))
     for (const [at, { key, published }] of issues.entries()) {
       const neighbours = { previous: issues[at - 1]?.key, next: issues[at + 1]?.key, part: parts.get(sender) };
       const wanted = [layout, ...Object.values(neighbours)].join(" ");
@@ -107,24 +114,20 @@ function publishMails(feed: Feed, { db, home }: Services): void {
     }
 }
 
-/** The feed's own words, else its source's. `isRead` says whether any source has been read yet. */
+/** The channel: the feed's attributes, else its source's. `isRead` says whether any source has been read yet. */
 export function headingOf({ id, channel, sources }: Feed, { db, address }: Services): Heading & { isRead: boolean } {
   const states = sources.flatMap(({ key }) => sourceState(db, id, key) ?? []);
   const found: Channel = (sources.length === 1 && states[0]?.channel) || {};
   // Apps show a title or summary of the podcast's own in place of the feed's.
-  const { "itunes-title": title, "itunes-summary": summary, ...rest } = found;
+  const own = Object.fromEntries(Object.entries(channel).filter(([, value]) => value !== undefined));
   return {
-    ...rest,
-    "itunes-title": channel.title ? undefined : title,
-    "itunes-summary": channel.description ? undefined : summary,
-    category: channel.category ?? found.category,
-    explicit: channel.explicit ?? found.explicit,
+    ...found,
+    ...own,
+    "itunes-title": channel.title ? undefined : found["itunes-title"],
+    "itunes-summary": channel.description ? undefined : found["itunes-summary"],
     cover: channel.image ?? found.cover,
     title: channel.title ?? (found.title || id),
-    description: channel.description ?? found.description,
     link: channel.link ?? (/^https?:/.test(found.link ?? "") ? found.link : undefined) ?? `${address}${id}.html`,
-    image: channel.image ?? found.image,
-    language: channel.language ?? found.language,
     self: `${address}${id}.xml`,
     isRead: states.length > 0,
   };

@@ -19,7 +19,7 @@ export class RefreshQueue {
   constructor(
     readonly services: Services,
     readonly signal?: AbortSignal,
-    /** Asked when a feed's turn has come. */
+    /** Checked when a feed's turn has come, since it may have been removed meanwhile. */
     readonly isStillWanted: (feed: Feed) => boolean = () => true,
   ) {}
 

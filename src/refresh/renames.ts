@@ -1,4 +1,4 @@
-/** Has what is stored of a feed follow its id. */
+/** Moves a feed's stored items when its id changes. */
 import type { Home } from "../base/home.ts";
 import { log } from "../base/log.ts";
 import { readConfig, takenIds } from "../definition/folder.ts";
@@ -16,7 +16,9 @@ type Storage = Pick<Services, "home" | "db">;
 
 const idsOnDisk = (home: Home) => idsIn(readConfig(home).files);
 
-/** The ids that a new feed cannot have: those of the table, and those of removed feeds whose items are still stored. */
+/**
+ * The ids that a new feed cannot have: those in the config, and those of removed feeds whose items are still stored.
+ */
 export function idsInUse(home: Home): Set<string> {
   const db = peekAtDatabase(home);
   try {
@@ -27,8 +29,8 @@ export function idsInUse(home: Home): Set<string> {
 }
 
 /**
- * Renames feeds while none of them is being refreshed. `write` puts the new ids into the table. If it throws, or the
- * process is killed, `finishRenames` goes by what the table then says.
+ * Renames feeds while none of them is being refreshed. `write` puts the new ids into the config. If it throws, or the
+ * process is killed, `finishRenames` goes by what the config then says.
  */
 export function renameFeeds<Result>(
   storage: Storage,
@@ -46,10 +48,10 @@ export function renameFeeds<Result>(
       for (const rename of renames) finish(storage, rename);
     }
   };
-  return withFeedsAtRest(storage, ids, work, signal);
+  return withLocks(storage, ids, work, signal);
 }
 
-/** Completes the renames that were cut short, and forgets those whose old id is in the table again. */
+/** Completes the renames that were cut short, and forgets those whose old id is in the config again. */
 export async function finishRenames(storage: Storage, signal?: AbortSignal): Promise<void> {
   const { home, db } = storage;
   const noted = notedRenames(home);
@@ -57,18 +59,18 @@ export async function finishRenames(storage: Storage, signal?: AbortSignal): Pro
   for (const rename of noted) {
     const { from, to } = rename;
     if (ids.has(from) || mayMove(db, from, to))
-      await withFeedsAtRest(storage, [from, to], () => finish(storage, rename), signal);
+      await withLocks(storage, [from, to], () => finish(storage, rename), signal);
   }
 }
 
-/** For a table that was just read, before any of its feeds runs: also follows a rename that was typed in any editor. */
+/** Call it after reading the config, before any feed runs. It also detects a rename that was typed in a text editor. */
 export async function followRenames(table: Table, storage: Storage, signal?: AbortSignal): Promise<void> {
   await finishRenames(storage, signal);
   const renames = typedRenames(table, storage);
   if (renames.length > 0) await renameFeeds(storage, renames, () => {}, signal);
 }
 
-/** Whether a definition is from before its feed, or a member of it, was renamed. Run now, it would start that one afresh. */
+/** Whether a definition predates a rename of its feed or a member. Running it would start the old id afresh. */
 export function isOutdated(home: Home, { id, members }: Feed): boolean {
   const former = notedRenames(home).filter(({ from }) => from === id || members?.has(from));
   const ids = former.length > 0 ? idsOnDisk(home) : new Set();
@@ -86,7 +88,7 @@ function finish({ home, db }: Storage, { from, to }: Rename): void {
   }
 }
 
-/** A published feed is gone, and one that never ran has the very same sources and patterns. Neither has a rival. */
+/** A rename is assumed where exactly one removed feed and one new feed have the same sources and patterns. */
 function typedRenames({ feeds }: Table, { home, db }: Storage): Rename[] {
   const running = new Set(feeds.map(({ id }) => id));
   const missing = publishedFeeds(db).filter((id) => !running.has(id));
@@ -107,7 +109,7 @@ function typedRenames({ feeds }: Table, { home, db }: Storage): Rename[] {
 }
 
 /** Holds the locks of the feeds and of their merges, taken in one order so that two callers cannot wait for each other. */
-function withFeedsAtRest<Result>({ home, db }: Storage, ids: string[], work: () => Result, signal?: AbortSignal) {
+function withLocks<Result>({ home, db }: Storage, ids: string[], work: () => Result, signal?: AbortSignal) {
   const locking = async ([name, ...rest]: string[]): Promise<Result> =>
     name ? withLock(home.data, name, () => locking(rest), signal) : work();
   return locking([...new Set([...ids, ...ids.flatMap((id) => mergesHolding(db, id))])].sort());

@@ -1,12 +1,15 @@
-/** Which of a feed's stored mails may be published. That changes with its conditions, and with what is known of a sender. */
+/**
+ * Decides which stored mails may be published. That changes with the feed's conditions, and with what is known of a
+ * sender.
+ */
 import { count } from "../base/log.ts";
 import type { MailSource } from "../model/index.ts";
 import { readsMail } from "../model/sources.ts";
 import { isSameRoute, meets } from "../sources/mail-route.ts";
+import { type Delivered, screen, unscreenedMails } from "../store/hiding.ts";
 import { hasMails } from "../store/mails.ts";
-import { type Delivered, screen, unscreenedMails } from "../store/screening.ts";
 import { sourceState } from "../store/sources.ts";
-import { type Refresh, tell, tellOfHidden } from "./state.ts";
+import { type Refresh, report, reportHidden } from "./state.ts";
 
 export function screenMails(refresh: Refresh): void {
   const { db, feed, now } = refresh;
@@ -36,11 +39,11 @@ export function screenMails(refresh: Refresh): void {
   const keysOf = (some: Delivered[]) => some.map(({ key }) => key);
   const fresh = screen(db, feed, keysOf(unmet), keysOf(unlisted), now);
   if (fresh.unmet.size > 0)
-    tellOfHidden(refresh, count(fresh.unmet.size, "mail"), "that its conditions no longer meet");
+    reportHidden(refresh, count(fresh.unmet.size, "mail"), "that its conditions no longer meet");
   if (fresh.unlisted.size > 0) {
     const senders = new Set(unlisted.flatMap(({ key, sender }) => (fresh.unlisted.has(key) ? sender : [])));
     const text = `${count(fresh.unlisted.size, "mail")} from ${[...senders].join(", ")} came without the List-Id or List-Unsubscribe of that sender's newsletter, as a sign-in code or a receipt does. Read such mail in your mail program, or add all="true" to the <mail> to publish it.`;
-    tell(refresh, "left out a mail that is no newsletter", text);
+    report(refresh, "left out a mail that is no newsletter", text);
   }
 }
 

@@ -1,7 +1,9 @@
 import type { Home } from "../base/home.ts";
+import { LIMITS } from "../model/limits.ts";
 import type { Site } from "../secrets/share.ts";
 import { closeBrowser } from "../sources/browser/chromium.ts";
 import type { Database } from "../store/database.ts";
+import type { TimeLimits } from "../worker/deadline.ts";
 import { Pool } from "../worker/pool.ts";
 import { openDatabase } from "./open-database.ts";
 
@@ -10,17 +12,17 @@ export interface Services extends Site {
   home: Home;
   db: Database;
   patterns: Pool;
-  /** Apart from the patterns, since a script can leave timers and errors behind in its thread. */
+  /** A pool of their own, since a script can leave timers and errors behind in its thread. */
   scripts: Pool;
-  /** Another web server has feeds/, so there is no search and no share address. */
+  /** Another web server serves feeds/, so there is no search and no share address. */
   isStatic?: boolean;
 }
 
 /** All that is needed where nothing is stored. */
 export type Workers = Omit<Services, "db">;
 
-export function openWorkers(home: Home, address: string): Workers {
-  return { home, address, patterns: new Pool(true), scripts: new Pool() };
+export function openWorkers(home: Home, address: string, limits: TimeLimits = LIMITS): Workers {
+  return { home, address, patterns: new Pool(true, limits), scripts: new Pool(false, limits) };
 }
 
 export function openServices(home: Home, { address, token }: Site): Services {

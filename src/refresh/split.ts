@@ -9,13 +9,12 @@ import type { Setting } from "../publish/feed-page.ts";
 import { EDITION } from "../publish/layout.ts";
 import { partPath } from "../publish/paths.ts";
 import { type Heading, movedTo } from "../publish/rss.ts";
-import { withMails } from "../store/mail-origins.ts";
-import { headersOf } from "../store/mails.ts";
+import { headersOf, withMails } from "../store/mails.ts";
 import { lastChangeOf, type Part, partsOf, savePart, valuesOf } from "../store/parts.ts";
 import { entriesAmong, itemsOfPart } from "../store/window.ts";
 import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
-import { type Refresh, tell } from "./state.ts";
+import { type Refresh, report } from "./state.ts";
 
 export const partAddress = (address: string, id: string, { name }: Pick<Part, "name">) =>
   `${address}${partPath(id, name)}.xml`;
@@ -53,7 +52,7 @@ export function publishParts(feed: Feed, services: Services, setting: Setting, w
   return fresh;
 }
 
-/** The name in its List-Id, unless a machine made that; else its sender's. */
+/** A newsletter's name: the one in its List-Id, unless that looks generated; else its sender's. */
 function newsletterOf({ db }: Services, mail: Entry["mail"]): string | undefined {
   const [id = "", key = ""] = mail?.path.split("/") ?? [];
   const name = foldSpaces(/^[^<]*(?=<)/.exec(headersOf(db, id, key)?.list ?? "")?.[0].replaceAll('"', "") ?? "");
@@ -73,8 +72,8 @@ export function withOrigins(feed: Feed, { db, address }: Services, entries: Entr
   });
 }
 
-export function tellOfParts(refresh: Refresh, fresh: readonly Part[]): void {
+export function reportParts(refresh: Refresh, fresh: readonly Part[]): void {
   const lines = fresh.map((part) => `${part.title}: ${partAddress(refresh.address, refresh.feed.id, part)}`);
   const title = fresh.length === 1 ? `has a new feed: ${fresh[0]?.title}` : `has ${count(fresh.length, "new feed")}`;
-  if (fresh.length > 0) tell(refresh, title, lines.join("\n"), undefined, title);
+  if (fresh.length > 0) report(refresh, title, lines.join("\n"), { remark: title });
 }

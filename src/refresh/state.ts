@@ -1,5 +1,5 @@
 import { messageOf } from "../base/errors.ts";
-import type { Feed, Secrets, Source } from "../model/index.ts";
+import type { Feed, Notice, Secrets, Source } from "../model/index.ts";
 import { formatPlace } from "../model/place.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { SourceError } from "../sources/failures.ts";
@@ -11,7 +11,7 @@ import { undoWithdrawals } from "../store/edits.ts";
 import { undoExpiry } from "../store/expiry.ts";
 import { beginRun, type FeedState } from "../store/feeds.ts";
 import { DAYS_TO_UNDO } from "../store/hiding.ts";
-import { addNotice } from "../store/notices.ts";
+import { addNotice, trackIncident } from "../store/notices.ts";
 import type { Services } from "./services.ts";
 
 /** One refresh, while it runs. */
@@ -25,17 +25,16 @@ export interface Refresh extends Services {
   explain?: boolean;
   sessions: Map<Source | undefined, Session>;
   added: number;
-  withdrawn: number;
   failures: Failure[];
-  /** The notices that it has added to status.xml, by title. */
-  told: Set<string>;
+  /** What it has reported in status.xml. */
+  reported: Set<string>;
   /** What the log should say though nothing failed. */
   remarks: string[];
   hasNewRules?: boolean;
-  /** When the first of the links that are left may be asked for. They do not wait for the schedule. */
+  /** When to retry the links that are left. They do not wait for the schedule. */
   linksDueAt?: number;
-  /** The rules have failed on items that could be in the file. */
-  hasHeldItems?: boolean;
+  /** The items on which the rules have failed. */
+  held: Set<number>;
 }
 
 export interface Failure {
@@ -64,59 +63,63 @@ export function beginRefresh(feed: Feed, services: Services, reads: SharedReads)
     before,
     sessions: new Map(),
     added: 0,
-    withdrawn: 0,
     failures: [],
-    told: new Set(),
+    reported: new Set(),
     remarks: [],
+    held: new Set(),
     ...services,
   };
 }
 
-/** Notes a failure of the work, unless that is only because the program is stopping. */
-export async function attempt(refresh: Refresh, source: Source | undefined, work: () => Promise<void>): Promise<void> {
+/** Runs a step, and notes its failure, unless that is only because the program is stopping. */
+export async function attempt<Result>(refresh: Refresh, step: (refresh: Refresh) => Promise<Result>, source?: Source) {
   try {
-    await work();
+    return await step(refresh);
   } catch (error) {
     if (!refresh.reads.signal?.aborted) fail(refresh, error, source);
+    return undefined;
   }
 }
 
 export function fail(refresh: Refresh, error: unknown, source?: Source, where = ""): void {
   const { feed, failures } = refresh;
   // A feed that is not in config/ is a source on the command line, or the library's.
-  const isInTable = feed.place.file.startsWith("config/");
-  const cause = messageMasker(secretsOf(refresh))(messageOf(error)).replaceAll(
-    "<ID>",
-    isInTable ? feed.id : (source?.label ?? feed.id),
-  );
-  const place = isInTable && source && !cause.includes(`${feed.place.file}:`) ? ` (${formatPlace(feed.place)})` : "";
+  const isInConfig = feed.place.file.startsWith("config/");
+  const name = isInConfig ? feed.id : (source?.label ?? feed.id);
+  const cause = messageMasker(secretsOf(refresh))(messageOf(error)).replaceAll("<ID>", name);
+  const place = isInConfig && source && !cause.includes(`${feed.place.file}:`) ? ` (${formatPlace(feed.place)})` : "";
   const message = `${source ? `${source.label}: ` : ""}${where}${cause}${place}`;
   if (!failures.some((failure) => failure.message === message))
     failures.push({ message, source, retryAt: error instanceof SourceError ? error.retryAt : undefined });
 }
 
-/** Has the feed come back for a link: soon, or when its host's rest ends. */
-export function comeBack(refresh: Refresh, time = refresh.now): void {
+/** Schedules an early refresh to retry a link: soon, or when its host's Retry-After ends. */
+export function retrySoon(refresh: Refresh, time = refresh.now): void {
   refresh.linksDueAt = Math.min(refresh.linksDueAt ?? time, time);
 }
 
 /** Adds a notice to status.xml, once in a refresh: a first import may hold a thousand mails with one problem. */
-export function tell(
-  { db, feed, now, told, remarks }: Refresh,
-  title: string,
-  text: string,
-  code?: string,
-  remark = text,
-): void {
-  if (told.has(title)) return;
-  told.add(title);
-  remarks.push(remark);
-  addNotice(db, { title: `${feed.id} ${title}`, text, code }, now);
+export function report(refresh: Refresh, title: string, text: string, { code, remark = text }: Details = {}): void {
+  if (refresh.reported.has(title)) return;
+  refresh.reported.add(title);
+  refresh.remarks.push(remark);
+  addNotice(refresh.db, { title: `${refresh.feed.id} ${title}`, text, code }, refresh.now);
 }
 
-/** Tells of what an edit has taken away. */
-export function tellOfHidden(refresh: Refresh, what: string, why: string): void {
-  tell(refresh, `hides ${what}`, hiddenText(what, why));
+/** `code` is something to paste, and `remark` what the log says in place of the text. */
+type Details = { code?: string; remark?: string };
+
+/** Reports a problem that lasts: when it gets a new cause, and when its last cause has gone. Says whether it did. */
+export function reportIncident(refresh: Refresh, subject: string, causes: string[], onset: Notice, recovery: Notice) {
+  const named = ({ title, text }: Notice) => ({ title: `${refresh.feed.id} ${title}`, text });
+  const isReported = trackIncident(refresh.db, subject, causes, named(onset), named(recovery));
+  if (isReported) refresh.reported.add(subject);
+  return isReported;
+}
+
+/** Reports what an edit has hidden. */
+export function reportHidden(refresh: Refresh, what: string, why: string): void {
+  report(refresh, `hides ${what}`, hiddenText(what, why));
 }
 
 export const hiddenText = (what: string, why: string) =>
@@ -132,7 +135,7 @@ export function sessionOf(refresh: Refresh, source: Source | undefined): Session
   return session;
 }
 
-/** Those of the feed's logins. Some sites write a session's cookie into their links. */
+/** The cookies of the feed's logins. They are secrets, and some sites write them into their links. */
 export function cookiesOf(refresh: Refresh): Secrets {
   const values = refresh.feed.sources.flatMap((source) =>
     source.kind === "web" ? sessionSecrets(source, dataOf(refresh)) : [],

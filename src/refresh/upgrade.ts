@@ -2,6 +2,7 @@ import { setImmediate as pause } from "node:timers/promises";
 import { memo } from "../base/memo.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Mail } from "../model/index.ts";
+import { extractedFields } from "../store/items.ts";
 import { jobsOf } from "../store/jobs.ts";
 import { sourceState } from "../store/sources.ts";
 import { latestHeaders, outdatedMail, saveCleaned, upgradeItem } from "../store/upgrade.ts";
@@ -9,8 +10,8 @@ import type { Refresh } from "./state.ts";
 
 const BATCH = 200;
 
-/** Brings what an earlier release stored into the form in which this one compares it. */
-export async function upgrade({ db, feed, now, reads }: Refresh): Promise<void> {
+/** Computes the traits and keys of items that were stored in an earlier format. */
+export async function upgradeItems({ db, feed, now, reads }: Refresh): Promise<void> {
   const jobs = jobsOf(db, feed.id, "upgrade");
   for (let from = 0; from < jobs.length; from += BATCH) {
     const { contentOf } = await import("../extract/content.ts");
@@ -25,13 +26,14 @@ export async function upgrade({ db, feed, now, reads }: Refresh): Promise<void> 
   }
 }
 
-/** Cleans again the stored mails that reading the folder afresh has not replaced: those that are split, or gone from it. */
-export async function cleanAgain({ db, feed, patterns }: Refresh): Promise<void> {
+/** Applies stricter privacy rules to the stored mails that reading the folder again has not replaced. */
+export async function cleanStoredMails({ db, feed, patterns }: Refresh): Promise<void> {
   const users = feed.sources.flatMap((source) => (source.kind === "mail" ? source.mailbox.user : []));
   const headersBy = memo((author: string | undefined) => latestHeaders(db, feed.id, author));
   for (let stored = outdatedMail(db, feed.id); stored; stored = outdatedMail(db, feed.id)) {
     const { key, page, headers, files, ids } = stored;
-    // Where its own headers are lost, its author's other mail tells its list, and any mail its reader.
+    // If its headers were not stored, another mail by its author gives its list, and any mail gives the reader's
+    // address.
     const authors = headers ?? headersBy(page.author);
     const known = authors ?? headersBy(undefined);
     const mail: Mail = {
@@ -44,8 +46,7 @@ export async function cleanAgain({ db, feed, patterns }: Refresh): Promise<void>
       recipients: [...users, ...(known?.recipients ?? [])],
       attachments: files.map((file) => ({ file, label: file, content: new Uint8Array() })),
     };
-    const items = stored.items.map((fields) => ({ ...(authors && { sender: senderOf(authors) }), ...fields }));
-    const cleaned = await patterns.run("cleanAgain", { mail, page, items }, feed);
-    saveCleaned(db, feed.id, key, cleaned.page, new Map(ids.map((id, index) => [id, cleaned.items[index] ?? {}])));
+    const items = ids.map((id) => ({ ...(authors && { sender: senderOf(authors) }), ...extractedFields(db, id) }));
+    saveCleaned(db, feed.id, key, ids, await patterns.run("cleanAgain", { mail, page, items }, feed));
   }
 }

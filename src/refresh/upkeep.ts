@@ -28,32 +28,26 @@ export async function updateSearch(db: Database, signal?: AbortSignal): Promise<
 export async function tidyUp(table: Table, services: Services, signal?: AbortSignal): Promise<void> {
   const { db, home } = services;
   const now = Date.now();
-  // While the table has a mistake, a merge that needs an item may be missing from it, and no edit can be undone.
+  // While the config has a mistake, a merge that needs an item may be missing, and no edit can be undone.
   if (table.mistakes.length > 0) return wipeTraces(db);
   const today = countDay(db, now);
-  const hasRipe = (id: string) => itemsToErase(db, id, today).length > 0;
+  const hasErasable = (id: string) => itemsToErase(db, id, today).length > 0;
+  const merges = table.feeds.filter(({ members }) => members);
   let merged: Set<number> | undefined;
   let hasChanged = false;
-  for (const feed of table.feeds.filter(({ id, retain }) => retain || hasRipe(id))) {
+  for (const feed of table.feeds.filter(({ id, retain }) => retain || hasErasable(id))) {
     await pause(undefined, { signal });
     // An edit that has not run yet may be the one that undoes another.
     if (feedState(db, feed.id)?.version !== feed.version) continue;
-    if (!hasRipe(feed.id) && overdueItems(db, feed, now).length === 0) continue;
+    if (!hasErasable(feed.id) && overdueItems(db, feed, now).length === 0) continue;
     const work = async () => {
       undoExpiry(db, feed, now);
-      merged ??= itemsOfMerges(
-        db,
-        table.feeds.filter(({ members }) => members),
-        now,
-      );
+      merged ??= itemsOfMerges(db, merges, now);
       const overdue = overdueItems(db, feed, now).filter((id) => !merged?.has(id));
       if (expire(db, feed, overdue, now)) {
         const what = count(overdue.length, "item");
-        const text = hiddenText(
-          what,
-          `that left its file over ${count(feed.retain ?? 0, "day")} ago, as "retain" asks`,
-        );
-        addNotice(db, { title: `${feed.id} hides ${what}`, text }, now);
+        const why = `that left its file over ${count(feed.retain ?? 0, "day")} ago, as "retain" asks`;
+        addNotice(db, { title: `${feed.id} hides ${what}`, text: hiddenText(what, why) }, now);
       }
       const items = itemsToErase(db, feed.id, today);
       for (const [isExpired, some] of groupBy(items, ({ state }) => state === "expired")) {

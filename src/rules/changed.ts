@@ -1,4 +1,4 @@
-/** An item that came anew because a field of the feed's `changes` differs. It says how, as a watch's item does. */
+/** Describes what changed in an item that is published again under `changes`, as a watch's item does. */
 
 import { parseFragment } from "../html/parse.ts";
 import { element } from "../html/tree.ts";
@@ -12,16 +12,9 @@ import { clean } from "./clean.ts";
 /** `fields` are those that were compared, and `shown` those that the scripts have left of them. */
 export function withDifferences(fields: Fields, shown: Fields, { fields: earlier, page }: Earlier): Fields {
   const names = Object.keys(earlier).filter((name) => name !== "description");
+  const textOf = (value: Fields[string] = []) => [value].flat().join(", ");
   const textsOf = (from: Fields) =>
-    Object.fromEntries(
-      names.map((name) => [
-        name,
-        [from[name] ?? []]
-          .flat()
-          .join(", ")
-          .replace(/T00:00:00\.000Z$/, ""),
-      ]),
-    );
+    Object.fromEntries(names.map((name) => [name, textOf(from[name]).replace(/T00:00:00\.000Z$/, "")]));
   // What a script has taken out of a field must not come back as a difference.
   const isUntouched = (name: string) => `${shown[name]}` === `${fields[name]}`;
   const changed = compareFields(textsOf(earlier), textsOf(fields)).filter(({ label = "" }) => isUntouched(label));

@@ -1,3 +1,4 @@
+/** Reduces HTML to safe tags and attributes, in the plain form that feed readers show well. */
 import { standInFor } from "../html/embeds.ts";
 import { formulaOf, isFormulaTwin } from "../html/formula.ts";
 import { type Language, languageOf } from "../html/language.ts";
@@ -17,7 +18,6 @@ import {
   VOIDS,
 } from "../html/tree.ts";
 import { isDataTable } from "../layout/data-table.ts";
-import { safeAttributes, safeUrl } from "./attributes.ts";
 import { type Flow, GAP, isBlank, isBlock, joinLines, toParagraphs } from "./flow.ts";
 
 const DEFAULT_TAGS =
@@ -78,19 +78,11 @@ function cleanAll(nodes: readonly ChildNode[], context: Context, flow: Flow = []
 
 function cleanElement(node: Element, outer: Context, flow: Flow): void {
   const { name } = node;
-  const context =
-    name === "table"
-      ? { ...outer, inDataTable: isDataTable(node, "page") }
-      : name === "pre"
-        ? { ...outer, inPre: true }
-        : HEADINGS.has(name)
-          ? { ...outer, inHeading: true }
-          : outer;
-  if (name === "br") {
-    flow.push(context.lineBreak());
-    return;
-  }
-  const substitute = substituteFor(node, context);
+  let context = outer;
+  if (name === "table") context = { ...outer, inDataTable: isDataTable(node, "page") };
+  else if (name === "pre") context = { ...outer, inPre: true };
+  else if (HEADINGS.has(name)) context = { ...outer, inHeading: true };
+  const substitute = name === "br" ? [context.lineBreak()] : substituteFor(node, context);
   if (substitute) {
     flow.push(...substitute);
     return;
@@ -126,7 +118,7 @@ function cleanElement(node: Element, outer: Context, flow: Flow): void {
 
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
-/** What takes the place of an element that is not kept, and whose content alone would say something else, or nothing. */
+/** A replacement for an element that is not kept, where its bare content would be misleading or empty. */
 function substituteFor(node: Element, { keeps, files }: Context): Flow | undefined {
   const { name, attribs } = node;
   const formula = formulaOf(node)?.data;
@@ -167,4 +159,42 @@ function isInvisible(node: Element): boolean {
   const { name, attribs } = node;
   if (CONTROLS.has(name) || isHidden(node) || attribs.style === LEFT_OUT || isFormulaTwin(node)) return true;
   return name === "img" && [attribs.width, attribs.height].some((size) => /^[01](?:px)?$/.test(size ?? ""));
+}
+
+const KEPT: Record<string, string[]> = {
+  a: ["href", "title"],
+  img: ["src", "alt", "title", "width", "height"],
+  audio: ["src"],
+  video: ["src", "poster"],
+  source: ["src", "type"],
+  ol: ["start"],
+  td: ["colspan", "rowspan"],
+  th: ["colspan", "rowspan"],
+  abbr: ["title"],
+  time: ["datetime"],
+};
+const URLS = ["href", "src", "poster"];
+const ESSENTIAL: Record<string, string> = { a: "href", img: "src", source: "src" };
+
+/** The attributes to retain, or nothing if the element is pointless without one that is unsafe or missing. */
+function safeAttributes(element: Element, files: string | undefined): Record<string, string> | undefined {
+  const { name, attribs } = element;
+  const safe: Record<string, string> = name === "audio" || name === "video" ? { controls: "" } : {};
+  for (const key of KEPT[name] ?? []) {
+    const value = URLS.includes(key) ? safeUrl(attribs[key], files) : attribs[key];
+    if (value) safe[key] = value;
+  }
+  if (name === "img" && /^data:image\/(?:png|jpeg|gif|webp);base64,/.test(attribs.src ?? ""))
+    safe.src = attribs.src ?? "";
+  const essential = ESSENTIAL[name];
+  return essential && !safe[essential] ? undefined : Object.assign(safe, languageOf(element));
+}
+
+/** The address if a click on it runs nothing. `cid:` names one of a mail's files, which are under `files`. */
+export function safeUrl(url: string | undefined, files: string | undefined): string | undefined {
+  if (!url || /^https?:\/\//.test(url)) return url;
+  if (url.startsWith("cid:"))
+    return files !== undefined && /^cid:\w[\w.-]*$/.test(url) ? files + url.slice(4) : undefined;
+  const { protocol = "" } = URL.parse(url, "http://relative.invalid/") ?? {};
+  return /^(?:https?|ftp|mailto|tel|magnet|gemini|webcal):$/.test(protocol) ? url : undefined;
 }

@@ -52,7 +52,7 @@ export function whyDropped(
 const SPACED = String.raw`[[\p{L}\p{N}]--[${UNSPACED}--\p{sc=Hangul}]]`;
 const BEGINS_SPACED = new RegExp(`^${SPACED}`, "v");
 
-/** An exclude takes away, so its "ads" must not meet "roads". An include only adds, and meets anywhere. */
+/** An exclude removes items, so "ads" must not match "roads". An include matches anywhere. */
 function patternOf(phrase: string, isExclude: boolean): RegExp {
   const wordStart = isExclude && BEGINS_SPACED.test(phrase) ? String.raw`(?<!${SPACED}\p{M}*)` : "";
   return new RegExp(wordStart + escapeRegex(phrase), "gv");
@@ -63,7 +63,7 @@ interface Change {
   after: string;
 }
 
-/** Of an item of a `<watch>`, rules see what the page has gained or, in the field `removed`, what it has lost. */
+/** In a watch's item, rules see what the page has gained or, in the field `removed`, what it has lost. */
 export function changeIn(fields: Fields, field = "added"): Change | undefined {
   if (!(WATCH_BEFORE in fields || WATCH_AFTER in fields)) return undefined;
   const [before, after] = [`${fields[WATCH_BEFORE] ?? ""}`, `${fields[WATCH_AFTER] ?? ""}`];
@@ -76,7 +76,7 @@ function passagesOf({ before, after }: Change): Change[] {
   return (old.length > now.length ? old : now).map((_, at) => ({ before: old[at] ?? "", after: now[at] ?? "" }));
 }
 
-/** The first thing that is found more often than before. So a phrase counts even if only one of its words is new. */
+/** The first match that occurs more often than before. So a phrase counts even if only one of its words is new. */
 export function gained({ before, after }: Change, find: (text: string) => string[]): string | undefined {
   const [had, has] = [tally(find(before)), tally(find(after))];
   return [...has].find(([words, count]) => count > (had.get(words) ?? 0))?.[0];

@@ -1,41 +1,32 @@
+import { memo } from "../base/memo.ts";
 import { type ChildNode, element, isTag, isText, Text } from "../html/tree.ts";
+import { UNSPACED } from "../html/words.ts";
 import type { Keyword } from "../model/index.ts";
 import { compileRegex, escapeRegex } from "../model/regex.ts";
 
 const URL_IN_TEXT = /(?:\bhttps?:\/\/|\bwww\.)\S+/gi;
 
-/** A letter of a script that puts spaces between words. Korean does, but joins particles to them. */
-const LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}])[\p{L}\p{N}\p{M}_]`;
-const isLetter = (character = "") => new RegExp(`^${LETTER}`, "u").test(character);
+/** A letter of a script that puts spaces around words. */
+const LETTER = String.raw`[[\p{L}\p{N}\p{M}_]--${UNSPACED}]`;
+const [BEGINS_WORD, ENDS_WORD] = [new RegExp(`^${LETTER}`, "v"), new RegExp(`${LETTER}$`, "v")];
 
-const patterns = new WeakMap<Keyword, RegExp>();
-
-function patternOf(keyword: Keyword): RegExp {
-  const { phrase = "", regex } = keyword;
-  const compile = () => {
-    const body = escapeRegex(phrase).replaceAll(" ", "\\s+").replace(/['’]/g, "['’]");
-    return new RegExp(
-      `${isLetter(phrase) ? `(?<!${LETTER})` : ""}${body}${isLetter([...phrase].at(-1)) ? `(?!${LETTER})` : ""}`,
-      "giu",
-    );
-  };
-  const pattern = patterns.get(keyword) ?? (regex ? compileRegex(regex, "ims") : compile());
-  patterns.set(keyword, pattern);
-  return pattern;
-}
+const wholeWords = memo((phrase: string) => {
+  const body = escapeRegex(phrase).replaceAll(" ", "\\s+").replace(/['’]/g, "['’]");
+  const [before, after] = [BEGINS_WORD.test(phrase), ENDS_WORD.test(phrase)];
+  return new RegExp(`${before ? `(?<!${LETTER})` : ""}${body}${after ? `(?!${LETTER})` : ""}`, "giv");
+});
 
 /** Where a text has the keyword, outside its URLs. */
 export function occurrences(keyword: Keyword, text: string): [start: number, end: number][] {
   const blanked = text.replace(URL_IN_TEXT, (url) => "\0".repeat(url.length));
-  const found = Array.from(blanked.matchAll(patternOf(keyword))).filter(
-    ([words]) => words.trim() && !words.includes("\0"),
-  );
+  const pattern = keyword.regex ? compileRegex(keyword.regex, "ims") : wholeWords(keyword.phrase ?? "");
+  const found = [...blanked.matchAll(pattern)].filter(([words]) => words.trim() && !words.includes("\0"));
   return found.map(({ index, 0: words }) => [index, index + words.length]);
 }
 
 /** Marks the keywords, also where one runs across inline tags. Some readers drop `mark`, hence `strong` as well. */
 export function highlight(nodes: readonly ChildNode[], keywords: readonly Keyword[]): ChildNode[] {
-  const text = joinedText(nodes);
+  const text = nodes.map(joinedText).join("");
   const marked = new Uint8Array(text.length);
   for (const keyword of keywords) for (const [start, end] of occurrences(keyword, text)) marked.fill(1, start, end);
 
@@ -63,16 +54,9 @@ export function highlight(nodes: readonly ChildNode[], keywords: readonly Keywor
   return nodes.flatMap(mark);
 }
 
-function joinedText(nodes: readonly ChildNode[]): string {
-  return nodes
-    .map((node) =>
-      isTag(node)
-        ? separatorOf(node.name) + joinedText(node.children) + separatorOf(node.name)
-        : isText(node)
-          ? node.data
-          : "",
-    )
-    .join("");
+function joinedText(node: ChildNode): string {
+  if (!isTag(node)) return isText(node) ? node.data : "";
+  return separatorOf(node.name) + node.children.map(joinedText).join("") + separatorOf(node.name);
 }
 
 /** Sibling links and the like often stand with no space between them, but emphasis may begin inside a word. */

@@ -4,9 +4,8 @@ import { textOf } from "../html/text.ts";
 import { type ChildNode, element, firstElement, Text } from "../html/tree.ts";
 import { WATCH_AFTER, WATCH_BEFORE, withoutBlanks, withoutOurWords } from "../model/fields.ts";
 import type { Fields, Keyword, Place, Rules, Stored, Verdict } from "../model/index.ts";
-import { safeUrl } from "./attributes.ts";
 import { withDifferences } from "./changed.ts";
-import { clean } from "./clean.ts";
+import { clean, safeUrl } from "./clean.ts";
 import { changeIn, gained, whyDropped } from "./filter.ts";
 import { fold } from "./fold.ts";
 import { highlight, occurrences } from "./highlight.ts";
@@ -17,7 +16,7 @@ export interface Refinement {
   files?: string;
   /** The feed's own, by which "1.299" is read. */
   language?: string;
-  /** Hears of each rule as it starts, so that one that never ends can be named. */
+  /** Called as each rule starts, so that one that never ends can be named. */
   onRule?: (place: Place) => void;
 }
 

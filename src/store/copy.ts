@@ -1,15 +1,15 @@
-/** Enough of what is stored to try a definition on, in an empty database. */
+/** Copies part of the database into an empty one, so that an edited definition can be tried on it. */
 import { join } from "node:path";
 import { sizeOf } from "../base/write-file.ts";
 import type { Feed } from "../model/index.ts";
-import { DATABASE_FILE, Database, IN_LIST, list } from "./database.ts";
+import { DATABASE_FILE, Database, IN_LIST, list, type Value } from "./database.ts";
 import { feedState } from "./feeds.ts";
 import { IS_HIDDEN } from "./hiding.ts";
 import { BURST } from "./window.ts";
 
 const MOST_OLDER = 500;
 
-type Copy = (table: string, condition: string, ...values: (string | number | undefined)[]) => number;
+type Copy = (table: string, condition: string, ...values: Value[]) => number;
 
 function copyFrom(db: Database, folder: string, work: (copy: Copy) => void): void {
   const path = join(folder, DATABASE_FILE);
@@ -29,7 +29,7 @@ function copyFrom(db: Database, folder: string, work: (copy: Copy) => void): voi
   db.run("DETACH stored");
 }
 
-/** What a feed's sources have learnt, the items that its file has or may get, and the `mail` of that key. */
+/** Copies the state of a feed's sources, the items that are or may come in its file, and the `mail` with that key. */
 export function copyLatest(db: Database, folder: string, { id, keep }: Feed, mail: string | undefined): void {
   copyFrom(db, folder, (copy) => {
     copy("feeds", "id = ?", id);
@@ -49,7 +49,7 @@ export function copyLatest(db: Database, folder: string, { id, keep }: Feed, mai
   });
 }
 
-/** The latest items of a merge's members. Gives their number. */
+/** Copies the latest items of a merge's members, and gives their number. */
 export function copyMembers(db: Database, folder: string, { members }: Feed, most: number): number {
   const ids = list(members?.keys() ?? []);
   let count = 0;

@@ -1,13 +1,13 @@
 import { chmodSync, closeSync, mkdirSync, openSync, statSync } from "node:fs";
-import { join } from "node:path";
-import type Sqlite from "better-sqlite3";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { messageOf } from "../base/errors.ts";
 import { FORMAT, migrate } from "./migrations.ts";
-import { loadSqlite } from "./sqlite.ts";
 
 export const DATABASE_FILE = "infoscraper.db";
 
-type Value = string | number | bigint | Uint8Array | null | undefined | Record<string, string | number>;
+export type Value = string | number | bigint | Uint8Array | null | undefined | Record<string, string | number>;
 
 /** For SQL, with a parameter that `list` makes. */
 export const IN_LIST = "IN (SELECT value FROM json_each(?))";
@@ -43,11 +43,9 @@ export class Database {
   #migrate(): void {
     const version = () => this.#sqlite.pragma("user_version", { simple: true }) as number;
     if (version() > FORMAT) {
-      const found = version();
+      const formats = `format ${version()}; this one reads up to ${FORMAT}`;
       this.close();
-      throw new Error(
-        `a newer InfoScraper wrote it (format ${found}; this one reads up to ${FORMAT}). Upgrade InfoScraper.`,
-      );
+      throw new Error(`a newer InfoScraper wrote it (${formats}). Upgrade InfoScraper.`);
     }
     this.#sqlite.pragma("journal_mode = WAL");
     this.#sqlite.pragma("synchronous = NORMAL");
@@ -57,10 +55,10 @@ export class Database {
     if (version() < FORMAT) this.transaction(() => version() < FORMAT && migrate(this.#sqlite, version()));
   }
 
-  #prepare(sql: string): Sqlite.Statement {
+  #prepare(sql: string, isOneColumn = false): Sqlite.Statement {
     const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql);
     this.#statements.set(sql, statement);
-    return statement;
+    return statement.reader ? statement.pluck(isOneColumn) : statement;
   }
 
   run(sql: string, ...values: Value[]): Sqlite.RunResult {
@@ -77,12 +75,21 @@ export class Database {
 
   /** The first column of each row. */
   column<Cell>(sql: string, ...values: Value[]): Cell[] {
-    return this.#prepare(sql)
-      .pluck()
-      .all(...values) as Cell[];
+    return this.#prepare(sql, true).all(...values) as Cell[];
   }
 
-  /** All or nothing, and with no other process writing meanwhile. */
+  /** The first column of the first row. */
+  value<Cell>(sql: string, ...values: Value[]): Cell | undefined {
+    return (this.#prepare(sql, true).get(...values) ?? undefined) as Cell | undefined;
+  }
+
+  /** The same, parsed as JSON. */
+  json<Parsed>(sql: string, ...values: Value[]): Parsed | undefined {
+    const text = this.value<string>(sql, ...values);
+    return text === undefined ? undefined : JSON.parse(text);
+  }
+
+  /** Runs the work in a transaction that holds the write lock from its start. */
   transaction<Result>(work: () => Result): Result {
     return this.#transaction.immediate(work) as Result;
   }
@@ -92,10 +99,36 @@ export class Database {
   }
 }
 
-/** SQLite would make it readable by all, and so may a restore. */
+/** SQLite, or a restore from a backup, would leave the file readable by everyone. */
 function makePrivate(path: string): void {
   const mode = statSync(path, { throwIfNoEntry: false })?.mode;
   // An existing file is not opened: closing it would drop this process's locks on it.
   if (mode === undefined) closeSync(openSync(path, "a", 0o600));
   else if (mode & 0o077) chmodSync(path, 0o600);
+}
+
+let isLoaded = false;
+
+/**
+ * better-sqlite3 loads its native part on first use. Opening a database in memory tells a broken build from a broken
+ * file.
+ */
+export function loadSqlite(): typeof Sqlite {
+  try {
+    if (!isLoaded) new Sqlite(":memory:").close();
+  } catch (error) {
+    const folder = dirname(createRequire(import.meta.url).resolve("better-sqlite3/package.json"));
+    // Unlike `npm rebuild`, this needs no permission under npm 12, and works for a clone, a project and a global
+    // install.
+    throw new Error(`better-sqlite3 ${faultOf(messageOf(error))}. Build it with: npm run install --prefix "${folder}"`);
+  }
+  isLoaded = true;
+  return Sqlite;
+}
+
+function faultOf(message: string): string {
+  if (message.includes("Could not locate the bindings")) return "was installed without its compiled part";
+  if (/NODE_MODULE_VERSION|did not self-register|undefined symbol/.test(message))
+    return `was compiled for another Node.js than this one, ${process.version}`;
+  return `cannot load its compiled part (${message})`;
 }

@@ -1,27 +1,24 @@
 /** The pages and mails that a source has read. */
 
 import { releaseOf } from "../base/package.ts";
-import type { Gathered } from "../model/index.ts";
+import type { Extracted } from "../model/index.ts";
 import { list } from "./database.ts";
 import type { Visit } from "./sources.ts";
 
-export interface Arrival {
-  run: number;
-  arrived: number;
-}
-
-export interface StoredDocument extends Arrival {
+export interface StoredDocument {
   id: number;
   source: string;
   hash: string;
   version: string;
   patternsVersion: string | null;
   release: string | null;
+  run: number;
+  arrived: number;
   items: number[];
 }
 
-/** A mail is the same mail under any source, as after its conditions were edited. */
-export function storedDocument({ db, feed, source }: Visit, { key, mail }: Gathered): StoredDocument | undefined {
+/** A mail is also found under another source, since an edit of its conditions gives its source a new key. */
+export function storedDocument({ db, feed, source }: Visit, { key, mail }: Extracted): StoredDocument | undefined {
   const all = db.all<StoredDocument>(
     "SELECT *, patterns_version AS patternsVersion FROM documents WHERE feed = ? AND key = ?",
     feed.id,
@@ -39,27 +36,19 @@ export function storedDocument({ db, feed, source }: Visit, { key, mail }: Gathe
 }
 
 /** Whether the user has changed how the document is read. Nothing else has a stored mail split again. */
-export function isEdited({ source }: Visit, { mail }: Gathered, stored: StoredDocument): boolean {
+export function isEdited({ source }: Visit, { mail }: Extracted, stored: StoredDocument): boolean {
   if (mail && stored.patternsVersion !== null) return stored.patternsVersion !== source.patternsVersion;
   return stored.source === source.key && stored.version !== source.version;
 }
 
-/** Notes the patterns of the mails for which only a version is stored, while that is still the source's. */
-export function notePatternsVersion({ db, feed, source }: Visit): void {
-  db.run(
-    "UPDATE documents SET patterns_version = ? WHERE feed = ? AND source = ? AND version = ? AND patterns_version IS NULL",
-    ...[source.patternsVersion, feed.id, source.key, source.version],
-  );
-}
-
 export function saveDocument(
   { db, feed, source }: Visit,
-  { key, hash, isProvisional }: Gathered,
-  { run, arrived, items }: Arrival & { items: number[] },
+  { key, hash, isProvisional }: Extracted,
+  { run, arrived, items }: Pick<StoredDocument, "run" | "arrived" | "items">,
   stored: StoredDocument | undefined,
 ): void {
   const columns = "source, hash, version, patterns_version, release, run, arrived";
-  const [id] = db.column<number>(
+  const id = db.value<number>(
     `INSERT INTO documents (id, feed, key, ${columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET (${columns}) = (${columns.replace(/\w+/g, "excluded.$&")}) RETURNING id`,
     ...[stored?.id, feed.id, key, source.key, hash, source.version, isProvisional ? "" : source.patternsVersion],

@@ -1,4 +1,4 @@
-/** What servers have said of enclosures whose source gave no length, and which are still to be asked. */
+/** The lengths of enclosures whose source gave none. They are fetched only for items that pass the rules. */
 import { isWebUrl } from "../html/url.ts";
 import { enclosureLengthOf, enclosureTypeOf, isPlayable, UNKNOWN_TYPE } from "../model/enclosures.ts";
 import type { Feed, Fields } from "../model/index.ts";
@@ -8,18 +8,18 @@ import { revise } from "./feeds.ts";
 import { endJob, type Job, jobsOf } from "./jobs.ts";
 import { itemsInFile } from "./window.ts";
 
-/** Without a length, it was given up. */
+/** What an enclosure's server said. It has no length if asking was given up. */
 export interface Measure {
   url: string;
   length?: number | null;
   type?: string | null;
 }
 
-/** The fields with what is known of their recording. If that is nothing, it is noted as one to ask about. */
+/** Adds the enclosure's length to the fields if it is known, and otherwise adds a job to fetch it. */
 export function withMeasure(db: Database, item: number, shown: Fields): Fields {
   const { enclosure: url } = shown;
   if (!isWebUrl(url) || url.includes(MASK) || enclosureLengthOf(shown) > 0) return shown;
-  const [length] = db.column<number>(
+  const length = db.value<number>(
     "SELECT length(content) FROM items JOIN attachments USING (feed, mail) WHERE id = ? AND file = ?",
     ...[item, url.split("/").at(-1)],
   );
@@ -27,9 +27,7 @@ export function withMeasure(db: Database, item: number, shown: Fields): Fields {
   const type = enclosureTypeOf(shown);
   if (!isPlayable(type) && type !== UNKNOWN_TYPE) return shown;
 
-  const known: Measure | null = JSON.parse(
-    db.column<string>("SELECT measure FROM items WHERE id = ?", item)[0] ?? "null",
-  );
+  const known = db.json<Measure>("SELECT measure FROM items WHERE id = ?", item);
   // A signed address has another query at every visit.
   if (known && known.url.split("?")[0] === url.split("?")[0]) return measured(shown, known);
   // A merge learns it from its member. A request for a mail's link could tell its sender that it was read.
@@ -46,24 +44,20 @@ function measured(shown: Fields, { length, type }: Measure): Fields {
   return length ? { ...shown, "enclosure-length": `${length}`, ...(isNews ? { "enclosure-type": type } : {}) } : shown;
 }
 
-/** Of the items that may be in a file. */
+/** The jobs of the items that may be in a published file. */
 export function enclosuresToMeasure(db: Database, feed: Feed, now: number): Job<{ url: string }>[] {
-  const jobs = jobsOf<{ url: string }>(
-    db,
-    feed.id,
-    "measure",
-    "state = 'admitted' AND shown ->> 'enclosure' = task ->> 'url'",
-  );
+  const isCurrent = "state = 'admitted' AND shown ->> 'enclosure' = task ->> 'url'";
+  const jobs = jobsOf<{ url: string }>(db, feed.id, "measure", isCurrent);
   const filed = jobs.length === 0 || feed.split || feed.mergedInto ? undefined : new Set(itemsInFile(db, feed, now));
   return jobs.filter(({ item }) => filed?.has(item) ?? true);
 }
 
-/** The item's files and merges show it at once, without its passing the rules again. */
+/** Updates the published fields directly, so that the rules need not run again. */
 export function saveMeasure(db: Database, feed: string, item: number, measure: Measure): void {
   db.transaction(() => {
     endJob(db, item, "measure");
-    const [shown] = db.column<string>("SELECT shown FROM items WHERE id = ? AND shown NOT NULL", item);
-    const fields = shown && JSON.stringify(measured(JSON.parse(shown), measure));
+    const shown = db.json<Fields>("SELECT shown FROM items WHERE id = ?", item);
+    const fields = shown && JSON.stringify(measured(shown, measure));
     db.run("UPDATE items SET measure = ?, shown = ? WHERE id = ?", JSON.stringify(measure), fields, item);
     revise(db, feed);
   });

@@ -1,7 +1,7 @@
-/** Erases hidden items whose days to undo are over. Their traces stay until they are wiped. */
+/** Erases items that have been hidden long enough. Their traces stay in the database's files until `wipeTraces`. */
 import type { Feed } from "../model/index.ts";
 import { type Database, IN_LIST, list } from "./database.ts";
-import { leaveMerges } from "./feeds.ts";
+import { deleteItems } from "./feeds.ts";
 import { sealed } from "./history.ts";
 import { mailPage } from "./mails.ts";
 import { dropNoticesOfMails } from "./notices.ts";
@@ -9,7 +9,7 @@ import { dropEmptyParts } from "./parts.ts";
 import { remainsOf } from "./reused-id.ts";
 import { noteErasure } from "./wipe.ts";
 
-/** The mails that brought or showed these items, and that have no other but erased ones. */
+/** The mails that have no items left once these are erased. Notices that name them are deleted. */
 function mailsLeftEmpty(db: Database, feed: string, items: string): string[] {
   const keys = db.column<string>(
     `SELECT key FROM mails WHERE feed = ? AND page NOT NULL AND key IN (
@@ -21,17 +21,16 @@ function mailsLeftEmpty(db: Database, feed: string, items: string): string[] {
   return keys;
 }
 
-/** What `retain` hid loses its text, in merges too, and a mail its page and files. Enough stays to know them when they are read again. */
+/**
+ * Erases the text of expired items, in merges too, and their mails' pages and files. Hashes stay, so that they never
+ * come again.
+ */
 export function eraseText(db: Database, feed: string, ids: readonly number[]): void {
   for (const key of mailsLeftEmpty(db, feed, list(ids))) {
     const page = mailPage(db, feed, key);
+    const remains = JSON.stringify(page && remainsOf(page));
     db.run("DELETE FROM mails WHERE feed = ? AND key = ?", feed, key);
-    db.run(
-      "INSERT INTO mails (feed, key, remains) VALUES (?, ?, ?)",
-      feed,
-      key,
-      JSON.stringify(page && remainsOf(page)),
-    );
+    db.run("INSERT INTO mails (feed, key, remains) VALUES (?, ?, ?)", feed, key, remains);
   }
   const items = db.all<{ id: number; title: string | null; words: string | null }>(
     `WITH RECURSIVE gone (id) AS (SELECT value FROM json_each(?) UNION SELECT items.id FROM gone JOIN items ON origin = gone.id)
@@ -39,7 +38,7 @@ export function eraseText(db: Database, feed: string, ids: readonly number[]): v
     list(ids),
   );
   for (const { id, title, words } of items) {
-    // Without its date, a feed that watches dates would take it for changed.
+    // The date stays, or a feed with changes="date" would take the item for changed.
     db.run(
       `UPDATE items SET state = 'erased', traits = json_set(traits, '$.title', ?, '$.words', ?), fields = json_object('date', fields ->> 'date'),
          (shown, followed, earlier, measure, hidden_on, hidden_by, due) = (NULL, NULL, NULL, NULL, NULL, NULL, 0) WHERE id = ?`,
@@ -50,20 +49,16 @@ export function eraseText(db: Database, feed: string, ids: readonly number[]): v
   noteErasure(db);
 }
 
-/** What an edit hid is forgotten, so that it comes as new if a later edit asks for it again. */
+/** Deletes items that an edit hid, so that they come as new if a later edit asks for them again. */
 export function forgetItems(db: Database, { id, sources }: Feed, ids: readonly number[]): void {
-  const items = list(ids);
-  const sql = `SELECT mail FROM items WHERE id ${IN_LIST} AND state = 'screened'`;
-  const screened = list(db.column(sql, items));
-  // A mail's stories that were withdrawn or erased go with it.
-  const all = list([
-    ...ids,
-    ...db.column<number>(`SELECT id FROM items WHERE feed = ? AND mail ${IN_LIST}`, id, screened),
-  ]);
+  // A screened mail's stories that were withdrawn or erased go with it.
+  const stories = db.column<number>(
+    `SELECT id FROM items WHERE feed = ? AND mail IN (SELECT mail FROM items WHERE id ${IN_LIST} AND state = 'screened')`,
+    ...[id, list(ids)],
+  );
+  const all = list([...ids, ...stories]);
   const mails = list(mailsLeftEmpty(db, id, all));
-  leaveMerges(db, `id ${IN_LIST}`, all);
-  db.run(`DELETE FROM keys WHERE feed = ? AND item ${IN_LIST}`, id, all);
-  db.run(`DELETE FROM items WHERE id ${IN_LIST}`, all);
+  deleteItems(db, id, `id ${IN_LIST}`, all);
   for (const table of ["documents", "mails"])
     db.run(`DELETE FROM ${table} WHERE feed = ? AND key ${IN_LIST}`, id, mails);
   // A source that comes back then reads all again.
@@ -75,5 +70,4 @@ export function forgetItems(db: Database, { id, sources }: Feed, ids: readonly n
     id,
   );
   dropEmptyParts(db, id);
-  noteErasure(db);
 }

@@ -5,16 +5,15 @@ import { type Database, IN_LIST, list } from "./database.ts";
 import { feedState } from "./feeds.ts";
 import { hide, IS_HIDDEN, MAY_BE_HIDDEN, show } from "./hiding.ts";
 import { markUnscreened } from "./mails.ts";
-import { partsOf } from "./parts.ts";
-import { dueItems, itemsInFile, itemsOfPart } from "./window.ts";
+import { dueItems, itemsInFile, itemsInParts } from "./window.ts";
 
 const OF_FEED = "items INDEXED BY items_by_leaving WHERE feed = ? AND state != 'erased'";
 
 const notYetLeft = (db: Database, feed: string) =>
   db.column<number>(`SELECT id FROM ${OF_FEED} AND left_at IS NULL`, feed);
 
-/** Notes since when items are out of the file that was just written. It is done without `retain` too, which may come later. */
-export function noteLeavers(db: Database, feed: Feed, lastPublished: string | null, now: number): void {
+/** Records when items left the file that was just written. It runs without `retain` too, which may be set later. */
+export function noteLeftItems(db: Database, feed: Feed, lastPublished: string | null, now: number): void {
   if (!feed.retain && feedState(db, feed.id)?.published === lastPublished) return;
   const [before, filed] = [new Set(notYetLeft(db, feed.id)), new Set(itemsInFile(db, feed, now))];
   const [left, back] = [[...before].filter((id) => !filed.has(id)), [...filed].filter((id) => !before.has(id))];
@@ -22,7 +21,7 @@ export function noteLeavers(db: Database, feed: Feed, lastPublished: string | nu
   if (back.length > 0) db.run(`UPDATE items SET left_at = NULL WHERE id ${IN_LIST}`, list(back));
 }
 
-/** The items that the merges' files hold or are about to, with all that those stand for. */
+/** The items that merges' files hold or are about to, and the originals of those. */
 export function itemsOfMerges(db: Database, merges: readonly Feed[], now: number): Set<number> {
   const copies = merges.flatMap((merge) => [...notYetLeft(db, merge.id), ...itemsInUse(db, merge, now)]);
   return new Set(
@@ -36,13 +35,15 @@ export function itemsOfMerges(db: Database, merges: readonly Feed[], now: number
 
 /** Those that belong in the feed's file or a part's, and those that may once the rules have seen them. */
 function itemsInUse(db: Database, feed: Feed, now: number): number[] {
-  const parts = feed.split ? partsOf(db, feed.id).flatMap(({ id }) => itemsOfPart(db, feed, id, now)) : [];
-  return [...itemsInFile(db, feed, now), ...parts, ...dueItems(db, feed, now, new Set())];
+  return [...itemsInFile(db, feed, now), ...itemsInParts(db, feed, now), ...dueItems(db, feed, now, new Set())];
 }
 
 const cutoffOf = ({ retain }: Feed, now: number) => (retain ? now - retain * DAY : Number.MIN_SAFE_INTEGER);
 
-/** Shows again what a `retain` or a clock hid that has been corrected since, and after an edit what the old rules had kept out of the file. */
+/**
+ * Shows expired items again once `retain` or the clock is corrected. After an edit, so are those that the old rules had
+ * dropped.
+ */
 export function undoExpiry(db: Database, feed: Feed, now: number, isEdited = false): void {
   const condition = "state = 'expired' AND (left_at > ? OR ? AND shown IS NULL)";
   db.transaction(() => {
@@ -51,8 +52,8 @@ export function undoExpiry(db: Database, feed: Feed, now: number, isEdited = fal
 }
 
 /**
- * The items whose time is up. Those stay that may yet be news: one whose link is still to be followed, and one that its
- * page still shows if the rules keep it out, as they may a price, or if its fields are watched.
+ * The items that `retain` should hide. Those that may still become news stay: one whose link is still to be followed,
+ * and one that its page still shows if the rules drop it or the feed has `changes`.
  */
 export function overdueItems(db: Database, feed: Feed, now: number): number[] {
   const overdue = db.column<number>(
@@ -64,10 +65,13 @@ export function overdueItems(db: Database, feed: Feed, now: number): number[] {
   return overdue.filter((id) => !used.has(id));
 }
 
-/** Hides them, and says whether that is more than this `retain` has hidden in the last days, and so no routine. */
+/**
+ * Hides the items, and says whether they are more than this `retain` has hidden in the last days, and so worth a
+ * notice.
+ */
 export function expire(db: Database, feed: Feed, items: readonly number[], now: number): boolean {
   const by = `retain ${feed.retain}`;
   const sql = `SELECT count(*) FROM items WHERE feed = ? AND ${IS_HIDDEN} AND hidden_by = ?`;
-  const [lately = 0] = db.column<number>(sql, feed.id, by);
+  const lately = db.value<number>(sql, feed.id, by) ?? 0;
   return hide(db, feed.id, { state: "expired", by, now }, `id ${IN_LIST}`, list(items)).length > lately;
 }

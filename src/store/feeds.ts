@@ -1,4 +1,5 @@
-import { type Database, IN_LIST } from "./database.ts";
+import { MINUTE } from "../base/time.ts";
+import { type Database, IN_LIST, type Value } from "./database.ts";
 import { dropNoticesOfFeed } from "./notices.ts";
 import { noteErasure } from "./wipe.ts";
 
@@ -28,7 +29,7 @@ export function feedState(db: Database, id: string): FeedState | undefined {
   return db.get(`SELECT ${COLUMNS} FROM feeds WHERE id = ?`, id);
 }
 
-/** Counts a refresh as begun, and gives the feed's state with that count. A clock that has gone back is noted. */
+/** Counts a new refresh, and gives the feed's state. It also notes if the clock has gone back. */
 export function beginRun(db: Database, id: string, now: number): FeedState {
   return db.get(
     `INSERT INTO feeds (id, runs) VALUES (?, 1)
@@ -48,28 +49,21 @@ export function endRun(db: Database, state: FeedState): void {
 
 /** Makes the feeds that are new or edited due at once. */
 export function enrol(db: Database, feeds: readonly { id: string; version: string }[]): void {
+  const sql = `INSERT INTO feeds (id) VALUES (?)
+    ON CONFLICT DO UPDATE SET next_run = 0 WHERE version IS NOT ? OR (published IS NULL AND failures = 0)`;
   db.transaction(() => {
-    for (const { id, version } of feeds) {
-      db.run(
-        "INSERT INTO feeds (id) VALUES (?) ON CONFLICT DO UPDATE SET next_run = 0 WHERE version IS NOT ? OR (published IS NULL AND failures = 0)",
-        id,
-        version,
-      );
-    }
+    for (const { id, version } of feeds) db.run(sql, id, version);
   });
 }
 
 /** A feed that last ran in the future is due as well: the clock was set back, and its next run may be years away. */
 export function dueFeeds(db: Database, now: number): string[] {
-  return db.column(
-    "SELECT id FROM feeds WHERE next_run <= ? UNION ALL SELECT id FROM feeds WHERE last_run > ?",
-    now,
-    now + 60_000,
-  );
+  const sql = "SELECT id FROM feeds WHERE next_run <= ? UNION ALL SELECT id FROM feeds WHERE last_run > ?";
+  return db.column(sql, now, now + MINUTE);
 }
 
 export function nextDue(db: Database, after: number): number | undefined {
-  return db.column<number>("SELECT next_run FROM feeds WHERE next_run > ? ORDER BY next_run LIMIT 1", after)[0];
+  return db.value<number>("SELECT next_run FROM feeds WHERE next_run > ? ORDER BY next_run LIMIT 1", after);
 }
 
 export function revise(db: Database, id: string): void {
@@ -88,12 +82,12 @@ export function publishedFeeds(db: Database): string[] {
   return db.column("SELECT id FROM feeds WHERE published IS NOT NULL");
 }
 
-/** Forgets all that is known of a feed, and gives the number of items that it had. Their traces stay until they are wiped. */
+/** Deletes all that is stored of a feed, and gives the number of items that it had. */
 export function forgetFeed(db: Database, id: string): number {
   return db.transaction(() => {
     const items = storedCount(db, id);
     const state = feedState(db, id);
-    leaveMerges(db, "feed = ?", id);
+    deleteItems(db, id, "1");
     db.run("DELETE FROM feeds WHERE id = ?", id);
     // Its files are still there, and are to be written again.
     const sql = "INSERT INTO feeds (id, runs, revision, published) VALUES (?, ?, ?, ?)";
@@ -104,26 +98,33 @@ export function forgetFeed(db: Database, id: string): number {
   });
 }
 
-/** Before the items that meet a condition are deleted, and their copies with them: the merges that had one must look again. */
-export function leaveMerges(db: Database, condition: string, ...values: string[]): void {
-  const merges = db.all<{ merge: string; copies: string }>(
-    `WITH RECURSIVE copies (id, merge) AS (
-       SELECT id, NULL FROM items WHERE ${condition} UNION SELECT items.id, feed FROM copies JOIN items ON origin = copies.id
-     ) SELECT merge, json_group_array(id) AS copies FROM copies WHERE merge NOT NULL GROUP BY merge`,
-    ...values,
+/**
+ * Deletes the items of a feed that meet a condition, with their keys and their copies in merges. Their traces stay in
+ * the database's files until `wipeTraces`.
+ */
+export function deleteItems(db: Database, feed: string, condition: string, ...values: Value[]): void {
+  const feeds = db.all<{ id: string; items: string }>(
+    `WITH RECURSIVE gone (id, feed) AS (
+       SELECT id, feed FROM items WHERE feed = ? AND ${condition}
+       UNION SELECT items.id, items.feed FROM gone JOIN items ON origin = gone.id
+     ) SELECT feed AS id, json_group_array(id) AS items FROM gone GROUP BY feed`,
+    ...[feed, ...values],
   );
-  for (const { merge, copies } of merges) {
-    db.run(`DELETE FROM keys WHERE feed = ? AND item ${IN_LIST}`, merge, copies);
-    db.run("UPDATE items SET due = 1 WHERE feed = ? AND state = 'dropped'", merge);
-    revise(db, merge);
+  for (const { id, items } of feeds) {
+    db.run(`DELETE FROM keys WHERE feed = ? AND item ${IN_LIST}`, id, items);
+    db.run(`DELETE FROM items WHERE id ${IN_LIST}`, items);
+    // A merge may have dropped another member's item as a duplicate of one of these.
+    if (id !== feed) db.run("UPDATE items SET due = 1 WHERE feed = ? AND state = 'dropped'", id);
+    revise(db, id);
+    noteErasure(db);
   }
 }
 
 export function storedCount(db: Database, id: string): number {
-  return db.column<number>("SELECT count(*) FROM items WHERE feed = ?", id)[0] ?? 0;
+  return db.value<number>("SELECT count(*) FROM items WHERE feed = ?", id) ?? 0;
 }
 
-/** What an item's keys, indexes, terms and unfilled pages take beside its text: 1.5 to 3.2 KB in the benchmarks. */
+/** The bytes that an item takes besides its text, for keys and indexes: 1.5 to 3.2 KB in the benchmarks. */
 const BYTES_BESIDE = 2000;
 
 /** By feed, about how many bytes of the database it takes. `octet_length` reads no text. */

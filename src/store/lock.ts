@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
 import { codeOf } from "../base/errors.ts";
-import { loadSqlite } from "./sqlite.ts";
+import { loadSqlite } from "./database.ts";
 
 /**
  * Runs the work while no other process, and no other task of this one, holds the same name.

@@ -1,6 +1,6 @@
 /**
- * Brings a database of any released format to the present one. Formats 1 to 4 grew by additions, so an earlier one is
- * filled up to 4, and all are copied from there. Each format has a populated fixture under test/fixtures/databases.
+ * Migrates a database of any released format to the present one. Formats 1 to 4 only added columns and tables, so an
+ * older one is first extended to format 4, and then copied. Each format has a fixture in test/fixtures/databases.
  */
 import type Sqlite from "better-sqlite3";
 import { SCHEMA } from "./schema.ts";

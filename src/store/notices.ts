@@ -1,45 +1,35 @@
-import type { Notice } from "../model/index.ts";
+import type { DatedNotice, Notice } from "../model/index.ts";
+import { STATUS } from "../model/sources.ts";
 import { type Database, IN_LIST, list } from "./database.ts";
 
-const KEPT = 200;
+/** status.xml shows this many. */
+const SHOWN = 200;
 
 export function addNotice(db: Database, { title, text, code }: Notice, now: number): void {
-  const { lastInsertRowid } = db.run(
-    "INSERT INTO notices (date, title, text, code) VALUES (?, ?, ?, ?)",
-    now,
-    title,
-    text,
-    code,
-  );
-  db.run("DELETE FROM notices WHERE id <= ?", Number(lastInsertRowid) - KEPT);
+  const sql = "INSERT INTO notices (date, title, text, code) VALUES (?, ?, ?, ?)";
+  const id = Number(db.run(sql, now, title, text, code).lastInsertRowid);
+  // A merge of `status` deletes an item when its notice is erased, so with such a merge old notices must stay.
+  db.run("DELETE FROM notices WHERE id <= ? AND NOT EXISTS (SELECT 1 FROM sources WHERE key = ?)", id - SHOWN, STATUS);
 }
 
-export function latestNotices(db: Database): (Notice & { id: number; date: number })[] {
-  // Under a clock that has since been set back.
-  db.run("UPDATE notices SET date = ? WHERE date > ?", Date.now(), Date.now());
-  return db.all("SELECT id, date, title, text, code FROM notices ORDER BY id DESC");
+/** Newest first: those that status.xml shows, or else all `after` an id. */
+export function latestNotices(db: Database, after?: number): DatedNotice[] {
+  const [now, ids] = [Date.now(), "SELECT id FROM notices WHERE id > ? ORDER BY id DESC LIMIT ?"];
+  const range = after === undefined ? [0, SHOWN] : [after, -1];
+  // The clock may have been set back since.
+  db.run(`UPDATE notices SET date = ? WHERE date > ? AND id IN (${ids})`, now, now, ...range);
+  return db.all(`SELECT id, date, title, text, code FROM notices WHERE id IN (${ids}) ORDER BY id DESC`, ...range);
 }
 
-/**
- * Keeps track of a lasting trouble. `onset` is told when it has a cause that has not been told yet, and `recovery` when
- * its last cause has gone. Says whether anything was told.
- */
-export function trackIncident(
-  db: Database,
-  subject: string,
-  causes: string[],
-  notices: { onset: Notice; recovery: Notice },
-  now: number,
-): boolean {
-  const told = (): string[] =>
-    JSON.parse(db.column<string>("SELECT causes FROM incidents WHERE subject = ?", subject)[0] ?? "[]");
-  if (causes.length === 0 && told().length === 0) return false;
+/** Adds `onset` when a lasting problem has a new cause, and `recovery` when its last has gone. Says whether it added one. */
+export function trackIncident(db: Database, subject: string, causes: string[], onset: Notice, recovery: Notice) {
+  const reported = () => db.json<string[]>("SELECT causes FROM incidents WHERE subject = ?", subject) ?? [];
+  if (causes.length === 0 && reported().length === 0) return false;
   return db.transaction(() => {
-    const before = told();
-    const notice = causes.some((cause) => !before.includes(cause))
-      ? notices.onset
-      : causes.length === 0 && before.length > 0 && notices.recovery;
-    if (notice) addNotice(db, notice, now);
+    const before = reported();
+    const hasNewCause = causes.some((cause) => !before.includes(cause));
+    const notice = hasNewCause ? onset : causes.length === 0 && before.length > 0 && recovery;
+    if (notice) addNotice(db, notice, Date.now());
     if (causes.length === 0) db.run("DELETE FROM incidents WHERE subject = ?", subject);
     else db.run("INSERT OR REPLACE INTO incidents VALUES (?, ?)", subject, JSON.stringify(causes));
     return Boolean(notice);
@@ -63,4 +53,4 @@ export function dropNoticesOfFeed(db: Database, feed: string): void {
 
 /** Differs after a notice has come or gone. */
 export const noticesStamp = (db: Database) =>
-  db.column<string>("SELECT count(*) || ' ' || coalesce(max(id), 0) FROM notices")[0];
+  db.value<string>("SELECT count(*) || ' ' || coalesce(max(id), 0) FROM notices");

@@ -8,7 +8,7 @@ import { type Database, IN_LIST, list } from "./database.ts";
 export interface Part {
   id: number;
   value: string;
-  /** Of its files. It never changes. */
+  /** The name of its files. It never changes. */
   name: string;
   /** Both are null while it has no files. */
   title: string | null;
@@ -24,7 +24,9 @@ export function valuesOf({ split }: Feed, fields: Fields | undefined): string[] 
   return [...new Set([(split && fields?.[split]) || []].flat())];
 }
 
-/** Puts an item into the parts of its values, and into no other. Says whether each had room. */
+/**
+ * Puts an item into the parts of its values, and into no other. Returns false if the limit on parts kept it out of one.
+ */
 export function assignParts(db: Database, feed: Feed, item: number, shown: Fields | undefined): boolean {
   db.run("DELETE FROM entries WHERE item = ?", item);
   const parts = valuesOf(feed, shown).map((value) => partFor(db, feed.id, value));
@@ -34,7 +36,7 @@ export function assignParts(db: Database, feed: Feed, item: number, shown: Field
 }
 
 function partFor(db: Database, feed: string, value: string): number | undefined {
-  const [known] = db.column<number>("SELECT id FROM parts WHERE feed = ? AND value = ?", feed, value);
+  const known = db.value<number>("SELECT id FROM parts WHERE feed = ? AND value = ?", feed, value);
   const isFull = () => db.get("SELECT 1 FROM parts WHERE feed = ? LIMIT 1 OFFSET ?", feed, LIMITS.parts - 1);
   if (known) return known;
   if (isFull()) dropEmptyParts(db, feed);
@@ -47,7 +49,7 @@ function partFor(db: Database, feed: string, value: string): number | undefined 
 
 /** Changes whenever what one of the items shows does. */
 export function lastChangeOf(db: Database, items: readonly number[]): number | undefined {
-  return db.column<number>(`SELECT max(seq) FROM log WHERE item ${IN_LIST}`, list(items))[0];
+  return db.value<number>(`SELECT max(seq) FROM log WHERE item ${IN_LIST}`, list(items));
 }
 
 export function savePart(db: Database, { id, title, published, shown }: Part): void {

@@ -8,12 +8,12 @@ export function idsWithItems(db: Database): string[] {
   return db.column("SELECT id FROM feeds WHERE EXISTS (SELECT 1 FROM items WHERE feed = feeds.id)");
 }
 
-/** The sources that the feed has ever read, each with the version by which it last did. */
+/** The sources that the feed has ever read, each with its last version. */
 export function storedSources(db: Database, id: string): { key: string; version: string }[] {
   return db.all("SELECT key, state ->> 'version' AS version FROM sources WHERE feed = ?", id);
 }
 
-/** There is nothing to move once it is done, and two feeds' items are never mixed. */
+/** Whether there is anything to move, and the new id has no items of its own. */
 export function mayMove(db: Database, from: string, to: string): boolean {
   return Boolean(feedState(db, from)?.runs) && storedCount(db, to) === 0;
 }
@@ -34,15 +34,10 @@ export function moveFeed(db: Database, from: string, to: string): void {
       "UPDATE sources SET state = json_set(state, '$.channel.title', ?) WHERE feed = ? AND state ->> '$.channel.title' = ?",
       ...[to, to, from],
     );
-    moveIncidents(db, from, to);
+    // An incident's subject is a word, the feed's id and perhaps a source. One that was reported is not reported again.
+    db.run(
+      "UPDATE OR REPLACE incidents SET subject = rtrim(replace(subject || ' ', ?, ?)) WHERE instr(subject || ' ', ?)",
+      ...[` ${from} `, ` ${to} `, ` ${from} `],
+    );
   });
-}
-
-/** A subject's second word is its feed. A trouble that has been told is not told again. */
-function moveIncidents(db: Database, from: string, to: string): void {
-  for (const subject of db.column<string>("SELECT subject FROM incidents")) {
-    const words = subject.split(" ");
-    if (words[1] === from)
-      db.run("UPDATE OR REPLACE incidents SET subject = ? WHERE subject = ?", words.with(1, to).join(" "), subject);
-  }
 }

@@ -1,14 +1,14 @@
 /** Some senders give several mails one Message-ID. The first keeps the key that is made of it, and each other gets its own. */
 import { hashOf } from "../base/hash.ts";
 import { wordsOf } from "../html/text.ts";
-import type { Gathered, MailPage } from "../model/index.ts";
+import type { Extracted, MailPage } from "../model/index.ts";
 import type { Database } from "./database.ts";
 
 /**
- * The document, under a key that no other mail of the feed has. Keys are stored: how one is made never changes.
- * A mail that `retain` has erased is not stored again, however other patterns would split it.
+ * Gives the document a key that no other mail of the feed has. Keys are stored, so never change how one is made.
+ * Returns nothing for a mail that `retain` has erased, which must not be stored again.
  */
-export function underOwnKey(db: Database, feed: string, document: Gathered): Gathered | undefined {
+export function underOwnKey(db: Database, feed: string, document: Extracted): Extracted | undefined {
   const { issue } = document.extraction;
   const sql = "SELECT page, remains FROM mails WHERE feed = ? AND key = ?";
   const stored = issue && db.get<{ page: string | null; remains: string }>(sql, feed, document.key);
@@ -21,20 +21,23 @@ export function underOwnKey(db: Database, feed: string, document: Gathered): Gat
 
 type Compared = Pick<MailPage, "title" | "date" | "html">;
 
-/** What is kept of an expired mail. It is stored: how it is made never changes. */
+/** What is kept of an erased mail. It is stored, so never change how it is made. */
 export function remainsOf({ title, date, html }: MailPage): Compared {
   return { title: hashOf(untagged(title)), date, html: hashOf(html) };
 }
 
 const untagged = (subject: string) => wordsOf(subject.toLowerCase().replace(/\[[^[\]]*\]/g, " "));
 
-/** A list changes a mail's text and tags its subject, but keeps its date. A mail that is sent again keeps its text. */
+/**
+ * A mailing list changes a mail's text and tags its subject, but keeps its date. A mail that is sent again keeps its
+ * text.
+ */
 function isSameMail(a: Compared, b: Compared): boolean {
   const datesDiffer = a.date !== undefined && b.date !== undefined && a.date !== b.date;
   return a.html === b.html || (!datesDiffer && isSameSubject(a.title, b.title));
 }
 
-/** But for a "[list]", a filter's "EXTERNAL:", or words that one release takes out and another leaves. */
+/** Ignores a "[list]" tag and added words without digits, such as a filter's "EXTERNAL:". */
 function isSameSubject(a: string, b: string): boolean {
   const [short = "", long = ""] = [untagged(a), untagged(b)].sort((x, y) => x.length - y.length);
   const [words, further] = [short.split(" "), long.split(" ")];
@@ -43,7 +46,7 @@ function isSameSubject(a: string, b: string): boolean {
 }
 
 /** The key starts the names of the mail's files too, and any field may refer to those. */
-function rekeyed(document: Gathered, key: string): Gathered {
+function rekeyed(document: Extracted, key: string): Extracted {
   const { key: old, mail, extraction } = document;
   const rename = (text: string) => text.replaceAll(old, key);
   return {

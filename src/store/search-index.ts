@@ -1,17 +1,22 @@
-/** Keeps the search index in step with the log. That is no part of a refresh: many feeds' items are cheaper at once. */
+/**
+ * Keeps the search index in step with the log. It runs after refreshes, since indexing many feeds at once is cheaper.
+ */
 import { termsOf, textOfCleaned } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
 import type { Fields } from "../model/index.ts";
 import { type Database, IN_LIST, list } from "./database.ts";
 
-/** A batch ends at either, so that it holds up neither the server nor another writer. */
+/** A batch ends at either limit, so that it holds up neither the server nor another writer. */
 const [MOST_ITEMS, MOST_CHARACTERS] = [300, 300_000];
 
-/** No text gives these terms. Every item has its feed's, and all but a merge's copies have ORIGINAL. */
+/** Terms that no text can produce. Every item has its feed's term, and all except a merge's copies have ORIGINAL. */
 export const ORIGINAL = "§";
 export const feedTerm = (number: number) => `§${number}`;
 
 const NOT_WORDS = /^(?:description|link|image|date|id|feed|duration|enclosure.*|itunes-.*|podcast-.*)$/;
+
+const ANY_UNINDEXED = `SELECT 1 FROM log WHERE seq > (SELECT indexed_to FROM upkeep)
+  UNION ALL SELECT 1 FROM ranks WHERE item IS NULL LIMIT 1`;
 
 interface Admitted {
   id: number;
@@ -23,11 +28,7 @@ interface Admitted {
 
 /** Indexes one batch of what has changed, and says whether there may be more. */
 export function indexSome(db: Database): boolean {
-  const isBehind = () =>
-    db.get(
-      `SELECT 1 FROM log WHERE seq > (SELECT indexed_to FROM upkeep)
-       UNION ALL SELECT 1 FROM ranks WHERE item IS NULL LIMIT 1`,
-    ) !== undefined;
+  const isBehind = () => db.get(ANY_UNINDEXED) !== undefined;
   if (!isBehind()) return false;
   db.transaction(() => {
     const admitted = takeBatch(db);
@@ -43,7 +44,7 @@ export function indexSome(db: Database): boolean {
   return isBehind();
 }
 
-/** Notes what is indexed of the next items in the log as gone, and gives those of them that are to be found. */
+/** Takes the next items from the log, marks their old index entries for deletion, and gives those that are admitted. */
 function takeBatch(db: Database): Admitted[] {
   const log = db.all<{ seq: number; item: number }>(
     `SELECT seq, item FROM log WHERE seq > (SELECT indexed_to FROM upkeep) ORDER BY seq LIMIT ${MOST_ITEMS}`,
@@ -66,11 +67,14 @@ function takeBatch(db: Database): Admitted[] {
   return admitted;
 }
 
-/** The next free millisecond in the second of its date. Where a thousand items have that second, the next one serves. */
+/**
+ * An item's rowid in the index: the next free millisecond in the second of its date, or in the next second if that is
+ * full.
+ */
 function addRank(db: Database, { id, date }: Admitted): number {
   for (let second = Math.floor(date / 1000) * 1000; ; second += 1000) {
     const sql = "SELECT max(rank) FROM ranks WHERE rank BETWEEN ? AND ?";
-    const rank = (db.column<number | null>(sql, second, second + 999)[0] ?? second - 1) + 1;
+    const rank = (db.value<number | null>(sql, second, second + 999) ?? second - 1) + 1;
     if (rank === second + 1000) continue;
     db.run("INSERT INTO ranks (rank, item) VALUES (?, ?)", rank, id);
     return rank;

@@ -29,7 +29,7 @@ export function search(db: Database, query: Query, most: number): { items: Found
 /** The query in FTS5's syntax, unless nothing can meet it. A word holds only letters, digits or one symbol. */
 function matchOf(db: Database, { text, feed, isPublishedOnly }: Query): string | undefined {
   const { wanted, unwanted } = parseQuery(text);
-  const number = feed === undefined ? undefined : db.column<number>("SELECT number FROM feeds WHERE id = ?", feed)[0];
+  const number = feed === undefined ? undefined : db.value<number>("SELECT number FROM feeds WHERE id = ?", feed);
   if ((text.trim() && wanted.length + unwanted.length === 0) || (feed !== undefined && number === undefined))
     return undefined;
   const all = [

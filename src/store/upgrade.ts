@@ -1,27 +1,25 @@
-/** What an earlier release stored, and what SQL alone cannot bring up to date. */
+/** Upgrades what an earlier release stored, where SQL alone cannot. */
 import { canonicalLink } from "../html/url.ts";
+import { traitsOf } from "../identity/rows.ts";
 import type { Content, Fields, MailPage, Traits } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
+import { addKeys, keysOf } from "./history.ts";
 import { toTraits } from "./items.ts";
 import { endJob, type Job } from "./jobs.ts";
-import { addKeys, keysOf } from "./keys.ts";
 import { CLEANING, type Headers, headersOf, mailPage } from "./mails.ts";
-import { noteTwinKeys } from "./merge.ts";
-import { traitsOf } from "./rows.ts";
+import { addDuplicateKeys } from "./merge.ts";
 
-/** Works out what an item is compared by, from its fields or, in a merge, from its member's item. */
+/** Computes an item's traits and keys from its fields or, in a merge, from its member's item. */
 export function upgradeItem(
   db: Database,
   feed: string,
   { item, source }: Job<unknown>,
   contentOf: (fields: Fields) => Content,
 ): void {
-  const row = db.get<{ traits: string; fields: string; origin: number | null }>(
-    "SELECT traits, fields, origin FROM items WHERE id = ?",
-    item,
-  );
-  if (row?.origin) noteTwinKeys(db, feed, item);
+  const sql = "SELECT traits, fields, origin FROM items WHERE id = ?";
+  const row = db.get<{ traits: string; fields: string; origin: number | null }>(sql, item);
+  if (row?.origin) addDuplicateKeys(db, feed, item);
   else if (row) {
     const [old, fields]: [Traits, Fields] = [JSON.parse(row.traits), JSON.parse(row.fields)];
     const traits = { ...old, ...traitsOf(fields, contentOf(fields), old.link && canonicalLink(old.link)) };
@@ -31,58 +29,38 @@ export function upgradeItem(
   endJob(db, item, "upgrade");
 }
 
-/** A mail that laxer rules have cleaned, with its items and the names of its files. */
+/** One mail that was cleaned under older privacy rules, with its items and the names of its files. */
 export function outdatedMail(db: Database, feed: string) {
-  const [key] = db.column<string>(
-    "SELECT key FROM mails WHERE feed = ? AND cleaning < ? AND page NOT NULL LIMIT 1",
+  const key = db.value<string>(
+    "SELECT key FROM mails WHERE feed = ? AND cleaning < ? AND page NOT NULL",
     feed,
     CLEANING,
   );
   const page = key && mailPage(db, feed, key);
   if (!page) return undefined;
-  const rows = db.all<{ id: number; fields: string }>(
-    "SELECT id, fields FROM items WHERE feed = ? AND mail = ? AND state != 'erased'",
-    feed,
-    key,
-  );
-  return {
-    key,
-    page,
-    headers: headersOf(db, feed, key),
-    files: db.column<string>("SELECT file FROM attachments WHERE feed = ? AND mail = ?", feed, key),
-    ids: rows.map(({ id }) => id),
-    items: rows.map(({ fields }): Fields => JSON.parse(fields)),
-  };
+  const ids = db.column<number>("SELECT id FROM items WHERE feed = ? AND mail = ? AND state != 'erased'", feed, key);
+  const files = db.column<string>("SELECT file FROM attachments WHERE feed = ? AND mail = ?", feed, key);
+  return { key, page, headers: headersOf(db, feed, key), files, ids };
 }
 
-/** Of the latest mail that has them and, if one is named, is by that author. */
+/** The headers of the latest mail that has them: of any author, or of the one named. */
 export function latestHeaders(db: Database, feed: string, author?: string): Headers | undefined {
-  const [key = ""] = db.column<string>(
-    `SELECT key FROM mails WHERE feed = ? AND headers IS NOT NULL
-     AND (? IS NULL OR headers ->> '$.sender.name' = ? OR headers ->> '$.sender.address' = ?) ORDER BY rowid DESC LIMIT 1`,
-    ...[feed, author, author, author],
+  return db.json(
+    `SELECT headers FROM mails WHERE feed = ? AND headers IS NOT NULL
+     AND (? IS NULL OR ? IN (headers ->> '$.sender.name', headers ->> '$.sender.address')) ORDER BY rowid DESC LIMIT 1`,
+    ...[feed, author, author],
   );
-  return headersOf(db, feed, key);
 }
 
-/** The items keep their keys and GUIDs. */
-export function saveCleaned(
-  db: Database,
-  feed: string,
-  key: string,
-  page: MailPage,
-  items: ReadonlyMap<number, Fields>,
-): void {
+/** Saves a mail that was cleaned again. Its items, given by `ids`, keep their keys and GUIDs. */
+export function saveCleaned(db: Database, feed: string, key: string, ids: number[], { page, items }: Cleaned): void {
   db.transaction(() => {
-    db.run(
-      "UPDATE mails SET page = ?, cleaning = ?, published = NULL WHERE feed = ? AND key = ?",
-      JSON.stringify(page),
-      CLEANING,
-      feed,
-      key,
-    );
-    for (const [id, fields] of items)
-      db.run("UPDATE items SET fields = ?, due = 1 WHERE id = ?", JSON.stringify(fields), id);
+    const sql = "UPDATE mails SET page = ?, cleaning = ?, published = NULL WHERE feed = ? AND key = ?";
+    db.run(sql, JSON.stringify(page), CLEANING, feed, key);
+    for (const [index, id] of ids.entries())
+      db.run("UPDATE items SET fields = ?, due = 1 WHERE id = ?", JSON.stringify(items[index] ?? {}), id);
     revise(db, feed);
   });
 }
+
+type Cleaned = { page: MailPage; items: Fields[] };

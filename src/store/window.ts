@@ -1,15 +1,19 @@
 /** The items that a feed's file holds, or a part's. */
 
 import { DAY } from "../base/time.ts";
-import type { Entry, Feed, Fields } from "../model/index.ts";
+import type { Entry, Feed } from "../model/index.ts";
 import { type Database, IN_LIST, list } from "./database.ts";
+import { partsOf } from "./parts.ts";
 
 export const BURST = 2 * DAY;
 const ADMITTED = "state = 'admitted'";
 const MAY_BE_ADMITTED = `(${ADMITTED} OR due AND state IN ('new', 'dropped'))`;
 const NEWEST_FIRST = "ORDER BY run DESC, date DESC, id DESC";
 
-/** The items that are `kept`, and of those that meet a condition the rest of their mails and all of the last two days. */
+/**
+ * SQL for a file's items: the latest `keep`, the other stories of their mails, and all that arrived in the last two
+ * days.
+ */
 const windowOf = (kept: string, condition: string) => `
   WITH kept AS (${kept} LIMIT @keep + 0) SELECT id FROM kept
   UNION SELECT id FROM items INDEXED BY items_by_mail WHERE feed = @feed AND mail IN (SELECT mail FROM kept JOIN items USING (id)) AND ${condition}
@@ -34,7 +38,7 @@ export function itemsOfPart(db: Database, { id, keep }: Feed, part: number, now:
   return db.column(IN_PART, { feed: id, keep, part, since: now - BURST });
 }
 
-/** The items that may belong in the file and that the rules have yet to see. `held` ones make room for others. */
+/** The items that may belong in the file and need a verdict. Those `held` after a failure make room for older ones. */
 export function dueItems(
   db: Database,
   { id, keep, split, mergedInto }: Feed,
@@ -62,34 +66,42 @@ export function dueMailItems(db: Database, feed: string): number[] {
   return db.column(`SELECT id FROM ${DUE} AND ${ADMITTED} AND mail NOT NULL`, feed);
 }
 
-/** An item that is held back counts as arriving still, so that newer ones do not push it out unseen. */
+/** Renews the arrival of items that wait for a verdict, so that newer ones do not push them out unseen. */
 export function keepArriving(db: Database, feed: string, now: number): void {
   db.run("UPDATE items SET arrived = ? WHERE feed = ? AND arrived > ? AND state = 'new'", now, feed, now - BURST);
 }
 
 export function recentArrivals(db: Database, feed: string, now: number): number {
-  return db.column<number>("SELECT count(*) FROM items WHERE feed = ? AND arrived > ?", feed, now - BURST)[0] ?? 0;
+  return db.value<number>("SELECT count(*) FROM items WHERE feed = ? AND arrived > ?", feed, now - BURST) ?? 0;
 }
 
 export function countAhead(db: Database, feed: string, now: number): number {
   const sql = `SELECT count(*) FROM items INDEXED BY items_in_order WHERE feed = ? AND ${MAY_BE_ADMITTED} AND date > ?`;
-  return db.column<number>(sql, feed, now)[0] ?? 0;
+  return db.value<number>(sql, feed, now) ?? 0;
 }
 
-type Columns = Omit<Entry, "fields"> & { shown: string };
-
-export const toEntry = ({ guid, date, shown }: Columns): Entry => ({ guid, date, fields: JSON.parse(shown) as Fields });
-
-/** A date lies ahead if the clock was ahead, or is now behind. Since that cannot be told, the stored date stays as it is. */
+/**
+ * A future date means that the clock was or is wrong. We cannot tell which, so it is only capped here, and stays
+ * stored.
+ */
 export function entriesAmong(db: Database, ids: readonly number[], now: number): Entry[] {
-  const rows = db.all<Columns & { setBack: number | null }>(
+  const rows = db.all<{ guid: string; date: number; shown: string; setBack: number | null }>(
     `SELECT guid, date, shown, (SELECT set_back FROM feeds WHERE feeds.id = feed AND date > ?) AS setBack
      FROM items WHERE id ${IN_LIST} ${NEWEST_FIRST}`,
     ...[now, list(ids)],
   );
-  return rows.map((row) => toEntry({ ...row, date: Math.min(row.date, row.setBack ?? now, now) }));
+  return rows.map(({ guid, date, shown, setBack }) => ({
+    guid,
+    date: Math.min(date, setBack ?? now, now),
+    fields: JSON.parse(shown),
+  }));
 }
 
 export function entryOf(db: Database, item: number): Omit<Entry, "fields"> {
   return db.get("SELECT guid, date FROM items WHERE id = ?", item) as Omit<Entry, "fields">;
+}
+
+/** The items in the files of a split feed's parts. */
+export function itemsInParts(db: Database, feed: Feed, now: number): number[] {
+  return feed.split ? partsOf(db, feed.id).flatMap(({ id }) => itemsOfPart(db, feed, id, now)) : [];
 }

@@ -1,16 +1,16 @@
-/** What is deleted stays in the database's files, in free pages, the log and the search index, until they are rewritten. */
+/** Deleted text stays in free pages, the write-ahead log and the search index until those are rewritten. */
 import { messageOf } from "../base/errors.ts";
 import type { Database } from "./database.ts";
 import { compactIndex } from "./search-index.ts";
 
-/** It belongs in the transaction that deletes, so that a kill cannot leave the traces for good. */
+/** Call it in the transaction that deletes, so that a kill cannot leave the traces for good. */
 export function noteErasure(db: Database): void {
   db.run("UPDATE upkeep SET erasures = erasures + 1");
 }
 
-/** Leaves no trace of what has been erased, and gives its space back. It costs a copy of the database, if there is any. */
+/** Rewrites the database if anything was erased, which removes the traces and frees the space. */
 export function wipeTraces(db: Database): void {
-  const [erasures] = db.column<number>("SELECT erasures FROM upkeep WHERE erasures > wiped");
+  const erasures = db.value<number>("SELECT erasures FROM upkeep WHERE erasures > wiped");
   if (!erasures) return;
   try {
     compactIndex(db);

@@ -18,7 +18,7 @@ export interface Clocks {
 
 type Loop = Pick<typeof performance, "eventLoopUtilization">;
 
-/** How long each thread had been busy at the last context. All pools share the cores, so they share this. */
+/** How long each thread had been busy at the last reading. All pools share the cores, so they share this. */
 const busyFor = new Map<Loop, number>([[performance, 0]]);
 let last = { time: 0, processor: 0, awake: 0, work: 0 };
 

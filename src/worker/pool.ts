@@ -2,18 +2,20 @@ import { totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../base/errors.ts";
 import { packageFile } from "../base/package.ts";
+import { conditionsOf } from "../model/conditions.ts";
 import type { Feed } from "../model/index.ts";
 import { LIMITS, MB, megabytes } from "../model/limits.ts";
 import { countThread, readClocks, TICK } from "./clocks.ts";
-import type { jobs } from "./jobs.ts";
-import { type Overrun, Watch } from "./watch.ts";
-
-type Jobs = typeof jobs;
+import { Deadline, type Overrun, type TimeLimits } from "./deadline.ts";
+import type { Jobs } from "./thread.ts";
 
 const THREAD = packageFile("dist/worker/thread.js");
 
 const MOST_THREADS = 8;
-/** A new thread is slow at first too, so a lower limit would have each start the next. */
+/**
+ * A job is slow after this many milliseconds. A new thread is slow at first too, so with less each would start the
+ * next.
+ */
 const SLOW = 400;
 const IDLE = 10_000;
 
@@ -22,7 +24,7 @@ const HEAP = Math.min(LIMITS.workerBytes, 0.75 * Math.min(totalmem(), process.co
 
 interface Job {
   message: { name: keyof Jobs; task: unknown };
-  /** For whom it runs. */
+  /** The feed that it runs for. */
   feed: Pick<Feed, "id" | "place"> & Partial<Pick<Feed, "rules">>;
   resolve(result: never): void;
   reject(error: Error): void;
@@ -30,20 +32,23 @@ interface Job {
 
 interface Thread {
   worker: Worker;
-  watch: Watch;
+  deadline: Deadline;
   job?: Job;
   idleTimer?: NodeJS.Timeout;
 }
 
-/** Worker threads. One does all the work while jobs are quick; a slow job gets company, so that nobody waits for it. */
+/** Worker threads. One does all the work while jobs are quick. More start while all are busy with slow jobs. */
 export class Pool {
   readonly #threads = new Set<Thread>();
   readonly #queue: Job[] = [];
-  #patrol: NodeJS.Timeout | undefined;
+  #ticker: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  /** One that `staysWarm` keeps its last thread: starting one and compiling its code costs more than most jobs. */
-  constructor(readonly staysWarm = false) {}
+  /** A pool that `staysWarm` keeps its last thread: starting one and compiling its code costs more than most jobs. */
+  constructor(
+    readonly staysWarm: boolean,
+    readonly limits: TimeLimits = LIMITS,
+  ) {}
 
   run<Name extends keyof Jobs>(
     name: Name,
@@ -71,52 +76,52 @@ export class Pool {
   #dispatch(): void {
     while (this.#queue.length > 0) {
       const threads = [...this.#threads];
-      const mayGrow = threads.length < MOST_THREADS && threads.every(({ watch }) => watch.spent > SLOW);
+      const mayGrow = threads.length < MOST_THREADS && threads.every(({ deadline }) => deadline.spent > SLOW);
       const thread = threads.find(({ job }) => !job) ?? (mayGrow ? this.#spawn() : undefined);
       if (!thread) break;
       clearTimeout(thread.idleTimer);
       thread.job = this.#queue.shift();
       thread.worker.postMessage(thread.job?.message);
     }
-    if ([...this.#threads].some(({ job }) => job)) this.#patrol ??= setTimeout(() => this.#enforceDeadlines(), TICK);
+    if ([...this.#threads].some(({ job }) => job)) this.#ticker ??= setTimeout(() => this.#enforceDeadlines(), TICK);
   }
 
   #enforceDeadlines(): void {
-    this.#patrol = undefined;
+    this.#ticker = undefined;
     const clocks = readClocks();
     for (const thread of this.#threads) {
-      const overrun = thread.watch.check(clocks);
+      const overrun = thread.deadline.check(clocks);
       if (overrun && thread.job) void this.#retire(thread, whyStopped(overrun, thread.job));
     }
     this.#dispatch();
   }
 
   #spawn(): Thread {
-    const watch = new Watch();
+    const deadline = new Deadline(this.limits);
     const worker = new Worker(THREAD, {
-      workerData: watch.buffer,
+      workerData: { limits: this.limits, buffer: deadline.buffer },
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: Math.round(HEAP / MB) },
     });
     countThread(worker);
-    const thread: Thread = { worker, watch };
+    const thread: Thread = { worker, deadline };
     worker.on("message", (reply: { result: never; error?: string }) => {
       const { job } = thread;
       thread.job = undefined;
-      thread.idleTimer = setTimeout(() => this.#rest(thread), IDLE).unref();
+      thread.idleTimer = setTimeout(() => this.#onIdle(thread), IDLE).unref();
       if (reply.error === undefined) job?.resolve(reply.result);
       else job?.reject(new Error(reply.error));
       this.#dispatch();
     });
     worker.on("error", (error) => this.#retire(thread, whyFailed(error)));
     worker.on("exit", () => this.#retire(thread, "a script ended its worker. Remove the call of process.exit."));
-    // The patrol keeps the process alive while there is a job, and an idle thread must not.
+    // The ticker keeps the process alive while there is a job, and an idle thread must not.
     worker.unref();
     this.#threads.add(thread);
     return thread;
   }
 
-  #rest(thread: Thread): void {
+  #onIdle(thread: Thread): void {
     if (!this.staysWarm || this.#threads.size > 1) void this.#retire(thread, "");
   }
 
@@ -142,7 +147,7 @@ function whyStopped({ seconds, line, inScript }: Overrun, { feed, message }: Job
   const { rules } = feed;
   // A rule may stand in the <everywhere> of another file.
   const isOfRules = rules && (message.name === "refine" || message.name === "announce");
-  const all = isOfRules ? [...rules.scripts, ...rules.includes.flat(), ...rules.excludes, ...rules.keywords] : [];
+  const all = isOfRules ? [...rules.scripts, ...conditionsOf(rules), ...rules.keywords] : [];
   const { place } = all.findLast((rule) => rule.place.line === line) ?? feed;
   if (inScript)
     return `the script at ${place.file}:${line} ran for the limit of ${seconds} s and was stopped. Look for an endless loop, or a request without a time-out.`;

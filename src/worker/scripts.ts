@@ -4,14 +4,13 @@ import { pathToFileURL } from "node:url";
 import { messageOf } from "../base/errors.ts";
 import { hashOf } from "../base/hash.ts";
 import type { FeedInfo, Fields, Script, ScriptModule } from "../model/index.ts";
-import { LIMITS } from "../model/limits.ts";
 import { messageMasker } from "../secrets/mask.ts";
-import type { Watch } from "./watch.ts";
+import type { Deadline, TimeLimits } from "./deadline.ts";
 
-/** Those of config/.env that the environment lacks. */
+/** The variables of config/.env that the environment lacks. */
 export type Variables = Record<string, string>;
 
-/** A shorter value may be an everyday word of an error's message. */
+/** Shorter values are not masked in errors, since they may be everyday words. */
 const DISTINCTIVE = 8;
 
 let current: Variables = {};
@@ -24,8 +23,8 @@ export function useVariables(variables: Variables): void {
 }
 
 /** The item as the script's `filter` leaves it, or `null` if that drops it. */
-export function runFilter(script: Script, item: Fields, watch: Watch): Promise<Fields | null> {
-  return withModule(script, LIMITS.filterSeconds, watch, async ({ filter }) => {
+export function runFilter(script: Script, item: Fields, deadline: Deadline): Promise<Fields | null> {
+  return withModule(script, "filterSeconds", deadline, async ({ filter }) => {
     const result = filter ? await filter(structuredClone(item)) : item;
     if (result === null) return null;
     if (typeof result !== "object" || Array.isArray(result))
@@ -38,19 +37,19 @@ export function runFilter(script: Script, item: Fields, watch: Watch): Promise<F
   });
 }
 
-export function runOnChange(script: Script, items: Fields[], feed: FeedInfo, watch: Watch): Promise<void> {
-  return withModule(script, LIMITS.onChangeSeconds, watch, async ({ onChange }) => {
+export function runOnChange(script: Script, items: Fields[], feed: FeedInfo, deadline: Deadline): Promise<void> {
+  return withModule(script, "onChangeSeconds", deadline, async ({ onChange }) => {
     await onChange?.(structuredClone(items), feed);
   });
 }
 
 async function withModule<Result>(
   script: Script,
-  seconds: number,
-  watch: Watch,
+  limit: keyof TimeLimits,
+  deadline: Deadline,
   use: (module: ScriptModule) => Promise<Result>,
 ): Promise<Result> {
-  watch.start(seconds, script.place);
+  deadline.start(deadline.limits[limit], script.place);
   try {
     // A module is loaded once per address, so it needs a new one when it or a variable is edited.
     const edition = hashOf(statSync(script.path).mtimeMs, current);

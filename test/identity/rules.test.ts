@@ -1,7 +1,7 @@
 /** The table in docs/promises.md, row by row. */
 import { describe, expect, test } from "vitest";
-import { withoutCopies } from "../../src/identity/copies.ts";
 import { identify } from "../../src/identity/index.ts";
+import { withoutCopies } from "../../src/identity/rows.ts";
 
 const READING = { now: Date.parse("2024-06-01"), timezone: "UTC" };
 const TEXT = "The council met on a wet evening and talked about the price of the ferry";
@@ -34,6 +34,8 @@ function paired(before, after, reading = {}) {
 }
 
 const [MAY_1, MAY_8, AHEAD] = ["2024-05-01", "2024-05-08", "2024-07-01"];
+const POST = { link: "/2024/05/01/bridge", date: MAY_1, text: `${TEXT} ${OTHER}` };
+const REDATED = { link: "/2024/05/08/bridge", date: MAY_8 };
 
 describe.each([
   [
@@ -71,6 +73,8 @@ describe.each([
       ["its date is earlier", { link: "/latest", date: MAY_8 }, { date: MAY_1 }, "same"],
       ["its date is later", { link: "/latest", date: MAY_1 }, { date: MAY_8 }, "new"],
       ["title and text change", { link: "/latest" }, { title: "Bridge is open", text: OTHER }, "new"],
+      ["a bare title loses words", { link: "/latest", title: "News Bridge", text: "" }, { title: "Bridge" }, "same"],
+      ["a bare title gains words", { link: "/latest", title: "Bridge", text: "" }, { title: "Bridge shut" }, "new"],
       ["a title is all, and changes", { link: "/latest", title: "v1.2", text: "" }, { title: "v1.3" }, "new"],
     ],
   ],
@@ -91,7 +95,18 @@ describe.each([
       ["headline and slug are rewritten", { link: "/4711/a-b" }, { link: "/4711/c-d", title: "Open at last" }, "same"],
       ["its stated date agrees", { link: "/brigde", date: MAY_1 }, { link: "/bridge" }, "same"],
       ["only its words agree", { link: "/november.pdf" }, { link: "/december.pdf" }, "new"],
-      ["it is redated too", { link: "/05/01/bridge", date: MAY_1 }, { link: "/05/08/bridge", date: MAY_8 }, "new"],
+      ["it is redated, with its slug and a long text", POST, REDATED, "same"],
+      ["it is redated, with a short text", { ...POST, text: TEXT }, REDATED, "new"],
+      ["it is redated, with another word", POST, { ...REDATED, text: POST.text.replace("wet", "dry") }, "new"],
+      ["it is redated, with another slug", POST, { ...REDATED, link: "/2024/05/08/bridge-walk" }, "new"],
+      ["it is redated to a day that lies ahead", POST, { link: "/2024/07/01/bridge", date: AHEAD }, "new"],
+      [
+        "it is redated, and is a file",
+        { ...POST, link: "/2024/05/a.pdf" },
+        { ...REDATED, link: "/2024/06/a.pdf" },
+        "new",
+      ],
+      ["it is redated, and was the oldest row", { ...POST, date: "2019-01-01" }, REDATED, "new"],
       ["the number is its author's", { link: "/4711/a-b" }, { link: "/4711/c", title: "Seal", text: OTHER }, "new"],
       ["it has the next number", { link: "/r/941", date: MAY_1 }, { link: "/r/942", text: OTHER }, "new"],
       ["another source had it", { link: "/a", date: MAY_1, isForeign: true }, { link: "/b" }, "new"],

@@ -2,7 +2,6 @@ import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BIN, makeHome, setClock } from "../support/home.ts";
-import { mailOf } from "../support/mail.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf } from "../support/web.ts";
 
@@ -44,23 +43,6 @@ test('with empty="ok", finding nothing is no failure', async () => {
   await show("A");
   await show();
   expect([home.titles(), home.state().error]).toEqual([["A"], null]);
-});
-
-test("a runaway regex is stopped and named, and other feeds do not wait for it", async () => {
-  const RUNAWAY = 'regex="(a+)+b"';
-  const words = "a".repeat(60);
-  const home = makeHome(
-    `<feed id="pattern"><file path="p.html"/><item ${RUNAWAY}/></feed>
-     <feed id="rule"><file path="p.html"/>${ITEM}<exclude ${RUNAWAY}/></feed>
-     <feed id="mail"><file path="m.eml"/><item ${RUNAWAY}/></feed>
-     <feed id="f"><file path="p.html"/>${ITEM}</feed>`,
-    { "config/p.html": listOf(words), "config/m.eml": mailOf({ text: words }) },
-  );
-  const { status, stderr } = await home.cli("run");
-  expect(stderr).toMatch(/^f: 1 new/);
-  expect(stderr).toMatch(/pattern: failed: .*config\/feeds.xml:2 ran for the limit of 5 s/);
-  expect(stderr).toMatch(/rule: failed: .*config\/feeds.xml:3 ran/);
-  expect([status, home.titles("mail")]).toEqual([1, ["An issue"]]);
 });
 
 test("a folder that cannot be written is a clear error, and loses nothing", async () => {

@@ -1,5 +1,10 @@
-/** `<merge>` and `<everywhere>`, through the command, which knows in what order to refresh. */
-import { describe, expect, test } from "vitest";
+/** `<merge>` and `<everywhere>`. */
+
+import { describe, expect, onTestFinished, test } from "vitest";
+import { Database } from "../../src/store/database.ts";
+import { forgetFeed } from "../../src/store/feeds.ts";
+import { addNotice, latestNotices } from "../../src/store/notices.ts";
+import { runAll } from "../store/in-process.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { listOf, startSite } from "../support/web.ts";
@@ -12,9 +17,10 @@ async function table(more, { a = "", b = "", attributes = "" } = {}) {
   const home = makeHome();
   const define = (text, rules = { a, b }) => home.define(`${text}${feed("a", rules.a)}${feed("b", rules.b)}`);
   define(more);
-  const run = async (command = "run") => {
-    const { status, stderr } = await home.cli(command);
-    expect(status, stderr).toBe(0);
+  /** Without a command, it refreshes all feeds in this process. */
+  const run = async (command?: string) => {
+    if (command) expect(await home.cli(command)).toMatchObject({ status: 0 });
+    else expect(await runAll(home)).not.toContain("failed");
     return home.titles("m").sort();
   };
   return { site, home, define, run };
@@ -93,9 +99,9 @@ describe("a merge", () => {
     define(`<feed id="m"><merge feeds="w*"/></feed><feed id="w1"><web url="${site.url}/w"/><watch css="p"/></feed>`);
     for (const state of ["open", "shut", "open"]) {
       site.pages["/w"] = `<title>Pool</title><p>${state}</p>`;
-      await run("run w1");
+      await run();
     }
-    expect(await run("run m")).toEqual(["Pool: open", "Pool: open → shut", "Pool: shut → open"]);
+    expect(await run()).toEqual(["Pool: open", "Pool: open → shut", "Pool: shut → open"]);
   });
 
   test("highlights, flags, folds and filters nothing twice", async () => {
@@ -116,7 +122,7 @@ describe("a merge", () => {
       '<feed id="top"><merge feeds="m"/></feed><feed id="m"><merge/></feed><feed id="l"><file path="l.eml"/></feed>',
       { "config/l.eml": mailOf({ html: "<p>Hello there.</p>" }) },
     );
-    await home.cli("run");
+    await runAll(home);
     const [{ link }] = home.items("l");
     expect(link).toMatch(/\/l\/\w+\.html$/);
     expect(home.items("top")).toMatchObject([
@@ -142,10 +148,24 @@ describe("a merge", () => {
   test("keeps a member that runs on its last good definition", async () => {
     const { home, run } = await table("");
     home.write("config/m.xml", `<feeds>${ALL}</feeds>`);
-    const titles = await run();
+    const titles = await run("run");
     home.write("config/feeds.xml", "<feeds><feed");
     await home.cli("run");
     expect(home.titles("m").sort()).toEqual(titles);
+  });
+
+  test("of status keeps its items when status.xml has moved on, misses none, and loses those of a feed that is reset", async () => {
+    const home = makeHome('<feed id="m" keep="500"><merge feeds="status"/></feed>');
+    const db = new Database(home.data);
+    onTestFinished(() => db.close());
+    for (const id of ["old", "gone"]) addNotice(db, { title: `${id} is failing`, text: "404" }, Date.now());
+    await runAll(home);
+    for (let n = 0; n < 250; n++) addNotice(db, { title: `f${n} is failing`, text: "404" }, Date.now());
+    await runAll(home);
+    expect([home.titles("m").length, latestNotices(db).length]).toEqual([252, 200]);
+    forgetFeed(db, "gone");
+    await runAll(home);
+    expect(home.titles("m").filter((title) => !title.startsWith("f"))).toEqual(["old is failing"]);
   });
 
   test("is previewed from the store", async () => {
@@ -164,7 +184,7 @@ describe("everywhere", () => {
     const { site, home, run } = await table("");
     const rules = '<feeds><everywhere><keyword flag="★">goats</keyword><exclude>sheep</exclude></everywhere></feeds>';
     home.write("config/all.xml", rules);
-    await run();
+    await run("run");
     expect([home.titles("a"), home.titles("b")]).toEqual([["SQLite is small"], ["★ Goats climb"]]);
 
     for (const [at, broken] of [

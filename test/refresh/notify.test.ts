@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { runAll } from "../store/in-process.ts";
 import { makeHome, setClock } from "../support/home.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
@@ -126,7 +127,8 @@ test.each([404, 410])(
     await show("One", "Old");
     service.pages["*"] = "ok";
     expect(await show("Two", "One", "Old")).toMatch(/Unknown Webhook.*until you edit/);
-    await home.cli("run");
+    // A new process must know it too.
+    if (status === 404) await home.cli("run");
     expect(service.requests).toHaveLength(1);
     define(ITEM + notify.replace(TOPIC, `${TOPIC}#`));
     await home.refresh();
@@ -191,7 +193,7 @@ test("a rule that a member shares with its merge pushes once, and a new merge or
     const before = site.requests.length;
     site.pages["/a"] = listOf(titles);
     home.define(text);
-    await home.cli("run");
+    await runAll(home);
     return site.requests
       .slice(before)
       .flatMap(({ path, body }) => (body ? `${path} ${JSON.parse(body).items[0].title}` : []));

@@ -90,13 +90,13 @@ test("links work, and are followed, while a token that they inherit is published
      <feed id="deep">${WEB}<item css="li:last-child"><follow><field name="author" css=".by"/></follow></item></feed>`,
     { "config/.env": `URL=${site.url.replace("//", "//ann:hunter2hunter@")}${folder}/news?category=announcements` },
   );
-  const { stderr } = await home.cli("run");
+  const log = await home.refresh();
   expect(home.items().map(({ link }) => link)).toEqual([
     `${site.url}/season2026/news/open`,
     `${site.url}/season2026/***/story`,
   ]);
   expect(home.items("deep")).toMatchObject([{ author: "Ann" }]);
-  expect(stderr + home.published()).not.toMatch(new RegExp(`${TOKEN}|hunter2`));
+  expect(log + home.published()).not.toMatch(new RegExp(`${TOKEN}|hunter2`));
 });
 
 test("an address with no secret part is still not the feed's own link", async () => {

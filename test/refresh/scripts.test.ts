@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { runAll, workersWith } from "../store/in-process.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
-import { answer, startSite } from "../support/web.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
 
 const scripted = (code, attributes = "") =>
   watchedSite({ attributes, body: `${ITEM}<script src="s.js"/>`, files: { "config/s.js": code } });
@@ -18,7 +19,6 @@ test("filter changes and drops items, and what it returns is still cleaned", asy
 test.each([
   ["throws", 'if (item.title === "B") throw new Error("oops")', "s.js:1 failed: oops"],
   ["forgets to return", 'if (item.title === "B") return', "Return the item"],
-  ["hangs", 'while (item.title === "B");', "limit of 10 s"],
   ["exits", 'if (item.title === "B") process.exit()', "process.exit"],
 ])("a filter that %s is reported, and its item is published once it is mended", async (_, fault, message) => {
   const { home, show } = await scripted(`export function filter(item) { ${fault}; return item }`);
@@ -27,6 +27,22 @@ test.each([
   home.write("config/s.js", "export const filter = (item) => item");
   await show("C", "D");
   expect(home.titles()).toEqual(["C", "D", "A", "B"]);
+});
+
+test.each([
+  ["loops", 'while (item.title === "B");'],
+  ["waits", 'if (item.title === "B") return new Promise(() => {})'],
+])("a filter that %s for ever is stopped, and its item is published once it is mended", async (_, fault) => {
+  const { home, show, site } = await scripted(`export function filter(item) { ${fault}; return item }`);
+  site.pages["/"] = listOf("B");
+  const line = await runAll(home, workersWith({ filterSeconds: 0.2 }));
+  expect([line, home.titles()]).toEqual([
+    expect.stringMatching(/script at .*feeds.xml:2 ran for the limit of 0.2 s/),
+    [],
+  ]);
+  home.write("config/s.js", "export const filter = (item) => item");
+  await show("C", "D");
+  expect(home.titles()).toEqual(["C", "D", "B"]);
 });
 
 test("a script that is broken by an edit leaves the file as it was", async () => {

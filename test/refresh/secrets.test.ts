@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { runAll } from "../store/in-process.ts";
 import { makeHome } from "../support/home.ts";
 import { answer, freePort, listOf, startSite } from "../support/web.ts";
 
@@ -39,10 +40,9 @@ test("no secret shows in any feed, page, log line or error", async () => {
     },
   );
 
-  let output = "";
+  // A failure gets into status.xml the third time.
+  let output = (await runAll(home)) + (await runAll(home));
   for (const command of [
-    "run",
-    "run",
     "run",
     "check",
     "status",

@@ -1,8 +1,10 @@
-/** How a page stands to what it showed last time. */
+/** Which rows of a changed page are new, from its HTML to the stored items. */
+
 import { describe, expect, test } from "vitest";
 import { setClock } from "../support/home.ts";
 import { watchedSite } from "../support/watched-site.ts";
 import { listOf } from "../support/web.ts";
+import { storedPage } from "./in-process.ts";
 
 const OTHERS = ["Harbour dues", "Winter timetable", "Open day"].map((title, n) => ({
   title,
@@ -12,14 +14,14 @@ const OTHERS = ["Harbour dues", "Winter timetable", "Open day"].map((title, n) =
 
 /** The number of new items that each page after the first brings. */
 async function news(...pages) {
-  const { serve, guids, home } = await watchedSite();
+  const { read, items } = storedPage();
   const counts = [];
   for (const page of pages) {
-    const before = guids();
-    expect(await serve(typeof page === "string" ? page : listOf(page))).not.toContain("failed");
-    counts.push(guids().filter((guid) => !before.includes(guid)).length);
+    const before = items().length;
+    await read(listOf(page));
+    counts.push(items().length - before);
   }
-  return { counts: counts.slice(1), first: counts[0], home };
+  return { counts: counts.slice(1), first: counts[0], items: items() };
 }
 const amongOthers = (...rows) => news(...rows.map((row) => [OTHERS[0], row, OTHERS[1], OTHERS[2]].flat()));
 
@@ -32,9 +34,9 @@ describe("a newcomer in the place of an item that has left", () => {
     ["on another host", post, { ...post, link: "https://new.example/seals" }],
     ["with its date, and another text", post, { ...post, link: "/grey-seals", text: "A census." }],
   ])("%s is that item, and its link is updated", async (_, before, after) => {
-    const { counts, home } = await amongOthers(before, after);
+    const { counts, items } = await amongOthers(before, after);
     expect(counts).toEqual([0]);
-    expect(home.items().find(({ title }) => title === post.title).link).toContain(after.link);
+    expect(items.find(({ title }) => title === post.title).link).toContain(after.link);
   });
 
   test.each([

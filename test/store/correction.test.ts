@@ -1,13 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { readTable } from "../../src/definition/folder.ts";
 import { forecast } from "../../src/refresh/forecast.ts";
-import { openWorkers } from "../../src/refresh/services.ts";
 import { readDocuments } from "../../src/sources/document.ts";
-import { makeHome, ROOT, setClock } from "../support/home.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { daysLater, tracesOf, weekLater } from "../support/stored.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
-
-const workers = openWorkers({ root: ROOT }, "http://127.0.0.1:8480/");
+import { runAll, workers } from "./in-process.ts";
 
 /** Each letter is a post. */
 const rows = (kind, letters) =>
@@ -136,6 +134,24 @@ test.each([
   expect(pushed()).toEqual(["C", "C"]);
 });
 
+test.each([
+  ["the same list", "DCBA", ["C", "D"]],
+  ["the same list, further back", "BAZ", []],
+  ["another list", "WVU", []],
+])(
+  "when a row of an <each> gets the address of %s, only what stands above the known rows is pushed",
+  async (_, letters, pushed) => {
+    const site = await startSite({ "/old": pageOf("BA"), "/new": pageOf(letters), "/hook": "" });
+    const home = makeHome();
+    for (const path of ["old", "new"]) {
+      const each = `<each><with path="${path}"/><web url="${site.url}/$path$"/></each>`;
+      home.define(`<feed id="f">${each}${item(".news")}<notify url="${site.url}/hook"/></feed>`);
+      await home.refresh();
+    }
+    expect(site.requests.flatMap(({ body }) => (body ? JSON.parse(body).items[0].title : []))).toEqual(pushed);
+  },
+);
+
 describe("a corrected date", () => {
   const page = (more = "") =>
     `<li><a href="/a">A</a> <i>2021-01-05</i> <b>2020-03-04</b> <u>5 days ago</u> <s>1 hour ago</s></li>${more}`;
@@ -161,7 +177,7 @@ describe("a corrected date", () => {
     const home = makeHome();
     for (const css of ["i", "b"]) {
       home.define(`<feed id="f"><web url="${site.url}/"/>${dated(css)}</feed><feed id="all"><merge/></feed>`);
-      await home.cli("run");
+      await runAll(home);
     }
     expect(home.items("all")[0].date).toContain("2020-03-04");
   });

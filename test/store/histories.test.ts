@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seeded } from "../support/seeded.ts";
-import { watchedSite } from "../support/watched-site.ts";
+import { storedPage } from "./in-process.ts";
 
 const anySite = fc.record({
   links: fc.constantFrom("own", "own", "none", "shared"),
@@ -36,7 +36,7 @@ function pageOf(posts, { links, token, isDated, counts, titles }, time) {
 
 test("over a page's history, every post arrives once", async () => {
   const property = fc.asyncProperty(site, fc.array(step, { minLength: 2, maxLength: 6 }), async (site, steps) => {
-    const { serve, home } = await watchedSite();
+    const { read, items } = storedPage();
     let count = 0;
     const fresh = (length) =>
       Array.from({ length }, () => ({ number: count++, folder: "a", word: "teh", more: "" })).reverse();
@@ -53,10 +53,10 @@ test("over a page's history, every post arrives once", async () => {
       if (change === "reorder") posts.reverse();
       posts = [...fresh(added), ...posts].slice(0, site.length);
       for (const { number } of posts) shown.add(number);
-      await serve(pageOf(posts, site, time));
+      await read(pageOf(posts, site, time));
     }
-    const arrived = home.items().map(({ title, description }) => Number(/#(\d+)#/.exec(title + description)[1]));
+    const arrived = items().map(({ title, description }) => Number(/#(\d+)#/.exec(title + description)[1]));
     expect(arrived.sort()).toEqual([...shown].sort());
   });
   await fc.assert(property, seeded(80));
-}, 600_000);
+});

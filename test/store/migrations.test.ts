@@ -3,13 +3,20 @@ import { cpSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { readTable } from "../../src/definition/folder.ts";
+import { publish } from "../../src/refresh/publish.ts";
+import { updateSearch } from "../../src/refresh/upkeep.ts";
 import { Database } from "../../src/store/database.ts";
+import { forgetFeed } from "../../src/store/feeds.ts";
 import { FORMAT } from "../../src/store/migrations.ts";
+import { search } from "../../src/store/search.ts";
+import { wipeTraces } from "../../src/store/wipe.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, ROOT, setClock } from "../support/home.ts";
 import { found, tracesOf, weekLater } from "../support/stored.ts";
 import { lacks } from "../support/tools.ts";
 import { startSite } from "../support/web.ts";
+import { workers } from "./in-process.ts";
 
 const FIXTURES = join(ROOT, "test/fixtures/databases");
 const FEEDS = ["pages", "stories", "mails"];
@@ -52,7 +59,10 @@ test.each(FORMATS)(
   async (format) => {
     setClock("2030-01-01");
     const { home, expected } = homeOf(FIXTURES, format);
-    const guids = JSON.parse((await home.cli("search --json")).stdout).map(({ guid }) => guid);
+    const db = new Database(home.data);
+    onTestFinished(() => db.close());
+    await updateSearch(db);
+    const guids = search(db, { text: "" }, 1000).items.map(({ guid }) => guid);
     expect(guids.sort()).toEqual(expected.flatMap((items) => items.map(([guid]) => guid)).sort());
 
     // The sources are read again, since the home folder is another, and every key must still be recognised.
@@ -61,7 +71,11 @@ test.each(FORMATS)(
     expect(FEEDS.map((id) => home.items(id).map(({ guid, title, date }) => [guid, title, date]))).toEqual(expected);
     expect(home.has(`feeds${new URL(home.items("mails")[0].link).pathname}`)).toBe(true);
 
-    for (const id of FEEDS) await home.cli(`reset ${id}`);
+    for (const feed of readTable(home).feeds) {
+      forgetFeed(db, feed.id);
+      publish(feed, { ...workers, home, db });
+    }
+    wipeTraces(db);
     expect(expected.flat().flatMap(([, title]) => tracesOf(home, title))).toEqual([]);
     expect(home.sql("SELECT item FROM keys UNION SELECT id FROM items")).toEqual([]);
   },

@@ -9,6 +9,7 @@ import { mailOf } from "../support/mail.ts";
 import { bytesOf, daysLater, found, tracesOf, weekLater } from "../support/stored.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
+import { runAll } from "./in-process.ts";
 
 const OLD = { title: "Old quokka", link: "/1", text: "A xylophone was seen by the shore" };
 const NEW = { title: "New", link: "/2" };
@@ -147,7 +148,7 @@ test.each([
      <item css="li"><field name="category" css="b"/></item></feed>${rest}`;
   const page = listOf({ ...NEW, text: "<b>usual</b>" }, { ...OLD, text: `${OLD.text} <b>rare</b>` });
   const home = makeHome(table(attributes, others), { "config/p.html": page });
-  await home.cli("run");
+  await runAll(home);
   await daysLater(home, 5);
   expect([home.read(`feeds/${file}.xml`), await found(home, "quokka")]).toEqual([
     expect.stringContaining("xylophone"),
@@ -242,7 +243,7 @@ test("reset leaves no trace, in a merge or while the database is open elsewhere,
 });
 
 test.each(["run", "start"])(
-  "`%s` erases under the file's `retain`, but not while the table has a mistake",
+  "`%s` erases under the file's `retain`, but not while the config has a mistake",
   async (command) => {
     const feeds = `<server port="${await freePort()}"/><feed id="f" keep="1"><file path="p.html"/><item css="li"/></feed>`;
     const home = makeHome(feeds, { "config/p.html": listOf(NEW, OLD) });
@@ -252,7 +253,7 @@ test.each(["run", "start"])(
     await home.cli("run");
     expect(await found(home, "quokka")).toHaveLength(1);
     home.write("config/feeds.xml", `<feeds retain="2">${feeds}</feeds>`);
-    await home.cli("run");
+    await daysLater(home, 3);
     expect([await found(home, "quokka"), tracesOf(home, "uokka")]).toEqual([[], ["data/infoscraper.db"]]);
     home.sql("UPDATE upkeep SET days = days + 7");
     const program = home.spawn(command);

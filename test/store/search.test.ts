@@ -1,10 +1,14 @@
 import { describe, expect, test } from "vitest";
+import { readTable } from "../../src/definition/folder.ts";
 import { excerptOf } from "../../src/html/excerpt.ts";
 import { spansOf, wordsIn } from "../../src/html/words.ts";
+import { queryProblem } from "../../src/model/limits.ts";
+import { preview } from "../../src/refresh/preview.ts";
 import { makeHome } from "../support/home.ts";
 import { found } from "../support/stored.ts";
 import { watchedSite } from "../support/watched-site.ts";
 import { listOf } from "../support/web.ts";
+import { runAll, workers } from "./in-process.ts";
 
 const feedOf = (id, more = "", attributes = "") =>
   `<feed id="${id}" ${attributes}><file path="${id}.html" url="https://${id}.example/"/><item css="li"/>${more}</feed>`;
@@ -80,7 +84,7 @@ test("a merge doubles no result, and can be searched by itself", async () => {
   const home = makeHome(`${feedOf("a")}<feed id="m"><merge/><include>north</include></feed>`, {
     "config/a.html": listOf(dated("Tide north", "Tide south")),
   });
-  await home.cli("run");
+  await runAll(home);
   expect(await found(home, "tide")).toEqual(["Tide north", "Tide south"]);
   expect(await found(home, "tide", { feed: "m" })).toEqual(["Tide north"]);
 });
@@ -117,6 +121,18 @@ describe("the command", () => {
   });
 });
 
+const words = (count, prefix) => Array.from({ length: count }, (_, n) => `${prefix}${n}`);
+
+test.each([
+  ["16 words", words(16, "a").join(" OR "), false],
+  ["17 words", words(17, "a").join(" "), true],
+  ["8 words and 8 left out", [...words(8, "a"), ...words(8, "-b")].join(" "), false],
+  ["8 words and 9 left out", [...words(8, "a"), ...words(9, "-b")].join(" "), true],
+  ["a word and a long phrase left out", `a -"${words(16, "b").join(" ")}"`, true],
+])("the limit on a query's words counts %s", (_, query, isRefused) => {
+  expect(queryProblem(query, wordsIn(query).length) !== undefined).toBe(isRefused);
+});
+
 test("an excerpt begins near the word, and marks stand on the text as it is written", () => {
   const excerpt = excerptOf(
     `<p>${"Filler words. ".repeat(200)}</p><p>At the Cafe\u0301s, Straße 東京都</p>`,
@@ -137,7 +153,7 @@ test.each([
     "config/a.html": listOf({ ...story, link: "/city/ferry" }),
     "config/b.html": listOf({ ...story, link: "/region/ferry", ...other }),
   });
-  await home.cli("run");
+  await runAll(home);
   expect(await found(home, "ferry", { feed: "m" })).toHaveLength(items);
-  expect((await home.cli("preview m")).stdout.match(/Ferry fares/g)).toHaveLength(items);
+  expect((await preview(readTable(home).feeds[2], { ...workers, home })).items).toHaveLength(items);
 });

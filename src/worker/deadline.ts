@@ -1,13 +1,15 @@
+/** A worker's deadline, in shared memory, so that the pool can read it while the worker is stuck. */
 import type { Place } from "../model/index.ts";
+import { MB } from "../model/limits.ts";
 import type { Clocks } from "./clocks.ts";
 
-const STARTED = 0;
-const SECONDS = 1;
-const LINE = 2;
-const IN_SCRIPT = 3;
-
-/** The same in every thread, and fine enough to tell one deadline from the next. */
-const now = () => Number(process.hrtime.bigint()) / 1e6;
+export interface TimeLimits {
+  patternSeconds: number;
+  patternSecondsPerMegabyte: number;
+  pdfSeconds: number;
+  filterSeconds: number;
+  onChangeSeconds: number;
+}
 
 export interface Overrun {
   seconds: number;
@@ -15,25 +17,37 @@ export interface Overrun {
   inScript: boolean;
 }
 
-/** What a worker is doing and for how long it may, in memory that its pool can read while the worker is stuck. */
-export class Watch {
+const [STARTED, SECONDS, LINE, IN_SCRIPT] = [0, 1, 2, 3];
+
+export class Deadline {
   readonly #cells: Float64Array;
-  /** On the pool's side: the deadline that it saw last, and the clocks when it first did. */
+  /** On the pool's side: the deadline that it checked last, and the clocks when it first saw that one. */
   #seen: { started: number; at: Clocks; spent: number } | undefined;
 
-  constructor(readonly buffer = new SharedArrayBuffer(32)) {
+  constructor(
+    readonly limits: TimeLimits,
+    readonly buffer = new SharedArrayBuffer(32),
+  ) {
     this.#cells = new Float64Array(buffer);
   }
 
-  /** Starts a deadline. `script` is where the user's script is named, if that is what runs. */
+  /** `script` is the place of the `<script>`, if that is what runs. */
   start(seconds: number, script?: Place): void {
-    this.#cells.set([now(), seconds, script?.line ?? 0, script ? 1 : 0]);
+    // The start time only tells one deadline from the next.
+    this.#cells.set([Number(process.hrtime.bigint()), seconds, script?.line ?? 0, script ? 1 : 0]);
+  }
+
+  /** For patterns or rules on a text of this length. Most pages need a tenth of the time, dense tables over half. */
+  startForText(length: number): void {
+    const { patternSeconds, patternSecondsPerMegabyte } = this.limits;
+    this.start(patternSeconds + Math.floor((patternSecondsPerMegabyte * length) / MB));
   }
 
   stop(): void {
     this.#cells[STARTED] = 0;
   }
 
+  /** Notes which pattern or rule is running, for the error message. */
   readonly at = (place: Place): void => {
     this.#cells[LINE] = place.line;
   };
