@@ -33,6 +33,8 @@ describe("both entries are found in", () => {
       "RSS in Atom's namespace": `<rss xmlns="http://www.w3.org/2005/Atom"><channel>${A}${B}</channel></rss>`,
       "RSS that is never closed": `<rss><channel>${A}${B}`,
       "RSS with a commented item": `<rss><channel>${A}<!-- <item><title>C</title></item> -->${B}</channel></rss>`,
+      "Atom in capitals": "<feed><Entry><Title>A</Title></Entry><Entry><Title>B</Title></Entry></feed>",
+      "Atom with a prefix only on its entries": `<feed xmlns:a="http://www.w3.org/2005/Atom"><a:entry><a:title>A</a:title></a:entry><a:entry><a:title>B</a:title></a:entry></feed>`,
       "Atom with items": `<feed>${A}${B}</feed>`,
     }),
   )("%s", async (_, feed) => expect(await titles(feed)).toEqual(["A", "B"]));
@@ -157,12 +159,15 @@ test("a broken feed's error has its place, and a cure that works", async () => {
   expect(await titles(broken, '<item regex="<title>(?<title>[^<]+)"/>')).toEqual(["A", "B"]);
 });
 
-test("a feed without entries is not broken", async () => {
-  const home = makeHome('<feed id="f" empty="ok"><file path="f.txt"/></feed>', {
-    "config/f.txt": "<rss><channel/></rss>",
-  });
-  expect(await home.refresh()).toContain("0 new");
-});
+test.each(["<rss><channel/></rss>", '<feed xmlns="http://www.w3.org/2005/Atom"/>'])(
+  "%s is empty, not broken",
+  async (feed) => {
+    const home = makeHome('<feed id="f" empty="ok"><file path="f.txt"/></feed>', {
+      "config/f.txt": feed,
+    });
+    expect(await home.refresh()).toContain("0 new");
+  },
+);
 
 describe("a JSON Feed", () => {
   const item = {

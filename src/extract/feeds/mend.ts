@@ -15,7 +15,8 @@ const IN_ATOM = /^(?:title|link|author|name|rights|tagline|issued|created|modifi
 export const OLD_BODY = "html-body";
 
 /** A start tag's name and attributes in RSS. The attributes are as written, with the slash of an empty element. */
-function inRss(name: string, attributes: string, isAtomFeed: boolean): [string, string] {
+function inRss(written: string, attributes: string, isAtomFeed: boolean): [string, string] {
+  const name = isAtomFeed ? written.toLowerCase().replace(/^.*:(?=entry$)/, "") : written;
   if (/^(?:(?:xhtml:)?body|fullitem)$/.test(name)) return ["atom:content", ` type="${OLD_BODY}"${attributes}`];
   // Atom 1.0 tells of base64 by the type alone, and this one may hold text.
   const typed = attributes.replace(/\stype\s*=\s*(["'])application\/octet-stream\1/i, ' mode="base64"');

@@ -1,4 +1,5 @@
 /** A feed's XML as data, in one shape for all formats. */
+import type { XmlError } from "@rgrove/parse-xml";
 import type { RssFeed } from "feedsmith";
 import { lazy } from "../../base/lazy.ts";
 import { rootOfFeed } from "../../model/documents.ts";
@@ -14,30 +15,27 @@ export function parseFeed(text: string): ParsedFeed {
   const { name = "rss", index = 0 } = rootOfFeed(text) ?? {};
   const end = text.lastIndexOf(`</${name}>`);
   const body = text.slice(index, end < 0 ? undefined : end + name.length + 3);
-  const { parseRssFeed, MalformedError } = feedsmith();
   try {
-    return parseRssFeed(asRss(body, name));
-  } catch (error) {
-    // Feedsmith also refuses a feed that says nothing, as one without entries may.
-    const isEmpty = !(error instanceof MalformedError) && end >= 0 && !/<(?:[\w.-]+:)?(?:item|entry)[\s>]/.test(body);
-    if (isEmpty) return {};
+    return feedsmith().parseRssFeed(asRss(body, name));
+  } catch {
     // What stood before the feed is blanked, so that lines and columns are those of the source.
     const fault = faultIn(text.slice(0, index).replace(/[^\n]/g, " ") + body);
+    // Feedsmith also refuses a feed that says nothing, as one without entries may.
+    if (!fault) return {};
     throw new Error(
-      `It is a feed, but ${fault}. Tell its publisher; until it is mended, read it with <item regex="…">.`,
+      `It is a feed, but its XML is broken at ${fault}. Tell its publisher; until it is mended, read it with <item regex="…">.`,
     );
   }
 }
 
 /** Feedsmith does not say where it gave up, so a strict parser is asked. */
-function faultIn(xml: string): string {
-  const { parseXml, XmlError } = strictXml();
+function faultIn(xml: string): string | undefined {
   try {
     // A raw ampersand stops only the strict one.
-    parseXml(xml.replaceAll("&", "+"));
+    strictXml().parseXml(xml.replaceAll("&", "+"));
+    return undefined;
   } catch (error) {
-    if (error instanceof XmlError)
-      return `its XML is broken at line ${error.line}, column ${error.column} (${error.message.split(" (line")[0]})`;
+    const { line = 1, column = 1, message } = error as XmlError;
+    return `line ${line}, column ${column} (${message.split(" (line")[0]})`;
   }
-  return "its elements are not in the namespace of RSS or Atom";
 }
