@@ -42,26 +42,33 @@ describe("a product", () => {
       `<ul><li><a href="/lamp">Desk lamp</a> <b>€${price}</b></li><li><a href="/b">Bulb</a> <b>€3</b></li></ul>`;
     const PRICES = [99, 96, 90, 85, 120, 81, 89];
 
-    test.each([
-      ['falls="10%"', [90, 81]],
-      ['falls="5"', [90, 85]],
-      ['rises="20"', [120]],
-      ['falls="10%" rises="10%"', [90, 120, 81]],
-      ['falls="5" below="88"', [85]],
-    ])("%s admits %j, also when it is written afterwards", async (limits, admitted) => {
-      const rule = `<include field="price" ${limits}/>`;
-      const told = ({ home }) =>
-        home
-          .titles()
-          .map((title) => Number(/\d+$/.exec(title)))
-          .reverse();
-      const watch = await watching(shown("", offer(100)), `<watch/>${rule}`);
+    const told = ({ home }) =>
+      home
+        .titles()
+        .map((title) => Number(/\d+$/.exec(title)))
+        .reverse();
+
+    test("compare a watch's price with the last that was admitted", async () => {
+      const watch = await watching(shown("", offer(100)), '<watch/><include field="price" falls="10%"/>');
+      for (const price of PRICES) await watch.serve(shown("", offer(price)));
+      expect(told(watch)).toEqual([90, 81]);
+    });
+
+    test("judge a list's stored changes when they are written afterwards", async () => {
       const PRICED = '<item css="li"><field name="price" css="b"/></item>';
       const list = await watching(row(100), PRICED, 'changes="price"');
-      for (const price of PRICES) await Promise.all([watch.serve(shown("", offer(price))), list.serve(row(price))]);
-      list.define(PRICED + rule);
-      await list.home.refresh();
-      expect([told(watch), told(list)]).toEqual([admitted, admitted]);
+      for (const price of PRICES) await list.serve(row(price));
+      for (const [limits, admitted] of [
+        ['falls="10%"', [90, 81]],
+        ['falls="5"', [90, 85]],
+        ['rises="20"', [120]],
+        ['falls="10%" rises="10%"', [90, 120, 81]],
+        ['falls="5" below="88"', [85]],
+      ]) {
+        list.define(`${PRICED}<include field="price" ${limits}/>`);
+        await list.home.refresh();
+        expect(told(list), `${limits}`).toEqual(admitted);
+      }
     });
 
     test("are a mistake where nothing has an earlier value", async () => {

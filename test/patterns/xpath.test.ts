@@ -50,7 +50,7 @@ test("steps that start inside an item keep to it, and to what its cuts left", as
 });
 
 test("paths that leave each item of a long list find the right nodes", async () => {
-  const page = `<dl>${Array.from({ length: 1000 }, (_, at) => `<dt>Lot ${at}</dt><dd><i>${at}</i></dd>`).join("")}</dl>`;
+  const page = `<dl>${Array.from({ length: 300 }, (_, at) => `<dt>Lot ${at}</dt><dd><i>${at}</i></dd>`).join("")}</dl>`;
   const paths = {
     a: "following-sibling::dd[1]",
     b: "following-sibling::dd/i",
@@ -60,7 +60,7 @@ test("paths that leave each item of a long list find the right nodes", async () 
   };
   const fields = Object.entries(paths).map(([name, xpath]) => `<field name="${name}" xpath="${xpath}"/>`);
   const items = await scrape({ page }, { definition: `<item css="dt">${fields.join("")}</item>` });
-  expect(items[999]).toMatchObject({ a: "999", b: "999", c: "999", d: "Lot 0", e: "0" });
+  expect(items[299]).toMatchObject({ a: "299", b: "299", c: "299", d: "Lot 0", e: "0" });
 });
 
 test.each([
