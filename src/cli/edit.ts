@@ -10,7 +10,7 @@ export async function edit(
   { port = 0, host = process.env.INFOSCRAPER_HOST || "127.0.0.1" }: { port?: number; host?: string },
 ): Promise<number> {
   if (port > 65535) throw new UsageError(`${port} is not a port. Use 1 to 65535.`);
-  // Better now than after the work of writing a feed that cannot run.
+  // A broken database is reported now, and not after the user has written a feed.
   peekAtDatabase(home).close();
   const stopAsked = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   const editor = await startEditor(home, port, host).catch((error) => {

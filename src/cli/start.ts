@@ -12,7 +12,7 @@ const LISTED = 20;
 export async function start(home: Home): Promise<number> {
   tuneEngineForDaemon();
   dateLogs();
-  // One that is just stopping gets a moment to do so.
+  // A daemon that is just stopping gets a moment to release the lock.
   return withLock(home.data, DAEMON_LOCK, () => runDaemon(home), AbortSignal.timeout(3000)).catch((error) => {
     throw codeOf(error) === "ABORT_ERR"
       ? new Error(`InfoScraper is already running on ${home.root}. Stop that one first.`)

@@ -48,7 +48,7 @@ export const isSame = (given: string, secret: string) =>
 const hostOf = ({ headers }: IncomingMessage) =>
   URL.parse(`http://${headers.host ?? "localhost"}`)?.hostname.replace(/^\[|\]$/g, "") ?? "";
 
-/** A web page can point a name of its own at this machine, and then read whatever answers to that name. */
+/** Against DNS rebinding: a web page can point a name of its own at this machine, and read whatever answers to it. */
 function isAddressedToUs(request: IncomingMessage, { host, address }: Server): boolean {
   const name = hostOf(request);
   const ours = ["localhost", hostname(), `${hostname()}.local`, host, new URL(address).hostname];

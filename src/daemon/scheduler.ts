@@ -13,7 +13,7 @@ const MERGE_DELAY = 250;
 export class Scheduler {
   readonly #queue: RefreshQueue;
   readonly #running = new Map<string, Promise<void>>();
-  /** Feeds whose next run could not be recorded, as on a full disk, and since when. */
+  /** Feeds whose next run could not be recorded, as on a full disk, and when. They wait a minute, so as not to spin. */
   readonly #stuck = new Map<string, number>();
   /** The merges whose members may have changed since they last began. */
   readonly #behind = new Set<string>();

@@ -71,7 +71,7 @@ async function answer(
   const name = access.path.join("/");
   if (name === "search") return sendSearch(response, () => answerSearch(backend.database(), zones, searchParams));
 
-  // Each awaited step would queue behind a refresh.
+  // These calls are synchronous, since each awaited one would wait behind a refresh.
   const root = realpathSync.native(backend.home.feeds);
   const named = join(root, name || "index.html");
   const path = existsSync(named) ? realpathSync.native(named) : "";
@@ -80,7 +80,7 @@ async function answer(
 
   if (path.endsWith(".pdf")) response.removeHeader("content-security-policy");
   if (/\.(?:xml|opml)$/.test(path)) response.setHeader("content-type", "application/xml; charset=utf-8");
-  // Last-Modified counts whole seconds, so it is only given once the file can no longer change within the same one.
+  // Last-Modified counts whole seconds, so it is not sent for a file that could still change within its second.
   const lastModified = Math.floor(file.mtimeMs / 1000) < Math.floor(Date.now() / 1000);
   send(request, encodeURI(path.slice(root.length)), { root, lastModified, cacheControl: false }).pipe(response);
 }

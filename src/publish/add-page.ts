@@ -13,7 +13,7 @@ export interface Offer {
   /** The first item of a watch, if the page can be watched. */
   watched?: Fields;
   isProduct: boolean;
-  /** The site's own. */
+  /** The site's own feeds. */
   feeds: string[];
   isReadAlready: boolean;
 }

@@ -84,7 +84,7 @@ function subscription(listings: readonly Listing[]): Markup {
 ${missing > 0 && markup`<p class="note">It lacks ${count(missing, "feed")} with no file yet, so import it again later.</p>`}`;
 }
 
-/** Failures before hints, and the longest first. One without a date is older than any that has one. */
+/** Failures before hints, and the oldest first. An earlier release stored no date, so one without is the oldest. */
 function byUrgency({ health: a }: Listing, { health: b }: Listing): number {
   return Number(!a.error) - Number(!b.error) || (a.failingSince ?? 0) - (b.failingSince ?? 0);
 }

@@ -9,7 +9,7 @@ import type { Heading } from "./rss.ts";
 
 /** What a feed's page depends on, besides what its RSS file holds. */
 export interface Setting {
-  /** The whole feed's, also for a part. */
+  /** The id and title of the whole feed, also on the page of a part. */
   id: string;
   title: string;
   path: string;
@@ -17,7 +17,7 @@ export interface Setting {
   hasSearch: boolean;
   /** The address under which others may be given the feed. */
   share?: string;
-  /** Without its cause, which may read otherwise at each try. The index has that. */
+  /** The cause is left to the index: it may differ at each try, and the page would be rewritten each time. */
   failure?: { since: number | null };
 }
 

@@ -26,7 +26,7 @@ const SHOW_TAGS = ["title", "author", "type", "subtitle", "summary", "keywords",
 const EPISODE_TAGS = ["title", "author", "subtitle", "episode", "season", "explicit", "keywords", "order", "block"];
 const RENAMED_TAGS = { "episode-type": "episodeType", "closed-captioned": "isClosedCaptioned" };
 
-/** A blog with a recording now and then is none, unless it says so or passes on a podcast's episodes. */
+/** A blog with a recording now and then is no podcast, unless it has a category or passes on a podcast's episodes. */
 export function isPodcast({ category }: Channel, entries: readonly Entry[]): boolean {
   const episodes = entries.filter(({ fields }) => isEpisode(fields));
   if (episodes.length === 0) return entries.length === 0 && category !== undefined;
@@ -67,7 +67,7 @@ export function withinCap(html: string): string {
   return shorten(text, read).replace(/&\w*…$/, "…");
 }
 
-/** Of a field with a line for each file: its address, type, language and purpose. */
+/** Transcript or chapter tags, from a field with a line for each file: its address, type, language and purpose. */
 function companions(name: string, lines: Fields[string] = ""): object[] {
   return `${lines}`.split("\n").flatMap((line) => {
     const [url, type, language, rel] = xmlSafe(line).split(" ");
@@ -87,7 +87,7 @@ function tag(name: string, value: Fields[string]): object[] {
 
 const image = (url: string | undefined) => (url ? [{ "itunes:image": { _attr: { href: xmlSafe(url) } } }] : []);
 
-/** Of a list such as "News > Politics; History". */
+/** The tags for a list such as "News > Politics; History". */
 function categories(list: string): object[] {
   const category = ([text = "", ...inner]: string[]): object => ({
     "itunes:category": [{ _attr: { text: xmlSafe(text.trim()) } }, ...(inner.length > 0 ? [category(inner)] : [])],

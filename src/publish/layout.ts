@@ -54,7 +54,7 @@ export function missingPage(depth: number): string {
   );
 }
 
-/** The parts that are there, with dots between them. A line breaks between two rather than within one. */
+/** The parts that are not empty, with dots between them. Lines break between parts rather than within one. */
 export function dotted(...parts: (Markup | string | false | undefined)[]): Markup[] {
   return parts.filter(Boolean).map((part, index) => markup`${index > 0 && " · "}<span class="fact">${part}</span>`);
 }

@@ -9,7 +9,7 @@ import { partPath } from "./paths.ts";
 
 /** Where an issue stands among its newsletter's. */
 export interface Neighbours {
-  /** Their keys. */
+  /** The keys of the issues before and after it. */
   previous?: string;
   next?: string;
   /** The name of the newsletter's own feed. */

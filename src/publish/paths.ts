@@ -8,5 +8,5 @@ export const sharedPath = (id: string) => `${id}/shared`;
 /** What leads from a feed's page up to feeds/. */
 export const rootFrom = (path: string) => "../".repeat(path.split("/").length - 1);
 
-/** Its place on the index. The id alone could be that of a notice. */
+/** A feed's anchor on the index. Without the prefix it could clash with a notice's. */
 export const feedAnchor = (id: string) => `feed-${id}`;

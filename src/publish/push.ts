@@ -22,7 +22,7 @@ interface Sharing {
 
 /** More items than this at once are a burst, which is one message. */
 export const BURST_SIZE = 5;
-/** Of a burst, in the formats for people. */
+/** How many items of a burst a message for people lists. */
 export const MOST_LISTED = 10;
 const MOST_IN_JSON = 100;
 const [LONGEST_TITLE, LONGEST_FIELD, LONGEST_LINK] = [200, 500, 1000];

@@ -14,7 +14,7 @@ export interface Asked {
 
 export interface Results {
   items: Found[];
-  /** Those whose title or id has the words. */
+  /** The feeds whose title or id has the words. */
   feeds: { id: string; title: string }[];
   /** Where the next page begins, if there is one. */
   older?: number;

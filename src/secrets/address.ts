@@ -1,10 +1,10 @@
-/** Which parts of a private address are secret. The others are in the links of its items, which have to work. */
+/** Which parts of a private address are secret. The other parts are not masked, since the items' links need them. */
 import { unescape as decode } from "node:querystring";
 import { isTokenLike } from "./token-like.ts";
 
 export interface Secret {
   text: string;
-  /** What stands before it in the address, by which a short one is known. */
+  /** The text before it in the address. A short secret is masked only after that. */
   after?: string;
   /** It may be an everyday word however long it is, so it is masked only in that place. */
   isDoubtful?: boolean;

@@ -10,7 +10,7 @@ const FIXED = (_secret: string): string => MASK;
 
 const NOTHING_TO_MASK = (text: string) => text;
 
-/** A mask under which offsets into the text still hold. */
+/** A mask that keeps the text's length, so that offsets into it still hold. */
 export const SAME_LENGTH = (secret: string) => "*".repeat(secret.length);
 
 /** A shorter value may be an everyday word, which must survive in an item's text. */

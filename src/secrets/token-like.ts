@@ -1,4 +1,4 @@
-/** Tells what a machine drew at random from what a person named. In doubt it is a token. */
+/** Tells a random token from words that a person chose. In doubt it is a token. */
 
 const YEAR_OR_DATE = /(?<!\d)(?:19|20)\d\d(?:(?:0[1-9]|1[0-2])(?:[0-3]\d)?)?(?!\d)/g;
 const EXTENSION = /\.[a-z][a-z\d]{1,4}$/;

@@ -66,7 +66,7 @@ function guessEncoding(bytes: Buffer): string {
 
 const HTML_ROOT = /^(?:\w+:)?(?:html|head|body|div|span|p|a|ul|ol|li|dl|table|tr|article|section|main|h\d|svg|math)$/i;
 
-/** It says that it is XML, by a declaration, its type or a namespace, and its root is none of a page or a piece of one. */
+/** Whether it claims to be XML, by a declaration, its type or a namespace, and its root is no HTML element. */
 function isXml(text: string, type: string): boolean {
   const start = text.slice(0, 4000).replace(/<\?.*?\?>|<!--.*?-->|<!doctype\s+(?!html)[^[>]*(?:\[.*?\]\s*)?>/gis, "");
   const [, root, attributes = ""] = /^\s*<([^\s!/>]+)([^>]*)/.exec(start) ?? [];
@@ -89,7 +89,7 @@ function kindOf(text: string, type: string): Document["kind"] {
 /** Whether a text is an XML feed. `start` is its beginning, less any declaration and comments. */
 function isFeed(text: string, start: string): boolean {
   if (rootOfFeed(start)?.index === 0) return true;
-  // A server's warnings may come first, or a long comment. A page or JSON that quotes a feed is none.
+  // A server's warnings may come first, or a long comment. A page or JSON that only quotes a feed is no feed.
   const root = rootOfFeed(text);
   if (!root || /^(?:\{\s*"|\[\s*[{["])/.test(start)) return false;
   const before = text.slice(0, root.index);

@@ -1,4 +1,4 @@
-/** Enough of a folder to try patterns on. Headers come first, so that only these mails' bodies are fetched. */
+/** A sample of a folder's mail, for the editor to try patterns on. Headers come first, so that only these mails' bodies are fetched. */
 import { groupBy } from "../base/groups.ts";
 import { DAY } from "../base/time.ts";
 import { senderOf } from "../model/fields.ts";

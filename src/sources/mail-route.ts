@@ -50,7 +50,7 @@ export function nearlyMet(routes: Message["routes"], wanted: Route): string | un
     });
 }
 
-/** A forward is routed by the mail inside it, which only its body shows. So may be a mail whose structure is not known. */
+/** A forward is routed by the mail inside it, so its body must be fetched. Any mail of unknown structure may be one. */
 export function mayBeForward({ routes, document }: Message, structure: MessageStructureObject | undefined): boolean {
   const isAnnounced = ({ subject }: Required<Route>) =>
     // Any short word may mark a forward in another language, but not on a list's own mail.

@@ -20,7 +20,7 @@ export interface MailBatch {
   mails: (Message & { uid: number })[];
   /** The mails that did not meet the conditions. */
   passed: Passed[];
-  /** Just past these mails. Those that are added to its `retries` come again next time. */
+  /** The cursor after these mails. A UID that the caller adds to its `retries` is read again next time. */
   cursor: Required<Cursor>;
   done: number;
   total: number;
@@ -29,7 +29,7 @@ export interface MailBatch {
 /** For each sender, its mails with list headers less those without. Only mail that the source does not take is counted here. */
 type Senders = Record<string, number>;
 
-/** The source's mails after the cursor, oldest first. `afresh` goes back to where the first import began. It adds to `senders`. */
+/** The source's mails after the cursor, oldest first. `afresh` goes back to where the first import began. It updates `senders`. */
 export async function* readMails(
   source: MailSource,
   folder: FolderReader,
@@ -38,7 +38,7 @@ export async function* readMails(
   senders?: Senders,
 ): AsyncGenerator<MailBatch> {
   const start = startIn(await folder.uidValidity(), source, known, afresh);
-  // What is read again is counted again.
+  // The mails are about to be read, and so counted, again.
   if (senders && start !== known) for (const sender in senders) delete senders[sender];
   const found = await folder.after(start);
   const uids = [...new Set([...Object.keys({ ...start.retries, ...start.withheld }).map(Number), ...found.uids])];
@@ -103,7 +103,7 @@ async function readBatch(folder: FolderReader, source: MailSource, uids: number[
     if (bytes > BATCH_BYTES) break;
     const uid = uids[count++] ?? 0;
     if (head instanceof Withheld) withheld.set(uid, head);
-    // A search goes by whole days in the server's zone, where it does not fail altogether.
+    // A server's search by date is exact only to the day, and on some servers does not work at all.
     else if (start.isImporting && Number(head.received) < start.since - 2 * DAY) continue;
     else if (isWanted(head, route)) {
       wanted.push(head);

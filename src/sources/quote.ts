@@ -1,7 +1,7 @@
 import { MASK, messageMasker } from "../secrets/mask.ts";
 
 const LONGEST = 300;
-/** So much of a secret's start gives away an echo that the server has cut short. */
+/** A server may echo a secret cut short, so this many of its first characters are looked for. */
 const START = 12;
 
 /** A server's words, fit for a log: one short line, without the secrets that it was sent and may echo. */

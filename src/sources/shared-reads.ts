@@ -29,7 +29,7 @@ export class SharedReads {
     const key = keyOf(source);
     const known = `${etag} ${lastModified}`;
     const shared = this.#pages.get(key);
-    // "Not modified" answers only the feed that asked, and those that knew the same.
+    // A 304 holds only for feeds with the same validators.
     if (shared && (shared.known === known || (await shared.page)))
       return shared.page.finally(() => {
         // The page's cookies may be needed for its links and its later pages.
@@ -56,7 +56,7 @@ export class SharedReads {
     return folder;
   }
 
-  /** Lets go of whatever no other feed of the round still needs. */
+  /** Closes the connections, and drops the pages, that no other feed still needs. */
   async leave(feed: Feed): Promise<void> {
     for (const key of feed.sources.map(keyOf)) {
       const users = (this.#users.get(key) ?? 0) - 1;

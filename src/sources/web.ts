@@ -12,7 +12,7 @@ import { isReadable, toDocument } from "./decode.ts";
 import { expectPage, load, type Response, type Session } from "./http/client.ts";
 import { isOfAccount, joinAccount, whileLoggedIn } from "./login/account.ts";
 
-/** A page as it came. It is decoded only if its hash shows that it has changed. */
+/** A page that has been fetched. It is decoded only if its hash shows that it has changed. */
 export interface Fetched extends Validators {
   hash: string;
   document(): Document;
@@ -28,7 +28,7 @@ export function sessionFor(source: Source | undefined, signal?: AbortSignal, dat
   return session;
 }
 
-/** Sources for which this is the same get the same first page. */
+/** Sources with the same key can share the request for their first page. */
 export function requestKeyOf(source: WebSource): string {
   const { url, method, body, headers, encoding, render, wait, status, proxy, login } = source;
   const scrolling = render && [source.pages, source.next, isWatch(source.patterns)];
@@ -36,7 +36,7 @@ export function requestKeyOf(source: WebSource): string {
   return hashOf(...request, scrolling, source.datedIn, source.isUntrusted);
 }
 
-/** One of a source's pages, or nothing if the server says that it is as `known`. */
+/** One of a source's pages, or nothing if the server answers 304 to the `known` validators. */
 export function fetchPage(
   source: WebSource,
   url: string,

@@ -1,34 +1,34 @@
-/** Commands and the daemon in the test's own process, which costs a tenth of starting the built program. */
+/** Commands and the daemon in the test's own process, which is much quicker than starting the built program. */
 import { onTestFinished, vi } from "vitest";
 import { runCommand } from "../../src/cli/program.ts";
 import { Daemon, SETTINGS } from "../../src/daemon/daemon.ts";
 import { Pool } from "../../src/worker/pool.ts";
 import { makeHome as makeFolder } from "../support/home.ts";
 
-// Each command would start worker threads of its own, which takes longer than its work.
-const [sharedPool, { run }] = [new Pool(true), Pool.prototype];
-Pool.prototype.run = (...job) => run.apply(sharedPool, job);
-Pool.prototype.warmUp = () => {};
+/** Each command would start worker threads of its own, which takes longer than its work. */
+const sharedPool = new Pool(true);
 
-/** Collects what is written to the standard streams, until `release` is called. */
-function captureOutput() {
+/** Until `release` is called, all pools use the shared one, and what is written to the standard streams is collected. */
+function takeOver() {
   const output = { stdout: "", stderr: "" };
-  const { stdout, stderr } = process;
-  const before = [stdout.write, stderr.write];
+  const { run, warmUp } = Pool.prototype;
+  const [{ stdout, stderr }, writes] = [process, [process.stdout.write, process.stderr.write]];
+  Object.assign(Pool.prototype, { run: (...job) => run.apply(sharedPool, job), warmUp() {} });
   for (const name of ["stdout", "stderr"] as const)
     process[name].write = (text) => {
       output[name] += text;
       return true;
     };
   const release = () => {
-    [stdout.write, stderr.write] = before;
+    Object.assign(Pool.prototype, { run, warmUp });
+    [stdout.write, stderr.write] = writes;
   };
   return { output, release };
 }
 
 /** Runs a command line in the folder. Only one can run at a time. */
 export async function command(folder: string, line: string | string[], env: Record<string, string> = {}) {
-  const [cwd, { output, release }] = [process.cwd(), captureOutput()];
+  const [cwd, { output, release }] = [process.cwd(), takeOver()];
   for (const [name, value] of Object.entries({ INFOSCRAPER_HOME: "", ...env })) vi.stubEnv(name, value);
   process.chdir(folder);
   try {
@@ -42,7 +42,7 @@ export async function command(folder: string, line: string | string[], env: Reco
 }
 
 async function startDaemon(home, settings) {
-  const { output, release } = captureOutput();
+  const { output, release } = takeOver();
   const daemon = new Daemon(home, { ...SETTINGS, ...settings });
   let stopped: Promise<void> | undefined;
   const stop = () => {

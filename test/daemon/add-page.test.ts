@@ -117,7 +117,7 @@ describe("the add page", () => {
   test.each([
     ["a missing page", answer(404), "answered 404 Not Found."],
     ["a forbidden page", answer(403), "answered 403 Forbidden."],
-    ["an empty page", "", 'class="error"'],
+    ["an empty text", answer(200, { "content-type": "text/plain" }), 'class="error"'],
   ])("gives no advice on XML for %s", async (_, page, words) => {
     const { site, look } = await running();
     site.pages["/page"] = page;

@@ -1,9 +1,12 @@
 import { expect, test, vi } from "vitest";
 import { DAY } from "../../src/base/time.ts";
-import { makeHome } from "../cli/in-process.ts";
+import { answerSearch } from "../../src/daemon/search.ts";
+import { Database } from "../../src/store/database.ts";
+import { command, makeHome } from "../cli/in-process.ts";
 import { openTab } from "../editor/browser.ts";
 import { setClock, until } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
+import { watchedSite } from "../support/watched-site.ts";
 import { freePort, listOf } from "../support/web.ts";
 
 const TOKEN = "a-long-token-0123456789";
@@ -76,4 +79,36 @@ test.each([
   const refused = { "feed=b": 404, [item]: 404, "feed=a&item=x": 404, "before=x": 400, [`q=${"x".repeat(201)}`]: 400 };
   for (const [query, status] of Object.entries(refused)) expect((await get(query)).status, query).toBe(status);
   expect((await home.cli("search private --feed b")).stdout).toContain("Private");
+});
+
+const [NIGHT, BY_NIGHT, FANTASY, SLEEPER, TOKYO] = [
+  "Night ferry",
+  "Ferry by night",
+  "Night ferry fantasy",
+  "Sleeper train",
+  "東京 駅前 news",
+];
+
+test("search takes phrases, words to leave out and OR, and no query is an error", async () => {
+  const { show, home } = await watchedSite({ attributes: 'title="Travel notes"' });
+  await show(NIGHT, BY_NIGHT, FANTASY, SLEEPER, TOKYO);
+  const db = new Database(`${home.root}/data`);
+  const ask = (q) => answerSearch(db, new Map(), new URLSearchParams({ q }));
+  const found = (q) => Array.from(ask(q).html.matchAll(/<h2.*?<\/h2>/g), ([html]) => html.replace(/<.*?>/g, ""));
+  const expected = {
+    '"night ferry"': [NIGHT, FANTASY],
+    "“night ferry": [NIGHT, FANTASY],
+    '"night ferry" OR sleeper -fantasy': [NIGHT, SLEEPER],
+    'ferry -"night ferry"': [BY_NIGHT],
+    "-ferry": [SLEEPER, TOKYO],
+    "-fan fantasy": [FANTASY],
+    "night-ferry OR": [NIGHT, BY_NIGHT, FANTASY],
+    '"東京 駅前"': [TOKYO],
+  };
+  expect(Object.fromEntries(Object.keys(expected).map((q) => [q, found(q)]))).toEqual(expected);
+  for (const q of ['"', "-", "OR", "OR OR -OR", '-""', "a AND (b", "NOT * ^:", '" - "'])
+    expect(ask(q).status).toBe(200);
+  expect(ask("travel").html).toContain('<a href="f.html" dir="auto"><mark>Travel</mark> notes</a>');
+  db.close();
+  expect(JSON.parse((await command(home.root, "search night -fantasy --json")).stdout)).toHaveLength(2);
 });

@@ -50,21 +50,15 @@ export async function closeBrowser(): Promise<void> {
 async function launch(): Promise<Browser> {
   const executablePath = findChromium();
   const named = process.env.INFOSCRAPER_CHROMIUM;
-  if (!executablePath && named)
-    throw new SourceError(`INFOSCRAPER_CHROMIUM names ${named}, which does not exist. Set it to Chromium's path.`);
-  if (!executablePath) {
+  if (!executablePath)
     throw new SourceError(
-      "rendering needs Chromium, and there is none. Install it (`apt install chromium`), or set INFOSCRAPER_CHROMIUM to its path.",
+      named
+        ? `INFOSCRAPER_CHROMIUM names ${named}, which does not exist. Set it to Chromium's path.`
+        : "rendering needs Chromium, and there is none. Install it (`apt install chromium`), or set INFOSCRAPER_CHROMIUM to its path.",
     );
-  }
   // Chromium's sandbox does not start as root.
-  const options = {
-    executablePath,
-    args: OFFLINE,
-    chromiumSandbox: process.getuid?.() !== 0,
-    handleSIGINT: false,
-    handleSIGTERM: false,
-  };
+  const chromiumSandbox = process.getuid?.() !== 0;
+  const options = { executablePath, args: OFFLINE, chromiumSandbox, handleSIGINT: false, handleSIGTERM: false };
   return playwright()
     .chromium.launch(options)
     .catch((error) => {

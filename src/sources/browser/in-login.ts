@@ -77,18 +77,3 @@ export function pressSubmit(input: HTMLInputElement): boolean {
   }
   return false;
 }
-
-/** The lines that the page shows, and those of them that it marks as errors. */
-export function readLines(): { all: string[]; errors: string[] } {
-  const linesOf = (element: HTMLElement) =>
-    // biome-ignore lint/performance/useDomNodeTextContent: only what is shown counts, line by line
-    element.innerText
-      .split("\n")
-      .map((line) => line.trim())
-      .filter(Boolean);
-  const marked = document.querySelectorAll<HTMLElement>(
-    "[role=alert], [aria-live], [class*=error i], [id*=error i], [class*=alert i], [class*=invalid i], [class*=danger i]",
-  );
-  const errors = Array.from(marked).filter((each) => each.checkVisibility() && !each.querySelector("input"));
-  return { all: document.body ? linesOf(document.body) : [], errors: errors.flatMap(linesOf) };
-}

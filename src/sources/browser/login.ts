@@ -6,7 +6,8 @@ import { LoginRefused, SourceError } from "../failures.ts";
 import { expectPage, load, type Session } from "../http/client.ts";
 import { isAtOrigin, withoutPassword } from "../login/password.ts";
 import { changesBetween, cookiesIn, putInJar } from "./cookies.ts";
-import { findFields, pressSubmit, readLines, setValue } from "./in-login.ts";
+import { findFields, pressSubmit, setValue } from "./in-login.ts";
+import type { Call } from "./relay.ts";
 import { type Tab, troubleOf, until, withTab } from "./tab.ts";
 
 type Field = ElementHandle<HTMLInputElement>;
@@ -25,9 +26,9 @@ export async function logInRendered(login: Login, session: Session, patience = 4
   try {
     const response = await load(session, login.url);
     expectPage(response);
-    const document = toDocument(response.body, { url: response.url, type: response.headers["content-type"] });
+    const page = toDocument(response.body, { url: response.url, type: response.headers["content-type"] });
     await withTab(session, patience, async (tab) => {
-      tab.relay.first = document;
+      tab.relay.first = page;
       const form = await tab.timed(async () => {
         await tab.page.goto(response.url, { waitUntil: "commit" });
         return firstForm(tab, login);
@@ -50,53 +51,63 @@ async function firstForm(tab: Tab, login: Login): Promise<Form> {
   throw new SourceError(`the login page shows no field for a user or a password. ${cause}`);
 }
 
-async function sendUser(tab: Tab, form: Form, login: Login): Promise<Form> {
-  const before = await linesIn(form.frame);
-  const since = tab.relay.calls.length;
-  await fill(form, form.user as Field, login.user, login);
-  await submit(tab, form.user as Field);
-  const next = await awaitForm(tab, login, since, true);
-  if (next?.password) return next;
-  expectAnswers(tab, since, login);
-  const said = await errorIn(next?.frame ?? tab.page.mainFrame(), before, login);
+/** Fills in the form's fields, sends it, and waits for a password field to come or go. */
+async function send(tab: Tab, { frame, user, password }: Form, login: Login) {
+  const { page, relay } = tab;
+  // A field does not outlive its document, so it cannot move to another origin after this check.
+  if (!isAtOrigin(login.url, frame.url()))
+    throw new SourceError(
+      `the login form is at ${URL.parse(frame.url())?.origin}, but ${onlyTo(login)}. If you trust it, write the form's own address as the url of <login>.`,
+    );
+  const [before, since] = [await linesIn(frame), relay.calls.length];
+  if (password) relay.login = login;
+  await user?.evaluate(setValue, login.user);
+  await password?.evaluate(setValue, login.password);
+  // A form may enable its button only once it has seen the values.
+  await page.waitForTimeout(200);
+  const last = (password ?? user) as Field;
+  if (!(await last.evaluate(pressSubmit))) await last.press("Enter");
+
+  const form = await awaitForm(tab, login, since, !password);
+  const news = (await linesIn(form?.frame ?? page.mainFrame())).find((line) => !before.includes(line));
+  // Masked first, since a password that is cut short would no longer be found.
+  const said = news ? `: "${withoutPassword(news, login.password).slice(0, 200)}"` : "";
+  const calls = relay.calls.slice(since);
+  return { form, said, calls, own: calls.filter(({ url }) => isAtOrigin(login.url, url.href)) };
+}
+
+const onlyTo = ({ url }: Login) => `the password may go only to ${new URL(url).origin}`;
+
+async function sendUser(tab: Tab, first: Form, login: Login): Promise<Form> {
+  const { form, said, own } = await send(tab, first, login);
+  if (form?.password) return form;
+  expectAnswers(own);
   throw new SourceError(
     `the login page asked for no password after the user${said}. Check the user and the url of <login>, or ${BY_HAND}.`,
   );
 }
 
-async function sendPassword(tab: Tab, form: Form, login: Login): Promise<void> {
-  const before = await linesIn(form.frame);
-  const since = tab.relay.calls.length;
-  if (form.user) await fill(form, form.user, login.user, login);
-  tab.relay.login = login;
-  await fill(form, form.password as Field, login.password, login);
-  await submit(tab, form.password as Field);
-  const after = await awaitForm(tab, login, since, false);
-
-  const isStuck = after?.password !== undefined || tab.page.url().startsWith("chrome-error:");
-  const wasSent = tab.relay.calls.slice(since).some(({ url, status }) => status && isAtOrigin(login.url, url.href));
-  if (tab.relay.barredOrigin && isStuck && (!wasSent || !after?.password))
+async function sendPassword(tab: Tab, first: Form, login: Login): Promise<void> {
+  const { form, said, calls, own } = await send(tab, first, login);
+  const [address, { barredOrigin }] = [tab.page.url().split("#")[0], tab.relay];
+  const isStuck = form?.password !== undefined || address?.startsWith("chrome-error:");
+  const wasRefused = form?.password && own.some(({ status }) => status);
+  if (barredOrigin && isStuck && !wasRefused)
     throw new SourceError(
-      `the login form sends the password to ${tab.relay.barredOrigin}, but it may go only to ${new URL(login.url).origin}. Give <login> a url there if it has a form, or ${BY_HAND}.`,
+      `the login form sends the password to ${barredOrigin}, but ${onlyTo(login)}. Give <login> a url there if it has a form, or ${BY_HAND}.`,
     );
-  if (isStuck) expectAnswers(tab, since, login);
-  if (after?.password) {
-    const said = await errorIn(after.frame, before, login);
-    throw new LoginRefused(`${new URL(login.url).host} refused the login${said}.`);
-  }
-  if (after?.code) throw new SourceError(`the login asks for a one-time code, which cannot be given: ${BY_HAND}.`);
-  const landing = tab.relay.calls
-    .slice(since)
-    .findLast(({ url }) => isStuck || url.href === tab.page.url().split("#")[0]);
+  if (isStuck) expectAnswers(own);
+  if (form?.password) throw new LoginRefused(`${new URL(login.url).host} refused the login${said}.`);
+  if (form?.code) throw new SourceError(`the login asks for a one-time code, which cannot be given: ${BY_HAND}.`);
+  const landing = calls.findLast(({ url }) => isStuck || url.href === address);
   // The page that a good login leads to may be missing.
   if (landing?.status !== 404 && (isStuck || landing?.failure))
     throw new SourceError(`the login failed: ${landing?.failure ?? "the browser showed an error page"}`);
 }
 
 /** A server that is down, or wants fewer requests, has not judged the password. */
-function expectAnswers({ relay }: Tab, since: number, login: Login): void {
-  const own = relay.calls.slice(since).filter(({ url }) => isAtOrigin(login.url, url.href));
-  const failed = own.find(({ failure, status = 500 }) => failure && (status >= 500 || status === 429));
+function expectAnswers(calls: Call[]): void {
+  const failed = calls.find(({ failure, status = 500 }) => failure && (status >= 500 || status === 429));
   if (failed) throw new SourceError(`the login failed: ${failed.failure}`);
 }
 
@@ -108,21 +119,6 @@ async function keepLogin({ page }: Tab, session: Session): Promise<void> {
     );
   session.cookies = putInJar(changesBetween(cookiesIn(session.cookies), cookies), session.cookies);
   session.storage = origins.length > 0 ? origins : undefined;
-}
-
-async function fill({ frame }: Form, field: Field, value: string, login: Login): Promise<void> {
-  // A field does not outlive its document, so it cannot move to another origin after this.
-  if (!isAtOrigin(login.url, frame.url()))
-    throw new SourceError(
-      `the login form is at ${URL.parse(frame.url())?.origin}, but the password may go only to ${new URL(login.url).origin}. If you trust it, write the form's own address as the url of <login>.`,
-    );
-  await field.evaluate(setValue, value);
-}
-
-async function submit({ page }: Tab, field: Field): Promise<void> {
-  // A form may enable its button only once it has seen the values.
-  await page.waitForTimeout(200);
-  if (!(await field.evaluate(pressSubmit))) await field.press("Enter");
 }
 
 /** The page's form, once it has or lacks a password field as expected, or when patience runs out. */
@@ -153,13 +149,8 @@ async function formIn({ page, relay }: Tab, login: Login): Promise<Form | undefi
   return eligible.find(({ password }) => password) ?? eligible.find(({ user, code }) => user ?? code);
 }
 
-const linesIn = (frame: Frame) => frame.evaluate(readLines).catch(() => ({ all: [], errors: [] }));
-
-/** What the page has marked as an error, or else has newly written, as a clause. */
-async function errorIn(frame: Frame, before: { all: string[] }, { password }: Login): Promise<string> {
-  const { all, errors } = await linesIn(frame);
-  const isNew = (line: string) => !before.all.includes(line);
-  const line = errors.find(isNew) ?? all.find(isNew);
-  // Masked first, since a password that is cut short would no longer be found.
-  return line ? `: "${withoutPassword(line, password).slice(0, 200)}"` : "";
+async function linesIn(frame: Frame): Promise<string[]> {
+  // biome-ignore lint/performance/useDomNodeTextContent: only what is shown counts, line by line
+  const text = await frame.evaluate(() => document.body.innerText).catch(() => "");
+  return text.split("\n").flatMap((line) => line.trim() || []);
 }

@@ -36,7 +36,7 @@ export async function loadMore(tab: Tab, first: Document, pages: number, next?: 
 
   const loadOne = async () => {
     const control = wanted ? await page.evaluate(findControl, wanted) : "link";
-    if (control === "link" && isWatched && next) throw new SourceError(WATCH_STAYS);
+    if (control === "link" && isWatched && next && further.loads === 1) throw new SourceError(WATCH_STAYS);
     if (!wanted || (control === "link" && !isWatched)) return false;
     further.isNextAButton ||= next !== undefined && control !== "none";
     const before = await page.evaluate(readCells);
@@ -48,7 +48,9 @@ export async function loadMore(tab: Tab, first: Document, pages: number, next?: 
     };
     const hasMore = await advance(tab, wanted, isNew);
     const isReplaced = (isWatched ? hasLostText : hasLostRows)(before, await page.evaluate(readCells));
-    if (hasMore || !isReplaced) documents[documents.length - (isReplaced ? 0 : 1)] = await capture(page, isWatched);
+    // Scrolling may have filled in a watched page's text, although it brought no rows.
+    if (!hasMore && (isReplaced || !isWatched)) return false;
+    documents[documents.length - (isReplaced ? 0 : 1)] = await capture(page, isWatched);
     return hasMore;
   };
   try {
@@ -76,7 +78,7 @@ function controlNamedBy(next: Pattern | undefined): Wanted | undefined {
 
 const allOf = (cells: Cells) => Object.values(cells).flat();
 
-/** Only what a page repeats counts, so that a spinner or a clock is no row. */
+/** Only a path with several cells counts, so that a spinner or a clock is no row. */
 function hasNewRows(before: Cells, now: Cells, seen: Set<string>): boolean {
   return Object.entries(now).some(([path, cells]) => {
     const [had, fresh] = [before[path]?.length ?? 0, new Set(cells.filter((cell) => !seen.has(cell))).size];

@@ -1,4 +1,6 @@
 /** A page in a browser context of its own: its time limit, waiting for it, and the real cause when it ends early. */
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Browser, BrowserContext, Page } from "playwright-core";
 import { messageOf } from "../../base/errors.ts";
@@ -20,29 +22,25 @@ export interface Tab {
   timed<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
+type Work<Result> = (tab: Tab) => Promise<Result>;
+
 const MEMORY = "The usual cause is too little memory: free some, or render fewer feeds at the same time.";
 
 const tabs = pLimit(3);
 
-export function withTab<Result>(session: Session, patience: number, work: (tab: Tab) => Promise<Result>) {
+export function withTab<Result>(session: Session, patience: number, work: Work<Result>) {
   return tabs(() => {
     // A page that waited for a tab must not start the browser again after a stop.
     session.signal?.throwIfAborted();
-    return withBrowser((browser) => runTab(browser, session, (tab) => work({ ...tab, patience })));
+    return withBrowser((browser) => runTab(browser, session, patience, work));
   });
 }
 
-async function runTab<Result>(
-  browser: Browser,
-  session: Session,
-  work: (tab: Omit<Tab, "patience">) => Promise<Result>,
-) {
+async function runTab<Result>(browser: Browser, session: Session, patience: number, work: Work<Result>) {
   let context: BrowserContext | undefined;
   let relay: Relay | undefined;
   const ending = new AbortController();
-  const ended = new Promise<never>((_, reject) => {
-    ending.signal.addEventListener("abort", () => reject(ending.signal.reason));
-  });
+  const ended = once(ending.signal, "abort").then(() => Promise.reject(ending.signal.reason));
   ended.catch(() => {});
   const end = (cause: string) => ending.abort(new SourceError(cause));
   const onStop = () => end("it was stopped.");
@@ -54,7 +52,7 @@ async function runTab<Result>(
       return await Promise.race([ended, step()]);
     } catch (error) {
       // A call can fail of a crash just before the crash is announced.
-      await Promise.race([ended, new Promise((resolve) => setTimeout(resolve, 100))]);
+      await Promise.race([ended, sleep(100)]);
       if (error instanceof SourceError) throw error;
       throw new SourceError(
         `Chromium could not show it (${messageOf(error).slice(0, 200)}). If this goes on, update Chromium.`,
@@ -83,7 +81,7 @@ async function runTab<Result>(
       await relay.start();
       const page = await context.newPage();
       page.on("crash", () => end(`Chromium's tab crashed or was killed. ${MEMORY}`));
-      return { page, relay, timed };
+      return { page, relay, patience, timed };
     });
     return await work(tab);
   } finally {

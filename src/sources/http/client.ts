@@ -17,7 +17,7 @@ export const USER_AGENT = `InfoScraper/${VERSION} (feed generator)`;
 export interface Session extends Turn {
   /** The address that the user wrote. Only its host may be private, and only its origin gets their headers. */
   home?: URL;
-  /** Someone else may have typed it, so not even its host may be private. */
+  /** Someone else may have typed `home`, so not even its host may be private. */
   isUntrusted?: boolean;
   headers: Record<string, string>;
   proxy?: string;
@@ -44,7 +44,7 @@ export function isSameOrigin(written: URL, url: URL): boolean {
 
 export type Request = Partial<Pick<Question, "method" | "headers" | "body" | "wants">> & {
   purpose?: Turn["purpose"];
-  /** The body holds a password, which is for this origin alone. */
+  /** The body holds a password, so no redirect may take it from this origin. */
   bodyStaysAt?: URL;
 };
 
@@ -69,14 +69,16 @@ export async function load(session: Session, address: string, options: Request =
   }
 }
 
-/** Asks for an address, following redirects. Any status is an answer. */
+/** Requests an address, following redirects. An error status does not throw: see `expectPage`. */
 export async function request(session: Session, address: string, options: Request = {}): Promise<Response> {
   let { method = "GET", body, headers = {} } = options;
   let url = new URL(address);
   let remaining = LIMITS.requestSeconds * 1000;
   for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
     if (!/^https?:$/.test(url.protocol))
-      throw new SourceError(`content led to a ${url.protocol} address. Only http and https are requested.`);
+      throw new SourceError(
+        `a link or a redirect leads to a ${url.protocol} address. Only http and https are requested.`,
+      );
     if (session.avoids?.(url.href))
       throw new SourceError(
         `the link leads to a page of ${url.host} that could change a subscription, which is never requested.`,

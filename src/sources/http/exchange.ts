@@ -21,7 +21,7 @@ export interface Question {
   /** Decides from the headers whether the body is worth downloading. */
   wants?: (headers: IncomingHttpHeaders) => boolean;
   signal?: AbortSignal;
-  /** The source's own, in place of the environment's. */
+  /** The source's `proxy`, which overrides the environment's. */
   proxy?: string;
 }
 
@@ -108,7 +108,7 @@ function send(question: Question, agent: http.Agent, milliseconds: number): Prom
       if (wants && !wants(headers)) finish(answer());
     });
     request.on("error", (error) => {
-      // What follows a whole answer is no part of it.
+      // Stray bytes after a complete response are no failure.
       if (answered?.complete) return;
       // A server may close an idle connection just as it is taken up again.
       const wasStale = request.reusedSocket && !answered && codeOf(error) === "ECONNRESET" && !isFinished;

@@ -1,4 +1,4 @@
-/** Content must not steer a request to this machine or its network. */
+/** A link or a redirect must not lead a request to this machine or its network. */
 import dns from "node:dns";
 import { BlockList, isIP, type LookupFunction } from "node:net";
 import { SourceError } from "../failures.ts";
@@ -37,7 +37,7 @@ export const outwardLookup: LookupFunction = (hostname, options, callback) => {
   });
 };
 
-/** For where no socket of ours looks the name up: a literal address, or a request through a proxy. */
+/** The check for requests that `outwardLookup` never sees: those to a literal address, or through a proxy. */
 export async function checkOutward({ hostname }: URL, isProxied: boolean): Promise<void> {
   const host = hostname.replace(/^\[|\]$/g, "");
   if (!isIP(host) && !isProxied) return;

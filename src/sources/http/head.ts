@@ -1,32 +1,25 @@
-/** Browsers read headers that Node's parser refuses. They are put in order before it sees them. */
+/** Browsers read headers that Node's parser refuses. They are corrected before it sees them. */
 import type { Socket } from "node:net";
 
 export const LONGEST_HEAD = 256 * 1024;
 const HEADER = /^([\w!#$%&'*+.^`|~-]+)[ \t]*:(.*)$/s;
 
-/** Tidies the head of the next answer that comes through the socket. */
+/** Corrects the status line and headers of the next response on the socket. */
 export function tidyNextHead(socket: Socket): void {
   const pass = (Object.getPrototypeOf(socket) as Socket).push.bind(socket);
   let held = "";
   socket.push = (chunk: Buffer | null) => {
     held += chunk?.toString("latin1") ?? "";
-    let passed = "";
-    let isDone = chunk === null || held.length > LONGEST_HEAD;
-    while (!isDone) {
-      isDone = !"HTTP/".startsWith(held.trimStart().slice(0, 5));
-      const [head] = (!isDone && /^\s*HTTP.*?\n\r?\n/s.exec(held)) || [];
-      if (!head) break;
-      passed += tidied(head);
-      held = held.slice(head.length);
-      // An interim answer, such as Early Hints, is followed by the real one.
-      isDone = !/^\s*\S+ 1\d\d/.test(head);
-    }
-    if (isDone) {
-      socket.push = pass;
-      passed += held;
-    }
-    const isOpen = !passed || pass(Buffer.from(passed, "latin1"));
-    return chunk === null ? pass(null) : isOpen;
+    const mayBeHead = "HTTP/".startsWith(held.trimStart().slice(0, 5));
+    const [head = ""] = (mayBeHead && /^\s*HTTP.*?\n\r?\n/s.exec(held)) || [];
+    if (chunk && mayBeHead && !head && held.length <= LONGEST_HEAD) return true;
+    socket.push = pass;
+    const isOpen = !head || pass(Buffer.from(tidied(head), "latin1"));
+    // An interim answer, such as Early Hints, is followed by the real one.
+    if (/^\s*\S+ 1\d\d/.test(head)) tidyNextHead(socket);
+    const rest = held.slice(head.length);
+    const isStillOpen = rest ? socket.push(Buffer.from(rest, "latin1")) : isOpen;
+    return chunk ? isStillOpen : socket.push(null);
   };
 }
 

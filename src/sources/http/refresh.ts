@@ -2,7 +2,7 @@
 import { firstElement, isRefreshTag } from "../../html/tree.ts";
 import type { Answer } from "./exchange.ts";
 
-/** After longer than this, a page reloads itself or ends a session, and was meant to be read first. */
+/** In seconds. A longer delay is a periodic reload or a session's time-out, and no redirect. */
 const LONGEST_DELAY = 10;
 const SEARCHED = 32 * 1024;
 

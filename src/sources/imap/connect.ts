@@ -63,7 +63,7 @@ function proxyOf({ host, port }: Mailbox): string {
 }
 
 /**
- * `hear` gets the server's lines, except for mail, from imapflow's log. Its errors will not do for a limit: it swallows
+ * `hear` gets the server's lines, except for mail, from imapflow's log. Its errors do not show every limit: it swallows
  * some refusals, drops the code of a BYE, and waits and asks again when it is throttled.
  */
 function clientFor(

@@ -9,8 +9,8 @@ import { type Client, clientOf, oauthProblem, openid, saveTokens } from "./oauth
 type Tell = (text: string) => void;
 
 /**
- * Signs in and keeps the tokens: with a device code where the provider offers one, unless `inBrowser`. `tell` speaks
- * to the user.
+ * Signs in and keeps the tokens: with a device code where the provider offers one, unless `inBrowser`. `tell` prints
+ * instructions for the user.
  */
 export async function signIn(mailbox: Mailbox, data: string, tell: Tell, inBrowser = false): Promise<void> {
   let otherWay = "";

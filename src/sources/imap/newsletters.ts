@@ -14,7 +14,7 @@ export interface Newsletter {
   latest: number;
 }
 
-/** A folder that holds little else. */
+/** A folder that holds little but newsletters. */
 export interface NewsletterFolder {
   folder: string;
   newsletters: Newsletter[];
@@ -26,7 +26,7 @@ export interface Found {
   /** The busiest first, each in one of its folders. */
   newsletters: Newsletter[];
   folders: NewsletterFolder[];
-  /** How many senders wrote no newsletter, or more other mail than that. */
+  /** How many senders were left out because most of their mail is no newsletter. */
   passedOver: number;
 }
 

@@ -13,16 +13,13 @@ import { quotable } from "../quote.ts";
 export const openid = lazy<typeof import("openid-client")>("openid-client");
 
 /** How to ask a provider for a sign-in. */
-interface Dialect {
+export interface Client {
+  config: Configuration;
   scope: string;
   /** This machine's name in the address that the browser comes back to. */
   loopback: string;
   /** For the browser's sign-in page. */
   parameters: Record<string, string>;
-}
-
-export interface Client extends Dialect {
-  config: Configuration;
 }
 
 const ENTRA = "https://login.microsoftonline.com";
@@ -43,7 +40,7 @@ const DIALECTS = {
   },
   // OpenID Connect grants offline_access only with this prompt.
   other: { scope: "openid email offline_access", loopback: "127.0.0.1", parameters: { prompt: "consent" } },
-} satisfies Record<string, Dialect>;
+};
 
 const SERVERS = {
   // Google gives no mail scope to a device code.

@@ -17,7 +17,7 @@ export interface Head {
   size: number;
   received?: Date;
   message: Message;
-  /** Kept only of a mail that is too large to fetch. */
+  /** The headers themselves, where the mail is too large to fetch. */
   raw?: Buffer;
   mayBeForward: boolean;
   /** The mails that its body holds, once a feed has read it. A forward may hold several. */
@@ -67,7 +67,7 @@ export class FolderReader {
     });
   }
 
-  /** The mails after the cursor, oldest first. No other that is wanted has a UID up to `last`. */
+  /** The UIDs after the cursor, oldest first. Once they are read, the cursor may move on to `last`. */
   after(cursor: Cursor): Promise<{ uids: number[]; last: number }> {
     const key = `${cursor.uid} ${cursor.isImporting && Math.floor(cursor.since / DAY)}`;
     const found = this.#searches.get(key) ?? this.#visit((folder) => search(folder, cursor));
@@ -93,7 +93,7 @@ export class FolderReader {
     };
   }
 
-  /** Asks for the mails together, and then by each query for every one that did not come, so that none blocks another. */
+  /** Fetches the mails together. Those that do not come are asked for singly, with each query, so that none blocks another. */
   async #fetch(uids: number[], queries: FetchQueryObject[], sizes?: ReadonlyMap<number, number>) {
     const found = new Map<number, FetchMessageObject>();
     const reasons = new Map<number, string>();

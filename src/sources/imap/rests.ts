@@ -1,3 +1,4 @@
+/** How long a server is left alone after it has refused us. A rate limit is saved in data/, for every process to obey. */
 import { hashOf } from "../../base/hash.ts";
 import { count } from "../../base/log.ts";
 import { MINUTE } from "../../base/time.ts";
