@@ -27,7 +27,7 @@ export interface Sample {
   frame?: Frame;
 }
 
-/** What decides the documents that a source gives. Its patterns do not. */
+/** A key for the documents that a source gives. Its patterns have no part in it. */
 export function requestOf(source: Source): string {
   if (source.kind === "web") return requestKeyOf(source);
   if (source.kind === "mail") return hashOf(source.mailbox, source.folder, source.route, source.part, source.sinceDays);

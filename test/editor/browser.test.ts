@@ -133,7 +133,7 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     expect(await xml()).toContain('<item css="article" until/>');
   });
 
-  test("greys out what a rule drops, beside the rule", async () => {
+  test("greys out what a rule drops, and links to the rule", async () => {
     const { page, titles, text } = await editing("<exclude>orchard</exclude>");
     await soon(titles).toHaveLength(4);
     expect(await text(".dropped h3")).toBe("The orchard in March");

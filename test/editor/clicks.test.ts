@@ -108,7 +108,7 @@ describe("a field's selector holds for the other items", () => {
     expect(found("date", html)).toEqual(["1", "", "3", "", ""]);
   });
 
-  test("by its place, where nothing else tells it", () => {
+  test("by its position, where nothing else identifies it", () => {
     const html = "<table><tr><td><a>1</a><td><a data-click>A</a><tr><td><a>2</a><td><a>B</a></table>";
     expect(found("title", html, "tr")).toEqual(["A", "B"]);
   });

@@ -36,11 +36,19 @@ export function showItems({ result, sample, mistakes, obstacle, settings }: Tria
   showChoice("stories", isSplit, { kind: "split" });
 
   const linked = (text: string) => withPlaces(text, events);
+  const cure = (lead: string, label: string, click: Click) =>
+    make(
+      "p",
+      { className: "muted" },
+      lead,
+      button(label, () => act(click)),
+    );
   const lacksList = isHtml && !isMail && !isWatch && shown + dropped === 0;
   fill(
     byId("problems"),
     ...result.problems.map((each) => problem(...linked(each))),
-    lacksList && make("p", { className: "muted" }, ...cures(!!sample?.mayRender, act)),
+    lacksList && cure("If the page has no list: ", "Watch it for changes", { kind: "watch" }),
+    lacksList && sample?.mayRender && cure("If it needs its scripts: ", "Read it in Chromium", { kind: "render" }),
     ...result.muted.map((each) => make("p", { className: "note muted", dir: "auto" }, each)),
   );
   fill(
@@ -68,14 +76,6 @@ export function showItems({ result, sample, mistakes, obstacle, settings }: Tria
 export function clearItems(): void {
   for (const id of ["items", "problems", "count"]) fill(byId(id));
   byId("split").hidden = byId("manner").hidden = byId("follow").hidden = true;
-}
-
-/** For a page that gives no items. */
-function cures(mayRender: boolean, act: Act): Content[] {
-  const render = mayRender
-    ? [" If it needs its scripts: ", button("Read it in Chromium", () => act({ kind: "render" }))]
-    : [];
-  return ["If the page has no list: ", button("Watch it for changes", () => act({ kind: "watch" })), ...render];
 }
 
 /** In the feed's zone, where a date that has no time of day stands at midnight. */

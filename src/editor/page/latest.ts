@@ -1,4 +1,4 @@
-/** Work that has taken this long is given up when newer work waits: it may be a regex that never ends. */
+/** Work that has taken this long is aborted when newer work waits, since it may be a runaway regex. */
 const PATIENCE = 1200;
 
 type Work = (signal: AbortSignal) => Promise<void>;

@@ -1,4 +1,4 @@
-/** What a mail's item is to be taught, so that its stories are as the user says. */
+/** Turns a click on a mail into the `<example>`, `<not>` and `<whole>` elements that have the effect asked for. */
 
 import { titleKey } from "../../auto/stories/contents.ts";
 import { isTitled, lookOf, mailOf } from "../../auto/stories/examples.ts";
@@ -23,7 +23,7 @@ export interface MailTask {
   taught: Taught;
 }
 
-/** The lessons under which the mail is split, which are none where it is taken for a digest anyway. */
+/** The lessons that make the mail split. One that is detected as a digest needs no new ones. */
 export function splitMail({ document, taught }: MailTask): Corrected {
   const issue = openIssue(document);
   const lessons = splitting(issue, taught);
@@ -53,14 +53,7 @@ export function correctMail(task: MailTask & { correction: Correction; target: T
 }
 
 /** How many items each of a sender's issues gives, when they are read in turn. */
-export function countItems({
-  documents,
-  taught,
-}: {
-  document: Document;
-  documents: MailDocument[];
-  taught: Taught;
-}): number[] {
+export function countItems({ documents, taught }: MailTask & { documents: MailDocument[] }): number[] {
   let history: SenderHistory | undefined;
   return documents.map((document) => {
     const stories = storiesOf(openIssue(document), { ...taught, history });
@@ -81,7 +74,7 @@ function withoutWhole(taught: Taught, { sender, address }: Issue): Taught {
   return { ...taught, wholes: taught.wholes?.filter((each) => !namesSender(each, sender, address)) };
 }
 
-/** With an example, if without one the mail would pass for an essay. */
+/** Adds an example, if the mail would otherwise stay whole. */
 function splitting(issue: Issue, given: Taught): Taught {
   const taught = withoutWhole(given, issue);
   const { items, split } = storiesOf(issue, taught);
@@ -91,7 +84,7 @@ function splitting(issue: Issue, given: Taught): Taught {
   return story ? { ...taught, examples: [...taught.examples, lessonOf(story.title, issue)] } : taught;
 }
 
-/** A title that is clicked to be an item is taken at its word. Any other click means the story that it is in. */
+/** "This is an item" on a title means that very title. Any other click means the story around it. */
 function titleMeant(target: Target, { passages, split }: Stories, document: Document, correction: Correction) {
   const blocks = [...(split?.stories ?? []), ...(split?.leftOut.map(({ block }) => block) ?? [])];
   if (!("at" in target)) return storyOnCard(target, blocks)?.title;
@@ -105,13 +98,8 @@ function titleMeant(target: Target, { passages, split }: Stories, document: Docu
   const isOnIt = own && target.at < (places[index]?.start ?? 0) + own.length;
   if (correction !== "not" && (standsAlone || isOnIt)) return own;
   // A short line that nothing sets off may be a title all the same.
-  const bare =
-    correction !== "not" && !own && index >= 0
-      ? lineTitle(
-          passages.map(({ line }) => line),
-          index,
-        )
-      : undefined;
+  const lines = passages.map(({ line }) => line);
+  const bare = correction !== "not" && !own && index >= 0 ? lineTitle(lines, index) : undefined;
   return bare && !(around && /sentence|continued/.test(bare.look)) ? bare : (around ?? own);
 }
 

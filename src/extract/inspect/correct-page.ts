@@ -1,4 +1,4 @@
-/** What a page's item is to be taught, so that its rows are as the user says. */
+/** Turns a click on a page into the `<example>` and `<not>` elements that have the effect which the user asked for. */
 
 import { inferFields } from "../../auto/fields/index.ts";
 import { chooseList, lookNow } from "../../auto/lists/choice.ts";
@@ -43,7 +43,7 @@ interface Present extends Taught {
 
 const LONGEST_TITLE = 120;
 const MOST_COMPARED = 12;
-const UNTITLED = { refusal: "That has no words to know it by. Click an item that has a title." };
+const UNTITLED = { refusal: "That has no text to recognise it by. Click an item that has a title." };
 
 export function correctPage({ document, taught, written, members, correction, target }: PageTask): Corrected {
   const page = openPage(document, true);
@@ -67,7 +67,7 @@ function presentOf(rows: Member[], taught: Taught, written: Structure | undefine
   return { ...present, isDetected, lists: [isDetected ? detected.list : structureAround(region, typical)] };
 }
 
-/** The element's list joins the present ones, and no `<not>` holds for its row any longer. */
+/** Adds the element's list to the present ones, and lifts any `<not>` from its row. */
 function withItem(element: Element, present: Present): Corrected {
   const { region, lists, rows } = present;
   const known = lists.find((each) => each && rowHolding(element, membersOf(each, region)));
@@ -91,12 +91,12 @@ function withItem(element: Element, present: Present): Corrected {
   return { examples, nots: nots.map(withLook) };
 }
 
-/** The element's row goes, with those that share what sets it apart. If nothing does, a list among several goes whole. */
+/** Leaves out the element's row and the rows that share its trait. Without a trait, a joined list goes whole. */
 function withoutItem(element: Element, present: Present): Corrected {
   const { region, lists, rows } = present;
   const row = rowHolding(element, rows);
   const head = headOf(row);
-  if (!row || !head) return { refusal: "That is no item as it is." };
+  if (!row || !head) return { refusal: "That is not one of the items." };
   const titles = titlesOf(rows, region);
   const title = titles.get(row);
   if (!title) return UNTITLED;
@@ -104,17 +104,19 @@ function withoutItem(element: Element, present: Present): Corrected {
   const own = lists
     .map((list) => (list ? membersOf(list, region) : []))
     .map((all) => (rowHolding(head, all) ? all : undefined));
-  const vouched = rows.filter((each) => each !== row && present.examples.some((one) => isSame(one, titles.get(each))));
+  const exampleRows = rows.filter(
+    (each) => each !== row && present.examples.some((one) => isSame(one, titles.get(each))),
+  );
   const peers = headsOf(own.find(Boolean) ?? rows);
-  // What few rows have comes first. Only an example makes a trait of most rows count.
+  // A trait of few rows is tried first. A trait of most rows counts only if the examples lack it.
   const minor = lookApart(head, peers, []);
-  const look = minor && !vouched.some((each) => isLike(each, minor)) ? minor : undefined;
+  const look = minor && !exampleRows.some((each) => isLike(each, minor)) ? minor : undefined;
   const elsewhere = present.examples.filter((_, index) => !own[index]);
   const isOwnExample = present.examples.some((each) => isSame(each, title));
   if (elsewhere.length > 0 && own.some(Boolean) && (!look || isOwnExample))
     return { examples: elsewhere, nots: present.nots };
 
-  const apart = look ?? (vouched.length > 0 ? lookApart(head, peers, headsOf(vouched)) : undefined);
+  const apart = look ?? (exampleRows.length > 0 ? lookApart(head, peers, headsOf(exampleRows)) : undefined);
   const staying = rows.filter((each) => each !== row && !(apart && isLike(each, apart)));
   if (staying.length === 0) return { refusal: "That would leave no items. Click one that is an item instead." };
   const others = present.examples.filter((each) => !isSame(each, title));
@@ -139,7 +141,7 @@ function choiceUnder(taught: Taught, region: Region) {
   return chooseList(region, { ...taught, remembered: [], known: [], isAlone: true });
 }
 
-/** Words by which each row is found again: its title as it is shown, or else the start of its text. */
+/** The text by which each row is found again: its title as it is shown, or else the start of its text. */
 function titlesOf(rows: Member[], { base, url }: Region): Map<Member, string> {
   const inferred = inferFields(rows, { base, url, timezone: "UTC", now: 0 });
   return new Map(

@@ -1,4 +1,4 @@
-/** What the editor asks about a stranger's page. It runs in a worker, under a deadline. */
+/** What the editor asks about an untrusted page. It runs in a worker, under a deadline. */
 export { correctMail, countItems, splitMail } from "./correct-mail.ts";
 export { correctPage } from "./correct-page.ts";
 export { fieldSelector } from "./field-selector.ts";

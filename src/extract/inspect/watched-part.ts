@@ -9,15 +9,10 @@ import type { Document } from "../../model/index.ts";
 import { openPage, rootOf } from "../../patterns/page.ts";
 import { areAlike, wordSetOf } from "../../watch/compare.ts";
 
-export function watchedPart({
-  document,
-  element,
-  words = "",
-}: {
-  document: Document;
-  element?: number;
-  words?: string;
-}) {
+/** It is named by its number in the page, or else by the words of a change. */
+type Clicked = { document: Document; element?: number; words?: string };
+
+export function watchedPart({ document, element, words = "" }: Clicked) {
   const root = rootOf(openPage(document, true));
   const elements = elementsIn([root]);
   const target = element === undefined ? showing(words, elements) : elements[element];
