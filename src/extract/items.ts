@@ -28,88 +28,95 @@ export function scopesOf(plan: readonly Pattern[], page: Page, context: Context)
   return runPatterns(plan, openScope({ fragment: wholeOf(page) }), context).items;
 }
 
+/** A match on its way to becoming an item. Its `fields` are as written. */
+interface Row {
+  scope: Scope;
+  fields: Fields;
+  date?: ShownDate;
+  remember?: Remember;
+}
+
 /** The matches as items: fields inherited and inferred, dates read, the reader's own data taken out. */
 export function itemsAmong(scopes: readonly Scope[], context: Context): Item[] {
-  const found = scopes.map((scope) => ({ scope, fields: allFields(scope, context) }));
-  const { mail } = context.document;
   const mask = contentMasker(context.secrets);
+  const found = scopes.map((scope) => ({ scope, fields: allFields(scope, context) }));
   const years = yearsOf(found, context);
-  const dates = readDates(
-    found.map(({ scope, fields }) =>
-      fields.date ? { text: fields.date, format: dateFormatOf(scope), year: years.get(scope) } : undefined,
-    ),
-    context,
+  const written = found.map(({ scope, fields: { date } }) =>
+    date ? { text: date, format: dateFormatOf(scope), year: years.get(scope) } : undefined,
   );
-
-  const unread = found.find(({ fields }, index) => fields.date && !dates[index]);
-  if (unread?.scope.pattern)
-    context.tracer?.note(
-      unread.scope.pattern,
-      `"${mask(unread.fields.date ?? "")}" is not read as a date. Say how it is written with format="…".`,
-    );
-
+  const dates = readDates(written, context);
   const cacheOf = rowCaches(context, found.length);
-  const rows = found.map(({ scope, fields }) => {
+  const rows = found.map(({ scope, fields }, index): Row => {
     const { page, nodes = [] } = scope.fragment;
     // What stands around a row may make a list entry a chip, or a number a counter.
     const around = nodes[0]?.parent && isTag(nodes[0].parent) && nodes[0].parent.attribs;
     const remember = cacheOf?.(sourceOf(scope.fragment), fields, page.base, around, markedAmong(nodes));
-    return { scope, fields, remember };
+    return { scope, fields, date: dates[index], remember };
   });
-  const descriptions = readableFor(rows, dates, context);
-  return rows.flatMap(({ scope, fields: raw, remember }, index) => {
-    const whole = found.length === 1 && isWholeMail(scope, context);
-    const date = dates[index];
-    const tidied = context.issue?.tidy(raw) ?? raw;
-    if (whole && scope.fragment.isWhole && raw.description === undefined) tidied.description = context.issue?.html;
-    const { [APPENDIX]: appendix, ...fields }: Fields = maskFields(
-      withoutBlanks({ ...tidied, date: date?.iso ?? mail?.date }),
-      mask,
-    );
-    fields.title ??=
-      shorten(plainText(derived(scope.fragment, fields.description ?? "", "html")), 80) ||
-      (whole ? "(no subject)" : fields.link);
-    if (!fields.title && !appendix && !fields.image && !fields.enclosure && !fields.description?.includes("<img")) {
-      if (scope.pattern) context.tracer?.note(scope.pattern, "skipped a match that has no text, link or image");
-      return [];
-    }
-    const chain = chainOf(scope);
-    const named = chain.flatMap(({ values }) => [...values.keys()]).filter((name) => name !== APPENDIX);
-    const pattern = chain.find(({ follow }) => follow)?.follow;
-    const follow =
-      pattern && isWebUrl(tidied.link) ? { url: tidied.link, pattern, recipients: mail?.recipients } : undefined;
-    const isTitleInferred = !named.includes("title") && !named.includes("description") && !scope.fragment.json;
-    const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes, remember };
-    // Rewriting could part a secret, which would then escape its mask.
-    const description = fields.description === raw.description ? descriptions.get(scope) : undefined;
-    const shown = description ? { ...fields, description: mask(description) } : fields;
-    const isAppended = appendix && !named.includes("description");
-    return [
-      {
-        fields: isAppended ? { ...shown, description: `${shown.description ?? ""}${appendix}` } : shown,
-        content: contentOf({ ...fields, date: date?.iso }, origin, context),
-        isGuid: Boolean(fields.id) && (scope.isGiven ? !scope.settled.has("id") : !scope.values.has("id")),
-        absoluteDate: date?.absolute ?? false,
-        whole,
-        follow,
-        named,
-      },
-    ];
+
+  const { scope, fields } = rows.find((row) => row.fields.date && !row.date) ?? {};
+  const note = `"${mask(fields?.date ?? "")}" is not read as a date. Say how it is written with format="…".`;
+  if (scope?.pattern) context.tracer?.note(scope.pattern, note);
+
+  const descriptions = readableFor(rows, context);
+  return rows.flatMap((row) => {
+    const whole = rows.length === 1 && isWholeMail(row.scope, context);
+    return itemOf(row, descriptions.get(row.scope), whole, mask, context) ?? [];
   });
 }
 
-/** The descriptions that no pattern names, for a page's items. Identity goes on seeing the whole fragment. */
-function readableFor(
-  found: readonly { scope: Scope; fields: Fields; remember?: Remember }[],
-  dates: readonly (ShownDate | undefined)[],
+function itemOf(
+  row: Row,
+  readable: string | undefined,
+  whole: boolean,
+  mask: (text: string) => string,
   context: Context,
 ) {
+  const { scope, fields: raw, date, remember } = row;
+  const { mail } = context.document;
+  const tidied = context.issue?.tidy(raw) ?? raw;
+  if (whole && scope.fragment.isWhole && raw.description === undefined) tidied.description = context.issue?.html;
+  const { [APPENDIX]: appendix, ...fields }: Fields = maskFields(
+    withoutBlanks({ ...tidied, date: date?.iso ?? mail?.date }),
+    mask,
+  );
+  fields.title ??=
+    shorten(plainText(derived(scope.fragment, fields.description ?? "", "html")), 80) ||
+    (whole ? "(no subject)" : fields.link);
+  if (!fields.title && !appendix && !fields.image && !fields.enclosure && !fields.description?.includes("<img")) {
+    if (scope.pattern) context.tracer?.note(scope.pattern, "skipped a match that has no text, link or image");
+    return undefined;
+  }
+  const chain = chainOf(scope);
+  const named = chain.flatMap(({ values }) => [...values.keys()]).filter((name) => name !== APPENDIX);
+  const pattern = chain.find(({ follow }) => follow)?.follow;
+  const follow =
+    pattern && isWebUrl(tidied.link) ? { url: tidied.link, pattern, recipients: mail?.recipients } : undefined;
+  const isTitleInferred = !named.includes("title") && !named.includes("description") && !scope.fragment.json;
+  const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes, remember };
+  // Rewriting could part a secret, which would then escape its mask.
+  const description = fields.description === raw.description ? readable : undefined;
+  const shown = description ? { ...fields, description: mask(description) } : fields;
+  const isAppended = appendix && !named.includes("description");
+  return {
+    fields: isAppended ? { ...shown, description: `${shown.description ?? ""}${appendix}` } : shown,
+    content: contentOf({ ...fields, date: date?.iso }, origin, context),
+    isGuid: Boolean(fields.id) && (scope.isGiven ? !scope.settled.has("id") : !scope.values.has("id")),
+    absoluteDate: date?.absolute ?? false,
+    whole,
+    follow,
+    named,
+  };
+}
+
+/** The descriptions that no pattern names, for a page's items. Identity goes on seeing the whole fragment. */
+function readableFor(rows: readonly Row[], context: Context) {
   const { document, now, language } = context;
   // A date that lies ahead does not become the item's, so only the description can tell of it. In a calendar, one that
   // has passed may have lain ahead when the item arrived. Less than a day ahead may be a matter of time zones.
-  const times = dates.map((date) => Date.parse(date?.iso ?? ""));
+  const times = rows.map(({ date }) => Date.parse(date?.iso ?? ""));
   const isCalendar = times.some((time) => time > now + DAY);
-  const undescribed = found.flatMap(({ scope, fields, remember }, index) => {
+  const undescribed = rows.flatMap(({ scope, fields, remember }, index) => {
     const chain = chainOf(scope);
     const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
     const isNamed = (name: string) => chain.some(({ values }) => values.has(name));

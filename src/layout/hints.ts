@@ -12,7 +12,7 @@ export const Hint = {
   /** A date, but not that of publication. */
   revised: 1 << 5,
   author: 1 << 6,
-  /** Categories, counts and buttons: about the item, but not the item. */
+  /** Categories, counts and buttons: about the item, but not its title or link. */
   aside: 1 << 7,
   /** Text for screen readers, icon fonts and badges, which is no part of a title even inside one. */
   trimming: 1 << 8,

@@ -242,6 +242,13 @@ test.each([
   expect(await news(page(rows(20, "post", 2) + added + rows(18, "post", 6)))).toEqual(expected);
 });
 
+test("an empty link among a list's rows is no item", async () => {
+  const { news } = await feedOn(page(rows(20)));
+  expect(
+    await news(page(`${row(22)}<div class="post"><h2><a href="/news/story-21"> </a></h2></div>${rows(20)}`)),
+  ).toEqual([22]);
+});
+
 describe("examples", () => {
   const jobs = (from) =>
     `<ul>${numbers(from, 4)

@@ -16,7 +16,7 @@ import { omitOwn, omitTemplate, type PhrasedItem } from "./omissions.ts";
 import { around, contentsOf, isClassed, LONGEST_LABEL, type Phrase } from "./phrases.ts";
 import { openedBlocks } from "./stacks.ts";
 
-export type Undescribed = Omit<PhrasedItem, "phrases"> & { layout: Layout; remember?: Remember };
+type Undescribed = Omit<PhrasedItem, "phrases"> & { layout: Layout; remember?: Remember };
 
 /** In a longer text, pictures and lines belong where they stand. */
 const LONGEST_TEASER = 800;

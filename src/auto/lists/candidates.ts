@@ -48,11 +48,15 @@ function toCandidate(families: Siblings[], page: Layout): Candidate {
 /** The days of an archive, or the sections of a page, hold little but the rows of a finer list. */
 function markGroupings(candidates: Candidate[]): void {
   const isItem = ({ run, headed, leadWorth }: ListRow) => leadWorth > 0.5 && (headed || run[0].element.name === "dt");
-  const places = candidates.flatMap((list) => list.rows.flatMap(({ run }) => run.map((block) => ({ block, list }))));
-  const listsOf = groupBy(places, ({ block }) => block);
-  for (const { rows } of candidates.filter((list) => mean(list.rows, isItem) >= 0.8))
-    for (const { list } of ancestorsOf(rows[0]?.run[0] as Block).flatMap((block) => listsOf.get(block) ?? []))
-      list.grouping ||= rows.length > list.rows.length && textLength(rows) > textLength(list.rows) * 0.6;
+  const places = candidates
+    .filter(({ rows }) => mean(rows, isItem) >= 0.8)
+    .flatMap(({ rows }) => ancestorsOf(rows[0]?.run[0] as Block).map((block) => ({ block, rows })));
+  const listsWithin = groupBy(places, ({ block }) => block);
+  for (const list of candidates) {
+    const isFiner = ({ rows }: { rows: ListRow[] }) =>
+      rows.length > list.rows.length && textLength(rows) > textLength(list.rows) * 0.6;
+    list.grouping = list.rows.some(({ run }) => run.some((block) => listsWithin.get(block)?.some(isFiner)));
+  }
 }
 
 export const byParent = (blocks: Block[]): Siblings[] => [...groupBy(blocks, ({ parent }) => parent).values()];

@@ -18,7 +18,7 @@ export function standsOut({ block, href, inProse, local }: Link): boolean {
   return !(inMargin(block) || block.hidden || inProse || local || leadsToIndex(href));
 }
 
-/** Around each link, the largest block that holds neither a link to another of the addresses nor one of the rows. In page order. */
+/** Each link's card, in page order: the largest block around it that holds no row, and no link to another of the addresses. */
 export function cardsAround(links: readonly Link[], rows: readonly Block[], page: Layout): Card[] {
   const addressAt = ({ href }: Link) => addressOf(href, page.region.base ?? page.region.url);
   const shared = new Set<Block>();

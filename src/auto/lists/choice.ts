@@ -4,7 +4,7 @@ import { tally } from "../../base/groups.ts";
 import { count } from "../../base/log.ts";
 import { compileSelector } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
-import { type AnyNode, type Element, elementsIn, firstElement, isTag } from "../../html/tree.ts";
+import { type AnyNode, type Element, elementsIn, firstElement, isTag, isText } from "../../html/tree.ts";
 import { isMarkedAsAdvert } from "../../layout/adverts.ts";
 import type { Region } from "../../layout/layout.ts";
 import { hrefOf, siteOf } from "../../layout/targets.ts";
@@ -125,13 +125,15 @@ function withBetterList(kept: Choice, { fresh }: PageLinks, region: Region): Cho
 }
 
 /** If each day had one entry at first, the days were taken for the rows. A day with two entries corrects that. */
-function finerList(kept: Choice, { isNew }: PageLinks, region: Region, known: readonly KnownItem[]) {
+function finerList(kept: Choice, { added }: PageLinks, region: Region, known: readonly KnownItem[]) {
   const isShaped = shapeTest(known.flatMap(({ link }) => link || []));
   const holdsSeveral = (member: Member) => {
-    const anchors = firstElement(member, isNew) ? elementsIn(member, (element) => !!hrefOf(element)) : [];
+    const anchors = firstElement(member, (element) => added.has(element))
+      ? elementsIn(member, (element) => !!hrefOf(element))
+      : [];
     return new Set(anchors.map(({ attribs }) => addressOf(attribs.href ?? "", region.base)).filter(isShaped)).size > 1;
   };
-  const main = kept.members.some(holdsSeveral) ? detectedList(region) : undefined;
+  const main = added.size > 0 && kept.members.some(holdsSeveral) ? detectedList(region) : undefined;
   if (!main || main.members.length <= kept.members.length) return undefined;
   const heads = new Set<unknown>(main.members.map(([head]) => head));
   const counts = kept.members.map((member) => elementsIn(member, (element) => heads.has(element)).length);
@@ -156,6 +158,7 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots }: Lesso
   const vouched = examples.flatMap(titled);
   const dropped = new Set(advertsAmong(all, region.base).filter((member) => !vouched.includes(member)));
   for (const member of dropped) notes.push(`left out as an advert: ${textOf(member).slice(0, 60)}`);
+  if (!all.every(isBlank)) for (const member of all.filter(isBlank)) dropped.add(member);
   const unseen: string[] = [];
   for (const not of nots) {
     const named = titled(not);
@@ -178,6 +181,16 @@ function advertsAmong(members: readonly Member[], base: string | undefined): Mem
   const sites = members.map((member) => siteOf(addressIn(member, base) ?? ""));
   const [usual] = [...tally(sites)].find(([, count]) => count > members.length / 2) ?? [];
   return members.filter((row, at) => usual && sites[at] && sites[at] !== usual && firstElement(row, isMarkedAsAdvert));
+}
+
+/** An empty link, such as an editor leaves behind, shows nothing to click on. */
+function isBlank(member: Member): boolean {
+  const hasText = (node: AnyNode) => isText(node) && node.data.trim() !== "";
+  const shows = ({ name, attribs, children }: Element) =>
+    /^(?:img|picture|svg|video|audio|iframe)$/.test(name) ||
+    Object.keys(attribs).some((key) => /^(?:style|title|aria-label|data-)/.test(key)) ||
+    children.some(hasText);
+  return !member.some(hasText) && !firstElement(member, shows);
 }
 
 function inPageOrder(members: readonly Member[], { root }: Region): Member[] {

@@ -13,13 +13,13 @@ const LONGEST_NAME = 80;
 const LANDMARKS = names("main article");
 const ATTRIBUTES = ["itemprop", "itemtype", "data-testid", "data-test", "data-component", "role"];
 
-/** True of this item, or of today's items, and not of the next: its number, topic, position or state. */
+/** Classes that the next item need not have: a number, topic, position or state. */
 const PASSING =
   /\d{3}|(?:post|item|node|id|page|row|article|product)[-_]?\d|^(?:category|tag|author|format|status|product_(?:cat|tag)|product-type|topic|has|is|no|with)[-_]|(?:^|[-_])(?:odd|even|first|last|alt|active|current|selected|new|sticky|pinned|(?:un)?read|(?:in|outof)stock|sale|(?:lazy)?loaded|visible|animated?|init\w*|taxable|purchasable|open)$/i;
 /** Made by a build tool, and so changed by the site's next release. */
 const GENERATED =
   /^(?:css|sc|jsx|svelte|astro|emotion|ng|jss)-|\d[a-z]+\d|[a-z]\d+[a-z]{2}|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|[A-Z][a-z][A-Z]|__(?=[\w-]{5}$).*[A-Z\d]/;
-/** Of layout and looks, which any part of a site may have. */
+/** Utility and grid classes, which any part of a site may have. */
 const STYLING =
   /^(?:[sml]\d+$|-?[mp][trblxyse]?-|(?:margin|padding|js|col|span|grid|flex|gap|[wh]|d|text|bg|border|rounded|shadow|space|justify|items|align|font|min|max|overflow|divide|transition|duration|small|medium|large|lg|md|sm|xs|pure|uk|z)(?:$|[-\d])|(?:row|container(?:-fluid)?|wrap(?:per)?|inner|clearfix|cf|group|relative|absolute|block|columns?|cell|left|right|hidden)$)/;
 /** What a framework calls any box, a login form's too. */

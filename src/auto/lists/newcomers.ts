@@ -28,18 +28,18 @@ function markOf(href: string): string {
 /** A page's links, in and outside its rows, compared with the hashes of those that it `had`. At first none is new. */
 export function linksAround(members: readonly Member[], { root }: Region, had: string | undefined) {
   const anchors = elementsIn([root], (element) => !!hrefOf(element));
-  const marks = new Map(anchors.map((anchor) => [anchor, markOf(anchor.attribs.href ?? "")]));
-  const before = new Set(had?.split(" ") ?? marks.values());
-  const inside = new Set(elementsIn(members.flat(), (element) => marks.has(element)));
+  const marks = anchors.map(({ attribs }) => markOf(attribs.href ?? ""));
+  const before = new Set(had?.split(" "));
+  const added = new Set(had === undefined ? [] : anchors.filter((_, at) => !before.has(marks[at] ?? "")));
+  const inside = new Set(elementsIn(members.flat(), (element) => !!hrefOf(element)));
   const outside = anchors.filter((anchor) => !inside.has(anchor));
-  const isNew = (element: Element) => marks.has(element) && !before.has(marks.get(element) ?? "");
-  const fresh = new Set(outside.filter(isNew));
+  const fresh = new Set(outside.filter((anchor) => added.has(anchor)));
   /** Links that are `waiting` count as new next time too. */
   const remember = (waiting: ReadonlySet<Element>) => {
-    const now = new Set(anchors.flatMap((anchor) => (waiting.has(anchor) ? [] : (marks.get(anchor) ?? []))));
+    const now = new Set(marks.filter((_, at) => !waiting.has(anchors[at] as Element)));
     return [...now, ...[...before].filter((mark) => !now.has(mark)).slice(0, MOST_REMEMBERED)].join(" ");
   };
-  return { members, inside, outside, fresh, isNew, remember };
+  return { members, inside, outside, added, fresh, remember };
 }
 
 export type PageLinks = ReturnType<typeof linksAround>;
@@ -51,9 +51,10 @@ export function newcomersTo(
   region: Region,
   isAmongRows: boolean,
 ) {
+  if (known.length === 0) return { newcomers: [], had: remember(new Set()) };
   const addressAt = (anchor: Element) => addressOf(anchor.attribs.href ?? "", region.base);
   const items = new Set(known.flatMap(({ link }) => link?.split("#")[0] || []));
-  for (const member of known.length > 0 ? members : []) items.delete(addressIn(member, region.base) ?? "");
+  for (const member of members) items.delete(addressIn(member, region.base) ?? "");
   // Where many links, and half of the page's, are new at once, the site has moved or shows its archive.
   const isNews = fresh.size <= Math.max(MANY_AT_ONCE, (inside.size + outside.length) / 2);
   const isShaped = shapeTest(known.flatMap(({ link }) => link || []));

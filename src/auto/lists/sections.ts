@@ -6,7 +6,7 @@ import { ancestorsOf, type Block, headingAbove, holds, type Layout, type Link } 
 import { byParent, runsFrom } from "./candidates.ts";
 import { cardsAround, standsOut } from "./cards.ts";
 import { hasRowTag, type ListRow, mean, readRows, type Siblings } from "./rows.ts";
-import { addressOf, shapeTest } from "./shapes.ts";
+import { addressOf, shapeTest, storyShapeOf } from "./shapes.ts";
 import type { Ranked } from "./signals.ts";
 
 /** A title of this many characters is a headline, however long those of the list are. */
@@ -24,7 +24,9 @@ export function rowsBeyond(list: Ranked, page: Layout): Block[] {
   const leadsAlike = (link: Link) =>
     addressAt(link) !== self && (known.has(addressAt(link)) || isShaped(addressAt(link)));
 
-  const twins = twinsOf(list, first, page).filter(({ lead, leadWorth }) => lead && leadWorth > 0.3 && leadsAlike(lead));
+  const stories = new Set([...known].flatMap((address) => storyShapeOf(address) ?? []));
+  const isStory = (link: Link) => leadsAlike(link) || stories.has(storyShapeOf(addressAt(link)) ?? "");
+  const twins = twinsOf(list, first, page).filter(({ lead, leadWorth }) => lead && leadWorth > 0.3 && isStory(lead));
   const taken = [...rows, ...twins];
   const own = new Set(taken.flatMap(({ run }) => page.links.slice(run[0].firstLink, run.at(-1)?.endLink)));
   // A card cannot join rows without a wrapper, since all that follows it would come with it.

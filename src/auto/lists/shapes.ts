@@ -21,10 +21,16 @@ function partsOf(address: string) {
   const isStory = hasNumber || hasSlug;
   const shape = `${host} ${[hasNumber, hasSlug, query, /\.[a-z]\w+$/i.exec(name), isStory || segments.length]}`;
   const folder = segments.length > 1 ? `${host}/${segments[0]?.replace(/\d+/g, "0")}` : undefined;
-  return { folder, depth: segments.length, shape };
+  return { folder, depth: segments.length, shape, isStory };
 }
 
 export const folderOf = (address: string) => partsOf(address).folder;
+
+/** What a site's stories share, in whichever folder. Without a number or a slug, an address has no such shape. */
+export function storyShapeOf(address: string): string | undefined {
+  const { shape, isStory } = partsOf(address);
+  return isStory ? shape : undefined;
+}
 
 /**
  * A shape is a host, and whether there is a number, a slug, a query or an ending; without the first two, also a depth.

@@ -3,7 +3,7 @@ import { compileSelector } from "../../html/select.ts";
 import { classesOf, type Element, elementsIn, isTag } from "../../html/tree.ts";
 import { tagOf } from "./names.ts";
 
-/** True of a row's place, number, author or picture, and not of its kind. */
+/** Classes that tell a row's position, number, author or picture, and not its kind. */
 const BY_CHANCE =
   /\d|^(?:has|with|no|author)[-_]|thumb|image|img|photo|picture|(?:^|[-_])(?:odd|even|first|last|alt|active|current|(?:un)?read|new)$/i;
 const MOST_PARTS = 60;
@@ -11,7 +11,7 @@ const MOST_PARTS = 60;
 export const kindNamesOf = (element: Element) =>
   classesOf(element).filter((name) => /^[a-z_][\w-]*$/i.test(name) && !BY_CHANCE.test(name));
 
-/** The first trait that no example has, and that fewer than half of the rows have unless an example says that they are wrong. */
+/** The row's first trait that no example has. Without examples, at most half of the rows may have it. */
 export function lookApart(row: Element, rows: readonly Element[], examples: readonly Element[]): string | undefined {
   const most = examples.length > 0 ? rows.length - 1 : rows.length / 2;
   return traitsOf(row, rows).find((css) => {
