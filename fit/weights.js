@@ -4,7 +4,7 @@ import { hashOf } from "../src/base/hash.ts";
 
 /**
  * The weights under which the right candidates are likeliest. A choice is `{ candidates: [{ features, isRight }], weight }`,
- * and a yes or no is a choice between a candidate and one with no features. `pull` draws each weight towards its `prior`.
+ * and `yesOrNo` makes one. `pull` draws each weight towards its `prior`.
  */
 export function fitWeights(choices, { pull = 1, prior = {}, steps = 300 } = {}) {
   const names = [
@@ -59,6 +59,14 @@ function addSlope({ rows, weight }, weights, slope) {
     for (let at = 0; at < columns.length; at++) slope[columns[at]] += error * values[at];
   }
 }
+
+export const yesOrNo = (features, isRight, weight) => ({
+  weight,
+  candidates: [
+    { features, isRight },
+    { features: {}, isRight: !isRight },
+  ],
+});
 
 const FOLDS = 5;
 

@@ -1,12 +1,12 @@
 /** Fits src/auto/main-text/weights.json on pages whose main text is known. The figure is the mean F1 of their words. */
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { chancesOf, chooseLines, containersOf, featuresAround } from "../../src/auto/main-text/choose.ts";
-import { readText, totals } from "../../src/auto/main-text/features.ts";
+import { chooseLines, featuresAround } from "../../src/auto/main-text/choose.ts";
+import { readText } from "../../src/auto/main-text/features.ts";
 import { tally } from "../../src/base/groups.ts";
 import { parsePage } from "../../src/html/parse.ts";
 import { layoutOf } from "../../src/layout/walk.ts";
-import { crossValidate, fitWeights, saveWeights } from "../weights.js";
+import { crossValidate, fitWeights, saveWeights, yesOrNo } from "../weights.js";
 
 const labelsIn = (folder) => Object.entries(JSON.parse(readFileSync(join(folder, "labels.json"), "utf8")));
 
@@ -18,11 +18,8 @@ export function run(folder) {
   const pages = readPages(folder);
   report("cross-validated by site", pages, crossValidate(pages, fit, judge));
   const weights = fit(pages);
-  report(
-    "fitted",
-    pages,
-    pages.map((page) => judge(page, weights)),
-  );
+  const scores = pages.map((page) => judge(page, weights));
+  report("fitted", pages, scores);
   saveWeights("src/auto/main-text/weights.json", weights);
 }
 
@@ -72,40 +69,21 @@ function lineChoices({ page, right }, features) {
     owed += Math.min(weight / LIGHT, 1);
     if (owed < 1) return [];
     owed--;
-    const candidates = [
-      { features: features[at], isRight: right[at] },
-      { features: {}, isRight: !right[at] },
-    ];
-    return [{ candidates, weight: Math.max(weight, LIGHT) }];
+    return yesOrNo(features[at], right[at], Math.max(weight, LIGHT));
   });
 }
 
-function containerChoice({ page, right }, chances) {
-  const held = totals(page.layout, page.lines, ({ length }, at) => (right[at] ? length : 0));
-  const containers = containersOf(page, chances);
-  const f1s = containers.map(({ block }) => (2 * held[block.start]) / (block.text + held[0]));
-  const best = Math.max(...f1s);
-  return { candidates: containers.map(({ features }, at) => ({ features, isRight: f1s[at] > best - 0.01 })) };
-}
-
-export function fit(pages, options = { pull: 8, steps: 80 }) {
-  const alone = fitWeights(
-    pages.flatMap((each) => lineChoices(each, each.page.features)),
-    options,
+export function fit(pages) {
+  const fitOn = (featuresOf) =>
+    fitWeights(
+      pages.flatMap((each) => lineChoices(each, featuresOf(each.page))),
+      { pull: 8, steps: 80 },
+    );
+  const alone = fitOn(({ features }) => features);
+  const together = fitOn((page) =>
+    featuresAround(page, alone).map((around, at) => ({ ...page.features[at], ...around })),
   );
-  const chances = pages.map(({ page }) => chancesOf(page.features, alone));
-  const container = fitWeights(pages.map((each, at) => containerChoice(each, chances[at])));
-  const together = fitWeights(
-    pages.flatMap((each, at) => {
-      const around = featuresAround(each.page, chances[at], container);
-      return lineChoices(
-        each,
-        each.page.features.map((own, line) => ({ ...own, ...around[line] })),
-      );
-    }),
-    options,
-  );
-  return { alone, container, together };
+  return { alone, together };
 }
 
 export function judge({ page, wanted }, weights) {

@@ -1,25 +1,22 @@
-/** Three rankings: each line by itself, then the container that best holds the likely ones, then each line among its neighbours. */
+/** Lines are weighed twice: each by itself, then with what that showed of its container and of the lines like it. */
 
-import { isNamedBody } from "../../layout/cues.ts";
-import { type Block, holds } from "../../layout/layout.ts";
+import { groupBy } from "../../base/groups.ts";
+import type { Block } from "../../layout/layout.ts";
 import type { PageLine } from "../../layout/page-lines.ts";
 import { type Features, scoreOf, type Weights } from "../ranker.ts";
 import { type PageText, totals } from "./features.ts";
-import { evenInThread } from "./posts.ts";
+import { tidyThread } from "./posts.ts";
 
-export type TextWeights = Record<"alone" | "container" | "together", Weights>;
+type TextWeights = Record<"alone" | "together", Weights>;
 
 /** To lose a line of the text is worse than to keep one that is not. */
 const LEAST_CHANCE = 0.42;
-const MOST_CONTAINERS = 30;
 
 /** For each line, the chance that it is of the main text. */
 export function chancesTogether(page: PageText, weights: TextWeights): number[] {
-  const first = chancesOf(page.features, weights.alone);
-  const scores = featuresAround(page, first, weights.container).map(
-    (around, at) => scoreOf(page.features[at] ?? {}, weights.together) + scoreOf(around, weights.together),
+  return featuresAround(page, weights.alone).map((around, at) =>
+    chanceOf(scoreOf(page.features[at] ?? {}, weights.together) + scoreOf(around, weights.together)),
   );
-  return scores.map(chanceOf);
 }
 
 export function chooseLines(page: PageText, weights: TextWeights): PageLine[] {
@@ -31,7 +28,7 @@ export function chooseLines(page: PageText, weights: TextWeights): PageLine[] {
     isKept = (chances[at] ?? 0) >= least || (isKept && !page.is.thread && isInset(line));
     return isKept;
   });
-  return page.is.article && !page.is.thread ? chosen : evenInThread(page.lines, page.places, chosen);
+  return page.is.article && !page.is.thread ? chosen : tidyThread(page.lines, page.places, chosen);
 }
 
 /** Code, and the entries of a list or a table, say little by themselves, so they go with the text that leads to them. */
@@ -39,85 +36,54 @@ function isInset({ tag, path, block, linkLength }: PageLine): boolean {
   return (tag === "pre" || path.some(({ name }) => name !== "figure")) && !linkLength && !block.margin && !block.hidden;
 }
 
-export function chancesOf(lines: readonly Features[], weights: Weights): number[] {
-  return lines.map((features) => chanceOf(scoreOf(features, weights)));
-}
-
 const chanceOf = (score: number) => 1 / (1 + Math.exp(-score));
 
-/** The blocks that agree best with the lines' chances. Of a block and its mere wrappers, only the block is one. */
-export function containersOf({ layout, lines }: PageText, chances: number[]): { block: Block; features: Features }[] {
-  const likely = totals(layout, lines, ({ length }, at) => length * (chances[at] ?? 0));
+/** What each line gains beside its own features, once all have been weighed `alone`. */
+export function featuresAround({ layout, lines, features, places, is }: PageText, alone: Weights): Features[] {
+  const chances = features.map((own) => chanceOf(scoreOf(own, alone)));
+  const likelyOf = (at: number) => (lines[at]?.length ?? 0) * (chances[at] ?? 0);
+  const likely = totals(layout, lines, (_, at) => likelyOf(at));
   const all = (likely[0] ?? 0) + 1;
-  const agreement = ({ start, text }: Block) => (2 * (likely[start] ?? 0)) / (text + all);
-  return layout.blocks
-    .filter((block) => block.text > 0 && !block.children.some(({ text }) => text === block.text))
-    .sort((a, b) => agreement(b) - agreement(a))
-    .slice(0, MOST_CONTAINERS)
-    .map((block) => {
-      const wrappers = [block];
-      for (let at = block.parent; at?.text === block.text; at = at.parent) wrappers.push(at);
-      const own = likely[block.start] ?? 0;
-      const largest = block.children.reduce((most, { start }) => Math.max(most, likely[start] ?? 0), 0);
-      const features = {
-        agreement: agreement(block) * 5,
-        coverage: (own / all) * 3,
-        purity: (own / block.text) * 3,
-        largestChild: largest / (own + 1),
-        article: +wrappers.some(({ element }) => element.name === "article"),
-        main: +wrappers.some(({ element }) => element.name === "main"),
-        namedBody: +wrappers.some(({ element }) => isNamedBody(element)),
-        holdsTitle: +(!!layout.title && holds(block, layout.title)),
-        paragraphs: Math.log1p(block.children.filter(({ element }) => element.name === "p").length) / 2,
-      };
-      return { block, features };
-    });
-}
-
-/** What each line gains beside its own features: what the first ranking made of its containers, its like, and the lines around it. */
-export function featuresAround(page: PageText, chances: number[], weights: Weights): Features[] {
-  const { layout, lines, places, is } = page;
-  const inside = chancesInside(page, containersOf(page, chances), weights);
-  const likely = totals(layout, lines, ({ length }, at) => length * (chances[at] ?? 0));
-  const all = (likely[0] ?? 0) + 1;
-  const peers = new Map<number | undefined, { likely: number; length: number; count: number }>();
-  for (const [at, { block, length }] of lines.entries()) {
-    const sum = peers.get(places[block.start]) ?? { likely: 0, length: 0, count: 0 };
-    peers.set(places[block.start], {
-      likely: sum.likely + length * (chances[at] ?? 0),
-      length: sum.length + length,
-      count: sum.count + 1,
-    });
+  const inside = chancesInside(layout.blocks, likely);
+  // A line's peers are those that the same piece of the template made.
+  const peers: Features[] = [];
+  for (const group of groupBy(lines.keys(), (at) => places[lines[at]?.block.start ?? 0]).values()) {
+    const sum = group.reduce((total, at) => total + likelyOf(at), 0);
+    const length = group.reduce((total, at) => total + (lines[at]?.length ?? 0), 0);
+    const shared = { peers: sum / length, peersShare: Math.sqrt(sum / all), peersCount: Math.log(group.length) / 3 };
+    for (const at of group) peers[at] = shared;
   }
   let likelyBefore = 0;
-
-  return lines.map(({ block, length }, at) => {
-    const own = page.features[at] ?? {};
-    const [chance = 0, next = 0, within = 0] = [chances[at], chances[at + 1], inside[block.start]];
-    const like = peers.get(places[block.start]) ?? { likely: 0, length: 1, count: 1 };
+  return lines.map(({ block }, at) => {
+    const within = inside[block.start] ?? 0;
     const position = likelyBefore / all;
-    likelyBefore += length * chance;
+    likelyBefore += likelyOf(at);
     return {
-      chance,
       inside: within * 2,
-      insideLinks: within * (own.links ?? 0),
+      insideLinks: within * (features[at]?.links ?? 0),
       articleOutside: is.article ? 1 - within : 0,
       position,
-      heads: own.heading ? next : 0,
-      peers: like.likely / like.length,
-      peersShare: Math.sqrt(like.likely / all),
-      peersCount: Math.log(like.count) / 3,
+      heads: features[at]?.heading ? (chances[at + 1] ?? 0) : 0,
       pageLength: Math.log(all / 5000) / 2,
+      ...peers[at],
     };
   });
 }
 
-/** By block, the chance that the right container holds it. */
-function chancesInside({ layout }: PageText, containers: ReturnType<typeof containersOf>, weights: Weights): number[] {
-  const odds = new Map(containers.map(({ block, features }) => [block, Math.exp(scoreOf(features, weights))]));
-  const sum = [...odds.values()].reduce((all, each) => all + each, 0);
+/**
+ * By block, the chance that it is inside the text's container. That is the block which holds most of the `likely` text and
+ * least else, unless one of its children holds nearly all of it.
+ */
+function chancesInside(blocks: readonly Block[], likely: Float64Array): number[] {
+  const odds = blocks.map(({ start, text, children }) => {
+    if (text === 0 || children.some((child) => child.text === text)) return 0;
+    const own = likely[start] ?? 0;
+    const largest = children.reduce((most, child) => Math.max(most, likely[child.start] ?? 0), 0);
+    const f1 = (2 * own) / (text + (likely[0] ?? 0) + 1);
+    return Math.exp(12 * f1 - (2 * largest) / (own + 1)) * f1;
+  });
+  const sum = odds.reduce((all, each) => all + each, 0) || 1;
   const inside: number[] = [];
-  for (const block of layout.blocks)
-    inside.push((inside[block.parent?.start ?? -1] ?? 0) + (odds.get(block) ?? 0) / sum);
+  for (const { start, parent } of blocks) inside.push((inside[parent?.start ?? -1] ?? 0) + (odds[start] ?? 0) / sum);
   return inside;
 }

@@ -40,7 +40,7 @@ const SHORT = 40;
 const proseOf = ({ length, linkLength }: PageLine) => Math.max(0, length - linkLength - SHORT);
 
 export function readText(layout: Layout, exact = false): PageText {
-  const is = sortOf(layout);
+  const is = kindOf(layout);
   const allLines = is.thread ? pageLines(layout, exact) : withoutComments(layout, pageLines(layout, exact), is.article);
   const lines = allLines.filter(({ length }) => length > 0);
   const prose = totals(layout, lines, proseOf);
@@ -74,7 +74,7 @@ export function readText(layout: Layout, exact = false): PageText {
   return { layout, allLines, lines, features, places, is };
 }
 
-/** By block. A name counts for less the more of the page's prose it covers, since it is then the layout's. */
+/** By block. A name such as `sidebar` counts for less the more of the page's prose it covers, since it then names the whole layout. */
 function inheritedFeatures({ blocks }: Layout, shareOf: (block: Block) => number): Features[] {
   const all: Features[] = [];
   for (const block of blocks) {
@@ -111,7 +111,7 @@ function placesOf({ blocks }: Layout): number[] {
   return places;
 }
 
-function sortOf({ scripts, blocks }: Layout): PageText["is"] {
+function kindOf({ scripts, blocks }: Layout): PageText["is"] {
   const declared = [
     ...scripts.flatMap(({ children }) =>
       children.filter(isText).flatMap(({ data }) => data.match(/"@type"\s*:[^,}]{0,60}/g) ?? []),

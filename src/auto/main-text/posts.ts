@@ -33,8 +33,8 @@ export function withoutComments({ blocks, title }: Layout, lines: PageLine[], is
   return lines.filter(({ block }) => !inComments[block.start]);
 }
 
-/** A thread names the speaker of every post, and loses the labels that most posts bear. */
-export function evenInThread(lines: PageLine[], places: number[], chosen: PageLine[]): PageLine[] {
+/** The chosen lines with the speaker of every post, and without the labels that most posts bear. */
+export function tidyThread(lines: PageLine[], places: number[], chosen: PageLine[]): PageLine[] {
   const slots = groupsOf(lines, ({ block }) => places[block.start]).filter(
     (slot) => slot.length > 1 && slot.every(({ length }) => length <= LONGEST_LABEL),
   );
