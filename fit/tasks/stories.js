@@ -1,33 +1,22 @@
-/** Fits which of a mail's blocks are stories, which way of splitting it is best, and whether it is a digest at all. */
+/** Fits which way of splitting a mail is best, and whether that makes it a digest. */
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { gist } from "../../src/auto/lists/examples.ts";
-import { blockFeatures } from "../../src/auto/stories/block-features.ts";
+import { scoreOf } from "../../src/auto/ranker.ts";
 import { digestFeatures } from "../../src/auto/stories/digest-features.ts";
 import { marksOf } from "../../src/auto/stories/history.ts";
-import { storiesOf } from "../../src/auto/stories/index.ts";
-import { mailTextOf, storyLines } from "../../src/auto/stories/mail-text.ts";
-import { rank } from "../../src/auto/stories/rank.ts";
+import { bestSplit, storiesOf } from "../../src/auto/stories/index.ts";
+import { withoutBanners } from "../../src/auto/stories/marks.ts";
+import { toPassages } from "../../src/auto/stories/passage.ts";
+import { splitsOf } from "../../src/auto/stories/split.ts";
+import { bodySize } from "../../src/layout/line.ts";
 import { openIssue } from "../../src/mail/issue.ts";
 import { readMessages } from "../../src/mail/message/index.ts";
-import { crossValidate, fitWeights, saveWeights } from "../weights.js";
+import { crossValidate, fitWeights, saveWeights, yesOrNo } from "../weights.js";
 
 /** What is believed before any mail is seen. What examples and a sender's look and shape count for is not fitted. */
 const PRIOR = {
-  story: {
-    bias: 2.5,
-    underASponsorsLabel: -6,
-    markedAsSponsor: -6,
-    housekeeping: -5,
-    contents: -6,
-    afterthought: -6,
-    recursOverIssues: -4,
-    recurringLabel: -3,
-    recursInThisIssue: -3,
-    empty: -3,
-    masthead: -1,
-  },
   split: {
     count: 1,
     coverage: 1.5,
@@ -38,7 +27,7 @@ const PRIOR = {
     records: 4,
     formulaic: -4,
     small: -1,
-    alone: -0.5,
+    oneLook: -0.5,
     sendersLook: 1,
     repeated: -3,
   },
@@ -65,9 +54,8 @@ const PRIOR = {
     linkless: -1,
   },
 };
-const PULL = { story: 1, split: 1, digest: 1 };
-/** To lose a story, or to cut up an essay, costs a subscriber this much more than the opposite mistake. */
-const LOSS = { story: 2, essay: 2.3 };
+/** To cut up an essay is this much worse than to leave a digest whole. */
+const ESSAY_WEIGHT = 2.3;
 
 export function reads(folder) {
   return namesIn(folder).length > 0;
@@ -76,14 +64,20 @@ export function reads(folder) {
 export async function run(folder) {
   const publishers = await readPublishers(folder);
   const fitted = fit(publishers);
-  for (const hasExample of [false, true]) {
-    const judge = (publisher, weights) => resultsOf(publisher, weights, hasExample);
-    const note = hasExample ? ", with an example" : "";
+  const judge = (publisher, weights) => [false, true].map((hasExample) => resultsOf(publisher, weights, hasExample));
+  const runs = {
+    fitted: publishers.map((publisher) => judge(publisher, fitted)),
+    "cross-validated by house": crossValidate(publishers, fit, judge),
+  };
+  for (const [heading, results] of Object.entries(runs)) {
     report(
-      `fitted${note}`,
-      publishers.map((publisher) => judge(publisher, fitted)),
+      heading,
+      results.flatMap(([plain]) => plain),
     );
-    report(`cross-validated by house${note}`, crossValidate(publishers, fit, judge));
+    report(
+      `${heading}, with an example`,
+      results.flatMap(([, taught]) => taught),
+    );
   }
   saveWeights("src/auto/stories/weights.json", fitted);
 }
@@ -103,8 +97,17 @@ async function readPublishers(folder) {
     const { mails } = publishers.get(publisher);
     const [{ document }] = await readMessages(readFileSync(join(folder, `${name}.eml`)));
     const issue = openIssue(document);
-    const past = mails.map(({ mailText }) => ({ titles: marksOf(mailText.passages).join(" ") }));
-    mails.push({ name, label, issue, mailText: mailTextOf(issue, storyLines(issue), past) });
+    const lines = issue.clean(withoutBanners(issue.bodyLines()));
+    const passages = toPassages(lines, bodySize(lines));
+    const past = mails.map((mail) => ({ titles: marksOf(mail.passages).join(" ") }));
+    const splits = splitsOf(passages, issue.subject, past);
+    mails.push({
+      label,
+      issue,
+      passages,
+      splits,
+      choices: label.shape === "digest" ? splitChoices(splits, label) : [],
+    });
   }
   return [...publishers.values()];
 }
@@ -123,64 +126,30 @@ function f1Of(titles, { stories, borderline }) {
   return (2 * hits) / (Math.max(hits, scored.length) + stories.length);
 }
 
-const titlesOf = (blocks) => blocks.map(({ title }) => title.text);
-
-const yesOrNo = (features, isRight, weight) => ({
-  weight,
-  candidates: [
-    { features, isRight },
-    { features: {}, isRight: !isRight },
-  ],
-});
-
 function fit(publishers) {
   const mails = publishers.flatMap(({ mails }) => mails);
-  const digests = mails.filter(({ label }) => label.shape === "digest");
-  const fitOne = (name, choices) => ({
-    ...PRIOR[name],
-    ...fitWeights(choices, { prior: PRIOR[name], pull: PULL[name] }),
-  });
-  const story = fitOne("story", digests.flatMap(blockChoices));
+  const fitOne = (name, choices) => ({ ...PRIOR[name], ...fitWeights(choices, { prior: PRIOR[name] }) });
   const split = fitOne(
     "split",
-    digests.flatMap((mail) => splitChoices(mail, story)),
+    mails.flatMap(({ choices }) => choices),
   );
-  const shapes = mails.flatMap(({ mailText, label }) => {
-    const [best] = rank(mailText, { story, split });
+  const shapes = mails.flatMap(({ label, issue, passages, splits }) => {
+    const best = bestSplit(splits, split);
+    if (!best) return [];
     const isDigest = label.shape === "digest";
-    return best ? yesOrNo(digestFeatures(best, mailText), isDigest, isDigest ? 1 : LOSS.essay) : [];
+    const features = digestFeatures(best, scoreOf(best.features, split), passages, issue.subject);
+    return yesOrNo(features, isDigest, isDigest ? 1 : ESSAY_WEIGHT);
   });
-  return { story, split, digest: fitOne("digest", shapes) };
+  return { split, digest: fitOne("digest", shapes) };
 }
 
-/** The blocks of the candidates that come close to the labels. However many a mail has, they show one sender's habits. */
-function blockChoices(mail) {
-  const { mailText, label } = mail;
-  mail.blockChoices ??= (() => {
-    const scored = mailText.candidates.map((candidate) => ({ candidate, f1: f1Of(titlesOf(candidate.blocks), label) }));
-    const least = Math.max(0.5, ...scored.map(({ f1 }) => f1 - 0.15));
-    const close = scored.filter(({ f1 }) => f1 >= least);
-    return close.flatMap(({ candidate }) =>
-      blockFeatures(candidate, mailText).flatMap((features, at) => {
-        const { text } = candidate.blocks[at].title;
-        const isStory = isAmong(text, label.stories);
-        const weight = ((isStory ? LOSS.story : 1) * Math.min(1, 12 / candidate.blocks.length)) / close.length;
-        return isStory || !isAmong(text, label.borderline) ? yesOrNo(features, isStory, weight) : [];
-      }),
-    );
-  })();
-  return mail.blockChoices;
-}
-
-function splitChoices({ mailText, label }, story) {
-  const splits = rank(mailText, { story, split: {} }).map((each) => ({
-    ...each,
-    f1: f1Of(titlesOf(each.stories), label),
-  }));
+function splitChoices(splits, label) {
+  const titlesOf = ({ stories }) => stories.map(({ title }) => title.text);
+  const f1s = splits.map((split) => f1Of(titlesOf(split), label));
   // A split that is nearly the best is a smaller mistake than one that is far off.
   return [0.03, 0.12, 0.3].map((slack) => {
-    const least = Math.max(0.4, ...splits.map(({ f1 }) => f1 - slack));
-    return { weight: 0.4, candidates: splits.map(({ features, f1 }) => ({ features, isRight: f1 >= least })) };
+    const least = Math.max(0.4, Math.max(...f1s) - slack);
+    return { weight: 0.4, candidates: splits.map(({ features }, at) => ({ features, isRight: f1s[at] >= least })) };
   });
 }
 
@@ -190,15 +159,14 @@ function resultsOf({ mails }, weights, hasExample) {
   const { stories = [] } = due[0]?.label ?? {};
   const examples = hasExample ? stories.slice(stories.length >> 1).slice(0, 1) : [];
   let history;
-  return due.map(({ name, issue, label }) => {
+  return due.map(({ issue, label }) => {
     const found = storiesOf(issue, { examples, history }, undefined, weights);
     history = found.history;
-    return { name, label, titles: found.items.map(({ title }) => title) };
+    return { label, titles: found.items.map(({ title }) => title) };
   });
 }
 
-function report(heading, byPublisher) {
-  const results = byPublisher.flat();
+function report(heading, results) {
   const figure = (name, values) =>
     values.length
       ? `${name} ${(values.reduce((sum, value) => sum + value, 0) / values.length).toFixed(3)} of ${values.length}`

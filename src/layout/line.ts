@@ -71,6 +71,8 @@ export const isHeadingLine = ({ tag }: Pick<Line, "tag">) => /^h\d/.test(tag);
 export const isCell = ({ name }: { name: string }) => name === "td" || name === "th";
 /** A tracking pixel or a spacer. */
 export const isSpeck = ({ width, height }: Image) => Math.min(width ?? 4, height ?? 4) <= 3;
+/** An icon or a logo. */
+export const isSmall = ({ width, height }: Image) => (width ?? height ?? Number.POSITIVE_INFINITY) <= 48;
 export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
 export const endsSentence = (text: string) => /[.!?:。！？]["'”’)]?$/.test(text.slice(-2));
 export const countWords = (text: string) =>
@@ -89,22 +91,31 @@ export function linksIn({ runs }: Line): Label[] {
   return links;
 }
 
-/** The runs without the text in the spans, which must be in order. */
-export function cutSpans(runs: readonly Run[], spans: readonly Span[]): Run[] {
+/** A range of a text, and what takes its place, if anything. */
+export interface Edit extends Span {
+  insert?: string;
+}
+
+/** The pieces of a text after the edits, which must be in order. New text goes into the piece in which its edit ends. */
+export function edited<Piece extends { text: string }>(pieces: readonly Piece[], edits: readonly Edit[]): Piece[] {
   let [at, next] = [0, 0];
-  return runs.flatMap((run) => {
-    const [start, end] = [at, at + run.text.length];
+  return pieces.map((piece) => {
+    const [start, end] = [at, at + piece.text.length];
     let text = "";
-    for (let span = spans[next]; span && span.start < end; span = spans[++next]) {
-      text += run.text.slice(at - start, Math.max(at, span.start) - start);
-      at = Math.max(at, Math.min(end, span.end));
-      if (span.end > end) break;
+    for (let edit = edits[next]; edit && edit.start < end; edit = edits[++next]) {
+      text += piece.text.slice(at - start, Math.max(at, edit.start) - start);
+      at = Math.max(at, Math.min(end, edit.end));
+      if (edit.end > end) break;
+      text += edit.insert ?? "";
     }
-    text += run.text.slice(at - start);
+    text += piece.text.slice(at - start);
     at = end;
-    return text || run.image ? { ...run, text } : [];
+    return { ...piece, text };
   });
 }
+
+export const cutSpans = (runs: readonly Run[], spans: readonly Span[]) =>
+  edited(runs, spans).filter(({ text, image }) => text || image);
 
 /** The font size that most of the running text has. */
 export function bodySize(lines: readonly Line[]): number {

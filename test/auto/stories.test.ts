@@ -134,16 +134,34 @@ describe("a digest in HTML", () => {
     ]);
   });
 
-  test.for([
-    ["Refer a friend schemes are back", page(9)],
-    ["Passkeys: the end of login", "https://example.net/login"],
-  ] as const)("keeps a story that only sounds like housekeeping: %s", ([title, href]) => {
+  test("keeps a story that only sounds like housekeeping", () => {
+    const [title, href] = ["Refer a friend schemes are back", page(9)];
     const own = `<h3><a href="${href}">${title}</a></h3><p>Banks have taken to them.</p>`;
     const body = each((other, text, at) => (at === 2 ? box(own) : "") + story(other, text, at));
     const appeal = story("Refer a friend and win a mug", "It takes a minute.", "mug");
     const stories = storiesOf(htmlIssue(body + appeal + FOOTER));
     expect(stories).toHaveLength(5);
     expect(stories[2]).toMatchObject({ title, link: href });
+  });
+
+  test("keeps a story whose link could be a login, without that link", () => {
+    const own =
+      '<h3><a href="https://example.net/login">Passkeys: the end of login</a></h3><p>Banks have taken to them at last.</p>';
+    const stories = storiesOf(
+      htmlIssue(each((title, text, at) => (at === 2 ? box(own) : "") + story(title, text, at))),
+    );
+    expect(stories[2]).toEqual({
+      title: "Passkeys: the end of login",
+      description: "<p>Banks have taken to them at last.</p>",
+    });
+  });
+
+  test("takes no logo beside a title for its story's picture", () => {
+    const logo = '<img src="https://example.com/logo.png" width="16">';
+    const body = each((title, text, at) => `<p>${logo} ${link(at, `<b>${title}</b>`)}</p>${picture(at)}<p>${text}</p>`);
+    expect(storiesOf(htmlIssue(body)).map(({ image }) => image)).toEqual(
+      NEWS.map((_, at) => `https://example.com/${at}.jpg`),
+    );
   });
 
   test("is split at headlines with no link, picture or rule", () => {

@@ -1,18 +1,30 @@
 /** Headings divide essays as well as digests. What tells the two apart, given the mail's best split. */
 
+import { tally } from "../../base/groups.ts";
+import { startingWith } from "../../layout/phrases.ts";
 import { pageOf } from "../../layout/targets.ts";
-import type { Features } from "../ranker.ts";
 import { isSubject } from "./contents.ts";
 import { isOf, median, share } from "./groups.ts";
-import { CARRIES_ON, ISSUE_NAME } from "./labels.ts";
-import type { MailText } from "./mail-text.ts";
 import { type Passage, passagesLength } from "./passage.ts";
-import type { RankedSplit } from "./rank.ts";
-import { coverageOf } from "./split-features.ts";
-import { cohesion } from "./vocabulary.ts";
+import { coverageOf, type Split } from "./split.ts";
+import type { Story } from "./story.ts";
 
-export function digestFeatures({ group, stories, features, score }: RankedSplit, mailText: MailText): Features {
-  const { passages, subject } = mailText;
+/** The first word of a text that needs the one before it. */
+const CARRIES_ON = startingWith(
+  "but|so|and|yet|however|instead|still|then|now that|of course|which|that said|all (?:of )?this|aber|doch|mais|donc|pero|maar",
+);
+
+/** A subject or a masthead that names one of a series. */
+const ISSUE_NAME =
+  /#\s?\d|\b(?:issue|no|nr|vol)\.? ?\d|\b(?:digest|weekly|daily|monthly|round-?up|briefing|bulletin|newsletter|this week|links)\b/i;
+
+/** `score` is that of the split. */
+export function digestFeatures(
+  { group, stories, features }: Split,
+  score: number,
+  passages: Passage[],
+  subject: string,
+) {
   const { records = 0, announced = 0, ruled = 0 } = features;
   const introduction = passages.slice(0, stories[0]?.start);
   // An essay's own title is a link too, and stands above its sections in a type of its own.
@@ -24,7 +36,7 @@ export function digestFeatures({ group, stories, features, score }: RankedSplit,
   // A reading list below an essay is many links and little text.
   const linkedShare = lengthOf(parts.filter(({ link, cites }) => link && !cites)) / lengthOf(parts);
   const isOwnSubject = !ISSUE_NAME.test(subject) && !parts.some(({ title }) => namesStory(subject, title.text));
-  const coverage = coverageOf(stories, mailText);
+  const coverage = coverageOf(stories, passages);
   const shared = cohesion(stories);
   const usual = median(stories.map(({ text }) => text.length));
   return {
@@ -51,14 +63,25 @@ export function digestFeatures({ group, stories, features, score }: RankedSplit,
   };
 }
 
-function isProse(passages: readonly Passage[]): boolean {
-  return passages.filter(({ text }) => text.length > 100).length >= 3;
-}
-
-const lengthOf = (stories: RankedSplit["stories"]) => stories.reduce((sum, { text }) => sum + text.length, 1);
+const isProse = (passages: Passage[]) => passages.filter(({ text }) => text.length > 100).length >= 3;
+const lengthOf = (stories: Story[]) => stories.reduce((sum, { text }) => sum + text.length, 1);
 
 /** A digest that is not numbered is mostly named after one of its stories. */
 function namesStory(subject: string, title: string): boolean {
   const words = subject.toLowerCase().match(/\p{L}{4,}/gu) ?? [];
   return words.filter((word) => title.toLowerCase().includes(word)).length >= 2;
+}
+
+/** How alike the words of neighbouring parts are, from 0 to 1. Only their beginnings count, since long texts share more by chance. */
+function cohesion(parts: readonly Story[]): number {
+  const vectors = parts.slice(0, 30).map(({ text }) => tally(stemsIn(text.slice(0, 1500))));
+  const dot = (a: Map<string, number>, b = a) => [...a].reduce((sum, [stem, n]) => sum + n * (b.get(stem) ?? 0), 0);
+  const cosine = (a: Map<string, number>, b = a) => dot(a, b) / (Math.sqrt(dot(a) * dot(b)) || 1);
+  return median(vectors.slice(1).map((vector, at) => cosine(vector, vectors[at])));
+}
+
+/** URLs are left out, and so are short words, which are mostly grammar. */
+function stemsIn(text: string): string[] {
+  const words = text.replace(/https?:\S+/g, "").match(/\p{L}{5,}/gu) ?? [];
+  return words.map((word) => word.slice(0, 6).toLowerCase());
 }

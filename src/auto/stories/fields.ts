@@ -1,4 +1,4 @@
-import { cutSpans, hasWords, isCell, type Line, textIn, type Wrapper } from "../../layout/line.ts";
+import { cutSpans, hasWords, isCell, isSmall, type Line, textIn, type Wrapper } from "../../layout/line.ts";
 import type { Title } from "../../layout/titles/title.ts";
 import { writeLines } from "../../layout/write-lines.ts";
 import type { Fields } from "../../model/index.ts";
@@ -9,12 +9,22 @@ import type { Story } from "./story.ts";
 const LONGEST_KICKER = 30;
 
 /** `size` is the font size of the mail's running text. */
-export function toFields(story: Story, passages: readonly Passage[], size: number): Fields {
+export function toItems(stories: readonly Story[], passages: readonly Passage[], size: number): Fields[] {
+  // The newsletter's own name stands above the first stories as a section's would, but in a type that no other heading has.
+  const { at, section } = stories[0] ?? {};
+  const heading = passages.slice(0, at).findLast(({ text }) => section && text.includes(section));
+  const isMasthead = passages.filter(({ title }) => title?.look === heading?.title?.look).length === 1;
+  const named = stories.map((story) => (isMasthead && story.section === section ? { ...story, section: "" } : story));
+  return named.map((story) => toFields(story, passages, size));
+}
+
+function toFields(story: Story, passages: readonly Passage[], size: number): Fields {
   const { title, link, start, at, end } = story;
   const own = passages.slice(start, end);
   const lines = own.flatMap(({ line }, index) => (start + index === at ? withoutTitle(line, title) : line));
   const category = categoriesOf(story, passages);
-  const image = own.find((passage) => passage.image)?.image;
+  const pictures = own.flatMap(({ line }) => line.runs.flatMap(({ image }) => image ?? []));
+  const image = pictures.find((each) => !isSmall(each))?.src;
   return {
     title: title.text,
     ...(link && { link }),

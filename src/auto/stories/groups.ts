@@ -10,15 +10,15 @@ export interface TitleGroup {
   prominent: boolean;
   /** Most of them are links. */
   linked: boolean;
+  /** They look like an example. */
+  isTaught: boolean;
   /** The indexes of their passages. */
   members: number[];
 }
 
 const MOST_GROUPS = 12;
 
-export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
-}
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
 export function share<Value>(values: readonly Value[], test: (value: Value, at: number) => unknown): number {
   return values.filter(test).length / (values.length || 1);
@@ -26,15 +26,24 @@ export function share<Value>(values: readonly Value[], test: (value: Value, at: 
 
 export const isOf = (group: TitleGroup, title?: Title) => !!title && familyOf(title.look) === familyOf(group.look);
 
-/** The largest groups that could be the titles of stories, and any that `isTaught`. */
-export function titleGroups(passages: readonly Passage[], isTaught: (at: number) => boolean): TitleGroup[] {
+/** The largest groups that could be the titles of stories, and any that look like an example. */
+export function titleGroups(passages: readonly Passage[], isTaught?: (title: Title) => boolean): TitleGroup[] {
   const byLook = groupBy(passages.keys(), (at) => passages[at]?.title && familyOf(passages[at].title.look));
   const bySize = [...byLook.values()].sort((a, b) => b.length - a.length);
-  const chosen = bySize.filter((members, at) => isTaught(members[0]) || (members.length > 1 && at < MOST_GROUPS));
-  return chosen.map((members) => {
+  const groups = bySize.map((members) => {
     const titles = members.flatMap((at) => passages[at]?.title ?? []);
-    const { form, look, prominent } = titles[0] as Title;
+    const first = titles[0] as Title;
+    const { form, look, prominent } = first;
     const rank = median(titles.map(({ rank }) => rank));
-    return { form, look, rank, prominent, linked: share(titles, ({ link }) => link) >= 0.6, members };
+    return {
+      form,
+      look,
+      rank,
+      prominent,
+      linked: share(titles, ({ link }) => link) >= 0.6,
+      isTaught: !!isTaught?.(first),
+      members,
+    };
   });
+  return groups.filter(({ isTaught, members }, at) => isTaught || (members.length > 1 && at < MOST_GROUPS));
 }

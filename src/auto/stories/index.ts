@@ -1,34 +1,19 @@
-import type { Title } from "../../layout/titles/title.ts";
+/** A newsletter's stories. The splits that it allows are weighed, and then whether the best one makes it a digest. */
+import { bodySize } from "../../layout/line.ts";
+import { familyOf } from "../../layout/titles/title.ts";
 import type { Issue } from "../../mail/issue.ts";
 import { namesSender } from "../../model/fields.ts";
-import type { AutoMatcher, Example, Fields, SenderHistory } from "../../model/index.ts";
-import { reasonsOf, scoreOf } from "../ranker.ts";
-import { withContinuations } from "./continuations.ts";
+import type { AutoMatcher, Fields, SenderHistory } from "../../model/index.ts";
+import { reasonsOf, scoreOf, type Weights } from "../ranker.ts";
 import { digestFeatures } from "./digest-features.ts";
-import {
-  allowanceOf,
-  exampleTitles,
-  hasTrait,
-  hasType,
-  isLike,
-  isTitled,
-  lookApart,
-  lookOf,
-  mailOf,
-  titleOf,
-} from "./examples.ts";
-import { toFields } from "./fields.ts";
-import { share } from "./groups.ts";
+import { applyLessons } from "./examples.ts";
+import { toItems } from "./fields.ts";
 import { ISSUES_KEPT, marksOf, usualShape } from "./history.ts";
-import { type MailText, mailTextOf, type Split, storyLines } from "./mail-text.ts";
-import type { Passage } from "./passage.ts";
-import { rank } from "./rank.ts";
-import type { Story } from "./story.ts";
+import { withoutBanners } from "./marks.ts";
+import { type Passage, toPassages } from "./passage.ts";
+import { type Known, type Split, splitsOf } from "./split.ts";
+import { type Story, withContinuations } from "./story.ts";
 import WEIGHTS from "./weights.json" with { type: "json" };
-
-export interface Lessons extends Omit<AutoMatcher, "kind"> {
-  history?: SenderHistory;
-}
 
 export interface Stories {
   /** None, for a mail that stays whole. */
@@ -38,90 +23,66 @@ export interface Stories {
   passages: readonly Passage[];
   /** The best way to split it, even if it stays whole. */
   split?: Split;
-  /** Why, for those who ask. */
+  /** For `--explain`. */
   notes: string[];
   /** The sender's, with this issue. */
   history: SenderHistory;
 }
 
 /** `part` is the source of a slice of the mail. */
-export function storiesOf(issue: Issue, lessons: Lessons = {}, part?: string, weights = WEIGHTS): Stories {
-  const { examples = [], nots = [], wholes = [], history } = lessons;
-  const { key, sender } = issue;
+export function storiesOf(
+  issue: Issue,
+  { examples = [], nots = [], wholes = [], history }: Omit<AutoMatcher, "kind"> & { history?: SenderHistory } = {},
+  part?: string,
+  weights = WEIGHTS,
+): Stories {
+  const { key, sender, subject } = issue;
   const past = history?.issues.filter((each) => each.key !== key) ?? [];
-  const looks = new Map(Object.entries(history?.looks ?? {}));
-  const isOurs = (look: string | undefined): look is string => !!look?.startsWith(mailOf(sender));
-  const ours = (some: readonly Example[]) => some.filter(({ look }) => !look || isOurs(look));
-  const looksOf = (some: readonly Example[]) => some.map(({ title, look }) => looks.get(title) ?? look).filter(isOurs);
-
-  const lines = storyLines(issue, part);
-  const shown = exampleTitles(lines, ours(examples));
-  for (const [example, title] of shown) looks.set(example, lookOf(title, sender));
-  const taught = looksOf(examples);
-  const isExample = (title: Title) =>
-    [...shown.values()].some((each) => each.text === title.text && each.look === title.look);
-  const isTaught = (title: Title) => taught.some((look) => hasType(title, look));
-  const mailText = mailTextOf(issue, lines, past, taught.length > 0 ? isTaught : undefined);
-  const { passages } = mailText;
-
-  const [split] = rank(mailText, weights, isExample, isTaught);
-  const features = split ? digestFeatures(split, mailText) : {};
+  const lines = issue.clean(withoutBanners(issue.bodyLines(part)));
+  const size = bodySize(lines);
+  const lessons = applyLessons(lines, sender, examples, nots, history?.looks);
+  const passages = toPassages(lines, size, lessons.isTaught);
+  const split = bestSplit(splitsOf(passages, subject, past, lessons), weights.split, lessons);
+  const features = split ? digestFeatures(split, scoreOf(split.features, weights.split), passages, subject) : {};
   const digest = split && Math.round(scoreOf(features, weights.digest) * 10) / 10;
-  for (const [example, title] of shown) looks.set(example, lookOf(title, sender, digest));
-  const weighed = {
-    ...features,
-    sendersShape: usualShape(past),
-    anExample: Math.max(0, ...looksOf(examples).map(allowanceOf)),
-  };
-  const isItsIssue = !!split?.stories.some(({ title }) => isExample(title));
-  const isDigest = !!split && (isItsIssue || scoreOf(weighed, weights.digest) > 0);
-  for (const not of ours(nots)) {
-    const title = titleOf(not, passages);
-    if (title && !not.look) looks.set(not.title, lookApart(title, split, passages, sender));
-  }
+  const { looks, unseen, allowance, unwanted } = lessons.learn(passages, split, digest);
+  const weighed = { ...features, sendersShape: usualShape(past), anExample: allowance };
+  const showsExample = split?.stories.some(({ title }) => lessons.isExample(title));
+  const isDigest = split && (showsExample || scoreOf(weighed, weights.digest) > 0);
 
   const own = { key, titles: marksOf(passages).join(" "), digest, look: isDigest ? split.group.look : undefined };
-  const seen = {
-    passages,
-    split,
-    history: { issues: [...past, own].slice(-ISSUES_KEPT), looks: Object.fromEntries(looks) },
-  };
-  const unseen = [...examples, ...nots].flatMap(({ title, look }) =>
-    look || looks.has(title) ? [] : `"${title}" is no title in this sender's mail so far`,
-  );
-  const whole = (why: string) => ({ ...seen, items: [], stories: [], notes: [...unseen, `stays whole${why}`] });
+  const seen = { passages, split, history: { issues: [...past, own].slice(-ISSUES_KEPT), looks } };
+  const notes = unseen.map((title) => `"${title}" is no title in this sender's mail so far`);
+  const whole = (why: string) => ({ ...seen, items: [], stories: [], notes: [...notes, `stays whole${why}`] });
   if (wholes.some((whole) => namesSender(whole, sender, issue.address))) return whole(", as a <whole> says");
   if (!split) return whole(": it has no two stories whose titles look alike");
-  const why = isItsIssue ? "it shows an example" : reasonsOf(weighed, weights.digest);
+  const why = showsExample ? "it shows an example" : reasonsOf(weighed, weights.digest);
   if (!isDigest) return whole(`, as an essay: ${why}`);
 
-  // Where nothing but the stories' own type is known of a `<not>`, it goes alone.
-  const isUsual = (look: string) => share(split.stories, (story) => isLike(story, look, passages)) >= 0.5;
-  const unwanted = looksOf(nots).filter((look) => hasTrait(look) || !isUsual(look));
-  const isUnwanted = (story: Story) =>
-    ours(nots).some((not) => isTitled(story.title, not)) ||
-    (!isExample(story.title) && unwanted.some((look) => isLike(story, look, passages)));
-  const kept = split.stories.filter((story) => !isUnwanted(story));
-  const stories = withContinuations(kept, split, passages);
+  const leftOut: Split["leftOut"] = [
+    ...split.leftOut,
+    ...unwanted.map((block) => ({ block, why: "it is like a <not>" })),
+  ];
+  const stories = withContinuations(
+    split.stories.filter((story) => !unwanted.includes(story)),
+    leftOut.flatMap(({ block, isMarked }) => (isMarked ? [] : block)),
+    passages,
+  );
   const verb = ({ at }: Story) => (stories.some(({ start, end }) => start < at && at < end) ? "joined" : "left out");
-  const notes = [
-    ...unseen,
+  notes.push(
     `a digest: ${why}`,
     `split at the titles that look "${split.group.look}": ${reasonsOf(split.features, weights.split)}`,
-    ...split.leftOut.map(
-      ({ block, features }) => `${verb(block)} "${block.title.text}": ${reasonsOf(features, weights.story, 4)}`,
-    ),
-    ...split.stories.filter(isUnwanted).map((story) => `${verb(story)} "${story.title.text}": it is like a <not>`),
-  ];
-  return { ...seen, items: itemsOf(stories, mailText).map(issue.tidyBeside), stories, notes };
+    ...leftOut.map(({ block, why }) => `${verb(block)} "${block.title.text}": ${why}`),
+  );
+  return { ...seen, items: toItems(stories, passages, size), stories, notes };
 }
 
-function itemsOf(stories: readonly Story[], { passages, size }: MailText): Fields[] {
-  // The newsletter's own name stands above the first stories as a section's would, but in a type that no other heading has.
-  const { at, section } = stories[0] ?? {};
-  const heading = passages.slice(0, at).findLast(({ text }) => section && text.includes(section));
-  const isMasthead = passages.filter(({ title }) => title?.look === heading?.title?.look).length === 1;
-  return stories.map((story) =>
-    toFields(isMasthead && story.section === section ? { ...story, section: undefined } : story, passages, size),
-  );
+/** Beside its score, a split gains for each example and each of their looks that it has, and for having little else. */
+export function bestSplit(splits: Split[], weights: Weights, known?: Known): Split | undefined {
+  const worth = ({ features, stories }: Split) => {
+    const taught = stories.filter(({ title }) => known?.isTaught?.(title)).map(({ title }) => familyOf(title.look));
+    const met = new Set(taught).size + stories.filter(({ title }) => known?.isExample(title)).length;
+    return scoreOf(features, weights) + 10 * met + (2 * taught.length) / stories.length;
+  };
+  return splits.toSorted((a, b) => worth(b) - worth(a))[0];
 }

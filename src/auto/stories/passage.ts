@@ -9,7 +9,6 @@ export interface Passage {
   line: Line;
   text: string;
   links: { label: string; href: string }[];
-  image?: string;
   title?: Title;
 }
 
@@ -27,7 +26,6 @@ export function toPassages(lines: readonly Line[], size: number, isWanted?: (tit
     line,
     text: foldSpaces(textIn(line.runs)),
     links: linksIn(line).map(({ text, link }) => ({ label: foldSpaces(text), href: link.href })),
-    image: line.runs.find(({ image }) => image)?.image?.src,
     title: line.tag === "figcaption" ? undefined : titleAt(line, at),
   }));
 }

@@ -25,6 +25,24 @@ export function toStory(block: Segment, passages: readonly Passage[]): Story {
   return { ...block, text, link: page ?? cited, cites: cited !== undefined };
 }
 
+/** Each story with those of the `others` below it that go on with its text, which must not be lost. */
+export function withContinuations(stories: Story[], others: Story[], passages: readonly Passage[]): Story[] {
+  const byStart = new Map(others.map((block) => [block.start, block]));
+  return stories.map((story) => {
+    let { end } = story;
+    for (let next = byStart.get(end); next && continues(next, story, passages); next = byStart.get(end)) end = next.end;
+    return toStory({ ...story, end }, passages);
+  });
+}
+
+/** It has no link of its own, and neither a rule, a greater title nor a colour sets it off. */
+function continues({ title, link, cites, start, at, section }: Story, above: Story, passages: readonly Passage[]) {
+  const isSetOff =
+    passages.slice(start, at + 1).some(({ line }) => line.ruled) ||
+    passages[at]?.line.runs[0]?.background !== passages[above.at]?.line.runs[0]?.background;
+  return (!link || cites) && !isSetOff && section === above.section && title.rank <= above.title.rank;
+}
+
 const webLinks = (passages: readonly Passage[]) =>
   passages.flatMap(({ links }) => links).filter(({ href }) => /^https?:/i.test(href));
 
