@@ -3,15 +3,12 @@ import { sizesOf, standInFor } from "../html/embeds.ts";
 import { isHiddenInMail, type StyleOf } from "../html/styles.ts";
 import { replaceUrls, withScheme } from "../html/text-links.ts";
 import { type AnyNode, BLOCKS, type Element, firstElement, SILENT } from "../html/tree.ts";
-import { type Anchor, isHeadingLine, type Line, textIn } from "./line.ts";
+import { type Anchor, isHeadingLine, type Line } from "./line.ts";
 import { type Draft, readLines, type Setting } from "./read-lines.ts";
 
 /** Padding for previews. Joiners stay between letters and emoji, where they change what is shown. */
 const PADDING =
   /[\u00ad\u200b\u2060\ufeff\u180e]|(?!\s)\p{Cc}|\u034f|(?<![^\s\p{ASCII}])[\u200c\u200d]+|[\u200c\u200d](?![^\s\p{ASCII}])/gu;
-/** A long run of it follows the text that a mail program shows beside the subject. */
-const PREVIEW_PADDING = /(?:(?:\u200c|\u034f)[\s\u00ad]{1,3}){10}/;
-const LONGEST_PREVIEW = 200;
 /** A bullet or a number that has a cell to itself. */
 const LONE_MARK = /^(?:[•·▪‣◦●■►→*–-]|\d{1,2}\.)$/;
 
@@ -39,21 +36,11 @@ export function mailLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: 
 function addText(draft: Draft, setting: Setting, data: string): void {
   const visible = data.replace(PADDING, "");
   const text = setting.tag === "pre" ? visible : visible.replace(/[\s\u2800]+/g, " ");
-  const isPadded = draft.lines.length <= 2 && data.length <= 2000 && PREVIEW_PADDING.test(data);
-  if (isPadded && visible.trim().length <= LONGEST_PREVIEW) dropPreview(draft);
-  else if (setting.link || setting.marks.includes("code")) draft.add(setting, text);
-  else {
-    // Odd pieces are the addresses that are written out, which become links so that they are judged as links are.
-    const pieces = replaceUrls(text, (url) => `\0${url}\0`).split("\0");
-    for (const [at, piece] of pieces.entries())
-      draft.add(at % 2 ? { ...setting, link: { href: withScheme(piece) } } : setting, piece);
-  }
-}
-
-function dropPreview({ lines, gap, endLine }: Draft): void {
-  const isShort = lines.every(({ runs }) => textIn(runs).length <= LONGEST_PREVIEW && !runs.some(({ image }) => image));
-  if (isShort && lines.length === 1 && gap.breaks <= 1) lines.pop();
-  endLine(2, 0);
+  // Odd pieces are the URLs that are written out, which become links so that they are judged as links are.
+  const pieces =
+    setting.link || setting.marks.includes("code") ? [text] : replaceUrls(text, (url) => `\0${url}\0`).split("\0");
+  for (const [at, piece] of pieces.entries())
+    draft.add(at % 2 ? { ...setting, link: { href: withScheme(piece) } } : setting, piece);
 }
 
 function joinLoneMarks(lines: readonly Line[]): Line[] {
@@ -72,7 +59,7 @@ function joinLoneMarks(lines: readonly Line[]): Line[] {
 const SMALLEST_PLAYER = 100;
 const PLAYERS: Record<string, string> = { video: "Video", audio: "Audio" };
 
-/** The words for a drawing or a player. They are never its address, which privacy may have to take away. */
+/** The words for a drawing or a player. They are never its URL, which privacy may have to take away. */
 function standInOf(element: Element): { label: string; link?: Anchor } | undefined {
   const standIn = standInFor(element);
   if (!standIn) return undefined;

@@ -14,87 +14,68 @@ import { findAddresses } from "./privacy/addresses.ts";
 import { cleanLines } from "./privacy/clean.ts";
 import { type Findings, findingsIn } from "./privacy/findings.ts";
 import { footerStart } from "./privacy/footer.ts";
-import { privateText } from "./privacy/private-text.ts";
-import { publicImage, publicLink } from "./privacy/public-url.ts";
+import { publicImage, publicLink, publicText } from "./privacy/public-url.ts";
 import { destinationOf, isRedirector } from "./privacy/redirects.ts";
-import { unnamedText } from "./privacy/unnamed.ts";
 
-/** A mail, ready to be published. In HTML and fields, its files are `cid:<attachment.file>`. */
-export interface Issue {
-  /** The whole mail, readable and private, with links to its attachments at the end. */
-  readonly html: string;
-  /** It asks its reader to confirm a new subscription. */
-  confirms: boolean;
-  key: string;
-  /** Its list, or else its From. */
-  sender: string;
-  address: string;
-  /** Where its title led, in the heading that `html` is without. */
-  readonly link?: string;
-  /** What the sender's next issue is compared with. */
-  frame: SenderHistory["frame"];
-  subject: string;
-  /** Its lines above the footer, as they are written. `part` is the source of a slice of the mail. */
-  bodyLines(part?: string): Line[];
-  /** The lines without what is private. */
-  clean(lines: Line[]): Line[];
-  /** Makes the fields private, but for a description that was written from clean lines. */
-  tidyBeside(fields: Fields): Fields;
-  /** Makes any item of this mail readable and private. */
-  tidy(fields: Fields): Fields;
-}
+export type Issue = ReturnType<typeof openIssue>;
 
+/** A mail, ready to be published. In HTML and fields, its files are `cid:<attachment.file>`. `last` is the frame of its sender's last issue. */
 export function openIssue(
   { kind, text, url, mail }: Document & { mail: Mail },
   styleOf = styleReader(text),
   last?: SenderHistory["frame"],
-): Issue {
+) {
   const page = parsePage(kind === "html" ? text : plainTextToHtml(text));
   const lines = unwrapPreformatted(mailLines([page], styleOf), styleOf);
   const base = firstElement([page], ({ name }) => name === "base")?.attribs.href ?? url;
-  const findings = findingsIn(lines, mail, base);
-  const size = bodySize(lines);
-  const tidyHtml = (source: string) => {
-    const nodes = parseFragment(source);
-    return writeLines(cleanLines(mailLines(nodes, styleOf, nodes.length === 1 ? nodes[0] : undefined), findings));
-  };
-  const confirms = findings.confirming.size > 0;
+  const footer = footerStart(lines);
+  const findings = findingsIn(lines, footer, mail, base);
+  const clean = (some: Line[]) => cleanLines(some, findings);
   let whole: { html: string; link?: string } | undefined;
-  const read = () => {
-    const article = withoutHeadline(
-      cleanLines(withoutBars(lines, last?.key === mail.key ? "" : last?.marks), findings),
-      confirms ? "" : mail.subject,
-    );
-    return { html: withAttachments(writeLines(article.lines, size), mail), link: article.link };
-  };
+
+  function readWhole() {
+    const unframed = clean(withoutBars(lines, last?.key === mail.key ? "" : last?.marks));
+    const article = withoutHeadline(unframed, findings.asksToConfirm ? "" : mail.subject);
+    return { html: withAttachments(writeLines(article.lines, bodySize(lines)), mail), link: article.link };
+  }
+
+  function tidyHtml(source: string): string {
+    if (source === whole?.html) return source;
+    const nodes = parseFragment(source);
+    return writeLines(clean(mailLines(nodes, styleOf, nodes.length === 1 ? nodes[0] : undefined)));
+  }
 
   return {
+    key: mail.key,
+    subject: mail.subject,
+    /** Its list, or else its From. */
+    sender: senderOf(mail),
+    address: mail.sender.address.toLowerCase(),
+    /** It asks its reader to confirm a new subscription. */
+    confirms: findings.asksToConfirm,
+    /** What the sender's next issue is compared with. */
+    frame: { key: mail.key, marks: frameMarks(lines) },
+    /** The whole mail, readable and private, with links to its attachments at the end. */
     get html() {
-      whole ??= read();
+      whole ??= readWhole();
       return whole.html;
     },
+    /** Where the heading led that repeated its subject, and that `html` is without. */
     get link() {
-      return whole?.link;
+      whole ??= readWhole();
+      return whole.link;
     },
-    frame: { key: mail.key, marks: frameMarks(lines) },
-    address: mail.sender.address.toLowerCase(),
-    confirms,
-    key: mail.key,
-    sender: senderOf(mail),
-    subject: mail.subject,
-    bodyLines(part = text) {
-      const own =
-        part === text ? lines : mailLines(parseFragment(kind === "html" ? part : plainTextToHtml(part, text)), styleOf);
+    /** Its lines above the footer, as they are written. `part` is the source of a slice of the mail. */
+    bodyLines(part = text): Line[] {
+      if (part === text) return lines.slice(0, footer);
+      const own = mailLines(parseFragment(kind === "html" ? part : plainTextToHtml(part, text)), styleOf);
       return own.slice(0, footerStart(own));
     },
-    clean: (some) => cleanLines(some, findings),
-    tidyBeside: (fields) =>
-      mapFields(fields, (value, name) => (name === "description" ? value : tidyField(value, name, findings))),
-    tidy: (fields) =>
-      mapFields(fields, (value, name) => {
-        if (name !== "description") return tidyField(value, name, findings);
-        return value === whole?.html ? value : tidyHtml(value);
-      }),
+    /** The lines without what is private. */
+    clean,
+    /** Makes any item of this mail readable and private. */
+    tidy: (fields: Fields) =>
+      mapFields(fields, (value, name) => (name === "description" ? tidyHtml(value) : tidyField(value, name, findings))),
   };
 }
 
@@ -118,10 +99,10 @@ function unwrapPreformatted(lines: Line[], styleOf: StyleOf): Line[] {
 function tidyField(value: string, name: string, findings: Findings): string | undefined {
   if (name === "link" || name === "enclosure") return publicLink(value, findings);
   if (name !== "image") {
-    const text = unnamedText(privateText(value, findings), findings.names);
+    const text = findings.names.redact(publicText(value, findings));
     return text === value ? value : foldSpaces(text);
   }
-  // A picture's address often holds another, which is the original that a server resizes.
+  // A picture's URL often holds another, which is the original that a server resizes.
   const url = URL.parse(value);
   const src = url && isRedirector(url) ? destinationOf(value) : value;
   return publicImage({ src, alt: "" }, findings);

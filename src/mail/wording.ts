@@ -138,7 +138,3 @@ export const POLL = anywhere(
   `(?:how|what)(?: did|'d| do| would) you (?:like|think|rate|find|feel)|what you (?:think|thought) of (?:this|today's)|(?:rate|how was) (?:this|today's|our)|(?:did you|do you) (?:enjoy|like) (?:this|today's)|was this \\S+ (?:useful|helpful)
   ^\\P{L}{0,4}(?:\\S+ )?(?:poll|umfrage|sondage|encuesta) ?(?::|$)|wie (?:hat (?:ihnen|dir)|fanden sie|fandest du)|qu'avez-vous pensé|qué te (?:ha parecido|pareció)|wat vond (?:je|u)`,
 );
-
-/** In an alt text that says what a picture is, and not whose. */
-export const PICTURE_WORD =
-  /\b(?:logo|(?:fav)?icon[eo]?|icône|symbol|image[mn]?|img|bild|afbeelding|picture|[pf]h?oto|thumbnail|avatar|badge|button|arrow|bullet|check(?:mark)?|spacer|divider|alt|untitled)s?\d*\b|^(?:link|play|new|star|quote|web(?:site)?|e-?mail|home)$/i;

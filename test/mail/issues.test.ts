@@ -83,38 +83,6 @@ test("keep cuts no issue short, in the whole feed or in a part", async () => {
   expect(lengths()).toEqual([101, 101]);
 });
 
-describe("a logo's alt text", () => {
-  const logo = (alt) => `<img src="https://town.example/l.png" width="16" height="16" alt="${alt}">`;
-  const entry = (alt) => `<p>${logo(alt)}</p><p>${linked("Gazette wins a prize", 1)}</p>`;
-
-  test.for([
-    [entry("Reuters"), "Reuters"],
-    [entry("Reuters logo"), "Reuters"],
-    [entry("A &lt;b&gt; Post"), "A &lt;b&gt; Post"],
-    ...["Logo", "icon", "Image", "Clock icon", "IMG_1.png", "Gazette", "Weekly", "Share", ""].map((alt) => [
-      entry(alt),
-      "",
-    ]),
-    [`<p>${logo("Mastodon")}</p>${entry("Bluesky")}`, ""],
-  ])("in %s gives '%s'", async ([html, name]) => {
-    const [{ description }] = (await read({ html })).items();
-    expect(description).toBe(`${name && `<p>${name}</p>`}<p>${linked("Gazette wins a prize", 1)}</p>`);
-  });
-
-  test.for([
-    (mark, title, at) => `<p>${linked(`${mark} <b>${title}</b>`, at)}</p>`,
-    (mark, title, at) => `<p>${mark} ${linked(`<b>${title}</b>`, at)}</p>`,
-    (mark, title, at) => `<p>${mark}</p><h2>${linked(title, at)}</h2>`,
-    (mark, title, at) => `<h2>${linked(title, at)}</h2><p>${mark}</p>`,
-  ])("stays with its story, and out of its title (%#)", async (head) => {
-    const names = ["Reuters", "Le Monde", "AP", "heise.de"];
-    const html = each((title, text, at) => `<div>${head(logo(names[at]), title, at)}<p>${text}</p></div>`);
-    expect((await read({ html }, AUTO)).items()).toMatchObject(
-      names.map((name, at) => ({ title: HEADLINES[at], description: expect.stringContaining(name) })),
-    );
-  });
-});
-
 test.for([
   ["News\n====================\nText", "<h2>News</h2><p>Text</p>"],
   ["==========\nNews\n==========\n\nText", "<h2>News</h2><p>Text</p>"],

@@ -109,12 +109,17 @@ describe("a mail", () => {
   });
 });
 
-test("attachments get harmless names, and do not hold the reader's address", async () => {
+test("attachments get harmless names, and do not hold the reader's address or links", async () => {
   const files = [
     file("../../Plan é.php.PNG", "image/png", "picture"),
     file("page.html", "text/html", `<script>run()</script><a href="https://example.com/x">For</a> ${READER}`),
     file("logo.svg", "image/svg+xml", "<svg/>"),
     file(`${READER}.ics`, "text/calendar", `BEGIN:VCALENDAR\nATTENDEE:${READER.replace("@", "@\n ")}`),
+    file(
+      "note.txt",
+      "text/plain",
+      `Leave: https://example.com/c/${Buffer.from("https://example.com/unsubscribe").toString("base64url")}`,
+    ),
     file("bill.pdf", "application/pdf", `(${READER})`),
   ];
   const { key, attachments } = (await documentOf(`${HEAD}\n${multipart("mixed", "\nHi", ...files)}`)).mail;
@@ -123,7 +128,8 @@ test("attachments get harmless names, and do not hold the reader's address", asy
     ["key-2-page.txt", "For [hidden]"],
     ["key-3-logo.txt", "<svg/>"],
     ["key-4-file.ics", "BEGIN:VCALENDAR\nATTENDEE:[hidden]"],
-    ["key-5-bill.pdf", `(${"x".repeat(READER.length)})`],
+    ["key-5-note.txt", "Leave: [hidden]"],
+    ["key-6-bill.pdf", `(${"x".repeat(READER.length)})`],
   ]);
 });
 

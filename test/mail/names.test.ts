@@ -9,7 +9,7 @@ test.for([
   ["Your week, Zoë M. O'Dell!", "Your week!"],
   ["Made for O'Dell, Zoë Mary", "Made for [hidden]"],
   ["Zoë Mary O'Dell's plot", "[hidden]'s plot"],
-  ["Zoë O'Dell, Zoë O'Dell, wake up", "[hidden], wake up"],
+  ["Zoë O'Dell, Zoë O'Dell, wake up", "[hidden], [hidden], wake up"],
   ["Zoë O'Dell", "[hidden]"],
   ["こんにちは山田太郎様", "こんにちは[hidden]様"],
   ["Zoë Marsh, Tom O'Dell and Zoë O'Dellinger", "Zoë Marsh, Tom O'Dell and Zoë O'Dellinger"],

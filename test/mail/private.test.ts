@@ -180,7 +180,6 @@ describe("a link", () => {
     "https://list.example.com/track/click?u=a1b2c3d4e5&id=f6a7b8c9d0&e=0a1b2c3d4e",
     "https://archive.example.org/web/2020/https://example.net/",
     `https://example.com/translate?u=${encoded}`,
-    "https://example.net/doc/7?token=share123",
     "https://example.net/feed/podcast/7.rss",
     "https://example.com/profile/did:plc:a1b2c3d4e5f6/post/3k2a9z8y7x6w",
   ])("stays as it is: %s", (link) => {
@@ -202,13 +201,13 @@ describe("a link", () => {
     [`https://example.net/app-link/post?post_id=2&utm_source=x&r=R&token=${signed}`, "?post_id=2"],
     [`https://example.net/a?t=${signed}`, ""],
     [`https://example.net/doc/7?token=${signed}`, ""],
-    ["https://www.example.com/doc/7?token=share123", ""],
+    ["https://example.net/doc/7?token=share123", ""],
     ["https://example.net/news/7?token=share123", ""],
     ["https://example.net/subscribe?ref=Zebra", ""],
     ["https://example.net/a?_bhlid=1", ""],
     [`https://example.net/c?h=${hash("md5", READER)}&mkt_tok=T`, ""],
     [`https://example.net/c/a1b2c3d4e5?h=${hash("md5", READER)}&mkt_tok=T&id=4`, "?id=4"],
-  ] as const)("loses what tells who reads: %s", ([link, query]) => {
+  ] as const)("loses what identifies the reader: %s", ([link, query]) => {
     expect(published(link)).toBe(link.replace(/\?.*/, query));
   });
 
@@ -260,7 +259,7 @@ test.for([
   ["?alt=media&token=a1b2c3d4-e5f6", "?alt=media&token=a1b2c3d4-e5f6"],
   ["?utm_source=mail&w=600&s=a1b2c3d4e5f6", "?utm_source=mail&w=600&s=a1b2c3d4e5f6"],
   ["?subscriber_id=9f8e7d6c5b4a&sig=a1b2c3d4e5f6", undefined],
-])("a picture's address tells nothing of the reader, and keeps a signature whole: %s", ([query, left]) => {
+])("a picture's URL tells nothing of the reader, and keeps a signature whole: %s", ([query, left]) => {
   const picture = "https://example.net/beds.jpg";
   const issue = htmlIssue(`<img src="${picture}${query}" width="600">`, { recipientNames: ["Pat Reading"] });
   expect(issue.tidy({ image: picture + query }).image).toBe(left && picture + left);

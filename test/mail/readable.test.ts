@@ -56,10 +56,6 @@ test.for(
       'Hi <img src="https://example.com/e.png" alt="🌱" width="20">',
       "<p>Hi 🌱</p>",
     ],
-    "a padded preview goes even if it is not hidden": [
-      `<p>Peek ${"&zwnj;&nbsp;".repeat(20)}</p><p>Hi</p>`,
-      "<p>Hi</p>",
-    ],
     "a bar for those it was forwarded to goes": [
       `Forwarded this email? <a href="${tracked(1)}">Subscribe here</a><p>Hi</p>`,
       "<p>Hi</p>",

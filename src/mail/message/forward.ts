@@ -97,7 +97,11 @@ function isSilentForward({ header, note }: Parted, { subject, sender }: Letter):
 
 /** A date as the forwarder's mail program words it, in the forwarder's zone unless it names one. */
 function readDate(text: string, offset: number): string | undefined {
-  const timezone = `UTC${offset < 0 ? "-" : "+"}${Math.floor(Math.abs(offset) / 60)}:${`${Math.abs(offset) % 60}`.padStart(2, "0")}`;
-  const [date] = /\d{4}|[./-]\d\d\b/.test(text) ? readDates([{ text }], { timezone, now: Date.now() }) : [];
-  return date?.absolute ? date.iso : undefined;
+  const readIn = (timezone: string) => readDates([{ text }], { timezone, now: Date.now() })[0];
+  const date = /\d{4}|[./-]\d\d\b/.test(text) ? readIn("UTC") : undefined;
+  if (!date?.absolute) return undefined;
+  // One that names its zone reads the same in any other.
+  return date.iso === readIn("Etc/GMT-1")?.iso
+    ? date.iso
+    : new Date(Date.parse(date.iso) - offset * 60_000).toISOString();
 }

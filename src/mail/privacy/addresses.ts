@@ -2,13 +2,7 @@ import { hash } from "node:crypto";
 import { inflateSync } from "node:zlib";
 import { escapeRegex } from "../../model/regex.ts";
 
-/** Finds given mail addresses in text, however a sender has encoded them. */
-export interface Addresses {
-  heldBy(text: string): boolean;
-  redact(text: string): string;
-  /** Overwrites them in place, so that the offsets in a binary file still hold. */
-  overwrite(text: string): string;
-}
+export type Addresses = ReturnType<typeof findAddresses>;
 
 export const REDACTED = "[hidden]";
 
@@ -25,7 +19,8 @@ const INVISIBLE = "[\\u00ad\\u200b\\u200c\\u2060\\ufeff\\0]?";
 /** Not `{8,}`, for which V8 keeps a stack that a few megabytes of base64 overflow. */
 const ENCODED = /[\w+/%-]{8}[\w+/%-]*={0,2}/g;
 
-export function findAddresses(recipients: readonly string[]): Addresses {
+/** Finds the e-mail addresses in text, however a sender has encoded them. */
+export function findAddresses(recipients: readonly string[]) {
   const closest = recipients.slice(0, MOST_SPELLED);
   const others = new Set(recipients.slice(MOST_SPELLED).map((address) => address.toLowerCase()));
   const untagged = closest.map((address) => address.replace(/\+[^@]*@/, "@"));
@@ -45,8 +40,9 @@ export function findAddresses(recipients: readonly string[]): Addresses {
       .replace(ENCODED, (word) => (hides(word) ? REDACTED : word));
   return {
     redact,
-    heldBy: (text) => redact(text) !== text,
-    overwrite: (text) => text.replace(spelled, (found) => found.replace(/[^\0]/g, "x")),
+    heldBy: (text: string) => redact(text) !== text,
+    /** Keeps the length, so that the offsets in a binary file still hold. */
+    overwrite: (text: string) => text.replace(spelled, (found) => found.replace(/[^\0]/g, "x")),
   };
 }
 

@@ -1,14 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import type { Attachment as MimePart } from "mailparser";
 import { parsePage } from "../../html/parse.ts";
-import { textOf } from "../../html/text.ts";
+import { slugOf, textOf } from "../../html/text.ts";
 import { replaceUrls } from "../../html/text-links.ts";
 import { names } from "../../html/tree.ts";
 import type { Attachment, Mail } from "../../model/index.ts";
-import { type Addresses, findAddresses, REDACTED } from "./addresses.ts";
-import { findNames, type Names } from "./names.ts";
+import { findAddresses, REDACTED } from "./addresses.ts";
+import { findNames } from "./names.ts";
 import { mustNotRequest } from "./private-links.ts";
-import { unnamedText } from "./unnamed.ts";
+import { hopsOf } from "./redirects.ts";
 
 /** Under any other extension, some server or browser might run a file. */
 const BINARY = names(`png jpg jpeg gif webp avif heic bmp tif tiff pdf epub mobi mp3 m4a ogg opus wav flac mp4 mov webm
@@ -31,13 +31,18 @@ export function attachmentsOf(parts: readonly MimePart[], mail: Omit<Mail, "atta
   if (!wanted.length) return [];
   const addresses = findAddresses(recipients);
   const readers = findNames(mail.recipientNames);
+  const redact = (text: string) => readers.redact(addresses.redact(text));
+  const withoutOwnLink = (url: string) =>
+    hopsOf(url).some(mustNotRequest) || unsubscribe.includes(url) ? REDACTED : url;
   return wanted.map((part, index) => {
-    const label = unnamedText(addresses.redact(part.filename ?? ""), readers) || `Attachment ${index + 1}`;
+    const label = redact(part.filename ?? "") || `Attachment ${index + 1}`;
+    // It has no dots, since some servers run `a.php.png`.
+    const stem = slugOf(label.replaceAll(REDACTED, "").replace(/\.\w{1,5}$/, ""), 60) ?? "file";
     const extension = safeExtension(part);
     const content = TEXT.has(extension)
-      ? privateText(part, addresses, readers, unsubscribe)
-      : privateBytes(part, addresses);
-    return { file: `${key}-${index + 1}-${stem(label)}.${extension}`, label, contentId: part.cid, content };
+      ? withText(part, (text) => redact(replaceUrls(text, withoutOwnLink)))
+      : Buffer.from(addresses.overwrite(part.content.toString("latin1")), "latin1");
+    return { file: `${key}-${index + 1}-${stem}.${extension}`, label, contentId: part.cid, content };
   });
 }
 
@@ -47,33 +52,13 @@ function safeExtension({ filename = "", contentType, content }: MimePart): strin
   return known ?? (contentType.startsWith("text/") || (isUtf8(content) && !content.includes(0)) ? "txt" : "bin");
 }
 
-/** It has no dots, since some servers run `a.php.png`. */
-function stem(label: string): string {
-  const name = label.replaceAll(REDACTED, "").replace(/\.\w{1,5}$/, "");
-  const words = name
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .match(/[a-z\d]+/g);
-  return words?.join("-").slice(0, 60) ?? "file";
-}
-
-function privateText(
-  { content, contentType, filename = "" }: MimePart,
-  addresses: Addresses,
-  readers: Names,
-  unsubscribe: string[],
-) {
+/** A text file after the change, in its own encoding. */
+function withText({ content, contentType, filename = "" }: MimePart, change: (text: string) => string): Buffer {
   const wide = content.toString("hex", 0, 2) === "fffe";
   const encoding = wide ? "utf16le" : isUtf8(content) ? "utf8" : "latin1";
   let text = content.toString(encoding);
   // Calendars and cards fold their lines, even in the middle of an address.
   if (/^\s*BEGIN:V/i.test(text)) text = text.replace(/\r?\n[ \t]/g, "");
   if (contentType === "text/html" || /\.x?html?$/i.test(filename)) text = textOf([parsePage(text)]);
-  const linksOut = replaceUrls(text, (url) => (mustNotRequest(url) || unsubscribe.includes(url) ? REDACTED : url));
-  return Buffer.from(readers.redact(addresses.redact(linksOut)), encoding);
-}
-
-function privateBytes({ content }: MimePart, addresses: Addresses): Buffer {
-  return Buffer.from(addresses.overwrite(content.toString("latin1")), "latin1");
+  return Buffer.from(change(text), encoding);
 }

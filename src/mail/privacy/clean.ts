@@ -1,29 +1,24 @@
-import { withScheme } from "../../html/text-links.ts";
-import { type Anchor, hasWords, type Image, isCell, type Line, type Run, textIn } from "../../layout/line.ts";
-import { type Findings, normal } from "./findings.ts";
-import { isIcon, withSourceNames } from "./icons.ts";
+import { type Anchor, hasWords, type Image, isCell, isSmall, type Line, type Run, textIn } from "../../layout/line.ts";
+import type { Findings } from "./findings.ts";
+import { withoutNames } from "./names.ts";
 import { headsNothing, leadsToNotice, withoutNotices, withoutStraySeparators } from "./notices.ts";
 import { pollLines } from "./polls.ts";
-import { privateText } from "./private-text.ts";
-import { publicImage, publicLink } from "./public-url.ts";
-import { unnamedLines, unnamedText } from "./unnamed.ts";
+import { publicImage, publicLink, publicText } from "./public-url.ts";
 
 const LARGEST_EMOJI = 72;
 const EMOJI = /^(?:\p{Extended_Pictographic}|\p{Emoji_Component}){1,12}$/u;
 
 /** The lines without what is the reader's own, and without the bars and buttons that only a mail needs. */
-export function cleanLines(written: readonly Line[], findings: Findings): Line[] {
-  const lines = withSourceNames(written, findings);
+export function cleanLines(lines: readonly Line[], findings: Findings): Line[] {
   const polls = new Set(pollLines(lines));
   const cleaned = keepShown(lines, (line, at) => {
     if (polls.has(line)) return [];
-    const runs = privateRuns(withoutNotices(line, lines[at - 1], findings), findings);
+    const runs = publicRuns(withoutNotices(line, lines[at - 1], findings), findings);
     const isShorter = textIn(runs) !== textIn(line.runs) || pictures(runs) < pictures(line.runs);
     return isShorter && line.tag !== "pre" ? withoutStraySeparators(runs) : runs;
   });
   const headed = keepShown(cleaned, (line, at) => (headsNothing(line, cleaned[at + 1]) ? [] : line.runs));
-  const staysWhole = ({ text }: Run) => findings.confirming.has(normal(text));
-  return unnamedLines(headed, findings.names, (run) => run.link !== undefined && staysWhole(run));
+  return withoutNames(headed, findings.names, ({ link, text }) => !!link && findings.isConfirming(text));
 }
 
 const pictures = (runs: readonly Run[]) => runs.filter(({ image }) => image).length;
@@ -60,7 +55,7 @@ function afterGap(line: Line, dropped: Line): Line {
   };
 }
 
-function privateRuns(runs: readonly Run[], findings: Findings): Run[] {
+function publicRuns(runs: readonly Run[], findings: Findings): Run[] {
   // Runs that shared a link's object share that of its public form.
   const links = new Map<Anchor | undefined, Anchor>();
   for (const { link } of runs) {
@@ -71,12 +66,16 @@ function privateRuns(runs: readonly Run[], findings: Findings): Run[] {
   const cleaned = joined(runs).flatMap((run): Run | Run[] => {
     const link = links.get(run.link);
     const { image } = run;
-    if (!image) return privateRun(run, link, findings);
+    if (!image) {
+      const text = publicText(run.text, findings, run.marks.includes("code"));
+      // A footnote's number says nothing without its link.
+      return run.link && !link && /^\[\d+\]$/.test(text) ? [] : { ...run, link, text };
+    }
     if (isEmoji(image)) return { ...run, link, image: undefined, text: image.alt };
-    const src = !isIcon(run, amongWords) && publicImage(image, findings);
-    return src
-      ? { ...run, link, image: { ...image, src, alt: unnamedText(privateText(image.alt, findings), findings.names) } }
-      : [];
+    const isIcon = isSmall(image) && (!amongWords || run.link);
+    const src = !isIcon && publicImage(image, findings);
+    const alt = findings.names.redact(publicText(image.alt, findings));
+    return src ? { ...run, link, image: { ...image, src, alt } } : [];
   });
   return withoutSpreadAddress(cleaned, findings);
 }
@@ -85,7 +84,7 @@ const isEmoji = ({ alt, width = 0 }: Image) => EMOJI.test(alt) && !/^\d+$/.test(
 
 /** Where the reader's address is spread over differently styled runs, they become one that is without it. */
 function withoutSpreadAddress(runs: Run[], findings: Findings): Run[] {
-  const open = runs.filter(({ link, image }) => !image && !(link && findings.confirming.has(normal(link.href))));
+  const open = runs.filter(({ link, image }) => !image && !(link && findings.isConfirming(link.href)));
   const [first] = open;
   if (!first || open.length < 2 || !findings.addresses.heldBy(textIn(open))) return runs;
   const merged = { ...first, link: undefined, text: findings.addresses.redact(textIn(open)) };
@@ -93,34 +92,19 @@ function withoutSpreadAddress(runs: Run[], findings: Findings): Run[] {
   return runs.filter((run) => !rest.has(run)).map((run) => (run === first ? merged : run));
 }
 
-function privateRun(run: Run, link: Anchor | undefined, findings: Findings): Run | Run[] {
-  const text = privateText(run.text, findings, run.marks.includes("code"));
-  if (link || !run.link) return { ...run, link, text };
-  if (/^\[\d+\]$/.test(text)) return [];
-  // A label that is a public address can stand in for the link that it lost.
-  return { ...run, text, link: /^(?:https?:\/\/|www\.)\S+$/.test(text) ? { href: withScheme(text) } : undefined };
-}
-
-/** Only between words, and never beside an address, which is judged whole and by the words around it. */
+/** A change of language counts only between words, and never beside an e-mail address, which must be judged whole. */
 function changesLanguage(last: Run, run: Run): boolean {
   if (last.language === run.language || `${last.text}${run.text}`.includes("@")) return false;
   return /\s/.test(last.text.slice(-1) + run.text.charAt(0)) || /^[.,;:!?)]+(?:\s|$)/.test(run.text);
 }
 
-/** Senders break a long address over several elements, so that it can wrap. */
+/** Joins runs that look the same. Senders break a long URL over several elements, so that it can wrap. */
 function joined(runs: readonly Run[]): Run[] {
   const result: Run[] = [];
   for (const run of runs) {
     const last = result.at(-1);
-    const alike =
-      last &&
-      !last.image &&
-      !run.image &&
-      last.link === run.link &&
-      last.size === run.size &&
-      last.marks.join() === run.marks.join() &&
-      !changesLanguage(last, run);
-    if (alike) last.text += run.text;
+    const looksSame = last?.link === run.link && last?.size === run.size && last.marks.join() === run.marks.join();
+    if (looksSame && !last.image && !run.image && !changesLanguage(last, run)) last.text += run.text;
     else result.push({ ...run });
   }
   return result;

@@ -2,12 +2,20 @@ import { countWords, type Line } from "../../layout/line.ts";
 import { VAGUE_LABEL } from "../../layout/link-labels.ts";
 import { bare } from "../../layout/phrases.ts";
 import { type Sentence, sentencesOf } from "../../layout/sentences.ts";
-import { ACCOUNT_LABEL, ACCOUNT_PHRASE, BUTTON_LABEL, ONLINE_LABEL, ONLINE_PHRASE, THIS_MAIL } from "../wording.ts";
+import {
+  ACCOUNT_LABEL,
+  ACCOUNT_PHRASE,
+  BUTTON_LABEL,
+  ONLINE_LABEL,
+  ONLINE_PHRASE,
+  PERSONAL_LINK,
+  THIS_MAIL,
+} from "../wording.ts";
 import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { destinationOf } from "./redirects.ts";
 
 /** What a link is for, going by the words in and around it. Editorial links have no role. */
-export type Role = "account" | "online" | "button";
+type Role = "account" | "online" | "button";
 
 export interface WordedLink {
   href: string;
@@ -24,11 +32,7 @@ export interface WordedSentence extends Sentence {
 const LONGEST_LABEL = 120;
 /** How many characters before and after a link can explain it. */
 const REACH = 250;
-/** An instruction is short: "To unsubscribe, click here". */
-const MOST_INSTRUCTION_WORDS = 20;
 const MOST_ANSWER_WORDS = 12;
-const ADDRESSES_READER =
-  /\b(?:you|your|click|tap|visit|copy|sie|ihre?|du|vous|votre|je|u|uw|tu|su|klik|clic|cliquez)\b|^to /i;
 export const CLICK = /\b(?:click|tap) here\b|\bhier klicken|\bklik hier|\bcliquez ici|\bclic aquí/i;
 const POINTS_TO_ARTICLE = /\b(?:how to|article|guide|story|wrote|reports?|explains?|read (?:more|about))\b/i;
 
@@ -45,7 +49,7 @@ export function wordedSentences(line: Line, above: Line | undefined): WordedSent
       const explained = index === 0 && before && !before.links.length && countWords(own) <= 5;
       const context = explained ? bare(`${before.text.slice(-REACH)} ${own}`) : own;
       const label = bare((text.trim() || alts.get(link) || "").slice(0, 2000));
-      // In plain text, a link's label is the words before its address or footnote.
+      // In plain text, a link's label is the words before its URL or footnote.
       const cited = /^(?:\[\d+\]$|https?:)/.test(text) ? bare(surroundings[index]?.replace(text, "") ?? "") : "";
       const byLabel = roleByLabel(label, link.href) ?? roleByLabel(cited, link.href);
       const byWords = (words: string) => (text ? roleByContext(label, words, link.href) : undefined);
@@ -68,7 +72,7 @@ function wordsAround({ text, start: offset, end: last, links }: Sentence): strin
   });
 }
 
-/** A link that says what it is needs no more proof. Only a headline that its article's address repeats is let off. */
+/** A link that says what it is needs no more proof. Only a headline that its article's URL repeats is let off. */
 function roleByLabel(label: string, href: string): Role | undefined {
   if (!label || label.length > LONGEST_LABEL) return undefined;
   if (ONLINE_LABEL.test(label)) return "online";
@@ -85,17 +89,14 @@ function roleByContext(label: string, context: string, href: string): Role | und
   const vague = VAGUE_LABEL.test(label);
   if (vague && ONLINE_PHRASE.test(context)) return "online";
   if (!ACCOUNT_PHRASE.test(context) || POINTS_TO_ARTICLE.test(context) || isArticle(href)) return undefined;
-  const words = countWords(context);
-  const isInstruction = vague && (words <= 5 || (ADDRESSES_READER.test(context) && words <= MOST_INSTRUCTION_WORDS));
-  const isNotice = THIS_MAIL.test(context) && (vague || ACCOUNT_PHRASE.test(context.slice(-label.length - 30)));
-  // "Too many emails? Switch to weekly"
-  const question = context.slice(0, context.indexOf("?") + 1);
-  const isAnswer = words <= MOST_ANSWER_WORDS && ACCOUNT_PHRASE.test(question) && !label.includes("?");
-  return isInstruction || isNotice || isAnswer ? "account" : undefined;
+  // "Too many emails? Switch to weekly" is a notice, but "Unsubscribe links are broken" is a headline.
+  const isAnswer = countWords(context) <= MOST_ANSWER_WORDS && ACCOUNT_PHRASE.test(context.replace(label, ""));
+  const isNotice = THIS_MAIL.test(context) && ACCOUNT_PHRASE.test(context.slice(-label.length - 30));
+  return vague || isAnswer || isNotice ? "account" : undefined;
 }
 
-/** An address with a slug and no key is the same for every reader, whatever the words around it. */
-export function isArticle(href: string): boolean {
+/** A URL with a slug and no key is the same for every reader, whatever the words around it. */
+function isArticle(href: string): boolean {
   const target = destinationOf(href);
   const url = URL.parse(target);
   return (
@@ -104,4 +105,17 @@ export function isArticle(href: string): boolean {
     !holdsToken(url.pathname + url.search.replace(/utm_\w+=[^&]*/g, "")) &&
     !mustNotRequest(target)
   );
+}
+
+/** The links that the mail calls the reader's own, or asks not to pass on. */
+export function personalLinks(sentences: readonly WordedSentence[]): WordedLink[] {
+  const named = sentences.flatMap(({ text, worded }, at) => {
+    const words = [text, ...worded.map(({ label }) => label)].join(" ").replaceAll("’", "'");
+    if (!PERSONAL_LINK.test(words)) return [];
+    if (worded.length) return worded;
+    // A sentence without a link speaks of one beside it, and only a colon tells on which side.
+    const sides = /:\s*$/.test(text) ? [at + 1] : [at - 1, at + 1];
+    return sides.flatMap((side) => sentences[side]?.worded ?? []);
+  });
+  return named.filter(({ href }) => !isArticle(href));
 }

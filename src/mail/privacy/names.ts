@@ -1,4 +1,7 @@
+/** Finds the reader's name, and takes it out of text so that what is left still reads well. */
+import { type Edit, edited, type Line, type Run, textIn } from "../../layout/line.ts";
 import { anyOf, exactly } from "../../layout/phrases.ts";
+import { GREETING } from "../wording.ts";
 import { REDACTED } from "./addresses.ts";
 
 const MOST_NAMES = 6;
@@ -34,19 +37,13 @@ export function personNames(written: readonly string[], sendersNames: readonly s
   return [...new Set(names)].filter((name) => !taken.some((words) => wordsOf(name).every((word) => words.has(word))));
 }
 
-/** Finds the reader's names in text and in URLs. */
-export interface Names {
-  heldBy(text: string): boolean;
-  redact(text: string): string;
-  find(text: string): { start: number; end: number }[];
-  /** Whether the text is a first or last name by itself. */
-  isPart(text: string): boolean;
-}
+export type Names = ReturnType<typeof findNames>;
 
 const SPACE = String.raw`(?:\s{1,4}|[._+-]|%(?:25)?20)`;
 const COMMA = `(?:(?:,|%(?:25)?2C)${SPACE}?|${SPACE})`;
 
-export function findNames(written: readonly string[]): Names {
+/** Finds the names in text and in URLs. */
+export function findNames(written: readonly string[]) {
   const names = personNames(written, []).slice(0, MOST_NAMES);
   const forms = names.flatMap((name) => {
     if (UNSPACED.test(name.replace(" ", ""))) return [...name.replace(" ", "")].map(spelled).join(`${SPACE}?`);
@@ -59,14 +56,16 @@ export function findNames(written: readonly string[]): Names {
   });
   const pattern = new RegExp(forms.join("|") || "(?!)", "giu");
   const parts = new Set(names.flatMap((name) => name.toLowerCase().split(" ")));
+  const editsIn = (text: string) =>
+    (names.length ? [...text.matchAll(pattern)] : []).map(({ index, 0: name }, at, all) =>
+      removalOf(text, index, index + name.length, all[at + 1]?.index),
+    );
   return {
-    heldBy: (text) => names.length > 0 && text.search(pattern) >= 0,
-    redact: (text) => text.replace(pattern, REDACTED),
-    find: (text) =>
-      names.length
-        ? [...text.matchAll(pattern)].map(({ index, 0: found }) => ({ start: index, end: index + found.length }))
-        : [],
-    isPart: (text) => parts.has(text.toLowerCase()),
+    editsIn,
+    heldBy: (text: string) => names.length > 0 && text.search(pattern) >= 0,
+    redact: (text: string) => edited([{ text }], editsIn(text))[0]?.text ?? "",
+    /** Whether the text is a first or last name by itself. */
+    isPart: (text: string) => parts.has(text.toLowerCase()),
   };
 }
 
@@ -80,4 +79,35 @@ function spelled(word: string): string {
     return `(?:${character}|${apart}|${apart.replace(/\p{M}/gu, "")}|${encodeURIComponent(character)})`;
   };
   return [...word].map(spell).join("");
+}
+
+/** How much of the text on either side shows whether the reader is spoken to. */
+const REACH = 40;
+
+/** A name that only greets the reader goes with its comma, and any other leaves a mark. `next` is where the next mention begins. */
+function removalOf(text: string, start: number, end: number, next = text.length): Edit {
+  const before = (start <= REACH ? "\n" : "") + text.slice(Math.max(0, start - REACH), start);
+  const after = text.slice(end, Math.min(next, end + REACH));
+  const [opening, letter] = /^(?:[,:!] {1,3}| [–—-] )(\S)/u.exec(after) ?? [];
+  if (opening && /\n\P{L}{0,4}$|(?<!Mrs?|Ms|Dr)[.!?] $/u.test(before))
+    return { start, end: end + opening.length, insert: letter?.toUpperCase() };
+  const [gap = ""] = /,? {0,3}$/.exec(before) ?? [];
+  const isGreeted = GREETING.test(before.slice(0, before.length - gap.length)) && !/^['’]/.test(after);
+  const isClosing = gap.startsWith(",") && /^ ?(?:[.!?]|\n|$)/.test(after);
+  return isGreeted || isClosing ? { start: start - gap.length, end } : { start, end, insert: REDACTED };
+}
+
+/** A name may be spread over runs and lines. Runs that `staysWhole` are not looked into. */
+export function withoutNames(lines: Line[], names: Names, staysWhole: (run: Run) => boolean): Line[] {
+  const pieces = lines.flatMap(({ runs }) => [...runs, { text: "\n", marks: [], size: 0 }]);
+  const edits = names.editsIn(
+    pieces.map((run) => (staysWhole(run) ? "\0".repeat(run.text.length) : run.text)).join(""),
+  );
+  if (!edits.length) return lines;
+  const rest = edited(pieces, edits);
+  return lines.flatMap((line) => {
+    const runs = rest.splice(0, line.runs.length + 1).slice(0, -1);
+    const isEmptied = textIn(line.runs) && !line.path.length && !runs.some(({ text, image }) => image || text.trim());
+    return isEmptied ? [] : { ...line, runs };
+  });
 }

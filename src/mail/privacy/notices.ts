@@ -1,15 +1,13 @@
+/** The sentences, bars and headings that mean nothing once their private links are gone. */
 import { countWords, cutSpans, hasWords, type Line, type Run, textIn } from "../../layout/line.ts";
 import { VAGUE_LABEL } from "../../layout/link-labels.ts";
 import { bare } from "../../layout/phrases.ts";
 import type { Span } from "../../model/index.ts";
 import { ACCOUNT_PHRASE, FOOTER_PHRASE, INVITATION, ONLINE_PHRASE, ROW_HEADING } from "../wording.ts";
-import { buttonKey, type Findings, normal } from "./findings.ts";
+import type { Findings } from "./findings.ts";
 import { CLICK, type WordedLink, type WordedSentence, wordedSentences } from "./link-roles.ts";
-import { publicLink } from "./public-url.ts";
+import { LONGEST_NOTICE, publicLink } from "./public-url.ts";
 
-/** A longer sentence may say more than where to click, so it only loses its link. */
-export const LONGEST_NOTICE = 170;
-const LONGEST_PROMPT = 30;
 const WIDEST_BUTTON = 200;
 
 const STRAY = /^\s{0,3}\|\s?|(?:[|•·]|(?<!:)\/\/|(?<=\s)[–—/-])\s{0,3}(?=$|[|•·])/g;
@@ -21,15 +19,14 @@ export function withoutNotices(line: Line, above: Line | undefined, findings: Fi
   if (!line.runs.some(({ link, text }) => link || text.includes("@") || CLICK.test(text))) return line.runs;
   const sentences = wordedSentences(line, above);
   // A link that confirms a subscription, or opens one of the mail's files, stays whatever it says.
-  const stays = (href: string) =>
-    findings.confirming.has(normal(href)) || publicLink(href, findings)?.startsWith("cid:");
+  const stays = (href: string) => findings.isConfirming(href) || publicLink(href, findings)?.startsWith("cid:");
   const links = sentences.flatMap(({ worded }) => worded);
-  const isSpent = (link: WordedLink) => !stays(link.href) && (link.role || findings.buttons.has(buttonKey(link)));
-  if (isInvitation(line) || (links.length > 0 && links.every(isSpent) && !hasContent(line))) return [];
+  const isGone = (link: WordedLink) => !stays(link.href) && (link.role || findings.isButton(link));
+  if (isInvitation(line) || (links.length > 0 && links.every(isGone) && !hasContent(line))) return [];
 
   // Whatever else has lost its link is a notice if its words only said where to click.
   const isNotice = (link: WordedLink) =>
-    isSpent(link)
+    isGone(link)
       ? link.role !== "button"
       : (ACCOUNT_PHRASE.test(link.context) || VAGUE_LABEL.test(link.label)) && !publicLink(link.href, findings);
   const notices = new Set(links.filter(isNotice));
@@ -40,21 +37,16 @@ export function withoutNotices(line: Line, above: Line | undefined, findings: Fi
 /** Once something is taken from a line, a separator may part nothing. */
 export function withoutStraySeparators(runs: readonly Run[]): Run[] {
   const strays = [...textIn(runs).matchAll(STRAY)];
-  return cutSpans(
-    runs,
-    strays.map(({ index, 0: found }) => ({ start: index, end: index + found.length })),
-  );
+  const spans = strays.map(({ index, 0: found }) => ({ start: index, end: index + found.length }));
+  return cutSpans(runs, spans);
 }
 
 /** "Follow us:" with no link left in it or below it. */
 export function headsNothing(line: Line, below: Line | undefined): boolean {
   const text = textIn(line.runs);
-  if (text.length > LONGEST_PROMPT * 2 || line.path.length || !ROW_HEADING.test(bare(text))) return false;
-  return (
-    !line.runs.some(({ link, image }) => link || image) &&
-    !below?.runs.some(({ link }) => link) &&
-    !/[@\d]|\.\w/.test(text)
-  );
+  if (text.length > 60 || line.path.length || !ROW_HEADING.test(bare(text))) return false;
+  const leadsAnywhere = line.runs.some(({ link, image }) => link || image) || below?.runs.some(({ link }) => link);
+  return !leadsAnywhere && !/[@\d]|\.\w/.test(text);
 }
 
 /** "To unsubscribe, go here:" says nothing once the line below it is gone. */
@@ -69,23 +61,18 @@ const hasContent = ({ runs }: Line) =>
 
 /** `notices` are those of the whole line, whose other sentences often lead up to them. */
 function cutsIn(sentence: WordedSentence, notices: ReadonlySet<WordedLink>, findings: Findings): Span[] {
-  const { text, start, links, worded } = sentence;
-  if (worded.some((link) => !notices.has(link) && publicLink(link.href, findings))) {
-    const isRow = countWords(text) <= links.reduce((sum, label) => sum + countWords(label.text), 0);
-    return links.filter((label, at) => {
-      const link = worded[at];
-      return (
-        link && notices.has(link) && (isRow || (link.role === "online" && !hasWords(text.slice(label.end - start))))
-      );
-    });
-  }
+  const { text, links, worded } = sentence;
+  const own = links.filter((_, at) => notices.has(worded[at] as WordedLink));
+  // Beside a link that stays, only the entries of a row of links can go.
+  if (worded.some((link) => !notices.has(link) && publicLink(link.href, findings)))
+    return countWords(text) <= links.reduce((sum, label) => sum + countWords(label.text), 0) ? own : [];
 
   const words = bare(text.replace(/https?:\S+/g, ""));
   if (words.length > LONGEST_NOTICE) return [];
   const labels = worded.reduce((sum, { label }) => sum + label.length + 6, 0);
   const isPrompt =
-    words.length < LONGEST_PROMPT && !/(?<![[\d])\d/.test(words) && worded.some(({ label }) => VAGUE_LABEL.test(label));
-  const isOnlyLinks = worded.some((link) => notices.has(link)) && (isPrompt || words.length <= labels);
+    words.length < 30 && !/(?<![[\d])\d/.test(words) && worded.some(({ label }) => VAGUE_LABEL.test(label));
+  const isOnlyLinks = own.length > 0 && (isPrompt || words.length <= labels);
   const namesReader = FOOTER_PHRASE.test(words) && findings.addresses.heldBy(text);
   return isOnlyLinks || namesReader || ((notices.size > 0 || CLICK.test(words)) && explains(words)) ? [sentence] : [];
 }

@@ -13,7 +13,6 @@ const SIGN_UP_PAGE = /\/(?:subscribe|sign-?up|join|invite)\/?$/i;
 const CONTENT_PARAMETER = /^(?:post|article|story|comment|episode)_?id$/i;
 const NAME_PARAMETER = /name|first|last|^[fl]n?$/i;
 const SIGNATURE = /^(?:s|sig|(?:[\w-]+[-_])?signature|hmac|hash|token|jwt|auth|oh)$/i;
-const SHARED_PAGE = /\/(?:docs?|documents?|files?|shared?|gifts?|[ds])\//i;
 
 interface Parameter {
   name: string;
@@ -21,43 +20,38 @@ interface Parameter {
   written: string;
 }
 
-/** The address without the parameters that tell who reads. */
-export function withoutReader(address: string, isUnwrapped: boolean, findings: Findings): string {
-  const all = parametersOf(address);
-  if (!all.length) return address;
-  const url = new URL(address);
+/** The URL without the parameters that identify the reader. */
+export function withoutReader(href: string, isUnwrapped: boolean, findings: Findings): string {
+  const all = parametersOf(href);
+  if (!all.length) return href;
+  const url = new URL(href);
   const untracked = all.filter(
     (parameter) => !isTrackingParameter(parameter.name) && !spellsReader(parameter, findings),
   );
   const opaque = isOpaque(url, untracked);
-  if (opaque && !all.some((parameter) => spellsReader(parameter, findings))) return address;
-  return withQuery(
-    address,
-    untracked.filter((parameter) => opaque || !isReadersKey(parameter, url, isUnwrapped, findings)),
-  );
+  if (opaque && !all.some((parameter) => spellsReader(parameter, findings))) return href;
+  const kept = untracked.filter((parameter) => opaque || !isReadersKey(parameter, url, isUnwrapped, findings));
+  return withQuery(href, kept);
 }
 
-/** The same for a picture. A signed address works only as it is, so it stays whole, or goes if it tells who reads. */
-export function pictureWithoutReader(address: string, findings: Findings): string | undefined {
-  const all = parametersOf(address);
-  if (!all.length) return address;
-  const url = new URL(address);
+/** The same for a picture. A signed URL works only as it is, so it stays whole, or goes if it identifies the reader. */
+export function pictureWithoutReader(href: string, findings: Findings): string | undefined {
+  const all = parametersOf(href);
+  if (!all.length) return href;
+  const url = new URL(href);
   const signs = ({ name, value }: Parameter) =>
     SIGNATURE.test(name) && value.length >= 8 && !findings.tokens.has(value) && !describesReader(value, false);
   const tells = (parameter: Parameter) =>
     isTrackingParameter(parameter.name) ||
     spellsReader(parameter, findings) ||
     isReadersKey(parameter, url, false, findings);
-  if (!all.some(signs))
-    return withQuery(
-      address,
-      all.filter((parameter) => !tells(parameter)),
-    );
-  return all.some((one) => tells(one) && !signs(one) && !one.name.startsWith("utm_")) ? undefined : address;
+  const others = all.filter((parameter) => !tells(parameter));
+  if (!all.some(signs)) return withQuery(href, others);
+  return all.some((one) => tells(one) && !signs(one) && !one.name.startsWith("utm_")) ? undefined : href;
 }
 
-function parametersOf(address: string): Parameter[] {
-  const [, query] = /^[^?#]*\?([^#]+)/.exec(address) ?? [];
+function parametersOf(href: string): Parameter[] {
+  const [, query] = /^[^?#]*\?([^#]+)/.exec(href) ?? [];
   return (query?.split("&") ?? []).map((written) => {
     const [[name, value] = ["", ""]] = new URLSearchParams(written);
     return { name, value, written };
@@ -65,8 +59,8 @@ function parametersOf(address: string): Parameter[] {
 }
 
 /** The query is edited as text, so the rest keeps its spelling. */
-function withQuery(address: string, kept: readonly Parameter[]): string {
-  return address.replace(/\?[^#]*/, () => (kept.length ? `?${kept.map(({ written }) => written).join("&")}` : ""));
+function withQuery(href: string, kept: readonly Parameter[]): string {
+  return href.replace(/\?[^#]*/, () => (kept.length ? `?${kept.map(({ written }) => written).join("&")}` : ""));
 }
 
 function spellsReader({ name, value, written }: Parameter, { addresses, names }: Findings): boolean {
@@ -76,7 +70,6 @@ function spellsReader({ name, value, written }: Parameter, { addresses, names }:
 function isReadersKey({ name, value }: Parameter, url: URL, isUnwrapped: boolean, findings: Findings): boolean {
   const fromMailer = !isUnwrapped && findings.hosts.has(url.hostname);
   if (findings.tokens.has(value) && (!fromMailer || name === "e")) return true;
-  if (name === "token" && isShareKey(value, url, findings)) return false;
   if (READER_PARAMETER.test(name)) return !AMBIGUOUS.test(name) || holdsToken(value) || value.length > 7;
   if (REFERRAL.test(name)) return holdsToken(value) || SIGN_UP_PAGE.test(url.pathname);
   if (name === "r" && (url.searchParams.has("token") || (isUnwrapped && /^[a-z\d]{4,8}$/.test(value)))) return true;
@@ -87,13 +80,6 @@ function isReadersKey({ name, value }: Parameter, url: URL, isUnwrapped: boolean
 function isOpaque(url: URL, parameters: readonly Parameter[]): boolean {
   if (!isRedirector(url) || parameters.some(({ name }) => CONTENT_PARAMETER.test(name))) return false;
   return holdsToken(url.pathname) || parameters.some(({ written }) => holdsToken(written));
-}
-
-/** A `token` may sign the reader in. It stays only on a shared file or gift, at a site that did not send the mail. */
-function isShareKey(value: string, { hostname, pathname }: URL, { mail, hosts }: Findings): boolean {
-  const siteOf = (host: string) => host.toLowerCase().split(/[.@]/).slice(-2).join(".");
-  const isSenders = [mail.sender.address, ...hosts].some((host) => siteOf(host) === siteOf(hostname));
-  return SHARED_PAGE.test(pathname) && !isSenders && !value.startsWith("eyJ");
 }
 
 /** JSON in base64 with a name or an id in it: a signed token's middle, or what a click counter hands on. */

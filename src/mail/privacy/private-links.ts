@@ -1,7 +1,7 @@
 import { names } from "../../html/tree.ts";
 import { isTrackingParameter, isWebUrl } from "../../html/url.ts";
 
-/** Words that end a subscription wherever they stand in an address, short of an article's slug. */
+/** Words that end a subscription wherever they stand in a URL, short of an article's slug. */
 const LEAVING =
   /unsub(?:scri|$|[^a-z])|(?:^|[^a-z])opt[-_]?out|abmeld|abbestell|austragen|d[eé]sabonn|d[eé]sinscri|afmeld|uitschrijv|darse[-_]?de[-_]?baja|disiscri|descadastr|(?:disable|cancel|stop)[-_]?(?:e?mail|alert|subscription)/i;
 
@@ -10,11 +10,11 @@ const ACTIONS = names(`preferences preference prefs subscription subscriptions s
   autologin confirm confirmation verify activate optin leave signoff manage remove cancel baja bestaetigen forward
   forwardtofriend ftaf sendtofriend webversion viewonline webview vcard abuse reset snooze`);
 
-/** The same, but so common that they count only as an address's last word, with a token in its query. */
+/** The same, but so common that they count only as a URL's last word, with a token in its query. */
 const PAGES = names(`profile account settings options alerts members member auth authenticate feedback vote poll rate
   like react referral referrals refer invite update mirror`);
 
-/** Words that may stand beside an action without making the address an article's. */
+/** Words that may stand beside an action without making the URL an article's. */
 const FILLER = names(`email emails mail mailing newsletter newsletters list lists my your me user users account accounts
   center centre page edit update change all link one click to a friend from form action api www index wp en de fr es nl
   global direct auth member members password php html htm aspx asp cgi jsp do view op this us now`);
@@ -26,7 +26,7 @@ const COMMAND_NAME = /^(?:a|act|action|do|op|\w+_op|cmd|command|mode|task|p|page
 const LIBRARY =
   /^(?:wiki|blog|docs?|documentation|articles?|posts?|tags?|topics?|questions|guides?|glossary|package|blob|tree|(?:19|20)\d\d)$/i;
 
-/** Whether the text holds something like a key: a run of letters mixed with digits, or a mail address. */
+/** Whether the text holds something like a key: a run of letters mixed with digits, or an e-mail address. */
 export function holdsToken(text: string): boolean {
   if (/[\w-](?:@|%40)[\w-]+\./.test(text)) return true;
   return text
@@ -34,11 +34,11 @@ export function holdsToken(text: string): boolean {
     .some((run) => run.length >= 8 && /\d[a-zA-Z]|[a-z][A-Z]{2,}[a-z]|[a-zA-Z]\d{5}/.test(run));
 }
 
-/** Whether requesting the address could act on the reader's subscription or account. */
-export function mustNotRequest(address: string): boolean {
-  const url = URL.parse(address);
-  if (!url) return LEAVING.test(address);
-  if (url.protocol === "mailto:") return LEAVING.test(address) || /[-+=:](?:leave|remove|signoff|off)\b/i.test(address);
+/** Whether requesting the URL could act on the reader's subscription or account. */
+export function mustNotRequest(href: string): boolean {
+  const url = URL.parse(href);
+  if (!url) return LEAVING.test(href);
+  if (url.protocol === "mailto:") return LEAVING.test(href) || /[-+=:](?:leave|remove|signoff|off)\b/i.test(href);
 
   // Of redirects within redirects, the innermost target counts.
   const targets = [...url.searchParams.values()].filter(isWebUrl).map((value) => value.replace(/^.*=(?=https?:)/, ""));
@@ -49,13 +49,10 @@ export function mustNotRequest(address: string): boolean {
   const keyed = parameters.some(([name, value]) => holdsToken(value || name) || KEY_NAME.test(name));
   const last = segments.findLastIndex((segment) => !holdsToken(segment) || wordsOf(segment).some(isAction));
   const personal = keyed || last < segments.length - 1;
-  const commands = parameters.flatMap(([name, value]) =>
-    COMMAND_NAME.test(name)
-      ? [value]
-      : /^(?:1|true|yes|)$/.test(value) || (holdsToken(value) && !/^subscri/i.test(name))
-        ? [name]
-        : [],
-  );
+  const commands = parameters.flatMap(([name, value]) => {
+    if (COMMAND_NAME.test(name)) return value;
+    return /^(?:1|true|yes|)$/.test(value) || (holdsToken(value) && !/^subscri/i.test(name)) ? name : [];
+  });
   const [subdomain = ""] = url.hostname.split(".").slice(0, -2);
 
   const inLibrary = !personal && segments.slice(0, -1).some((segment) => LIBRARY.test(segment));

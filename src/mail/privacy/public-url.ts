@@ -1,6 +1,9 @@
+/** Links, pictures and text as they may be published. */
+import { replaceUrls, withScheme } from "../../html/text-links.ts";
 import { type Image, isSpeck } from "../../layout/line.ts";
-import { absolute } from "./absolute.ts";
-import { type Findings, normal, pageOf, tokensIn } from "./findings.ts";
+import { ACCOUNT_PHRASE } from "../wording.ts";
+import { ADDRESS, REDACTED } from "./addresses.ts";
+import { type Findings, tokensIn } from "./findings.ts";
 import { pictureWithoutReader, withoutReader } from "./parameters.ts";
 import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { hopsOf } from "./redirects.ts";
@@ -9,6 +12,8 @@ const FEED = /\/(?:feeds?|rss|atom|ical)(?:\/|$)|\.(?:rss|atom|xml|ics)$/i;
 const PRIVATE_FOLDER = /\/(?:private|premium|personal|members?|subscribers?)(?:[-_]\w+)?\/[^/]/i;
 const PIXEL_PATH =
   /\/(?:open|opened|o|oo|wf\/open|pixel|px|beacon|imp|impression|track|tracking|trk|spacer|blank|clear(?:dot)?|transparent|1x1)(?:\.\w{3,4})?(?:\/|$)/i;
+/** A longer sentence may say more than where to click or write. */
+export const LONGEST_NOTICE = 170;
 const PICTURE = /\.(?:jpe?g|png|webp|avif|svg)$/i;
 
 /** A link as it may be published: unwrapped, and without what identifies the reader. Nothing, if it is the reader's own. */
@@ -18,38 +23,33 @@ export function publicLink(written: string, findings: Findings): string | undefi
 }
 
 function publicForm(written: string, findings: Findings): string | undefined {
-  const address = absolute(written, findings.mail, findings.base);
-  if (!address || address.startsWith("cid:") || findings.confirming.has(normal(address))) return address;
-  const hops = hopsOf(address);
-  if (hops.some((hop) => isOwn(hop, findings))) return undefined;
-  const target = hops.at(-1) ?? address;
+  const { absolute, isConfirming, isPersonal, addresses, names } = findings;
+  const href = absolute(written);
+  if (!href || href.startsWith("cid:") || isConfirming(href)) return href;
+  const isOwn = (url: string) => isPersonal(url) || mustNotRequest(url);
+  const hops = hopsOf(href);
+  const target = hops.at(-1) ?? href;
   const url = URL.parse(target);
-  if (!url || /^mailto:\?/i.test(target) || isPrivateFeed(url)) return undefined;
+  if (hops.some(isOwn) || !url || /^mailto:\?/i.test(target) || isPrivateFeed(url)) return undefined;
   const cleaned = withoutReader(target, hops.length > 1, findings);
-  return findings.addresses.heldBy(cleaned) || findings.names.heldBy(cleaned) || isOwn(cleaned, findings)
-    ? undefined
-    : cleaned;
+  return addresses.heldBy(cleaned) || names.heldBy(cleaned) || isOwn(cleaned) ? undefined : cleaned;
 }
 
-function isOwn(address: string, { personal, headlined }: Findings): boolean {
-  return personal.has(pageOf(address)) || (mustNotRequest(address) && !headlined.has(pageOf(address)));
-}
-
-/** A podcast, feed or calendar whose address is its subscriber's key. */
+/** A podcast, feed or calendar whose URL holds its subscriber's key. */
 function isPrivateFeed({ hostname, pathname, searchParams }: URL): boolean {
   const isKeyed = [...searchParams.keys()].some((name) => /^(?:auth\w*|\w*token|key|secret)$/i.test(name));
   return FEED.test(`/${hostname.split(".")[0]}${pathname}`) && (isKeyed || PRIVATE_FOLDER.test(pathname));
 }
 
-/** An image's address as it may be published. Nothing, if fetching it would only tell the sender that someone reads. */
+/** An image's URL as it may be published. Nothing, if fetching it would only tell the sender that someone reads. */
 export function publicImage(image: Image, findings: Findings): string | undefined {
   const { src, alt, width, height } = image;
   if (isSpeck(image)) return undefined;
   if (src.startsWith("data:image/")) return src;
-  const address = absolute(src, findings.mail, findings.base);
-  const url = URL.parse(address ?? "");
-  if (!address || !url || url.protocol === "cid:") return address;
-  if (findings.personal.has(pageOf(address)) || findings.addresses.heldBy(address)) return undefined;
+  const href = findings.absolute(src);
+  const url = URL.parse(href ?? "");
+  if (!href || !url || url.protocol === "cid:") return href;
+  if (findings.isPersonal(href) || findings.addresses.heldBy(href)) return undefined;
 
   const isPicture = PICTURE.test(url.pathname);
   const sized = (width ?? height) !== undefined;
@@ -58,6 +58,32 @@ export function publicImage(image: Image, findings: Findings): string | undefine
   if (keyed && !(isPicture && (sized || alt))) return undefined;
   const path = isPicture ? url.pathname.slice(url.pathname.lastIndexOf("/")) : url.pathname;
   const counts = PIXEL_PATH.test(path) && (!sized || (!isPicture && holdsToken(url.search)));
-  const cleaned = counts ? undefined : pictureWithoutReader(address, findings);
+  const cleaned = counts ? undefined : pictureWithoutReader(href, findings);
   return cleaned && findings.names.heldBy(cleaned) ? undefined : cleaned;
+}
+
+/** Text without the reader's addresses, and with each link that is written out in its public form. */
+export function publicText(text: string, findings: Findings, isCode = false): string {
+  // A link that confirms a subscription stays whole, so a number stands in for it while addresses are removed.
+  const confirming: string[] = [];
+  const relinked = replaceUrls(text.replaceAll("\0", ""), (url) => {
+    const href = withScheme(url);
+    if (findings.isConfirming(href)) return `\0${confirming.push(url) - 1}\0`;
+    if (isCode) return findings.isPersonal(href) || (holdsToken(href) && mustNotRequest(href)) ? REDACTED : url;
+    const cleaned = publicLink(href, findings);
+    return cleaned === href || !URL.canParse(href) ? url : (cleaned ?? "");
+  });
+  const unlisted = text.includes("@")
+    ? relinked.replace(ADDRESS, (found) => (isLeavingAddress(found, text, findings) ? REDACTED : found))
+    : relinked;
+  return findings.addresses.redact(unlisted).replace(/\0(\d+)\0/g, (_, at: string) => confirming[Number(at)] ?? "");
+}
+
+/** Some lists give each reader an address of their own to write to, in order to leave. */
+function isLeavingAddress(address: string, text: string, { mail }: Findings): boolean {
+  const [name = ""] = address.split("@");
+  const isTagged = /\d{4}|\d[a-z]+\d|[+=](?!unsub|leave|help|subscribe)|(?:leave|unsubscribe)-./i.test(name);
+  if (!isTagged && !holdsToken(name)) return false;
+  const isNamed = mail.unsubscribe.some((target) => target.startsWith(`mailto:${address}`));
+  return isNamed || mustNotRequest(`mailto:${address}`) || (text.length <= LONGEST_NOTICE && ACCOUNT_PHRASE.test(text));
 }
