@@ -5,8 +5,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { readTable } from "../../src/definition/folder.ts";
 import { readMessages } from "../../src/mail/message/index.ts";
 import { meets } from "../../src/sources/mail-route.ts";
+import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { daysLater, weekLater } from "../support/stored.ts";
 import { lacks } from "../support/tools.ts";
@@ -175,11 +175,11 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
     test.each([
       ["a <mail> that is commented out", feed("f", FOLDER + PAYROLL), feed("f", `<!-- ${FOLDER} -->${PAYROLL}`)],
       ["two swapped ids", feed("f", FOLDER) + feed("g", PAYROLL), feed("g", FOLDER) + feed("f", PAYROLL)],
-    ])("what %s hides is back for good once that is undone", async (_, table, slip) => {
+    ])("what %s hides is back for good once that is undone", async (_, config, slip) => {
       const { account, home, empty } = setUp("");
       await account.deliver(issue("A"), "Letters");
       await account.deliver(salary());
-      home.define(account.element() + table);
+      home.define(account.element() + config);
       await home.refresh();
       const before = home.items();
       await empty("Letters");
@@ -187,7 +187,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
       await daysLater(home, 0);
       expect(home.titles()).toEqual(["Salary"]);
       expect(home.titles("status")).toContain("f hides 1 mail");
-      home.define(account.element() + table);
+      home.define(account.element() + config);
       await weekLater(home);
       expect(home.items()).toEqual(before);
     });
@@ -205,7 +205,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("in a folder", () => {
     });
 
     test.each(['from="nwes@example.org"', 'from="news@example.org" subject="Isue"', 'folder="Nope" from="nwes@"'])(
-      "a slip such as %s only unpublishes, and mending it brings all back",
+      "a mistake such as %s only unpublishes, and mending it brings all back",
       async (slip) => {
         const beside = (conditions) => `from="hr@example.org"/><mail ${conditions}`;
         const { account, home, define, empty } = setUp(beside('from="news@example.org"'));

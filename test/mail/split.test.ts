@@ -2,8 +2,8 @@
 import { readdirSync, rmSync } from "node:fs";
 import { parseXml } from "@rgrove/parse-xml";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { weekLater } from "../support/stored.ts";
 import { lacks } from "../support/tools.ts";
@@ -51,11 +51,11 @@ describe.skipIf(lacks("dovecot", "openssl"))("of a folder", () => {
 
   test("a sender whose mail is erased leaves no feed, and no notice of one", async () => {
     const account = dovecot.account();
-    const table = (conditions) => `${account.element()}<feed id="f" split="sender"><mail ${conditions}/></feed>`;
-    const home = makeHome(table('from="example"'));
+    const config = (conditions) => `${account.element()}<feed id="f" split="sender"><mail ${conditions}/></feed>`;
+    const home = makeHome(config('from="example"'));
     await account.deliver([tools("T1"), cafe("C1")]);
     await home.cli("run");
-    home.define(table('from="@a.example"'));
+    home.define(config('from="@a.example"'));
     await home.cli("run");
     expect(filesOf(home)).toEqual(["tools-a-example.xml"]);
     await weekLater(home);
@@ -73,7 +73,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("of a folder", () => {
       mailOf({ from: "Friend <c@c.example>", subject: "My letter", ...unsubscribe }),
     ]);
     const home = makeHome(account.element());
-    const { stdout } = await home.cli("add --mailbox m", { input: "2\n" });
+    const { stdout } = await home.program("add --mailbox m", { input: "2\n" });
     expect(stdout).toMatch(/1\. +Tool News +2 mails.*\n2\. +Café Letter +1 mail /);
     expect(stdout).not.toContain("Friend");
     expect([home.has("config/cafe-letter.xml"), home.has("config/tool-news.xml")]).toEqual([true, false]);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { makeHome, setClock } from "../support/home.ts";
+import { command, makeHome } from "../cli/in-process.ts";
+import { setClock } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
@@ -360,8 +361,8 @@ test("status names a link's host that has asked for a rest", async () => {
   const { home, show } = await watchedSite({ body: FOLLOW });
   await show({ title: "A", link: `${busy.url}/a` });
   const { host } = new URL(busy.url);
-  expect((await home.cli("status")).stdout).toContain(`${host} has asked for no requests until 2`);
-  expect(JSON.parse((await home.cli("status --json")).stdout)[0].hosts).toEqual([
+  expect((await command(home.root, "status")).stdout).toContain(`${host} has asked for no requests until 2`);
+  expect(JSON.parse((await command(home.root, "status --json")).stdout)[0].hosts).toEqual([
     { host, gap: null, gapUntil: null, restsUntil: expect.stringMatching(/Z$/) },
   ]);
 });

@@ -1,8 +1,11 @@
 /** Stories over a sender's issues. */
 import { describe, expect, onTestFinished, test } from "vitest";
+import { storiesOf } from "../../src/auto/stories/index.ts";
+import { openIssue } from "../../src/mail/issue.ts";
+import { readMessages } from "../../src/mail/message/index.ts";
+import { makeHome } from "../cli/in-process.ts";
 import { each, HEADLINES, NEWS } from "../mail/mails.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { makeHome } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 
 const AUTO = '<item auto="true"/>';
@@ -25,6 +28,21 @@ function feedOf(item) {
   return { home, news };
 }
 
+/** The same without a feed, for one sender: each mail is split in the light of those before it. */
+function splitter({ examples = [], nots = [] } = {}) {
+  const lessons = {
+    examples: examples.map((title) => ({ title })),
+    nots: nots.map((title) => ({ title })),
+    history: undefined,
+  };
+  return async (source) => {
+    const [{ document }] = await readMessages(Buffer.from(source));
+    const { items, history } = storiesOf(openIssue(document), lessons);
+    lessons.history = history;
+    return items.length > 0 ? items.map(({ title }) => title).sort() : [document.mail.subject];
+  };
+}
+
 const story = (title, text, path) => `<h2><a href="https://example.com/${path}">${title}</a></h2><p>${text}</p>`;
 const titlesOf = (n) => HEADLINES.map((title) => `${title} ${n}`).sort();
 const issue = (n, more = "") =>
@@ -36,19 +54,19 @@ test.each([
   ["Ferrari loses title sponsor", NEWS[0][1]],
   ["About US tariffs", NEWS[0][1]],
 ])("no story vanishes on the words of %s", async (title, text) => {
-  const { news } = feedOf(AUTO);
+  const news = splitter();
   expect(await news(mail(issue(1, story(title, text, "odd"))))).toEqual([title, ...titlesOf(1)].sort());
 });
 
 test("a short link with no text is a story among those that have some", async () => {
-  expect(await feedOf(AUTO).news(mail(issue(1) + story("Go 2", "", "go")))).toContain("Go 2");
+  expect(await splitter()(mail(issue(1) + story("Go 2", "", "go")))).toContain("Go 2");
 });
 
 test("an essay whose headings link to its own anchors stays whole", async () => {
   const prose = "I think compost rewards patience, since a compost heap works slowly through the winter. ".repeat(8);
   const headings = ["Why the heap matters", "What goes into it", "When to turn it", "What I learned"];
   const parts = headings.map((heading, at) => story(heading, prose, `frost#part-${at}`));
-  expect(await feedOf(AUTO).news(mail(`<p>${prose}</p>${parts.join("")}`))).toEqual(["Frost is coming"]);
+  expect(await splitter()(mail(`<p>${prose}</p>${parts.join("")}`))).toEqual(["Frost is coming"]);
 });
 
 describe("a sender's history", () => {
@@ -65,8 +83,8 @@ describe("a sender's history", () => {
     const dovecot = await startDovecot();
     onTestFinished(() => dovecot.stop());
     const account = dovecot.account();
-    const table = (item) => `${account.element()}<feed id="f"><mail folder="News"/>${item}</feed>`;
-    const home = makeHome(table(AUTO));
+    const config = (item) => `${account.element()}<feed id="f"><mail folder="News"/>${item}</feed>`;
+    const home = makeHome(config(AUTO));
     const appeals = async () => {
       await home.refresh();
       return home.items().flatMap(({ title, link }) => (title.startsWith("Tue") ? link : []));
@@ -75,19 +93,19 @@ describe("a sender's history", () => {
     await appeals();
     await account.deliver(mail(issue(3, appeal(3))), "News");
     expect([await appeals(), home.items().length]).toEqual([["https://example.com/c/1"], 13]);
-    home.define(table("<item><not>Nothing of the kind</not></item>"));
+    home.define(config("<item><not>Nothing of the kind</not></item>"));
     expect(await appeals()).toEqual(["https://example.com/c/1"]);
   });
 
   test("keeps a title that comes again with another text and link", async () => {
-    const { news } = feedOf(AUTO);
+    const news = splitter();
     await news(mail(issue(1, story("Night nurse", `At the harbour clinic. ${NEWS[0][1]}`, "job/1"))));
     const next = issue(2, story("Night nurse", `At the county hospital. ${NEWS[2][1]}`, "job/2"));
     expect(await news(mail(next))).toContain("Night nurse");
   });
 
   test("keeps a column that has the same title each time", async () => {
-    const { news } = feedOf(AUTO);
+    const news = splitter();
     const withColumn = (n) => mail(issue(n, `<h2>Mayor watch</h2><p>${NEWS[n][1]}</p>`));
     await news(withColumn(1));
     expect(await news(withColumn(2))).toContain("Mayor watch");
@@ -126,7 +144,7 @@ describe("an example", () => {
     ["plain", text],
     ["plain", (n) => text(n).replace(/\*\*\* | \*\*\*/g, "")],
   ])("splits its sender's %s issues from then on, and no other's", async (type, body) => {
-    expect(await feedOf(AUTO).news(mail(body(1), undefined, type))).toEqual(["Frost is coming"]);
+    expect(await splitter()(mail(body(1), undefined, type))).toEqual(["Frost is coming"]);
     const { news } = feedOf(ITEM);
     expect([await news(mail(body(1), undefined, type)), await news(mail(body(2), undefined, type))]).toEqual([
       crops(1),
@@ -147,7 +165,7 @@ describe("an example", () => {
   test("and a <not> drops its like, or itself alone where it looks like a story", async () => {
     const links = (n) =>
       `<h1>Shop</h1><ul>${["A tool for the garden", "A book about old tides"].map((title, at) => `<li><a href="https://example.com/shop/${n}${at}">${title} ${n}</a></li>`).join("")}</ul>`;
-    expect(await feedOf(AUTO).news(mail(issue(1) + links(1)))).toHaveLength(6);
+    expect(await splitter()(mail(issue(1) + links(1)))).toHaveLength(6);
     const { news } = feedOf(`<item><not>A tool for the garden 1</not><not>${titlesOf(1)[0]}</not></item>`);
     expect([await news(mail(issue(1) + links(1))), await news(mail(issue(2) + links(2)))]).toEqual([
       titlesOf(1).slice(1),
@@ -160,7 +178,7 @@ test("--explain says why a mail stayed whole, and why a block was left out", asy
   const { home, news } = feedOf(AUTO);
   await news(mail(issue(1, story("Sleep better tonight (Sponsor)", "Try it.", "ad"))));
   expect((await home.cli("preview f --explain")).stdout).toMatch(
-    /left out "Sleep better tonight \(Sponsor\)": markedAsSponsor -/,
+    /left out "Sleep better tonight \(Sponsor\)": it is marked as a sponsor's/,
   );
   await news(mail("<p>Only a few words.</p>"));
   expect((await home.cli("preview f --explain")).stdout).toContain("stays whole");
@@ -172,7 +190,7 @@ describe("a sender who also writes essays", () => {
   const essay = `<h1>Frost is coming</h1>${sections.map((title) => `<h2>${title}</h2>${paragraph.repeat(3)}`).join("")}`;
 
   test("has them stay whole, although their headings look like the example", async () => {
-    const { news } = feedOf(`<item><example>${HEADLINES[1]} 1</example></item>`);
+    const news = splitter({ examples: [`${HEADLINES[1]} 1`] });
     expect([await news(mail(issue(1))), await news(mail(essay))]).toEqual([titlesOf(1), ["Frost is coming"]]);
   });
 
@@ -207,13 +225,13 @@ describe("an example works on its own issue", () => {
         .join(""),
     ],
   ])("with %s", async (_, type, body) => {
-    const { news } = feedOf(`<item><example>${B}</example></item>`);
+    const news = splitter({ examples: [B] });
     expect(await news(mail(body, undefined, type))).toEqual([A, B, C].sort());
   });
 
   test("and a second adds its like to the first's", async () => {
     const body = `<h2>${A}</h2><p>${text}</p><h2>${B}</h2><p>${text}</p><p><b>Lost cat</b></p><p>${text}</p><p><b>Found dog</b></p><p>${text}</p>`;
-    const { news } = feedOf(`<item><example>${A}</example><example>Lost cat</example></item>`);
+    const news = splitter({ examples: [A, "Lost cat"] });
     expect(await news(mail(body))).toEqual([A, B, "Lost cat", "Found dog"].sort());
   });
 });
@@ -227,7 +245,7 @@ describe("a <not> among stories of its own type", () => {
     ["section", job, "<h1>Jobs</h1>"],
   ])("takes its like by their %s, also in the next issue", async (_, set, heading) => {
     const jobs = (n) => heading + set(`Deck hand wanted ${n}`) + set(`A cook for the ferry ${n}`);
-    const { news } = feedOf("<item><not>Deck hand wanted 1</not></item>");
+    const news = splitter({ nots: ["Deck hand wanted 1"] });
     expect([await news(mail(issue(1) + jobs(1))), await news(mail(issue(2) + jobs(2)))]).toEqual([
       titlesOf(1),
       titlesOf(2),
@@ -297,7 +315,7 @@ describe("an issue reads as an article", () => {
 
 test("a <not> that names a section takes the stories under it", async () => {
   const letters = `<h1>Letters</h1>${story("A word on the fares", "Too high.", "l1")}${story("In praise of the crew", "Well done.", "l2")}`;
-  expect(await feedOf("<item><not>Letters</not></item>").news(mail(issue(1) + letters))).toEqual(titlesOf(1));
+  expect(await splitter({ nots: ["Letters"] })(mail(issue(1) + letters))).toEqual(titlesOf(1));
 });
 
 test("an essay stays whole above its reading list, and after its sender's digest", async () => {
@@ -309,7 +327,7 @@ test("an essay stays whole above its reading list, and after its sender's digest
   const list = HEADLINES.map(
     (title, n) => `<li><a href="https://example.net/${n}">${title}</a>: worth an evening.</li>`,
   );
-  const { news } = feedOf(AUTO);
+  const news = splitter();
   await news(mail(issue(1)));
   expect(
     await news(mail(`${prose("much")}${sections.join("")}<h2>Further reading</h2><ul>${list.join("")}</ul>`)),
