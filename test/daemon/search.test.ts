@@ -108,6 +108,7 @@ test("search takes phrases, words to leave out and OR, and no query is an error"
   expect(Object.fromEntries(Object.keys(expected).map((q) => [q, found(q)]))).toEqual(expected);
   for (const q of ['"', "-", "OR", "OR OR -OR", '-""', "a AND (b", "NOT * ^:", '" - "'])
     expect(ask(q).status).toBe(200);
+  expect(ask(Array.from({ length: 17 }, (_, n) => `-word${n}`).join(" ")).status).toBe(400);
   expect(ask("travel").html).toContain('<a href="f.html" dir="auto"><mark>Travel</mark> notes</a>');
   db.close();
   expect(JSON.parse((await command(home.root, "search night -fantasy --json")).stdout)).toHaveLength(2);

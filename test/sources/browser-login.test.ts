@@ -47,7 +47,6 @@ describe.skipIf(lacks("chromium"))("logging in with Chromium", { timeout: 90_000
   afterAll(closeBrowser);
 
   test.each([
-    ["a form beside one for signing up", `<form>${FIELDS}<input type="password"></form>${form()}`],
     [
       "fields that a script builds, without a form",
       `<body><script>setTimeout(() => { document.body.innerHTML = '${FIELDS}<button>Show</button><button id="go">Sign in</button>';
@@ -67,9 +66,11 @@ describe.skipIf(lacks("chromium"))("logging in with Chromium", { timeout: 90_000
     expect(safe).toMatchObject({ key: "safe", secure: true, expires: "Infinity" });
   });
 
-  test("a later render has the cookies of other paths, and hides them from scripts", async () => {
+  test("a form beside one for signing up gives a later render the cookies of other paths, hidden from scripts", async () => {
     const who = (request, response) => response.end(request.headers.cookie);
-    const { logIn, show } = await club(form(), { "/members/who": who });
+    const { logIn, show } = await club(`<form>${FIELDS}<input type="password"></form>${form()}`, {
+      "/members/who": who,
+    });
     await logIn();
     const script = `fetch("/members/who").then((r) => r.text()).then((t) => document.body.innerHTML = "<p>" + t + "|" + document.cookie)`;
     expect(await show(script)).toContain("<p>sid=1; safe=2|safe=2</p>");

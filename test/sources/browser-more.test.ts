@@ -49,7 +49,6 @@ describe.skipIf(lacks("chromium"))("further loads of a rendered list", { timeout
   afterAll(closeBrowser);
 
   test.each([
-    ["a button", app(BUTTON)],
     ["a button in Japanese", app(`${LIST}<div style="cursor:pointer" onclick="more()">もっと見る</div>`)],
     ["a sentinel", app(`${LIST}<hr>`, WATCH)],
     ["an inner box", app(`<div style="height:400px;overflow:auto">${LIST}<hr></div>`, WATCH)],
@@ -87,6 +86,15 @@ describe.skipIf(lacks("chromium"))("further loads of a rendered list", { timeout
       pages,
     });
     expect([found, site.paths()]).toEqual([titles(12), ["/", "/api/1", "/api/2", "/api/3", ...pastTheEnd]]);
+  });
+
+  test("a page that polls and ticks may have no more rows, which is no failure", async () => {
+    const busy = 'setInterval(() => fetch("/poll").then(() => (clock.textContent = Date.now())), 200)';
+    const { found, log } = await read(app(`<b id="clock"></b>${BUTTON}`, busy), {
+      pages: 9,
+      routes: { "/api/2": "[]" },
+    });
+    expect([found, log]).toEqual([titles(4), expect.not.stringContaining("page ")]);
   });
 
   test("a named button that submits a form is not pressed", async () => {

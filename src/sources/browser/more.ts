@@ -115,7 +115,9 @@ async function advance(tab: Tab, wanted: Wanted, isNew: (now: Cells, isPressed: 
   for (let isMoving = true; isMoving; ) {
     const caused = callsSince(relay.calls.length);
     isMoving = await page.evaluate(scrollOn);
-    if (caused().length === 0 && !(await hasNews())) continue;
+    // Only briefly, since a page that polls makes a request at every step.
+    if (caused().length > 0) await calmDown(tab, caused, 100);
+    if (!(await hasNews())) continue;
     await calmDown(tab, caused);
     if (await hasNews()) return true;
   }

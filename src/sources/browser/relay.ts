@@ -16,6 +16,8 @@ const HOP_HEADERS =
 /** A request of the page for a document, a script or data, and what became of it. */
 export interface Call {
   url: URL;
+  /** By `performance.now()`. */
+  began: number;
   isOpen: boolean;
   status?: number;
   failure?: string;
@@ -54,7 +56,7 @@ export class Relay {
     if (["media", "font", "ping", "eventsource"].includes(type)) return route.abort();
     if (asked.isNavigationRequest() && this.forbids?.(asked)) return route.fulfill({ status: 204 });
 
-    const call: Call = { url: new URL(asked.url()), isOpen: true };
+    const call: Call = { url: new URL(asked.url()), began: performance.now(), isOpen: true };
     if (["document", "script", "xhr", "fetch"].includes(type)) this.calls.push(call);
     try {
       const response = await this.#responseTo(asked);

@@ -113,9 +113,10 @@ const MOST_AWAITED = 5;
 
 /** Waits until the calls are answered, and the page has then been unchanged for `quiet` milliseconds. */
 export async function calmDown({ page }: Tab, calls: () => Call[], quiet = 300): Promise<void> {
-  const end = performance.now() + LONGEST_CALMING;
-  while (calls().some(({ isOpen }) => isOpen) && performance.now() < end) await page.waitForTimeout(50);
-  await page.evaluate(settle, { quiet, longest: 4 * quiet }).catch(() => page.waitForLoadState());
+  const awaited = calls();
+  while (awaited.some(({ isOpen, began }) => isOpen && performance.now() < began + LONGEST_CALMING))
+    await page.waitForTimeout(50);
+  await page.evaluate(settle, { quiet, longest: Math.min(4 * quiet, 2000) }).catch(() => page.waitForLoadState());
 }
 
 /**
