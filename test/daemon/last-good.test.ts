@@ -169,6 +169,6 @@ describe("the commands", () => {
     mkdirSync(join(home.data, "last-good.json"), { recursive: true });
     const { status, stderr } = await home.cli("run");
     expect([status, home.titles()]).toEqual([2, ["A"]]);
-    expect(stderr).toMatch(/last-good\.json cannot be read.*could not be kept/s);
+    expect(stderr).toMatch(/last-good\.json cannot be read.*could not be saved/s);
   });
 });
