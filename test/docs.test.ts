@@ -2,6 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { readTable } from "../src/definition/folder.ts";
+import { LANGUAGE, SOURCES } from "../src/definition/language.ts";
 import { schema } from "../src/definition/schema.ts";
 import { makeHome, ROOT } from "./support/home.ts";
 import { mailOf } from "./support/mail.ts";
@@ -10,7 +12,8 @@ import { listOf, startSite } from "./support/web.ts";
 
 const PAGES = [
   "README.md",
-  ...readdirSync(join(ROOT, "docs"))
+  "CHANGELOG.md",
+  ...readdirSync(join(ROOT, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
@@ -20,7 +23,15 @@ const blocks = (language) =>
     Array.from(read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")), ([, code]) => code),
   );
 const [SCRIPT, PROGRAM] = blocks("js");
-const TABLES = blocks("xml").map((xml) => (xml.startsWith("<feeds") ? xml : `<feeds>${xml}</feeds>`));
+
+/** An example as a whole config file. The reference shows sources, patterns and rules without their feed. */
+function asFile(xml) {
+  const [, name] = /^<(\w+)/.exec(xml);
+  if (name === "feeds") return xml;
+  if (["feed", "each", "mailbox", "server"].includes(name)) return `<feeds>${xml}</feeds>`;
+  const source = SOURCES.includes(name) ? "" : '<web url="https://example.org/"/>';
+  return `<feeds><feed id="example">${source}${xml}</feed></feeds>`;
+}
 
 const DIGEST = mailOf({
   html: ["Tide tables go online", "A webinar on knots", "Ferry fares are frozen", "Seals are back in the bay"]
@@ -172,6 +183,11 @@ const CASES = {
     { "/ash/news": listOf("Fair"), "/elm/news": listOf({ title: "Flood", date: "2 May 2020" }) },
     titles("Ash: Fair", "Elm & Oak: Flood"),
   ],
+  "news-elm": [
+    { "*": TOWN["/town/"] },
+    titles("SQLite at the library", "A webinar on drains", "The fair is on Friday"),
+  ],
+  alerts: [TOWN, titles("The fair is on Friday")],
   trouble: [{}, []],
   terms: [{ "/terms": "<title>Terms</title><p>Be kind.</p>" }, titles("Terms: Be kind.")],
   bargain: [LAMP, titles("Lamp: 39")],
@@ -185,40 +201,55 @@ const CASES = {
   ],
 };
 
-describe.each(TABLES.map((xml) => [/ (?:id|port)="(.*?)"/.exec(xml)[1], xml]))("the definition with %s", (_, xml) => {
-  const ids = xml.replace("$name$", "node-js").match(/(?<=<feed id=")[^"]+/g) ?? [];
-  const env = Object.fromEntries(
-    (xml.match(/(?<=\$\{)\w+/g) ?? []).map((name) => [
-      name,
-      name.endsWith("_URL") ? "https://example.org/" : `${name}-value`,
-    ]),
-  );
-  const mailbox = xml.includes("<mailbox")
-    ? "<feeds/>"
-    : '<feeds><mailbox id="home" host="h" user="u" password="p"/></feeds>';
+describe.each(blocks("xml").map((xml) => [xml.split("\n")[0], xml]))("the example %s", (_, example) => {
+  const xml = asFile(example);
+  const ids =
+    example
+      .replace("$name$", "node-js")
+      .replace("$town$", "elm")
+      .match(/(?<=<feed id=")[^"]+/g) ?? [];
+  const variables = (hook) =>
+    [...(xml.match(/(?<=\$\{)\w+/g) ?? []), "WEBHOOK_URL"]
+      .map((name) => `${name}=${name.endsWith("_URL") ? hook : `${name}-value`}\n`)
+      .join("");
 
-  test("has no mistake", async () => {
-    const home = makeHome(undefined, { "config/a.xml": xml, "config/b.xml": mailbox, "config/releases.mjs": SCRIPT });
-    expect(await home.cli("check", { env })).toMatchObject({ status: 0, stderr: "" });
+  test("has no mistake", () => {
+    const mailbox = xml.includes("<mailbox") ? "" : '<mailbox id="home" host="h" user="u" password="p"/>';
+    const home = makeHome(`${mailbox}<feed id="news-other"><web url="https://example.org/"/></feed>`, {
+      "config/a.xml": xml,
+      "config/.env": variables("https://example.org/"),
+      "config/releases.mjs": SCRIPT,
+    });
+    expect(readTable(home).mistakes).toEqual([]);
   });
 
   test.skipIf(xml.includes("render=") && lacks("chromium")).each(ids)("gives the items of %s", async (id) => {
     const [input, expected] = CASES[id];
     const site = await startSite(typeof input === "string" ? {} : input);
-    const local = xml
-      .replaceAll("https://example.org", site.url)
-      .replace(/<mail [^>]*?( part="\w+")?\/>/g, '<file path="m.eml"$1/>');
     const home = makeHome(undefined, {
-      "config/a.xml": local,
+      "config/a.xml": xml
+        .replaceAll("https://example.org", site.url)
+        .replace(/<mail [^>]*?( part="\w+")?\/>/g, '<file path="m.eml"$1/>'),
+      "config/.env": variables(`${site.url}/hook`),
       "config/m.eml": typeof input === "string" ? input : DIGEST,
       "config/releases.mjs": SCRIPT,
     });
-    const hooks = { WEBHOOK_URL: `${site.url}/hook`, NTFY_URL: `${site.url}/hook` };
-    const command = new RegExp(`id="${id}">\\s*<merge`).test(xml) ? "run" : `run ${id}`;
-    expect((await home.cli(command, { env: { ...env, ...hooks } })).status).toBe(0);
+    // A merge follows its members, and Chromium is closed, only in the whole program.
+    if (new RegExp(`id="${id}">\\s*<merge`).test(xml) || xml.includes("render=")) {
+      expect((await home.cli("run")).status).toBe(0);
+    } else {
+      await home.refresh();
+      expect(home.state(id).error).toBeFalsy();
+    }
     expect(home.items(id)).toMatchObject(expected);
     if (id === "releases") expect(site.requests.at(-1).body).toBe('{"text":"A site: Release 1.9"}');
   });
+});
+
+test.each(Object.entries(LANGUAGE))("the reference shows <%s> and names its attributes", (name, { attributes }) => {
+  const reference = read("docs/reference.md");
+  expect(reference).toMatch(new RegExp(`\`<?${name}>?\``));
+  expect(Object.keys(attributes).filter((key) => !new RegExp(`[\` ]${key}[\`=]`).test(reference))).toEqual([]);
 });
 
 test("the library's example prints what it says", () => {
@@ -238,7 +269,7 @@ test.skipIf(lacks("xmllint"))("the XSD admits every example, and not a mistake",
       input,
       stdio: "pipe",
     });
-  for (const xml of [...TABLES, read("config/examples.xml")]) expect(() => check(xml)).not.toThrow();
+  for (const xml of [...blocks("xml").map(asFile), read("config/examples.xml")]) expect(() => check(xml)).not.toThrow();
   for (const feed of ['<feed id="F"/>', '<feed id="f"><item selector="a"/></feed>', '<feed id="f"><web/></feed>']) {
     expect(() => check(`<feeds>${feed}</feeds>`)).toThrow("fails to validate");
   }
