@@ -15,7 +15,7 @@ export interface Document {
   file?: { bytes: Uint8Array; type: string; unread?: string };
   /** The text only says why the real one is missing, so no pattern runs on it. */
   isPlaceholder?: boolean;
-  /** For a rendered page: where the browser drew each element, in document order; `null` if it is not visible. */
+  /** Of a rendered page: where the browser drew each element, in document order; `null` if it is not visible. */
   boxes?: (Box | null)[];
 }
 

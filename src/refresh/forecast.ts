@@ -57,6 +57,6 @@ async function itemsOf(run: Refresh, own: number[], published: number[] | undefi
     dropped: verdict.dropped ?? (inFile.has(id) || inParts.has(id) ? undefined : beyondKeep),
   });
   const left = [...(await judge(run, leaving))].map(asKept);
-  const earlier = [...entriesAmong(db, staying), ...left].map((item) => ({ ...item, isEarlier: true }));
+  const earlier = [...entriesAmong(db, staying, now), ...left].map((item) => ({ ...item, isEarlier: true }));
   return [...[...verdicts].map(asKept), ...earlier];
 }

@@ -94,7 +94,7 @@ export async function readFirstPage(
   readAgain?: (delay: number) => Promise<Document | undefined>,
 ): Promise<Batch> {
   const { db, feed } = refresh;
-  // What was remembered under other patterns is dropped: new patterns that never match are a mistake, not a redesign.
+  // What other patterns found says nothing of these: if they never matched, that is a mistake and no redesign.
   const kept = before?.patternsVersion === source.patternsVersion ? before : undefined;
   const document = page.document();
   const read = [...feed.changes, ...conditionsOf(feed.rules).flatMap(({ field }) => field ?? [])];

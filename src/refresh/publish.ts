@@ -17,7 +17,7 @@ import { type FeedState, feedState, markPublished } from "../store/feeds.ts";
 import { admittedMails, attachmentsOf, mailPage, markMailPublished, storiesOfMail, withMails } from "../store/mails.ts";
 import { type Part, partsOf } from "../store/parts.ts";
 import { shownAmong, sourceState } from "../store/sources.ts";
-import { entriesAmong, itemsInFile, recentArrivals } from "../store/window.ts";
+import { countAhead, entriesAmong, itemsInFile, recentArrivals } from "../store/window.ts";
 import { withMembers } from "./merge.ts";
 import type { Services } from "./services.ts";
 import { publishParts, reportParts, withOrigins } from "./split.ts";
@@ -31,10 +31,12 @@ export function publish(feed: Feed, services: Services): Part[] {
   if (!state || (!heading.isRead && state.revision === 0)) return [];
 
   const now = Date.now();
+  const { setBack } = state;
+  const ahead = setBack === null ? undefined : [setBack, countAhead(db, feed.id, now)];
   const failure = failureOf(state);
   const arrivals = recentArrivals(db, feed.id, now);
   const share = shareOf(feed, services);
-  const content = hashOf(state.revision, arrivals, feed.version, heading, failure, share, releaseOf());
+  const content = hashOf(state.revision, arrivals, ahead, feed.version, heading, failure, share, releaseOf());
   const paths = share ? [feed.id, sharedPath(feed.id)] : [feed.id];
   const published = () => `${editionOf(services)} ${content} ${paths.map((path) => footprintOf(home.feeds, path))}`;
   if (state.published === published()) return [];
@@ -42,7 +44,7 @@ export function publish(feed: Feed, services: Services): Part[] {
   publishMails(feed, services);
   const { id, timezone } = feed;
   const setting = { id, title: heading.title, path: id, timezone, hasSearch: !services.isStatic, failure };
-  const own = withMails(db, feed, entriesAmong(db, itemsInFile(db, feed, now)));
+  const own = withMails(db, feed, entriesAmong(db, itemsInFile(db, feed, now), now));
   // A podcast with several sources or members takes the cover and language of one that has an episode in it.
   const feedsWithEpisodes = own.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? id}` : []));
   const isShow = isPodcast(heading, withMembers(feed, services, own));

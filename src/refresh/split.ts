@@ -35,7 +35,7 @@ export function publishParts(feed: Feed, services: Services, setting: Setting, w
     const content = hashOf(items, lastChangeOf(db, items), feed.version, whole, setting, EDITION, releaseOf());
     if (part.published === `${content} ${footprintOf(home.feeds, path)}`) continue;
 
-    const own = withMails(db, feed, entriesAmong(db, items));
+    const own = withMails(db, feed, entriesAmong(db, items, now));
     const name = feed.split === "sender" && newsletterOf(services, own[0]?.mail);
     const title = name || `${whole.title}: ${part.value}`;
     const heading = { ...movedTo(partAddress(address, feed.id, part), whole), title, "itunes-title": undefined };

@@ -51,7 +51,7 @@ export interface Outcome {
 
 export function beginRefresh(feed: Feed, services: Services, reads: SharedReads): Refresh {
   const now = Date.now();
-  const before = beginRun(services.db, feed.id);
+  const before = beginRun(services.db, feed.id, now);
   const isEdited = before.version !== feed.version;
   if (isEdited) undoWithdrawals(services.db, feed);
   if (isEdited || feed.retain) undoExpiry(services.db, feed, now, isEdited);

@@ -18,19 +18,25 @@ export interface FeedState {
   failures: number;
   error: string | null;
   failingSince: number | null;
+  /** When the clock was last found to be behind the run before. */
+  setBack: number | null;
 }
 
 const COLUMNS = `id, version, rules, runs, revision, published, shown, title, failures, error,
-  last_run AS lastRun, last_new AS lastNew, next_run AS nextRun, failing_since AS failingSince`;
+  last_run AS lastRun, last_new AS lastNew, next_run AS nextRun, set_back AS setBack, failing_since AS failingSince`;
 
 export function feedState(db: Database, id: string): FeedState | undefined {
   return db.get(`SELECT ${COLUMNS} FROM feeds WHERE id = ?`, id);
 }
 
-/** Counts a new refresh, and gives the feed's state. */
-export function beginRun(db: Database, id: string): FeedState {
-  const sql = `INSERT INTO feeds (id, runs) VALUES (?, 1) ON CONFLICT DO UPDATE SET runs = runs + 1 RETURNING ${COLUMNS}`;
-  return db.get(sql, id) as FeedState;
+/** Counts a new refresh, and gives the feed's state. It also notes if the clock has gone back. */
+export function beginRun(db: Database, id: string, now: number): FeedState {
+  return db.get(
+    `INSERT INTO feeds (id, runs) VALUES (?, 1)
+     ON CONFLICT DO UPDATE SET runs = runs + 1, set_back = iif(last_run > ?, ?, set_back), last_new = min(last_new, ?)
+     RETURNING ${COLUMNS}`,
+    ...[id, now, now, now],
+  ) as FeedState;
 }
 
 export function endRun(db: Database, state: FeedState): void {

@@ -10,7 +10,7 @@ import { addKeys, keyOf, keysOf, type StoredItem, sealed } from "./history.ts";
 import { addJob, markIfNews } from "./jobs.ts";
 import type { Visit } from "./sources.ts";
 
-/** Settings that all the rows of one commit share. */
+/** What holds for all the rows of a reading. */
 export interface Writing {
   tokens: readonly string[];
   shared: ReadonlySet<unknown>;

@@ -14,8 +14,11 @@ export function addNotice(db: Database, { title, text, code }: Notice, now: numb
 
 /** Newest first: those that status.xml shows, or else all `after` an id. */
 export function latestNotices(db: Database, after?: number): DatedNotice[] {
-  const sql = "SELECT id, date, title, text, code FROM notices WHERE id > ? ORDER BY id DESC LIMIT ?";
-  return db.all(sql, after ?? 0, after === undefined ? SHOWN : -1);
+  const [now, ids] = [Date.now(), "SELECT id FROM notices WHERE id > ? ORDER BY id DESC LIMIT ?"];
+  const range = after === undefined ? [0, SHOWN] : [after, -1];
+  // The clock may have been set back since.
+  db.run(`UPDATE notices SET date = ? WHERE date > ? AND id IN (${ids})`, now, now, ...range);
+  return db.all(`SELECT id, date, title, text, code FROM notices WHERE id IN (${ids}) ORDER BY id DESC`, ...range);
 }
 
 /** Adds `onset` when a lasting problem has a new cause, and `recovery` when its last has gone. Says whether it added one. */

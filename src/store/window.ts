@@ -75,10 +75,26 @@ export function recentArrivals(db: Database, feed: string, now: number): number 
   return db.value<number>("SELECT count(*) FROM items WHERE feed = ? AND arrived > ?", feed, now - BURST) ?? 0;
 }
 
-export function entriesAmong(db: Database, ids: readonly number[]): Entry[] {
-  const sql = `SELECT guid, date, shown FROM items WHERE id ${IN_LIST} ${NEWEST_FIRST}`;
-  const rows = db.all<{ guid: string; date: number; shown: string }>(sql, list(ids));
-  return rows.map(({ guid, date, shown }) => ({ guid, date, fields: JSON.parse(shown) }));
+export function countAhead(db: Database, feed: string, now: number): number {
+  const sql = `SELECT count(*) FROM items INDEXED BY items_in_order WHERE feed = ? AND ${MAY_BE_ADMITTED} AND date > ?`;
+  return db.value<number>(sql, feed, now) ?? 0;
+}
+
+/**
+ * A future date means that the clock was or is wrong. We cannot tell which, so it is only capped here, and stays
+ * stored.
+ */
+export function entriesAmong(db: Database, ids: readonly number[], now: number): Entry[] {
+  const rows = db.all<{ guid: string; date: number; shown: string; setBack: number | null }>(
+    `SELECT guid, date, shown, (SELECT set_back FROM feeds WHERE feeds.id = feed AND date > ?) AS setBack
+     FROM items WHERE id ${IN_LIST} ${NEWEST_FIRST}`,
+    ...[now, list(ids)],
+  );
+  return rows.map(({ guid, date, shown, setBack }) => ({
+    guid,
+    date: Math.min(date, setBack ?? now, now),
+    fields: JSON.parse(shown),
+  }));
 }
 
 export function entryOf(db: Database, item: number): Omit<Entry, "fields"> {

@@ -62,9 +62,9 @@ test("pubDate is the date shown, unless that lies ahead; else when it was first 
 });
 
 test.each([
-  ["ahead", "2031-01-01"],
-  ["behind", "2020-01-01"],
-])("one run under a clock that is %s misdates only the item that came in it", async (_, wrong) => {
+  ["ahead", "2031-01-01", "2030-01-03"],
+  ["behind", "2020-01-01", "2020-01-01"],
+])("one run under a clock that is %s leaves no date in the future, and spoils no other", async (_, wrong, expected) => {
   const { home, show } = await watchedSite();
   for (const [day, titles] of [
     ["2030-01-01", "AB"],
@@ -75,7 +75,12 @@ test.each([
     setClock(`${day}T12:00Z`);
     await show([...titles]);
   }
-  expect(home.items().map(({ date }) => date.slice(0, 10))).toEqual(["2030-01-04", wrong, "2030-01-01", "2030-01-01"]);
+  expect(home.items().map(({ date }) => date.slice(0, 10))).toEqual([
+    "2030-01-04",
+    expected,
+    "2030-01-01",
+    "2030-01-01",
+  ]);
 });
 
 test("a file whose content is unchanged is not touched, and a deleted one comes back the same", async () => {
