@@ -16,7 +16,10 @@ const FEATURES = {
   list: { document: "list", body: "" },
   fields: { document: "releases", body: RELEASES },
   watch: { document: "terms", body: "<watch/>" },
-  price: { document: "product", body: '<watch/><include field="price" falls="1"/><include field="price" below="9999"/>' },
+  price: {
+    document: "product",
+    body: '<watch/><include field="price" falls="1"/><include field="price" below="9999"/>',
+  },
   pdf: { document: "pdf", body: "<watch/>" },
   push: { document: "list", body: `${CSS}<notify url="${server.address}/hook" body='{"text": "$title$ $link$"}'/>` },
   login: {

@@ -16,6 +16,7 @@ import type {
 import { formatPlace } from "../model/place.ts";
 import { readSavedFile } from "../sources/file.ts";
 import { type Committed, commit } from "../store/commit.ts";
+import { notePatternsVersion } from "../store/documents.ts";
 import { noteFailing } from "../store/edits.ts";
 import { sourceState } from "../store/sources.ts";
 import { extractMail } from "./extract.ts";
@@ -46,6 +47,7 @@ export async function readSources(refresh: Refresh, sources: readonly Source[]):
 /** A source's new documents, extracted, in the batches that are committed together. */
 export function batchesOf(refresh: Refresh, source: Exclude<Source, MergeSource>): AsyncIterable<Batch> {
   const state = sourceState(refresh.db, refresh.feed.id, source.key);
+  if (state && state.patternsVersion === undefined) notePatternsVersion({ ...refresh, source });
   if (source.kind === "web") return readWeb(refresh, source, state);
   return source.kind === "mail" ? readFolder(refresh, source, state) : readFile(refresh, source, state);
 }

@@ -41,6 +41,14 @@ export function isEdited({ source }: Visit, { mail }: Extracted, stored: StoredD
   return stored.source === source.key && stored.version !== source.version;
 }
 
+/** Format 1 stored only a mail's version. This adds its patterns, so that an edited condition does not split it again. */
+export function notePatternsVersion({ db, feed, source }: Visit): void {
+  db.run(
+    "UPDATE documents SET patterns_version = ? WHERE feed = ? AND source = ? AND version = ? AND patterns_version IS NULL",
+    ...[source.patternsVersion, feed.id, source.key, source.version],
+  );
+}
+
 export function saveDocument(
   { db, feed, source }: Visit,
   { key, hash, isProvisional }: Extracted,
