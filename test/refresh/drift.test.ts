@@ -227,6 +227,16 @@ describe("a first guess", () => {
   });
 });
 
+test("a menu that comes later is no items", async () => {
+  const list = `<ul>${numbers(12)
+    .map((n) => `<li><a href="/news/${n}">Harbour story number ${n}</a> 2024-03-01</li>`)
+    .join("")}</ul>`;
+  const { serve } = await feedOn(`<body>${list}`);
+  expect(await serve(`<body><ul><li><a href="/">Home</a><li><a href="/about">About us</a></ul>${list}`)).toMatch(
+    /^f: 0 new, 8 items, [\d.]+ s$/,
+  );
+});
+
 test.each([
   [row(1, "post", "https://ads.example/1", "<span>Sponsored</span>"), []],
   [row(1, "post", "/news/x", "<span>Advertisement</span>"), [1]],

@@ -1,19 +1,18 @@
 /** The rows that `auto` takes from a page: those of the remembered, the example's or the detected list, less adverts and `<not>`s. */
 
-import { tally } from "../../base/groups.ts";
 import { count } from "../../base/log.ts";
 import { compileSelector } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
-import { type AnyNode, type Element, elementsIn, firstElement, isTag, isText } from "../../html/tree.ts";
-import { isMarkedAsAdvert } from "../../layout/adverts.ts";
+import { type AnyNode, type Element, elementsIn, firstElement, isTag } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
-import { hrefOf, siteOf } from "../../layout/targets.ts";
+import { hrefOf } from "../../layout/targets.ts";
 import type { Example, KnownItem, Look, RememberedList } from "../../model/index.ts";
 import { gist } from "./examples.ts";
 import { mainList } from "./index.ts";
 import { lookOf, readLook, writeLook } from "./look.ts";
 import { linksAround, type Member, newcomersTo, type PageLinks } from "./newcomers.ts";
-import { addressIn, addressOf, shapeTest } from "./shapes.ts";
+import { addressOf, shapeTest } from "./shapes.ts";
+import { advertsAmong, isBlank, menusAmong } from "./strays.ts";
 import { membersOf } from "./structure.ts";
 import { lookApart } from "./unlike.ts";
 
@@ -83,12 +82,12 @@ function detectedList(region: Region, mayBeEmpty?: boolean): Choice | undefined 
   return { members, list: { css, untilNext, score }, notes };
 }
 
-function keptList(region: Region, { remembered, isAlone }: Lessons): Choice | undefined {
-  const choices = remembered.map((list) => ({
-    members: membersOf(list, region),
-    list,
-    notes: [`kept to ${writeLook(list)}`],
-  }));
+function keptList(region: Region, { remembered, known, isAlone }: Lessons): Choice | undefined {
+  const choices = remembered.map((list) => {
+    const found = membersOf(list, region);
+    const menus = new Set(menusAmong(found, known, region.base));
+    return { members: found.filter((member) => !menus.has(member)), list, notes: [`kept to ${writeLook(list)}`] };
+  });
   return choices.find(({ members }) => members.length > 0) ?? (isAlone ? choices[0] : undefined);
 }
 
@@ -174,23 +173,6 @@ function withoutOthers(choice: Choice, region: Region, { examples, nots }: Lesso
   }
   const list = { ...choice.list, nots: nots.length > 0 ? looks : undefined };
   return { ...choice, members: all.filter((member) => !dropped.has(member)), list, notes, unseen };
-}
-
-/** The rows that are marked as sponsored, and lead off the site to which most rows lead. */
-function advertsAmong(members: readonly Member[], base: string | undefined): Member[] {
-  const sites = members.map((member) => siteOf(addressIn(member, base) ?? ""));
-  const [usual] = [...tally(sites)].find(([, count]) => count > members.length / 2) ?? [];
-  return members.filter((row, at) => usual && sites[at] && sites[at] !== usual && firstElement(row, isMarkedAsAdvert));
-}
-
-/** An empty link, such as an editor leaves behind, shows nothing to click on. */
-function isBlank(member: Member): boolean {
-  const hasText = (node: AnyNode) => isText(node) && node.data.trim() !== "";
-  const shows = ({ name, attribs, children }: Element) =>
-    /^(?:img|picture|svg|video|audio|iframe)$/.test(name) ||
-    Object.keys(attribs).some((key) => /^(?:style|title|aria-label|data-)/.test(key)) ||
-    children.some(hasText);
-  return !member.some(hasText) && !firstElement(member, shows);
 }
 
 function inPageOrder(members: readonly Member[], { root }: Region): Member[] {
