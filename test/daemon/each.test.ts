@@ -51,7 +51,7 @@ test("under the daemon, rows give feeds and sources, come and go without repeats
 });
 
 test("the recipe's bodies reach each service in its own form, without the server's token", async () => {
-  const [recipe] = /<feed id="trouble">.*?<\/feed>/s.exec(readFileSync(`${ROOT}/docs/recipes.md`, "utf8"));
+  const [recipe] = /<feed id="trouble">.*?<\/feed>/s.exec(readFileSync(`${ROOT}/docs/pushes.md`, "utf8"));
   const service = await startSite({ "*": "ok" });
   const env = { PUSHOVER_TOKEN: "app-token", PUSHOVER_USER: "user-key" };
   for (const name of ["TELEGRAM", "GOTIFY", "PUSHOVER", "APPRISE"]) env[`${name}_URL`] = `${service.url}/${name}`;
