@@ -26,6 +26,9 @@ import { mixesTextAndTree, selectorsIn } from "./plan.ts";
 
 const SHORTEST_BESIDE_LOGIN = 600;
 
+const shortened = (text: string) =>
+  text.length > LIMITS.pdfDescription ? shorten(text, LIMITS.pdfDescription - 1) : text;
+
 export interface Article {
   fields: Fields;
   /** Where its text may go on, in a further page. */
@@ -37,20 +40,14 @@ export interface Article {
  * A page that was asked for as a `further` adds nothing if it turns out to be another article.
  */
 export function extractArticle(
-  document: Document,
+  fetched: Document,
   follow: Follow,
   item: Fields,
   instructions: Omit<Instructions, "patterns">,
   further?: FurtherPage,
 ): Article {
-  if (document.file?.unread) return { fields: {} };
-  if (document.file && document.text.length > LIMITS.pdfDescription)
-    return extractArticle(
-      { ...document, text: shorten(document.text, LIMITS.pdfDescription - 1) },
-      follow,
-      item,
-      instructions,
-    );
+  if (fetched.file?.unread) return { fields: {} };
+  const document = fetched.file ? { ...fetched, text: shortened(fetched.text) } : fetched;
   const patterns = follow.pattern.children;
   const page = openFor(document, mixesTextAndTree(patterns), selectorsIn(patterns));
   // Parsed first, so that the head is not parsed by itself as well.
@@ -68,7 +65,7 @@ export function extractArticle(
 
   const layout = page.kind === "html" ? layoutOfFragment(scope.fragment) : undefined;
   const wall = layout && wallIn(layout, true);
-  if (wall && !isPromised(layout, item)) throw new Error(wall);
+  if (wall && !isItemsArticle(layout, item)) throw new Error(wall);
   if (further && !continues(page, further)) return { fields: {} };
 
   const isArticle = patterns.every(({ kind }) => kind === "cut");
@@ -91,8 +88,8 @@ export function layoutOfFragment(fragment: Fragment): Layout {
   return layoutOf({ root: top?.name === "html" && !second ? top : element("html", nodes), base: fragment.page.base });
 }
 
-/** An article about cookies or repairs is worded as a wall is, but it has the item's title, or is signed and dated. */
-function isPromised(layout: Layout, { title = "" }: Fields): boolean {
+/** An article about cookies or maintenance reads like a cookie wall or a maintenance page, but it has the item's title, or an author and a date. */
+function isItemsArticle(layout: Layout, { title = "" }: Fields): boolean {
   const words = wordsOf(title.toLowerCase()).split(" ").filter(Boolean);
   const isTitled = layout.blocks.some((block) => {
     // A wall may keep the site's links to its latest posts.

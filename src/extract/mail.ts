@@ -23,7 +23,7 @@ function autoIn(patterns: readonly Pattern[]): AutoMatcher | undefined {
   return patterns.map(({ matcher, children }) => (matcher?.kind === "auto" ? matcher : autoIn(children))).find(Boolean);
 }
 
-/** By the plan, else the whole mail. */
+/** The items that the patterns find, or else the whole mail as one. */
 function itemsOf(plan: readonly Pattern[], page: Page, context: Context, issue: Issue): Found {
   const { emptyOk, patterns } = context;
   const stories = itemsAmong(withoutHidden(scopesOf(plan, page, context)), context);

@@ -15,6 +15,7 @@ import { within } from "../patterns/spans.ts";
 
 /** This many letters tell where a passage starts or ends. */
 const ENOUGH = 24;
+const MOST_REMOVED = 500;
 
 const lettersOf = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
 
@@ -23,22 +24,17 @@ export function placesOf(passages: readonly Passage[], { page, spans = [] }: Fra
   const texts = textsOf(page).flatMap(({ start, end }) => within(spans, start, end));
   const { letters, starts, ends } = indexOf(page, texts);
   let cursor = 0;
-  const found = passages.map(({ text }) => {
+  return passages.map(({ text }) => {
     const own = lettersOf(text);
-    const first = own ? letters.indexOf(own.slice(0, ENOUGH), cursor) : -1;
+    const head = own.slice(0, ENOUGH);
+    const first = own ? letters.indexOf(head, cursor) : -1;
     if (first < 0) return undefined;
-    for (cursor = first; cursor - first < own.length && letters[cursor] === own[cursor - first]; ) cursor++;
-    return { first, sure: cursor, own };
-  });
-  const placed = found.filter((each) => each !== undefined);
-  const limits = new Map(placed.map((each, index) => [each, placed[index + 1]?.first ?? letters.length]));
-  return found.map((each) => {
-    if (!each) return undefined;
-    const { first, sure, own } = each;
     // Where cleaning took something from its middle, its last words are further on.
     const tail = own.slice(-ENOUGH);
-    const last = sure - first < own.length ? letters.slice(0, limits.get(each)).lastIndexOf(tail) + tail.length : sure;
-    return { start: starts[first] ?? 0, end: ends[Math.max(sure, last) - 1] ?? 0 };
+    const further = letters.slice(first, first + own.length + MOST_REMOVED).indexOf(tail);
+    const length = letters.startsWith(own, first) ? own.length : further < 0 ? head.length : further + tail.length;
+    cursor = first + length;
+    return { start: starts[first] ?? 0, end: ends[cursor - 1] ?? 0 };
   });
 }
 

@@ -13,7 +13,7 @@ export function isHidden({ attribs }: Element): boolean {
   return attribs.hidden !== undefined || (attribs.style !== undefined && HIDING_STYLE.test(attribs.style));
 }
 
-/** A mail has no scripts, so every way to hide its preview text, or its copy for small screens, is for good. */
+/** A mail has no scripts, so whatever hides its preview text or its copy for small screens does so permanently. */
 export function isHiddenInMail({ name, attribs }: Element, style: Style): boolean {
   if (name === "html" || name === "body") return false;
   const isFlat = [style["max-height"], style.height, style["max-width"]].some((length) => pixels(length) === 0);

@@ -1,6 +1,6 @@
 import { escapeAttribute, escapeText } from "./escape.ts";
 
-/** The addresses that `[n]` stands for. */
+/** The URLs that `[n]` stands for. */
 export type Footnotes = ReadonlyMap<string, string>;
 
 const FOOTNOTE = /^[ \t]*(?:\[(\d{1,4})\]:?|(\d{1,4})\.)[ \t]*<?((?:https?:\/\/|mailto:)[^\s<>]+)>?[ \t]*$/;
@@ -10,13 +10,13 @@ const LINK_IN_TEXT = new RegExp(
   "gi",
 );
 
-/** The number and address, if the line defines a footnote. */
+/** The number and URL, if the line defines a footnote. */
 export function footnoteIn(line: string): [string, string] | undefined {
   const [, bracketed, dotted = "", url] = FOOTNOTE.exec(line) ?? [];
   return url ? [bracketed ?? dotted, url] : undefined;
 }
 
-/** Splits off the punctuation that follows an address in a sentence. A bracket that the address opened stays. */
+/** Splits off the punctuation that follows a URL in a sentence. A bracket that the URL opened stays. */
 function splitTail(found: string): [url: string, tail: string] {
   let unclosed = found.split(/[([]/).length - found.split(/[)\]]/).length;
   let end = found.length;
@@ -29,7 +29,7 @@ function splitTail(found: string): [url: string, tail: string] {
 
 export const withScheme = (url: string) => (/^www\./i.test(url) ? `https://${url}` : url);
 
-/** Replaces each address that is written out in the text. */
+/** Replaces each URL that is written out in the text. */
 export function replaceUrls(text: string, replace: (url: string) => string): string {
   return text.replace(URL_IN_TEXT, (found) => {
     const [url, tail] = splitTail(found);
@@ -37,7 +37,7 @@ export function replaceUrls(text: string, replace: (url: string) => string): str
   });
 }
 
-/** The text as HTML, with links for its addresses, `[n]` footnotes and `[label](address)` pairs. */
+/** The text as HTML, with links for its URLs, `[n]` footnotes and `[label](URL)` pairs. */
 export function linkText(text: string, footnotes?: Footnotes): string {
   const anchor = (url: string, label: string) => `<a href="${escapeAttribute(url)}">${escapeText(label)}</a>`;
   let html = "";

@@ -5,7 +5,7 @@ const LONGEST_USUAL_CELL = 50;
 
 /**
  * Whether a table's rows and columns mean something. One with a single row or column, or with tables inside, only
- * places things. Any other is believed on a page, but must prove itself in a mail, which has no other means of layout.
+ * places things. Any other counts on a page, but in a mail, which is laid out with tables, only if it reads as data.
  */
 export function isDataTable(table: Element, within: "page" | "mail"): boolean {
   const rows = childElements(table)

@@ -12,7 +12,7 @@ export interface Line {
   path: Wrapper[];
   /** It follows a line break inside a paragraph. */
   continues: boolean;
-  /** The depth of the innermost element that holds both it and the line before: the less, the wider they are apart. */
+  /** The depth of the innermost element that holds both it and the line before. The smaller, the further apart they are. */
   depth: number;
   /** A rule or a border stands above it. */
   ruled: boolean;
@@ -70,7 +70,7 @@ export const isBold = ({ marks }: Run) => marks.includes("strong") || marks.incl
 export const isHeadingLine = ({ tag }: Pick<Line, "tag">) => /^h\d/.test(tag);
 export const isCell = ({ name }: { name: string }) => name === "td" || name === "th";
 /** A tracking pixel or a spacer. */
-export const isSpeck = ({ width, height }: Image) => Math.min(width ?? 4, height ?? 4) <= 3;
+export const isPixel = ({ width, height }: Image) => Math.min(width ?? 4, height ?? 4) <= 3;
 /** An icon or a logo. */
 export const isSmall = ({ width, height }: Image) => (width ?? height ?? Number.POSITIVE_INFINITY) <= 48;
 export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);

@@ -4,7 +4,7 @@ import { isHiddenInMail, type StyleOf } from "../html/styles.ts";
 import { replaceUrls, withScheme } from "../html/text-links.ts";
 import { type AnyNode, BLOCKS, type Element, firstElement, SILENT } from "../html/tree.ts";
 import { type Anchor, isHeadingLine, type Line } from "./line.ts";
-import { type Draft, readLines, type Setting } from "./read-lines.ts";
+import { type Context, type Draft, readLines } from "./read-lines.ts";
 
 /** Padding for previews. Joiners stay between letters and emoji, where they change what is shown. */
 const PADDING =
@@ -21,26 +21,26 @@ export function mailLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: 
     isBlock: ({ name }, { display }) =>
       display === "block" || (BLOCKS.has(name) && (display !== "inline" || name !== "div")),
     addText,
-    addInstead(draft, setting, element) {
+    addInstead(draft, context, element) {
       const standIn = standInOf(element);
       if (!standIn) return false;
-      draft.endLine(2, setting.depth);
-      addText(draft, { ...setting, link: standIn.link ?? setting.link }, standIn.label);
-      draft.endLine(2, setting.depth);
+      draft.endLine(2, context.depth);
+      addText(draft, { ...context, link: standIn.link ?? context.link }, standIn.label);
+      draft.endLine(2, context.depth);
       return true;
     },
   });
   return joinLoneMarks(lines);
 }
 
-function addText(draft: Draft, setting: Setting, data: string): void {
+function addText(draft: Draft, context: Context, data: string): void {
   const visible = data.replace(PADDING, "");
-  const text = setting.tag === "pre" ? visible : visible.replace(/[\s\u2800]+/g, " ");
+  const text = context.tag === "pre" ? visible : visible.replace(/[\s\u2800]+/g, " ");
   // Odd pieces are the URLs that are written out, which become links so that they are judged as links are.
   const pieces =
-    setting.link || setting.marks.includes("code") ? [text] : replaceUrls(text, (url) => `\0${url}\0`).split("\0");
+    context.link || context.marks.includes("code") ? [text] : replaceUrls(text, (url) => `\0${url}\0`).split("\0");
   for (const [at, piece] of pieces.entries())
-    draft.add(at % 2 ? { ...setting, link: { href: withScheme(piece) } } : setting, piece);
+    draft.add(at % 2 ? { ...context, link: { href: withScheme(piece) } } : context, piece);
 }
 
 function joinLoneMarks(lines: readonly Line[]): Line[] {

@@ -51,16 +51,16 @@ export function pageLines({ root, blocks }: Layout, exact = false): PageLine[] {
       return BLOCKS.has(element.name) || hidden !== (parent?.hidden ?? false);
     },
     isOneLine: (element) => element.name === "pre" || isRow(element),
-    addText: ({ add }, setting, text, node) => add(setting, text, node),
-    addInstead({ add, endLine }, setting, element) {
+    addText: ({ add }, context, text, node) => add(context, text, node),
+    addInstead({ add, endLine }, context, element) {
       const { name, children } = element;
-      if (isMedia(element)) add(setting, "", element);
-      else if (exact && name === "select") add(setting, ` ${choicesIn(element)}`);
+      if (isMedia(element)) add(context, "", element);
+      else if (exact && name === "select") add(context, ` ${choicesIn(element)}`);
       else if (blockOf.has(element) || SILENT.has(name)) return false;
       // The layout has no block for what shows no text: a player in its frame, or a space between two words of code.
-      else if (firstElement(children, isMedia)) add(setting, "", element);
-      else if (BLOCKS.has(name) && !setting.isOneLine) endLine(2, setting.depth);
-      else if (name === "br" || children.length > 0) add(setting, " ", element);
+      else if (firstElement(children, isMedia)) add(context, "", element);
+      else if (BLOCKS.has(name) && !context.isOneLine) endLine(2, context.depth);
+      else if (name === "br" || children.length > 0) add(context, " ", element);
       return true;
     },
     childrenOf(element) {

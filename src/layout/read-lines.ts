@@ -16,7 +16,7 @@ const LINE_TAGS = names("h1 h2 h3 h4 h5 h6 pre figcaption");
 const KEPT_ATTRIBUTES = ["colspan", "rowspan", "start"];
 
 /** What a node inherits from the elements around it. */
-export interface Setting
+export interface Context
   extends Pick<Run, "holder" | "link" | "marks" | "size" | "color" | "background" | "language">,
     Pick<Line, "tag" | "path" | "isHeadline"> {
   depth: number;
@@ -30,7 +30,7 @@ export interface Draft {
   lines: Line[];
   /** What has come between the last line and the next. */
   gap: { breaks: number; depth: number; ruled: boolean };
-  add(setting: Setting, text: string, node?: ChildNode, image?: Image): void;
+  add(context: Context, text: string, node?: ChildNode, image?: Image): void;
   /** One break continues the paragraph, and two end it. */
   endLine(breaks: number, depth: number): void;
 }
@@ -43,20 +43,20 @@ export interface Medium {
   isBlock(element: Element, style: Style): boolean;
   /** All that it holds is one line. */
   isOneLine?(element: Element): boolean;
-  addText(draft: Draft, setting: Setting, text: string, node: ChildNode): void;
+  addText(draft: Draft, context: Context, text: string, node: ChildNode): void;
   /** Adds what stands for an element that is not to be entered, and says whether it is such. */
-  addInstead(draft: Draft, setting: Setting, element: Element): boolean;
+  addInstead(draft: Draft, context: Context, element: Element): boolean;
   childrenOf?(element: Element): ChildNode[];
 }
 
-const OUTERMOST: Setting = { marks: [], size: 16, tag: "p", path: [], depth: 0, inDataTable: false, isOneLine: false };
+const OUTERMOST: Context = { marks: [], size: 16, tag: "p", path: [], depth: 0, inDataTable: false, isOneLine: false };
 
 /** In document order. A picture that stands alone is a line with no text. */
 export function readLines(nodes: readonly AnyNode[], medium: Medium): Line[] {
   const draft: Draft = { lines: [], gap: { breaks: 2, depth: 0, ruled: false }, add, endLine };
   let open: Line | undefined;
 
-  function startLine({ tag, path, isHeadline, blockLanguage: language }: Setting): Line {
+  function startLine({ tag, path, isHeadline, blockLanguage: language }: Context): Line {
     const { breaks, depth, ruled } = draft.gap;
     const line = { runs: [], tag, path, isHeadline, language, continues: breaks === 1, depth, ruled };
     draft.lines.push(line);
@@ -70,11 +70,11 @@ export function readLines(nodes: readonly AnyNode[], medium: Medium): Line[] {
     draft.gap.depth = Math.min(draft.gap.depth, depth);
   }
 
-  function add(setting: Setting, text: string, node?: ChildNode, image?: Image): void {
-    const { tag, holder, link, marks, size, color, background, language } = setting;
+  function add(context: Context, text: string, node?: ChildNode, image?: Image): void {
+    const { tag, holder, link, marks, size, color, background, language } = context;
     const isElement = !!node && isTag(node);
     if (!open && !(isElement && !text) && !lengthOf(text) && tag !== "pre") return;
-    open ??= startLine(setting);
+    open ??= startLine(context);
     const last = open.runs.at(-1);
     const isSpaced = !last || last.text.endsWith(" ");
     const folded = isSpaced && text[0] === " " && tag !== "pre" ? text.slice(1) : text;
@@ -82,13 +82,13 @@ export function readLines(nodes: readonly AnyNode[], medium: Medium): Line[] {
       open.runs.push({ text: folded, image, link, marks, size, color, background, language, node, holder });
   }
 
-  function visit(node: AnyNode, outer: Setting): void {
+  function visit(node: AnyNode, outer: Context): void {
     if (isText(node)) medium.addText(draft, outer, node.data, node);
     else if (isTag(node)) visitElement(node, outer);
     else if ("children" in node) for (const child of node.children) visit(child, outer);
   }
 
-  function visitElement(element: Element, outer: Setting): void {
+  function visitElement(element: Element, outer: Context): void {
     const { name } = element;
     const style = medium.styleOf(element);
     if (medium.isLeftOut(element, style) || isFormulaTwin(element)) return;
@@ -101,18 +101,18 @@ export function readLines(nodes: readonly AnyNode[], medium: Medium): Line[] {
     else visitContent(element, style, outer);
   }
 
-  function visitContent(element: Element, style: Style, outer: Setting): void {
-    const setting = enter(element, style, outer, medium);
+  function visitContent(element: Element, style: Style, outer: Context): void {
+    const context = enter(element, style, outer, medium);
     const isBlock = medium.isBlock(element, style);
     const part = () => (outer.isOneLine ? add(outer, " ") : endLine(2, outer.depth));
     if (isBlock) part();
-    if (element.name === "hr") startLine({ ...setting, tag: "hr" });
+    if (element.name === "hr") startLine({ ...context, tag: "hr" });
     if (element.name === "hr" || (isBlock && hasBorder(style, "top"))) draft.gap.ruled = true;
     const before = draft.lines.length;
-    for (const child of medium.childrenOf?.(element) ?? element.children) visit(child, setting);
+    for (const child of medium.childrenOf?.(element) ?? element.children) visit(child, context);
     // An empty cell keeps the cells after it in their columns.
-    if (setting.inDataTable && isCell(element) && !setting.isOneLine && draft.lines.length === before)
-      startLine(setting);
+    if (context.inDataTable && isCell(element) && !context.isOneLine && draft.lines.length === before)
+      startLine(context);
     if (isBlock) part();
     if (isBlock && hasBorder(style, "bottom")) draft.gap.ruled = true;
   }
@@ -128,7 +128,7 @@ function languageIn(element: Element, outer: Language | undefined): Language | u
   return own ? { ...outer, ...own } : outer;
 }
 
-function enter(element: Element, style: Style, outer: Setting, medium: Medium): Setting {
+function enter(element: Element, style: Style, outer: Context, medium: Medium): Context {
   const { name, attribs } = element;
   const inDataTable = name === "table" ? isDataTable(element, medium.name) : outer.inDataTable;
   const wraps = WRAPPERS.has(name) || (inDataTable && (name === "table" || TABLE_PARTS.has(name)));

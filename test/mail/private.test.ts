@@ -43,6 +43,7 @@ describe("the reader's own links", () => {
     secret("Afmelden"),
     `Too many emails? ${secret("Hear from us on Sundays")}`,
     secret("Switch to weekly"),
+    `Want to ${secret("stop hearing")}? no hard feelings`,
     secret("Add to your podcast app"),
     `You have 0 referrals. Copy and paste this link to others: ${secret(SECRET)}`,
     `Still want us? ${secret("Confirm your subscription")}`,

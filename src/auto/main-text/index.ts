@@ -8,7 +8,7 @@ import { copyLines } from "./copy.ts";
 import { readText } from "./features.ts";
 import weights from "./weights.json" with { type: "json" };
 
-export interface MainText extends Byline {
+interface MainText extends Byline {
   /** A copy, whose URLs and pictures are still as the page writes them. */
   nodes: ChildNode[];
   /** A line for each paragraph. It is empty if the page shows no text. */

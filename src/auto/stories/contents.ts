@@ -5,7 +5,7 @@ import type { Passage } from "./passage.ts";
 const MOST_CONTENTS_LINES = 80;
 const LONGEST_ENTRY = 200;
 
-/** The start of a title, less its number, case and punctuation. */
+/** A title without its number, case and punctuation. */
 export function titleKey(text: string): string {
   return text
     .toLowerCase()
@@ -13,7 +13,7 @@ export function titleKey(text: string): string {
     .replace(/[^\p{L}\d]/gu, "");
 }
 
-/** Whether the title at a place was named before. A list of contents may reword it, so most of its words will do. */
+/** Tells whether the title at an index was named before. A list of contents may reword it, so most of its words will do. */
 export function announcementsIn(passages: readonly Passage[], subject: string): (at: number) => boolean {
   const wordsOf = (text = "") => (text.length <= LONGEST_ENTRY * 2 && text.toLowerCase().match(/\p{L}{3,}/gu)) || [];
   const entries = [subject, ...passages.slice(0, MOST_CONTENTS_LINES).map(({ text }) => text)].map(

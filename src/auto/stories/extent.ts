@@ -24,7 +24,7 @@ function leadInStart({ title, at: titleAt }: Segment, top: number, passages: rea
   const floor = Math.max(top, titleAt - MOST_LEAD_IN_LINES);
   const depthAt = (at: number) => passages[at]?.line.depth ?? 0;
   let start = titleAt;
-  let passed = false;
+  let passedText = false;
   for (let at = titleAt - 1; at >= floor; at--) {
     const [{ text, line, links, title: other }, below] = [passages[at] as Passage, passages[at + 1] as Passage];
     if (line.tag === "hr" || below.line.ruled) break;
@@ -35,8 +35,9 @@ function leadInStart({ title, at: titleAt }: Segment, top: number, passages: rea
     const sponsors = opensSponsor(text) || (isSponsorLabel(text) && (at > top || top === 0));
     if (!sponsors && (text.length > LONGEST_LABEL || (other && other.rank > title.rank))) break;
     const sameLink = links.some(({ href }) => href === title.link);
-    if (sameLink || depthAt(at) < depthAt(start) || (sponsors && !passed && depthAt(at) === depthAt(start))) start = at;
-    passed ||= hasWords(text) && start !== at;
+    if (sameLink || depthAt(at) < depthAt(start) || (sponsors && !passedText && depthAt(at) === depthAt(start)))
+      start = at;
+    passedText ||= hasWords(text) && start !== at;
   }
   return start;
 }

@@ -14,7 +14,7 @@ const TITLE = 6;
 /** An issue that shares more of its titles is this one again, corrected or sent twice. */
 const MOST_SHARED = 0.7;
 /** However sure earlier issues were, they only tip a doubtful one. */
-const SUREST = 3;
+const MOST_ODDS = 3;
 
 /** A short hash of a title, then one of the line below it. A vacancy's title may come again for another firm. */
 function markAt(passages: readonly Passage[], at: number): string {
@@ -30,7 +30,7 @@ export function marksOf(passages: readonly Passage[]): string[] {
   return [...new Set(ends.map((at) => markAt(passages, at)))];
 }
 
-/** How much of the block whose title is at a place an earlier issue had too. */
+/** Tells for the title at an index whether an earlier issue had it too, or had it with the same text. */
 export function recurring(passages: readonly Passage[], past: readonly PastIssue[]) {
   const own = past.length > 0 ? marksOf(passages) : [];
   const earlier = past.flatMap(({ titles }) => {
@@ -51,6 +51,6 @@ export function recurring(passages: readonly Passage[], past: readonly PastIssue
 
 /** From -1, where all the issues that are kept were clearly essays, to 1, where they were clearly digests. */
 export function usualShape(past: readonly PastIssue[]): number {
-  const each = past.map(({ digest = -SUREST }) => Math.max(-1, Math.min(1, digest / SUREST)));
+  const each = past.map(({ digest = -MOST_ODDS }) => Math.max(-1, Math.min(1, digest / MOST_ODDS)));
   return each.reduce((sum, shape) => sum + shape, 0) / ISSUES_KEPT;
 }

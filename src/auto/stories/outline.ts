@@ -83,7 +83,8 @@ function roleOf(
   const next = passages.slice(at + 1, at + 5).find((passage) => hasWords(passage.text))?.title;
   const isAboveHeadline = group.linked && !!next?.link && countWords(next.text) > 2;
   const opensList = isOf(group, next) || isAboveHeadline;
-  const isSubtitle = open && !passages.slice(open.at + 1, at).some((passage) => hasWords(passage.text));
+  const isSubtitle =
+    open && at - open.at <= 8 && !passages.slice(open.at + 1, at).some((passage) => hasWords(passage.text));
   if (title.link && title.link === open?.title.link && (isSubtitle || !isOf(group, title))) return undefined;
   if (isOf(group, title)) return opensList && isAlone(title, text) && !title.link ? "section" : "story";
 

@@ -62,7 +62,7 @@ function closingLink(passages: readonly Passage[]): Passage["links"][number] | u
   return webLinks([last]).find(({ label }) => hasWords(label) && last.text.length <= label.length + 20);
 }
 
-/** A source is named in brackets at the end of a paragraph, or by its address on a line of its own. */
+/** A source is named in brackets at the end of a paragraph, or by its URL on a line of its own. */
 function sourceIn(passage: Passage): string[] {
   const { text } = passage;
   return webLinks([passage]).flatMap(({ label, href }) => {

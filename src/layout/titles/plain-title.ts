@@ -32,7 +32,7 @@ interface PlainLine extends LinkedWords {
   listed: boolean;
 }
 
-/** A line's words up to the address that belongs to them, which ends the line or is set off from the rest of it. */
+/** A line's words up to the URL that belongs to them, which ends the line or is set off from the rest of it. */
 function linkedWords(line: Line | undefined): LinkedWords {
   const runs = line?.runs ?? [];
   const first = runs.findIndex(({ text, link }) => link && TARGET.test(text));
@@ -48,7 +48,7 @@ function linkedWords(line: Line | undefined): LinkedWords {
 const isSentence = (text: string) => text.length > LONGEST_TITLE || (/[^.][.,;]$/.test(text) && countWords(text) > 8);
 const inCapitals = (text: string) => /\p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(text.replace(/\([^()]*\)/g, ""));
 
-/** The title that a line is by its shape alone, which is all that plain text has: capitals, rules, a number, an address. */
+/** The title that a line is by its shape alone, which is all that plain text has: capitals, rules, a number, a URL. */
 export function plainTitle(lines: readonly Line[], at: number): Title | undefined {
   const line = lines[at] as Line;
   const { words, link, length } = linkedWords(line);
@@ -69,7 +69,7 @@ export function plainTitle(lines: readonly Line[], at: number): Title | undefine
   const under = linkedWords(lines[at + 1]);
   const direct = link ?? (/^(?:(?:link|url|more|read more|web):?)?$/i.test(under.words) ? under.link : undefined);
   const entry = { words, link, length, text, decoration, direct, listed: line.path.at(-1)?.name === "li" };
-  return shapedTitle(entry, lines, at) ?? shapelessTitle(entry, lines, at) ?? bareTitle(entry, lines, at);
+  return shapedTitle(entry, lines, at) ?? linkedTitle(entry, lines, at) ?? bareTitle(entry, lines, at);
 }
 
 /** A short paragraph with no full stop, above a long one. An `<example>` may name it. */
@@ -107,7 +107,7 @@ function shapedTitle(entry: PlainLine, lines: readonly Line[], at: number): Titl
   if (!look) return undefined;
   return {
     text,
-    link: direct ?? (look === "ruled" ? closingAddress(lines, at) : undefined),
+    link: direct ?? (look === "ruled" ? closingUrl(lines, at) : undefined),
     form: "shape",
     look: direct ? `${look} link` : look,
     rank: direct ? rank - 0.5 : rank,
@@ -121,29 +121,29 @@ function isLoneEntry(lines: readonly Line[], at: number): boolean {
   return [at - 1, at + 1].every((other) => lines[other]?.path.at(-2) !== lines[at]?.path.at(-2));
 }
 
-/** With no shape at all, a title is known by the address that follows it or its text. */
-function shapelessTitle(
+/** With no shape at all, a title is known by the URL that follows it or its text. */
+function linkedTitle(
   { words, length, text, direct }: PlainLine,
   lines: readonly Line[],
   at: number,
 ): Title | undefined {
   const link =
-    isSentence(text) || /[:!]$/.test(words) || countWords(text) < 3 ? undefined : (direct ?? closingAddress(lines, at));
+    isSentence(text) || /[:!]$/.test(words) || countWords(text) < 3 ? undefined : (direct ?? closingUrl(lines, at));
   return link ? { text, link, form: "shape", look: "plain", rank: 0, prominent: false, length } : undefined;
 }
 
-/** The address in which the lines below end, if they are of this paragraph, or a paragraph of sentences. */
-function closingAddress(lines: readonly Line[], at: number): string | undefined {
+/** The URL in which the lines below end, if they are of this paragraph, or a paragraph of sentences. */
+function closingUrl(lines: readonly Line[], at: number): string | undefined {
   const following = lines.slice(at + 1, at + 2 + MOST_ENTRY_LINES);
   const end = following.find(
     (line) => linkedWords(line).link || !(line.continues || isSentence(linkedWords(line).words)),
   );
   const { words, link } = linkedWords(end);
-  // An address that has a title of its own beside it is the next entry's.
+  // A URL that has a title of its own beside it is the next entry's.
   return words.length < 20 ? link : undefined;
 }
 
-/** A line that nothing sets off is a title only on the user's word. Its like are the short lines that stand as it does. */
+/** A line that nothing sets off is a title only if the user says so. Lines in the same size and place then look like it. */
 export function lineTitle(lines: readonly Line[], at: number): Title | undefined {
   const [line, below] = [lines[at] as Line, lines[at + 1]];
   const { words: text, link, length } = linkedWords(line);
@@ -156,5 +156,5 @@ export function lineTitle(lines: readonly Line[], at: number): Title | undefined
     (isSentence(text) || text.endsWith(":")) && "sentence",
   ];
   const look = ["line", `${line.runs[0]?.size}px`, ...traits].filter(Boolean).join(" ");
-  return { text, link: link ?? closingAddress(lines, at), form: "shape", look, rank: 0, prominent: false, length };
+  return { text, link: link ?? closingUrl(lines, at), form: "shape", look, rank: 0, prominent: false, length };
 }

@@ -4,7 +4,7 @@ import { isNameless } from "../link-labels.ts";
 import type { Title } from "./title.ts";
 
 const LONGEST_TITLE = 250;
-/** The name of a board or a person, as forums write it, or an address. */
+/** The name of a board or a person, as forums write it, or a URL. */
 const HANDLE = /^(?:(?:\/?[a-z]\/|@)\w+|[a-z.]+\.(?:com|org|net)\/\S+)$/;
 const SEPARATOR = /^\s*(?:[–—:|·•([/]|-+\s|(?:by|via|from|von|par|por|door)\s|[.,]?\s*$)/;
 

@@ -4,7 +4,7 @@ export interface Title {
   link?: string;
   /** What makes it one. The last two are those of plain text. */
   form: "heading" | "link" | "bold" | "lead-in" | "field" | "shape";
-  /** Titles that look alike have the same. */
+  /** A description of its type, which titles that look alike share. `<example look>` stores it, so it must not change. */
   look: string;
   /** How much it stands out. Running text has 0. */
   rank: number;

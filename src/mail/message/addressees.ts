@@ -25,8 +25,8 @@ function isNamedAfter({ name, address }: Mailbox): boolean {
   return (name.toLowerCase().match(/\p{L}{3,}/gu) ?? []).slice(0, 5).some((word) => local.includes(word));
 }
 
-/** Those with one of the addresses are the reader too. */
-export function knowing(addressees: Addressee[], addresses: string[]): Addressee[] {
+/** Marks those with one of the addresses as the reader too. */
+export function withReaders(addressees: Addressee[], addresses: string[]): Addressee[] {
   const untagged = (address: string) => address.toLowerCase().replace(/\+[^@+]*@/, "@");
   const own = new Set(addresses.map(untagged));
   return addressees.map((one) => ({ ...one, isReader: one.isReader || own.has(untagged(one.address)) }));

@@ -5,8 +5,8 @@ import type { Mailbox } from "./addressees.ts";
 import { forwardedLength } from "./forward-end.ts";
 import { type ForwardHeader, findForwardHeader } from "./forward-header.ts";
 
-/** A body, parted at the header of the message that it forwards. */
-export interface Parted {
+/** A body, split at the header of the message that it forwards. */
+export interface Forwarded {
   header: ForwardHeader;
   /** What the forwarder wrote above it. */
   note: string;
@@ -19,7 +19,7 @@ const noteAbove = (lines: string[], { start }: ForwardHeader) =>
     .filter((line) => !/^(?:--|_+$|.{0,50}:$|$)/.test(line.replace(/^[>\s]+/, "").trim()))
     .join(" ");
 
-export function partText(text: string, forwarder: Mailbox): Parted | undefined {
+export function splitText(text: string, forwarder: Mailbox): Forwarded | undefined {
   const lines = text.split("\n");
   const header = findForwardHeader(lines);
   if (!header) return undefined;
@@ -32,7 +32,7 @@ export function partText(text: string, forwarder: Mailbox): Parted | undefined {
   return { header, note: noteAbove(lines, header), body: body.join("\n").replace(/^\n+/, "") };
 }
 
-export function partHtml(html: string, forwarder: Mailbox): Parted | undefined {
+export function splitHtml(html: string, forwarder: Mailbox): Forwarded | undefined {
   const lines = visibleLines(parsePage(html, true));
   const texts = lines.map(({ text }) => foldSpaces(text));
   const header = findForwardHeader(texts);

@@ -1,8 +1,8 @@
 import { readDates } from "../../dates/index.ts";
 import { isEml } from "../../model/sources.ts";
 import { ADDRESS } from "../privacy/addresses.ts";
-import { addresseesOf, knowing } from "./addressees.ts";
-import { type Parted, partHtml, partText } from "./forward-body.ts";
+import { addresseesOf, withReaders } from "./addressees.ts";
+import { type Forwarded, splitHtml, splitText } from "./forward-body.ts";
 import { FORWARD_MARKER } from "./forward-end.ts";
 import { addressesIn, bracketed, type Letter, plainTextOf } from "./letter.ts";
 import { withEnclosed } from "./list-digest.ts";
@@ -35,7 +35,7 @@ function passedOn(inner: Letter, wrapper: Letter): Letter {
     date: inner.date ?? wrapper.date,
     recipients: [wrapper.sender.address, ...wrapper.recipients, ...inner.recipients],
     addressees: [
-      ...knowing(inner.addressees, [wrapper.sender.address]),
+      ...withReaders(inner.addressees, [wrapper.sender.address]),
       ...wrapper.addressees,
       { ...wrapper.sender, isReader: true },
     ],
@@ -47,15 +47,15 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
   const { sender, subject } = letter;
   const announced = FORWARD_PREFIX.test(subject);
   if (!announced && !FORWARD_MARKER.test(letter.text ?? letter.html ?? "")) return letter;
-  const html = letter.html === undefined ? undefined : partHtml(letter.html, sender);
-  const text = letter.text === undefined ? undefined : partText(letter.text, sender);
-  const parted = html ?? text;
-  if (!parted || !(announced || isSilentForward(parted, letter))) return letter;
+  const html = letter.html === undefined ? undefined : splitHtml(letter.html, sender);
+  const text = letter.text === undefined ? undefined : splitText(letter.text, sender);
+  const forwarded = html ?? text;
+  if (!forwarded || !(announced || isSilentForward(forwarded, letter))) return letter;
 
-  const { from, to, date } = parted.header;
+  const { from, to, date } = forwarded.header;
   const inner: Letter = {
     ...letter,
-    subject: parted.header.subject?.replace(/^\*(.*)\*$/, "$1") ?? subject.replace(FORWARD_PREFIX, ""),
+    subject: forwarded.header.subject?.replace(/^\*(.*)\*$/, "$1") ?? subject.replace(FORWARD_PREFIX, ""),
     sender: mailboxIn(from),
     date: readDate(date ?? "", letter.offset),
     isListMail: undefined,
@@ -63,7 +63,7 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
     addressees: addresseesOf(to.split(/;|(?<=[>\]]),/).map(mailboxIn), mailboxIn(from)),
     html: html?.body,
     text: text?.body,
-    parts: forwardedParts(letter.parts, parted),
+    parts: forwardedParts(letter.parts, forwarded),
   };
   const addressed = to.replace(/[<>]/g, "").replace(ADDRESS, "<$&>");
   inner.routes = [{ from: bracketed(inner.sender), to: addressed, subject: inner.subject, list: "" }];
@@ -72,7 +72,7 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
 }
 
 /** Nothing marks the files that a forwarder adds, so only those stay that the forwarded mail shows or names. */
-function forwardedParts(parts: Letter["parts"], { header, body }: Parted): Letter["parts"] {
+function forwardedParts(parts: Letter["parts"], { header, body }: Forwarded): Letter["parts"] {
   const wordsOf = (text: string) => text.split(/[\s<>"'()[\],;]+/).map((word) => word.replace(/[.!?]$/, ""));
   const words = new Set(wordsOf(`${header.files} ${body}`.replaceAll("%40", "@")));
   const isNamed = (name = "") => name.includes(".") && wordsOf(name).every((word) => !word || words.has(word));
@@ -89,7 +89,7 @@ function mailboxIn(from: string): Letter["sender"] {
 }
 
 /** Without "Fwd:" in the subject, the rest must leave no doubt. */
-function isSilentForward({ header, note }: Parted, { subject, sender }: Letter): boolean {
+function isSilentForward({ header, note }: Forwarded, { subject, sender }: Letter): boolean {
   if (note.length > LONGEST_NOTE) return false;
   const sameSubject = header.subject ? subject.includes(header.subject) : false;
   return !note || sameSubject || addressesIn(header.to).includes(sender.address);

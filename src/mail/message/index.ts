@@ -1,6 +1,6 @@
 import type { Document, Mail, Part, Route } from "../../model/index.ts";
 import { attachmentsOf } from "../privacy/attachments.ts";
-import { knowing, readersNames } from "./addressees.ts";
+import { readersNames, withReaders } from "./addressees.ts";
 import { isBlank } from "./blank.ts";
 import { isMailPart, MOST_HOPS, unwrapForward } from "./forward.ts";
 import { addressesIn, type Letter, toLetter } from "./letter.ts";
@@ -30,7 +30,7 @@ function toMessage(read: Letter, { part, received, reader = "" }: ReadOptions): 
   const { key, subject, sender, list, isListMail, recipients, unsubscribe, html, text, routes } = letter;
   // Of an invalid date, `toJSON` gives null.
   const date = letter.date ?? received?.toJSON() ?? undefined;
-  const recipientNames = readersNames(knowing(letter.addressees, addressesIn(reader)), letter);
+  const recipientNames = readersNames(withReaders(letter.addressees, addressesIn(reader)), letter);
   const head = { key, subject, sender, date, list, isListMail, recipients, recipientNames, unsubscribe };
   const mail = { ...head, attachments: attachmentsOf(letter.parts, head) };
   const asHtml = html !== undefined && (text === undefined || (part !== "text" && !isBlank(html)));

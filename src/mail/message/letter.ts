@@ -1,11 +1,13 @@
 import type { AddressObject, Attachment as MimePart, ParsedMail } from "mailparser";
 import { hashOf } from "../../base/hash.ts";
+import { lazy } from "../../base/lazy.ts";
 import { parsePage } from "../../html/parse.ts";
 import { foldSpaces, textOf } from "../../html/text.ts";
 import type { Mail, Route } from "../../model/index.ts";
 import { ADDRESS } from "../privacy/addresses.ts";
-import { type Addressee, addresseesOf, knowing } from "./addressees.ts";
-import { decodeWords, headersOf, isoDate, unsubscribeTargets, utcOffset } from "./headers.ts";
+import { type Addressee, addresseesOf, withReaders } from "./addressees.ts";
+
+const libmime = lazy<{ decodeWords(text: string): string }>("libmime");
 
 /** A parsed mail with both of its bodies, before one is chosen. */
 export interface Letter extends Omit<Mail, "attachments" | "recipientNames"> {
@@ -33,6 +35,7 @@ export function toLetter(parsed: ParsedMail): Letter {
   const [post] = headersOf(parsed, /^list-post$/);
   const [leave] = headersOf(parsed, /^list-unsubscribe$/);
   const [sent] = headersOf(parsed, /^date$/);
+  const [, sign, hours = 0, minutes = 0] = /([+-])(\d\d)(\d\d)\b/.exec(sent ?? "") ?? [];
   const content: Content = {
     sender,
     subject: foldSpaces(parsed.subject ?? ""),
@@ -42,7 +45,7 @@ export function toLetter(parsed: ParsedMail): Letter {
     parts: parsed.attachments,
   };
   const named = to.map(({ name, address = "" }) => ({ name, address }));
-  const addressees = knowing(addresseesOf(named, sender, post?.includes("@")), [...delivered, ...relayed]);
+  const addressees = withReaders(addresseesOf(named, sender, post?.includes("@")), [...delivered, ...relayed]);
   return {
     ...content,
     addressees: addressees.filter(({ address }) => !isListAddress(address, list, post)),
@@ -61,7 +64,7 @@ export function toLetter(parsed: ParsedMail): Letter {
       },
     ],
     isListMail: list !== undefined || leave !== undefined,
-    offset: utcOffset(sent),
+    offset: (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)),
   };
 }
 
@@ -75,9 +78,7 @@ function keyOf(messageId: string | undefined, { sender, subject, date, html, tex
   return hashOf(sender.address, subject, date, bodies, checksums);
 }
 
-function bodyOf(body: string | undefined): string | undefined {
-  return body?.trim() ? body.replace(/\r\n?/g, "\n") : undefined;
-}
+const bodyOf = (body: string | undefined) => (body?.trim() ? body.replace(/\r\n?/g, "\n") : undefined);
 
 /** A discussion list stands in To, where the reader would. Its List-Id is usually its address with a dot for the @. */
 function isListAddress(address: string, id = "", post = ""): boolean {
@@ -95,4 +96,30 @@ export function bracketed({ name, address }: { name: string; address?: string })
 
 function mailboxes(header: AddressObject | AddressObject[] | undefined) {
   return [header ?? []].flat().flatMap(({ value }) => value.flatMap((entry) => entry.group ?? entry));
+}
+
+/** By their names in lower case, and as they were sent: mailparser merges those of a list, and makes up a date that it cannot read. */
+function headersOf({ headerLines = [] }: ParsedMail, name: RegExp): string[] {
+  return headerLines
+    .filter(({ key }) => name.test(key))
+    .map(({ line }) => foldSpaces(Buffer.from(line.slice(line.indexOf(":") + 1), "latin1").toString()));
+}
+
+/** JavaScript finds a date in almost anything, so the header must at least have a day, a year and a time or month. */
+function isoDate(header = ""): string | undefined {
+  if (!/\d{1,2}[ -]\p{L}{3,9}[ -]\d\d|\p{L}{3} +\d\d?\b.*\d{4}|\d{4}-\d\d-\d\d/u.test(header)) return undefined;
+  const zoned = /[+-]\d\d:?\d\d\b|\b(?:UTC?|GMT|[ECMP][SD]T)\b|\dZ/.test(header)
+    ? header
+    : `${header.replace(/(?<=\d)T(?=\d)/, " ")} UTC`;
+  const time = Date.parse(zoned);
+  return time > 0 ? new Date(time).toISOString() : undefined;
+}
+
+/** Some mailers write even a list's headers in encoded words. */
+const decodeWords = (header: string) => (header.includes("=?") ? libmime().decodeWords(header) : header);
+
+function unsubscribeTargets(header = ""): string[] {
+  const decoded = decodeWords(header);
+  const enclosed = decoded.match(/(?<=<)[^<>]+(?=>)/g);
+  return (enclosed ?? decoded.split(",")).map((target) => target.replaceAll(" ", "")).filter(Boolean);
 }

@@ -1,5 +1,5 @@
 /** What a mail as a whole shows to be its reader's own. A slice of it may hold a link without the words that give it away. */
-import { countWords, hasWords, isSpeck, type Line, linksIn, textIn } from "../../layout/line.ts";
+import { countWords, hasWords, isPixel, type Line, linksIn, textIn } from "../../layout/line.ts";
 import { VAGUE_LABEL } from "../../layout/link-labels.ts";
 import type { Mail } from "../../model/index.ts";
 import { ACCOUNT_PHRASE, ACCOUNT_WORD, CONFIRM_LABEL } from "../wording.ts";
@@ -93,7 +93,7 @@ function pixelsIn(lines: readonly Line[], footer: number): string[] {
   const [first, last] = [lines.findIndex(isWritten), lines.findLastIndex(isWritten)];
   return lines.flatMap(({ runs }, at) =>
     runs.flatMap(({ image, link }) => {
-      if (image && isSpeck(image)) return image.src;
+      if (image && isPixel(image)) return image.src;
       if (!image || image.width || !hasKey(image.src)) return [];
       const isNameless = !image.alt && !link && !/\.(?:jpe?g|png|webp)\b/i.test(image.src);
       return at >= footer || (isNameless && first >= 0 && (at < first || at >= last)) ? image.src : [];

@@ -89,8 +89,8 @@ function roleByContext(label: string, context: string, href: string): Role | und
   const vague = VAGUE_LABEL.test(label);
   if (vague && ONLINE_PHRASE.test(context)) return "online";
   if (!ACCOUNT_PHRASE.test(context) || POINTS_TO_ARTICLE.test(context) || isArticle(href)) return undefined;
-  // "Too many emails? Switch to weekly" is a notice, but "Unsubscribe links are broken" is a headline.
-  const isAnswer = countWords(context) <= MOST_ANSWER_WORDS && ACCOUNT_PHRASE.test(context.replace(label, ""));
+  // "Too many emails? Switch to weekly" is a notice, but "Unsubscribe links are broken", all of it a link, is a headline.
+  const isAnswer = countWords(context) <= MOST_ANSWER_WORDS && context !== label;
   const isNotice = THIS_MAIL.test(context) && ACCOUNT_PHRASE.test(context.slice(-label.length - 30));
   return vague || isAnswer || isNotice ? "account" : undefined;
 }

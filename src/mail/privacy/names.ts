@@ -104,9 +104,11 @@ export function withoutNames(lines: Line[], names: Names, staysWhole: (run: Run)
     pieces.map((run) => (staysWhole(run) ? "\0".repeat(run.text.length) : run.text)).join(""),
   );
   if (!edits.length) return lines;
-  const rest = edited(pieces, edits);
+  const texts = edited(pieces, edits);
+  let end = 0;
   return lines.flatMap((line) => {
-    const runs = rest.splice(0, line.runs.length + 1).slice(0, -1);
+    const runs = texts.slice(end, end + line.runs.length);
+    end += line.runs.length + 1;
     const isEmptied = textIn(line.runs) && !line.path.length && !runs.some(({ text, image }) => image || text.trim());
     return isEmptied ? [] : { ...line, runs };
   });

@@ -1,6 +1,6 @@
 /** Links, pictures and text as they may be published. */
 import { replaceUrls, withScheme } from "../../html/text-links.ts";
-import { type Image, isSpeck } from "../../layout/line.ts";
+import { type Image, isPixel } from "../../layout/line.ts";
 import { ACCOUNT_PHRASE } from "../wording.ts";
 import { ADDRESS, REDACTED } from "./addresses.ts";
 import { type Findings, tokensIn } from "./findings.ts";
@@ -44,7 +44,7 @@ function isPrivateFeed({ hostname, pathname, searchParams }: URL): boolean {
 /** An image's URL as it may be published. Nothing, if fetching it would only tell the sender that someone reads. */
 export function publicImage(image: Image, findings: Findings): string | undefined {
   const { src, alt, width, height } = image;
-  if (isSpeck(image)) return undefined;
+  if (isPixel(image)) return undefined;
   if (src.startsWith("data:image/")) return src;
   const href = findings.absolute(src);
   const url = URL.parse(href ?? "");
