@@ -1,6 +1,13 @@
+import { availableParallelism } from "node:os";
+
 export default {
   test: {
     include: ["test/**/*.test.ts"],
+    // Loading and warming up the source for each file would cost more than most files' tests.
+    isolate: false,
+    restoreMocks: true,
+    // Many tests wait for a server or a timer.
+    maxWorkers: Math.min(2 * availableParallelism(), 8),
     globalSetup: "test/support/tools.ts",
     // Tests talk to their own servers on loopback, whatever proxy the machine has.
     env: { no_proxy: "*", NO_PROXY: "*" },

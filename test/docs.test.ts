@@ -234,13 +234,8 @@ describe.each(blocks("xml").map((xml) => [xml.split("\n")[0], xml]))("the exampl
       "config/m.eml": typeof input === "string" ? input : DIGEST,
       "config/releases.mjs": SCRIPT,
     });
-    // A merge follows its members, and Chromium is closed, only in the whole program.
-    if (new RegExp(`id="${id}">\\s*<merge`).test(xml) || xml.includes("render=")) {
-      expect((await home.cli("run")).status).toBe(0);
-    } else {
-      await home.refresh();
-      expect(home.state(id).error).toBeFalsy();
-    }
+    const command = new RegExp(`id="${id}">\\s*<merge`).test(xml) ? "run" : `run ${id}`;
+    expect((await home.cli(command)).status).toBe(0);
     expect(home.items(id)).toMatchObject(expected);
     if (id === "releases") expect(site.requests.at(-1).body).toBe('{"text":"A site: Release 1.9"}');
   });

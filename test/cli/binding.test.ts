@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { makeHome } from "../support/home.ts";
 import { listOf } from "../support/web.ts";
-import { makeHome } from "./in-process.ts";
 
 test.each([
   ["Cannot find module", "was installed without its compiled part"],

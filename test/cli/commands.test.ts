@@ -1,12 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { BIN, itemsOf, ROOT } from "../support/home.ts";
+import { BIN, itemsOf, makeHome, ROOT } from "../support/home.ts";
 import { forwardOf, mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { listOf, startSite } from "../support/web.ts";
-import { makeHome } from "./in-process.ts";
 
 const FILES = { "config/p.html": listOf("A", "B") };
 const FEED = `<feed id="f"><file path="p.html" url="https://example.org/"/>${ITEM}<exclude>B</exclude></feed>`;

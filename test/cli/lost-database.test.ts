@@ -2,9 +2,9 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, truncate
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Database } from "../../src/store/database.ts";
+import { makeHome } from "../support/home.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { listOf } from "../support/web.ts";
-import { makeHome } from "./in-process.ts";
 
 const FEED = `<feed id="f"><file path="page.html" url="https://example.org/"/>${ITEM}</feed>`;
 const freshHome = (files = {}) => makeHome(FEED, { "config/page.html": listOf("A"), ...files });

@@ -1,8 +1,7 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { makeHome } from "../cli/in-process.ts";
 import { openTab } from "../editor/browser.ts";
-import { until } from "../support/home.ts";
+import { makeHome, until } from "../support/home.ts";
 import { PROXIES } from "../support/proxies.ts";
 import { lacks } from "../support/tools.ts";
 import { answer, freePort, listOf, startSite } from "../support/web.ts";

@@ -7,8 +7,8 @@ import { TABLE_TITLES } from "../../src/model/state.ts";
 import { refresh } from "../../src/refresh/refresh.ts";
 import { closeServices, openServices } from "../../src/refresh/services.ts";
 import { SharedReads } from "../../src/sources/shared-reads.ts";
-import { makeHome, shortenTimeouts } from "../cli/in-process.ts";
-import { itemsOf, setClock, until } from "../support/home.ts";
+import { shortenTimeouts } from "../support/commands.ts";
+import { itemsOf, makeHome, setClock, until } from "../support/home.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
 

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { makeHome } from "../cli/in-process.ts";
-import { ROOT, until } from "../support/home.ts";
+import { makeHome, ROOT, until } from "../support/home.ts";
 import { answer, freePort, startSite } from "../support/web.ts";
 
 const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => from + at);

@@ -3,8 +3,7 @@ import { expect, test } from "vitest";
 import { beat, isHealthy, newPulse } from "../../src/daemon/health.ts";
 import { buildTable } from "../../src/definition/table.ts";
 import { Database } from "../../src/store/database.ts";
-import { makeHome } from "../cli/in-process.ts";
-import { until } from "../support/home.ts";
+import { makeHome, until } from "../support/home.ts";
 import { freePort } from "../support/web.ts";
 
 const FAILING = '<feed id="f" title="Town"><file path="none.html"/></feed>';

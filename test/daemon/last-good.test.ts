@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readRunningTable, remember } from "../../src/definition/last-good.ts";
 import { TABLE_TITLES } from "../../src/model/state.ts";
-import { makeHome } from "../cli/in-process.ts";
-import { itemsOf, until } from "../support/home.ts";
+import { itemsOf, makeHome, until } from "../support/home.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";
 

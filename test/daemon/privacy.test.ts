@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { makeHome } from "../cli/in-process.ts";
-import { until } from "../support/home.ts";
+import { makeHome, until } from "../support/home.ts";
 import { PROXIES } from "../support/proxies.ts";
 import { lacks } from "../support/tools.ts";
 import { freePort, listOf, startSite } from "../support/web.ts";

@@ -1,7 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { until } from "../support/home.ts";
+import { makeHome, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { newsboatIn } from "../support/newsboat.ts";
 import { lacks } from "../support/tools.ts";

@@ -1,16 +1,12 @@
 import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { startEditor } from "../../src/editor/server.ts";
 import { findChromium } from "../../src/sources/browser/chromium.ts";
 
 const ARGS = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"];
 let browser: Browser | undefined;
-/** The editor's tests share a tab, since a new one costs more than most of them. Each has an origin of its own. */
+/** Playwright ends the browser with the process. The editor's tests share a tab, since a new one costs more than most of them. Each has an origin of its own. */
 let editorTab: Page | undefined;
-afterAll(async () => {
-  await browser?.close();
-  browser = editorTab = undefined;
-});
 
 export const soon = (read) => expect.poll(read, { timeout: 40_000, interval: 100 });
 

@@ -77,7 +77,7 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
     await soon(titles).toEqual([...THREADS, ...MEETINGS]);
     await editor.card(MEETINGS[1]).getByRole("button", { name: NOT }).click();
     await soon(titles).toEqual(THREADS);
-    expect(await saveAndRun(editor, home, () => home.cli("run", { env }))).toEqual(THREADS);
+    expect(await saveAndRun(editor, home, () => home.program("run", { env }))).toEqual(THREADS);
     expect(complaints).toEqual([]);
   });
 

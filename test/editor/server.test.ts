@@ -81,7 +81,7 @@ describe("access", () => {
 
   test("the command says when its port is taken", async () => {
     const { port } = new URL((await startSite()).url);
-    expect(await makeHome(FEED).cli(`edit --port ${port}`)).toMatchObject({
+    expect(await makeHome(FEED).program(`edit --port ${port}`)).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("is not free"),
     });

@@ -1,25 +1,23 @@
 import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { extract } from "../../src/extract/index.ts";
-import { rowCaches } from "../../src/extract/row-cache.ts";
+import * as rowCache from "../../src/extract/row-cache.ts";
 import { seeded } from "../support/seeded.ts";
 
-const cache = vi.hoisted(() => ({ isOn: true, computed: 0 }));
+const { rowCaches } = rowCache;
+const cache = { isOn: true, computed: 0 };
 
 // The real cache, with a switch and a count of what it has to work out.
-vi.mock("../../src/extract/row-cache.ts", async (original) => {
-  const { rowCaches } = await original();
+beforeEach(() => {
   const counted = (remember) => (name, inputs, compute) =>
     remember(name, inputs, () => {
       cache.computed++;
       return compute();
     });
-  return {
-    rowCaches(...page) {
-      const cacheOf = cache.isOn ? rowCaches(...page) : undefined;
-      return cacheOf && ((...row) => counted(cacheOf(...row)));
-    },
-  };
+  vi.spyOn(rowCache, "rowCaches").mockImplementation((...page) => {
+    const cacheOf = cache.isOn ? rowCaches(...page) : undefined;
+    return cacheOf && ((...row) => counted(cacheOf(...row)));
+  });
 });
 
 const NOW = Date.parse("2024-03-10T12:00Z");

@@ -2,8 +2,8 @@
 import { readdirSync, rmSync } from "node:fs";
 import { parseXml } from "@rgrove/parse-xml";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
+import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { weekLater } from "../support/stored.ts";
 import { lacks } from "../support/tools.ts";

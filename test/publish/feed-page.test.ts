@@ -1,7 +1,6 @@
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { makeHome } from "../cli/in-process.ts";
-import { setClock, until } from "../support/home.ts";
+import { makeHome, setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { watchedSite } from "../support/watched-site.ts";
 import { answer, freePort, listOf } from "../support/web.ts";

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { makeHome } from "../cli/in-process.ts";
-import { until } from "../support/home.ts";
+import { makeHome, until } from "../support/home.ts";
 import { freePort, listOf } from "../support/web.ts";
 import { linksOn, textOn } from "./pages.ts";
 

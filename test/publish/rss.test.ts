@@ -1,8 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { toRss } from "../../src/publish/rss.ts";
-import { makeHome } from "../cli/in-process.ts";
-import { itemsOf } from "../support/home.ts";
+import { itemsOf, makeHome } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 
 const NASTY = "a\u0000\u0008]]>\ud800 <b>&amp; ]]]]>>\uffff😀";

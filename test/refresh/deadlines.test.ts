@@ -4,9 +4,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS, MB } from "../../src/model/limits.ts";
 import { readClocks, TICK } from "../../src/worker/clocks.ts";
 import { Deadline } from "../../src/worker/deadline.ts";
-import { runAll, workersWith } from "../store/in-process.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { runAll, workersWith } from "../support/runs.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { listOf, startSite } from "../support/web.ts";
 

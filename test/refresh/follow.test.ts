@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { command, makeHome } from "../cli/in-process.ts";
-import { setClock } from "../support/home.ts";
+import { command } from "../support/commands.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";

@@ -4,9 +4,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { Database } from "../../src/store/database.ts";
 import { forgetFeed } from "../../src/store/feeds.ts";
 import { addNotice, latestNotices } from "../../src/store/notices.ts";
-import { runAll } from "../store/in-process.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { runAll } from "../support/runs.ts";
 import { listOf, startSite } from "../support/web.ts";
 
 /** Feeds "a" and "b" of a page each, and whatever else is given. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { runAll } from "../store/in-process.ts";
 import { makeHome, setClock } from "../support/home.ts";
+import { runAll } from "../support/runs.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runAll, workersWith } from "../store/in-process.ts";
+import { runAll, workersWith } from "../support/runs.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 

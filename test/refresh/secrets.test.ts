@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { runAll } from "../store/in-process.ts";
 import { makeHome } from "../support/home.ts";
+import { runAll } from "../support/runs.ts";
 import { answer, freePort, listOf, startSite } from "../support/web.ts";
 
 const SECRETS = {

@@ -3,9 +3,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { storiesOf } from "../../src/auto/stories/index.ts";
 import { openIssue } from "../../src/mail/issue.ts";
 import { readMessages } from "../../src/mail/message/index.ts";
-import { makeHome } from "../cli/in-process.ts";
 import { each, HEADLINES, NEWS } from "../mail/mails.ts";
 import { startDovecot } from "../support/dovecot.ts";
+import { makeHome } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 
 const AUTO = '<item auto="true"/>';

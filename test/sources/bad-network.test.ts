@@ -2,8 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { request } from "../../src/sources/http/client.ts";
-import { makeHome } from "../cli/in-process.ts";
-import { setClock } from "../support/home.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, freePort, listOf, startSite } from "../support/web.ts";
 

@@ -1,15 +1,11 @@
-import { afterAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { closeBrowser } from "../../src/sources/browser/chromium.ts";
 import { makeHome } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
+import { shortenPatience } from "./patience.ts";
 
-/** How long a page may take to change, in milliseconds. Ours do so at once. */
-const PATIENCE = 1000;
-vi.mock("../../src/sources/browser/render.ts", async (original) => {
-  const { render } = await original();
-  return { render: (document, session, options) => render(document, session, { patience: PATIENCE, ...options }) };
-});
+beforeEach(shortenPatience);
 
 const titles = (count) => Array.from({ length: count }, (_, n) => `Harbour report ${n + 1}`);
 

@@ -1,18 +1,14 @@
 import { readFileSync } from "node:fs";
-import { afterAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { closeBrowser, withBrowser } from "../../src/sources/browser/chromium.ts";
 import { render } from "../../src/sources/browser/render.ts";
-import { makeHome } from "../cli/in-process.ts";
+import { makeHome } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
+import { shortenPatience } from "./patience.ts";
 
-/** How long a page may take to change, in milliseconds. */
-const PATIENCE = 1000;
-vi.mock("../../src/sources/browser/render.ts", async (original) => {
-  const { render } = await original();
-  return { render: (document, session, options) => render(document, session, { patience: PATIENCE, ...options }) };
-});
+beforeEach(shortenPatience);
 
 const TITLES = ["Tides of the north", "A winter of repairs", "Counting the gulls", "The new harbour wall"];
 const APP = `<!doctype html><title>App</title><noscript><p>Turn it on</p></noscript><main></main><script>

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { isInward } from "../../src/sources/http/guard.ts";
-import { makeHome } from "../cli/in-process.ts";
+import { makeHome } from "../support/home.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
 

@@ -7,9 +7,8 @@ import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Mailbox } from "../../src/model/index.ts";
 import { connect, imapFailure } from "../../src/sources/imap/connect.ts";
 import { saveTokens } from "../../src/sources/imap/oauth.ts";
-import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { setClock } from "../support/home.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 
 const PASSWORD = 'correct "horse" 42';

@@ -6,9 +6,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { readTable } from "../../src/definition/folder.ts";
 import { SharedReads } from "../../src/sources/shared-reads.ts";
 import { Pool } from "../../src/worker/pool.ts";
-import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { setClock, until } from "../support/home.ts";
+import { makeHome, setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
 

@@ -91,12 +91,12 @@ describe.skipIf(lacks("dovecot", "openssl"))("Microsoft, through a proxy", () =>
 
   test("a device code signs in and names the other way; a failed renewal does not repeat the token", async () => {
     const { home, state, env } = await setUp();
-    expect(await home.cli("login m", { env })).toMatchObject({
+    expect(await home.program("login m", { env })).toMatchObject({
       status: 0,
       stdout: expect.stringMatching(/WXYZ\n.*infoscraper login m --browser/),
     });
     state.blocks = "renewal";
-    const { stderr } = await home.cli("run", { env });
+    const { stderr } = await home.program("run", { env });
     expect(stderr).toMatch(/Revoked: .*\*\*\*.*infoscraper login m/);
     expect(stderr).not.toContain("refresh-token-1");
   });
@@ -104,7 +104,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("Microsoft, through a proxy", () =>
   test.each(["the code", "the token"])("a tenant that blocks %s leads to --browser", async (blocks) => {
     const { home, state, env } = await setUp();
     state.blocks = blocks;
-    expect(await home.cli("login m", { env })).toMatchObject({
+    expect(await home.program("login m", { env })).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/AADSTS53003.*infoscraper login m --browser/),
     });
@@ -112,7 +112,7 @@ describe.skipIf(lacks("dovecot", "openssl"))("Microsoft, through a proxy", () =>
 
   test("its certificate is checked", async () => {
     const { home, env } = await setUp("microsoft", "common");
-    const { stderr } = await home.cli("login m", { env: { ...env, NODE_EXTRA_CA_CERTS: "" } });
+    const { stderr } = await home.program("login m", { env: { ...env, NODE_EXTRA_CA_CERTS: "" } });
     expect(stderr).toContain("does not trust");
     expect(stderr).not.toContain("--browser");
   });

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { makeHome } from "../cli/in-process.ts";
 import { startDovecot } from "../support/dovecot.ts";
+import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { proxyEnv, startProxy, tunnelTo } from "../support/proxy.ts";
 import { lacks } from "../support/tools.ts";

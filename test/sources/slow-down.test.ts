@@ -1,6 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { makeHome } from "../cli/in-process.ts";
-import { setClock } from "../support/home.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { startScriptedImap } from "../support/scripted-imap.ts";
 
 const MINUTE = 60_000;

@@ -1,8 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { closeBrowser } from "../../src/sources/browser/chromium.ts";
-import { makeHome } from "../cli/in-process.ts";
-import { setClock } from "../support/home.ts";
+import { makeHome, setClock } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM } from "../support/watched-site.ts";
 import { answer, listOf, startSite } from "../support/web.ts";

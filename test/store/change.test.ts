@@ -2,9 +2,9 @@
 
 import { describe, expect, test } from "vitest";
 import { setClock } from "../support/home.ts";
+import { storedPage } from "../support/runs.ts";
 import { watchedSite } from "../support/watched-site.ts";
 import { listOf } from "../support/web.ts";
-import { storedPage } from "./in-process.ts";
 
 const OTHERS = ["Harbour dues", "Winter timetable", "Open day"].map((title, n) => ({
   title,

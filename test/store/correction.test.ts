@@ -2,10 +2,10 @@ import { describe, expect, test } from "vitest";
 import { readTable } from "../../src/definition/folder.ts";
 import { forecast } from "../../src/refresh/forecast.ts";
 import { readDocuments } from "../../src/sources/document.ts";
-import { makeHome, setClock } from "../support/home.ts";
+import { makeHome, setClock, workers } from "../support/home.ts";
+import { runAll } from "../support/runs.ts";
 import { daysLater, tracesOf, weekLater } from "../support/stored.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
-import { runAll, workers } from "./in-process.ts";
 
 /** Each letter is a post. */
 const rows = (kind, letters) =>

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { storedPage } from "../support/runs.ts";
 import { seeded } from "../support/seeded.ts";
-import { storedPage } from "./in-process.ts";
 
 const anySite = fc.record({
   links: fc.constantFrom("own", "own", "none", "shared"),

@@ -12,11 +12,10 @@ import { FORMAT } from "../../src/store/migrations.ts";
 import { search } from "../../src/store/search.ts";
 import { wipeTraces } from "../../src/store/wipe.ts";
 import { startDovecot } from "../support/dovecot.ts";
-import { makeHome, ROOT, setClock } from "../support/home.ts";
+import { makeHome, ROOT, setClock, workers } from "../support/home.ts";
 import { found, tracesOf, weekLater } from "../support/stored.ts";
 import { lacks } from "../support/tools.ts";
 import { startSite } from "../support/web.ts";
-import { workers } from "./in-process.ts";
 
 const FIXTURES = join(ROOT, "test/fixtures/databases");
 const FEEDS = ["pages", "stories", "mails"];

@@ -4,11 +4,11 @@ import { excerptOf } from "../../src/html/excerpt.ts";
 import { spansOf, wordsIn } from "../../src/html/words.ts";
 import { queryProblem } from "../../src/model/limits.ts";
 import { preview } from "../../src/refresh/preview.ts";
-import { makeHome } from "../support/home.ts";
+import { makeHome, workers } from "../support/home.ts";
+import { runAll } from "../support/runs.ts";
 import { found } from "../support/stored.ts";
 import { watchedSite } from "../support/watched-site.ts";
 import { listOf } from "../support/web.ts";
-import { runAll, workers } from "./in-process.ts";
 
 const feedOf = (id, more = "", attributes = "") =>
   `<feed id="${id}" ${attributes}><file path="${id}.html" url="https://${id}.example/"/><item css="li"/>${more}</feed>`;

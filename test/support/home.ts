@@ -14,12 +14,13 @@ import { openWorkers } from "../../src/refresh/services.ts";
 import { SharedReads } from "../../src/sources/shared-reads.ts";
 import { Database } from "../../src/store/database.ts";
 import { feedState } from "../../src/store/feeds.ts";
+import { command, startDaemon } from "./commands.ts";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const BIN = join(ROOT, "dist/cli/main.js");
 
 /** Shared by a file's tests, since a thread takes a while to start. */
-const workers = openWorkers(homeAt("."), "http://127.0.0.1:8480/");
+export const workers = openWorkers(homeAt("."), "http://127.0.0.1:8480/");
 
 /** A home folder for one test. `feeds` is what stands inside `<feeds>` in config/feeds.xml. */
 export function makeHome(feeds?: string, files = {}) {
@@ -74,8 +75,11 @@ export function makeHome(feeds?: string, files = {}) {
       return entries.map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8")).join("\n");
     },
 
-    /** Runs a command of the built program to its end. */
-    async cli(args: string | string[], { env = {}, input = "" } = {}) {
+    cli: (line: string | string[], { env = {} } = {}) => command(paths.root, line, env),
+    daemon: (settings = {}) => startDaemon(paths, settings),
+
+    /** Runs the built program to its end, for tests of the process: its input, signals and Node's own variables. */
+    async program(args: string | string[], { env = {}, input = "" } = {}) {
       const process = home.spawn(args, env);
       process.child.stdin.end(input);
       const [status] = await process.ended;
@@ -83,8 +87,8 @@ export function makeHome(feeds?: string, files = {}) {
     },
     spawn: (args: string | string[], env = {}) =>
       start(process.execPath, [BIN, ...(Array.isArray(args) ? args : args.split(" "))], { cwd: paths.root, env }),
-    /** Starts the daemon, and waits until it has read the table. */
-    async daemon(env = {}) {
+    /** Starts the built daemon, and waits until it has read the config files. */
+    async programDaemon(env = {}) {
       const daemon = home.spawn("start", env);
       await until(() => daemon.stdout.includes("InfoScraper is at") || daemon.stderr.includes("served"));
       return daemon;

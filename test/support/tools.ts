@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { memo } from "../../src/base/memo.ts";
 
 /** The programs that tests run against, each with a command that succeeds if it is there. */
 const TOOLS = {
@@ -12,10 +13,10 @@ const TOOLS = {
   openssl: { package: "openssl", probe: ["openssl", "version"] },
 };
 
+const isMissing = memo((name: string) => spawnSync(TOOLS[name].probe[0], TOOLS[name].probe.slice(1)).status !== 0);
+
 /** For `describe.skipIf(lacks("dovecot"))`. */
-export function lacks(...names: (keyof typeof TOOLS)[]) {
-  return names.some((name) => spawnSync(TOOLS[name].probe[0], TOOLS[name].probe.slice(1)).status !== 0);
-}
+export const lacks = (...names: (keyof typeof TOOLS)[]) => names.some((name) => isMissing(name));
 
 /** Vitest's global setup: says at the end what was skipped. */
 export function teardown() {

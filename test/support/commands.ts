@@ -3,7 +3,6 @@ import { onTestFinished, vi } from "vitest";
 import { runCommand } from "../../src/cli/program.ts";
 import { Daemon, SETTINGS } from "../../src/daemon/daemon.ts";
 import { Pool } from "../../src/worker/pool.ts";
-import { makeHome as makeFolder } from "../support/home.ts";
 
 /** Each command would start worker threads of its own, which takes longer than its work. */
 const sharedPool = new Pool(true);
@@ -41,7 +40,7 @@ export async function command(folder: string, line: string | string[], env: Reco
   }
 }
 
-async function startDaemon(home, settings) {
+export async function startDaemon(home, settings) {
   const { output, release } = takeOver();
   const daemon = new Daemon(home, { ...SETTINGS, ...settings });
   let stopped: Promise<void> | undefined;
@@ -52,22 +51,6 @@ async function startDaemon(home, settings) {
   onTestFinished(stop);
   await daemon.start();
   return Object.assign(output, { stop });
-}
-
-/**
- * A home whose `cli` and `daemon` run in this process. `program` and `programDaemon` start the built program, for tests
- * of the process itself: its input, signals, Node's own variables, and what outlasts it.
- */
-export function makeHome(feeds?: string, files = {}) {
-  const home = makeFolder(feeds, files);
-  const { root, config, data } = home;
-  return {
-    ...home,
-    program: home.cli,
-    programDaemon: home.daemon,
-    cli: (line: string | string[], { env = {} } = {}) => command(root, line, env),
-    daemon: (settings = {}) => startDaemon({ root, config, data, feeds: home.feeds }, settings),
-  };
 }
 
 /** Lets the deadlines that `AbortSignal.timeout` sets pass sooner, for the rest of the test. */

@@ -14,10 +14,10 @@ import { SharedReads } from "../../src/sources/shared-reads.ts";
 import { commit } from "../../src/store/commit.ts";
 import { Database } from "../../src/store/database.ts";
 import { sourceState } from "../../src/store/sources.ts";
-import { ITEM } from "../support/watched-site.ts";
+import { workers } from "./home.ts";
+import { ITEM } from "./watched-site.ts";
 
 const ADDRESS = "http://127.0.0.1:8480/";
-export const workers = openWorkers(homeAt("."), ADDRESS);
 
 /** Workers with other time limits, for one test. */
 export function workersWith(limits) {
