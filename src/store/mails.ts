@@ -18,7 +18,7 @@ import { revise } from "./feeds.ts";
 import { keyOf } from "./history.ts";
 
 /** Raise it when the cleaning of mail gets stricter: each feed then cleans its stored mails again. */
-export const CLEANING = 2;
+export const CLEANING = 3;
 
 /** `cleaning` is lower if the mail's items still need cleaning under the present rules. */
 export function saveMail(db: Database, feed: string, document: Extracted, cleaning = CLEANING): void {

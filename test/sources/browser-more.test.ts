@@ -3,7 +3,7 @@ import { closeBrowser } from "../../src/sources/browser/chromium.ts";
 import { makeHome } from "../support/home.ts";
 import { lacks } from "../support/tools.ts";
 import { answer, listOf, startSite } from "../support/web.ts";
-import { shortenPatience } from "./patience.ts";
+import { PATIENCE, shortenPatience } from "./patience.ts";
 
 beforeEach(shortenPatience);
 

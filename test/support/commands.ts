@@ -1,5 +1,7 @@
 /** Commands and the daemon in the test's own process, which is much quicker than starting the built program. */
+
 import { onTestFinished, vi } from "vitest";
+import * as logging from "../../src/base/log.ts";
 import { runCommand } from "../../src/cli/program.ts";
 import { Daemon, SETTINGS } from "../../src/daemon/daemon.ts";
 import { Pool } from "../../src/worker/pool.ts";
@@ -29,6 +31,8 @@ function takeOver() {
 export async function command(folder: string, line: string | string[], env: Record<string, string> = {}) {
   const [cwd, { output, release }] = [process.cwd(), takeOver()];
   for (const [name, value] of Object.entries({ INFOSCRAPER_HOME: "", ...env })) vi.stubEnv(name, value);
+  // A `start` would date the logs of all later tests too.
+  vi.spyOn(logging, "dateLogs").mockImplementation(() => {});
   process.chdir(folder);
   try {
     const status = await runCommand(Array.isArray(line) ? line : line.split(" "));
