@@ -28,7 +28,7 @@ for (const task of given ? tasks.filter((name) => named.length === 0 || named.in
 }
 if (count === 0) {
   console.error(
-    `Name a folder of labelled inputs, as docs/fitting.md describes: npm run fit -- FOLDER [${tasks.join(" | ")}]`,
+    `Name a folder of labelled inputs, as docs/contributing/fitting.md describes: npm run fit -- FOLDER [${tasks.join(" | ")}]`,
   );
   process.exitCode = 2;
 }
