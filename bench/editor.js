@@ -3,7 +3,6 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { BIN, cpuSoFar, freePort, makeHome, measure, median, report, startServer } from "./harness.js";
 
 const KEYSTROKES = 20;
@@ -39,8 +38,6 @@ async function time(table, home) {
   try {
     const [greeting] = await once(editor.stdout, "data");
     const address = new URL("api/trial", /http\S+/.exec(greeting)[0]);
-    // A file that has only just been written is read again each time.
-    await setTimeout(2000);
     for (const [edit, [typed, isRight]] of Object.entries(EDITS)) {
       const press = async (n) => {
         const body = JSON.stringify({ name: "feeds.xml", text: saved.replace(ITEM, typed(n)), cursor: 0 });
