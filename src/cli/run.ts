@@ -6,7 +6,6 @@ import { mergesOver } from "../definition/merges.ts";
 import type { Feed } from "../model/index.ts";
 import { takesStatus } from "../model/sources.ts";
 import { removeFeed } from "../publish/feed.ts";
-import { isStatic } from "../refresh/hosting.ts";
 import {
   keepLastGood,
   publishDirectory,
@@ -17,7 +16,7 @@ import {
 import { publish } from "../refresh/publish.ts";
 import { RefreshQueue } from "../refresh/queue.ts";
 import { followRenames } from "../refresh/renames.ts";
-import { closeServices, openServices } from "../refresh/services.ts";
+import { withServices } from "../refresh/services.ts";
 import { tidyUp, updateSearch } from "../refresh/upkeep.ts";
 import { feedState, forgetFeed } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
@@ -33,9 +32,7 @@ export async function run(home: Home, { allowFailures }: { allowFailures?: boole
   if (!existsSync(home.config)) return exitStatus(table);
 
   tuneEngine();
-  const services = openServices(home, table);
-  try {
-    services.isStatic = await isStatic(table, home);
+  return withServices(home, table, async (services) => {
     keepLastGood(table, services);
     await followRenames(table, services);
     let done = 0;
@@ -55,16 +52,12 @@ export async function run(home: Home, { allowFailures }: { allowFailures?: boole
     await updateSearch(services.db);
     await tidyUp(table, services);
     return exitStatus(table, !allowFailures && outcomes.some(({ failed }) => failed));
-  } finally {
-    await closeServices(services);
-  }
+  });
 }
 
 export async function reset(home: Home, _options: object, id: string): Promise<number> {
   const table = loadRunningTable(home);
-  const services = openServices(home, table);
-  try {
-    services.isStatic = await isStatic(table, home);
+  return withServices(home, table, async (services) => {
     // A feed that is no longer defined can still be forgotten.
     const feed = feedState(services.db, id)
       ? table.feeds.find((each) => each.id === id)
@@ -82,7 +75,5 @@ export async function reset(home: Home, _options: object, id: string): Promise<n
     await publishDirectory(table, services);
     wipeTraces(services.db);
     return 0;
-  } finally {
-    await closeServices(services);
-  }
+  });
 }

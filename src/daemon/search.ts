@@ -1,6 +1,6 @@
 /** Answers `search?q=…&feed=…`. It goes by the database alone, so it works on the server's own thread too. */
-import { wordsIn } from "../html/words.ts";
-import { LIMITS, queryProblem } from "../model/limits.ts";
+import { queryProblem, wordsIn } from "../html/words.ts";
+import { LIMITS } from "../model/limits.ts";
 import { itemPage, refusalPage, resultsPage } from "../publish/search.ts";
 import type { Database } from "../store/database.ts";
 import { feedState } from "../store/feeds.ts";
@@ -31,7 +31,7 @@ export function answerSearch(db: Database, zones: Zones, parameters: URLSearchPa
       ? { status: 200, html: itemPage(asked, item) }
       : refuse(404, "That item is not stored, or no longer. Search for its words instead.");
   }
-  const problem = queryProblem(text, wordsIn(text).length);
+  const problem = queryProblem(text);
   if (problem) return refuse(400, problem);
   if (before !== undefined && !/^-?\d{1,15}$/.test(before))
     return refuse(400, "That is no page of results. Search again to start at the newest.");

@@ -20,7 +20,7 @@ export interface Catalogue {
   pulse: Pulse;
 }
 
-export interface Backend {
+interface Backend {
   home: Home;
   catalogue(): Catalogue;
   database(): Database;

@@ -17,7 +17,7 @@ export interface DateContext {
   now: number;
 }
 
-export interface WrittenDate {
+interface WrittenDate {
   text: string;
   /** Luxon tokens. */
   format?: string;

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { hashOf, versionOf } from "../base/hash.ts";
-import { isJsonBody, TODAY } from "../model/holes.ts";
+import { TODAY, typeOfBody } from "../model/holes.ts";
 import type { Login, Mailbox, MergeSource, Part, Source } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { readsMail } from "../model/sources.ts";
@@ -123,8 +123,7 @@ function readWeb(scope: Scope, element: XmlElement) {
   if (body && method?.toUpperCase() === "GET")
     report(scope, element, 'A GET has no body. Write method="POST".', "method");
 
-  const type = isJsonBody(body ?? "") ? "application/json" : "application/x-www-form-urlencoded";
-  const { url, headers } = readAddress(scope, element, body ? { "content-type": type } : {});
+  const { url, headers } = readAddress(scope, element, body ? { "content-type": typeOfBody(body) } : {});
   return {
     kind: "web" as const,
     label: (element.attributes.url ?? "").trim().replace(/\/\/[^/]*@/, "//"),

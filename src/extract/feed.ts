@@ -7,7 +7,7 @@ import { showOf } from "./feeds/itunes.ts";
 import { type ParsedFeed, parseFeed } from "./feeds/parse.ts";
 import { atomLineOf, lineOf } from "./feeds/text.ts";
 
-export interface SourceFeed {
+interface SourceFeed {
   channel: Channel;
   entries: Match[];
   next?: string;

@@ -3,7 +3,7 @@ import { pixels } from "./styles.ts";
 import { foldSpaces, textOf } from "./text.ts";
 import { childElements, closest, type Element, elementsIn, firstElement, names } from "./tree.ts";
 
-export interface StandIn {
+interface StandIn {
   title?: string;
   /** As it is written. */
   href?: string;

@@ -1,6 +1,8 @@
 /** Text as search compares it: words in any script, without case or accents. */
+
 import { decodeHTML } from "entities/decode";
 import { memo } from "../base/memo.ts";
+import { LIMITS } from "../model/limits.ts";
 import { BLOCKS } from "./tree.ts";
 
 /** The text of HTML that has been cleaned, and so has `<` and `>` only in its tags. It takes no tree. */
@@ -85,6 +87,14 @@ export function parseQuery(query: string): { wanted: Term[][]; unwanted: Term[] 
 export function wordsIn(query: string): Word[] {
   const words = parseQuery(query).wanted.flatMap((group) => group.flatMap(({ words }) => words));
   return [...new Map(words.map((word) => [word.text, word])).values()];
+}
+
+/** Why a search is refused, if it is. The words that it leaves out cost as much as those that it asks for. */
+export function queryProblem(query: string): string | undefined {
+  const unwanted = () => parseQuery(query).unwanted.flatMap(({ words }) => words);
+  const isShort = query.length <= LIMITS.queryLength && wordsIn(query).length + unwanted().length <= LIMITS.queryWords;
+  if (isShort) return undefined;
+  return `A search takes up to ${LIMITS.queryWords} words and ${LIMITS.queryLength} characters. Keep the rarest words.`;
 }
 
 /** The text's bigrams, separated by spaces. A word occurs in unspaced text where its bigrams occur in a row. */

@@ -24,6 +24,9 @@ export function holeNames(template: string): string[] {
 
 export const isJsonBody = (body: string) => /^\s*[{[]/.test(body);
 
+export const typeOfBody = (body: string) =>
+  isJsonBody(body) ? "application/json" : "application/x-www-form-urlencoded";
+
 /** A value for its place in a request's body: in a string of JSON, or else in a form. */
 export function escapeInBody(value: string, body: string): string {
   return isJsonBody(body) ? JSON.stringify(value).slice(1, -1) : encodeURIComponent(value.toWellFormed());

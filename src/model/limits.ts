@@ -31,13 +31,6 @@ export const LIMITS = {
   queryWords: 16,
 } as const;
 
-/** Why a search is refused, if it is. `wanted` counts the words that it asks for; those that it leaves out cost as much. */
-export function queryProblem(query: string, wanted = 0): string | undefined {
-  const written = new Set(query.match(/[\p{L}\p{N}\p{M}]+|\p{So}/gu)?.filter((word) => word !== "OR"));
-  if (query.length <= LIMITS.queryLength && Math.max(wanted, written.size) <= LIMITS.queryWords) return undefined;
-  return `A search takes up to ${LIMITS.queryWords} words and ${LIMITS.queryLength} characters. Keep the rarest words.`;
-}
-
 export function megabytes(bytes: number): string {
   return `${Math.round(bytes / MB)} MB`;
 }

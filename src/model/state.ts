@@ -31,7 +31,7 @@ export interface Extracted {
 }
 
 /** The headers that decide which feeds take a mail. */
-export interface Routed {
+interface Routed {
   /** Header text to route by. A forward has the forwarded mail's first, then its own. */
   routes: Required<Route>[];
   /** Its address, in lower case. */

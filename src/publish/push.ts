@@ -6,11 +6,11 @@ import { foldSpaces, shorten } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
 import { textOfCleaned } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
-import { escapeInBody, isJsonBody, splitHoles } from "../model/holes.ts";
+import { escapeInBody, splitHoles, typeOfBody } from "../model/holes.ts";
 import type { FeedInfo, Fields, Notify } from "../model/index.ts";
 import { withoutToken } from "../secrets/share.ts";
 
-export interface Push {
+interface Push {
   headers: Record<string, string>;
   body: string;
 }
@@ -108,7 +108,7 @@ function filledBody(body: string, fields: Fields, token: string | undefined): Pu
     return isWebUrl(text) ? text : shorten(text, name === "title" ? LONGEST_TITLE : LONGEST_FIELD);
   };
   return {
-    headers: { "content-type": isJsonBody(body) ? "application/json" : "application/x-www-form-urlencoded" },
+    headers: { "content-type": typeOfBody(body) },
     body: splitHoles(body)
       .map((piece) => (typeof piece === "string" ? piece : escapeInBody(textOf(piece.hole), body)))
       .join(""),

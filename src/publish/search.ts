@@ -6,7 +6,7 @@ import type { Found } from "../model/index.ts";
 import { dotted, isArrival, page, searchForm, timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
 
-export interface Asked {
+interface Asked {
   text: string;
   feed?: { id: string; title: string };
   zoneOf(feed: string): string;

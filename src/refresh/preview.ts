@@ -30,7 +30,7 @@ export interface Preview {
   remarks: string[];
 }
 
-export interface PreviewOptions {
+interface PreviewOptions {
   explain?: boolean;
   /** Stands in for reading the feed's sources. */
   given?: { source: Source; documents: Document[] };

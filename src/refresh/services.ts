@@ -1,10 +1,12 @@
 import type { Home } from "../base/home.ts";
+import type { Table } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Site } from "../secrets/share.ts";
 import { closeBrowser } from "../sources/browser/chromium.ts";
 import type { Database } from "../store/database.ts";
 import type { TimeLimits } from "../worker/deadline.ts";
 import { Pool } from "../worker/pool.ts";
+import { isStatic } from "./hosting.ts";
 import { openDatabase } from "./open-database.ts";
 
 /** What lasts from one refresh to the next. */
@@ -36,4 +38,19 @@ export async function stopWorkers({ patterns, scripts }: Workers): Promise<void>
 export async function closeServices(services: Services): Promise<void> {
   await stopWorkers(services);
   services.db.close();
+}
+
+/** For work outside the daemon that writes files. It publishes them for whichever server serves feeds/. */
+export async function withServices<Result>(
+  home: Home,
+  table: Table & Site,
+  work: (services: Services) => Promise<Result>,
+) {
+  const services = openServices(home, table);
+  try {
+    services.isStatic = await isStatic(table, home);
+    return await work(services);
+  } finally {
+    await closeServices(services);
+  }
 }

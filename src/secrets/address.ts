@@ -10,7 +10,7 @@ export interface Secret {
   isDoubtful?: boolean;
 }
 
-export interface Address {
+interface Address {
   /** All that follows the host and its slash. */
   rest: string;
   secrets: Secret[];

@@ -25,7 +25,7 @@ export function countDay(db: Database, now: number): number {
   return db.value("SELECT days FROM upkeep") ?? 0;
 }
 
-export interface Hiding {
+interface Hiding {
   state: "withdrawn" | "screened" | "expired";
   /** The setting that shows them again if the user goes back to it. */
   by?: string;

@@ -16,7 +16,7 @@ export interface Difference {
 }
 
 /** Masks the ages and the present time in a line, as of each reading. */
-export type Steady = Record<"before" | "after", (text: string) => string>;
+type Steady = Record<"before" | "after", (text: string) => string>;
 
 const AS_WRITTEN: Steady = { before: (text) => text, after: (text) => text };
 /** A diff's time grows with the square of its edits. Past these, lines count as all replaced. */

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { readTable } from "../../src/definition/folder.ts";
 import { excerptOf } from "../../src/html/excerpt.ts";
-import { spansOf, wordsIn } from "../../src/html/words.ts";
-import { queryProblem } from "../../src/model/limits.ts";
+import { queryProblem, spansOf, wordsIn } from "../../src/html/words.ts";
 import { preview } from "../../src/refresh/preview.ts";
 import { makeHome, workers } from "../support/home.ts";
 import { runAll } from "../support/runs.ts";
@@ -130,7 +129,7 @@ test.each([
   ["8 words and 9 left out", [...words(8, "a"), ...words(9, "-b")].join(" "), true],
   ["a word and a long phrase left out", `a -"${words(16, "b").join(" ")}"`, true],
 ])("the limit on a query's words counts %s", (_, query, isRefused) => {
-  expect(queryProblem(query, wordsIn(query).length) !== undefined).toBe(isRefused);
+  expect(queryProblem(query) !== undefined).toBe(isRefused);
 });
 
 test("an excerpt begins near the word, and marks stand on the text as it is written", () => {

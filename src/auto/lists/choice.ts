@@ -16,7 +16,7 @@ import { advertsAmong, isBlank, menusAmong } from "./strays.ts";
 import { membersOf } from "./structure.ts";
 import { lookApart } from "./unlike.ts";
 
-export interface Lessons {
+interface Lessons {
   examples: readonly Example[];
   nots: readonly Example[];
   remembered: readonly RememberedList[];

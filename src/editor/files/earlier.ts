@@ -4,11 +4,10 @@ import { count } from "../../base/log.ts";
 import { readRunningTable } from "../../definition/last-good.ts";
 import { mergesOver } from "../../definition/merges.ts";
 import type { Feed, Source } from "../../model/index.ts";
-import { isStatic } from "../../refresh/hosting.ts";
 import { keepLastGood, publishDirectory, publishStatus } from "../../refresh/overview.ts";
 import { publish } from "../../refresh/publish.ts";
 import { RefreshQueue } from "../../refresh/queue.ts";
-import { closeServices, openServices } from "../../refresh/services.ts";
+import { withServices } from "../../refresh/services.ts";
 import { hiddenText } from "../../refresh/state.ts";
 import { updateSearch } from "../../refresh/upkeep.ts";
 import { messageMasker } from "../../secrets/mask.ts";
@@ -35,10 +34,8 @@ export async function removeEarlier({ feed: id }: { feed: string }, { home, earl
   if (!feed || sources.length === 0)
     throw new Refusal(`"${id}" has changed since it was saved here, so nothing was removed.`, 409);
 
-  const services = openServices(home, table);
-  const { db } = services;
-  try {
-    services.isStatic = await isStatic(table, home);
+  return withServices(home, table, async (services) => {
+    const { db } = services;
     keepLastGood(table, services);
     const items = liveItemsOf(db, id, sources);
     const queue = new RefreshQueue(services);
@@ -63,7 +60,5 @@ export async function removeEarlier({ feed: id }: { feed: string }, { home, earl
         502,
       );
     return hiddenAmong(db, items).length;
-  } finally {
-    await closeServices(services);
-  }
+  });
 }

@@ -1,7 +1,7 @@
 /** Merges two edits of a text, by lines. */
 import { diff3Merge, diffIndices } from "node-diff3";
 
-export interface Conflict {
+interface Conflict {
   mine: string;
   theirs: string;
 }

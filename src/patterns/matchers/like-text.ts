@@ -42,7 +42,7 @@ function literal(text: string, loose: boolean): string {
   return patterns.join("");
 }
 
-export interface Filled {
+interface Filled {
   holes: [string, ChildNode[]][];
   nodes: ChildNode[];
 }

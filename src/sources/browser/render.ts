@@ -17,7 +17,7 @@ export interface RenderOptions extends Partial<Pick<Tab, "patience">> {
   frames?: (rendered: Document) => Box[][];
 }
 
-export interface Rendered {
+interface Rendered {
   document: LoadedDocument;
   picture?: Buffer;
 }

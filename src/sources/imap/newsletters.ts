@@ -15,7 +15,7 @@ export interface Newsletter {
 }
 
 /** A folder that holds little but newsletters. */
-export interface NewsletterFolder {
+interface NewsletterFolder {
   folder: string;
   newsletters: Newsletter[];
   /** How many other senders it holds mail of. */
