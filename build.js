@@ -1,8 +1,9 @@
 /** Fills dist/. Node loads a few large files in half the time and memory of many small ones, so the source is bundled. */
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
 
-const common = { bundle: true, format: "esm", logLevel: "warning" };
+const common = { bundle: true, format: "esm", logLevel: "warning", write: false };
 
 /** Each gets its own chunks, so that none is cut into pieces for the sake of another. */
 const program = (name, more = { packages: "external" }) =>
@@ -28,8 +29,19 @@ function licencesOf({ metafile }) {
   return texts.join("\n\n");
 }
 
-rmSync("dist", { recursive: true, force: true });
-const [worker, page] = await Promise.all([
+/** Leaves unchanged files alone: `npx` builds a clone again, perhaps while its daemon is running. */
+function fillDist(files) {
+  for (const [path, text] of files) {
+    mkdirSync(dirname(path), { recursive: true });
+    if (!existsSync(path) || readFileSync(path, "utf8") !== text) writeFileSync(path, text);
+  }
+  for (const entry of readdirSync("dist", { recursive: true, withFileTypes: true })) {
+    const path = resolve(entry.parentPath, entry.name);
+    if (entry.isFile() && !files.has(path)) rmSync(path);
+  }
+}
+
+const bundles = await Promise.all([
   // Every command waits for a worker to start, so its packages are bundled too.
   program("worker/thread", { metafile: true, external: ["unpdf"] }),
   build({
@@ -47,6 +59,12 @@ const [worker, page] = await Promise.all([
   }),
   ...["cli/main", "index", "daemon/server-thread"].map((name) => program(name)),
 ]);
-writeFileSync("dist/worker/LICENSES", licencesOf(worker));
-writeFileSync("dist/editor/bundle/LICENSES", licencesOf(page));
+const [worker, page] = bundles;
+fillDist(
+  new Map([
+    ...bundles.flatMap(({ outputFiles }) => outputFiles.map(({ path, text }) => [path, text])),
+    [resolve("dist/worker/LICENSES"), licencesOf(worker)],
+    [resolve("dist/editor/bundle/LICENSES"), licencesOf(page)],
+  ]),
+);
 chmodSync("dist/cli/main.js", 0o755);

@@ -86,11 +86,12 @@ function explain(feed: Feed, { traces, items }: Preview, write: (line: string) =
   for (const doubt of doubtfulFields(feed)) write(formatMistake(doubt));
 }
 
-function linesOf({ place, label, runs, misses, matches, notes }: Trace): string[] {
+function linesOf({ kind, place, label, runs, misses, matches, notes }: Trace): string[] {
   const found = matches.length === 0 ? "no match" : `${matches.length} ${matches.length === 1 ? "match" : "matches"}`;
   const skipped = misses > 0 && runs > 1 ? `, none in ${misses} of ${count(runs, "fragment")}` : "";
+  const unrun = kind === "follow" ? "runs on the link of each item" : "did not run";
   return [
-    `${label}${place.line > 0 ? ` (${formatPlace(place)})` : ""}: ${runs === 0 ? "did not run" : found + skipped}`,
+    `${label}${place.line > 0 ? ` (${formatPlace(place)})` : ""}: ${runs === 0 ? unrun : found + skipped}`,
     ...notes.map((note) => `  ${note}`),
     ...matches.slice(0, SAMPLES).map(({ text }) => `  | ${text}`),
   ];

@@ -53,7 +53,7 @@ function* newest(db: Database, query: Query, most: number, isJson = false): Gene
   do {
     const { items, older } = searchItems(db, { ...query, before }, 500);
     for (const item of items) {
-      if (count++ === most) return log(`These are the newest ${most}. Add --limit 0 for all.`);
+      if (count++ === most) return log(`There are more. Add --limit 0 for all.`);
       yield item;
     }
     before = older;

@@ -17,7 +17,8 @@ export function tracePatterns(patterns: readonly Pattern[], page: Page, mask: (t
     const { place, kind, matcher } = pattern;
     const tally = { runs: 0, misses: 0, matches: [], notes: [] };
     traces.set(pattern, { place, kind, matcher: matcher?.kind, label: labelOf(pattern), depth, ...tally });
-    for (const child of pattern.children) add(child, depth + 1);
+    // What stands in a <follow> runs on other pages.
+    for (const child of kind === "follow" ? [] : pattern.children) add(child, depth + 1);
   };
   for (const pattern of patterns) add(pattern, 0);
   return {

@@ -47,7 +47,7 @@ export async function followLinks(refresh: Refresh, tries = TRIES): Promise<void
       if (reads.signal?.aborted) return;
       // Only the user can mend that, so it fails the feed.
       if (error instanceof LoginRefused) fail(refresh, error);
-      else problems.push(messageOf(error));
+      else problems.push(`"${extractedFields(db, job.item).title}": ${messageOf(error)}`);
       if (!putOff(error)) saveFollowed(db, job, undefined, now);
     }
   });

@@ -9,6 +9,7 @@ import { LIMITS } from "../model/limits.ts";
 import { isWatch } from "../model/sources.ts";
 import type { RenderOptions } from "./browser/render.ts";
 import { isReadable, toDocument } from "./decode.ts";
+import { SourceError } from "./failures.ts";
 import { expectPage, load, type Response, type Session } from "./http/client.ts";
 import { isOfAccount, joinAccount, whileLoggedIn } from "./login/account.ts";
 
@@ -99,6 +100,12 @@ export async function fetchLinked(
 
 async function fetchLinkedAsIs(url: string, session: Session, source: Source | undefined) {
   const response = await load(session, url, { wants: isWanted, purpose: "link" });
+  if (response.status === 404 || response.status === 410)
+    throw new SourceError(
+      `${new URL(response.url).host} answered ${response.status}, so the link is dead.`,
+      undefined,
+      response.status,
+    );
   expectPage(response);
   if (!isWanted(response.headers)) return undefined;
   const isSameSite = source?.kind === "web" && new URL(response.url).origin === session.home?.origin;

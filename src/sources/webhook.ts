@@ -1,10 +1,11 @@
 /** Posts to a `<notify>`'s address, as often as its service allows. */
+
 import { STATUS_CODES } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "../base/errors.ts";
 import { hashOf, versionOf } from "../base/hash.ts";
-import { DAY, MINUTE } from "../base/time.ts";
+import { DAY, inUtc, MINUTE } from "../base/time.ts";
 import type { Notify } from "../model/index.ts";
 import { SourceError } from "./failures.ts";
 import { USER_AGENT } from "./http/client.ts";
@@ -52,7 +53,7 @@ export function post(notify: Notify, message: Message, data: string, signal?: Ab
       // A rest of over a day comes from a clock that has been set back.
       const wait = next - Date.now() > DAY ? 0 : next - Date.now();
       if (wait > LONGEST_WAIT || tries === TRIES)
-        throw new SourceError(`its server asked for no messages until ${new Date(next).toISOString()}.`, next);
+        throw new SourceError(`its server asked for no messages until ${inUtc(next)}.`, next);
       if (wait > 0) await sleep(wait, undefined, { signal });
 
       const answer = await send(notify, message, signal);

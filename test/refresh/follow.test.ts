@@ -382,3 +382,11 @@ test("feeds that share a request share its cookies, for articles and later pages
   expect([home.items(), home.items("g")]).toMatchObject(Array(2).fill([full, full]));
   expect(site.paths().filter((path) => path === "/")).toHaveLength(1);
 });
+
+test("a dead link is named by its item, with no advice about the source, and --explain says that <follow> runs", async () => {
+  const { home, show } = await watchedSite({ body: '<item css="li"><follow><cut css=".plug"/></follow></item>' });
+  expect(await show("A")).toMatch(/1 link could not be followed: "A": \S+ answered 404, so the link is dead\.$/);
+  const { stdout } = await home.cli("preview f --explain");
+  expect(stdout).toMatch(/<follow> .*: runs on the link of each item/);
+  expect(stdout).not.toContain("did not run");
+});

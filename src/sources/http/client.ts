@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { CookieJar, SerializedCookieJar } from "tough-cookie";
 import { lazy } from "../../base/lazy.ts";
 import { VERSION } from "../../base/package.ts";
+import { inUtc } from "../../base/time.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { ACCEPT_ENCODING } from "./decompress.ts";
@@ -172,7 +173,7 @@ export function expectPage({ status, headers, url, restsUntil: until }: Response
     throw new SourceError(`${host} answered ${status} ${BOT_CHECK}`, until);
   if ((status >= 200 && status < 300) || status === accepted) return;
   const cure = until
-    ? `It asks for no requests until ${new Date(until).toISOString()}, and is tried again after that.`
+    ? `It asks for no requests until ${inUtc(until)}, and is tried again after that.`
     : (CURES[status] ?? (status >= 500 ? SERVER_FAULT : "Check the url, and any method, body and headers."));
   const answered = `${status} ${STATUS_CODES[status] ?? ""}`.trim();
   throw new SourceError(`${host} answered ${answered}. ${cure}`, until, status);

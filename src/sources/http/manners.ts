@@ -1,8 +1,9 @@
 /** Rate limits per host: a few requests at once, a gap that the user or its refusals set, and its Retry-After. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { hashOf } from "../../base/hash.ts";
-import { DAY, MINUTE } from "../../base/time.ts";
+import { DAY, inUtc, MINUTE } from "../../base/time.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { Kept } from "../kept.ts";
@@ -78,7 +79,7 @@ export async function politely(host: string, turn: Turn, request: () => Promise<
     const until = restsUntil(host, turn);
     if (until)
       throw new SourceError(
-        `${host} asked for no requests until ${new Date(until).toISOString()} (Retry-After). It is tried again after that.`,
+        `${host} asked for no requests until ${inUtc(until)} (Retry-After). It is tried again after that.`,
         until,
       );
     const [gap, { last }] = [turn.purpose === "part" ? 0 : gapAt(host, turn), kept.state];

@@ -2,7 +2,7 @@
 
 import type { CookieJar, SerializedCookieJar } from "tough-cookie";
 import { hashOf } from "../../base/hash.ts";
-import { DAY, HOUR } from "../../base/time.ts";
+import { DAY, HOUR, inUtc } from "../../base/time.ts";
 import { percentDecoded } from "../../html/url.ts";
 import type { Document, Login, WebSource } from "../../model/index.ts";
 import { isTokenLike } from "../../secrets/token-like.ts";
@@ -172,7 +172,7 @@ async function logIn({ login, render }: WithLogin, account: Kept<Account>, sessi
   const refusal = account.state.refusal?.of === of ? account.state.refusal : undefined;
   const resting = ({ message, until }: NonNullable<typeof refusal>) =>
     new LoginRefused(
-      `${message} Check the <login>'s user and password. So that the account is not locked, it rests until ${new Date(until).toISOString()}, or until you edit them.`,
+      `${message} Check the <login>'s user and password. So that the account is not locked, it rests until ${inUtc(until)}, or until you edit them.`,
       until,
     );
   if (refusal && refusal.until > Date.now() && refusal.until <= Date.now() + LONGEST_REST) throw resting(refusal);
