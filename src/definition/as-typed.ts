@@ -6,6 +6,7 @@
 const LESS_THAN = "\ufdd0";
 const AMPERSAND = "\ufdd1";
 const BRACKET = "\ufdd2";
+const MEANT: Record<string, string> = { [LESS_THAN]: "<", [AMPERSAND]: "&", [BRACKET]: "]" };
 
 const REFERENCE = /&#?\w+;/;
 const VALUE = /"[^"]*"|'[^']*'/g;
@@ -36,7 +37,7 @@ function maskValue(value: string): string {
 }
 
 export function unmask(value: string): string {
-  return value.replaceAll(LESS_THAN, "<").replaceAll(AMPERSAND, "&").replaceAll(BRACKET, "]");
+  return value.replace(/[\ufdd0-\ufdd2]/g, (standIn) => MEANT[standIn] ?? standIn);
 }
 
 /** In `<a href="?a&amp;b">`, typed raw, `&amp;` may be meant as XML's escape or as the page's own text. */

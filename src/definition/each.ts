@@ -12,7 +12,7 @@ import { escapeRegex } from "../model/regex.ts";
 import { LANGUAGE, SOURCES } from "./language.ts";
 import { childrenNamed } from "./scope.ts";
 import { isSlipFor, suggest } from "./suggest.ts";
-import type { XmlElement } from "./xml.ts";
+import type { Tree, XmlElement } from "./xml.ts";
 
 const REPEATABLE: Record<string, string[]> = { feeds: ["feed"], feed: SOURCES };
 
@@ -22,6 +22,11 @@ export function expandEach(parent: XmlElement): XmlElement {
   if (!allowed) return parent;
   const children = parent.children.flatMap((child) => (child.name === "each" ? copiesIn(child, allowed) : child));
   return { ...parent, children: children.map(expandEach) };
+}
+
+/** A file's feeds, with each `<each>` written out. There are none while it is not XML. */
+export function feedsIn(tree: Tree): XmlElement[] {
+  return "message" in tree ? [] : childrenNamed(expandEach(tree), "feed");
 }
 
 function copiesIn(each: XmlElement, allowed: string[]): XmlElement[] {

@@ -3,8 +3,9 @@ import type { Feed, Rules, Source } from "../model/index.ts";
 import { isEml } from "../model/sources.ts";
 import { checkFieldNames } from "./field-names.ts";
 import { RESERVED_IDS } from "./language.ts";
+import { namesIn } from "./merges.ts";
 import { joinRules, readRules } from "./rules.ts";
-import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
+import { childrenNamed, expanded, needsVersions, report, type Scope } from "./scope.ts";
 import { type Mailboxes, readSources } from "./sources.ts";
 import type { XmlElement } from "./xml.ts";
 
@@ -40,7 +41,7 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
     timezone: timezone ?? machineZone(),
     keep: Number(keep ?? 100),
     retain: retain === undefined ? undefined : Number(retain),
-    changes: changes?.split(/[\s,]+/).filter(Boolean) ?? [],
+    changes: namesIn(changes ?? ""),
     emptyOk: empty === "ok",
     split,
     sources,
@@ -49,7 +50,7 @@ export function readFeed(scope: Scope, element: XmlElement, around: Surroundings
     isPrivate: isPrivate(element, scope.variables),
   };
   checkFieldNames(scope, element, feed);
-  return { version: versionOf(feed), ...feed };
+  return { version: needsVersions(scope, element) ? versionOf(feed) : "", ...feed };
 }
 
 /** The minute depends on the id, which spreads feeds out. Those of one mailbox run together, to share a connection. */

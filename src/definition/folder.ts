@@ -19,45 +19,42 @@ export interface Config {
   unreadable: Mistake[];
 }
 
-/** Reads config/. `draft` stands in for the file of its name, which need not exist yet. */
-export function readTable(home: Home, draft?: { name: string; text: string }): Table {
-  return tableOf(readConfig(home, draft));
+export function readTable(home: Home): Table {
+  return tableOf(readConfig(home));
 }
 
-export function tableOf({ files, variables, unreadable }: Config): Table {
-  const table = buildTable(files, variables);
+export function tableOf({ files, variables, unreadable }: Config, focus?: string): Table {
+  const table = buildTable(files, variables, focus);
   return { ...table, mistakes: [...unreadable, ...table.mistakes] };
 }
 
+/** `draft` stands in for the file of its name, which need not exist yet. */
 export function readConfig(home: Home, draft?: { name: string; text: string }): Config {
-  const files: TableFile[] = [];
   const unreadable: Mistake[] = [];
-  const attempt = (name: string, read: () => void) => {
+  const attempt = <Result>(name: string, read: () => Result): Result | undefined => {
     try {
-      read();
+      return read();
     } catch (error) {
       unreadable.push({ place: { file: `config/${name}`, line: 1, column: 1 }, message: messageOf(error) });
     }
   };
 
-  let variables = {};
-  attempt(".env", () => {
-    variables = readEnvFile(home);
+  const variables = { ...attempt(".env", () => readEnvFile(home)), ...process.env };
+  const names = attempt("", () => namesToRead(home, draft?.name)) ?? [];
+  const files = names.flatMap((name) => {
+    const text = name === draft?.name ? draft.text : attempt(name, () => readTableFile(join(home.config, name)));
+    return text === undefined ? [] : { name: `config/${name}`, folder: home.config, text };
   });
-  attempt("", () => {
-    const names = new Set([...tableFileNames(home), ...(draft ? [draft.name] : [])]);
-    if (names.size === 0)
-      throw new Error(
-        `There is no .xml file in ${home.config}. Run \`infoscraper init\`, or name your home folder with --home.`,
-      );
-    for (const name of names) {
-      attempt(name, () => {
-        const text = name === draft?.name ? draft.text : readTableFile(join(home.config, name));
-        files.push({ name: `config/${name}`, folder: home.config, text });
-      });
-    }
-  });
-  return { files, variables: { ...variables, ...process.env }, unreadable };
+  return { files, variables, unreadable };
+}
+
+function namesToRead(home: Home, draft: string | undefined): string[] {
+  const names = tableFileNames(home);
+  if (draft !== undefined && !names.includes(draft)) names.push(draft);
+  if (names.length > 0) return names;
+  throw new Error(
+    `There is no .xml file in ${home.config}. Run \`infoscraper init\`, or name your home folder with --home.`,
+  );
 }
 
 /** Editors keep their lock and backup files under names that begin with a dot. */

@@ -1,5 +1,4 @@
-import { expandEach } from "./each.ts";
-import { withPlainLineEnds } from "./lines.ts";
+import { feedsIn } from "./each.ts";
 import { looseFeeds } from "./loose.ts";
 import { parseXml } from "./xml.ts";
 
@@ -9,6 +8,5 @@ export function idsIn(files: readonly { text: string }[]): Set<string> {
 }
 
 function idsMadeIn(text: string): string[] {
-  const root = text.includes("<each") ? parseXml(withPlainLineEnds(text), "") : undefined;
-  return root && !("message" in root) ? expandEach(root).children.flatMap(({ attributes }) => attributes.id ?? []) : [];
+  return text.includes("<each") ? feedsIn(parseXml(text)).flatMap(({ attributes }) => attributes.id ?? []) : [];
 }

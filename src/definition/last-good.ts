@@ -11,12 +11,12 @@ import type { Feed, Server, Table } from "../model/index.ts";
 import type { Site } from "../secrets/share.ts";
 import { type Config, readConfig, tableOf } from "./folder.ts";
 import { idsIn } from "./ids.ts";
-import { withPlainLineEnds } from "./lines.ts";
 import { SERVER_TAG, withoutComments } from "./loose.ts";
 import { linkMerges } from "./merges.ts";
 import { notedRenames, type Rename, withRename } from "./renames.ts";
 import { childrenNamed } from "./scope.ts";
 import { addressOf, lacksToken } from "./server.ts";
+import { buildTable } from "./table.ts";
 import { valueProblem } from "./values.ts";
 import { parseXml } from "./xml.ts";
 
@@ -100,7 +100,7 @@ function renamed(past: Past, home: Home, config: Config): Past {
 
 function editionOf(files: Edition["files"], ids: string[], home: Home, { variables }: Config): Edition {
   const placed = files.map((file) => ({ ...file, folder: home.config }));
-  return { files, ids: [...ids], table: tableOf({ files: placed, variables, unreadable: [] }) };
+  return { files, ids: [...ids], table: buildTable(placed, variables) };
 }
 
 /** The id of any element, since `<feed>` may be what is misspelt. */
@@ -124,7 +124,7 @@ function stillNeeded(editions: Edition[], taken: Set<string>, config: Config, { 
 function mayHideIds(name: string, { files, unreadable }: Config): boolean {
   const file = files.find((each) => each.name === name);
   if (!file) return unreadable.some(({ place }) => place.file === name);
-  const root = parseXml(withPlainLineEnds(file.text), name);
+  const root = parseXml(file.text);
   if ("message" in root || childrenNamed(root, "each").length > 0) return true;
   return childrenNamed(root, "feed").some(({ attributes }) => valueProblem("id", attributes.id ?? ""));
 }

@@ -8,7 +8,7 @@ import { suggest } from "./suggest.ts";
 const mergeOf = ({ sources }: Feed) => sources.find((source): source is MergeSource => source.kind === "merge");
 const isPattern = (name: string) => name.includes("*");
 
-/** The names in a merge's `feeds`. */
+/** The names in a list, such as a merge's `feeds`. */
 export const namesIn = (list: string) => list.split(/[\s,]+/).filter(Boolean);
 
 /** Whether the names take in a feed. A pattern, like the default, stands only for feeds that are not merges. */

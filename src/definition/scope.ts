@@ -8,6 +8,13 @@ export interface Scope {
   variables: Record<string, string | undefined>;
   mistakes: Mistake[];
   secrets: Secrets;
+  /** The id of the one feed that is given versions. By default all are. */
+  focus?: string;
+}
+
+/** Hashing a feed's versions takes as long as reading it, so one that is only checked has empty ones. */
+export function needsVersions({ focus }: Scope, feed: XmlElement): boolean {
+  return focus === undefined || focus === feed.attributes.id;
 }
 
 /** Notes a mistake at an element, or at one of its attributes. */

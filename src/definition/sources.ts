@@ -8,7 +8,7 @@ import { readAddress } from "./headers.ts";
 import { PATTERNS, SOURCES } from "./language.ts";
 import { namesIn } from "./merges.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
-import { childrenNamed, expanded, onlyChild, report, type Scope, VARIABLE } from "./scope.ts";
+import { childrenNamed, expanded, needsVersions, onlyChild, report, type Scope, VARIABLE } from "./scope.ts";
 import { suggest } from "./suggest.ts";
 import { valueProblem } from "./values.ts";
 import type { XmlElement } from "./xml.ts";
@@ -29,6 +29,7 @@ export function readSources(
 ): (Source | undefined)[] {
   const shared = readPatterns(scope, feed);
   const seen: string[] = [];
+  const versionFor = needsVersions(scope, feed) ? versionOf : () => "";
   return childrenNamed(feed, ...SOURCES).map((element) => {
     if (element.name === "merge") return readMerge(scope, element, feed, rules);
     const own = readPatterns(scope, element);
@@ -44,13 +45,13 @@ export function readSources(
     const key = hashOf(identity, seen.filter((other) => other === identity).length);
     seen.push(identity);
     // A new password must not send a feed back through all its mail.
-    const version = versionOf(
+    const version = versionFor(
       patterns,
       reading,
       isMail ? [details.part, details.route, details.sinceDays] : { ...details, ...ACCESS },
       ...(element.values ? [element.values] : []),
     );
-    const patternsVersion = versionOf(patterns, element.attributes.render ?? element.attributes.part);
+    const patternsVersion = versionFor(patterns, element.attributes.render ?? element.attributes.part);
     const zone = details.kind === "web" && checkHoles(scope, element) ? { datedIn: reading[1] ?? "system" } : {};
     return { key, version, patternsVersion, patterns, values: element.values, ...details, ...zone };
   });

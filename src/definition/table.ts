@@ -5,7 +5,6 @@ import type { Feed, Mistake, Place, Rules, Secrets, Table } from "../model/index
 import { formatPlace } from "../model/place.ts";
 import { expandEach } from "./each.ts";
 import { isPrivate, readFeed, type Surroundings } from "./feed.ts";
-import { withPlainLineEnds } from "./lines.ts";
 import { SERVER_TAG, withoutComments } from "./loose.ts";
 import { readMailbox } from "./mailbox.ts";
 import { faultyMerges, linkMerges } from "./merges.ts";
@@ -15,13 +14,15 @@ import { impliedServer, readServer } from "./server.ts";
 import type { Mailboxes } from "./sources.ts";
 import { isSlipFor } from "./suggest.ts";
 import { validate, validateTag } from "./validate.ts";
-import { parseXml, type XmlElement } from "./xml.ts";
+import { parseXml, type Tree, type XmlElement } from "./xml.ts";
 
 export interface TableFile {
   /** As messages name it. */
   name: string;
   folder: string;
   text: string;
+  /** Where the caller has parsed it already. */
+  tree?: Tree;
 }
 
 /** The files by their names, and what reading them has gathered so far. */
@@ -34,10 +35,11 @@ interface Reading extends Omit<Scope, "folder"> {
 
 const MOST_MISTAKES_PER_ELEMENT = 1000;
 
-export function buildTable(given: readonly TableFile[], variables: Scope["variables"]): Table {
+/** With a `focus`, only the feed of that id is fit to run, and the others are checked. */
+export function buildTable(given: readonly TableFile[], variables: Scope["variables"], focus?: string): Table {
   const mistakes: Mistake[] = [];
   const files = new Map(given.map((file) => [file.name, { ...file, root: rootOf(file, mistakes) }]));
-  const reading: Reading = { files, variables, mistakes, secrets: {}, firsts: new Map() };
+  const reading: Reading = { files, variables, focus, mistakes, secrets: {}, firsts: new Map() };
   const roots = [...files.values()].flatMap(({ root }) => root ?? []);
   const all = (name: string) => roots.flatMap((root) => childrenNamed(root, name));
 
@@ -60,9 +62,9 @@ export function buildTable(given: readonly TableFile[], variables: Scope["variab
   linkMerges(feeds);
   shareHostSettings(feeds);
 
-  const hasPrivate = all("feed").some((element) => isPrivate(element, variables));
+  const hasPrivate = () => all("feed").some((element) => isPrivate(element, variables));
   const servers = all("server").map((element) =>
-    attempt(reading, element, (scope) => readServer(scope, element, hasPrivate)),
+    attempt(reading, element, (scope) => readServer(scope, element, hasPrivate())),
   );
   const [server = impliedServer(variables)] = servers;
   const isServerSure = !servers.includes(undefined) && (server.token || !mayHideServer(reading, servers.length > 0));
@@ -82,8 +84,8 @@ export function buildTable(given: readonly TableFile[], variables: Scope["variab
   };
 }
 
-function rootOf({ name, text }: TableFile, mistakes: Mistake[]): XmlElement | undefined {
-  const root = parseXml(withPlainLineEnds(text), name);
+function rootOf({ name, text, tree }: TableFile, mistakes: Mistake[]): XmlElement | undefined {
+  const root = tree ?? parseXml(text, name);
   if ("message" in root) mistakes.push(root);
   else if (root.name !== "feeds") report({ mistakes }, root, `Put this <${root.name}> inside <feeds>…</feeds>.`);
   else return expandEach(root);
@@ -93,7 +95,7 @@ function rootOf({ name, text }: TableFile, mistakes: Mistake[]): XmlElement | un
 /** Reads a `<feeds>` or a child of it, if that is valid. There is a result only if reading found no mistake either. */
 function attempt<Result>(reading: Reading, element: XmlElement, read: (scope: Scope) => Result): Result | undefined {
   const folder = reading.files.get(element.place.file)?.folder ?? ".";
-  const scope: Scope = { folder, variables: reading.variables, mistakes: [], secrets: {} };
+  const scope: Scope = { folder, variables: reading.variables, focus: reading.focus, mistakes: [], secrets: {} };
   if (element.name === "feeds") validateRoot(scope, element);
   else {
     validate(scope, element, "feeds");

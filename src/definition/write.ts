@@ -43,10 +43,15 @@ export function itemElement({ css, untilNext }: Structure): string {
   return elementOf("item", { css, until: untilNext ? "next" : undefined });
 }
 
+export const lessonElement = (name: string, { title, look }: Example) => textElement(name, { look }, title);
+
+export function lessonElements(examples: readonly Example[], nots: readonly Example[]): string[] {
+  return [...examples.map((each) => lessonElement("example", each)), ...nots.map((each) => lessonElement("not", each))];
+}
+
 /** A detected item, with its `<example>` and `<not>`. */
 export function autoElement(examples: readonly Example[], nots: readonly Example[], more: string[] = []): string {
-  const taught = (name: string) => (example: Example) => textElement(name, { look: example.look }, example.title);
-  return elementOf("item", { auto: "true" }, [...examples.map(taught("example")), ...nots.map(taught("not")), ...more]);
+  return elementOf("item", { auto: "true" }, [...lessonElements(examples, nots), ...more]);
 }
 
 /** Text from a page or a mail must name no hole, and no variable, which would put a secret in its place. */

@@ -3,7 +3,7 @@ import { messageOf } from "../base/errors.ts";
 import { lazy } from "../base/lazy.ts";
 import type { Mistake, Place } from "../model/index.ts";
 import { isAmbiguous, maskAsTyped, unmask } from "./as-typed.ts";
-import { locator } from "./lines.ts";
+import { locator, withPlainLineEnds } from "./lines.ts";
 import { startTagOf } from "./loose.ts";
 
 const fastXmlParser = lazy<typeof import("fast-xml-parser")>("fast-xml-parser");
@@ -37,8 +37,11 @@ class Malformed extends Error {
   }
 }
 
-/** The root element of a config file, whose line ends are `\n`, or the place where it stops being XML. */
-export function parseXml(text: string, file: string): XmlElement | Mistake {
+/** The root element of a config file, or the place where it stops being XML. */
+export type Tree = XmlElement | Mistake;
+
+export function parseXml(written: string, file = ""): Tree {
+  const text = withPlainLineEnds(written);
   // The text is decoded already. Blanking the declaration allows blank lines before it.
   const masked = maskAsTyped(text).replace(/<\?xml\s[^>]*\?>/, (declaration) => declaration.replace(/./g, " "));
   const placeOf = locator(text, file);

@@ -6,7 +6,7 @@ import { childrenNamed } from "../definition/scope.ts";
 import { elementOf, textElement } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
 import { foldSpaces, slugOf } from "../html/text.ts";
-import { descendantsOf, feedsIn, focusOf, readDraft, sourcesIn } from "./draft.ts";
+import { descendantsOf, feedsWritten, focusOf, readDraft, sourcesIn } from "./draft.ts";
 import { teachMail } from "./mail-lessons.ts";
 import { itemAt, setField, setItem, setLessons, setWatch, unsetWatch } from "./pattern-changes.ts";
 import { type Click, type Draft, type Edit, Refusal } from "./protocol.ts";
@@ -40,7 +40,7 @@ export async function firstPattern(draft: Draft, { home, samples, patterns }: To
 /** `sample` is the id of the one that the page shows. */
 export async function changesFor(draft: Draft & { click: Click; sample?: string }, tools: Tools): Promise<Edit> {
   const { text, cursor, click } = draft;
-  const { element: feed, source: number } = focusOf(feedsIn(text), draft);
+  const { element: feed, source: number } = focusOf(feedsWritten(text), draft);
   if (!feed) throw new Refusal(MEND_FIRST);
   if (click.kind === "set") return setSetting(text, feed, click);
   if (click.kind === "words") return addRule(text, feed, click);

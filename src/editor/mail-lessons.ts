@@ -9,8 +9,7 @@ import type { Example, Mail } from "../model/index.ts";
 import type { Corrected, Taught } from "../model/inspection.ts";
 import { contentMasker } from "../secrets/mask.ts";
 import { setLessons, setWhole } from "./pattern-changes.ts";
-import type { Click, Edit } from "./protocol.ts";
-import { Refusal } from "./protocol.ts";
+import { type Click, type Edit, Refusal } from "./protocol.ts";
 import type { Sample, Tools } from "./samples.ts";
 
 const MOST_NAMED = 3;

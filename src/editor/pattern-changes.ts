@@ -3,12 +3,12 @@
 import { LESSONS, MATCHERS, PATTERNS } from "../definition/language.ts";
 import { exampleOf } from "../definition/patterns.ts";
 import { childrenNamed } from "../definition/scope.ts";
-import { elementOf, itemElement, textElement } from "../definition/write.ts";
+import { elementOf, itemElement, lessonElement, lessonElements } from "../definition/write.ts";
 import type { XmlElement } from "../definition/xml.ts";
-import type { Example, Structure } from "../model/index.ts";
+import type { Structure } from "../model/index.ts";
 import type { Taught } from "../model/inspection.ts";
-import { descendantsOf, holds, sourcesIn } from "./draft.ts";
-import type { Change, Edit } from "./protocol.ts";
+import { descendantsOf, sourcesIn } from "./draft.ts";
+import { type Change, type Edit, isWithin } from "./protocol.ts";
 import { insertChild, remove, setAttributes } from "./xml-changes.ts";
 
 /** What says how a pattern matches, and so gives way to a selector. */
@@ -20,7 +20,7 @@ const FINDERS = [...Object.keys(MATCHERS), ...LESSONS];
 /** The `<item>` at the offset, else the first. */
 export function itemAt(holder: XmlElement, offset: number): XmlElement | undefined {
   const items = patternsIn(holder).filter(({ name }) => name === "item");
-  return items.findLast((each) => holds(each, offset)) ?? items[0];
+  return items.findLast((each) => isWithin(offset, each)) ?? items[0];
 }
 
 /** Gives the `<item>` at the cursor the list's selector. */
@@ -32,15 +32,13 @@ export function setItem(text: string, holder: XmlElement, cursor: number, { css,
 
 /** Makes the item `auto`, with these lessons and no others. One that stays is left as it was typed. */
 export function setLessons(text: string, holder: XmlElement, item: XmlElement | undefined, taught: Taught): Edit {
-  const write = (name: string, { title, look }: Example) => textElement(name, { look }, title);
-  const wanted = [
-    ...taught.examples.map((each) => write("example", each)),
-    ...taught.nots.map((each) => write("not", each)),
-    ...(taught.wholes ?? []).map((title) => write("whole", { title })),
-  ];
+  const wholes = (taught.wholes ?? []).map((title) => lessonElement("whole", { title }));
+  const wanted = [...lessonElements(taught.examples, taught.nots), ...wholes];
   if (!item) return addItem(text, holder, { auto: "true" }, wanted);
 
-  const present = new Map(childrenNamed(item, ...LESSONS).map((each) => [each, write(each.name, exampleOf(each))]));
+  const present = new Map(
+    childrenNamed(item, ...LESSONS).map((each) => [each, lessonElement(each.name, exampleOf(each))]),
+  );
   const stale = [...present].flatMap(([element, written]) => (wanted.includes(written) ? [] : element));
   const added = wanted.filter((written) => ![...present.values()].includes(written));
   const { changes, replaces } = setMatcher(text, item, { auto: "true" }, MATCHING, Object.keys(MATCHERS));

@@ -13,6 +13,9 @@ export class Refusal extends Error {
   }
 }
 
+/** The cursor is in an element at both of its ends too. */
+export const isWithin = (offset: number, span?: Span) => !!span && span.start <= offset && offset <= span.end;
+
 export interface ListedFeed {
   id: string;
   file: string;

@@ -9,7 +9,7 @@ import { formatMistake } from "../model/place.ts";
 import { forecast } from "../refresh/forecast.ts";
 import { preview } from "../refresh/preview.ts";
 import { contentMasker, messageMasker } from "../secrets/mask.ts";
-import { descendantsOf, readDraft, sourcesIn, tableWithoutPatterns } from "./draft.ts";
+import { descendantsOf, feedsWithoutPatterns, readDraft, sourcesIn } from "./draft.ts";
 import { storedId } from "./files/ids.ts";
 import type { Draft, Requests, SampleInfo, Settings, Trial } from "./protocol.ts";
 import { resultOf, spanOf } from "./result.ts";
@@ -17,26 +17,11 @@ import { requestOf, type Sample, type Tools } from "./samples.ts";
 
 /** Checks a draft, and previews the feed that is being worked on. */
 export async function tryDraft(draft: Draft & Requests, { samples, earlier: _, ...tools }: Tools): Promise<Trial> {
-  const { table, secrets, file, offsetOf, root, elements, element, isSound, feed, source } = readDraft(
-    tools.home,
-    draft,
-  );
+  const read = readDraft(tools.home, draft);
+  const { table, secrets, offsetOf, element, isSound, feed, source } = read;
   const workers = { ...tools, address: addressOf(table) };
   const mask = messageMasker({ ...secrets, ...table.secrets });
-  const rows = element ? sourcesIn(element).map(({ row }) => row && spanOf(row)) : [];
-  const trial: Trial = {
-    mistakes: table.mistakes
-      .filter(({ place }) => place.file === file)
-      .map(({ place, message }) => ({ at: offsetOf(place), message: mask(message) })),
-    feeds: elements.map((each) => ({
-      id: each.attributes.id ?? "",
-      row: each.row && spanOf(each.row),
-      ...spanOf(each),
-    })),
-    sources: feed?.sources.map(({ label }, number) => ({ label, row: rows[number] })) ?? [],
-    feed: element?.attributes.id ?? draft.feed,
-    settings: element && !element.row ? settingsOf(element, root as XmlElement) : undefined,
-  };
+  const trial = outlineOf(read, draft, mask);
   const stopped = (message: string, needsFetch = false) => ({
     ...trial,
     obstacle: { message: mask(message), needsFetch },
@@ -76,6 +61,22 @@ export async function tryDraft(draft: Draft & Requests, { samples, earlier: _, .
   return { ...trial, result: resultOf(previewed, feed, element, offsetOf, document.mail?.date) };
 }
 
+/** What is known of a draft without its source. */
+function outlineOf(read: ReturnType<typeof readDraft>, draft: Draft, mask: (text: string) => string): Trial {
+  const { table, file, offsetOf, root, elements, element, feed } = read;
+  const rowOf = (part?: XmlElement) => part?.row && spanOf(part.row);
+  const sources = element ? sourcesIn(element) : [];
+  return {
+    mistakes: table.mistakes
+      .filter(({ place }) => place.file === file)
+      .map(({ place, message }) => ({ at: offsetOf(place), message: mask(message) })),
+    feeds: elements.map((each) => ({ id: each.attributes.id ?? "", row: rowOf(each), ...spanOf(each) })),
+    sources: feed?.sources.map(({ label }, number) => ({ label, row: rowOf(sources[number]) })) ?? [],
+    feed: element?.attributes.id ?? draft.feed,
+    settings: element && !element.row ? settingsOf(element, root as XmlElement) : undefined,
+  };
+}
+
 function settingsOf(feed: XmlElement, root: XmlElement): Settings {
   const { id = "", title = "", schedule = "" } = feed.attributes;
   const kinds = sourcesIn(feed).map(({ name }) => name);
@@ -92,7 +93,7 @@ function settingsOf(feed: XmlElement, root: XmlElement): Settings {
 
 function hasSource(home: Home, file: Pick<Draft, "name" | "text">, source: Source): boolean {
   const isSame = (other: Source) => other.label === source.label && requestOf(other) === requestOf(source);
-  return tableWithoutPatterns(home, file).feeds.some(({ sources }) => sources.some(isSame));
+  return feedsWithoutPatterns(home, file).some(({ sources }) => sources.some(isSame));
 }
 
 function issuesOf(samples: Sample[]): SampleInfo["issues"] {

@@ -5,7 +5,7 @@ import { readConfig, savedText } from "../../definition/folder.ts";
 import { looseFeeds } from "../../definition/loose.ts";
 import { namesIn } from "../../definition/merges.ts";
 import { tableText } from "../../definition/write.ts";
-import { feedsIn } from "../draft.ts";
+import { feedsWritten } from "../draft.ts";
 import { Refusal } from "../protocol.ts";
 import { remove } from "../xml-changes.ts";
 import { rewrite } from "./rewrite.ts";
@@ -19,7 +19,7 @@ export function deleteFeed({ file, id }: { file: string; id: string }, { home }:
   if (merge) throw new Refusal(`The merge "${merge.id}" names "${id}". Take it out of that one's "feeds" first.`);
 
   const text = savedText(home, file) ?? "";
-  const [feed, twin] = feedsIn(text).filter(({ attributes }) => attributes.id === id);
+  const [feed, twin] = feedsWritten(text).filter(({ attributes }) => attributes.id === id);
   if (!feed || twin)
     throw new Refusal(`config/${file} has changed or has a mistake, so "${id}" stays. Open the file to remove it.`);
   if (feed.row) throw new Refusal(`"${id}" comes from an <each>. Open it, and remove its <with>.`);

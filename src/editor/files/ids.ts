@@ -10,9 +10,8 @@ import { valueProblem } from "../../definition/values.ts";
 import type { Database } from "../../store/database.ts";
 import { storedCount } from "../../store/feeds.ts";
 import { storedSources } from "../../store/rename.ts";
-import { tableWithoutPatterns } from "../draft.ts";
-import type { Draft } from "../protocol.ts";
-import { Refusal } from "../protocol.ts";
+import { feedsWithoutPatterns } from "../draft.ts";
+import { type Draft, Refusal } from "../protocol.ts";
 
 /** Unless it `isSure`, it could also be one feed that was removed and another that is new. */
 type Found = Rename & { isSure: boolean };
@@ -107,6 +106,6 @@ function renamesBetween(before: LooseFeed[], after: LooseFeed[]): Found[] {
 /** A removed feed may come back, from another file say, to the items that one of its sources gave. */
 function isReturning(home: Home, db: Database, draft: Draft, id: string): boolean {
   const keys = storedSources(db, id).map(({ key }) => key);
-  const feed = tableWithoutPatterns(home, draft).feeds.find((each) => each.id === id);
+  const feed = feedsWithoutPatterns(home, draft).find((each) => each.id === id);
   return feed?.sources.some(({ key }) => keys.includes(key)) ?? false;
 }

@@ -11,7 +11,7 @@ import { isWebUrl } from "../../html/url.ts";
 import type { Newsletter } from "../../model/index.ts";
 import { feedFor } from "../../refresh/newsletters.ts";
 import { idsInUse } from "../../refresh/renames.ts";
-import { feedsIn } from "../draft.ts";
+import { feedsWritten } from "../draft.ts";
 import { type Opened, Refusal } from "../protocol.ts";
 
 export function openFile({ name, feed: id }: { name: string; feed?: string }, { home }: { home: Home }): Opened {
@@ -19,7 +19,7 @@ export function openFile({ name, feed: id }: { name: string; feed?: string }, { 
     throw new Refusal(`There is no config/${name}. It may have been renamed or deleted.`, 404);
   const bytes = readFileSync(join(home.config, name));
   const text = withPlainLineEnds(decodeTable(bytes));
-  const feeds = feedsIn(text);
+  const feeds = feedsWritten(text);
   const feed = feeds.find(({ attributes }) => attributes.id === id) ?? feeds[0];
   return { name, text, version: hashBytes(bytes), cursor: feed?.row ? feed.row.start + 1 : (feed?.start ?? 0) };
 }

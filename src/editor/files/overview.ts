@@ -4,19 +4,17 @@ import { groupBy, tally } from "../../base/groups.ts";
 import type { Home } from "../../base/home.ts";
 import { readConfig, readTable, tableFileNames } from "../../definition/folder.ts";
 import { readRunningTable } from "../../definition/last-good.ts";
-import { withPlainLineEnds } from "../../definition/lines.ts";
 import type { XmlElement } from "../../definition/xml.ts";
 import { offersIn } from "../../refresh/newsletters.ts";
 import { peekAtDatabase } from "../../refresh/open-database.ts";
 import { healthOf } from "../../refresh/overview.ts";
 import { contentMasker, maskFields, messageMasker } from "../../secrets/mask.ts";
-import { feedsIn, sourcesIn } from "../draft.ts";
-import type { ListedFeed } from "../protocol.ts";
-import { Refusal } from "../protocol.ts";
+import { feedsWritten, sourcesIn } from "../draft.ts";
+import { type ListedFeed, Refusal } from "../protocol.ts";
 
 export function overviewOf(_: object, { home }: { home: Home }) {
   const table = readRunningTable(home);
-  const texts = new Map(readConfig(home).files.map(({ name, text }) => [name, withPlainLineEnds(text)]));
+  const texts = new Map(readConfig(home).files.map(({ name, text }) => [name, text]));
   const running = groupBy(table.feeds, ({ place }) => place.file);
   const mistakes = tally(table.mistakes.map(({ place }) => place.file));
   const db = peekAtDatabase(home);
@@ -24,7 +22,7 @@ export function overviewOf(_: object, { home }: { home: Home }) {
   const listedIn = (file: string): ListedFeed[] => {
     const feeds = new Map(running.get(`config/${file}`)?.map((feed) => [feed.id, feed]));
     const elements = new Map(
-      feedsIn(texts.get(`config/${file}`) ?? "").map((each) => [each.attributes.id ?? "", each]),
+      feedsWritten(texts.get(`config/${file}`) ?? "").map((each) => [each.attributes.id ?? "", each]),
     );
     // A feed with a mistake may be written and not run, or run on its last good definition in a file that is not XML.
     return [...new Set([...elements.keys(), ...feeds.keys()])].map((id) => {

@@ -15,7 +15,7 @@ import { peekAtDatabase } from "../../refresh/open-database.ts";
 import { finishRenames, renameFeeds } from "../../refresh/renames.ts";
 import { liveItemsOf } from "../../store/edits.ts";
 import { feedState, storedCount } from "../../store/feeds.ts";
-import { feedsIn, focusOf } from "../draft.ts";
+import { feedsWritten, focusOf } from "../draft.ts";
 import { type Draft, Refusal, type Renamed, type Saved } from "../protocol.ts";
 import type { Tools } from "../samples.ts";
 import { replacedIn } from "./earlier.ts";
@@ -75,7 +75,7 @@ export async function saveFile(file: Saving, { home, earlier }: Tools): Promise<
       withEarlier.push(feed.id);
     }
     // The page may know the feed by an id that has just been retyped.
-    const feed = focusOf(feedsIn(file.text), file).element?.attributes.id;
+    const feed = focusOf(feedsWritten(file.text), file).element?.attributes.id;
     const runs = table.feeds.some((each) => isHere(each) && each.id === feed);
     const address = runs ? `${addressOf(table)}${feed}.xml` : undefined;
     const isServed = (feedState(db, feed ?? "")?.shown ?? 0) > 0;
@@ -108,7 +108,7 @@ function nameFor(home: Home, { name, text, version, anew }: Saving): string {
 }
 
 function newName(home: Home, text: string): string {
-  const id = feedsIn(text)[0]?.attributes.id ?? "";
+  const id = feedsWritten(text)[0]?.attributes.id ?? "";
   if (valueProblem("id", id))
     throw new Refusal("A new file is named after its feed's id. Mend the mistake first, then save.");
   if (takenIds(home).has(id) || isThere(home, `${id}.xml`))

@@ -60,6 +60,3 @@ export function duration(length: number): string {
   if (length >= HOUR) return counted(Math.floor(length / HOUR), "hour");
   return `${Math.max(1, Math.floor(length / MINUTE))} min`;
 }
-
-export const isWithin = (offset: number, span?: { start: number; end: number }) =>
-  !!span && span.start <= offset && offset <= span.end;

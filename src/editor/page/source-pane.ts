@@ -1,15 +1,16 @@
 import { HOUR, MINUTE } from "../../base/time.ts";
 import type { Span } from "../../model/index.ts";
 import type { Correction, Target } from "../../model/inspection.ts";
-import type { Items, Matches, SampleInfo, Trial, View } from "../protocol.ts";
+import { type Items, isWithin, type Matches, type SampleInfo, type Trial, type View } from "../protocol.ts";
 import { ask } from "./api.ts";
-import { button, byId, counted, duration, fill, isWithin, make, switchOf } from "./dom.ts";
+import { button, byId, counted, duration, fill, make, switchOf } from "./dom.ts";
 import { FrameView } from "./frame-view.ts";
 import { closeMenu, entry } from "./menu.ts";
 import { complain, tell } from "./notice.ts";
 import type { Pick, PickEvents } from "./pick.ts";
 import { type Act, askAboutPart, askAboutWords, CORRECTIONS, IGNORE } from "./questions.ts";
 import { TextView } from "./text-view.ts";
+import { isFolded } from "./xml-pane.ts";
 
 export class SourcePane {
   sample: SampleInfo | undefined;
@@ -76,9 +77,10 @@ export class SourcePane {
     return this.#patterns.findLast(({ kind, count }) => (kind === "item" || kind === "watch") && count > 0);
   }
 
-  /** Highlights what the pattern at the cursor matches, or else the items. */
+  /** Highlights what the pattern at the cursor matches, or else the items. While the XML is hidden, so is its cursor. */
   markAt(cursor: number): void {
-    const chosen = this.#patterns.findLast(({ element }) => isWithin(cursor, element)) ?? this.#items;
+    const atCursor = isFolded() ? undefined : this.#patterns.findLast(({ element }) => isWithin(cursor, element));
+    const chosen = atCursor ?? this.#items;
     if (chosen === this.#chosen) return;
     this.#chosen = chosen;
     this.draw();

@@ -1,7 +1,16 @@
 import type { Text } from "@codemirror/state";
-import type { Click, Draft, Opened, Requests, Result, SampleInfo, Trial } from "../protocol.ts";
+import {
+  type Click,
+  type Draft,
+  isWithin,
+  type Opened,
+  type Requests,
+  type Result,
+  type SampleInfo,
+  type Trial,
+} from "../protocol.ts";
 import { ask } from "./api.ts";
-import { byId, isWithin, make, offer, screenOf, switchOf } from "./dom.ts";
+import { byId, make, offer, screenOf, switchOf } from "./dom.ts";
 import { clearItems, listenToCards, showItems } from "./items-pane.ts";
 import { Latest } from "./latest.ts";
 import { entry, openMenu } from "./menu.ts";

@@ -15,7 +15,10 @@ export class XmlPane {
 
   constructor({ text, cursor }: Opened, events: { onEdit(): void; onMove(): void }) {
     fold(localStorage.getItem("folded") === "true");
-    byId("fold").onclick = () => fold(!isFolded());
+    byId("fold").onclick = () => {
+      fold(!isFolded());
+      events.onMove();
+    };
     const undoButton = Object.assign(byId<"button">("undo"), { disabled: true, onclick: () => undo(this.#view) });
     this.#view = new EditorView({
       parent: byId("xml"),
