@@ -28,21 +28,14 @@ export function checkFieldNames(
   // A merge's items have whatever fields its members give them.
   if (sources.some(({ kind }) => kind === "merge")) return;
   const patterns = patternsOf(sources);
-  const watches = patterns.filter(({ kind }) => kind === "watch");
-  const given = [
-    ...(sources.some(({ kind }) => kind !== "web") ? ["sender"] : []),
-    "duration",
-    ...new Set(sources.flatMap(({ values = {} }) => Object.keys(values))),
-    ...(watches.length > 0 ? ["added", "removed"] : []),
-    ...(watches.some(({ matcher }) => !matcher) ? ["price", "stock"] : []),
-  ];
-  const known = [...fieldsOf(patterns), ...given];
+  const given = fieldsGivenBy(sources, patterns);
+  const known = [...fieldsSetBy(patterns), ...given];
   const unset = (name: string) => `No pattern of this feed sets the field "${name}". ${suggest(name, known)}`;
 
   if (split && !known.includes(split)) report(scope, feed, unset(split), "split");
   for (const name of changes) {
     if (!known.includes(name)) report(scope, feed, unset(name), "changes");
-    else if (![...fieldsOf(outsideFollow(patterns)), ...given].includes(name)) {
+    else if (![...fieldsSetBy(outsideFollow(patterns)), ...given].includes(name)) {
       const message = `"${name}" comes from <follow>, which reads a link only once. Make that page a source, to watch it.`;
       report(scope, feed, message, "changes");
     }
@@ -68,6 +61,18 @@ export function checkFieldNames(
   for (const { from, place } of patterns) {
     if (from && !known.includes(from) && !BUILT_IN.includes(from)) scope.mistakes.push({ place, message: unset(from) });
   }
+}
+
+/** The fields that come from a source or a watch, with no pattern that names them. */
+function fieldsGivenBy(sources: Source[], patterns: Pattern[]): string[] {
+  const watches = patterns.filter(({ kind }) => kind === "watch");
+  return [
+    ...(sources.some(({ kind }) => kind !== "web") ? ["sender"] : []),
+    "duration",
+    ...new Set(sources.flatMap(({ values = {} }) => Object.keys(values))),
+    ...(watches.length > 0 ? ["added", "removed"] : []),
+    ...(watches.some(({ matcher }) => !matcher) ? ["price", "stock"] : []),
+  ];
 }
 
 /** The fields that are set and never read, under nearly a standard name. They stop no feed: `--json` may want them. */
@@ -101,7 +106,7 @@ function outsideFollow(patterns: Pattern[]): Pattern[] {
   return patterns.filter((pattern) => !inside.has(pattern));
 }
 
-function fieldsOf(patterns: Pattern[]): string[] {
+function fieldsSetBy(patterns: Pattern[]): string[] {
   return [...new Set([...STANDARD_FIELDS, ...patterns.flatMap(namesSetBy)])];
 }
 

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { foldSpaces } from "../html/text.ts";
 import { isJsonBody, splitHoles } from "../model/holes.ts";
 import type { Condition, Notify, Rules, Script } from "../model/index.ts";
 import { numbersIn } from "../model/numbers.ts";
-import { readAddress } from "./headers.ts";
 import { matcherText } from "./patterns.ts";
+import { readRequest } from "./request.ts";
 import { childrenNamed, expanded, onlyChild, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 
@@ -49,7 +50,7 @@ export function joinRules(outer: Rules, inner: Rules): Rules {
 function readCondition(scope: Scope, element: XmlElement): Condition {
   const { name, place, attributes } = element;
   const source = matcherText(scope, element, "regex");
-  const phrase = element.text.normalize().replace(/\s+/g, " ").trim() || undefined;
+  const phrase = foldSpaces(element.text.normalize()) || undefined;
   const { field, below, above, falls, rises } = attributes;
   if (below ?? above ?? falls ?? rises) {
     if (!field) report(scope, element, `<${name}> compares the number in a field. Name it, as in field="price".`);
@@ -87,7 +88,7 @@ function readNotify(scope: Scope, element: XmlElement): Notify {
     report(scope, element, '<notify> takes either "format" or "body". Remove one.', "format");
   if (body && isJsonBody(body) && !isJsonOnceFilled(body))
     report(scope, element, `"body" begins like JSON, but is not valid. Write it like '{"text": "$title$"}'.`, "body");
-  return { place: element.place, format: format as Notify["format"], body, ...readAddress(scope, element) };
+  return { place: element.place, format: format as Notify["format"], body, ...readRequest(scope, element) };
 }
 
 function isJsonOnceFilled(body: string): boolean {

@@ -33,13 +33,8 @@ export function impliedServer({ INFOSCRAPER_HOST }: Scope["variables"]): Server 
 }
 
 export function readServer(scope: Scope, element: XmlElement, hasPrivate: boolean): Server {
-  const {
-    host = impliedServer(scope.variables).host,
-    port = DEFAULT_SERVER.port,
-    url,
-    token,
-    add,
-  } = expanded(scope, element);
+  const implied = impliedServer(scope.variables);
+  const { host = implied.host, port = implied.port, url, token, add } = expanded(scope, element);
   const isPublic = url !== undefined || !isLoopback(host);
   if (isPublic && hasPrivate && (token ?? "").length < SHORTEST_TOKEN) {
     const problem = token
@@ -55,13 +50,8 @@ export function readServer(scope: Scope, element: XmlElement, hasPrivate: boolea
   const folder = url?.trim().replace(/\/*$/, "/") ?? `http://${hostInUrl(host)}:${Number(port)}/`;
   if (!URL.canParse(folder))
     report(scope, element, 'This is not a host. Write a name or an address alone, such as "0.0.0.0".', "host");
-  return {
-    host,
-    port: Number(port),
-    token,
-    add,
-    address: token && !folder.endsWith(`/${token}/`) ? `${folder}${token}/` : folder,
-  };
+  const address = token && !folder.endsWith(`/${token}/`) ? `${folder}${token}/` : folder;
+  return { host, port: Number(port), token, add, address };
 }
 
 /** A server that listens everywhere is reached on loopback too. */

@@ -4,10 +4,10 @@ import { TODAY, typeOfBody } from "../model/holes.ts";
 import type { Login, Mailbox, MergeSource, Part, Source } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import { readsMail } from "../model/sources.ts";
-import { readAddress } from "./headers.ts";
 import { PATTERNS, SOURCES } from "./language.ts";
 import { namesIn } from "./merges.ts";
 import { readPattern, readPatterns } from "./patterns.ts";
+import { readRequest } from "./request.ts";
 import { childrenNamed, expanded, needsVersions, onlyChild, report, type Scope, VARIABLE } from "./scope.ts";
 import { suggest } from "./suggest.ts";
 import { valueProblem } from "./values.ts";
@@ -124,7 +124,7 @@ function readWeb(scope: Scope, element: XmlElement) {
   if (body && method?.toUpperCase() === "GET")
     report(scope, element, 'A GET has no body. Write method="POST".', "method");
 
-  const { url, headers } = readAddress(scope, element, body ? { "content-type": typeOfBody(body) } : {});
+  const { url, headers } = readRequest(scope, element, body ? { "content-type": typeOfBody(body) } : {});
   return {
     kind: "web" as const,
     label: (element.attributes.url ?? "").trim().replace(/\/\/[^/]*@/, "//"),

@@ -23,11 +23,8 @@ export async function firstPattern(draft: Draft, { home, samples, patterns }: To
   // A failure is kept too, and the next trial reports it.
   const [sample] = feed && source ? await samples.read(feed, source, secrets).catch(() => []) : [];
   if (!element || sample?.masked.kind !== "html" || sample.document.mail) return { changes: [] };
-  const { lists, hasMain, isProduct, feeds } = await patterns.run(
-    "lists",
-    { document: sample.masked, secrets },
-    sample.feed,
-  );
+  const task = { document: sample.masked, secrets };
+  const { lists, hasMain, isProduct, feeds } = await patterns.run("lists", task, sample.feed);
   const ownFeed = feeds.length > 0 ? `The site already has a feed: ${feeds.join(", ")}` : undefined;
   if (isProduct) {
     const remark = "This is a product's page, so its price and stock are watched. For a list on it, press List.";

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { messageOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { packageFile } from "../base/package.ts";
@@ -112,7 +113,7 @@ async function questionOf(request: IncomingMessage): Promise<unknown> {
   // Escaping for JSON can double a file's size.
   if (!(Number(request.headers["content-length"]) <= 2 * LIMITS.tableBytes))
     throw new Refusal(`This is over the limit of ${megabytes(LIMITS.tableBytes)} for a config file.`, 413);
-  return JSON.parse(Buffer.concat(await request.toArray()).toString());
+  return json(request);
 }
 
 function failure(error: unknown): Reply {

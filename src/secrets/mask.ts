@@ -18,10 +18,8 @@ const DISTINCTIVE = 8;
 
 /** Masks secrets in what a source gave. A short one is masked only as a URL's parameter, or in its place in an address. */
 export function contentMasker(secrets: Secrets, mask = FIXED): (text: string) => string {
-  return masker(
-    patternsOf(secrets, (short) => `(?<=[?&;][\\w.-]{1,40}=)${short}(?![^&#\\s"<])`),
-    mask,
-  );
+  const asParameter = (short: string) => `(?<=[?&;][\\w.-]{1,40}=)${short}(?![^&#\\s"<])`;
+  return masker(secretPatterns(secrets, asParameter), mask);
 }
 
 /** Masks secrets in a log line or an error. No link has to work there, so a private address keeps only its host. */
@@ -31,7 +29,7 @@ export function messageMasker(secrets: Secrets): (text: string) => string {
     .flatMap(spellings)
     .sort((a, b) => b.length - a.length)
     .map((rest) => `(?<=//[^/\\s]{1,300}${rest.startsWith("?") ? "/?" : "/"})${escapeRegex(rest)}(?![\\w/#%-])`);
-  return masker([...addresses, ...patternsOf(secrets, (short) => `(?<![\\w.])${short}(?!\\w)`)], FIXED);
+  return masker([...addresses, ...secretPatterns(secrets, (short) => `(?<![\\w.])${short}(?!\\w)`)], FIXED);
 }
 
 function masker(patterns: string[], mask: typeof FIXED): (text: string) => string {
@@ -40,7 +38,7 @@ function masker(patterns: string[], mask: typeof FIXED): (text: string) => strin
   return (text) => text.replace(pattern, mask);
 }
 
-function patternsOf(secrets: Secrets, whereShort: (pattern: string) => string): string[] {
+function secretPatterns(secrets: Secrets, whereShort: (pattern: string) => string): string[] {
   return Object.values(secrets)
     .flatMap((value) => readAddress(value)?.secrets ?? secretParts(value))
     .flatMap((secret) => spellings(secret.text).map((text) => ({ ...secret, text })))

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { lazy } from "../base/lazy.ts";
 import { PDF, rootOfFeed } from "../model/documents.ts";
 import type { Document } from "../model/index.ts";
+import type { Response } from "./http/client.ts";
 
 const chardet = lazy<typeof import("chardet")>("chardet");
 const sniffer = lazy<typeof import("encoding-sniffer")>("encoding-sniffer");
@@ -44,6 +45,10 @@ export function toDocument(bytes: Buffer, { url, type = "", encoding }: Origin):
   return (kind === "html" || kind === "text") && isXml(text, type)
     ? { kind, text, url, guessedEncoding, isXml: true }
     : { kind, text, url, guessedEncoding };
+}
+
+export function documentOf({ body, url, headers }: Response, encoding?: string): Document {
+  return toDocument(body, { url, type: headers["content-type"], encoding });
 }
 
 /** The MIME type of a binary file. Servers mislabel downloads, but only UTF-16 and broken pages have zero bytes. */

@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { extname } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { codeOf } from "../base/errors.ts";
 import { hashBytes } from "../base/hash.ts";
 import type { Document, FileSource } from "../model/index.ts";
@@ -36,7 +37,7 @@ let standardInput: Promise<Buffer> | undefined;
 
 async function bytesOf(path: string, isMail: boolean): Promise<Buffer> {
   if (path === "-") {
-    standardInput ??= process.stdin.toArray().then((chunks) => Buffer.concat(chunks));
+    standardInput ??= buffer(process.stdin);
     return standardInput;
   }
   try {

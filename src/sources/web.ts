@@ -8,7 +8,7 @@ import type { Document, Source, Validators, WebSource } from "../model/index.ts"
 import { LIMITS } from "../model/limits.ts";
 import { isWatch } from "../model/sources.ts";
 import type { RenderOptions } from "./browser/render.ts";
-import { isReadable, toDocument } from "./decode.ts";
+import { documentOf, isReadable } from "./decode.ts";
 import { SourceError } from "./failures.ts";
 import { expectPage, load, type Response, type Session } from "./http/client.ts";
 import { isOfAccount, joinAccount, whileLoggedIn } from "./login/account.ts";
@@ -69,14 +69,14 @@ async function fetchAsIs(source: WebSource, address: string, session: Session, k
   if (response.status === 304 && Object.keys(headers).length > 0) return undefined;
   expectPage(response, source.status);
 
-  const plain = source.render && toDocumentOf(response, source.encoding);
+  const plain = source.render && documentOf(response, source.encoding);
   if (plain && !plain.file) {
     const { wait, pages, next } = source;
     const document = await rendered(plain, session, { wait, pages, next, isWatched: isWatch(source.patterns) });
     return { hash: hashBytes(document.text), document: () => document };
   }
   const { etag, "last-modified": lastModified } = response.headers;
-  const document = () => toDocumentOf(response, source.encoding);
+  const document = () => documentOf(response, source.encoding);
   return { etag, lastModified, hash: hashBytes(response.body), document };
 }
 
@@ -109,17 +109,13 @@ async function fetchLinkedAsIs(url: string, session: Session, source: Source | u
   expectPage(response);
   if (!isWanted(response.headers)) return undefined;
   const isSameSite = source?.kind === "web" && new URL(response.url).origin === session.home?.origin;
-  const document = toDocumentOf(response, isSameSite ? source.encoding : undefined);
+  const document = documentOf(response, isSameSite ? source.encoding : undefined);
   if (document.file) return document.file.type === PDF ? document : undefined;
   return isSameSite && source.render ? rendered(document, session, {}) : document;
 }
 
 function isWanted({ "content-type": type, "content-length": length }: Response["headers"]): boolean {
   return isReadable(type) || (!!type?.startsWith(PDF) && !(Number(length) > LIMITS.responseBytes));
-}
-
-function toDocumentOf({ body, url, headers }: Response, encoding: string | undefined): Document {
-  return toDocument(body, { url, type: headers["content-type"], encoding });
 }
 
 const luxon = lazy<typeof import("luxon")>("luxon");

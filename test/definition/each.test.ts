@@ -1,5 +1,6 @@
 /** `<each>`, `$today$`, and what a field can do to its text. */
 import { describe, expect, test } from "vitest";
+import { idsIn } from "../../src/definition/ids.ts";
 import { buildTable } from "../../src/definition/table.ts";
 import { formatMistake } from "../../src/model/place.ts";
 import { setClock } from "../support/home.ts";
@@ -9,6 +10,12 @@ import { answer } from "../support/web.ts";
 const tableOf = (xml) => buildTable([{ name: "a.xml", folder: ".", text: `<feeds>${xml}</feeds>` }], { KEY: "k/1" });
 const feedWith = (value, inside) => tableOf(`<each><with v='${value}'/><feed id="f">${inside}</feed></each>`).feeds[0];
 const WEB = '<web url="https://example.org/"/>';
+
+test("the ids of a file are those of its feeds, and not of its mailboxes", () => {
+  const text = `<feeds><mailbox id="m"/><each><with v="a"/><feed id="f-$v$">${WEB}</feed></each></feeds>`;
+  expect([...idsIn([{ text }])]).toContain("f-a");
+  expect([...idsIn([{ text }])]).not.toContain("m");
+});
 
 describe("a value stays text", () => {
   test.each([

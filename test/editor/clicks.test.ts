@@ -1,6 +1,6 @@
 import { ChangeSet, Text } from "@codemirror/state";
 import { describe, expect, test } from "vitest";
-import { feedsIn } from "../../src/editor/draft.ts";
+import { feedsWritten } from "../../src/editor/draft.ts";
 import { itemAt, setField, setItem, setLessons, setWhole } from "../../src/editor/pattern-changes.ts";
 import { correctPage } from "../../src/extract/inspect/correct-page.ts";
 import { fieldSelector } from "../../src/extract/inspect/field-selector.ts";
@@ -15,7 +15,7 @@ describe("a click changes the XML as little as it can", () => {
   function changed(inside, change) {
     const [head, tail] = ['<feeds>\n  <feed id="f">\n    <web url="u"/>', "\n  </feed>\n</feeds>"];
     const text = head + inside + tail;
-    const changes = ChangeSet.of(change(text, feedsIn(text)[0]).changes, text.length);
+    const changes = ChangeSet.of(change(text, feedsWritten(text)[0]).changes, text.length);
     return changes
       .apply(Text.of(text.split("\n")))
       .toString()
@@ -81,7 +81,7 @@ describe("a click changes the XML as little as it can", () => {
     ['<item><field name="title" regex="x" from="link"/></item>', title, "regex, from of <field>"],
   ])("and says what it replaces, unless that is a selector, in %j", (inside, change, replaces) => {
     const text = `<feeds><feed id="f">${inside}</feed></feeds>`;
-    expect(change(text, feedsIn(text)[0]).replaces).toBe(replaces);
+    expect(change(text, feedsWritten(text)[0]).replaces).toBe(replaces);
   });
 });
 

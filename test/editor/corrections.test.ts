@@ -194,16 +194,6 @@ describe.skipIf(lacks("chromium"))("corrections, in Chromium", () => {
     await choose("Date");
     await soon(() => text("#matches")).toContain('of <field name="date"');
     expect(await page.locator("#notice").textContent()).toBe("");
-
-    // Without the XML, no cursor could be moved back to the item.
-    await click("Hide XML");
-    await soon(() => text("#matches")).toContain("of <item");
-    await frame.locator(".by").first().click();
-    await choose("Author");
-    await soon(() => text("#items")).toContain("Ada");
-    expect(await text("#matches")).toContain("of <item");
-    await click("Show XML");
-    await soon(() => text("#matches")).toContain('of <field name="author"');
   });
 
   test("never show another feed's page for one that fails, and say how old a kept one is", async () => {

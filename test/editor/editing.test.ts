@@ -5,9 +5,9 @@ import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { lacks } from "../support/tools.ts";
 import { site as pageWith, TERMS, watching } from "../support/watching.ts";
-import { listOf, startSite } from "../support/web.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
 import { openEditor, soon } from "./browser.ts";
-import { blog, POSTS } from "./pages.ts";
+import { blog, FORUM_CSS, forum, POSTS } from "./pages.ts";
 
 async function editing(patterns, content = blog(), path = "page.html") {
   const table = `<feeds>\n\t<feed id="f">\n\t\t<file path="${path}"/>\n\t\t${patterns}\n\t</feed>\n</feeds>`;
@@ -199,4 +199,21 @@ describe.skipIf(lacks("chromium"))("a watch in the editor", () => {
     await choose("Ignore changes here");
     await soon(xml).toMatch(/<watch>\s*<cut css="p?\.online"\/>/);
   });
+});
+
+test.skipIf(lacks("chromium"))("while the XML is hidden the items are framed, wherever its cursor is", async () => {
+  const site = await startSite({ "/": forum(), "/forum.css": answer(200, { "content-type": "text/css" }, FORUM_CSS) });
+  const home = makeHome(`<feed id="f">\n  <web url="${site.url}/"/>\n</feed>`);
+  const { frame, click, choose, text } = await openEditor(home, "?file=feeds.xml");
+  await frame.locator("[data-infoscraper-match]").first().waitFor();
+  await frame.locator(".backdrop").waitFor({ state: "hidden" });
+  await click("Hide XML");
+  await frame.locator(".solved").first().click();
+  await choose("Author");
+  await soon(() => text("#notice")).toContain("That author is missing");
+  expect(await text("#matches")).toContain("of <item");
+  await click("Show XML");
+  await soon(() => text("#matches")).toContain('of <field name="author"');
+  await click("Hide XML");
+  await soon(() => text("#matches")).toContain("of <item");
 });

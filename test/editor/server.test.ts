@@ -1,5 +1,14 @@
 import { once } from "node:events";
-import { chmodSync, lstatSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -197,4 +206,17 @@ test("a click on one feed's page writes nothing into another feed", async () => 
   expect((await ask("edit", { ...file, cursor: file.text.indexOf("/gone"), sample: sample.id, click })).status).toBe(
     409,
   );
+});
+
+test("a trial sees each change to another config file", async () => {
+  const home = makeHome(FEED, { "config/page.html": blog() });
+  const { ask } = await editorOf(home);
+  const draft = await ask("open", { name: "feeds.xml" });
+  const droppedBy = async (regex) => {
+    const rules = `<feeds><everywhere><exclude regex="${regex}"/></everywhere></feeds>`;
+    writeFileSync(join(home.config, "rules.xml"), rules);
+    return (await ask("trial", draft)).result.dropped;
+  };
+  expect(await droppedBy("q{9}")).toBe(0);
+  expect(await droppedBy(".{1}")).toBeGreaterThan(0);
 });

@@ -25,10 +25,8 @@ export function rewrite(home: Home, name: string, text: string): Uint8Array {
   const path = realpathSync(join(home.config, name));
   const before = readFileSync(path);
   const edited = withLineEndsOf(decodeTable(before), text);
-  const bytes = encode(
-    edited,
-    UNICODE.find((each) => each(BOM).every((byte, index) => before[index] === byte)),
-  );
+  const marked = UNICODE.find((each) => each(BOM).every((byte, index) => before[index] === byte));
+  const bytes = encode(edited, marked);
   const { mode } = statSync(path);
   if (writeWhole(path, bytes, { mode, flush: true })) chmodSync(path, mode);
   return bytes;

@@ -79,17 +79,8 @@ export async function saveFile(file: Saving, { home, earlier }: Tools): Promise<
     const runs = table.feeds.some((each) => isHere(each) && each.id === feed);
     const address = runs ? `${addressOf(table)}${feed}.xml` : undefined;
     const isServed = (feedState(db, feed ?? "")?.shown ?? 0) > 0;
-    return {
-      name,
-      text,
-      version,
-      renamed,
-      withEarlier,
-      feed,
-      address,
-      isServed,
-      hasMistake: table.mistakes.some(isHere),
-    };
+    const hasMistake = table.mistakes.some(isHere);
+    return { name, text, version, renamed, withEarlier, feed, address, isServed, hasMistake };
   } catch (error) {
     if (!(error instanceof Error && error.name === "AbortError")) throw error;
     throw new Refusal("A feed cannot be renamed while it is being refreshed. Save again in a moment.", 503);

@@ -66,7 +66,7 @@ export function talliesOf({ patterns, drops }: Result, doc: Text): DecorationSet
   const tallies = patterns.flatMap((pattern) => {
     const { element, runs, count } = pattern;
     if (!element || runs === 0) return [];
-    return { line: doc.lineAt(element.start).number, text: textOf(pattern), isMiss: count === 0 };
+    return { line: doc.lineAt(element.start).number, text: tallyText(pattern), isMiss: count === 0 };
   });
   for (const { line, count } of drops) tallies.push({ line, text: `drops ${count}`, isMiss: false });
   const marks = [...new Set(tallies.map(({ line }) => line))].map((line) => {
@@ -78,7 +78,7 @@ export function talliesOf({ patterns, drops }: Result, doc: Text): DecorationSet
   return Decoration.set(marks, true);
 }
 
-function textOf({ kind, count, runs, misses }: Matches): string {
+function tallyText({ kind, count, runs, misses }: Matches): string {
   if (count === 0) return "no match";
   return kind === "field" && runs > 1 ? `${runs - misses} of ${runs}` : counted(count, "match", "matches");
 }

@@ -36,7 +36,7 @@ export function placesIn(page: Document): Placed[] {
 }
 
 /** What shows a span: the outermost elements within it, and the text beside them. */
-export function partsOf(span: Span, placed: Placed[], source: string): { elements: Element[]; ranges: Range[] } {
+export function nodesShowing(span: Span, placed: Placed[], source: string): { elements: Element[]; ranges: Range[] } {
   const elements: Element[] = [];
   const ranges: Range[] = [];
   // The node before the span may be a text that reaches into it, or an element whose tag it lies in.

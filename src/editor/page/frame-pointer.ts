@@ -1,13 +1,12 @@
 /** Pointing at a part of the frame's page, by mouse, finger or keyboard. */
 import { PLACE_ATTRIBUTE } from "../../model/inspection.ts";
 import { isText, MATCH, offsetOf, placeOf } from "./frame-marks.ts";
-import { closeMenu } from "./menu.ts";
-import { type PickEvents, wordsIn, wordsSelected } from "./pick.ts";
+import { closeMenu, STEPS } from "./menu.ts";
+import { onOneLine, type PickEvents, wordsSelected } from "./pick.ts";
 
 export const POINTED = `${PLACE_ATTRIBUTE}-pointed`;
 
 const PLACED = `body [${PLACE_ATTRIBUTE}]`;
-const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, ArrowRight: 1, ArrowLeft: -1 };
 
 /** A text or a picture. */
 type Part = Text | Element;
@@ -30,7 +29,7 @@ export function listenTo(frame: HTMLIFrameElement, page: Document, events: PickE
     const place = element && placeOf(element);
     if (!element || !place) return;
     current = part;
-    const words = wordsIn(part.textContent);
+    const words = onOneLine(part.textContent);
     const at = isText(part) ? offsetOf(part, within) : undefined;
     events.onPick({ at: at ?? place.start, element: place.number, words, point: inWindow(x, y) });
   };
@@ -88,7 +87,7 @@ function boxOf(part: Part): DOMRect {
 
 /** The next part that is shown, or the first of the next match. From one that has been scrolled away, the first in view. */
 function partAfter(current: Part | undefined, step: number, byMatch: boolean, page: Document): Part | undefined {
-  const parts = partsIn(page);
+  const parts = visibleParts(page);
   const isInView = (part: Part) => boxOf(part).bottom > 0 && boxOf(part).top < (page.defaultView?.innerHeight ?? 0);
   const index = current && isInView(current) ? parts.indexOf(current) : -1;
   const matchOf = (part?: Part) => part && elementOf(part)?.closest(`[${MATCH}]`)?.getAttribute(MATCH);
@@ -101,7 +100,7 @@ function partAfter(current: Part | undefined, step: number, byMatch: boolean, pa
   return (step > 0 ? stops.find(({ at }) => at > index) : stops.findLast(({ at }) => at < index))?.part ?? current;
 }
 
-function partsIn(page: Document): Part[] {
+function visibleParts(page: Document): Part[] {
   const parts: Part[] = [];
   const walker = page.createTreeWalker(page.body, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {

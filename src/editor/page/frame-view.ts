@@ -1,7 +1,7 @@
 import type { Span } from "../../model/index.ts";
 import { PLACE_ATTRIBUTE } from "../../model/inspection.ts";
 import { byId } from "./dom.ts";
-import { MATCH, type Placed, partsOf, placesIn } from "./frame-marks.ts";
+import { MATCH, nodesShowing, type Placed, placesIn } from "./frame-marks.ts";
 import { listenTo, POINTED } from "./frame-pointer.ts";
 import type { PickEvents } from "./pick.ts";
 
@@ -71,7 +71,7 @@ export class FrameView {
     if (!this.#shown || !view) return;
     const { placed, source } = this.#shown;
     const parts = matches.flatMap((spans, number) =>
-      spans.map((span) => ({ ...partsOf(span, placed, source), number })),
+      spans.map((span) => ({ ...nodesShowing(span, placed, source), number })),
     );
     const ranges = parts.flatMap((part) => part.ranges);
     for (const element of this.#marked) for (const name of [MATCH, PIECE]) element.removeAttribute(name);

@@ -36,13 +36,10 @@ export function showItems({ result, sample, mistakes, obstacle, settings }: Tria
   showChoice("stories", isSplit, { kind: "split" });
 
   const linked = (text: string) => withPlaces(text, events);
-  const cure = (lead: string, label: string, click: Click) =>
-    make(
-      "p",
-      { className: "muted" },
-      lead,
-      button(label, () => act(click)),
-    );
+  const cure = (lead: string, label: string, click: Click) => {
+    const action = button(label, () => act(click));
+    return make("p", { className: "muted" }, lead, action);
+  };
   const lacksList = isHtml && !isMail && !isWatch && shown + dropped === 0;
   fill(
     byId("problems"),

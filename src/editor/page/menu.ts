@@ -3,7 +3,8 @@ import { button, byId, type Content, fill, make } from "./dom.ts";
 /** A place in the window. */
 export type Point = { x: number; y: number };
 
-const STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+/** Which way each arrow key moves. */
+export const STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
 /** Where the user last acted, which is where a question about that belongs. */
 let here: Point = { x: 0, y: 0 };

@@ -15,13 +15,13 @@ export interface PickEvents {
   onSelect(words: string, point: Point): void;
 }
 
-export const wordsIn = (text: string | null) => (text ?? "").replace(/\s+/g, " ").trim();
+export const onOneLine = (text: string | null) => (text ?? "").replace(/\s+/g, " ").trim();
 
 /** Rules look for whole words, and a selection often ends a letter short. Scripts without spaces are taken as selected. */
 export function wholeWords(before: string, selected: string, after: string): string {
   const head = /^[\p{LC}\d]/u.test(selected) ? /[\p{LC}\d]*$/u.exec(before.slice(-40))?.[0] : "";
   const tail = /[\p{LC}\d]$/u.test(selected) ? /^[\p{LC}\d]*/u.exec(after)?.[0] : "";
-  return wordsIn(`${head}${selected}${tail}`);
+  return onOneLine(`${head}${selected}${tail}`);
 }
 
 export function wordsSelected(selection: Selection | null): string {

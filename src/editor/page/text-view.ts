@@ -6,7 +6,7 @@ import type { Span } from "../../model/index.ts";
 import { decorate, decorations } from "./decorations.ts";
 import { byId } from "./dom.ts";
 import { below } from "./menu.ts";
-import { type PickEvents, wholeWords, wordsIn } from "./pick.ts";
+import { onOneLine, type PickEvents, wholeWords } from "./pick.ts";
 
 // Matches that touch are told apart by taking turns.
 const MARK = Decoration.mark({ class: "match" });
@@ -58,7 +58,7 @@ export class TextView {
     );
     const line = doc.lineAt(head);
     if (selected) onSelect(selected, point);
-    else if (line.text.trim()) onPick({ at: Math.min(head, line.to - 1), words: wordsIn(line.text), point });
+    else if (line.text.trim()) onPick({ at: Math.min(head, line.to - 1), words: onOneLine(line.text), point });
     return true;
   }
 

@@ -63,7 +63,7 @@ export async function putInBrowser(cookies: Cookie[], context: BrowserContext): 
 }
 
 /** The cookies to set so that `before` becomes `after`. */
-export function changesBetween(before: Cookie[], after: Cookie[]): Cookie[] {
+export function cookieChanges(before: Cookie[], after: Cookie[]): Cookie[] {
   const keyOf = ({ name, domain, path }: Cookie) => `${domain} ${path} ${name}`;
   const [old, kept] = [new Set(before.map((cookie) => JSON.stringify(cookie))), new Set(after.map(keyOf))];
   return [

@@ -14,9 +14,9 @@ export function findFields(): Fields {
     const isVisible = input.checkVisibility({ visibilityProperty: true, opacityProperty: true });
     return isVisible && width > 4 && height > 4 && right > 0;
   });
-  const nameOf = (input: HTMLInputElement) => `${input.name} ${input.id} ${input.autocomplete} ${input.placeholder}`;
+  const hintsOf = (input: HTMLInputElement) => `${input.name} ${input.id} ${input.autocomplete} ${input.placeholder}`;
   const texts = inputs.filter(
-    (input) => /^(?:text|email|tel)$/.test(input.type) && !input.readOnly && !/search|^q /i.test(nameOf(input)),
+    (input) => /^(?:text|email|tel)$/.test(input.type) && !input.readOnly && !/search|^q /i.test(hintsOf(input)),
   );
   const passwords = inputs.filter(({ type }) => type === "password");
   // A form for signing up, beside the one for logging in, asks for more.
@@ -25,7 +25,7 @@ export function findFields(): Fields {
     (input.autocomplete === "new-password" ? 10 : 0) -
     (input.autocomplete === "current-password" ? 10 : 0);
   const [password] = passwords.sort((a, b) => strangeness(a) - strangeness(b));
-  const code = inputs.find((input) => /one-time-code|\b(?:t?otp|2fa|mfa)\b/i.test(nameOf(input)));
+  const code = inputs.find((input) => /one-time-code|\b(?:t?otp|2fa|mfa)\b/i.test(hintsOf(input)));
   if (password) {
     const above = texts.filter(
       (input) =>
@@ -33,10 +33,10 @@ export function findFields(): Fields {
     );
     return { password, user: above.findLast((input) => /username/.test(input.autocomplete)) ?? above.at(-1), code };
   }
-  const alone = texts.filter((input) => !/newsletter|subscri/i.test(input.form?.outerHTML ?? nameOf(input)));
+  const alone = texts.filter((input) => !/newsletter|subscri/i.test(input.form?.outerHTML ?? hintsOf(input)));
   const user =
-    alone.find((input) => /user|login|account|identifier/i.test(nameOf(input))) ??
-    alone.find((input) => input.type === "email" || /mail/i.test(nameOf(input)));
+    alone.find((input) => /user|login|account|identifier/i.test(hintsOf(input))) ??
+    alone.find((input) => input.type === "email" || /mail/i.test(hintsOf(input)));
   return { user, code };
 }
 

@@ -1,14 +1,14 @@
 /** Logs in through a form as Chromium shows it. */
 import type { ElementHandle, Frame } from "playwright-core";
 import type { Login } from "../../model/index.ts";
-import { toDocument } from "../decode.ts";
+import { documentOf } from "../decode.ts";
 import { LoginRefused, SourceError } from "../failures.ts";
 import { expectPage, load, type Session } from "../http/client.ts";
 import { isAtOrigin, withoutPassword } from "../login/password.ts";
-import { changesBetween, cookiesIn, putInJar } from "./cookies.ts";
+import { cookieChanges, cookiesIn, putInJar } from "./cookies.ts";
 import { findFields, pressSubmit, setValue } from "./in-login.ts";
 import type { Call } from "./relay.ts";
-import { type Tab, troubleOf, until, withTab } from "./tab.ts";
+import { describeCall, type Tab, until, withTab } from "./tab.ts";
 
 type Field = ElementHandle<HTMLInputElement>;
 
@@ -26,9 +26,8 @@ export async function logInRendered(login: Login, session: Session, patience = 4
   try {
     const response = await load(session, login.url);
     expectPage(response);
-    const page = toDocument(response.body, { url: response.url, type: response.headers["content-type"] });
     await withTab(session, patience, async (tab) => {
-      tab.relay.first = page;
+      tab.relay.first = documentOf(response);
       const form = await tab.timed(async () => {
         await tab.page.goto(response.url, { waitUntil: "commit" });
         return firstForm(tab, login);
@@ -47,7 +46,7 @@ async function firstForm(tab: Tab, login: Login): Promise<Form> {
   await tab.page.waitForLoadState("load", { timeout: 10_000 }).catch(() => {});
   const form = await awaitForm(tab, login, 0, true);
   if (form?.password || form?.user) return form;
-  const cause = troubleOf(tab.relay.calls.findLast((call) => call.failure)) ?? "Check the url of <login>.";
+  const cause = describeCall(tab.relay.calls.findLast((call) => call.failure)) ?? "Check the url of <login>.";
   throw new SourceError(`the login page shows no field for a user or a password. ${cause}`);
 }
 
@@ -117,7 +116,7 @@ async function keepLogin({ page }: Tab, session: Session): Promise<void> {
     throw new SourceError(
       'the login left no cookie and nothing in localStorage, so it cannot be kept. If the site uses a token, send it in a <header name="Authorization">.',
     );
-  session.cookies = putInJar(changesBetween(cookiesIn(session.cookies), cookies), session.cookies);
+  session.cookies = putInJar(cookieChanges(cookiesIn(session.cookies), cookies), session.cookies);
   session.storage = origins.length > 0 ? origins : undefined;
 }
 

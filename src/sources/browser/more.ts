@@ -4,7 +4,7 @@ import type { Document, Pattern } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
 import { findControl, readCells, scrollOn, type Wanted } from "./in-list.ts";
 import { LABELS } from "./labels.ts";
-import { calmDown, capture, type Tab, troubleOf, until } from "./tab.ts";
+import { calmDown, capture, describeCall, type Tab, until } from "./tab.ts";
 
 export interface LoadedDocument extends Document {
   further?: Further;
@@ -20,6 +20,9 @@ export interface Further {
   /** Why the load after these failed. */
   failure?: string;
 }
+
+/** Some lists end with an error in place of an empty load. */
+const END_STATUSES = [400, 404, 410, 416];
 
 type Cells = Record<string, string[]>;
 
@@ -128,15 +131,12 @@ async function advance(tab: Tab, wanted: Wanted, isNew: (now: Cells, isPressed: 
     return isPressed;
   };
   const hasLoaded = (await until(tab, calls, pressOrSee, 0)) && (await until(tab, calls, hasNews));
-  // Some lists end with a 400 or a 404.
   const failed = calls().find(
     ({ isOpen, failure, status = 0 }) => isOpen || (failure && !END_STATUSES.includes(status)),
   );
-  if (!hasLoaded && failed) throw new SourceError(failed.failure ?? `${troubleOf(failed)}`);
+  if (!hasLoaded && failed) throw new SourceError(failed.failure ?? `${describeCall(failed)}`);
   return hasLoaded;
 }
-
-const END_STATUSES = [400, 404, 410, 416];
 
 async function press({ page }: Tab, wanted: Wanted): Promise<boolean> {
   const control = await page.evaluate(findControl, { ...wanted, presses: true });

@@ -4,7 +4,7 @@ import { escapeAttribute } from "../../html/escape.ts";
 import type { Document, Login } from "../../model/index.ts";
 import { expectPage, type Request as Options, type Response, request, type Session } from "../http/client.ts";
 import { holdsPassword, isAtOrigin } from "../login/password.ts";
-import { changesBetween, cookiesIn, putInBrowser, putInJar } from "./cookies.ts";
+import { cookieChanges, cookiesIn, putInBrowser, putInJar } from "./cookies.ts";
 
 /** Pictures matter only for the room that they take, and a failed one makes some pages swap its address. */
 const BLANK_PICTURE =
@@ -98,7 +98,7 @@ export class Relay {
     try {
       return await this.#request({ ...this.session, cookies, onCookies: undefined }, url, options);
     } finally {
-      const changes = changesBetween(before, cookiesIn(cookies));
+      const changes = cookieChanges(before, cookiesIn(cookies));
       await putInBrowser(changes, this.context);
       // A site may replace a login's cookie at any request, and then accepts only the new one.
       if (this.session.cookies) putInJar(changes, this.session.cookies);

@@ -4,7 +4,7 @@ import { SourceError } from "../failures.ts";
 import type { Session } from "../http/client.ts";
 import { drawFrames, hasContent, settle } from "./in-page.ts";
 import { type LoadedDocument, loadMore } from "./more.ts";
-import { capture, type Tab, troubleOf, withTab } from "./tab.ts";
+import { capture, describeCall, type Tab, withTab } from "./tab.ts";
 
 export interface RenderOptions extends Partial<Pick<Tab, "patience">> {
   wait?: string;
@@ -72,5 +72,5 @@ async function waitFor(tab: Tab, wait: string): Promise<void> {
 /** What went wrong with the page's requests. Those to its own origin are the likelier cause. */
 function causeIn({ page, relay }: Tab): string | undefined {
   const troubled = relay.calls.filter(({ isOpen, failure }) => isOpen || failure);
-  return troubleOf(troubled.findLast(({ url }) => page.url().startsWith(`${url.origin}/`)) ?? troubled.at(-1));
+  return describeCall(troubled.findLast(({ url }) => page.url().startsWith(`${url.origin}/`)) ?? troubled.at(-1));
 }

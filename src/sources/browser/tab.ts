@@ -95,13 +95,13 @@ async function runTab<Result>(browser: Browser, session: Session, patience: numb
 
 function tooSlow(relay: Relay | undefined): string {
   const cause =
-    troubleOf(relay?.calls.findLast(({ isOpen }) => isOpen)) ??
+    describeCall(relay?.calls.findLast(({ isOpen }) => isOpen)) ??
     "A script of the page may never end, or this machine is too busy: try it in a browser, or without render.";
   return `rendering took longer than the limit of ${LIMITS.requestSeconds} s. ${cause}`;
 }
 
 /** What to say of a request that has failed or is still open. */
-export function troubleOf(call: Call | undefined): string | undefined {
+export function describeCall(call: Call | undefined): string | undefined {
   if (call?.failure) return `A request of the page failed: ${call.failure}`;
   return call && `The page was still waiting for ${call.url.host}: check that it is up.`;
 }

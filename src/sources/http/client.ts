@@ -76,14 +76,7 @@ export async function request(session: Session, address: string, options: Reques
   let url = new URL(address);
   let remaining = LIMITS.requestSeconds * 1000;
   for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
-    if (!/^https?:$/.test(url.protocol))
-      throw new SourceError(
-        `a link or a redirect leads to a ${url.protocol} address. Only http and https are requested.`,
-      );
-    if (session.avoids?.(url.href))
-      throw new SourceError(
-        `the link leads to a page of ${url.host} that could change a subscription, which is never requested.`,
-      );
+    checkAllowed(session, url);
     url.username = url.password = "";
     const isTrusted = !session.isUntrusted && url.hostname === session.home?.hostname;
     const sent = headersFor(session, url, headers, body);
@@ -101,23 +94,14 @@ export async function request(session: Session, address: string, options: Reques
       remaining -= performance.now() - start;
       return result;
     });
-    for (const cookie of answer.headers["set-cookie"] ?? []) {
-      session.cookies ??= newJar();
-      session.cookies.setCookieSync(cookie, url.href, { ignoreError: true });
-    }
-    if (answer.headers["set-cookie"]) session.onCookies?.();
+    keepCookies(session, url, answer);
 
     const { location } = answer.headers;
     if (![301, 302, 303, 307, 308].includes(answer.status) || !location) {
       const until = answer.status < 400 ? undefined : restsUntil(url.host, turn);
       return { ...answer, url: url.href, isRedirected: redirects > 0, restsUntil: until };
     }
-    // Node reads header bytes as Latin-1; browsers read an address as UTF-8.
-    const next = URL.parse(Buffer.from(location, "latin1").toString(), url.href);
-    if (!next)
-      throw new SourceError(
-        `${url.host} redirects to something that is not an address. Open it in a browser, and write the address at which that arrives.`,
-      );
+    const next = redirectTarget(url, location);
     const { cookie, authorization, ...harmless } = headers;
     if (next.origin !== url.origin) headers = harmless;
     if (answer.status < 307) [method, body] = ["GET", undefined];
@@ -128,6 +112,31 @@ export async function request(session: Session, address: string, options: Reques
     url = next;
   }
   throw tooManyRedirects(url);
+}
+
+function checkAllowed({ avoids }: Session, { protocol, href, host }: URL): void {
+  if (!/^https?:$/.test(protocol))
+    throw new SourceError(`a link or a redirect leads to a ${protocol} address. Only http and https are requested.`);
+  if (avoids?.(href))
+    throw new SourceError(
+      `the link leads to a page of ${host} that could change a subscription, which is never requested.`,
+    );
+}
+
+function keepCookies(session: Session, url: URL, { headers: { "set-cookie": cookies } }: Answer): void {
+  if (!cookies) return;
+  session.cookies ??= newJar();
+  for (const cookie of cookies) session.cookies.setCookieSync(cookie, url.href, { ignoreError: true });
+  session.onCookies?.();
+}
+
+function redirectTarget(url: URL, location: string): URL {
+  // Node reads header bytes as Latin-1; browsers read an address as UTF-8.
+  const next = URL.parse(Buffer.from(location, "latin1").toString(), url.href);
+  if (next) return next;
+  throw new SourceError(
+    `${url.host} redirects to something that is not an address. Open it in a browser, and write the address at which that arrives.`,
+  );
 }
 
 function tooManyRedirects({ host }: URL): SourceError {

@@ -1,4 +1,5 @@
 /** Which proxy the environment names for a host, and what to say when the way through it fails. */
+import { isIPv6 } from "node:net";
 import { getProxyForUrl } from "proxy-from-env";
 import { networkFailure, SourceError } from "../failures.ts";
 
@@ -9,12 +10,18 @@ export function proxyFor(address: string): string {
   // A password with a bare "/", "?" or "#" ends the host early, so that part of it would be taken for the host.
   if (proxy && (!url || `${url.pathname}${url.search}${url.hash}`.includes("@")))
     throw new SourceError(
-      `the proxy ${nameOf(proxy)} has no valid address. Write it as http://user:password@host:port with the password percent-encoded, or add ${new URL(address).hostname} to no_proxy.`,
+      `the proxy ${withoutLogin(proxy)} has no valid address. Write it as http://user:password@host:port with the password percent-encoded, or add ${new URL(address).hostname} to no_proxy.`,
     );
   return proxy;
 }
 
-const nameOf = (proxy: string) => proxy.replace(/^.*@|^\w+:\/\//s, "").replace(/\/$/, "");
+/** IMAP needs a tunnel, as HTTPS does, so it takes the same proxy. */
+export function tunnelProxyFor({ host, port }: { host: string; port: number }): string {
+  // imapflow leaves names to a SOCKS5 proxy anyway, but does not know the scheme that asks for it.
+  return proxyFor(`https://${isIPv6(host) ? `[${host}]` : host}:${port}`).replace(/^socks5h:/, "socks5:");
+}
+
+const withoutLogin = (proxy: string) => proxy.replace(/^.*@|^\w+:\/\//s, "").replace(/\/$/, "");
 
 /** The proxy itself answered, with this HTTP status. */
 export class ProxyRefusal extends Error {
@@ -28,8 +35,8 @@ export function failureOnWay(host: string, proxy: string, error: unknown, isOwn 
   if (!proxy || error instanceof SourceError) return networkFailure(host, error);
   const cause =
     error instanceof ProxyRefusal
-      ? `the proxy ${nameOf(proxy)} answered ${error.status} for ${host}. ${error.status === 407 ? "Check the user and password in its address" : "It may not allow that host or port"}`
-      : networkFailure(`${host}, or the proxy ${nameOf(proxy)},`, error).message.replace(/\.$/, "");
+      ? `the proxy ${withoutLogin(proxy)} answered ${error.status} for ${host}. ${error.status === 407 ? "Check the user and password in its address" : "It may not allow that host or port"}`
+      : networkFailure(`${host}, or the proxy ${withoutLogin(proxy)},`, error).message.replace(/\.$/, "");
   const cure = isOwn ? 'remove "proxy" from the <web>' : `add ${host} to no_proxy`;
   return new SourceError(`${cause}. To go without the proxy, ${cure}.`);
 }

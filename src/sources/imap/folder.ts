@@ -9,7 +9,8 @@ import type {
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Mailbox } from "../../model/index.ts";
 import { SourceError } from "../failures.ts";
-import { imapFailure, inTime } from "./connect.ts";
+import { inTime } from "./connect.ts";
+import { imapFailure } from "./errors.ts";
 
 /** Feeds wait for a connection here. In imapflow's own queue, the wait would count against their deadline. */
 const queues = new WeakMap<ImapFlow, LimitFunction>();

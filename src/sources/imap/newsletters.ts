@@ -5,7 +5,7 @@ import { readMessages } from "../../mail/message/index.ts";
 import type { Mailbox, Route } from "../../model/index.ts";
 import { type Folder, inFolder, listFolders } from "./folder.ts";
 
-export interface Newsletter {
+export interface MailingList {
   name: string;
   folder: string;
   route: Route;
@@ -17,14 +17,14 @@ export interface Newsletter {
 /** A folder that holds little but newsletters. */
 interface NewsletterFolder {
   folder: string;
-  newsletters: Newsletter[];
+  newsletters: MailingList[];
   /** How many other senders it holds mail of. */
   others: number;
 }
 
 export interface Found {
   /** The busiest first, each in one of its folders. */
-  newsletters: Newsletter[];
+  newsletters: MailingList[];
   folders: NewsletterFolder[];
   /** How many senders were left out because most of their mail is no newsletter. */
   passedOver: number;
@@ -39,7 +39,7 @@ const SKIPPED = ["\\Sent", "\\Drafts", "\\Junk", "\\Trash", "\\All", "\\Flagged"
 
 /** The mailing lists that wrote to the account in the last three months. */
 export async function findNewsletters(client: ImapFlow, mailbox: Mailbox): Promise<Found> {
-  const all: Newsletter[] = [];
+  const all: MailingList[] = [];
   const folders: NewsletterFolder[] = [];
   const [writers, others] = [new Set<string>(), new Set<string>()];
   for (const { path, specialUse = "", flags } of await listFolders(client, mailbox)) {
@@ -57,8 +57,8 @@ export async function findNewsletters(client: ImapFlow, mailbox: Mailbox): Promi
 }
 
 /** Gmail shows a mail under each of its labels. The folder to read is the one where the latest issue came, and a label outlasts the inbox. */
-function onceEach(all: Newsletter[]): Newsletter[] {
-  const isInbox = ({ folder }: Newsletter) => Number(folder.toUpperCase() === "INBOX");
+function onceEach(all: MailingList[]): MailingList[] {
+  const isInbox = ({ folder }: MailingList) => Number(folder.toUpperCase() === "INBOX");
   const worstFirst = all.toSorted((a, b) => a.latest - b.latest || a.count - b.count || isInbox(b) - isInbox(a));
   const best = new Map(worstFirst.map((newsletter) => [JSON.stringify(newsletter.route), newsletter]));
   return [...best.values()].sort((a, b) => b.count - a.count || a.name.localeCompare(b.name));
@@ -81,7 +81,7 @@ function newslettersAmong(mails: Awaited<ReturnType<typeof recentMails>>, folder
   const countsOf = (isList: boolean) =>
     tally(mails.flatMap((mail) => (mail.isListMail === isList ? [mail.address] : [])));
   const [listed, other] = [countsOf(true), countsOf(false)];
-  const byRoute = new Map<string, Newsletter>();
+  const byRoute = new Map<string, MailingList>();
   const writers = new Set<string>();
   for (const { name, address, list, isListMail, received } of mails) {
     // A feed leaves out a receipt or two, but someone who mostly writes in person is no newsletter.

@@ -7,7 +7,8 @@ import { LIMITS } from "../../model/limits.ts";
 import { SourceError } from "../failures.ts";
 import { headersIn } from "../mail-limit.ts";
 import { mayBeForward } from "../mail-route.ts";
-import { imapFailure, Overdue } from "./connect.ts";
+import { Overdue } from "./connect.ts";
+import { imapFailure } from "./errors.ts";
 import { type Folder, inFolder } from "./folder.ts";
 import { Limited } from "./rests.ts";
 

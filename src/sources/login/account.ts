@@ -104,7 +104,7 @@ export async function whileLoggedIn<Page extends { document(): Document } | unde
   const { logins, needed = [] } = account.state;
   const isLink = url !== source.url;
   const kind = isLink ? hashOf(source.url, "links") : hashOf(url);
-  const hasCookies = (name: string) => cookieNames(session.cookies).includes(name);
+  const hasCookie = (name: string) => cookieNames(session.cookies).includes(name);
   const excused = () => {
     const { signs = [], until = 0 } = account.state.excused ?? {};
     return isLink && until > Date.now() ? signs : [];
@@ -127,11 +127,11 @@ export async function whileLoggedIn<Page extends { document(): Document } | unde
   };
 
   joinAccount(session, login);
-  if (logins > 0 && needed.every(hasCookies)) {
+  if (logins > 0 && needed.every(hasCookie)) {
     // As with a link, a 403 here need not be about our pace.
     const { page, signs } = await look("link");
     const known = [...(account.state.usual[kind] ?? [NO_LOGOUT]), ...excused()];
-    if (!signs || (needed.every(hasCookies) && signs.every((sign) => known.includes(sign)))) {
+    if (!signs || (needed.every(hasCookie) && signs.every((sign) => known.includes(sign)))) {
       if (isLink || !account.state.usual[kind]) noteUsual(signs);
       return page;
     }
@@ -156,7 +156,7 @@ export async function whileLoggedIn<Page extends { document(): Document } | unde
     );
   noteUsual(signs);
   const set = await attempt;
-  if (set) account.update({ needed: set.filter(hasCookies) });
+  if (set) account.update({ needed: set.filter(hasCookie) });
   return page;
 }
 

@@ -1,4 +1,5 @@
 /** Where a password may go, and how to know it in a request or a message. */
+import { MASK } from "../../secrets/mask.ts";
 import { isSameOrigin } from "../http/client.ts";
 
 export function isAtOrigin(written: string, address: string): boolean {
@@ -30,5 +31,5 @@ export function holdsPassword(text: string, password: string): boolean {
 }
 
 export function withoutPassword(text: string, password: string): string {
-  return password ? spellingsOf(password).reduce((rest, spelling) => rest.replaceAll(spelling, "***"), text) : text;
+  return password ? spellingsOf(password).reduce((rest, spelling) => rest.replaceAll(spelling, MASK), text) : text;
 }

@@ -3,7 +3,7 @@ import { childrenNamed, expanded, report, type Scope } from "./scope.ts";
 import type { XmlElement } from "./xml.ts";
 
 /** An element's `url` and headers. A password in the URL becomes a header, and a `<header>` overrides any other. */
-export function readAddress(scope: Scope, element: XmlElement, implied: Record<string, string> = {}) {
+export function readRequest(scope: Scope, element: XmlElement, implied: Record<string, string> = {}) {
   const address = new URL(expanded(scope, element).url ?? "");
   const { username, password } = address;
   address.username = address.password = "";
