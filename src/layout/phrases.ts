@@ -2,9 +2,12 @@
 
 /** One regex of the alternatives, which are parted by `|` or a line break. */
 export const anyOf = (alternatives: string) => `(?:${alternatives.trim().replace(/\n\s*/g, "|")})`;
-export const anywhere = (alternatives: string) => new RegExp(`(?<!\\p{L})${anyOf(alternatives)}`, "iu");
-export const startingWith = (alternatives: string) => new RegExp(`^${anyOf(alternatives)}(?!\\p{L})`, "iu");
-export const exactly = (alternatives: string) => new RegExp(`^${anyOf(alternatives)}$`, "iu");
+
+/** People type straight apostrophes, and their programs curl them. */
+const regexOf = (source: string) => new RegExp(source.replaceAll("'", "['’]"), "iu");
+export const anywhere = (alternatives: string) => regexOf(`(?<!\\p{L})${anyOf(alternatives)}`);
+export const startingWith = (alternatives: string) => regexOf(`^${anyOf(alternatives)}(?!\\p{L})`);
+export const exactly = (alternatives: string) => regexOf(`^${anyOf(alternatives)}$`);
 
 /** Text as the patterns here expect it: with plain apostrophes, and no punctuation or emoji at its ends. */
 export function bare(text: string): string {

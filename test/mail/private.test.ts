@@ -109,6 +109,12 @@ describe("the reader's own links", () => {
     expect(textIssue(`To unsubscribe, write to ${address}`).html).not.toContain("@");
   });
 
+  test.for(["'", "’"])("go where the words about them have the apostrophe %s", (apostrophe) => {
+    const { tidy } = textIssue("Frost is coming.");
+    const words = `If you don${apostrophe}t want these, write to`;
+    expect(tidy({ title: `${words} u+k3y9x2@example.com` }).title).toBe(`${words} [hidden]`);
+  });
+
   test("go from a poll or the small print, however short their keys", () => {
     const short = (key: number, label: string) => `<a href="https://example.com/c/KEY${key}">${label}</a>`;
     const poll = `<h3>Poll: tea or coffee?</h3><p>One tap is enough.</p><p>${short(1, "Tea")} ${short(2, "Coffee")}</p>`;
