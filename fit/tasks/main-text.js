@@ -23,7 +23,7 @@ export function run(folder) {
   saveWeights("src/auto/main-text/weights.json", weights);
 }
 
-export function readPages(folder) {
+function readPages(folder) {
   return labelsIn(folder).map(([name, { url, kind = "page", text }]) => {
     const path = join(folder, `${name}.html`);
     if (!existsSync(path)) throw new Error(`labels.json names "${name}", but ${path} is missing. Put the page there.`);
@@ -73,7 +73,7 @@ function lineChoices({ page, right }, features) {
   });
 }
 
-export function fit(pages) {
+function fit(pages) {
   const fitOn = (featuresOf) =>
     fitWeights(
       pages.flatMap((each) => lineChoices(each, featuresOf(each.page))),
@@ -86,12 +86,12 @@ export function fit(pages) {
   return { alone, together };
 }
 
-export function judge({ page, wanted }, weights) {
+function judge({ page, wanted }, weights) {
   const found = chooseLines(page, weights).flatMap(({ text }) => wordsIn(text));
   return (2 * take(tally(wanted), found)) / (found.length + wanted.length || 1);
 }
 
-export function report(title, pages, scores) {
+function report(title, pages, scores) {
   const mean = (some) => (some.reduce((sum, score) => sum + score, 0) / some.length).toFixed(3);
   const kinds = [...new Set(pages.map(({ kind }) => kind))].sort();
   const byKind = kinds.map((kind) => `${kind} ${mean(scores.filter((_, at) => pages[at].kind === kind))}`);

@@ -5,12 +5,8 @@ import { distance } from "fastest-levenshtein";
 import { gist } from "../../src/auto/lists/examples.ts";
 import { scoreOf } from "../../src/auto/ranker.ts";
 import { digestFeatures } from "../../src/auto/stories/digest-features.ts";
-import { marksOf } from "../../src/auto/stories/history.ts";
 import { bestSplit, storiesOf } from "../../src/auto/stories/index.ts";
-import { withoutBanners } from "../../src/auto/stories/marks.ts";
-import { toPassages } from "../../src/auto/stories/passage.ts";
 import { splitsOf } from "../../src/auto/stories/split.ts";
-import { bodySize } from "../../src/layout/line.ts";
 import { openIssue } from "../../src/mail/issue.ts";
 import { readMessages } from "../../src/mail/message/index.ts";
 import { crossValidate, fitWeights, saveWeights, yesOrNo } from "../weights.js";
@@ -70,14 +66,9 @@ export async function run(folder) {
     "cross-validated by house": crossValidate(publishers, fit, judge),
   };
   for (const [heading, results] of Object.entries(runs)) {
-    report(
-      heading,
-      results.flatMap(([plain]) => plain),
-    );
-    report(
-      `${heading}, with an example`,
-      results.flatMap(([, taught]) => taught),
-    );
+    const [plain, taught] = [0, 1].map((at) => results.flatMap((pair) => pair[at]));
+    report(heading, plain);
+    report(`${heading}, with an example`, taught);
   }
   saveWeights("src/auto/stories/weights.json", fitted);
 }
@@ -97,17 +88,11 @@ async function readPublishers(folder) {
     const { mails } = publishers.get(publisher);
     const [{ document }] = await readMessages(readFileSync(join(folder, `${name}.eml`)));
     const issue = openIssue(document);
-    const lines = issue.clean(withoutBanners(issue.bodyLines()));
-    const passages = toPassages(lines, bodySize(lines));
-    const past = mails.map((mail) => ({ titles: marksOf(mail.passages).join(" ") }));
+    const { passages, history } = storiesOf(issue);
+    const past = mails.map(({ titles }) => ({ titles }));
     const splits = splitsOf(passages, issue.subject, past);
-    mails.push({
-      label,
-      issue,
-      passages,
-      splits,
-      choices: label.shape === "digest" ? splitChoices(splits, label) : [],
-    });
+    const choices = label.shape === "digest" ? splitChoices(splits, label) : [];
+    mails.push({ label, issue, passages, splits, choices, titles: history.issues[0].titles });
   }
   return [...publishers.values()];
 }
@@ -129,10 +114,8 @@ function f1Of(titles, { stories, borderline }) {
 function fit(publishers) {
   const mails = publishers.flatMap(({ mails }) => mails);
   const fitOne = (name, choices) => ({ ...PRIOR[name], ...fitWeights(choices, { prior: PRIOR[name] }) });
-  const split = fitOne(
-    "split",
-    mails.flatMap(({ choices }) => choices),
-  );
+  const choices = mails.flatMap((mail) => mail.choices);
+  const split = fitOne("split", choices);
   const shapes = mails.flatMap(({ label, issue, passages, splits }) => {
     const best = bestSplit(splits, split);
     if (!best) return [];
@@ -175,16 +158,8 @@ function report(heading, results) {
   const sponsors = digests.flatMap(({ label, titles }) =>
     (label.sponsors ?? []).map((sponsor) => titles.some((title) => isSame(title, sponsor.title))),
   );
-  const figures = [
-    figure(
-      "F1",
-      digests.map(({ titles, label }) => f1Of(titles, label)),
-    ),
-    figure(
-      "essays whole",
-      essays.map(({ titles }) => titles.length === 0),
-    ),
-    figure("sponsors kept", sponsors),
-  ];
+  const f1s = digests.map(({ titles, label }) => f1Of(titles, label));
+  const areWhole = essays.map(({ titles }) => titles.length === 0);
+  const figures = [figure("F1", f1s), figure("essays whole", areWhole), figure("sponsors kept", sponsors)];
   console.log(`${heading}: ${figures.flat().join(", ")}`);
 }

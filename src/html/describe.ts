@@ -38,7 +38,8 @@ export function describe(
   let html = "";
   const [first] = nodes;
   const around = first && languageAround(isTag(first) ? originalOf(first) : first);
-  const isOneElement = nodes.length === 1 && !!first && isTag(first);
+  // Someone chose it, so it counts even if it is hidden.
+  const lone = nodes.length === 1 && first && isTag(first) ? first : undefined;
   const write = (node: ChildNode, isRoot: boolean, inPre: boolean, inMath = false) => {
     // A formula is rewritten as a whole or not at all.
     const own = written && !inMath ? written.get((isTag(node) && formulaOf(node)) || node) : undefined;
@@ -47,22 +48,21 @@ export function describe(
       return;
     }
     if (isText(node)) html += escapeText(inPre ? node.data : node.data.replace(/[ \t\n]{2,}/g, " "));
-    if (!isTag(node) || (isHidden(node) && !(isRoot && nodes.length === 1))) return;
+    if (!isTag(node) || (node !== lone && isHidden(node)) || isNoscriptTwin(node)) return;
     if (SILENT.has(node.name) && node.name !== "iframe") {
       if (!leftOut?.has(node) && !isFormulaTwin(node)) html += traceOf(node, base);
       return;
     }
     const isFormula = inMath || isMath(node);
     const attribs = portableAttributes(node, base, isFormula);
-    if (isRoot && isOneElement && around) Object.assign(attribs, around, languageOf(node));
-    if (isHidden(node)) delete attribs.style;
+    if (node.name === "img" && !attribs.src) return;
+    if (isRoot && lone && around) Object.assign(attribs, around, languageOf(node));
+    if (node === lone && isHidden(node)) delete attribs.style;
     if (isFormulaTwin(node)) Object.assign(attribs, { style: LEFT_OUT, "aria-hidden": "true" });
     if (leftOut?.has(node)) attribs.style = LEFT_OUT;
-    if (isNoscriptTwin(node) || (node.name === "img" && !attribs.src)) return;
     const sides = opened?.get(node);
     const name = sides ? "span" : isRoot && ROOT_AS_BLOCK.has(node.name) ? "div" : node.name;
-    if (sides) html += sides.before;
-    html += startTag(name, attribs);
+    html += (sides?.before ?? "") + startTag(name, attribs);
     if (VOIDS.has(name)) {
       // In XML, a `<link>` has content.
       for (const child of node.children) write(child, false, inPre);
@@ -70,14 +70,12 @@ export function describe(
     }
     const childrenAreRoots = name !== node.name && /^t(?:body|r)$/.test(node.name);
     if (name !== "iframe")
-      for (const child of node.children)
-        write(child, childrenAreRoots && !(isTag(child) && isHidden(child)), inPre || name === "pre", isFormula);
-    html += `</${name}>`;
-    if (sides) html += sides.after;
+      for (const child of node.children) write(child, childrenAreRoots, inPre || name === "pre", isFormula);
+    html += `</${name}>${sides?.after ?? ""}`;
   };
   for (const node of nodes) write(node, true, false);
   html = html.trim();
-  return around && html && !isOneElement ? `${startTag("div", around)}${html}</div>` : html;
+  return around && html && !lone ? `${startTag("div", around)}${html}</div>` : html;
 }
 
 /** What `traceOf` leaves in a description. Stored keys were made without it. */

@@ -19,7 +19,7 @@ export function formulaOf(element: Element): Text | undefined {
   let formula = formulas.get(element);
   if (!formula) {
     const { alttext, title } = element.attribs;
-    const text = (isMath(element) && linear(element)) || alttext || wordsIn(element) || title || "";
+    const text = (isMath(element) && linear(element)) || alttext || rawText(element) || title || "";
     formula = new Text(text.replace(/\s+/g, " ").trim());
     formula.parent = element;
     formulas.set(element, formula);
@@ -48,15 +48,15 @@ export function wrapsMath(element: Element): boolean {
 
 const holdsMath = (element: Element | undefined) => !!element && !!firstElement([element], isMath);
 
-function wordsIn(node: AnyNode): string {
-  return isText(node) ? node.data : isTag(node) ? node.children.map(wordsIn).join("") : "";
+function rawText(node: AnyNode): string {
+  return isText(node) ? node.data : isTag(node) ? node.children.map(rawText).join("") : "";
 }
 
 /** The invisible operators are application, times, comma and plus. */
 const INVISIBLE: Partial<Record<string, string>> = { "\u2061": "", "\u2062": "", "\u2063": ",", "\u2064": "+" };
 
 function linear(node: AnyNode): string {
-  if (!isTag(node)) return wordsIn(node).trim();
+  if (!isTag(node)) return rawText(node).trim();
   const { name, attribs, children } = node;
   const parts = children.filter((child) => !isSpace(child)).map(linear);
   const [first = "", second = "", third = ""] = parts;
@@ -71,7 +71,7 @@ function linear(node: AnyNode): string {
     case "mo":
       return first.replace(/[\u2061-\u2064]/, (operator) => INVISIBLE[operator] ?? "");
     case "mtext":
-      return wordsIn(node);
+      return rawText(node);
     case "mspace":
       return ` ${row(parts)}`;
     case "mfrac":

@@ -12,12 +12,12 @@ export function mentionsIn(text: string, url?: string): (item: { title: string; 
   const words = wordsOf(decodeHTML(text.replace(/<[^<>]*>/g, " ")))
     .toLowerCase()
     .split(" ");
-  const phrases = new Set([...words, ...pairsOf(words)]);
+  const phrases = new Set([...words, ...wordPairs(words)]);
   return ({ title, link }) => {
     if (link && links.size > 0) return links.has(link);
     const own = title.split(" ");
-    return title !== "" && [...own, ...pairsOf(own)].every((phrase) => phrases.has(phrase));
+    return title !== "" && [...own, ...wordPairs(own)].every((phrase) => phrases.has(phrase));
   };
 }
 
-const pairsOf = (words: string[]) => words.slice(1).map((word, index) => `${words[index]} ${word}`);
+const wordPairs = (words: string[]) => words.slice(1).map((word, index) => `${words[index]} ${word}`);

@@ -1,5 +1,5 @@
+import { type Conventions, conventionsOf, isRule, isWrapped, listMark } from "./text-conventions.ts";
 import { headlineMarked, isFramed, isWrappedInRules } from "./text-headlines.ts";
-import { isRule, isWrapped, type Layout, layoutOf, listMark } from "./text-layout.ts";
 import { footnoteIn, linkText } from "./text-links.ts";
 
 const MAX_QUOTE_DEPTH = 8;
@@ -7,12 +7,12 @@ const FOOTNOTES_HEADING = /^\s*(?:links|references|footnotes|liens|enlaces|verwe
 
 /** Plain text as HTML. `whole` is the document that the text was cut from, which may hold its `[n]` footnotes. */
 export function plainTextToHtml(text: string, whole = text): string {
-  const layout = layoutOf(whole);
-  return blocksToHtml(withoutFootnotes(text.split(/\r?\n/), layout), layout, 0);
+  const conventions = conventionsOf(whole);
+  return blocksToHtml(withoutFootnotes(text.split(/\r?\n/), conventions), conventions, 0);
 }
 
 /** A footnote's definition has done its work once the text that cites it is a link. */
-function withoutFootnotes(lines: string[], { footnotes }: Layout): string[] {
+function withoutFootnotes(lines: string[], { footnotes }: Conventions): string[] {
   const prose = lines.filter((line) => !footnoteIn(line)).join("\n");
   const cited = new Set(prose.match(/(?<=\[)\d+(?=\])/g));
   const kept: string[] = [];
@@ -28,7 +28,7 @@ function withoutFootnotes(lines: string[], { footnotes }: Layout): string[] {
   return kept;
 }
 
-function blocksToHtml(lines: string[], layout: Layout, depth: number): string {
+function blocksToHtml(lines: string[], conventions: Conventions, depth: number): string {
   const isQuoted = (line: string) => depth < MAX_QUOTE_DEPTH && /^ ?>/.test(line) && !isRule(line);
   // A rule that also stands under lines of other lengths fits this one by chance.
   const stockRules = new Set<string | undefined>(
@@ -42,7 +42,7 @@ function blocksToHtml(lines: string[], layout: Layout, depth: number): string {
     return lines.slice(start, at);
   };
   const continues = (line: string, index: number) =>
-    line !== "" && !isRule(line) && !isQuoted(line) && !startsItem(lines, index, layout);
+    line !== "" && !isRule(line) && !isQuoted(line) && !startsItem(lines, index, conventions);
 
   while (at < lines.length) {
     const line = lines[at] ?? "";
@@ -52,9 +52,9 @@ function blocksToHtml(lines: string[], layout: Layout, depth: number): string {
       html += "<hr>";
     } else if (isQuoted(line)) {
       const quoted = takeWhile(isQuoted).map((next) => next.replace(/^ ?> ?/, ""));
-      html += `<blockquote>${blocksToHtml(quoted, { ...layout, width: layout.width - 2 }, depth + 1)}</blockquote>`;
+      html += `<blockquote>${blocksToHtml(quoted, { ...conventions, width: conventions.width - 2 }, depth + 1)}</blockquote>`;
     } else if (isUnderlined(line, lines[at + 1]) && !stockRules.has(lines[at + 1])) {
-      const title = linkText(line.trim(), layout.footnotes);
+      const title = linkText(line.trim(), conventions.footnotes);
       html += `<h2>${isRule(lines[at - 1] ?? "") || isWrappedInRules(line) ? headlineMarked(title) : title}</h2>`;
       at += 2;
     } else if (listMark(line)) {
@@ -65,13 +65,13 @@ function blocksToHtml(lines: string[], layout: Layout, depth: number): string {
         items.push(takeWhile(continues));
         while (lines[at] === "") at++;
       }
-      html += listToHtml(items, layout);
+      html += listToHtml(items, conventions);
     } else {
       const start = at;
       const paragraph = takeWhile(continues);
       html += isAligned(paragraph)
-        ? `<pre>${linkText(paragraph.join("\n"), layout.footnotes)}</pre>`
-        : `<p>${withHeadlines(unwrap(paragraph, layout), isFramed(lines, start, at))}</p>`;
+        ? `<pre>${linkText(paragraph.join("\n"), conventions.footnotes)}</pre>`
+        : `<p>${withHeadlines(unwrap(paragraph, conventions), isFramed(lines, start, at))}</p>`;
     }
   }
   return html;
@@ -83,7 +83,7 @@ function withHeadlines(paragraph: string, isHeadline: boolean): string {
 }
 
 /** A dash or a number may also begin a line because a sentence happened to wrap there. */
-function startsItem(lines: string[], at: number, { width }: Layout): boolean {
+function startsItem(lines: string[], at: number, { width }: Conventions): boolean {
   const [above = "", line = ""] = [lines[at - 1], lines[at]];
   if (!listMark(line)) return false;
   if (listMark(above) || /^\s|^[*•]/.test(line) || /^\s|[.:!?)\]]$/.test(above)) return true;
@@ -100,19 +100,19 @@ function isAligned(lines: string[]): boolean {
   return spaced.length >= 2 && spaced.length * 2 > lines.length;
 }
 
-function listToHtml(items: string[][], layout: Layout): string {
+function listToHtml(items: string[][], conventions: Conventions): string {
   const first = listMark(items[0]?.[0] ?? "")?.number;
   const entries = items.map(([line = "", ...rest]) => {
     const indent = listMark(line)?.length ?? 0;
-    return `<li>${unwrap([" ".repeat(indent) + line.slice(indent), ...rest], layout)}</li>`;
+    return `<li>${unwrap([" ".repeat(indent) + line.slice(indent), ...rest], conventions)}</li>`;
   });
   if (first === undefined) return `<ul>${entries.join("")}</ul>`;
   // Readers that drop `start` would number every such list from 1.
-  if (first !== 1) return items.map((item) => `<p>${unwrap(item, layout)}</p>`).join("");
+  if (first !== 1) return items.map((item) => `<p>${unwrap(item, conventions)}</p>`).join("");
   return `<ol>${entries.join("")}</ol>`;
 }
 
-function unwrap(lines: string[], { width, footnotes }: Layout): string {
+function unwrap(lines: string[], { width, footnotes }: Conventions): string {
   const joined = lines.map((line, at) => {
     const next = lines[at + 1];
     return line.trim() + (next === undefined ? "" : isWrapped(line, next, width) ? " " : "\n");

@@ -1,6 +1,8 @@
 /** A document's style sheets, as rules that can be looked up by element. */
+
 import type { Selector } from "css-what";
 import type { Declaration, Parser, Root } from "postcss";
+import { groupBy } from "../base/groups.ts";
 import { lazy } from "../base/lazy.ts";
 import type { AnyNode, Element } from "./tree.ts";
 
@@ -40,21 +42,24 @@ export function sheetsIn(html: string, isFallback = false): Sheet[] {
 
 /** The rules that may apply to an element, weakest first. */
 export function ruleFinder(sheets: readonly Sheet[]): (element: Element) => Rule[] {
-  const byName = new Map<string, Rule[]>();
-  let order = 0;
+  const rules: Rule[] = [];
   // Without `map: false`, a comment could name a file for the parser to read.
   for (const sheet of sheets)
     cssParser()(sheet.css.replace(/<!--|-->/g, ""), { map: false }).walkRules((rule) => {
       const declarations = rule.nodes.filter((node) => node.type === "decl");
       const isConditional = sheet.isConditional || rule.parent?.type !== "root";
-      for (const selector of selectorsIn(rule.selector)) {
-        const rules = byName.get(subjectOf(selector)) ?? [];
-        rules.push({ selector, declarations, specificity: specificityOf(selector), order: order++, isConditional });
-        byName.set(subjectOf(selector), rules);
-      }
+      for (const selector of selectorsIn(rule.selector))
+        rules.push({
+          selector,
+          declarations,
+          specificity: specificityOf(selector),
+          order: rules.length,
+          isConditional,
+        });
     });
+  const byName = groupBy(rules, ({ selector }) => subjectOf(selector));
   return (element) =>
-    ["*", element.name, ...namesOf(element)]
+    ["*", element.name, ...classesAndIdOf(element)]
       .flatMap((name) => byName.get(name) ?? [])
       .sort((a, b) => a.specificity - b.specificity || a.order - b.order);
 }
@@ -76,12 +81,12 @@ const unfolded = (selector: Selector[]): Selector[] =>
   );
 
 /** The class or id that the token asks for, as a selector writes it. */
-export function nameOf(token: Selector | undefined): string | undefined {
+export function classOrIdOf(token: Selector | undefined): string | undefined {
   if (token?.type !== "attribute" || token.ignoreCase !== "quirks") return undefined;
   return (token.name === "id" ? "#" : ".") + token.value;
 }
 
-export function namesOf({ attribs }: Element): string[] {
+export function classesAndIdOf({ attribs }: Element): string[] {
   const classes = attribs.class?.split(/\s+/).map((name) => `.${name}`) ?? [];
   return attribs.id ? [...classes, `#${attribs.id}`] : classes;
 }
@@ -89,13 +94,13 @@ export function namesOf({ attribs }: Element): string[] {
 /** A name that every element which the selector matches must have. */
 function subjectOf(selector: Selector[]): string {
   const last = selector.slice(selector.findLastIndex(isCombinator) + 1);
-  return last.map(nameOf).find(Boolean) ?? (last[0]?.type === "tag" ? last[0].name.toLowerCase() : "*");
+  return last.map(classOrIdOf).find(Boolean) ?? (last[0]?.type === "tag" ? last[0].name.toLowerCase() : "*");
 }
 
 const WEIGHTS: Record<string, number> = { tag: 1, attribute: 1e3, pseudo: 1e3, id: 1e6 };
 
 function specificityOf(selector: Selector[]): number {
-  const kinds = unfolded(selector).map((token) => (nameOf(token)?.startsWith("#") ? "id" : token.type));
+  const kinds = unfolded(selector).map((token) => (classOrIdOf(token)?.startsWith("#") ? "id" : token.type));
   return kinds.reduce((sum, kind) => sum + (WEIGHTS[kind] ?? 0), 0);
 }
 

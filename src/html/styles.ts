@@ -1,5 +1,14 @@
 /** What styles say about an element, and above all whether it is hidden. */
-import { isCombinator, matches, nameOf, namesOf, type Rule, ruleFinder, type Sheet, sheetsIn } from "./sheets.ts";
+import {
+  classesAndIdOf,
+  classOrIdOf,
+  isCombinator,
+  matches,
+  type Rule,
+  ruleFinder,
+  type Sheet,
+  sheetsIn,
+} from "./sheets.ts";
 import { type AnyNode, closest, type Element, elementsIn } from "./tree.ts";
 
 export type Style = Record<string, string | undefined>;
@@ -71,12 +80,12 @@ export function hiddenBySheets(html: string): (element: Element) => boolean {
   );
   let rulesFor: ReturnType<typeof ruleFinder> | undefined;
   return (element) => {
-    if (!suspects.size || !namesOf(element).some((name) => suspects.has(name))) return false;
+    if (!suspects.size || !classesAndIdOf(element).some((name) => suspects.has(name))) return false;
     rulesFor ??= ruleFinder(sheets.map(onlyDisplay));
     const isSure = ({ selector, isConditional }: Rule) =>
       !isConditional &&
       selector.length === 1 &&
-      (nameOf(selector[0]) || /^(?:tag|universal)$/.test(selector[0]?.type ?? ""));
+      (classOrIdOf(selector[0]) || /^(?:tag|universal)$/.test(selector[0]?.type ?? ""));
     const rules = rulesFor(element);
     const mightShow = rules.some((rule) => !isSure(rule) && (cascade([rule]).display ?? "none") !== "none");
     return !mightShow && cascade(rules.filter(isSure), element.attribs.style).display === "none";
@@ -107,26 +116,4 @@ function cascade(rules: readonly Rule[], inline = ""): Style {
 export function pixels(length: string | undefined): number | undefined {
   const [, number, unit] = /^([\d.]{1,12}) ?(px|pt)?$/.exec(length?.trim() ?? "") ?? [];
   return number === undefined ? undefined : Math.round(Number(number) * (unit === "pt" ? 4 / 3 : 1));
-}
-
-const HEADING_SCALE: Record<string, number> = { h1: 2, h2: 1.5, h3: 1.17, big: 1.2 };
-const FONT_SIZES = [10, 13, 16, 18, 24, 32, 48];
-const NAMED_SIZES = ["x-small", "small", "medium", "large", "x-large", "xx-large"];
-
-export function fontSize({ name, attribs }: Element, style: Style, inherited: number): number {
-  const written = style["font-size"] ?? /[\d.]{1,6}(?:p[xt]|r?em)/.exec(style.font ?? "")?.[0] ?? "";
-  const [, factor, unit] = /^([\d.]{1,12})(r?em|%)$/.exec(written) ?? [];
-  if (unit) return Math.round(Number(factor) * (unit === "rem" ? 16 : unit === "em" ? inherited : inherited / 100));
-  const step = name === "font" && attribs.size ? Number(attribs.size) + (/^[+-]/.test(attribs.size) ? 2 : -1) : -1;
-  const named = FONT_SIZES[NAMED_SIZES.indexOf(written)] ?? FONT_SIZES[step];
-  return (
-    pixels(written) ??
-    named ??
-    Math.round((inherited < 6 && HEADING_SCALE[name] ? 16 : inherited) * (HEADING_SCALE[name] ?? 1))
-  );
-}
-
-export function hasBorder(style: Style, side: "top" | "bottom"): boolean {
-  const border = style[`border-${side}`] ?? style.border ?? "";
-  return /solid|dotted|dashed|double/.test(border) && !/(?:^|\s)0(?:px)?(?:\s|$)|transparent/.test(border);
 }

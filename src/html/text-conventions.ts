@@ -1,7 +1,7 @@
 import { type Footnotes, footnoteIn } from "./text-links.ts";
 
 /** What a plain text as a whole says about each of its parts. */
-export interface Layout {
+export interface Conventions {
   /** The column at which its lines were wrapped. */
   width: number;
   footnotes: Footnotes;
@@ -11,17 +11,17 @@ const USUAL_WIDTH = 72;
 const LIST_MARK = /^\s*(?:([-*+•·▪‣◦–])\s+|(\d{1,3})[.)](?:\s+|(?=\p{Lu})))(?=\S)/u;
 const HEADER = /^\s*\p{Lu}[\p{L}-]{1,14}(?: [\p{L}-]{1,10})?: +\S/u;
 
-let last: { text: string; layout: Layout } | undefined;
+let last: { text: string; conventions: Conventions } | undefined;
 
 /** Remembers its last answer, since a text's slices are converted one after another. */
-export function layoutOf(text: string): Layout {
+export function conventionsOf(text: string): Conventions {
   if (last?.text !== text) {
     const lines = text.split(/\r?\n/);
     const cited = new Set(text.match(/(?<=\S\s{0,8}\[)\d{1,4}(?=\])/g));
     const notes = lines.map(footnoteIn).filter((note) => note !== undefined);
-    last = { text, layout: { width: wrapWidth(lines), footnotes: new Map(notes.filter(([n]) => cited.has(n))) } };
+    last = { text, conventions: { width: wrapWidth(lines), footnotes: new Map(notes.filter(([n]) => cited.has(n))) } };
   }
-  return last.layout;
+  return last.conventions;
 }
 
 /** Judged by the lines that a sentence runs over. Where paragraphs are single long lines, nothing was wrapped. */

@@ -2,7 +2,7 @@
  * The headlines of plain text, which rules set off. They are only marked, and lose those rules when they are cleaned:
  * the search for stories reads them, and so does an item's identity.
  */
-import { isRule } from "./text-layout.ts";
+import { isRule } from "./text-conventions.ts";
 import { type ChildNode, isText, Text } from "./tree.ts";
 
 export const HEADLINE = "data-headline";

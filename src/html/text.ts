@@ -1,7 +1,7 @@
 import type { Span } from "../model/index.ts";
 import { formulaOf, isFormulaTwin } from "./formula.ts";
 import { isHidden } from "./styles.ts";
-import { type AnyNode, BLOCKS, isTag, isText, SILENT } from "./tree.ts";
+import { type AnyNode, BLOCKS, type Element, isTag, isText, SILENT } from "./tree.ts";
 
 export function foldSpaces(text: string): string {
   // A lone space is not matched, which spares rebuilding most texts.
@@ -21,16 +21,18 @@ export function textOf(nodes: readonly AnyNode[], readsFormulas = true): string 
   let text = "";
   const visit = (node: AnyNode, chosen: boolean) => {
     if (isText(node)) text += node.data;
-    else if ("children" in node) {
-      if (!chosen && isTag(node) && (isHidden(node) || (readsFormulas && isFormulaTwin(node)))) return;
-      const formula = readsFormulas && isTag(node) && formulaOf(node);
-      if (formula) text += formula.data;
-      if (formula || (!chosen && isTag(node) && SILENT.has(node.name))) return;
-      const gap = isTag(node) && (node.name === "br" || BLOCKS.has(node.name)) ? " " : "";
-      text += gap;
-      for (const child of node.children) visit(child, false);
-      text += gap;
-    }
+    else if (isTag(node)) visitElement(node, chosen);
+    else if ("children" in node) for (const child of node.children) visit(child, false);
+  };
+  const visitElement = (element: Element, chosen: boolean) => {
+    if (!chosen && (isHidden(element) || (readsFormulas && isFormulaTwin(element)))) return;
+    const formula = readsFormulas && formulaOf(element);
+    if (formula) text += formula.data;
+    if (formula || (!chosen && SILENT.has(element.name))) return;
+    const gap = element.name === "br" || BLOCKS.has(element.name) ? " " : "";
+    text += gap;
+    for (const child of element.children) visit(child, false);
+    text += gap;
   };
   for (const node of nodes) visit(node, true);
   return foldSpaces(text);

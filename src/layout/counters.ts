@@ -1,4 +1,5 @@
 /** Counts of views, likes and comments, which keep rising while an item stays the same. */
+import { replaceSpans } from "../html/text.ts";
 import { type AnyNode, type Element, isTag, isText } from "../html/tree.ts";
 import type { Span } from "../model/index.ts";
 
@@ -16,8 +17,8 @@ const OTHER_COUNTS = `plays? downloads? stars? (?:up|down)?votes? points? shares
   комментари(?:[йяи]|ев) komentarz[aey]? ответ(?:[аы]|ов)? коментар(?:[аияі]|ів)?
   [次条條人个個]?(?:评论|評論|回复|回覆)[量数數]? (?:件の|回)?コメント数? 댓글 [👎💬🗨🔁🔥▲]\\ufe0f?`;
 
-const anyOf = (list: string) => `(?:${list.split(/\s+/).join("|")})`;
-const LABEL = anyOf(`${SEEN_OR_LIKED} ${OTHER_COUNTS}`);
+const anyWordOf = (list: string) => `(?:${list.split(/\s+/).join("|")})`;
+const LABEL = anyWordOf(`${SEEN_OR_LIKED} ${OTHER_COUNTS}`);
 /** A counter fills a line, or a part of one between separators. If words follow, it is part of a sentence. */
 const [OPENS, CLOSES] = [String.raw`(?:^|[\n·•|(\d]|[,\-–—] ) ?`, String.raw`(?= ?(?:$|[\n·•|)\d]|[,\-–—]\s|by ))`];
 
@@ -36,13 +37,7 @@ const LABEL_ALONE = new RegExp(
 
 /** The text without its counters. A line break stands wherever an element began or ended. */
 export function withoutCounters(text: string): string {
-  let kept = "";
-  let from = 0;
-  for (const { start, end } of countsIn(text)) {
-    kept += `${text.slice(from, start)}\n`;
-    from = end;
-  }
-  return (kept + text.slice(from)).replace(LABEL_ALONE, "");
+  return replaceSpans(text, countsIn(text), "\n").replace(LABEL_ALONE, "");
 }
 
 /** Where its counters stand, each with its label. A label without a count may be a category, and is none. */
@@ -50,7 +45,7 @@ export function countersIn(text: string): Span[] {
   return countsIn(text).map(({ start, end, label }) => ({ start: start - label, end }));
 }
 
-const NAMES_VIEWS_OR_LIKES = new RegExp(anyOf(SEEN_OR_LIKED), "iu");
+const NAMES_VIEWS_OR_LIKES = new RegExp(anyWordOf(SEEN_OR_LIKED), "iu");
 
 /** Those of them that count views or likes. */
 export function viewsAndLikesIn(text: string): Span[] {

@@ -3,19 +3,23 @@ import { childElements, type Element, firstElement } from "../html/tree.ts";
 
 const LONGEST_USUAL_CELL = 50;
 
-/**
- * Whether a table's rows and columns mean something. One with a single row or column, or with tables inside, only
- * places things. Any other counts on a page, but in a mail, which is laid out with tables, only if it reads as data.
- */
-export function isDataTable(table: Element, within: "page" | "mail"): boolean {
-  const rows = childElements(table)
-    .flatMap((part) => (part.name === "tr" ? part : childElements(part)))
-    .filter(({ name }) => name === "tr")
-    .map(childElements);
-  if (rows.filter((cells) => cells.length > 1).length < 2) return false;
-  if (holds(table, /^table$/)) return false;
-  return within === "page" ? table.attribs.role !== "presentation" : readsAsData(table, rows);
+/** Whether a table's rows and columns mean something, as against only placing things. */
+export const isDataTable = (table: Element) => table.attribs.role !== "presentation" && isGrid(table, rowsOf(table));
+
+/** A mail is laid out with tables, so there one counts only if it also reads as data. */
+export function isDataTableInMail(table: Element): boolean {
+  const rows = rowsOf(table);
+  return isGrid(table, rows) && readsAsData(table, rows);
 }
+
+function rowsOf(table: Element): Element[][] {
+  const parts = childElements(table).flatMap((part) => (part.name === "tr" ? part : childElements(part)));
+  return parts.filter(({ name }) => name === "tr").map(childElements);
+}
+
+/** It has several rows and columns, and no table inside. */
+const isGrid = (table: Element, rows: Element[][]) =>
+  rows.filter((cells) => cells.length > 1).length > 1 && !holds(table, /^table$/);
 
 const holds = ({ children }: Element, tag: RegExp) => firstElement(children, ({ name }) => tag.test(name));
 

@@ -1,8 +1,10 @@
 /** A mail's lines. What it hides is left out, and what it cannot play is named. */
+
 import { sizesOf, standInFor } from "../html/embeds.ts";
 import { isHiddenInMail, type StyleOf } from "../html/styles.ts";
 import { replaceUrls, withScheme } from "../html/text-links.ts";
 import { type AnyNode, BLOCKS, type Element, firstElement, SILENT } from "../html/tree.ts";
+import { isDataTableInMail } from "./data-table.ts";
 import { type Anchor, isHeadingLine, type Line } from "./line.ts";
 import { type Context, type Draft, readLines } from "./read-lines.ts";
 
@@ -15,7 +17,7 @@ const LONE_MARK = /^(?:[•·▪‣◦●■►→*–-]|\d{1,2}\.)$/;
 /** The `chosen` node counts even if it is hidden. */
 export function mailLines(nodes: readonly AnyNode[], styleOf: StyleOf, chosen?: AnyNode): Line[] {
   const lines = readLines(nodes, {
-    name: "mail",
+    isDataTable: isDataTableInMail,
     styleOf,
     isLeftOut: (element, style) => element !== chosen && isHiddenInMail(element, style),
     isBlock: ({ name }, { display }) =>

@@ -1,4 +1,5 @@
 /** A page's lines, each with its block. What is hidden stays, on lines of its own, since a click may show it. */
+
 import { standInFor } from "../html/embeds.ts";
 import { wrapsMath } from "../html/formula.ts";
 import { isHidden } from "../html/styles.ts";
@@ -14,6 +15,7 @@ import {
   SILENT,
   Text,
 } from "../html/tree.ts";
+import { isDataTable } from "./data-table.ts";
 import { type Block, commonAncestor, type Layout } from "./layout.ts";
 import { type Line, type Run, textIn } from "./line.ts";
 import { type Medium, readLines } from "./read-lines.ts";
@@ -42,7 +44,7 @@ export function pageLines({ root, blocks }: Layout, exact = false): PageLine[] {
   const blockOf = new Map<Element | undefined, Block>(blocks.map((block) => [block.element, block]));
   const isRow = (element: Element) => element.name === "tr" && (blockOf.get(element)?.text ?? 0) < MOST_IN_ROW;
   const medium: Medium = {
-    name: "page",
+    isDataTable,
     styleOf: () => NO_STYLE,
     // A formula is often there twice: drawn for the eye, and as hidden MathML for screen readers.
     isLeftOut: (element) => (isHidden(element) && wrapsMath(element)) || (!exact && isButton(blockOf.get(element))),

@@ -1,15 +1,13 @@
 /** The one walk that cuts a page or a mail into lines, where a reader sees its text break. */
 import { formulaOf, isFormulaTwin } from "../html/formula.ts";
-import { imageSource } from "../html/images.ts";
 import { type Language, languageOf } from "../html/language.ts";
-import { fontSize, hasBorder, pixels, type Style, type StyleOf } from "../html/styles.ts";
+import type { Style, StyleOf } from "../html/styles.ts";
 import { lengthOf } from "../html/text.ts";
 import { HEADLINE } from "../html/text-headlines.ts";
 import { type AnyNode, BLOCKS, type ChildNode, type Element, isTag, isText, names, SILENT } from "../html/tree.ts";
-import { isDataTable } from "./data-table.ts";
+import { fontSize, hasBorder, imageOf, marksOf } from "./appearance.ts";
 import { type Image, isCell, type Line, type Run, type Wrapper } from "./line.ts";
 
-const MARKS = names("b strong i em code kbd s del ins sub sup mark q cite");
 const WRAPPERS = names("ul ol li dl dt dd blockquote figure");
 const TABLE_PARTS = names("caption thead tbody tfoot tr td th");
 const LINE_TAGS = names("h1 h2 h3 h4 h5 h6 pre figcaption");
@@ -37,10 +35,10 @@ export interface Draft {
 
 /** Where a page and a mail are read differently. */
 export interface Medium {
-  name: "page" | "mail";
   styleOf: StyleOf;
   isLeftOut(element: Element, style: Style): boolean;
   isBlock(element: Element, style: Style): boolean;
+  isDataTable(table: Element): boolean;
   /** All that it holds is one line. */
   isOneLine?(element: Element): boolean;
   addText(draft: Draft, context: Context, text: string, node: ChildNode): void;
@@ -130,7 +128,7 @@ function languageIn(element: Element, outer: Language | undefined): Language | u
 
 function enter(element: Element, style: Style, outer: Context, medium: Medium): Context {
   const { name, attribs } = element;
-  const inDataTable = name === "table" ? isDataTable(element, medium.name) : outer.inDataTable;
+  const inDataTable = name === "table" ? medium.isDataTable(element) : outer.inDataTable;
   const wraps = WRAPPERS.has(name) || (inDataTable && (name === "table" || TABLE_PARTS.has(name)));
   const link = name === "a" && attribs.href?.trim() ? { href: attribs.href.trim() } : outer.link;
   const language = languageIn(element, outer.language);
@@ -144,7 +142,7 @@ function enter(element: Element, style: Style, outer: Context, medium: Medium): 
     color: style.color ?? attribs.color ?? outer.color,
     background: style["background-color"] ?? style.background ?? attribs.bgcolor ?? outer.background,
     tag: LINE_TAGS.has(name) ? name : outer.tag,
-    path: wraps ? [...outer.path, { ...wrapperOf(element), language }] : outer.path,
+    path: wraps ? [...outer.path, wrapperOf(element, language)] : outer.path,
     isHeadline: outer.isHeadline || HEADLINE in attribs,
     depth: outer.depth + 1,
     inDataTable,
@@ -152,33 +150,7 @@ function enter(element: Element, style: Style, outer: Context, medium: Medium): 
   };
 }
 
-function wrapperOf({ name, attribs }: Element): Wrapper {
-  return {
-    name,
-    attribs: Object.fromEntries(Object.entries(attribs).filter(([key]) => KEPT_ATTRIBUTES.includes(key))),
-  };
-}
-
-function marksOf(name: string, style: Style, inherited: readonly string[]): readonly string[] {
-  const weight = style["font-weight"] ?? (/\bbold/.test(style.font ?? "") ? "bold" : "");
-  const same = (mark: string) => ({ b: "strong", i: "em" })[mark] ?? mark;
-  let marks = inherited;
-  const add = (mark: string) => {
-    if (!marks.some((held) => same(held) === same(mark))) marks = [...marks, mark];
-  };
-  if (MARKS.has(name)) add(name);
-  if (/^(?:bold|[6-9]00)/.test(weight)) add("strong");
-  if (style["font-style"] === "italic") add("em");
-  if (style["text-decoration"]?.includes("line-through")) add("s");
-  return /^(?:normal|[1-4]00)/.test(weight) ? marks.filter((mark) => same(mark) !== "strong") : marks;
-}
-
-function imageOf(element: Element, style: Style): Image {
-  const { alt = "", width, height } = element.attribs;
-  return {
-    src: imageSource(element)?.trim() ?? "",
-    alt: alt.trim(),
-    width: pixels(style.width) ?? pixels(width) ?? pixels(style["max-width"]),
-    height: pixels(style.height) ?? pixels(height),
-  };
+function wrapperOf({ name, attribs }: Element, language: Language | undefined): Wrapper {
+  const kept = Object.entries(attribs).filter(([key]) => KEPT_ATTRIBUTES.includes(key));
+  return { name, attribs: Object.fromEntries(kept), language };
 }

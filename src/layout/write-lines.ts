@@ -2,50 +2,67 @@ import { escapeText } from "../html/escape.ts";
 import { changeOf, type Language } from "../html/language.ts";
 import { startTag } from "../html/serialize.ts";
 import { HEADLINE } from "../html/text-headlines.ts";
-import { bodySize, isHeadingLine, type Line, type Run, textIn, type Wrapper } from "./line.ts";
+import { bodySize, type Image, isHeadingLine, type Line, type Run, textIn, type Wrapper } from "./line.ts";
 
 const LONGEST_HEADING = 160;
 /** Elements that hold a single paragraph's text directly. */
 const TIGHT = /^(?:li|t[dh]|d[dt]|caption)$/;
 
-/** The lines as plain, semantic HTML. `size` is the font size of the mail's running text. */
-export function writeLines(lines: readonly Line[], size = bodySize(lines)): string {
-  const paragraphs = toParagraphs(withHeadings(lines), size);
-  let html = "";
-  let open: readonly Wrapper[] = [];
-  const moveTo = (path: readonly Wrapper[]) => {
-    const shared = sharedLength(open, path);
-    for (const { name } of open.slice(shared).reverse()) html += `</${name}>`;
-    for (const [at, { name, attribs, language }] of path.entries())
-      if (at >= shared) html += startTag(name, { ...attribs, ...changeOf(path[at - 1]?.language, language) });
-    open = path;
-  };
-  for (const [at, { tag, path, lines: own }] of paragraphs.entries()) {
-    moveTo(path);
-    const holder = path.at(-1);
-    const alone = [paragraphs[at - 1], paragraphs[at + 1]].every((other) => other?.path.at(-1) !== holder);
-    const language = own[0]?.language;
-    const stated = changeOf(holder?.language, language);
-    const start = startTag(tag, stated ?? {});
-    const content = own
-      .map((line, index) => breakBefore(line, own[index - 1]) + writeRuns(line.runs, tag, language))
-      .join("");
-    if (tag === "hr") html += "<hr>";
-    else if (own[0]?.isHeadline) html += `${start.slice(0, -1)} ${HEADLINE}>${content}</${tag}>`;
-    // The parser drops a line break that comes right after `<pre>`.
-    else if (tag === "pre") html += `${start}${content.replace(/^\n+/, "")}</pre>`;
-    else
-      html +=
-        tag === "p" && alone && !stated && TIGHT.test(holder?.name ?? "") ? content : `${start}${content}</${tag}>`;
-  }
-  moveTo([]);
-  return html;
+interface Paragraph {
+  tag: string;
+  path: Wrapper[];
+  lines: [Line, ...Line[]];
 }
 
-/** How many of the open elements stay open for what comes next. */
-function sharedLength<Value>(open: readonly Value[], next: readonly Value[]): number {
-  const differs = open.findIndex((value, at) => value !== next[at]);
-  return differs < 0 ? open.length : differs;
+/** Some HTML, and the start tags of the elements around it. Two lists are two elements, even if their tags are equal. */
+interface Piece {
+  around: { start: string; wrapper?: Wrapper }[];
+  html: string;
+}
+
+/** The lines as plain, semantic HTML. `size` is the font size of the mail's running text. */
+export function writeLines(lines: readonly Line[], size = bodySize(lines)): string {
+  const pieces = toParagraphs(withHeadings(lines), size).map((paragraph, at, all): Piece => {
+    const { path } = paragraph;
+    const around = path.map((wrapper, depth) => {
+      const stated = changeOf(path[depth - 1]?.language, wrapper.language);
+      return { start: startTag(wrapper.name, { ...wrapper.attribs, ...stated }), wrapper };
+    });
+    const isAlone = [all[at - 1], all[at + 1]].every((other) => other?.path.at(-1) !== path.at(-1));
+    return { around, html: writeParagraph(paragraph, isAlone) };
+  });
+  return nested(pieces);
+}
+
+/** The pieces in their elements, each of which stays open for as long as the next piece is in it too. */
+function nested(pieces: readonly Piece[]): string {
+  let written = "";
+  let open: Piece["around"] = [];
+  for (const { around, html } of [...pieces, { around: [], html: "" }]) {
+    const differs = open.findIndex((tag, at) => tag.start !== around[at]?.start || tag.wrapper !== around[at].wrapper);
+    const shared = differs < 0 ? open.length : differs;
+    for (const { start } of open.slice(shared).reverse()) written += `</${/\w+/.exec(start)}>`;
+    for (const { start } of around.slice(shared)) written += start;
+    written += html;
+    open = around;
+  }
+  return written;
+}
+
+/** It `isAlone` in the element that holds it. */
+function writeParagraph({ tag, path, lines }: Paragraph, isAlone: boolean): string {
+  if (tag === "hr") return "<hr>";
+  const [{ language, isHeadline }] = lines;
+  const holder = path.at(-1);
+  const stated = changeOf(holder?.language, language);
+  const start = startTag(tag, stated ?? {});
+  const content = lines
+    .map((line, at) => breakBefore(line, lines[at - 1]) + writeRuns(line.runs, tag, language))
+    .join("");
+  if (isHeadline) return `${start.slice(0, -1)} ${HEADLINE}>${content}</${tag}>`;
+  // The parser drops a line break that comes right after `<pre>`.
+  if (tag === "pre") return `${start}${content.replace(/^\n+/, "")}</pre>`;
+  return tag === "p" && isAlone && !stated && TIGHT.test(holder?.name ?? "") ? content : `${start}${content}</${tag}>`;
 }
 
 /** A break in mid-sentence after a long line was made for one width of screen, and is ragged on any other. */
@@ -64,8 +81,8 @@ function withHeadings(lines: readonly Line[]): Line[] {
   });
 }
 
-function toParagraphs(lines: readonly Line[], size: number) {
-  const paragraphs: { tag: string; path: Wrapper[]; lines: Line[] }[] = [];
+function toParagraphs(lines: readonly Line[], size: number): Paragraph[] {
+  const paragraphs: Paragraph[] = [];
   for (const line of lines) {
     const tag = tagOf(line, size);
     const last = paragraphs.at(-1);
@@ -87,29 +104,20 @@ function tagOf(line: Line, size: number): string {
   return scale >= 1.45 ? "h2" : scale >= 1.2 ? "h3" : "p";
 }
 
-function writeRuns(runs: readonly Run[], tag: string, around: Language | undefined): string {
-  let html = "";
-  let open: string[] = [];
-  const moveTo = (tags: string[]) => {
-    const shared = sharedLength(open, tags);
-    for (const start of open.slice(shared).reverse()) html += `</${/\w+/.exec(start)}>`;
-    html += tags.slice(shared).join("");
-    open = tags;
-  };
-  for (const { text, image, link, marks, language } of tag === "pre" ? runs : trimmed(runs)) {
+function writeRuns(runs: readonly Run[], tag: string, outer: Language | undefined): string {
+  const pieces = (tag === "pre" ? runs : trimmed(runs)).map(({ text, image, link, marks, language }): Piece => {
     const shown = image ? [] : marks.filter((mark) => !(isHeadingLine({ tag }) && /^(?:b|strong)$/.test(mark)));
-    const stated = changeOf(around, language);
-    moveTo([
-      ...(link ? [startTag("a", { href: link.href })] : []),
-      ...(stated ? [startTag("span", stated)] : []),
-      ...shown.map((mark) => `<${mark}>`),
-    ]);
-    const width: Record<string, string> = image?.width ? { width: String(image.width) } : {};
-    html += image ? startTag("img", { src: image.src, alt: image.alt, ...width }) : escapeText(text);
-  }
-  moveTo([]);
-  return html;
+    const starts = shown.map((mark) => `<${mark}>`);
+    const stated = changeOf(outer, language);
+    if (stated) starts.unshift(startTag("span", stated));
+    if (link) starts.unshift(startTag("a", { href: link.href }));
+    return { around: starts.map((start) => ({ start })), html: image ? imageTag(image) : escapeText(text) };
+  });
+  return nested(pieces);
 }
+
+const imageTag = ({ src, alt, width }: Image) =>
+  startTag("img", width ? { src, alt, width: `${width}` } : { src, alt });
 
 /** Without the spaces at the ends, nor the double ones that are left where something was removed. */
 function trimmed(runs: readonly Run[]): Run[] {

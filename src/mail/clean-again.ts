@@ -12,14 +12,11 @@ export function cleanAgain({ mail, page, items }: StoredMail): Omit<StoredMail, 
   // A story may hold a link that its page has lost already.
   const stories = items.length > 1 ? items.map(({ description = "" }) => description).join("") : "";
   const { tidy } = openIssue({ kind: "html", text: stories + page.html, mail });
-  const {
-    title,
-    author = "",
-    description: html = "",
-  } = tidy({ title: page.title, author: page.author, description: page.html });
+  const { title, author = "", link } = tidy({ title: page.title, author: page.author, link: page.link });
+  const html = tidy({ description: page.html }).description ?? "";
   const titled = (text: string | undefined) => text || "(no subject)";
   return {
-    page: { ...page, link: tidy({ link: page.link }).link, title: titled(title), author, html },
+    page: { ...page, link, title: titled(title), author, html },
     items: items.map((fields) => tidy(fields)).map((fields) => ({ ...fields, title: titled(fields.title) })),
   };
 }

@@ -11,16 +11,16 @@ const MOST_BUTTON_WORDS = 4;
 const LONGEST_KICKER = 120;
 
 const worded = (lines: readonly Line[]) => lines.filter(({ runs }) => hasWords(textIn(runs)));
-const markOf = ({ runs }: Line) => hashOf(textIn(runs).replace(/\d+/g, "0")).slice(0, 6);
+const lineHash = ({ runs }: Line) => hashOf(textIn(runs).replace(/\d+/g, "0")).slice(0, 6);
 
 /** Short hashes of the first and the last lines. */
-export const frameMarks = (lines: readonly Line[]) =>
-  [...worded(lines).slice(0, HEAD), ...worded(lines).slice(-FOOT)].map(markOf).join(" ");
+export const frameHashes = (lines: readonly Line[]) =>
+  [...worded(lines).slice(0, HEAD), ...worded(lines).slice(-FOOT)].map(lineHash).join(" ");
 
 /** Without the rows of tracked buttons that the sender's last issue had in the same words. One button alone may lead to the text. */
-export function withoutBars(lines: readonly Line[], marks = ""): Line[] {
-  const recurs = (line: Line) => marks.includes(markOf(line));
-  const written = marks ? worded(lines) : [];
+export function withoutBars(lines: readonly Line[], hashes = ""): Line[] {
+  const recurs = (line: Line) => hashes.includes(lineHash(line));
+  const written = hashes ? worded(lines) : [];
   const foot = written.slice(-FOOT);
   const frame = [written.slice(0, HEAD).filter(recurs), foot.slice(foot.findLastIndex((line) => !recurs(line)) + 1)];
   const bars = frame.flatMap((some) => {
@@ -51,13 +51,8 @@ export function withoutHeadline(lines: Line[], subject: string): { lines: Line[]
   };
   const top = worded(lines).slice(0, 2 * HEAD);
   const line = top.find((each) => isTitle(each) || totalLength([each]) > LONGEST_KICKER);
+  if (!line || !isTitle(line) || line === lines.at(-1)) return { lines };
   // Above hardly any text, it may be the button that the mail was sent for.
-  if (
-    !line ||
-    !isTitle(line) ||
-    (!isHeadingLine(line) && totalLength(lines.slice(lines.indexOf(line) + 1)) < LONGEST_KICKER) ||
-    line === lines.at(-1)
-  )
-    return { lines };
+  if (!isHeadingLine(line) && totalLength(lines.slice(lines.indexOf(line) + 1)) < LONGEST_KICKER) return { lines };
   return { lines: lines.filter((each) => each !== line), link: linksIn(line)[0]?.link.href };
 }

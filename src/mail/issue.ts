@@ -9,7 +9,7 @@ import { mailLines } from "../layout/mail-lines.ts";
 import { writeLines } from "../layout/write-lines.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Document, Fields, Mail, SenderHistory } from "../model/index.ts";
-import { frameMarks, withoutBars, withoutHeadline } from "./frame.ts";
+import { frameHashes, withoutBars, withoutHeadline } from "./frame.ts";
 import { findAddresses } from "./privacy/addresses.ts";
 import { cleanLines } from "./privacy/clean.ts";
 import { type Findings, findingsIn } from "./privacy/findings.ts";
@@ -54,7 +54,7 @@ export function openIssue(
     /** It asks its reader to confirm a new subscription. */
     confirms: findings.asksToConfirm,
     /** What the sender's next issue is compared with. */
-    frame: { key: mail.key, marks: frameMarks(lines) },
+    frame: { key: mail.key, marks: frameHashes(lines) },
     /** The whole mail, readable and private, with links to its attachments at the end. */
     get html() {
       whole ??= readWhole();

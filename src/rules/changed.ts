@@ -12,9 +12,9 @@ import { clean } from "./clean.ts";
 /** `fields` are those that were compared, and `shown` those that the scripts have left of them. */
 export function withDifferences(fields: Fields, shown: Fields, { fields: earlier, page }: Earlier): Fields {
   const names = Object.keys(earlier).filter((name) => name !== "description");
-  const textOf = (value: Fields[string] = []) => [value].flat().join(", ");
+  const asText = (value: Fields[string] = []) => [value].flat().join(", ");
   const textsOf = (from: Fields) =>
-    Object.fromEntries(names.map((name) => [name, textOf(from[name]).replace(/T00:00:00\.000Z$/, "")]));
+    Object.fromEntries(names.map((name) => [name, asText(from[name]).replace(/T00:00:00\.000Z$/, "")]));
   // What a script has taken out of a field must not come back as a difference.
   const isUntouched = (name: string) => `${shown[name]}` === `${fields[name]}`;
   const changed = compareFields(textsOf(earlier), textsOf(fields)).filter(({ label = "" }) => isUntouched(label));

@@ -1,4 +1,5 @@
 /** Reduces HTML to safe tags and attributes, in the plain form that feed readers show well. */
+
 import { standInFor } from "../html/embeds.ts";
 import { formulaOf, isFormulaTwin } from "../html/formula.ts";
 import { type Language, languageOf } from "../html/language.ts";
@@ -19,15 +20,7 @@ import {
 } from "../html/tree.ts";
 import { isDataTable } from "../layout/data-table.ts";
 import { type Flow, GAP, isBlank, isBlock, joinLines, toParagraphs } from "./flow.ts";
-
-const DEFAULT_TAGS =
-  names(`p br hr h1 h2 h3 h4 h5 h6 a img figure figcaption audio video source ul ol li dl dt dd blockquote pre
-  code kbd samp b strong i em u s del ins sub sup small mark q cite abbr table caption thead tbody tfoot tr th td details summary`);
-
-/** Harmless, but only kept on request. No other tag can be kept at all. */
-const OPTIONAL_TAGS = names(
-  "div span time section article header footer aside address center big tt strike var dfn ruby rt rp",
-);
+import { isKeptTag, safeAttributes, safeUrl } from "./safe.ts";
 
 const CONTROLS = names("button input datalist");
 const TABLE_PARTS = names("table caption thead tbody tfoot tr th td");
@@ -36,7 +29,7 @@ const HOLDS_ONLY_PARTS = names("table thead tbody tfoot tr");
 const HEADINGS = names("h1 h2 h3 h4 h5 h6");
 const MAY_BE_EMPTY = names("td th audio video");
 
-export interface Policy {
+interface Policy {
   /** The tags to retain, in place of the default ones. */
   keep?: readonly string[];
   /** The address under which a mail's files are found. */
@@ -57,8 +50,7 @@ interface Context {
 
 /** A new tree with only safe tags and attributes, in which all text stands in blocks. */
 export function clean(nodes: readonly ChildNode[], { keep, files }: Policy): ChildNode[] {
-  const keeps = (name: string) =>
-    keep ? keep.includes(name) && (DEFAULT_TAGS.has(name) || OPTIONAL_TAGS.has(name)) : DEFAULT_TAGS.has(name);
+  const keeps = (name: string) => isKeptTag(name, keep);
   const lineBreak = () => (keep?.length === 0 ? new Text("\n") : element("br"));
   const context = { keeps, files, lineBreak, allowsSpans: !keep || keep.includes("span") };
   return asBlocks(cleanAll(nodes, context), context);
@@ -78,41 +70,47 @@ function cleanAll(nodes: readonly ChildNode[], context: Context, flow: Flow = []
 
 function cleanElement(node: Element, outer: Context, flow: Flow): void {
   const { name } = node;
-  let context = outer;
-  if (name === "table") context = { ...outer, inDataTable: isDataTable(node, "page") };
-  else if (name === "pre") context = { ...outer, inPre: true };
-  else if (HEADINGS.has(name)) context = { ...outer, inHeading: true };
+  const context = contextIn(node, outer);
   const substitute = name === "br" ? [context.lineBreak()] : substituteFor(node, context);
-  if (substitute) {
-    flow.push(...substitute);
-    return;
-  }
-
+  const attribs = !substitute && isWanted(name, context) && safeAttributes(node, context.files);
   const children = name === "h2" && HEADLINE in node.attribs ? withoutRules(node.children) : node.children;
-  const isWanted =
-    name !== "p" &&
-    context.keeps(name) &&
-    (!TABLE_PARTS.has(name) || context.inDataTable) &&
-    !(context.inPre && BLOCKS.has(name) && name !== "pre");
-  const attribs = isWanted ? safeAttributes(node, context.files) : undefined;
-  if (!attribs) {
-    if (BLOCKS.has(name)) flow.push(GAP);
-    const language = languageOf(node) ?? (name === "bdi" ? { dir: "auto" } : undefined);
-    if (!language) cleanAll(children, context, flow);
-    else for (const part of handDown(language, cleanAll(children, context), BLOCKS.has(name), context)) flow.push(part);
-    if (BLOCKS.has(name)) flow.push(GAP);
-    return;
-  }
+  if (substitute) flow.push(...substitute);
+  else if (attribs) addKept(name, attribs, cleanAll(children, context), context, flow);
+  else addUnwrapped(node, children, context, flow);
+}
 
-  const inner = cleanAll(children, context);
+function contextIn(node: Element, outer: Context): Context {
+  if (node.name === "table") return { ...outer, inDataTable: isDataTable(node) };
+  if (node.name === "pre") return { ...outer, inPre: true };
+  return HEADINGS.has(node.name) ? { ...outer, inHeading: true } : outer;
+}
+
+/** A `p` is not, since paragraphs are made anew from the text between blocks. */
+function isWanted(name: string, { keeps, inDataTable, inPre }: Context): boolean {
+  if (name === "p" || (TABLE_PARTS.has(name) && !inDataTable)) return false;
+  return keeps(name) && !(inPre && BLOCKS.has(name) && name !== "pre");
+}
+
+/** Adds the content of an element whose tag is dropped. */
+function addUnwrapped(node: Element, children: readonly ChildNode[], context: Context, flow: Flow): void {
+  const isOwnBlock = BLOCKS.has(node.name);
+  const language = languageOf(node) ?? (node.name === "bdi" ? { dir: "auto" } : undefined);
+  if (isOwnBlock) flow.push(GAP);
+  if (!language) cleanAll(children, context, flow);
+  else for (const part of handDown(language, cleanAll(children, context), isOwnBlock, context)) flow.push(part);
+  if (isOwnBlock) flow.push(GAP);
+}
+
+/** Adds an element around its cleaned content, unless that shows nothing. */
+function addKept(name: string, attribs: Element["attribs"], inner: Flow, context: Context, flow: Flow): void {
+  const isInline = !BLOCKS.has(name);
   if (!VOIDS.has(name) && !MAY_BE_EMPTY.has(name) && inner.every(isBlank)) {
-    if (inner.length > 0 || BLOCKS.has(name)) flow.push(BLOCKS.has(name) ? GAP : new Text(" "));
+    if (inner.length > 0 || !isInline) flow.push(isInline ? new Text(" ") : GAP);
   } else if (HOLDS_ONLY_PARTS.has(name))
     flow.push(element(name, inner.filter((part) => part !== GAP && isTag(part)) as Element[], attribs));
-  else if (HOLDS_PARAGRAPHS.has(name) || (!BLOCKS.has(name) && inner.some(isBlock)))
+  else if (HOLDS_PARAGRAPHS.has(name) || (isInline && inner.some(isBlock)))
     flow.push(element(name, asBlocks(inner, context), attribs));
-  else if (!inner.includes(GAP) && (context.inPre || !BLOCKS.has(name)))
-    flow.push(element(name, inner as ChildNode[], attribs));
+  else if (!inner.includes(GAP) && (context.inPre || isInline)) flow.push(element(name, inner as ChildNode[], attribs));
   else flow.push(GAP, element(name, joinLines(inner, context.lineBreak), attribs), GAP);
 }
 
@@ -159,42 +157,4 @@ function isInvisible(node: Element): boolean {
   const { name, attribs } = node;
   if (CONTROLS.has(name) || isHidden(node) || attribs.style === LEFT_OUT || isFormulaTwin(node)) return true;
   return name === "img" && [attribs.width, attribs.height].some((size) => /^[01](?:px)?$/.test(size ?? ""));
-}
-
-const KEPT: Record<string, string[]> = {
-  a: ["href", "title"],
-  img: ["src", "alt", "title", "width", "height"],
-  audio: ["src"],
-  video: ["src", "poster"],
-  source: ["src", "type"],
-  ol: ["start"],
-  td: ["colspan", "rowspan"],
-  th: ["colspan", "rowspan"],
-  abbr: ["title"],
-  time: ["datetime"],
-};
-const URLS = ["href", "src", "poster"];
-const ESSENTIAL: Record<string, string> = { a: "href", img: "src", source: "src" };
-
-/** The attributes to retain, or nothing if the element is pointless without one that is unsafe or missing. */
-function safeAttributes(element: Element, files: string | undefined): Record<string, string> | undefined {
-  const { name, attribs } = element;
-  const safe: Record<string, string> = name === "audio" || name === "video" ? { controls: "" } : {};
-  for (const key of KEPT[name] ?? []) {
-    const value = URLS.includes(key) ? safeUrl(attribs[key], files) : attribs[key];
-    if (value) safe[key] = value;
-  }
-  if (name === "img" && /^data:image\/(?:png|jpeg|gif|webp);base64,/.test(attribs.src ?? ""))
-    safe.src = attribs.src ?? "";
-  const essential = ESSENTIAL[name];
-  return essential && !safe[essential] ? undefined : Object.assign(safe, languageOf(element));
-}
-
-/** The address if a click on it runs nothing. `cid:` names one of a mail's files, which are under `files`. */
-export function safeUrl(url: string | undefined, files: string | undefined): string | undefined {
-  if (!url || /^https?:\/\//.test(url)) return url;
-  if (url.startsWith("cid:"))
-    return files !== undefined && /^cid:\w[\w.-]*$/.test(url) ? files + url.slice(4) : undefined;
-  const { protocol = "" } = URL.parse(url, "http://relative.invalid/") ?? {};
-  return /^(?:https?|ftp|mailto|tel|magnet|gemini|webcal):$/.test(protocol) ? url : undefined;
 }

@@ -27,23 +27,20 @@ export function whyDropped(
         (value) => isWithin(value, condition, language) && hasMoved(value, earlier, condition, language),
       );
     }
-    const pattern = regex ? compileRegex(regex, "ims") : patternOf(plain(phrase), excludes.includes(condition));
-    const find = (text: string) => (regex ? text : plain(text)).match(pattern) ?? [];
+    const pattern = regex ? compileRegex(regex, "ims") : patternOf(comparable(phrase), excludes.includes(condition));
+    const find = (text: string) => (regex ? text : comparable(text)).match(pattern) ?? [];
     return change ? gained(change, find) !== undefined : values.some((value) => find(value).length > 0);
   };
-  // One unwanted passage, come or gone, does not hide the rest of a change.
-  const ofPassages = excludes.filter(({ field }) => !field && changeIn(texts));
-  const excluding = (passage: Change) =>
-    ofPassages.find((each) => holds(each, passage.after ? passage : { before: "", after: passage.before }));
-  const passages = ofPassages.length > 0 ? passagesOf(changeIn(texts) as Change) : [];
+  const watched = changeIn(texts);
+  const ofPassages = watched ? excludes.filter(({ field }) => !field) : [];
   const exclude =
     excludes.find((each) => !ofPassages.includes(each) && holds(each)) ??
-    (passages[0] && passages.every(excluding) ? excluding(passages[0]) : undefined);
-  if (exclude) return { reason: `<exclude> ${describe(exclude)}`, places: [exclude.place] };
+    (watched && excludingAll(watched, (passage) => ofPassages.find((each) => holds(each, passage))));
+  if (exclude) return { reason: `<exclude> ${wordingOf(exclude)}`, places: [exclude.place] };
   const unmet = includes.find((group) => !group.some((each) => holds(each)));
   if (!unmet) return undefined;
   return {
-    reason: `no <include> admits it: ${unmet.map(describe).join(", ")}`,
+    reason: `no <include> admits it: ${unmet.map(wordingOf).join(", ")}`,
     places: unmet.map(({ place }) => place),
   };
 }
@@ -58,7 +55,7 @@ function patternOf(phrase: string, isExclude: boolean): RegExp {
   return new RegExp(wordStart + escapeRegex(phrase), "gv");
 }
 
-interface Change {
+export interface Change {
   before: string;
   after: string;
 }
@@ -70,10 +67,14 @@ export function changeIn(fields: Fields, field = "added"): Change | undefined {
   return field === "added" ? { before, after } : field === "removed" ? { before: after, after: before } : undefined;
 }
 
-/** Both texts have a line for each passage. */
-function passagesOf({ before, after }: Change): Change[] {
-  const [old, now] = [before.split("\n"), after.split("\n")];
-  return (old.length > now.length ? old : now).map((_, at) => ({ before: old[at] ?? "", after: now[at] ?? "" }));
+/** One unwanted passage, come or gone, does not hide the rest of a change. Both texts have a line for each passage. */
+function excludingAll(change: Change, excluding: (passage: Change) => Condition | undefined): Condition | undefined {
+  const [old, now] = [change.before.split("\n"), change.after.split("\n")];
+  const found = (old.length > now.length ? old : now).map((_, at) => {
+    const [before = "", after] = [old[at], now[at]];
+    return excluding(after ? { before, after } : { before: "", after: before });
+  });
+  return found.every(Boolean) ? found[0] : undefined;
 }
 
 /** The first match that occurs more often than before. So a phrase counts even if only one of its words is new. */
@@ -101,7 +102,7 @@ function hasMoved(value: string, earlier: string, { falls, rises }: Condition, l
 }
 
 /** People type straight quotes, and pages print curly ones. */
-function plain(text: string): string {
+function comparable(text: string): string {
   return text
     .normalize("NFKC")
     .toLowerCase()
@@ -110,7 +111,7 @@ function plain(text: string): string {
     .replace(/[\u00ad\u200b]/g, "");
 }
 
-function describe({ phrase, regex, field, below, above, falls, rises, place }: Condition): string {
+function wordingOf({ phrase, regex, field, below, above, falls, rises, place }: Condition): string {
   const moves = [falls && `falls by ${falls}`, rises && `rises by ${rises}`].filter(Boolean).join(" or ");
   const limits = [above && `above ${above}`, below && `below ${below}`, moves].filter(Boolean).join(" and ");
   return `${limits ? `${field} ${limits}` : regex ? `/${regex.source}/` : `"${phrase}"`} at ${formatPlace(place)}`;

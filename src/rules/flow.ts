@@ -1,5 +1,5 @@
 /** Turns a run of cleaned nodes into paragraphs or lines. */
-import { BLOCKS, type ChildNode, element, isTag, isText, Text } from "../html/tree.ts";
+import { BLOCKS, type ChildNode, element, isTag, isText } from "../html/tree.ts";
 
 /** Where a block began or ended whose tag was dropped. */
 export const GAP = Symbol("gap");
@@ -20,9 +20,14 @@ export function toParagraphs(flow: Flow): ChildNode[] {
 }
 
 export function joinLines(flow: Flow, lineBreak: () => ChildNode): ChildNode[] {
-  return runsOf(flow).flatMap((run, index, runs) =>
-    Array.isArray(run) && Array.isArray(runs[index - 1]) ? [lineBreak(), ...run] : run,
-  );
+  const joined: ChildNode[] = [];
+  let followsRun = false;
+  for (const run of runsOf(flow)) {
+    if (followsRun && Array.isArray(run)) joined.push(lineBreak());
+    followsRun = Array.isArray(run);
+    for (const node of Array.isArray(run) ? run : [run]) joined.push(node);
+  }
+  return joined;
 }
 
 /** The blocks, and the runs of inline nodes between them that show anything. */
@@ -40,14 +45,12 @@ function runsOf(flow: Flow): (ChildNode | ChildNode[])[] {
   return runs;
 }
 
+/** Its texts are trimmed in place, since they are cleaning's own. */
 function trim(run: ChildNode[]): ChildNode[] {
-  const shown = run.slice(
-    run.findIndex((node) => !isBlank(node)),
-    run.findLastIndex((node) => !isBlank(node)) + 1,
-  );
-  return shown.map((node, index) => {
-    if (!isText(node)) return node;
-    const text = index === 0 ? node.data.trimStart() : node.data;
-    return new Text(index === shown.length - 1 ? text.trimEnd() : text);
-  });
+  const shows = (node: ChildNode) => !isBlank(node);
+  const shown = run.slice(run.findIndex(shows), run.findLastIndex(shows) + 1);
+  const [first, last] = [shown[0], shown.at(-1)];
+  if (first && isText(first)) first.data = first.data.trimStart();
+  if (last && isText(last)) last.data = last.data.trimEnd();
+  return shown;
 }

@@ -4,9 +4,9 @@ const UNDIVIDED = names("table figure details a h1 h2 h3 h4 h5 h6 ol mark");
 
 /** Puts what comes after the first `after` characters behind a show/hide control, parting it between words. */
 export function fold(nodes: readonly ChildNode[], after: number): ChildNode[] {
-  if (lengthOf(nodes) <= after) return [...nodes];
+  if (textLength(nodes) <= after) return [...nodes];
   const [shown, hidden] = split(nodes, after);
-  return lengthOf(hidden) === 0
+  return textLength(hidden) === 0
     ? [...nodes]
     : [...shown, element("details", [element("summary", [new Text("Show more")]), ...hidden])];
 }
@@ -14,7 +14,7 @@ export function fold(nodes: readonly ChildNode[], after: number): ChildNode[] {
 function split(nodes: readonly ChildNode[], room: number): [ChildNode[], ChildNode[]] {
   let left = room;
   for (const [index, node] of nodes.entries()) {
-    const length = lengthOf([node]);
+    const length = textLength([node]);
     if (length <= left) {
       left -= length;
       continue;
@@ -41,9 +41,9 @@ function splitNode(node: ChildNode, room: number): [ChildNode[], ChildNode[]] {
   return [wrap(head), wrap(tail)];
 }
 
-function lengthOf(nodes: readonly ChildNode[]): number {
+function textLength(nodes: readonly ChildNode[]): number {
   return nodes.reduce(
-    (sum, node) => sum + (isText(node) ? node.data.length : isTag(node) ? lengthOf(node.children) : 0),
+    (sum, node) => sum + (isText(node) ? node.data.length : isTag(node) ? textLength(node.children) : 0),
     0,
   );
 }

@@ -5,10 +5,11 @@ import { type ChildNode, element, firstElement, Text } from "../html/tree.ts";
 import { WATCH_AFTER, WATCH_BEFORE, withoutBlanks, withoutOurWords } from "../model/fields.ts";
 import type { Fields, Keyword, Place, Rules, Stored, Verdict } from "../model/index.ts";
 import { withDifferences } from "./changed.ts";
-import { clean, safeUrl } from "./clean.ts";
-import { changeIn, gained, whyDropped } from "./filter.ts";
+import { clean } from "./clean.ts";
+import { type Change, changeIn, gained, whyDropped } from "./filter.ts";
 import { fold } from "./fold.ts";
 import { highlight, occurrences } from "./highlight.ts";
+import { safeUrl } from "./safe.ts";
 
 export interface Refinement {
   rules: Rules;
@@ -31,33 +32,42 @@ export function refine(item: Stored, { rules, files, language, onRule }: Refinem
   if (dropped) return { dropped };
 
   const fields = earlier ? withDifferences(item.fields, filtered, earlier) : filtered;
+  const shown = safeFields(fields, files);
   const written = member || earlier ? parseFragment(fields.description ?? "") : own;
-  const shown: Fields = { ...fields, [WATCH_BEFORE]: undefined, [WATCH_AFTER]: undefined };
-  for (const name of ["link", "image", "enclosure"] as const) shown[name] = safeUrl(fields[name], files);
-  // A picture that the description lacks is put before it, since few readers show it otherwise.
-  const lacksImage = shown.image && !firstElement(written, ({ name }) => name === "img");
-  let nodes = clean(
-    lacksImage ? [element("p", [element("img", [], { src: shown.image ?? "" })]), ...written] : written,
-    { keep: rules.keepTags, files },
-  );
+  let nodes = clean(withImage(written, shown.image), { keep: rules.keepTags, files });
   const keywords = rules.keywords.filter((keyword) => {
     onRule?.(keyword.place);
-    return tag(shown, keyword, changeIn(filtered) ?? { before: "", after: `${filtered.title ?? ""}\n${text}` });
+    return addCategory(shown, keyword, changeIn(filtered) ?? { before: "", after: `${filtered.title ?? ""}\n${text}` });
   });
-  if (keywords.length > 0) nodes = highlight(nodes, keywords);
-  const isFlagged = (flag: string) => member && ` ${shown.title}`.includes(` ${flag} `);
-  const flags = new Set(keywords.flatMap(({ flag }) => (flag && !isFlagged(flag) ? flag : [])));
-  if (flags.size > 0) shown.title = [...flags, shown.title].join(" ").trim();
+  if (keywords.length > 0) {
+    nodes = highlight(nodes, keywords);
+    addFlags(shown, keywords, !!member);
+  }
   if (rules.foldAfter && !(member && description.includes("<summary>Show more"))) nodes = fold(nodes, rules.foldAfter);
 
   const page = mail && files && `${files}${mail}.html${anchor ? `#${anchor}` : ""}`;
   if (page && (anchor || shown.link)) nodes.push(pointerTo(page, rules));
-  const { title, link = page, ...rest } = shown;
-  return { shown: withoutBlanks({ title, link, ...rest, description: toHtml(nodes) }) };
+  shown.link ??= page;
+  shown.description = toHtml(nodes);
+  return { shown: withoutBlanks(shown) };
+}
+
+/** A copy with the title and the link first, without unsafe URLs, and without the texts that a watch gives only to rules. */
+function safeFields(fields: Fields, files: string | undefined): Fields {
+  const safe: Fields = { title: undefined, link: undefined, ...fields };
+  for (const name of [WATCH_BEFORE, WATCH_AFTER]) if (name in safe) safe[name] = undefined;
+  for (const name of ["link", "image", "enclosure"] as const) safe[name] &&= safeUrl(safe[name], files);
+  return safe;
+}
+
+/** A picture that the description lacks is put before it, since few readers show it otherwise. */
+function withImage(nodes: ChildNode[], src: string | undefined): ChildNode[] {
+  if (!src || firstElement(nodes, ({ name }) => name === "img")) return nodes;
+  return [element("p", [element("img", [], { src })]), ...nodes];
 }
 
 /** Adds the keyword as a category if the text has gained it, and says whether it has. */
-function tag(fields: Fields, keyword: Keyword, change: Parameters<typeof gained>[0]): boolean {
+function addCategory(fields: Fields, keyword: Keyword, change: Change): boolean {
   const name = gained(change, (text) =>
     occurrences(keyword, text).map((span) => keyword.phrase ?? text.slice(...span).trim()),
   );
@@ -66,6 +76,13 @@ function tag(fields: Fields, keyword: Keyword, change: Parameters<typeof gained>
   if (!categories.some((category) => category.toLowerCase() === name.toLowerCase()))
     fields.category = [...categories, name];
   return true;
+}
+
+/** Puts the keywords' flags before the title. A merge's member may have put them there already. */
+function addFlags(fields: Fields, keywords: readonly Keyword[], isMerged: boolean): void {
+  const isFlagged = (flag: string) => isMerged && ` ${fields.title}`.includes(` ${flag} `);
+  const flags = new Set(keywords.flatMap(({ flag }) => (flag && !isFlagged(flag) ? flag : [])));
+  if (flags.size > 0) fields.title = [...flags, fields.title].join(" ").trim();
 }
 
 function pointerTo(page: string, { keepTags }: Rules): ChildNode {

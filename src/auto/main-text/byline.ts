@@ -53,14 +53,14 @@ export function bylineOf({ layout, lines }: PageText, chosen: readonly PageLine[
 
 /** An author may be a name, a person, or a reference to one. */
 function authorsOf(work: Thing | undefined, things: readonly Thing[]): string {
-  const nameOf = (author: unknown) =>
+  const authorName = (author: unknown) =>
     isThing(author)
       ? (author.name ?? things.find((thing) => thing.name && author["@id"] && thing["@id"] === author["@id"])?.name)
       : author;
   return [work?.author]
     .flat()
     .slice(0, 10)
-    .map(nameOf)
+    .map(authorName)
     .filter((name) => typeof name === "string")
     .join(", ");
 }

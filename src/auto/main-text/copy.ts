@@ -7,7 +7,7 @@ import { Hint, hintsOf } from "../../layout/hints.ts";
 import type { Block } from "../../layout/layout.ts";
 import { nodesIn } from "../../layout/line.ts";
 import type { PageLine } from "../../layout/page-lines.ts";
-import { enclosing, type PageText, totals } from "./features.ts";
+import { type PageText, totals } from "./features.ts";
 
 const MEANINGFUL =
   names(`p h1 h2 h3 h4 h5 h6 a figure figcaption ul ol li dl dt dd blockquote pre code kbd samp b strong
@@ -67,4 +67,11 @@ function isIcon(node: ChildNode): boolean {
   return (
     isTag(node) && ((hintsOf(node) & Hint.icon) > 0 || Number(node.attribs.width || Number.NaN) < SMALLEST_PICTURE)
   );
+}
+
+/** The block, or the nearest around it, that has at least this much text. */
+function enclosing(block: Block, length: number): Block {
+  let at = block;
+  while (at.parent && at.text < length) at = at.parent;
+  return at;
 }

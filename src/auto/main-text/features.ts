@@ -40,7 +40,7 @@ const SHORT = 40;
 const proseOf = ({ length, linkLength }: PageLine) => Math.max(0, length - linkLength - SHORT);
 
 export function readText(layout: Layout, exact = false): PageText {
-  const is = kindOf(layout);
+  const is = declaredKind(layout);
   const allLines = is.thread ? pageLines(layout, exact) : withoutComments(layout, pageLines(layout, exact), is.article);
   const lines = allLines.filter(({ length }) => length > 0);
   const prose = totals(layout, lines, proseOf);
@@ -48,7 +48,7 @@ export function readText(layout: Layout, exact = false): PageText {
   const inherited = inheritedFeatures(layout, (block) => (prose[block.start] ?? 0) / allProse);
   const titleAt = layout.title?.start ?? 0;
   const seen = new Map<string, Block>();
-  const places = placesOf(layout);
+  const places = templatePlaces(layout);
 
   const features = lines.map(({ block, text, length, linkLength }) => {
     const around = inherited[block.start] ?? {};
@@ -93,14 +93,7 @@ function inheritedFeatures({ blocks }: Layout, shareOf: (block: Block) => number
   return all;
 }
 
-/** The block, or the nearest around it, that has at least this much text. */
-export function enclosing(block: Block, length: number): Block {
-  let at = block;
-  while (at.parent && at.text < length) at = at.parent;
-  return at;
-}
-
-function placesOf({ blocks }: Layout): number[] {
+function templatePlaces({ blocks }: Layout): number[] {
   const numbers = new Map<string, number>();
   const places: number[] = [];
   for (const { element, classes, parent } of blocks) {
@@ -111,7 +104,7 @@ function placesOf({ blocks }: Layout): number[] {
   return places;
 }
 
-function kindOf({ scripts, blocks }: Layout): PageText["is"] {
+function declaredKind({ scripts, blocks }: Layout): PageText["is"] {
   const declared = [
     ...scripts.flatMap(({ children }) =>
       children.filter(isText).flatMap(({ data }) => data.match(/"@type"\s*:[^,}]{0,60}/g) ?? []),

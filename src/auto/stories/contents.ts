@@ -1,16 +1,13 @@
 import type { Title } from "../../layout/titles/title.ts";
-import { share } from "./groups.ts";
 import type { Passage } from "./passage.ts";
+import { share } from "./statistics.ts";
 
 const MOST_CONTENTS_LINES = 80;
 const LONGEST_ENTRY = 200;
 
 /** A title without its number, case and punctuation. */
 export function titleKey(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/^[^\p{L}]*/u, "")
-    .replace(/[^\p{L}\d]/gu, "");
+  return text.toLowerCase().replace(/^\P{L}+|[^\p{L}\d]+/gu, "");
 }
 
 /** Tells whether the title at an index was named before. A list of contents may reword it, so most of its words will do. */

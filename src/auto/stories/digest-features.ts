@@ -4,9 +4,10 @@ import { tally } from "../../base/groups.ts";
 import { startingWith } from "../../layout/phrases.ts";
 import { pageOf } from "../../layout/targets.ts";
 import { isSubject } from "./contents.ts";
-import { isOf, median, share } from "./groups.ts";
-import { type Passage, passagesLength } from "./passage.ts";
+import { isOf } from "./groups.ts";
+import { type Passage, textLength } from "./passage.ts";
 import { coverageOf, type Split } from "./split.ts";
+import { median, share, sum } from "./statistics.ts";
 import type { Story } from "./story.ts";
 
 /** The first word of a text that needs the one before it. */
@@ -32,9 +33,10 @@ export function digestFeatures(
     .slice(0, stories[1]?.at ?? 0)
     .find(({ title }) => title && isSubject(title, subject))?.title;
   const parts = stories.filter(({ title }) => title !== headline);
-  const pages = new Set(parts.flatMap(({ link, cites }) => (link && !cites ? pageOf(link) : [])));
+  const linked = parts.filter(({ link, cites }) => link && !cites);
+  const pages = new Set(linked.map(({ link = "" }) => pageOf(link)));
   // A reading list below an essay is many links and little text.
-  const linkedShare = lengthOf(parts.filter(({ link, cites }) => link && !cites)) / lengthOf(parts);
+  const linkedShare = (textLength(linked) + 1) / (textLength(parts) + 1);
   const isOwnSubject = !ISSUE_NAME.test(subject) && !parts.some(({ title }) => namesStory(subject, title.text));
   const coverage = coverageOf(stories, passages);
   const shared = cohesion(stories);
@@ -58,13 +60,12 @@ export function digestFeatures(
     sharedWords: Math.min(1, shared * 3),
     // Short texts share few words in any case.
     unrelated: usual >= 300 ? Math.max(0, 1 - shared / Math.min(0.15, 0.06 + usual / 10_000)) : 0,
-    longLeadUp: passagesLength(introduction) / passagesLength(passages),
+    longLeadUp: textLength(introduction) / textLength(passages),
     carriesOn: share(stories.slice(1), ({ at }) => CARRIES_ON.test(passages[at + 1]?.text ?? "")),
   };
 }
 
 const isProse = (passages: Passage[]) => passages.filter(({ text }) => text.length > 100).length >= 3;
-const lengthOf = (stories: Story[]) => stories.reduce((sum, { text }) => sum + text.length, 1);
 
 /** A digest that is not numbered is mostly named after one of its stories. */
 function namesStory(subject: string, title: string): boolean {
@@ -75,7 +76,7 @@ function namesStory(subject: string, title: string): boolean {
 /** How alike the words of neighbouring parts are, from 0 to 1. Only their beginnings count, since long texts share more by chance. */
 function cohesion(parts: readonly Story[]): number {
   const vectors = parts.slice(0, 30).map(({ text }) => tally(stemsIn(text.slice(0, 1500))));
-  const dot = (a: Map<string, number>, b = a) => [...a].reduce((sum, [stem, n]) => sum + n * (b.get(stem) ?? 0), 0);
+  const dot = (a: Map<string, number>, b = a) => sum([...a], ([stem, count]) => count * (b.get(stem) ?? 0));
   const cosine = (a: Map<string, number>, b = a) => dot(a, b) / (Math.sqrt(dot(a) * dot(b)) || 1);
   return median(vectors.slice(1).map((vector, at) => cosine(vector, vectors[at])));
 }

@@ -1,9 +1,9 @@
 import { hasWords } from "../../layout/line.ts";
 import { bare } from "../../layout/phrases.ts";
-import { median } from "./groups.ts";
 import { isHousekeeping, isSponsorLabel, LONGEST_LABEL, marksSponsor, opensSponsor } from "./marks.ts";
 import type { Segment } from "./outline.ts";
 import type { Passage } from "./passage.ts";
+import { median } from "./statistics.ts";
 
 const MOST_LEAD_IN_LINES = 8;
 

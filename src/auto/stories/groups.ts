@@ -1,13 +1,10 @@
 import { groupBy } from "../../base/groups.ts";
 import { familyOf, type Title } from "../../layout/titles/title.ts";
 import type { Passage } from "./passage.ts";
+import { median, share } from "./statistics.ts";
 
 /** The titles that look alike. */
-export interface TitleGroup {
-  form: Title["form"];
-  look: string;
-  rank: number;
-  prominent: boolean;
+export interface TitleGroup extends Pick<Title, "form" | "look" | "rank" | "prominent"> {
   /** Most of them are links. */
   linked: boolean;
   /** They look like an example. */
@@ -17,12 +14,6 @@ export interface TitleGroup {
 }
 
 const MOST_GROUPS = 12;
-
-export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
-
-export function share<Value>(values: readonly Value[], test: (value: Value, at: number) => unknown): number {
-  return values.filter(test).length / (values.length || 1);
-}
 
 export const isOf = (group: TitleGroup, title?: Title) => !!title && familyOf(title.look) === familyOf(group.look);
 
@@ -35,15 +26,8 @@ export function titleGroups(passages: readonly Passage[], isTaught?: (title: Tit
     const first = titles[0] as Title;
     const { form, look, prominent } = first;
     const rank = median(titles.map(({ rank }) => rank));
-    return {
-      form,
-      look,
-      rank,
-      prominent,
-      linked: share(titles, ({ link }) => link) >= 0.6,
-      isTaught: !!isTaught?.(first),
-      members,
-    };
+    const linked = share(titles, ({ link }) => link) >= 0.6;
+    return { form, look, rank, prominent, linked, isTaught: !!isTaught?.(first), members };
   });
   return groups.filter(({ isTaught, members }, at) => isTaught || (members.length > 1 && at < MOST_GROUPS));
 }

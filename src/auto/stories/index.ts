@@ -8,7 +8,7 @@ import { reasonsOf, scoreOf, type Weights } from "../ranker.ts";
 import { digestFeatures } from "./digest-features.ts";
 import { applyLessons } from "./examples.ts";
 import { toItems } from "./fields.ts";
-import { ISSUES_KEPT, marksOf, usualShape } from "./history.ts";
+import { ISSUES_KEPT, titleHashes, usualShape } from "./history.ts";
 import { withoutBanners } from "./marks.ts";
 import { type Passage, toPassages } from "./passage.ts";
 import { type Known, type Split, splitsOf } from "./split.ts";
@@ -50,7 +50,7 @@ export function storiesOf(
   const showsExample = split?.stories.some(({ title }) => lessons.isExample(title));
   const isDigest = split && (showsExample || scoreOf(weighed, weights.digest) > 0);
 
-  const own = { key, titles: marksOf(passages).join(" "), digest, look: isDigest ? split.group.look : undefined };
+  const own = { key, titles: titleHashes(passages).join(" "), digest, look: isDigest ? split.group.look : undefined };
   const seen = { passages, split, history: { issues: [...past, own].slice(-ISSUES_KEPT), looks } };
   const notes = unseen.map((title) => `"${title}" is no title in this sender's mail so far`);
   const whole = (why: string) => ({ ...seen, items: [], stories: [], notes: [...notes, `stays whole${why}`] });
@@ -59,10 +59,7 @@ export function storiesOf(
   const why = showsExample ? "it shows an example" : reasonsOf(weighed, weights.digest);
   if (!isDigest) return whole(`, as an essay: ${why}`);
 
-  const leftOut: Split["leftOut"] = [
-    ...split.leftOut,
-    ...unwanted.map((block) => ({ block, why: "it is like a <not>" })),
-  ];
+  const leftOut = split.leftOut.concat(unwanted.map((block) => ({ block, why: "it is like a <not>" })));
   const stories = withContinuations(
     split.stories.filter((story) => !unwanted.includes(story)),
     leftOut.flatMap(({ block, isMarked }) => (isMarked ? [] : block)),

@@ -3,8 +3,9 @@ import { countWords, hasWords } from "../../layout/line.ts";
 import { readsOn } from "../../layout/link-labels.ts";
 import { bare } from "../../layout/phrases.ts";
 import type { Title } from "../../layout/titles/title.ts";
-import { isOf, share, type TitleGroup } from "./groups.ts";
-import { type Passage, passagesLength } from "./passage.ts";
+import { isOf, type TitleGroup } from "./groups.ts";
+import { type Passage, textLength } from "./passage.ts";
+import { share } from "./statistics.ts";
 
 /** A titled range of the passages. */
 export interface Segment {
@@ -67,8 +68,8 @@ const isAlone = (title: Title, line: string) => line.length <= title.text.length
 /** A section with no titles in it is a story, or its text would be lost. Above all stories it may be the greeting. */
 function isStoryItself(passages: readonly Passage[], hasBegun: boolean): boolean {
   const labels = passages.flatMap(({ links }) => links.map(({ label }) => bare(label))).filter(hasWords);
-  if (!hasBegun && !labels.some((label) => readsOn(label))) return false;
-  return passagesLength(passages) >= (labels.length > 0 ? SHORTEST_SECTION : SHORTEST_SECTION * 4);
+  if (!hasBegun && !labels.some(readsOn)) return false;
+  return textLength(passages) >= (labels.length > 0 ? SHORTEST_SECTION : SHORTEST_SECTION * 4);
 }
 
 /** `open` is the story that the title would otherwise belong to. Until the stories have begun, it may be the masthead. */
@@ -111,8 +112,8 @@ function listsUnder(passages: readonly Passage[], { members }: TitleGroup): Map<
     const written = below.filter(({ text }) => hasWords(text));
     const own = passages[heading]?.title?.link;
     // Under a story that is a link, the list follows its text. Under a mere heading, it comes at once.
-    const first = (own ? written.slice(1).find(({ title }) => title?.link && countWords(title.text) > 3) : written[0])
-      ?.title;
+    const isHeadline = ({ title }: Passage) => title?.link && countWords(title.text) > 3;
+    const first = (own ? written.slice(1).find(isHeadline) : written[0])?.title;
     // Bold words begin the points of one story too, but those are short labels and have no link each.
     const isBrief = ({ title, links }: Passage) => countWords(title?.text ?? "") >= 3 && links.length > 0;
     if (!first || first.runsOn || (first.form === "lead-in" && share(written, isBrief) < 0.75)) return [];

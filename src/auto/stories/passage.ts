@@ -3,6 +3,7 @@ import { type Line, linksIn, textIn } from "../../layout/line.ts";
 import { lineTitle, plainTitle } from "../../layout/titles/plain-title.ts";
 import { styledTitle } from "../../layout/titles/styled-title.ts";
 import type { Title } from "../../layout/titles/title.ts";
+import { sum } from "./statistics.ts";
 
 /** A line, with what it would be the title of. */
 export interface Passage {
@@ -12,8 +13,7 @@ export interface Passage {
   title?: Title;
 }
 
-export const passagesLength = (passages: readonly Passage[]) =>
-  passages.reduce((sum, { text }) => sum + text.length, 0);
+export const textLength = (parts: readonly { text: string }[]) => sum(parts, ({ text }) => text.length);
 
 /** `size` is the font size of the running text. A line that nothing sets off has a title if that `isWanted`. */
 export function toPassages(lines: readonly Line[], size: number, isWanted?: (title: Title) => boolean): Passage[] {

@@ -7,11 +7,12 @@ import type { PastIssue } from "../../model/index.ts";
 import type { Features } from "../ranker.ts";
 import { announcementsIn, isSubject, titleKey } from "./contents.ts";
 import { fitBlocks } from "./extent.ts";
-import { isOf, median, share, type TitleGroup, titleGroups } from "./groups.ts";
+import { isOf, type TitleGroup, titleGroups } from "./groups.ts";
 import { recurring } from "./history.ts";
 import { markOn } from "./marks.ts";
 import { outline } from "./outline.ts";
-import { type Passage, passagesLength } from "./passage.ts";
+import { type Passage, textLength } from "./passage.ts";
+import { median, share, sum } from "./statistics.ts";
 import { type Story, toStory } from "./story.ts";
 
 export interface Split {
@@ -51,29 +52,13 @@ export function splitsOf(
   const forced = taught.length > 1 ? taught.flatMap(({ members }) => members) : [];
 
   function splitAt(group: TitleGroup, withOtherLooks: boolean): Split | [] {
-    const blocks = fitBlocks(outline(passages, group, withOtherLooks, forced), passages).map((block) =>
-      toStory(block, passages),
-    );
-    const textOf = ({ text, title }: Story) => text.length - title.text.length;
-    const leastText = Math.min(median(blocks.map(textOf)) / 16, LONGEST_LABELLED);
-    const areLinked = share(blocks, ({ link }) => link) > 0.5;
-    // Vacancies may share a title, but not their words as well.
-    const keyOf = ({ title, text, link }: Story) => titleKey(link || group.form === "field" ? text : title.text);
-    const counts = tally(blocks.map(keyOf));
-    const doubtOn = (block: Story) => {
-      const { title, at, link } = block;
-      const isShort = textOf(block) < LONGEST_LABELLED;
-      if ((counts.get(keyOf(block)) ?? 0) > 2) return "its title is repeated in this issue";
-      if (!link && isShort && recurs(at) === "title") return "an earlier issue had this label too";
-      if (!link && textOf(block) < (areLinked ? leastText : Math.min(leastText, SHORTEST_TEXT)))
-        return "it has no link, and hardly any text";
-      const isMasthead = block === blocks[0] && !isOf(group, title) && isSubject(title, subject);
-      return isMasthead && (isShort || !link) ? "it is the issue's own title" : undefined;
-    };
+    const segments = fitBlocks(outline(passages, group, withOtherLooks, forced), passages);
+    const blocks = segments.map((segment) => toStory(segment, passages));
+    const doubtOn = doubtsAmong(blocks, group, subject, recurs);
     const leftOut = blocks.flatMap((block, index) => {
       const mark =
         recurs(block.at) === "text" ? "an earlier issue had it too" : markOn(block, blocks[index - 1], passages);
-      const why = mark ?? doubtOn(block);
+      const why = mark ?? doubtOn(block, index);
       return why && !isExample(block) ? { block, why, isMarked: !!mark } : [];
     });
     const gone = new Set(leftOut.map(({ block }) => block));
@@ -99,11 +84,30 @@ export function splitsOf(
   return groups.flatMap((group) => [splitAt(group, true), splitAt(group, false)].flat());
 }
 
+/** Tells why one of the blocks seems to be no story, although nothing marks it. */
+function doubtsAmong(blocks: Story[], group: TitleGroup, subject: string, recurs: ReturnType<typeof recurring>) {
+  const bodyLength = ({ text, title }: Story) => text.length - title.text.length;
+  const areLinked = share(blocks, ({ link }) => link) > 0.5;
+  const leastText = Math.min(median(blocks.map(bodyLength)) / 16, areLinked ? LONGEST_LABELLED : SHORTEST_TEXT);
+  // Vacancies may share a title, but not their words as well.
+  const keys = blocks.map(({ title, text, link }) => titleKey(link || group.form === "field" ? text : title.text));
+  const counts = tally(keys);
+  return (block: Story, index: number) => {
+    const { title, at, link } = block;
+    const isShort = bodyLength(block) < LONGEST_LABELLED;
+    if ((counts.get(keys[index] ?? "") ?? 0) > 2) return "its title is repeated in this issue";
+    if (!link && isShort && recurs(at) === "title") return "an earlier issue had this label too";
+    if (!link && bodyLength(block) < leastText) return "it has no link, and hardly any text";
+    const isMasthead = index === 0 && !isOf(group, title) && isSubject(title, subject);
+    return isMasthead && (isShort || !link) ? "it is the issue's own title" : undefined;
+  };
+}
+
 /** The share of the mail that the stories make up. One that is far longer than the rest has swallowed something else. */
 export function coverageOf(stories: readonly Story[], passages: readonly Passage[]): number {
   const longest = median(stories.map(({ text }) => text.length)) * 4;
-  const covered = stories.reduce((sum, { text }) => sum + Math.min(text.length, longest), 0);
-  return Math.min(1, covered / passagesLength(passages));
+  const covered = sum(stories, ({ text }) => Math.min(text.length, longest));
+  return Math.min(1, covered / textLength(passages));
 }
 
 /** How much of the titles is words that many of them have, as bylines and buttons do. */

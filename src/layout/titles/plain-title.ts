@@ -30,6 +30,9 @@ interface PlainLine extends LinkedWords {
   /** Its own link, or one that has the next line to itself. */
   direct?: string;
   listed: boolean;
+  /** All the lines, and its own index. */
+  lines: readonly Line[];
+  at: number;
 }
 
 /** A line's words up to the URL that belongs to them, which ends the line or is set off from the rest of it. */
@@ -68,24 +71,19 @@ export function plainTitle(lines: readonly Line[], at: number): Title | undefine
   const text = (decoration ? words.replace(DECORATED_ENDS, "") : words).replace(/:$/, "");
   const under = linkedWords(lines[at + 1]);
   const direct = link ?? (/^(?:(?:link|url|more|read more|web):?)?$/i.test(under.words) ? under.link : undefined);
-  const entry = { words, link, length, text, decoration, direct, listed: line.path.at(-1)?.name === "li" };
-  return shapedTitle(entry, lines, at) ?? linkedTitle(entry, lines, at) ?? bareTitle(entry, lines, at);
+  const entry = { words, link, length, text, decoration, direct, listed: line.path.at(-1)?.name === "li", lines, at };
+  return shapedTitle(entry) ?? linkedTitle(entry) ?? bareTitle(entry);
 }
 
 /** A short paragraph with no full stop, above a long one. An `<example>` may name it. */
-function bareTitle(
-  { words, text, length, link, listed }: PlainLine,
-  lines: readonly Line[],
-  at: number,
-): Title | undefined {
+function bareTitle({ words, text, length, link, listed, lines, at }: PlainLine): Title | undefined {
   const [line, below] = [lines[at], lines[at + 1]];
   if (link || listed || line?.continues || !below || below.continues || words.length > 90) return undefined;
   const isBare = /^\P{Ll}.*[^.,:;!…。]$/u.test(words) && isSentence(linkedWords(below).words);
   return isBare ? { text, form: "shape", look: "bare", rank: -0.5, prominent: false, length } : undefined;
 }
 
-function shapedTitle(entry: PlainLine, lines: readonly Line[], at: number): Title | undefined {
-  const { words, length, text, decoration, direct, listed } = entry;
+function shapedTitle({ words, length, text, decoration, direct, listed, lines, at }: PlainLine): Title | undefined {
   const [ruleAbove, ruleBelow] = [lines[at - 1]?.tag === "hr", lines[at + 1]?.tag === "hr"];
   const numbered = NUMBERED.test(text) || (listed && lines[at]?.path.at(-2)?.name === "ol");
   const sentence = isSentence(text);
@@ -122,11 +120,7 @@ function isLoneEntry(lines: readonly Line[], at: number): boolean {
 }
 
 /** With no shape at all, a title is known by the URL that follows it or its text. */
-function linkedTitle(
-  { words, length, text, direct }: PlainLine,
-  lines: readonly Line[],
-  at: number,
-): Title | undefined {
+function linkedTitle({ words, length, text, direct, lines, at }: PlainLine): Title | undefined {
   const link =
     isSentence(text) || /[:!]$/.test(words) || countWords(text) < 3 ? undefined : (direct ?? closingUrl(lines, at));
   return link ? { text, link, form: "shape", look: "plain", rank: 0, prominent: false, length } : undefined;

@@ -40,19 +40,16 @@ export function splitHtml(html: string, forwarder: Mailbox): Forwarded | undefin
   if (!header || !last) return undefined;
 
   // Some programs quote header and message together, others each by itself. What follows the quote is the forwarder's.
-  const first = lines.slice(header.end).find((line) => line.last)?.last;
+  const below = lines.slice(header.end);
+  const first = below.find((line) => line.last)?.last;
   const holdsBody = (quote: Element) => first !== undefined && closest(first, (above) => above === quote) !== undefined;
   const shared = closest(last, (above) => isQuote(above) && holdsBody(above));
   const own = first && closest(last, isQuote) && !shared ? outermostQuote(first) : undefined;
   const start = own?.sourceCodeLocation?.startTag?.endOffset ?? last.sourceCodeLocation?.endOffset;
   const closed = (shared ?? own)?.sourceCodeLocation?.endTag?.startOffset ?? html.length;
-  const below = lines.slice(header.end);
   const outside = below.findIndex((line) => line.start !== undefined && line.start >= closed);
   const inside = outside < 0 ? below : below.slice(0, outside);
-  const length = forwardedLength(
-    inside.map(({ text }) => foldSpaces(text)),
-    forwarder,
-  );
+  const length = forwardedLength(texts.slice(header.end, header.end + inside.length), forwarder);
   const end = inside.slice(length).find((line) => line.last)?.start ?? closed;
   const body = html.slice(start, end).replace(/^(?:\s|&gt;|<\/\w+>|<br\b[^<>]*>){0,200}/i, "");
   return { header, note: noteAbove(texts, header), body };

@@ -25,9 +25,9 @@ export async function readMessages(raw: Buffer, options: ReadOptions = {}): Prom
   return (await readLetters(raw, 0)).map((letter) => toMessage(letter, options)) as [Message, ...Message[]];
 }
 
-function toMessage(read: Letter, { part, received, reader = "" }: ReadOptions): Message {
-  const letter = { ...read, recipients: [...new Set([...addressesIn(reader), ...read.recipients])].filter(Boolean) };
-  const { key, subject, sender, list, isListMail, recipients, unsubscribe, html, text, routes } = letter;
+function toMessage(letter: Letter, { part, received, reader = "" }: ReadOptions): Message {
+  const { key, subject, sender, list, isListMail, unsubscribe, html, text, routes } = letter;
+  const recipients = [...new Set([...addressesIn(reader), ...letter.recipients])].filter(Boolean);
   // Of an invalid date, `toJSON` gives null.
   const date = letter.date ?? received?.toJSON() ?? undefined;
   const recipientNames = readersNames(withReaders(letter.addressees, addressesIn(reader)), letter);

@@ -2,8 +2,6 @@ import { hash } from "node:crypto";
 import { inflateSync } from "node:zlib";
 import { escapeRegex } from "../../model/regex.ts";
 
-export type Addresses = ReturnType<typeof findAddresses>;
-
 export const REDACTED = "[hidden]";
 
 export const ADDRESS = /[\w.+'=-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/g;

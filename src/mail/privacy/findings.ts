@@ -13,26 +13,21 @@ import { destinationOf, hasKey, hopsOf, withoutCampaign } from "./redirects.ts";
 
 export type Findings = ReturnType<typeof findingsIn>;
 
+type PlacedLink = WordedLink & { sentence: string; inFooter: boolean };
+
 const MOST_BUTTON_WORDS = 5;
 
-const normal = (url: string) => URL.parse(url)?.href ?? url;
-const pageOf = (url: string) => withoutCampaign(normal(url));
+const normalized = (url: string) => URL.parse(url)?.href ?? url;
+const comparable = (url: string) => withoutCampaign(normalized(url));
 export const tokensIn = (text: string) => text.split(/[^\w-]+/).filter(holdsToken);
 
 /** The footer begins at the line `footer`, and relative links resolve against `base`. */
 export function findingsIn(lines: readonly Line[], footer: number, mail: Mail, base?: string) {
   const sentences = lines.map((line, at) => wordedSentences(line, lines[at - 1]));
   const links = sentences.flatMap((ofLine, at) =>
-    ofLine.flatMap(({ worded, text }) => worded.map((link) => ({ sentence: text, inFooter: at >= footer, ...link }))),
+    ofLine.flatMap(({ links, text }) => links.map((link) => ({ sentence: text, inFooter: at >= footer, ...link }))),
   );
-  const own = links.filter(
-    ({ role, href, label, context, inFooter }) =>
-      role === "account" ||
-      CONFIRM_LABEL.test(label) ||
-      (inFooter && ACCOUNT_PHRASE.test(context) && (hasKey(href) || VAGUE_LABEL.test(label))) ||
-      hopsOf(href).some(mustNotRequest),
-  );
-  const hrefs = [...own, ...personalLinks(sentences.flat())].map(({ href }) => href);
+  const hrefs = [...links.filter(isReadersOwn), ...personalLinks(sentences.flat())].map(({ href }) => href);
   const accounts = [...mail.unsubscribe, ...hrefs].flatMap(hopsOf);
   const urls = accounts.flatMap((url) => URL.parse(url) ?? []);
   const ownPieces = new Set(urls.flatMap(piecesOf));
@@ -46,10 +41,10 @@ export function findingsIn(lines: readonly Line[], footer: number, mail: Mail, b
   const votes = pollLines(lines).flatMap((line) => linksIn(line).map(({ link }) => link.href));
   const absolute = (written: string) => absoluteUrl(written, mail, base);
   const all = [...accounts, ...doubted.map(({ href }) => href), ...votes.filter(hasKey), ...pixelsIn(lines, footer)];
-  const personal = new Set(all.map((written) => pageOf(absolute(written) ?? written)));
+  const personal = new Set(all.map((written) => comparable(absolute(written) ?? written)));
   const keyOf = ({ href, label }: WordedLink) => `${href} ${label}`;
   const buttons = new Set(doubted.filter(({ label }) => countWords(label) <= MOST_BUTTON_WORDS).map(keyOf));
-  const confirming = new Set(confirmingLinks(links, lines, mail).map(({ href }) => normal(href)));
+  const confirming = new Set(confirmingLinks(links, lines, mail).map(({ href }) => normalized(href)));
 
   return {
     mail,
@@ -57,11 +52,11 @@ export function findingsIn(lines: readonly Line[], footer: number, mail: Mail, b
     addresses: findAddresses(mail.recipients),
     names: findNames(mail.recipientNames),
     /** Whether its wording or its place shows the link or picture to be the reader's own. */
-    isPersonal: (url: string) => personal.has(pageOf(url)),
+    isPersonal: (url: string) => personal.has(comparable(url)),
     /** Whether it is such, and has a short label that says nothing without its link. */
     isButton: (link: WordedLink) => buttons.has(keyOf(link)),
     /** The reader needs a link that confirms a new subscription whole. */
-    isConfirming: (url: string) => confirming.size > 0 && confirming.has(normal(url)),
+    isConfirming: (url: string) => confirming.size > 0 && confirming.has(normalized(url)),
     asksToConfirm: confirming.size > 0,
     /** The keys in the reader's own links, and the hosts that those links lead to. */
     tokens: new Set(urls.flatMap(({ pathname, search }) => tokensIn(withoutCampaign(pathname + search)))),
@@ -71,14 +66,20 @@ export function findingsIn(lines: readonly Line[], footer: number, mail: Mail, b
   };
 }
 
+/** Its words or its URL show that it acts on the reader's subscription. */
+function isReadersOwn({ role, href, label, context, inFooter }: PlacedLink): boolean {
+  if (role === "account" || CONFIRM_LABEL.test(label) || hopsOf(href).some(mustNotRequest)) return true;
+  return inFooter && ACCOUNT_PHRASE.test(context) && (hasKey(href) || VAGUE_LABEL.test(label));
+}
+
 /** In the footer, only a plain URL under words that say nothing of the subscription is surely not the reader's. */
-function isDoubtful({ href, label, sentence }: WordedLink & { sentence: string }, ownPieces: Set<string>): boolean {
-  const url = URL.parse(pageOf(destinationOf(href)));
+function isDoubtful({ href, label, sentence }: PlacedLink, ownPieces: Set<string>): boolean {
+  const url = URL.parse(comparable(destinationOf(href)));
   if (!url?.protocol.startsWith("http")) return false;
   return (
     url.search !== "" ||
     piecesOf(url).some((piece) => ownPieces.has(piece)) ||
-    ACCOUNT_PHRASE.test(sentence.slice(0, 300).replaceAll("’", "'")) ||
+    ACCOUNT_PHRASE.test(sentence.slice(0, 300)) ||
     ACCOUNT_WORD.test(`${label} ${url.pathname}`)
   );
 }

@@ -33,11 +33,10 @@ function isAside({ runs }: Line, text: string, size: number): boolean {
   return isTiny && text.length <= LONGEST_GAP && OF_READER.test(text);
 }
 
-function isSmallPrint(line: Line, above: Line | undefined, written: string): boolean {
-  const text = written.replaceAll("’", "'");
+function isSmallPrint(line: Line, above: Line | undefined, text: string): boolean {
   if (FOOTER_PHRASE.test(text) || (ACCOUNT_PHRASE.test(text) && THIS_MAIL.test(text))) return true;
-  return wordedSentences(line, above).some(({ worded }) =>
-    worded.some(
+  return wordedSentences(line, above).some(({ links }) =>
+    links.some(
       ({ role, href, context }) =>
         role === "account" ||
         hopsOf(href).some((hop) => (ACCOUNT_PHRASE.test(context) || /unsub/i.test(hop)) && mustNotRequest(hop)),

@@ -1,7 +1,6 @@
-import { countWords, type Line } from "../../layout/line.ts";
+import { countWords, type Label, type Line } from "../../layout/line.ts";
 import { VAGUE_LABEL } from "../../layout/link-labels.ts";
 import { bare } from "../../layout/phrases.ts";
-import { type Sentence, sentencesOf } from "../../layout/sentences.ts";
 import {
   ACCOUNT_LABEL,
   ACCOUNT_PHRASE,
@@ -13,21 +12,21 @@ import {
 } from "../wording.ts";
 import { holdsToken, mustNotRequest } from "./private-links.ts";
 import { destinationOf } from "./redirects.ts";
+import { type Sentence, sentencesOf } from "./sentences.ts";
 
 /** What a link is for, going by the words in and around it. Editorial links have no role. */
 type Role = "account" | "online" | "button";
 
-export interface WordedLink {
+export interface WordedLink extends Label {
   href: string;
+  /** Its bare words, or those of its picture. */
   label: string;
   /** The words that explain it. */
   context: string;
   role?: Role;
 }
 
-export interface WordedSentence extends Sentence {
-  worded: WordedLink[];
-}
+export type WordedSentence = Sentence<WordedLink>;
 
 const LONGEST_LABEL = 120;
 /** How many characters before and after a link can explain it. */
@@ -36,14 +35,24 @@ const MOST_ANSWER_WORDS = 12;
 export const CLICK = /\b(?:click|tap) here\b|\bhier klicken|\bklik hier|\bcliquez ici|\bclic aquí/i;
 const POINTS_TO_ARTICLE = /\b(?:how to|article|guide|story|wrote|reports?|explains?|read (?:more|about))\b/i;
 
+/** The footer, the findings, the page and the stories all ask about the same lines. */
+const known = new WeakMap<Line, { above?: Line; sentences: WordedSentence[] }>();
+
 /** The line's sentences, each with its links and their roles. `above` is the line before. */
 export function wordedSentences(line: Line, above: Line | undefined): WordedSentence[] {
+  const last = known.get(line);
+  const sentences = last && last.above === above ? last.sentences : readSentences(line, above);
+  known.set(line, { above, sentences });
+  return sentences;
+}
+
+function readSentences(line: Line, above: Line | undefined): WordedSentence[] {
   const sentences = sentencesOf(line);
   const alts = new Map(line.runs.flatMap(({ link, image }) => (image ? [[link, image.alt]] : [])));
   return sentences.map((sentence, at) => {
     const before = sentences[at - 1] ?? (above && sentence.links.length ? sentencesOf(above).at(-1) : undefined);
     const surroundings = wordsAround(sentence);
-    const worded = sentence.links.map(({ link, text }, index): WordedLink => {
+    const links = sentence.links.map(({ link, text, start, end }, index): WordedLink => {
       const own = bare(surroundings[index] ?? "");
       // "Click here" alone is explained by the question before it.
       const explained = index === 0 && before && !before.links.length && countWords(own) <= 5;
@@ -53,10 +62,10 @@ export function wordedSentences(line: Line, above: Line | undefined): WordedSent
       const cited = /^(?:\[\d+\]$|https?:)/.test(text) ? bare(surroundings[index]?.replace(text, "") ?? "") : "";
       const byLabel = roleByLabel(label, link.href) ?? roleByLabel(cited, link.href);
       const byWords = (words: string) => (text ? roleByContext(label, words, link.href) : undefined);
-      const role = byLabel ?? byWords(own) ?? byWords(context);
-      return { href: link.href, label, context, role };
+      const role = byLabel ?? byWords(own) ?? (explained ? byWords(context) : undefined);
+      return { link, text, start, end, href: link.href, label, context, role };
     });
-    return { ...sentence, worded };
+    return { ...sentence, links };
   });
 }
 
@@ -109,13 +118,13 @@ function isArticle(href: string): boolean {
 
 /** The links that the mail calls the reader's own, or asks not to pass on. */
 export function personalLinks(sentences: readonly WordedSentence[]): WordedLink[] {
-  const named = sentences.flatMap(({ text, worded }, at) => {
-    const words = [text, ...worded.map(({ label }) => label)].join(" ").replaceAll("’", "'");
+  const named = sentences.flatMap(({ text, links }, at) => {
+    const words = [text, ...links.map(({ label }) => label)].join(" ");
     if (!PERSONAL_LINK.test(words)) return [];
-    if (worded.length) return worded;
+    if (links.length) return links;
     // A sentence without a link speaks of one beside it, and only a colon tells on which side.
     const sides = /:\s*$/.test(text) ? [at + 1] : [at - 1, at + 1];
-    return sides.flatMap((side) => sentences[side]?.worded ?? []);
+    return sides.flatMap((side) => sentences[side]?.links ?? []);
   });
   return named.filter(({ href }) => !isArticle(href));
 }

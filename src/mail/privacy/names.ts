@@ -12,7 +12,7 @@ const NO_PERSON = exactly(`subscribers?|readers?|members?|customers?|clients?|us
   lists?|newsletters?|news|digest|weekly|daily|updates|announce\\w*|discuss\\w*|team|staff|group|club|community|everyone|all
   dear|valued|our|the|name|e?-?mail|feeds?|inbox|rss|unknown|null|abonn\\S+|leser\\S*|kunden?|mitglied\\S*|empfänger|verteiler
   liste|lecteurs?|membres?|suscriptor\\S*|clientes?|lezers?|leden`);
-const UNSPACED = /^[\p{Script=Han}\p{Script=Hangul}]{3,5}$/u;
+const UNSPACED_NAME = /^[\p{Script=Han}\p{Script=Hangul}]{3,5}$/u;
 
 /** The name as "First Last", if it is a person's full name. A single word is too often an ordinary one. */
 function fullName(written: string): string | undefined {
@@ -25,19 +25,19 @@ function fullName(written: string): string | undefined {
     .map((word) => word.replace(/\.$/, ""))
     .filter((word) => word && !TITLE.test(word));
   const isName = words.every((word) => /^\p{L}[\p{L}\p{M}'’.-]*$/u.test(word) && !NO_PERSON.test(word));
-  const isFull = words.length > 1 ? words.length <= 5 && words.join("").length > 2 : UNSPACED.test(words.join(""));
+  const isFull = words.length > 1 ? words.length <= 5 && words.join("").length > 2 : UNSPACED_NAME.test(words.join(""));
   return isName && isFull ? words.join(" ") : undefined;
 }
 
 /** The names that are a person's, and not part of what the sender or the list calls itself. */
 export function personNames(written: readonly string[], sendersNames: readonly string[]): string[] {
-  const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{M}]{2,}/gu) ?? [];
-  const taken = sendersNames.map((name) => new Set(wordsOf(name.normalize())));
+  const nameParts = (text: string) => text.toLowerCase().match(/[\p{L}\p{M}]{2,}/gu) ?? [];
+  const taken = sendersNames.map((name) => new Set(nameParts(name.normalize())));
   const names = written.flatMap((name) => fullName(name) ?? []);
-  return [...new Set(names)].filter((name) => !taken.some((words) => wordsOf(name).every((word) => words.has(word))));
+  return [...new Set(names)].filter((name) => !taken.some((words) => nameParts(name).every((word) => words.has(word))));
 }
 
-export type Names = ReturnType<typeof findNames>;
+type Names = ReturnType<typeof findNames>;
 
 const SPACE = String.raw`(?:\s{1,4}|[._+-]|%(?:25)?20)`;
 const COMMA = `(?:(?:,|%(?:25)?2C)${SPACE}?|${SPACE})`;
@@ -46,7 +46,7 @@ const COMMA = `(?:(?:,|%(?:25)?2C)${SPACE}?|${SPACE})`;
 export function findNames(written: readonly string[]) {
   const names = personNames(written, []).slice(0, MOST_NAMES);
   const forms = names.flatMap((name) => {
-    if (UNSPACED.test(name.replace(" ", ""))) return [...name.replace(" ", "")].map(spelled).join(`${SPACE}?`);
+    if (UNSPACED_NAME.test(name.replace(" ", ""))) return [...name.replace(" ", "")].map(spelled).join(`${SPACE}?`);
     const [first = "", ...others] = name.split(" ").map(spelled);
     const last = others.pop();
     const between = anyOf([...others, String.raw`\p{L}(?=\.)`].join("|"));

@@ -20,7 +20,7 @@ export function withoutNotices(line: Line, above: Line | undefined, findings: Fi
   const sentences = wordedSentences(line, above);
   // A link that confirms a subscription, or opens one of the mail's files, stays whatever it says.
   const stays = (href: string) => findings.isConfirming(href) || publicLink(href, findings)?.startsWith("cid:");
-  const links = sentences.flatMap(({ worded }) => worded);
+  const links = sentences.flatMap(({ links }) => links);
   const isGone = (link: WordedLink) => !stays(link.href) && (link.role || findings.isButton(link));
   if (isInvitation(line) || (links.length > 0 && links.every(isGone) && !hasContent(line))) return [];
 
@@ -61,17 +61,17 @@ const hasContent = ({ runs }: Line) =>
 
 /** `notices` are those of the whole line, whose other sentences often lead up to them. */
 function cutsIn(sentence: WordedSentence, notices: ReadonlySet<WordedLink>, findings: Findings): Span[] {
-  const { text, links, worded } = sentence;
-  const own = links.filter((_, at) => notices.has(worded[at] as WordedLink));
+  const { text, links } = sentence;
+  const own = links.filter((link) => notices.has(link));
   // Beside a link that stays, only the entries of a row of links can go.
-  if (worded.some((link) => !notices.has(link) && publicLink(link.href, findings)))
+  if (links.some((link) => !notices.has(link) && publicLink(link.href, findings)))
     return countWords(text) <= links.reduce((sum, label) => sum + countWords(label.text), 0) ? own : [];
 
   const words = bare(text.replace(/https?:\S+/g, ""));
   if (words.length > LONGEST_NOTICE) return [];
-  const labels = worded.reduce((sum, { label }) => sum + label.length + 6, 0);
+  const labels = links.reduce((sum, { label }) => sum + label.length + 6, 0);
   const isPrompt =
-    words.length < 30 && !/(?<![[\d])\d/.test(words) && worded.some(({ label }) => VAGUE_LABEL.test(label));
+    words.length < 30 && !/(?<![[\d])\d/.test(words) && links.some(({ label }) => VAGUE_LABEL.test(label));
   const isOnlyLinks = own.length > 0 && (isPrompt || words.length <= labels);
   const namesReader = FOOTER_PHRASE.test(words) && findings.addresses.heldBy(text);
   return isOnlyLinks || namesReader || ((notices.size > 0 || CLICK.test(words)) && explains(words)) ? [sentence] : [];

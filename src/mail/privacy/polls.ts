@@ -10,7 +10,7 @@ export function pollLines(lines: readonly Line[]): Line[] {
     const unlinked = textIn(line.runs.filter(({ link }) => !link));
     const links = linksIn(line);
     const isShort = unlinked.length <= 160 && links.every(({ text }) => text.length <= 40);
-    if (isShort && POLL.test(unlinked.replaceAll("’", "'"))) {
+    if (isShort && POLL.test(unlinked)) {
       open = [];
       polls.push(open);
     } else {

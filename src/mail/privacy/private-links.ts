@@ -47,7 +47,7 @@ export function mustNotRequest(href: string): boolean {
   const segments = url.pathname.split("/").filter(Boolean);
   const parameters = [...url.searchParams].filter(([name]) => !isTrackingParameter(name));
   const keyed = parameters.some(([name, value]) => holdsToken(value || name) || KEY_NAME.test(name));
-  const last = segments.findLastIndex((segment) => !holdsToken(segment) || wordsOf(segment).some(isAction));
+  const last = segments.findLastIndex((segment) => !holdsToken(segment) || urlWords(segment).some(isAction));
   const personal = keyed || last < segments.length - 1;
   const commands = parameters.flatMap(([name, value]) => {
     if (COMMAND_NAME.test(name)) return value;
@@ -67,7 +67,7 @@ export function mustNotRequest(href: string): boolean {
 
 const isAction = (word: string) => ACTIONS.has(word);
 
-function wordsOf(part: string): string[] {
+function urlWords(part: string): string[] {
   return part
     .replace(/(?:sign|log|opt)[-_]in\b|web[-_]version|view[-_]online/gi, (word) => word.replace(/[-_]/, ""))
     .split(/[^A-Za-z\d]+/)
@@ -78,7 +78,7 @@ function wordsOf(part: string): string[] {
 
 /** Whether the part is one of the words, with nothing but filler beside it. */
 function isNamed(part: string, wanted: ReadonlySet<string>): boolean {
-  const words = wordsOf(part);
+  const words = urlWords(part);
   return (
     words.some((word) => wanted.has(word)) &&
     words.every((word) => FILLER.has(word) || ACTIONS.has(word) || PAGES.has(word))
@@ -87,7 +87,7 @@ function isNamed(part: string, wanted: ReadonlySet<string>): boolean {
 
 function saysLeave(part: string): boolean {
   if (!LEAVING.test(part)) return false;
-  const others = wordsOf(part).filter((word) => !FILLER.has(word) && !ACTIONS.has(word) && !PAGES.has(word));
+  const others = urlWords(part).filter((word) => !FILLER.has(word) && !ACTIONS.has(word) && !PAGES.has(word));
   // Two words are allowed since "opt-out" and "disable_email" are themselves made of ordinary ones.
   return others.length <= 2 && !/^(?:how|why|what|when|the)[-_]/i.test(part);
 }

@@ -20,7 +20,7 @@ export function isRedirector({ hostname, pathname }: URL): boolean {
 /** The URL, then each one that it redirects to, as far as that can be read from the URLs themselves. */
 export function hopsOf(href: string): string[] {
   const hops = [href];
-  for (let next = targetOf(href); next && hops.length <= MOST_HOPS; next = targetOf(next)) hops.push(next);
+  for (let next = nextHop(href); next && hops.length <= MOST_HOPS; next = nextHop(next)) hops.push(next);
   return hops;
 }
 
@@ -38,7 +38,7 @@ export function hasKey(href: string): boolean {
   return holdsToken(rest) || /\d{12}/.test(rest) || (isRedirector(url) && /\/(?=\w*[A-Z\d])\w{4,}\/?$/.test(rest));
 }
 
-function targetOf(href: string): string | undefined {
+function nextHop(href: string): string | undefined {
   const url = URL.parse(href);
   if (!url || !isWebUrl(url.href)) return undefined;
   const guarded = guardedTarget(url);

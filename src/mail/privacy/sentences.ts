@@ -1,12 +1,12 @@
-import type { Span } from "../model/index.ts";
-import { type Label, type Line, linksIn, textIn } from "./line.ts";
+import { type Label, type Line, linksIn, textIn } from "../../layout/line.ts";
+import type { Span } from "../../model/index.ts";
 
 const BOUNDARY = /[.!?]["”')]?\s+(?!\p{Ll}|\[\d)|\s?[|•·]\s?|\s(?:\/\/|[–—-])\s/gu;
 
 /** A sentence, or one entry of a bar of links, with the links that begin in it. */
-export interface Sentence extends Span {
+export interface Sentence<Link = Label> extends Span {
   text: string;
-  links: Label[];
+  links: Link[];
 }
 
 export function sentencesOf(line: Line): Sentence[] {
