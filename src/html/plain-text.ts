@@ -43,6 +43,20 @@ function blocksToHtml(lines: string[], conventions: Conventions, depth: number):
   };
   const continues = (line: string, index: number) =>
     line !== "" && !isRule(line) && !isQuoted(line) && !startsItem(lines, index, conventions);
+  /** For as long as they have the first one's bullet, or count on from its number. */
+  const takeItems = (first: string) => {
+    const { bullet, number } = listMark(first) ?? {};
+    const items: string[][] = [];
+    const isNext = (line = "") => {
+      const mark = listMark(line);
+      return mark && mark.bullet === bullet && mark.number === (number && number + items.length) && !isRule(line);
+    };
+    while (isNext(lines[at])) {
+      items.push(takeWhile(continues));
+      while (lines[at] === "") at++;
+    }
+    return items;
+  };
 
   while (at < lines.length) {
     const line = lines[at] ?? "";
@@ -58,14 +72,7 @@ function blocksToHtml(lines: string[], conventions: Conventions, depth: number):
       html += `<h2>${isRule(lines[at - 1] ?? "") || isWrappedInRules(line) ? headlineMarked(title) : title}</h2>`;
       at += 2;
     } else if (listMark(line)) {
-      const items: string[][] = [];
-      for (let number = listMark(line)?.number; ; number &&= number + 1) {
-        const mark = listMark(lines[at] ?? "");
-        if (!mark || mark.number !== number || mark.bullet !== listMark(line)?.bullet || isRule(lines[at] ?? "")) break;
-        items.push(takeWhile(continues));
-        while (lines[at] === "") at++;
-      }
-      html += listToHtml(items, conventions);
+      html += listToHtml(takeItems(line), conventions);
     } else {
       const start = at;
       const paragraph = takeWhile(continues);

@@ -62,6 +62,7 @@ function walk(top: Element, region: Region, isItem: boolean): Layout {
   let gap: TextRun["gap"] = "\n";
   let line: RunRange = { from: 0, to: 0 };
 
+  /** `before` is the length of the text that leads up to it. Only in an item is anything `shown`, and so kept as runs. */
   function visit(element: Element, parent: Block | undefined, inHeading: boolean, before: number, shown: boolean) {
     const { name } = element;
     const block = newBlock(element, parent, blocks.length, links.length, runs.length);
@@ -79,23 +80,16 @@ function walk(top: Element, region: Region, isItem: boolean): Layout {
     let lead = INLINE.has(name) ? before : 0;
     for (const node of element.children) {
       if (isText(node)) {
-        lead += addText(block, node.data, !isItem);
+        const length = lengthOf(node.data);
+        block.text += length;
+        block.longestText = Math.max(block.longestText, length);
+        if (!isItem) countFacts(block, node.data, length);
+        lead += length;
         if (name === "pre" && node.data.includes("\n")) lead = lengthOf(node.data.slice(node.data.lastIndexOf("\n")));
         if (shown) addRun(node, block);
-      } else if (!isTag(node) || (isItem && blocks.length >= MOST_BLOCKS_OF_AN_ITEM)) continue;
-      else if (node.name === "br") [lead, gap] = [0, "\n"];
-      else if (node.name === "head") scripts.push(...childElements(node).filter(isLinkedData));
-      else if (isLinkedData(node)) scripts.push(node);
-      else {
-        const formula = shown ? formulaOf(node) : undefined;
-        if (formula) addRun(formula, block);
-        if (SILENT.has(node.name)) continue;
-        // Someone chose an item's own nodes, so they count even if they are hidden.
-        const isShown = shown && !formula && ((isItem && !parent) || showsText(node));
-        const child = visit(node, block, inHeading || block.heading === block, lead, isShown);
-        if (isItem || child.text || child.images || child.dates || child.endLink > child.firstLink)
-          addChild(block, child);
-        else blocks.length = child.start;
+      } else if (isTag(node) && !(isItem && blocks.length >= MOST_BLOCKS_OF_AN_ITEM)) {
+        if (node.name === "br") [lead, gap] = [0, "\n"];
+        else visitChild(node, block, inHeading || block.heading === block, lead, shown);
       }
     }
     if (breaks) gap = "\n";
@@ -107,6 +101,24 @@ function walk(top: Element, region: Region, isItem: boolean): Layout {
     block.endLink = links.length;
     block.to = runs.length;
     return block;
+  }
+
+  function visitChild(element: Element, parent: Block, inHeading: boolean, before: number, shown: boolean): void {
+    if (element.name === "head") scripts.push(...childElements(element).filter(isLinkedData));
+    else if (isLinkedData(element)) scripts.push(element);
+    const formula = shown ? formulaOf(element) : undefined;
+    if (formula) addRun(formula, parent);
+    if (SILENT.has(element.name)) return;
+    // Someone chose an item's own nodes, so they count even if they are hidden.
+    const child = visit(
+      element,
+      parent,
+      inHeading,
+      before,
+      shown && !formula && (!parent.parent || showsText(element)),
+    );
+    if (isItem || child.text || child.images || child.dates || child.endLink > child.firstLink) addChild(parent, child);
+    else blocks.length = child.start;
   }
 
   function addRun(node: Text, block: Block): void {
@@ -179,14 +191,9 @@ function newBlock(element: Element, parent: Block | undefined, start: number, fi
   };
 }
 
-function addText(block: Block, text: string, countsFacts: boolean): number {
-  const length = lengthOf(text);
-  block.text += length;
-  block.longestText = Math.max(block.longestText, length);
-  if (!countsFacts) return length;
+function countFacts(block: Block, text: string, length: number): void {
   if (length > 3 && length < LONGEST_DATELINE && looksDated(text.trim())) block.dates++;
   else if (length > 0 && length < LONGEST_PRICE && looksPriced(text.trim())) block.prices++;
-  return length;
 }
 
 function addChild(block: Block, child: Block): void {

@@ -12,12 +12,12 @@ export function titleKey(text: string): string {
 
 /** Tells whether the title at an index was named before. A list of contents may reword it, so most of its words will do. */
 export function announcementsIn(passages: readonly Passage[], subject: string): (at: number) => boolean {
-  const wordsOf = (text = "") => (text.length <= LONGEST_ENTRY * 2 && text.toLowerCase().match(/\p{L}{3,}/gu)) || [];
+  const longWords = (text = "") => (text.length <= LONGEST_ENTRY * 2 && text.toLowerCase().match(/\p{L}{3,}/gu)) || [];
   const entries = [subject, ...passages.slice(0, MOST_CONTENTS_LINES).map(({ text }) => text)].map(
-    (text) => new Set(wordsOf(text)),
+    (text) => new Set(longWords(text)),
   );
   return (at) => {
-    const words = wordsOf(passages[at]?.title?.text);
+    const words = longWords(passages[at]?.title?.text);
     // The lines just above a title are its own.
     const earlier = words.length > 1 ? entries.slice(0, Math.max(1, at - 2)) : [];
     return earlier.some((entry) => share(words, (word) => entry.has(word)) >= 0.75);

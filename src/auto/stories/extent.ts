@@ -8,7 +8,7 @@ import { median } from "./statistics.ts";
 const MOST_LEAD_IN_LINES = 8;
 
 /** Each block with what stands above its title and belongs to it, and without what follows its text and does not. */
-export function fitBlocks(blocks: readonly Segment[], passages: readonly Passage[]): Segment[] {
+export function withExtents(blocks: readonly Segment[], passages: readonly Passage[]): Segment[] {
   const starts = blocks.map((block, index) => leadInStart(block, (blocks[index - 1]?.at ?? -1) + 1, passages));
   // Above the first story there is no other to set a bound, only the masthead.
   const usual = Math.max(1, median(blocks.slice(1).map(({ at }, index) => at - (starts[index + 1] ?? at))));

@@ -1,10 +1,9 @@
 /** What a sender's earlier issues say of this one. */
 import { hashOf } from "../../base/hash.ts";
 import { memo } from "../../base/memo.ts";
-import { hasWords } from "../../layout/line.ts";
 import type { PastIssue } from "../../model/index.ts";
 import { titleKey } from "./contents.ts";
-import type { Passage } from "./passage.ts";
+import { isWritten, type Passage } from "./passage.ts";
 import { share, sum } from "./statistics.ts";
 
 export const ISSUES_KEPT = 3;
@@ -19,7 +18,7 @@ const titlePart = (hash: string) => hash.slice(0, 6);
 /** A short hash of a title, then one of the line below it. A vacancy's title may come again for another firm. */
 function hashAt(passages: readonly Passage[], at: number): string {
   const { title, text = "" } = passages[at] ?? {};
-  const below = passages.slice(at + 1, at + 4).find((each) => hasWords(each.text))?.text;
+  const below = passages.slice(at + 1, at + 4).find(isWritten)?.text;
   return titlePart(hashOf(titleKey(title?.text ?? ""))) + hashOf(text, below).slice(0, 3);
 }
 

@@ -4,7 +4,7 @@ import { countWords, hasWords, type Line, textIn } from "../../layout/line.ts";
 import { anyOf, anywhere, bare, exactly, startingWith } from "../../layout/phrases.ts";
 import { MAIL } from "../../mail/wording.ts";
 import type { Segment } from "./outline.ts";
-import type { Passage } from "./passage.ts";
+import { isWritten, type Passage } from "./passage.ts";
 
 const SPONSOR =
   anyOf(`(?:(?:our|featured|today's|this week's|newsletter|primary) )?sponsor(?:s|ed|ship)?(?: (?:link|post|content|message|section|story|job)s?)?
@@ -93,7 +93,7 @@ export function markOn(
 function isUnderSponsor(block: Segment, previous: Segment | undefined, passages: readonly Passage[]): boolean {
   const { at = 0, end = 0 } = previous ?? {};
   const above = passages.slice(Math.max(end === at + 1 ? at : end, block.start - 2), block.start);
-  return marksSponsor(above.findLast(({ text }) => hasWords(text))?.text ?? "");
+  return marksSponsor(above.findLast(isWritten)?.text ?? "");
 }
 
 /** A mark stands above the title, in it, or in the byline soon after. */
@@ -101,7 +101,7 @@ function isMarkedSponsor({ start, at, end, title }: Segment, passages: readonly 
   // "Presented by" names a speaker when it stands below a title, and "Powered by" may begin a headline.
   const isHeadline = title.link !== undefined && countWords(title.text) > 4;
   if (passages.slice(start, isHeadline ? at : at + 1).some(({ text }) => opensSponsor(text))) return true;
-  const below = passages.slice(at + 1, end).filter(({ text }) => hasWords(text));
+  const below = passages.slice(at + 1, end).filter(isWritten);
   return [...passages.slice(start, at + 1), ...below.slice(0, MOST_MARKED_LINES)].some(({ text, line }) => {
     const ends = text.length > 2 * LONGEST_LABEL && line !== passages[at]?.line ? text.slice(-30) : text;
     return isSponsorLabel(text) || SPONSOR_TAG.test(ends) || hasBadge(line);

@@ -4,7 +4,7 @@ import { readsOn } from "../../layout/link-labels.ts";
 import { bare } from "../../layout/phrases.ts";
 import type { Title } from "../../layout/titles/title.ts";
 import { isOf, type TitleGroup } from "./groups.ts";
-import { type Passage, textLength } from "./passage.ts";
+import { isWritten, type Passage, textLength } from "./passage.ts";
 import { share } from "./statistics.ts";
 
 /** A titled range of the passages. */
@@ -81,11 +81,10 @@ function roleOf(
   hasBegun: boolean,
 ): Role | undefined {
   const { title, text, line } = passages[at] as Required<Passage>;
-  const next = passages.slice(at + 1, at + 5).find((passage) => hasWords(passage.text))?.title;
+  const next = passages.slice(at + 1, at + 5).find(isWritten)?.title;
   const isAboveHeadline = group.linked && !!next?.link && countWords(next.text) > 2;
   const opensList = isOf(group, next) || isAboveHeadline;
-  const isSubtitle =
-    open && at - open.at <= 8 && !passages.slice(open.at + 1, at).some((passage) => hasWords(passage.text));
+  const isSubtitle = open && at - open.at <= 8 && !passages.slice(open.at + 1, at).some(isWritten);
   if (title.link && title.link === open?.title.link && (isSubtitle || !isOf(group, title))) return undefined;
   if (isOf(group, title)) return opensList && isAlone(title, text) && !title.link ? "section" : "story";
 
@@ -109,7 +108,7 @@ function roleOf(
 function listsUnder(passages: readonly Passage[], { members }: TitleGroup): Map<number, Role> {
   const lists = members.flatMap((heading, index) => {
     const below = passages.slice(heading + 1, members[index + 1]);
-    const written = below.filter(({ text }) => hasWords(text));
+    const written = below.filter(isWritten);
     const own = passages[heading]?.title?.link;
     // Under a story that is a link, the list follows its text. Under a mere heading, it comes at once.
     const isHeadline = ({ title }: Passage) => title?.link && countWords(title.text) > 3;

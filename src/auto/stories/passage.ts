@@ -1,5 +1,5 @@
 import { foldSpaces } from "../../html/text.ts";
-import { type Line, linksIn, textIn } from "../../layout/line.ts";
+import { hasWords, type Line, linksIn, textIn } from "../../layout/line.ts";
 import { lineTitle, plainTitle } from "../../layout/titles/plain-title.ts";
 import { styledTitle } from "../../layout/titles/styled-title.ts";
 import type { Title } from "../../layout/titles/title.ts";
@@ -13,6 +13,7 @@ export interface Passage {
   title?: Title;
 }
 
+export const isWritten = ({ text }: Passage) => hasWords(text);
 export const textLength = (parts: readonly { text: string }[]) => sum(parts, ({ text }) => text.length);
 
 /** `size` is the font size of the running text. A line that nothing sets off has a title if that `isWanted`. */

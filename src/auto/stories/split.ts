@@ -6,7 +6,7 @@ import type { Title } from "../../layout/titles/title.ts";
 import type { PastIssue } from "../../model/index.ts";
 import type { Features } from "../ranker.ts";
 import { announcementsIn, isSubject, titleKey } from "./contents.ts";
-import { fitBlocks } from "./extent.ts";
+import { withExtents } from "./extent.ts";
 import { isOf, type TitleGroup, titleGroups } from "./groups.ts";
 import { recurring } from "./history.ts";
 import { markOn } from "./marks.ts";
@@ -52,7 +52,7 @@ export function splitsOf(
   const forced = taught.length > 1 ? taught.flatMap(({ members }) => members) : [];
 
   function splitAt(group: TitleGroup, withOtherLooks: boolean): Split | [] {
-    const segments = fitBlocks(outline(passages, group, withOtherLooks, forced), passages);
+    const segments = withExtents(outline(passages, group, withOtherLooks, forced), passages);
     const blocks = segments.map((segment) => toStory(segment, passages));
     const doubtOn = doubtsAmong(blocks, group, subject, recurs);
     const leftOut = blocks.flatMap((block, index) => {

@@ -2,7 +2,7 @@ import { hasWords } from "../../layout/line.ts";
 import { readsOn, VAGUE_LABEL } from "../../layout/link-labels.ts";
 import { bare } from "../../layout/phrases.ts";
 import type { Segment } from "./outline.ts";
-import type { Passage } from "./passage.ts";
+import { isWritten, type Passage } from "./passage.ts";
 
 export interface Story extends Segment {
   link?: string;
@@ -57,7 +57,7 @@ function pageBehind(passages: readonly Passage[], isTeaser: boolean): string | u
 
 /** A link that has the last line nearly to itself. */
 function closingLink(passages: readonly Passage[]): Passage["links"][number] | undefined {
-  const last = passages.findLast(({ text }) => hasWords(text));
+  const last = passages.findLast(isWritten);
   if (last?.links.length !== 1) return undefined;
   return webLinks([last]).find(({ label }) => hasWords(label) && last.text.length <= label.length + 20);
 }

@@ -73,9 +73,9 @@ function unwrapInline(letter: Letter, hops = 1): Letter {
 
 /** Nothing marks the files that a forwarder adds, so only those stay that the forwarded mail shows or names. */
 function forwardedParts(parts: Letter["parts"], { header, body }: Forwarded): Letter["parts"] {
-  const wordsOf = (text: string) => text.split(/[\s<>"'()[\],;]+/).map((word) => word.replace(/[.!?]$/, ""));
-  const words = new Set(wordsOf(`${header.files} ${body}`.replaceAll("%40", "@")));
-  const isNamed = (name = "") => name.includes(".") && wordsOf(name).every((word) => !word || words.has(word));
+  const tokensOf = (text: string) => text.split(/[\s<>"'()[\],;]+/).map((word) => word.replace(/[.!?]$/, ""));
+  const words = new Set(tokensOf(`${header.files} ${body}`.replaceAll("%40", "@")));
+  const isNamed = (name = "") => name.includes(".") && tokensOf(name).every((word) => !word || words.has(word));
   return parts.filter(
     ({ cid, filename }) => words.has(`cid:${cid}`) || words.has(`src=cid:${cid}`) || isNamed(filename),
   );

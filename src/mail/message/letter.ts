@@ -5,7 +5,7 @@ import { parsePage } from "../../html/parse.ts";
 import { foldSpaces, textOf } from "../../html/text.ts";
 import type { Mail, Route } from "../../model/index.ts";
 import { ADDRESS } from "../privacy/addresses.ts";
-import { type Addressee, addresseesOf, withReaders } from "./addressees.ts";
+import { type Addressee, addresseesOf, type Mailbox, withReaders } from "./addressees.ts";
 
 const libmime = lazy<{ decodeWords(text: string): string }>("libmime");
 
@@ -26,8 +26,7 @@ const DELIVERY_HEADER =
 export const addressesIn = (text: string): string[] => text.match(ADDRESS) ?? [];
 
 export function toLetter(parsed: ParsedMail): Letter {
-  const [from] = mailboxes(parsed.from);
-  const sender = { name: from?.name ?? "", address: from?.address ?? "" };
+  const [sender = { name: "", address: "" }] = mailboxes(parsed.from);
   const to = [...mailboxes(parsed.to), ...mailboxes(parsed.cc)];
   const delivered = headersOf(parsed, DELIVERY_HEADER).flatMap(addressesIn);
   const relayed = headersOf(parsed, /^received$/).flatMap((hop) => addressesIn(/ for (\S+)/.exec(hop)?.[1] ?? ""));
@@ -35,36 +34,29 @@ export function toLetter(parsed: ParsedMail): Letter {
   const [post] = headersOf(parsed, /^list-post$/);
   const [leave] = headersOf(parsed, /^list-unsubscribe$/);
   const [sent] = headersOf(parsed, /^date$/);
-  const [, sign, hours = 0, minutes = 0] = /([+-])(\d\d)(\d\d)\b/.exec(sent ?? "") ?? [];
+  const subject = foldSpaces(parsed.subject ?? "");
   const content: Content = {
     sender,
-    subject: foldSpaces(parsed.subject ?? ""),
+    subject,
     date: isoDate(sent),
     html: bodyOf(parsed.html || undefined),
     text: bodyOf(parsed.text),
     parts: parsed.attachments,
   };
-  const named = to.map(({ name, address = "" }) => ({ name, address }));
-  const addressees = withReaders(addresseesOf(named, sender, post?.includes("@")), [...delivered, ...relayed]);
+  const readers = [...delivered, ...relayed];
+  const addressees = withReaders(addresseesOf(to, sender, post?.includes("@")), readers);
+  const addressed = [...to, ...delivered.map((address) => ({ name: "", address }))];
+  const isPerson = (address: string) => !isListAddress(address, list, post);
   return {
     ...content,
-    addressees: addressees.filter(({ address }) => !isListAddress(address, list, post)),
+    addressees: addressees.filter(({ address }) => isPerson(address)),
     key: keyOf(parsed.messageId, content),
     list,
-    recipients: [...delivered, ...relayed, ...to.flatMap(({ address }) => address || [])].filter(
-      (address) => !isListAddress(address, list, post),
-    ),
+    recipients: [...readers, ...to.flatMap(({ address }) => address || [])].filter(isPerson),
     unsubscribe: unsubscribeTargets(leave),
-    routes: [
-      {
-        from: bracketed(sender),
-        to: [...to.map(bracketed), ...delivered.map((address) => bracketed({ name: "", address }))].join(", "),
-        subject: content.subject,
-        list: list ?? "",
-      },
-    ],
+    routes: [{ from: bracketed(sender), to: addressed.map(bracketed).join(", "), subject, list: list ?? "" }],
     isListMail: list !== undefined || leave !== undefined,
-    offset: (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)),
+    offset: offsetIn(sent),
   };
 }
 
@@ -90,12 +82,13 @@ function isListAddress(address: string, id = "", post = ""): boolean {
 export const plainTextOf = ({ text, html = "" }: Letter) => text ?? textOf([parsePage(html)]);
 
 /** Only an address stands in brackets, so that a display name cannot pass for one. */
-export function bracketed({ name, address }: { name: string; address?: string }): string {
+export function bracketed({ name, address }: Mailbox): string {
   return `${name.replace(/[<>]/g, "")} ${address ? `<${address}>` : ""}`.trim();
 }
 
-function mailboxes(header: AddressObject | AddressObject[] | undefined) {
-  return [header ?? []].flat().flatMap(({ value }) => value.flatMap((entry) => entry.group ?? entry));
+function mailboxes(header: AddressObject | AddressObject[] | undefined): Mailbox[] {
+  const entries = [header ?? []].flat().flatMap(({ value }) => value.flatMap((entry) => entry.group ?? entry));
+  return entries.map(({ name = "", address = "" }) => ({ name, address }));
 }
 
 /** By their names in lower case, and as they were sent: mailparser merges those of a list, and makes up a date that it cannot read. */
@@ -113,6 +106,11 @@ function isoDate(header = ""): string | undefined {
     : `${header.replace(/(?<=\d)T(?=\d)/, " ")} UTC`;
   const time = Date.parse(zoned);
   return time > 0 ? new Date(time).toISOString() : undefined;
+}
+
+function offsetIn(dateHeader = ""): number {
+  const [, sign, hours = 0, minutes = 0] = /([+-])(\d\d)(\d\d)\b/.exec(dateHeader) ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
 }
 
 /** Some mailers write even a list's headers in encoded words. */

@@ -63,7 +63,7 @@ function publicRuns(runs: readonly Run[], findings: Findings): Run[] {
     if (href) links.set(link, { href });
   }
   const amongWords = hasWords(textIn(runs));
-  const cleaned = joined(runs).flatMap((run): Run | Run[] => {
+  const cleaned = joinAlike(runs).flatMap((run): Run | Run[] => {
     const link = links.get(run.link);
     const { image } = run;
     if (!image) {
@@ -99,7 +99,7 @@ function changesLanguage(last: Run, run: Run): boolean {
 }
 
 /** Joins runs that look the same. Senders break a long URL over several elements, so that it can wrap. */
-function joined(runs: readonly Run[]): Run[] {
+function joinAlike(runs: readonly Run[]): Run[] {
   const result: Run[] = [];
   for (const run of runs) {
     const last = result.at(-1);
