@@ -5,9 +5,22 @@ import { weekdayNamed } from "./names.ts";
 import { type DateReading, exists, type When } from "./reading.ts";
 import { findRelative, shortAge } from "./relative.ts";
 
-/** The first date in a text whose spaces are folded. A day that is named beats "yesterday", wherever each stands. */
-export function findDate(written: string, expectation: Expectation): DateReading | undefined {
-  const text = plain(written);
+const LONGEST_CACHED = 80;
+const MOST_CACHED = 1000;
+/** An item's date is searched as a title, as a date and as a part of its content, and items share their labels. */
+const cache = new Map<string, DateReading | undefined>();
+
+/** The first date in a text whose spaces are folded. */
+export function findDate(text: string, expectation: Expectation): Readonly<DateReading> | undefined {
+  if (text.length > LONGEST_CACHED) return search(plain(text), expectation);
+  const key = `${expectation.language}\n${!!expectation.stated}\n${text}`;
+  if (cache.size >= MOST_CACHED) cache.clear();
+  if (!cache.has(key)) cache.set(key, search(plain(text), expectation));
+  return cache.get(key);
+}
+
+/** A day that is named beats "yesterday", wherever each stands. */
+function search(text: string, expectation: Expectation): DateReading | undefined {
   const day = /\d/.test(text) ? findDay(text, expectation) : undefined;
   const { language, stated } = expectation;
   const found = day ?? findRelative(text, language)[0] ?? (stated ? findRelative(text, language, true)[0] : undefined);

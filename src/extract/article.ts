@@ -3,25 +3,24 @@ import { mainTextOf } from "../auto/main-text/index.ts";
 import { readDates } from "../dates/index.ts";
 import { describe } from "../html/describe.ts";
 import { shorten, textOf, wordsOf } from "../html/text.ts";
-import { element, firstElement, isTag } from "../html/tree.ts";
+import { firstElement } from "../html/tree.ts";
 import { isPasswordField } from "../layout/cues.ts";
 import type { Layout } from "../layout/layout.ts";
-import { layoutOf } from "../layout/walk.ts";
 import { withoutAddresses } from "../mail/issue.ts";
 import { withoutBlanks } from "../model/fields.ts";
 import type { Document, Fields, Follow } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
-import type { Context, Instructions } from "../patterns/context.ts";
-import { type Fragment, treeOf, wholeOf } from "../patterns/fragment.ts";
+import type { Instructions } from "../patterns/context.ts";
+import { type Fragment, wholeOf } from "../patterns/fragment.ts";
 import { openFor, rootOf } from "../patterns/page.ts";
-import { openScope } from "../patterns/scope.ts";
-import { readValue } from "../patterns/values.ts";
+import { layoutOfFragment } from "../patterns/region.ts";
+import { dateFormatOf, namedFields, openScope } from "../patterns/scope.ts";
+import { readValue, withAbsoluteUrls } from "../patterns/values.ts";
 import { runPatterns } from "../patterns/walk.ts";
-import { contentMasker, maskFields } from "../secrets/mask.ts";
+import { maskFields } from "../secrets/mask.ts";
 import { channelOf } from "./channel.ts";
+import { contextFor } from "./context.ts";
 import { continues, type FurtherPage, furtherPageOf } from "./further-pages.ts";
-import { GUESSES } from "./guesses.ts";
-import { dateFormatOf, namedFields, withAbsoluteUrls } from "./item-fields.ts";
 import { mixesTextAndTree, selectorsIn } from "./plan.ts";
 
 const SHORTEST_BESIDE_LOGIN = 600;
@@ -52,13 +51,8 @@ export function extractArticle(
   const page = openFor(document, mixesTextAndTree(patterns), selectorsIn(patterns));
   // Parsed first, so that the head is not parsed by itself as well.
   if (page.kind === "html") rootOf(page);
-  const context: Context = {
-    ...instructions,
-    patterns,
-    document,
-    guesses: GUESSES,
-    language: instructions.language ?? channelOf(page, document).language,
-  };
+  const language = instructions.language ?? channelOf(page, document).language;
+  const context = contextFor({ ...instructions, patterns }, document, language);
   const around = openScope({ fragment: wholeOf(page), fields: item });
   const scope = openScope({ fragment: wholeOf(page) }, follow.pattern, around);
   runPatterns(patterns, scope, context);
@@ -74,18 +68,9 @@ export function extractArticle(
   const category = fields.category?.length ? [...new Set([...(item.category ?? []), ...fields.category])] : undefined;
   const found = withoutBlanks(withAbsoluteUrls({ ...fields, category, date: date?.iso }, page.base));
   return {
-    fields: maskFields(
-      follow.recipients ? withoutAddresses(found, follow.recipients) : found,
-      contentMasker(instructions.secrets),
-    ),
+    fields: maskFields(follow.recipients ? withoutAddresses(found, follow.recipients) : found, context.mask),
     further: isArticle && page.kind === "html" ? furtherPageOf(page, document.url ?? follow.url, further) : undefined,
   };
-}
-
-export function layoutOfFragment(fragment: Fragment): Layout {
-  const { nodes } = treeOf(fragment);
-  const [top, second] = nodes.filter(isTag);
-  return layoutOf({ root: top?.name === "html" && !second ? top : element("html", nodes), base: fragment.page.base });
 }
 
 /** An article about cookies or maintenance reads like a cookie wall or a maintenance page, but it has the item's title, or an author and a date. */

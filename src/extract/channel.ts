@@ -5,7 +5,7 @@ import { isWebUrl, resolveUrl } from "../html/url.ts";
 import type { Channel, Document } from "../model/index.ts";
 import { wholeOf } from "../patterns/fragment.ts";
 import type { Page } from "../patterns/page.ts";
-import { readSourceFeed } from "./feed.ts";
+import { readSourceFeed } from "./feeds/index.ts";
 import { jsonFeedChannel } from "./feeds/json-feed.ts";
 
 /** What a document says of itself. */

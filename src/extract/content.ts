@@ -51,28 +51,38 @@ function saidBy(fields: Fields, { isTitleInferred, nodes }: Origin) {
   return { title, body, text: hasTitle ? body : `${title}\n${body}` };
 }
 
-function hashesOf({ title, body, text }: Said, own: string, fields: Fields, { nodes }: Origin, context: DateContext) {
+function hashesOf(
+  { title, body, text }: Said,
+  date: string,
+  fields: Fields,
+  { nodes }: Origin,
+  { language }: DateContext,
+) {
   const counters = nodes ? markedCounters(text, nodes) : [];
-  const timeless = (lines: string) => withoutRelativeTimes(lines, context.language);
-  const steady = (lines: string) => withoutCounters(counters.reduce(withoutLine, lines));
-  const counted = timeless(text);
-  const dated = steady(counted);
-  const datedWords = wordsOf(dated);
-  const without = (lines: string) => withoutDate(lines, own, context.language);
-  // Of "yesterday at 17:00", a part has gone already.
-  const undated = own ? wordsOf(dated.includes(own) ? without(dated) : steady(timeless(without(text)))) : datedWords;
+  const ageless = (lines: string) => withoutRelativeTimes(lines, language);
+  const uncounted = (lines: string) => withoutCounters(counters.reduce(withoutLine, lines));
+  const agelessText = ageless(text);
+  const steady = uncounted(agelessText);
+  const steadyWords = wordsOf(steady);
+  let undatedWords = steadyWords;
+  // Of "yesterday at 17:00", a part has gone with the ages, so the date must go first.
+  if (!steady.includes(date)) undatedWords = wordsOf(uncounted(ageless(withoutDate(text, date, language))));
+  else if (date) undatedWords = wordsOf(withoutDate(steady, date, language));
+
   const sources = sourcesOf(fields);
   const picturesBeside = (words: string) => {
     const hasProse = words.split(" ", WORDS_OF_A_CAPTION).length === WORDS_OF_A_CAPTION;
     return [...new Set(sources.map((source) => pictureAt(source, hasProse)))].join(" ");
   };
-  const [all, pictures] = [dated === text ? datedWords : wordsOf(text), picturesBeside(undated)];
+  const allWords = steady === text ? steadyWords : wordsOf(text);
+  const [pictures, allPictures] = [picturesBeside(undatedWords), picturesBeside(allWords)];
+  const hash = hashOf(steadyWords.toLowerCase(), pictures);
   return {
-    exact: hashOf(all.toLowerCase(), picturesBeside(all)),
-    hash: hashOf(datedWords.toLowerCase(), pictures),
-    words: `${shortened(undated)}\n${shortened(pictures)}`,
-    edition: hashOf(title, text === body ? counted : timeless(body), sources),
-    showsDate: Boolean(own),
+    exact: allWords === steadyWords && allPictures === pictures ? hash : hashOf(allWords.toLowerCase(), allPictures),
+    hash,
+    words: `${shortened(undatedWords)}\n${shortened(pictures)}`,
+    edition: hashOf(title, text === body ? agelessText : ageless(body), sources),
+    showsDate: Boolean(date),
   };
 }
 

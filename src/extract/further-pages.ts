@@ -44,11 +44,11 @@ export function continues(page: Page, { names }: FurtherPage): boolean {
 
 /** A test for links to the first page's own URL with a page's number added: `story/2/`, `story?page=2`, `story_2.html`. */
 function numberedAfter(first: string, number: number): (url: string, link: Element) => boolean {
-  const own = partsOf(first.replace(FIRST_PAGE, (found) => (found[0] === "?" ? "?" : "")));
+  const own = splitUrl(first.replace(FIRST_PAGE, (found) => (found[0] === "?" ? "?" : "")));
   const named = new RegExp(`^[/?,_-]${PAGE}[=/_-]?${number}$`, "i");
   const bare = new RegExp(`^(?:[/,_-]p?|\\?p=)${number}$`);
   return (url, link) => {
-    const { path, query } = partsOf(url);
+    const { path, query } = splitUrl(url);
     if (!path.startsWith(own.path)) return false;
     const added =
       path.slice(own.path.length) + query.flatMap((pair) => (own.query.includes(pair) ? [] : `?${pair}`)).join("");
@@ -63,7 +63,7 @@ function numberedAfter(first: string, number: number): (url: string, link: Eleme
   };
 }
 
-function partsOf(url: string): { path: string; query: string[] } {
+function splitUrl(url: string): { path: string; query: string[] } {
   const [path = "", query = ""] = url.split("?");
   return { path: path.replace(/(?:\.s?html?|\.php|\.aspx?|\/)$/i, ""), query: query.split("&").filter(Boolean) };
 }

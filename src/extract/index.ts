@@ -3,12 +3,12 @@ import { openIssue } from "../mail/issue.ts";
 import { OWN_FIELDS } from "../model/fields.ts";
 import type { Document, Extraction, Item } from "../model/index.ts";
 import { isWatch } from "../model/sources.ts";
-import type { Context, Task } from "../patterns/context.ts";
+import type { Task } from "../patterns/context.ts";
 import { openFor, rootOf } from "../patterns/page.ts";
 import { tracePatterns } from "../patterns/trace.ts";
-import { contentMasker, maskFields, messageMasker } from "../secrets/mask.ts";
+import { maskFields, messageMasker } from "../secrets/mask.ts";
 import { channelOf } from "./channel.ts";
-import { GUESSES } from "./guesses.ts";
+import { contextFor } from "./context.ts";
 import { readMail } from "./mail.ts";
 import { nextPage } from "./next.ts";
 import { readPage } from "./page.ts";
@@ -33,17 +33,11 @@ export function extract(document: Document, task: Task): Extraction {
   const page = openFor({ ...document, isXml }, task.explain || mixesTextAndTree(allPatterns), selectorsIn(allPatterns));
   if (document.kind === "html" && !mail && usesTree(plan)) rootOf(page);
   const channel = channelOf(page, document);
-  const mask = contentMasker(task.secrets);
-  const context: Context = {
-    ...task,
-    document,
-    guesses: GUESSES,
-    isOneList: isOneAutoItem(plan),
-    language: task.language ?? channel.language,
-    priceLanguage: task.language,
-    issue: mail && openIssue({ ...document, mail }, page.styleOf, task.history?.frame),
-    tracer: task.explain ? tracePatterns(allPatterns, page, mask) : undefined,
-  };
+  const context = contextFor(task, document, task.language ?? channel.language);
+  context.isOneList = isOneAutoItem(plan);
+  context.priceLanguage = task.language;
+  if (mail) context.issue = openIssue({ ...document, mail }, page.styleOf, task.history?.frame);
+  if (task.explain) context.tracer = tracePatterns(allPatterns, page, context.mask);
 
   const read = isWatch(plan) ? readWatch : readPage;
   const found = context.issue ? readMail(plan, page, context, context.issue) : read(plan, page, context);
@@ -54,7 +48,7 @@ export function extract(document: Document, task: Task): Extraction {
   return {
     ...found,
     items: task.values ? withValues(found.items, task.values, task.source) : found.items,
-    channel: maskFields({ ...channel, link, title, language: context.language }, mask),
+    channel: maskFields({ ...channel, link, title, language: context.language }, context.mask),
     next: task.next && nextPage(page, task.next === true ? undefined : task.next, context),
     traces: context.tracer?.traces,
   };

@@ -1,27 +1,26 @@
 /** An item's fields as they are written: named on it or around it, or else inferred. */
 
 import { inferDuration } from "../auto/fields/duration.ts";
-import { resolveUrl } from "../html/url.ts";
+import { type Inference, infer } from "../auto/fields/index.ts";
+import { yearsAround } from "../auto/fields/surroundings.ts";
+import { parseFragment } from "../html/parse.ts";
+import { plainTextToHtml } from "../html/plain-text.ts";
+import { foldSpaces, shorten } from "../html/text.ts";
+import { type ChildNode, firstElement } from "../html/tree.ts";
+import { isWebUrl } from "../html/url.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Fields } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
-import { chainOf, isWholeMail, type Scope } from "../patterns/scope.ts";
-import { readValue, URL_FIELDS } from "../patterns/values.ts";
+import { type Fragment, nodesOf, sourceOf } from "../patterns/fragment.ts";
+import { isWholeMail, namedFields, type Scope, scopeNaming } from "../patterns/scope.ts";
+import { readValue, withAbsoluteUrls } from "../patterns/values.ts";
 import { jsonFeedFields } from "./feeds/json-feed.ts";
-import { inferenceOf, inferredFor } from "./inferred.ts";
+import { inferFromJson } from "./json.ts";
 
-/** The fields that patterns named, on the scope or around it. */
-export function namedFields(scope: Scope): Fields {
-  const fields: Fields = {};
-  const chain = chainOf(scope).reverse();
-  for (const each of chain)
-    for (const [name, value] of each.values) if (name !== "id" || each === scope) fields[name] = value;
-  return { ...fields, category: [...new Set(chain.flatMap(({ categories }) => categories))] };
-}
+type Suggested = Record<string, string | undefined>;
 
-export function dateFormatOf(scope: Scope): string | undefined {
-  return chainOf(scope).find(({ values }) => values.has("date"))?.dateFormat;
-}
+/** The lists of peers that have been inferred together. */
+const asked = { fragment: new WeakSet<Scope[]>(), uncut: new WeakSet<Scope[]>() };
 
 export function allFields(scope: Scope, context: Context): Fields {
   const { fragment } = scope;
@@ -45,12 +44,80 @@ export function allFields(scope: Scope, context: Context): Fields {
   return withAbsoluteUrls(fields, fragment.page.base);
 }
 
-export function withAbsoluteUrls(fields: Fields, base: string | undefined): Fields {
-  for (const name of URL_FIELDS) {
-    const written = fields[name];
-    if (typeof written !== "string" || !written) continue;
-    const url = resolveUrl(written, base) ?? written;
-    fields[name] = /^(?:javascript|vbscript|data|file|about|blob):/i.test(url) ? undefined : url;
+/** The fields that a scope's fragment suggests. Its peers are read along with it, since they vote on what is each one's own. */
+export function inferredFor(scope: Scope, context: Context): Suggested {
+  const { fragment, isGiven } = scope;
+  const { mail } = context.document;
+  if (isGiven) return {};
+  if (mail && isWholeMail(scope, context)) return { title: mail.subject };
+  if (fragment.page.kind === "json") {
+    const byKeys = Object.entries(inferFromJson(fragment)).map(([name, part]) => [name, readValue(name, part)]);
+    const byStandard = Object.entries(jsonFeedFields(fragment) ?? {}).filter(([name]) => name !== "category");
+    return Object.fromEntries([...byKeys, ...byStandard]);
   }
-  return fields;
+  const { fields, layout, hasHeadline } = inferenceOf(scope, "fragment", context);
+  if (fragment === scope.uncut || hasHeadline || mail || fragment.page.kind === "text") return { ...fields };
+  // Cutting the title out of the description leaves it the title, with its link.
+  const { title, link } = inferenceOf(scope, "uncut", context).fields;
+  const squeezed = (text: string) => text.replaceAll(" ", "");
+  const rest = squeezed(layout.runs.map(({ text }) => text).join(""));
+  const isCutOut = title && !rest.includes(squeezed(title)) && !(fields.title && title.includes(fields.title));
+  return isCutOut ? { ...fields, title, link: link ?? fields.link } : { ...fields };
+}
+
+/** What the scope's fragment gives, as it is now or before any cut. */
+export function inferenceOf(scope: Scope, which: "fragment" | "uncut", context: Context): Inference {
+  const fragment = scope[which];
+  if (fragment.inference) return fragment.inference;
+  // After a cut, asking all the peers again for each of them would take quadratic time.
+  const isFirst = scope.peers.length > 0 && !asked[which].has(scope.peers);
+  asked[which].add(scope.peers);
+  const fragments = isFirst ? scope.peers.map((peer) => peer[which]) : [fragment];
+  const { base, kind } = fragment.page;
+  const { document, language } = context;
+  const all = infer(fragments.map(memberOf), { base, url: document.url, language, titled: scope.chosen?.list.titled });
+  if (isFirst && which === "fragment" && kind !== "text") explain(all, scope, context);
+  for (const [index, each] of fragments.entries()) {
+    const inference = all[index] as Inference;
+    if (each.page.kind === "text")
+      Object.assign(inference.fields, byPlace(each, inference.layout.root.element.children));
+    each.inference ??= inference;
+  }
+  return all[fragments.indexOf(fragment)] as Inference;
+}
+
+/** The years that headings and links give to dates that have none. */
+export function yearsOf(found: readonly { scope: Scope; fields: Fields }[], { document, language }: Context) {
+  const lacking = found.filter(({ fields: { date } }) => date && !/\d{4}/.test(date));
+  const members = lacking.map(({ scope }) => scope.uncut.nodes ?? []);
+  const links = lacking.map(({ fields }) => fields.link);
+  const years = yearsAround(members, links, { url: document.url, language });
+  return new Map(lacking.map(({ scope }, index) => [scope, years[index]]));
+}
+
+function explain(list: readonly Inference[], scope: Scope, { tracer, document }: Context): void {
+  if (!tracer || !scope.pattern) return;
+  for (const [name, election] of Object.entries(list[0]?.elections ?? {})) {
+    const isTaught = name !== "date" && scope.chosen?.list.titled;
+    const isNamed = isTaught || scopeNaming(scope, name) || (name === "date" && document.mail);
+    const reasons = isNamed ? undefined : election.reasons();
+    if (reasons) tracer.note(scope.pattern, `inferred ${name}: ${reasons}`);
+  }
+}
+
+function memberOf(fragment: Fragment) {
+  const { page, nodes } = fragment;
+  return page.kind === "text" && !nodes
+    ? parseFragment(plainTextToHtml(sourceOf(fragment), page.text))
+    : nodesOf(fragment);
+}
+
+/** In plain text nothing marks a title or a link but its place: they are the first line, and the first address. */
+function byPlace(fragment: Fragment, nodes: readonly ChildNode[]): Suggested {
+  const link = firstElement(nodes, ({ attribs }) => isWebUrl(attribs.href))?.attribs.href;
+  const line = sourceOf(fragment)
+    .split("\n")
+    .map((text) => text.replace(/<?https?:\/\/\S+|\[\d+\]/g, ""))
+    .find((text) => /[\p{L}\p{N}]/u.test(text));
+  return { link, title: line && shorten(foldSpaces(line).replace(/^[-=*#•>_ ]+|[-=*#_: ]+$/g, ""), 200) };
 }

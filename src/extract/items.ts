@@ -9,24 +9,17 @@ import { isTag } from "../html/tree.ts";
 import { isWebUrl } from "../html/url.ts";
 import { markedAmong } from "../layout/counters.ts";
 import { APPENDIX, withoutBlanks } from "../model/fields.ts";
-import type { Extraction, Fields, Item, Pattern } from "../model/index.ts";
+import type { Extraction, Fields, Item } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
-import { derived, sourceOf, wholeOf } from "../patterns/fragment.ts";
-import type { Page } from "../patterns/page.ts";
-import { chainOf, isWholeMail, openScope, type Scope } from "../patterns/scope.ts";
+import { derived, sourceOf } from "../patterns/fragment.ts";
+import { chainOf, dateFormatOf, isWholeMail, type Scope, scopeNaming } from "../patterns/scope.ts";
 import { plainText } from "../patterns/values.ts";
-import { runPatterns } from "../patterns/walk.ts";
-import { contentMasker, maskFields } from "../secrets/mask.ts";
+import { maskFields } from "../secrets/mask.ts";
 import { contentOf } from "./content.ts";
-import { inferenceOf, yearsOf } from "./inferred.ts";
-import { allFields, dateFormatOf } from "./item-fields.ts";
+import { allFields, inferenceOf, yearsOf } from "./item-fields.ts";
 import { rowCaches } from "./row-cache.ts";
 
 export type Found = Omit<Extraction, "channel">;
-
-export function scopesOf(plan: readonly Pattern[], page: Page, context: Context): Scope[] {
-  return runPatterns(plan, openScope({ fragment: wholeOf(page) }), context).items;
-}
 
 /** A match on its way to becoming an item. Its `fields` are as written. */
 interface Row {
@@ -38,7 +31,6 @@ interface Row {
 
 /** The matches as items: fields inherited and inferred, dates read, the reader's own data taken out. */
 export function itemsAmong(scopes: readonly Scope[], context: Context): Item[] {
-  const mask = contentMasker(context.secrets);
   const found = scopes.map((scope) => ({ scope, fields: allFields(scope, context) }));
   const years = yearsOf(found, context);
   const written = found.map(({ scope, fields: { date } }) =>
@@ -55,27 +47,22 @@ export function itemsAmong(scopes: readonly Scope[], context: Context): Item[] {
   });
 
   const { scope, fields } = rows.find((row) => row.fields.date && !row.date) ?? {};
-  const note = `"${mask(fields?.date ?? "")}" is not read as a date. Say how it is written with format="…".`;
+  const note = `"${context.mask(fields?.date ?? "")}" is not read as a date. Say how it is written with format="…".`;
   if (scope?.pattern) context.tracer?.note(scope.pattern, note);
 
-  const descriptions = readableFor(rows, context);
+  const descriptions = inferDescriptions(rows, context);
   return rows.flatMap((row) => {
     const whole = rows.length === 1 && isWholeMail(row.scope, context);
-    return itemOf(row, descriptions.get(row.scope), whole, mask, context) ?? [];
+    return itemOf(row, descriptions.get(row.scope), whole, context) ?? [];
   });
 }
 
-function itemOf(
-  row: Row,
-  readable: string | undefined,
-  whole: boolean,
-  mask: (text: string) => string,
-  context: Context,
-) {
+function itemOf(row: Row, inferredDescription: string | undefined, whole: boolean, context: Context): Item | undefined {
   const { scope, fields: raw, date, remember } = row;
-  const { mail } = context.document;
-  const tidied = context.issue?.tidy(raw) ?? raw;
-  if (whole && scope.fragment.isWhole && raw.description === undefined) tidied.description = context.issue?.html;
+  const { mask, document, issue } = context;
+  const { mail } = document;
+  const tidied = issue?.tidy(raw) ?? raw;
+  if (whole && scope.fragment.isWhole && raw.description === undefined) tidied.description = issue?.html;
   const { [APPENDIX]: appendix, ...fields }: Fields = maskFields(
     withoutBlanks({ ...tidied, date: date?.iso ?? mail?.date }),
     mask,
@@ -95,7 +82,7 @@ function itemOf(
   const isTitleInferred = !named.includes("title") && !named.includes("description") && !scope.fragment.json;
   const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes, remember };
   // Rewriting could part a secret, which would then escape its mask.
-  const description = fields.description === raw.description ? readable : undefined;
+  const description = fields.description === raw.description ? inferredDescription : undefined;
   const shown = description ? { ...fields, description: mask(description) } : fields;
   const isAppended = appendix && !named.includes("description");
   return {
@@ -110,21 +97,19 @@ function itemOf(
 }
 
 /** The descriptions that no pattern names, for a page's items. Identity goes on seeing the whole fragment. */
-function readableFor(rows: readonly Row[], context: Context) {
+function inferDescriptions(rows: readonly Row[], context: Context) {
   const { document, now, language } = context;
   // A date that lies ahead does not become the item's, so only the description can tell of it. In a calendar, one that
   // has passed may have lain ahead when the item arrived. Less than a day ahead may be a matter of time zones.
   const times = rows.map(({ date }) => Date.parse(date?.iso ?? ""));
   const isCalendar = times.some((time) => time > now + DAY);
+  const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
   const undescribed = rows.flatMap(({ scope, fields, remember }, index) => {
-    const chain = chainOf(scope);
-    const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
-    const isNamed = (name: string) => chain.some(({ values }) => values.has(name));
-    if (document.mail || !chain.every(isOfPage) || isNamed("description")) return [];
+    if (document.mail || !chainOf(scope).every(isOfPage) || scopeNaming(scope, "description")) return [];
     const { shownDate, layout } = inferenceOf(scope, "fragment", context);
     if (layout.root.children[0]?.element.name === "meta") return [];
     const isItemsDate = !isCalendar && (times[index] as number) <= now;
-    const date = isItemsDate ? (isNamed("date") ? fields.date : shownDate) : undefined;
+    const date = isItemsDate ? (scopeNaming(scope, "date") ? fields.date : shownDate) : undefined;
     return { scope, layout, fields, date, remember, base: scope.fragment.page.base, language };
   });
   const descriptions = new Map<Scope, string | undefined>();

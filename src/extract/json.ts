@@ -1,25 +1,16 @@
+import { names } from "../html/tree.ts";
 import type { Fragment } from "../patterns/fragment.ts";
 import { jsonFragment } from "../patterns/matchers/json.ts";
 
 /** What APIs call each field, best first, without case or punctuation. */
-const KEYS: Record<string, string[]> = {
-  title: ["title", "headline", "name", "subject"],
-  link: ["htmlurl", "weburl", "permalink", "link", "url", "href"],
-  description: [
-    "contenthtml",
-    "bodyhtml",
-    "content",
-    "body",
-    "description",
-    "summary",
-    "excerpt",
-    "contenttext",
-    "text",
-  ],
-  date: ["datepublished", "publishedat", "published", "pubdate", "date", "createdat", "created", "timestamp", "time"],
-  author: ["author", "byline", "creator"],
-  image: ["image", "imageurl", "thumbnail", "thumbnailurl"],
-  id: ["guid", "uuid"],
+const KEYS = {
+  title: names("title headline name subject"),
+  link: names("htmlurl weburl permalink link url href"),
+  description: names("contenthtml bodyhtml content body description summary excerpt contenttext text"),
+  date: names("datepublished publishedat published pubdate date createdat created timestamp time"),
+  author: names("author byline creator"),
+  image: names("image imageurl thumbnail thumbnailurl"),
+  id: names("guid uuid"),
 };
 
 type JsonObject = Record<string, unknown>;
@@ -35,7 +26,7 @@ export function inferFromJson(fragment: Fragment): Record<string, Fragment> {
   );
   return Object.fromEntries(
     Object.entries(KEYS).flatMap(([field, keys]) => {
-      const value = keys.map((key) => values.get(key)).find(Boolean);
+      const value = [...keys].map((key) => values.get(key)).find(Boolean);
       return value ? [[field, jsonFragment(fragment, value)]] : [];
     }),
   );

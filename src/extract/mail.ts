@@ -2,33 +2,29 @@ import { storiesOf } from "../auto/stories/index.ts";
 import { isHidden } from "../html/styles.ts";
 import { closest, isTag, isText, originalOf } from "../html/tree.ts";
 import type { Issue } from "../mail/issue.ts";
-import type { AutoMatcher, Pattern } from "../model/index.ts";
+import type { Pattern } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
 import { nodesOf } from "../patterns/fragment.ts";
 import type { Page } from "../patterns/page.ts";
 import { chainOf, type Scope } from "../patterns/scope.ts";
-import { contentMasker, maskFields } from "../secrets/mask.ts";
-import { type Found, itemsAmong, scopesOf } from "./items.ts";
-import { planFor, uses } from "./plan.ts";
+import { scopesOf } from "../patterns/walk.ts";
+import { maskFields } from "../secrets/mask.ts";
+import { type Found, itemsAmong } from "./items.ts";
+import { matchersIn, planFor, uses } from "./plan.ts";
 
 /** A mail's page, its items, and what it adds to its sender's history. */
 export function readMail(plan: readonly Pattern[], page: Page, context: Context, issue: Issue): Found {
-  const matcher = autoIn(plan);
+  const matcher = matchersIn(plan).find((each) => each.kind === "auto");
   const whole = matcher && { matcher, stories: storiesOf(issue, { ...matcher, history: context.history }) };
   const history = { issues: [], looks: {}, ...whole?.stories.history, frame: issue.frame };
   return { ...itemsOf(plan, page, { ...context, whole }, issue), history };
 }
 
-function autoIn(patterns: readonly Pattern[]): AutoMatcher | undefined {
-  return patterns.map(({ matcher, children }) => (matcher?.kind === "auto" ? matcher : autoIn(children))).find(Boolean);
-}
-
 /** The items that the patterns find, or else the whole mail as one. */
 function itemsOf(plan: readonly Pattern[], page: Page, context: Context, issue: Issue): Found {
-  const { emptyOk, patterns } = context;
+  const { emptyOk, patterns, mask } = context;
   const stories = itemsAmong(withoutHidden(scopesOf(plan, page, context)), context);
   const { subject = "", sender, date } = context.document.mail ?? {};
-  const mask = contentMasker(context.secrets);
   const { title = "", author = "" } = maskFields(
     issue.tidy({ title: subject, author: sender?.name || sender?.address }),
     mask,

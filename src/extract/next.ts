@@ -8,7 +8,7 @@ import { wholeOf } from "../patterns/fragment.ts";
 import { jsonOf } from "../patterns/matchers/json.ts";
 import { type Page, rootOf } from "../patterns/page.ts";
 import { openScope } from "../patterns/scope.ts";
-import { readSourceFeed } from "./feed.ts";
+import { readSourceFeed } from "./feeds/index.ts";
 
 const NEXT_WORDS =
   /^(?:next(?: page)?|older(?: posts| entries| articles)?|more|weiter|nächste(?: seite)?|ältere(?: beiträge)?|(?:page )?suivante?|siguiente|próxima|seguinte|successiv[ao]|volgende|nästa|następna|další|далее|следующая|sonraki|次へ|次のページ|下一页|下一頁|다음)$/i;

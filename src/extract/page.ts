@@ -1,25 +1,23 @@
 /** A page's items. If they are gone, the feed is repaired, or told why that is not possible. */
 
-import { gist } from "../auto/lists/examples.ts";
 import { mainList } from "../auto/lists/index.ts";
+import { gist } from "../auto/lists/look.ts";
 import { linksAround, newcomersTo } from "../auto/lists/newcomers.ts";
 import { structureOf } from "../auto/lists/repair.ts";
-import { shapeTest } from "../auto/lists/shapes.ts";
+import { itemShapeTest } from "../auto/lists/shapes.ts";
 import { wallIn } from "../auto/lists/walls.ts";
 import { textOf } from "../html/text.ts";
 import { canonicalLink } from "../html/url.ts";
 import { layoutOf } from "../layout/walk.ts";
-import type { Example, Item, KnownItem, Memory, Pattern, Structure } from "../model/index.ts";
+import type { Item, KnownItem, Memory, Pattern, Structure } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
-import { wholeOf } from "../patterns/fragment.ts";
-import { jsonOf } from "../patterns/matchers/json.ts";
 import { openPage, type Page } from "../patterns/page.ts";
-import { regionOf } from "../patterns/region.ts";
+import { pageRegion } from "../patterns/region.ts";
 import { chainOf, type Scope } from "../patterns/scope.ts";
-import { contentMasker } from "../secrets/mask.ts";
-import { whyNotJson } from "./broken-json.ts";
-import { type Found, itemsAmong, scopesOf } from "./items.ts";
-import { mixesTextAndTree, patternsFor, uses } from "./plan.ts";
+import { scopesOf } from "../patterns/walk.ts";
+import { type Found, itemsAmong } from "./items.ts";
+import { mixesTextAndTree, patternsFor } from "./plan.ts";
+import { whyNone, whyUnreadable } from "./problems.ts";
 
 /** With fewer of its items missing, a list has only moved on. */
 const FEWEST_MISSING = 3;
@@ -41,26 +39,17 @@ export function readPage(plan: readonly Pattern[], page: Page, context: Context)
 
   const wall =
     mayBeWall(found.items, known, missing) &&
-    wallIn(layoutOf(regionOf(wholeOf(page), context.document)), emptyOk || found.items.length > 0);
+    wallIn(layoutOf(pageRegion(page, context.document)), emptyOk || found.items.length > 0);
   if (wall) return { items: [], problem: wall };
-  const isNormal = found.items.length > 0 || (emptyOk && !unlearntExample(plan, context));
+  const isNormal = found.items.length > 0 || (emptyOk && !hasUnseenExample(plan, context));
   return isNormal ? found : { ...found, problem: whyNone(plan, page, context) };
 }
 
-/** Where data was expected, what came may be broken, or a page that stands in its way. Neither is an empty list. */
-function whyUnreadable(plan: readonly Pattern[], page: Page, { document }: Context): string | undefined {
-  if (page.kind === "feed" || page.vocabulary || (page.kind === "json" && jsonOf(wholeOf(page)) !== undefined))
-    return undefined;
-  const isPage = /^\s*</.test(page.text) || page.kind === "text";
-  const wall = isPage ? wallIn(layoutOf(regionOf(wholeOf(page), document)), true) : undefined;
-  return wall ?? (page.kind === "json" && uses(plan, "json", "auto") ? whyNotJson(page.text) : undefined);
-}
-
-/** An example that has never been seen, and without which the feed can never find anything. */
-function unlearntExample(plan: readonly Pattern[], { memory }: Context): Example | undefined {
+/** Whether the feed has only examples that it has never seen, and so can never find anything. */
+function hasUnseenExample(plan: readonly Pattern[], { memory }: Context): boolean {
   const matcher = plan.find(({ kind }) => kind === "item")?.matcher;
   const examples = matcher?.kind === "auto" && !memory?.detected ? (matcher.examples ?? []) : [];
-  return examples.some(({ look }) => look) ? undefined : examples[0];
+  return examples.length > 0 && !examples.some(({ look }) => look);
 }
 
 /** Only if nothing familiar is left. A feed of one item may be meant to report that a site is down. */
@@ -70,7 +59,7 @@ function mayBeWall(items: readonly Item[], known: readonly KnownItem[], missing:
 
 /** Whether most of the items have addresses like the known ones'. */
 function areShapedLike(items: readonly Item[], known: readonly KnownItem[]): boolean {
-  const isShaped = shapeTest(known.flatMap(({ link }) => link || []));
+  const isShaped = itemShapeTest(known);
   return items.filter(({ fields: { link } }) => link && isShaped(canonicalLink(link))).length > items.length / 2;
 }
 
@@ -87,8 +76,8 @@ function byPatterns(plan: readonly Pattern[], page: Page, context: Context): Fou
   const detected = [...lists.map(({ list }) => list), ...unmet];
 
   const mended = memory.repaired ? byStructure(memory.repaired, page, context) : [];
-  const inBoth = new Set(mended.map(nameOf));
-  const items = [...mended, ...own.filter((item) => !inBoth.has(nameOf(item)))];
+  const inBoth = new Set(mended.map(linkAndTitle));
+  const items = [...mended, ...own.filter((item) => !inBoth.has(linkAndTitle(item)))];
   const repaired = mended.length > 0 || own.length === 0 ? memory.repaired : undefined;
   const { skipped, ...links } = detected.length > 0 || repaired ? {} : skippedBeside(scopes, page, context);
   const now = { detected: detected.length > 0 ? detected : undefined, repaired, ...links };
@@ -101,7 +90,7 @@ function byStructure(structure: Structure, page: Page, context: Context): Item[]
   return itemsAmong(scopesOf(patterns, located, context), context);
 }
 
-const nameOf = ({ fields: { link, title } }: Item) => `${link} ${title}`;
+const linkAndTitle = ({ fields: { link, title } }: Item) => `${link} ${title}`;
 
 function missingFrom(items: readonly Item[], known: readonly KnownItem[]): KnownItem[] {
   const links = new Set(known.length > 0 ? items.map(({ fields }) => fields.link && canonicalLink(fields.link)) : []);
@@ -112,21 +101,19 @@ function missingFrom(items: readonly Item[], known: readonly KnownItem[]): Known
 
 /** Written patterns are never widened, but the first new row of their list that they miss is reported. */
 function skippedBeside(scopes: readonly Scope[], page: Page, context: Context): Memory & Pick<Found, "skipped"> {
-  const { known = [], memory: { had, passed } = {}, secrets } = context;
+  const { known = [], memory: { had, passed } = {}, mask } = context;
   if (passed === "told") return { passed };
   const members = scopes.flatMap(({ fragment }) => (fragment.nodes && fragment.page === page ? [fragment.nodes] : []));
   if (members.length < FEWEST_MISSING || page.kind !== "html") return { had };
-  const region = regionOf(wholeOf(page), context.document);
+  const region = pageRegion(page, context.document);
   const found = newcomersTo(linksAround(members, region, had), known, region, true);
   const first = found.newcomers.find(({ isNew }) => isNew);
-  return first
-    ? { passed: "told", skipped: contentMasker(secrets)(textOf([first.element])).slice(0, 80) }
-    : { had: found.had };
+  return first ? { passed: "told", skipped: mask(textOf([first.element])).slice(0, 80) } : { had: found.had };
 }
 
 /** Goes on from the list in which the missing items are found again or, where none is left, from one with addresses like theirs. */
 function repair(plan: readonly Pattern[], page: Page, context: Context, own: Found, missing: KnownItem[]) {
-  const region = regionOf(wholeOf(page), context.document);
+  const region = pageRegion(page, context.document);
   const mayHaveMoved = own.items.length > 0 || context.emptyOk;
   const showing = structureOf(region, missing);
   const found = showing ?? (mayHaveMoved ? undefined : mainList(region));
@@ -154,27 +141,4 @@ function repair(plan: readonly Pattern[], page: Page, context: Context, own: Fou
     items: [],
     problem: `It was redesigned. Its items are now in css="${found.css}", but the field "${lost}" needs a new pattern.`,
   };
-}
-
-function whyNone(plan: readonly Pattern[], page: Page, { document, memory }: Context): string {
-  const matcher = plan.find(({ kind }) => kind === "item")?.matcher;
-  if (uses(plan, "auto") && page.kind === "text")
-    return 'It is plain text, in which no list is detected. Say where an item begins: <item start="…"/>.';
-  if (page.kind === "feed" && plan.every((pattern) => pattern.kind !== "section") && matcher?.kind === "auto")
-    return 'It is a feed with no entries. If that is normal, add empty="ok" to the feed.';
-  if (page.kind === "json")
-    return 'No items are found in its JSON. Name their array with <item json="…"/>, and try it with `infoscraper preview <ID> --explain`.';
-  if (document.isXml && uses(plan, "auto"))
-    return 'It is XML, but no feed. Name the element that is an item with <item css="…"/>.';
-  if (page.vocabulary) return "The patterns find nothing in its XML. See `infoscraper preview <ID> --explain`.";
-  if (page.kind === "html" && uses(plan, "json") && !uses(plan, "css", "xpath", "regex", "range", "like"))
-    return "It is a web page, where the patterns expect JSON. Check the url, and any <header> that it needs.";
-  if (memory?.detected)
-    return "The list that was detected on it is gone. If it has another now, `infoscraper detect` with its address shows the selector.";
-  if (matcher?.kind === "auto" && matcher.examples)
-    return `No list on it shows "${matcher.examples[0]?.title}". Give the title of an item that it has now.`;
-  const list = uses(plan, "auto") && page.kind === "html" ? mainList(regionOf(wholeOf(page), document)) : undefined;
-  return list && "none" in list
-    ? list.none
-    : 'The patterns find nothing in it. See `infoscraper preview <ID> --explain`; if scripts load its items, add render="true".';
 }

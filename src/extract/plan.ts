@@ -43,14 +43,14 @@ export function usesTree(patterns: readonly Pattern[]): boolean {
   return uses(patterns, "like", "css", "xpath", "auto") || isWatch(patterns);
 }
 
+export const matchersIn = (patterns: readonly Pattern[]) => flatten(patterns).flatMap(({ matcher }) => matcher ?? []);
+
 export function selectorsIn(patterns: readonly Pattern[]): string[] {
-  return flatten(patterns).flatMap(({ matcher }) =>
-    matcher?.kind === "css" || matcher?.kind === "xpath" ? matcher.selector : [],
-  );
+  return matchersIn(patterns).flatMap((matcher) => ("selector" in matcher ? matcher.selector : []));
 }
 
 export function uses(patterns: readonly Pattern[], ...kinds: Matcher["kind"][]): boolean {
-  return flatten(patterns).some(({ matcher }) => matcher && kinds.includes(matcher.kind));
+  return matchersIn(patterns).some(({ kind }) => kinds.includes(kind));
 }
 
 /** Whether all its items are those of one list that is detected on the whole page. */

@@ -9,16 +9,16 @@ import type { Fields, Pattern, Snapshot, WatchedLine } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
 import { wholeOf } from "../patterns/fragment.ts";
 import type { Page } from "../patterns/page.ts";
-import { openScope } from "../patterns/scope.ts";
-import { runPatterns } from "../patterns/walk.ts";
-import { contentMasker, maskFields } from "../secrets/mask.ts";
+import { layoutOfFragment } from "../patterns/region.ts";
+import { namedFields } from "../patterns/scope.ts";
+import { withAbsoluteUrls } from "../patterns/values.ts";
+import { scopesOf } from "../patterns/walk.ts";
+import { maskFields } from "../secrets/mask.ts";
 import { WORD } from "../watch/compare.ts";
 import { contentOfPage } from "../watch/content.ts";
 import type { List } from "../watch/order.ts";
 import { productOf } from "../watch/product.ts";
-import { layoutOfFragment } from "./article.ts";
 import { channelOf } from "./channel.ts";
-import { namedFields, withAbsoluteUrls } from "./item-fields.ts";
 import { contentOfMatches } from "./watched-matches.ts";
 
 export interface Taken {
@@ -38,10 +38,10 @@ const NO_MATCH =
 const NO_TEXT = 'The page shows no text. If scripts load it, add render="true" to its <web>.';
 
 export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Context): Taken | { problem: string } {
-  const { document, memory, tracer } = context;
+  const { document, memory, tracer, mask } = context;
   const before = memory?.watched;
   const watch = plan.find(({ kind }) => kind === "watch") as Pattern;
-  const scopes = runPatterns(plan, openScope({ fragment: wholeOf(page) }), context).items;
+  const scopes = scopesOf(plan, page, context);
   // The first match to set a field wins.
   const named: Fields = withoutBlanks(
     withAbsoluteUrls(Object.assign({}, ...scopes.map(namedFields).reverse()), page.base),
@@ -58,7 +58,6 @@ export function takeSnapshot(plan: readonly Pattern[], page: Page, context: Cont
   const content = layout && !declared ? contentOfPage(layout) : contentOfMatches(fragments, document);
   const shown = [...content.lines, ...content.details];
 
-  const mask = contentMasker(context.secrets);
   const { title } = maskFields(channelOf(page, document), mask);
   const watched = (lines: WatchedLine[]) =>
     whole && isPriced ? [] : lines.map((line) => ({ ...line, text: mask(line.text) }));

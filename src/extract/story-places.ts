@@ -22,7 +22,7 @@ const lettersOf = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
 /** The range of each passage, where it has letters and they are found. The page must be located. */
 export function placesOf(passages: readonly Passage[], { page, spans = [] }: Fragment): (Span | undefined)[] {
   const texts = textsOf(page).flatMap(({ start, end }) => within(spans, start, end));
-  const { letters, starts, ends } = indexOf(page, texts);
+  const { letters, starts, ends } = letterIndexOf(page, texts);
   let cursor = 0;
   return passages.map(({ text }) => {
     const own = lettersOf(text);
@@ -72,7 +72,7 @@ function textsOf(page: Page): Span[] {
 }
 
 /** The letters of the texts, and the range of each. The first and last of a text take in the marks beside them. */
-function indexOf({ kind, text }: Page, texts: readonly Span[]) {
+function letterIndexOf({ kind, text }: Page, texts: readonly Span[]) {
   const pattern = kind === "html" ? /&#?\w+;|[\p{L}\p{N}]/gu : /[\p{L}\p{N}]/gu;
   let letters = "";
   const starts: number[] = [];

@@ -13,7 +13,7 @@ import { jsonOf } from "../patterns/matchers/json.ts";
 import { plainText } from "../patterns/values.ts";
 import { type Content, detailOf } from "../watch/content.ts";
 import { type List, listsAmong, ROWS } from "../watch/order.ts";
-import { readSourceFeed } from "./feed.ts";
+import { readSourceFeed } from "./feeds/index.ts";
 
 /** Where a PDF's paragraphs end is a guess, and changes as its lines wrap. */
 const SENTENCE_END = /\n|(?<=\p{L}{2}[.!?]["”)]?) /u;

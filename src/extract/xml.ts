@@ -1,29 +1,20 @@
 /** What the names of an XML record's elements say of its fields, as the keys of JSON do. */
 
 import { textOf } from "../html/text.ts";
-import { childElements, type Element, elementsIn, isTag, originalOf } from "../html/tree.ts";
+import { childElements, type Element, elementsIn, isTag, names, originalOf } from "../html/tree.ts";
 import { isWebUrl, percentDecoded } from "../html/url.ts";
 import { asWritten } from "../html/xml.ts";
 import { type Fragment, fragmentOf } from "../patterns/fragment.ts";
 import { readValue } from "../patterns/values.ts";
 
 /** Best first, without case or punctuation. Those with a prefix are of the extensions of sitemaps, and may be nested. */
-const NAMES: Record<string, string[]> = {
-  title: ["title", "headline", "news:title", "video:title", "name", "subject"],
-  link: ["loc", "link", "url", "permalink", "href"],
-  description: ["description", "summary", "content", "body", "abstract", "video:description"],
-  date: [
-    "news:publicationdate",
-    "video:publicationdate",
-    "pubdate",
-    "published",
-    "date",
-    "created",
-    "lastmod",
-    "updated",
-  ],
-  author: ["author", "creator"],
-  image: ["image:loc", "video:thumbnailloc", "image", "imageurl", "thumbnail"],
+const NAMES = {
+  title: names("title headline news:title video:title name subject"),
+  link: names("loc link url permalink href"),
+  description: names("description summary content body abstract video:description"),
+  date: names("news:publicationdate video:publicationdate pubdate published date created lastmod updated"),
+  author: names("author creator"),
+  image: names("image:loc video:thumbnailloc image imageurl thumbnail"),
 };
 
 /** The fields that a fragment names, if it is one element of XML. */
@@ -37,8 +28,8 @@ export function fieldsOfRecord(fragment: Fragment): Record<string, string> {
   if (record.name === "loc") parts.set("loc", record);
 
   const fields: Record<string, string> = {};
-  for (const [field, names] of Object.entries(NAMES)) {
-    const values = names
+  for (const [field, tags] of Object.entries(NAMES)) {
+    const values = [...tags]
       .flatMap((name) => parts.get(name) ?? [])
       .map((part) => readValue(field, fragmentOf(fragment, [part])));
     const value = values.find(Boolean);

@@ -4,10 +4,8 @@ import { adapter } from "parse5-htmlparser2-tree-adapter";
 import { firstIndex } from "../base/binary-search.ts";
 import { type AnyNode, type ChildNode, Element, isTag, isText, originals, Text } from "../html/tree.ts";
 import type { Span } from "../model/index.ts";
-import { type Page, rootOf } from "./page.ts";
+import { oncePerPage, type Page, rootOf } from "./page.ts";
 import { textAt, within } from "./spans.ts";
-
-const inSourceOrder = new WeakMap<Page, ChildNode[]>();
 
 /** Where the nodes stand in the text. An element that the parser implied stands where its children do. */
 export function spanOf(nodes: readonly AnyNode[]): Span | undefined {
@@ -48,7 +46,7 @@ export function clip(page: Page, spans: readonly Span[]): ChildNode[] {
   };
 
   const root = new Root([]);
-  const nodes = sourceOrder(page);
+  const nodes = inSourceOrder(page);
   for (const { start, end } of spans) {
     // The node before the span may be a text that reaches into it.
     const from = Math.max(0, firstIndex(nodes, (node) => startOf(node) >= start) - 1);
@@ -60,16 +58,12 @@ export function clip(page: Page, spans: readonly Span[]): ChildNode[] {
 
 const startOf = (node: AnyNode) => node.sourceCodeLocation?.startOffset ?? 0;
 
-function sourceOrder(page: Page): ChildNode[] {
-  const known = inSourceOrder.get(page);
-  if (known) return known;
+const inSourceOrder = oncePerPage((page) => {
   const nodes: ChildNode[] = [];
   const visit = (node: ChildNode) => {
     if (node.sourceCodeLocation) nodes.push(node);
     if (isTag(node)) node.children.forEach(visit);
   };
   rootOf(page).children.forEach(visit);
-  nodes.sort((a, b) => startOf(a) - startOf(b));
-  inSourceOrder.set(page, nodes);
-  return nodes;
-}
+  return nodes.sort((a, b) => startOf(a) - startOf(b));
+});

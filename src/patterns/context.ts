@@ -1,8 +1,5 @@
-import type { InferContext } from "../auto/fields/index.ts";
 import type { Stories } from "../auto/stories/index.ts";
-import { zoneNamed } from "../dates/zone.ts";
 import type { Issue } from "../mail/issue.ts";
-import { OWN_FIELDS } from "../model/fields.ts";
 import type {
   AutoMatcher,
   Document,
@@ -84,6 +81,8 @@ export interface Guesses {
 export interface Context extends Task {
   document: Document;
   guesses: Guesses;
+  /** Masks the secrets in a text. */
+  mask(text: string): string;
   /** Set for a mail. */
   issue?: Issue;
   /** The stories that this matcher finds in the whole mail. */
@@ -93,20 +92,4 @@ export interface Context extends Task {
   priceLanguage?: string;
   /** All the items are those of one list that is detected on the whole page. */
   isOneList?: boolean;
-}
-
-export function inferContext({ document, language, timezone, now }: Context, base: string | undefined): InferContext {
-  return { base, url: document.url, language, timezone, now };
-}
-
-/** The holes that every template can use. */
-export function builtIn(
-  { document: { url, mail }, now, timezone, values = {} }: Context,
-  name: string,
-): string | undefined {
-  if (Object.hasOwn(values, name) && !OWN_FIELDS.includes(name)) return values[name];
-  if (name === "url") return url;
-  if (name === "subject") return mail?.subject;
-  if (name === "from") return mail?.sender.name || mail?.sender.address;
-  return name === "today" ? new Date(zoneNamed(timezone).wallTime(now)).toISOString().slice(0, 10) : undefined;
 }

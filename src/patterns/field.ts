@@ -1,18 +1,20 @@
 import { decodeHTML } from "entities/decode";
 import { lazy } from "../base/lazy.ts";
+import { zoneNamed } from "../dates/zone.ts";
 import { escapeAttribute } from "../html/escape.ts";
 import { foldSpaces } from "../html/text.ts";
 import { firstElement } from "../html/tree.ts";
 import { resolveUrl } from "../html/url.ts";
+import { OWN_FIELDS } from "../model/fields.ts";
 import { splitHoles } from "../model/holes.ts";
 import type { Pattern } from "../model/index.ts";
 import { compileRegex } from "../model/regex.ts";
-import { builtIn, type Context } from "./context.ts";
+import type { Context } from "./context.ts";
 import { cutFrom, derived, type Fragment, type Match, nodesOf, sourceOf } from "./fragment.ts";
 import { findCuts, findMatches } from "./matchers/index.ts";
 import { matchRegex } from "./matchers/regex.ts";
 import { looksLikeHtml } from "./page.ts";
-import { chainOf, type Scope, setCaptures, setValue } from "./scope.ts";
+import { chainOf, type Scope, scopeNaming, setCaptures, setValue } from "./scope.ts";
 import { plainText, readValue, URL_FIELDS } from "./values.ts";
 
 /** Runs a `<field>` on the scope, and says whether it matched. */
@@ -43,7 +45,7 @@ export function runField(field: Pattern, scope: Scope, context: Context, name = 
 }
 
 function resultOf(field: Pattern, name: string, match: Match, scope: Scope, context: Context): string | undefined {
-  let { [name]: own = match.value ?? match.fragment, ...captures } = match.captures ?? {};
+  let { own, captures } = takenBy(name, match);
   for (const cut of field.children) own = cutFrom(own, findCuts(cut, own, context));
 
   if (field.attribute) {
@@ -55,9 +57,9 @@ function resultOf(field: Pattern, name: string, match: Match, scope: Scope, cont
     const subject = derived(own, readValue(name, own), name === "description" ? "html" : "text");
     const [narrowed] = matchRegex(subject, field.narrow);
     if (!narrowed) return undefined;
-    const { [name]: named, ...more } = narrowed.captures ?? {};
-    own = named ?? narrowed.value ?? narrowed.fragment;
-    captures = { ...captures, ...more };
+    const taken = takenBy(name, narrowed);
+    own = taken.own;
+    captures = { ...captures, ...taken.captures };
   }
 
   const isFound = field.matcher !== undefined || field.attribute !== undefined || field.value === undefined;
@@ -67,13 +69,23 @@ function resultOf(field: Pattern, name: string, match: Match, scope: Scope, cont
   if (text === "" && field.value === undefined) return undefined;
   setCaptures(scope, captures);
   if (field.value === undefined) return text;
-  const filled = fill(field.value, (hole) => {
+  const filled = fillHoles(field.value, (hole) => {
     const value = (hole === name ? text : undefined) ?? holeValue(hole, name, scope, context);
     if (value === undefined) context.tracer?.note(field, `$${hole}$ is not set by then`);
     return value;
   });
   return filled === undefined ? undefined : tidied(filled, name, scope);
 }
+
+/** The part of a match that is the field's own, and the captures that are for other fields. */
+function takenBy(name: string, { fragment, value, captures = {} }: Match) {
+  const { [name]: _own, ...others } = captures;
+  return { own: ownValue(captures, name) ?? value ?? fragment, captures: others };
+}
+
+/** A field may be named "constructor", which every object inherits. */
+const ownValue = <Value>(values: Record<string, Value>, name: string) =>
+  Object.hasOwn(values, name) ? values[name] : undefined;
 
 function replaced(text: string, { replaces = [] }: Pattern, name: string, scope: Scope, context: Context): string {
   const result = replaces.reduce((before, { regex, with: template, place }) => {
@@ -82,14 +94,14 @@ function replaced(text: string, { replaces = [] }: Pattern, name: string, scope:
       const groups: Record<string, string | undefined> = typeof found.at(-1) === "object" ? found.at(-1) : {};
       const valueFor = (hole: string) =>
         Object.hasOwn(groups, hole) ? groups[hole] : holeValue(hole, name, scope, context);
-      return fill(template, (hole) => valueFor(hole) ?? "") ?? "";
+      return fillHoles(template, (hole) => valueFor(hole) ?? "") ?? "";
     });
   }, text);
   return tidied(result, name, scope);
 }
 
 /** The template with its holes filled, unless one has no value. */
-function fill(template: string, valueFor: (hole: string) => string | undefined): string | undefined {
+function fillHoles(template: string, valueFor: (hole: string) => string | undefined): string | undefined {
   const pieces = splitHoles(template).map((piece) => (typeof piece === "string" ? piece : valueFor(piece.hole)));
   return pieces.includes(undefined) ? undefined : pieces.join("");
 }
@@ -128,11 +140,20 @@ function lookUp(name: string, asker: string, scope: Scope, context: Context): st
   if (name === "category") return chain.flatMap(({ categories }) => categories.at(-1) ?? [])[0];
   const item = chain.find(({ pattern }) => pattern?.kind === "item");
   const value =
-    chain.find(({ values }) => values.has(name))?.values.get(name) ??
+    scopeNaming(scope, name)?.values.get(name) ??
     builtIn(context, name) ??
-    (item && context.guesses.inferredFor(item, context)[name]) ??
+    (item && ownValue(context.guesses.inferredFor(item, context), name)) ??
     (item && name === "description" ? readValue(name, item.fragment) : undefined);
   return value && URL_FIELDS.has(name) && name !== asker
     ? (resolveUrl(value, scope.fragment.page.base) ?? value)
     : value;
+}
+
+/** The holes that every template can use. */
+function builtIn({ document: { url, mail }, now, timezone, values = {} }: Context, name: string): string | undefined {
+  if (Object.hasOwn(values, name) && !OWN_FIELDS.includes(name)) return values[name];
+  if (name === "url") return url;
+  if (name === "subject") return mail?.subject;
+  if (name === "from") return mail?.sender.name || mail?.sender.address;
+  return name === "today" ? new Date(zoneNamed(timezone).wallTime(now)).toISOString().slice(0, 10) : undefined;
 }

@@ -1,3 +1,4 @@
+import type { Inference } from "../auto/fields/index.ts";
 import { escapeText } from "../html/escape.ts";
 import { parseFragment } from "../html/parse.ts";
 import { toHtml } from "../html/serialize.ts";
@@ -21,6 +22,8 @@ export interface Fragment {
   isScalar?: boolean;
   /** Where a mail's story stands in the document, since its text is rewritten. Only traces use it. */
   origin?: Span[];
+  /** What was inferred from it. A `WeakMap` would keep the whole tree alive until the next full collection. */
+  inference?: Inference;
 }
 
 /** What a matcher finds. */

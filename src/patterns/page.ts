@@ -1,4 +1,3 @@
-import type { Inference } from "../auto/fields/index.ts";
 import { parsePage } from "../html/parse.ts";
 import { markHidden, type StyleOf, styleReader } from "../html/styles.ts";
 import { firstElement, type ParentNode } from "../html/tree.ts";
@@ -21,11 +20,9 @@ export interface Page {
   vocabulary?: Vocabulary;
   /** It is written from right to left, which a slice of its text does not show. */
   isRtl?: boolean;
-  /** By fragment. A `WeakMap` would keep the whole tree alive until the next full collection. */
-  inferences?: Map<object, Inference>;
 }
 
-export function openPage({ kind, text, url, mail }: Document, located: boolean): Page {
+export function openPage({ kind, text, url, mail }: Document, located = false): Page {
   const page: Page = { kind, text, base: url, located, styleOf: mail && styleReader(text) };
   page.isRtl = kind === "html" && /<(?:html|body)\s[^<>]*\bdir=["']?rtl/i.test(text.slice(0, 20_000));
   if (kind === "html" && /<base\s/i.test(text)) {
@@ -52,6 +49,15 @@ export function rootOf(page: Page): ParentNode {
   page.root = parsePage(page.text, page.located);
   if (page.styleOf) markHidden([page.root], page.styleOf);
   return page.root;
+}
+
+/** Remembers the function's result for each page. */
+export function oncePerPage<Value>(compute: (page: Page) => Value): (page: Page) => Value {
+  const known = new WeakMap<Page, Value>();
+  return (page) => {
+    if (!known.has(page)) known.set(page, compute(page));
+    return known.get(page) as Value;
+  };
 }
 
 export function looksLikeHtml(text: string): boolean {

@@ -1,8 +1,9 @@
-import { elementsIn, isTag } from "../html/tree.ts";
-import type { Region } from "../layout/layout.ts";
+import { element, elementsIn, isTag } from "../html/tree.ts";
+import type { Layout, Region } from "../layout/layout.ts";
+import { layoutOf } from "../layout/walk.ts";
 import type { Document } from "../model/index.ts";
-import { type Fragment, treeOf } from "./fragment.ts";
-import { rootOf } from "./page.ts";
+import { type Fragment, treeOf, wholeOf } from "./fragment.ts";
+import { type Page, rootOf } from "./page.ts";
 
 /** A fragment as detection sees it. */
 export function regionOf(fragment: Fragment, { url, boxes, text }: Document): Region {
@@ -17,4 +18,13 @@ export function regionOf(fragment: Fragment, { url, boxes, text }: Document): Re
       ? new Map(elements.map((element, index) => [element, boxes[index] ?? null]))
       : undefined;
   return { root, base: page.base, url, boxes: drawn };
+}
+
+export const pageRegion = (page: Page, document: Document) => regionOf(wholeOf(page), document);
+
+/** A fragment laid out as if it were a whole page. */
+export function layoutOfFragment(fragment: Fragment): Layout {
+  const { nodes } = treeOf(fragment);
+  const [top, second] = nodes.filter(isTag);
+  return layoutOf({ root: top?.name === "html" && !second ? top : element("html", nodes), base: fragment.page.base });
 }

@@ -1,4 +1,4 @@
-import type { Pattern } from "../model/index.ts";
+import type { Fields, Pattern } from "../model/index.ts";
 import type { Context, Scope } from "./context.ts";
 import type { Match } from "./fragment.ts";
 import { readValue } from "./values.ts";
@@ -44,6 +44,22 @@ export function setValue(scope: Scope, name: string, value: string): void {
 /** The scope and those around it, innermost first. */
 export function chainOf(scope: Scope): Scope[] {
   return scope.parent ? [scope, ...chainOf(scope.parent)] : [scope];
+}
+
+/** The innermost of those scopes on which the field is set. */
+export function scopeNaming(scope: Scope, name: string): Scope | undefined {
+  return chainOf(scope).find(({ values }) => values.has(name));
+}
+
+export const dateFormatOf = (scope: Scope) => scopeNaming(scope, "date")?.dateFormat;
+
+/** The fields that patterns named, on the scope or around it. */
+export function namedFields(scope: Scope): Fields {
+  const fields: Fields = {};
+  const chain = chainOf(scope).reverse();
+  for (const each of chain)
+    for (const [name, value] of each.values) if (name !== "id" || each === scope) fields[name] = value;
+  return { ...fields, category: [...new Set(chain.flatMap(({ categories }) => categories))] };
 }
 
 /** Hands a section's fields to the scope around it, where the first to set a field wins. */

@@ -6,7 +6,9 @@ import { plainTextToHtml } from "../html/plain-text.ts";
 import { toHtml } from "../html/serialize.ts";
 import { foldSpaces, textOf } from "../html/text.ts";
 import { closest, element, firstElement, isTag, isText, names, SILENT, VOIDS } from "../html/tree.ts";
+import { resolveUrl } from "../html/url.ts";
 import { priceTextOf } from "../layout/prices.ts";
+import type { Fields } from "../model/index.ts";
 import { type Fragment, nodesOf, sourceOf } from "./fragment.ts";
 import { looksLikeHtml } from "./page.ts";
 
@@ -74,4 +76,14 @@ function urlOf(fragment: Fragment, name: string): string {
   const text = textOf(nodes);
   const address = fragment.page.vocabulary ? /^\S*[/.?]\S+$/ : /^(?:\w+:|\/)\S+$/;
   return nodes.some(isTag) && !address.test(text) ? "" : text;
+}
+
+export function withAbsoluteUrls(fields: Fields, base: string | undefined): Fields {
+  for (const name of URL_FIELDS) {
+    const written = fields[name];
+    if (typeof written !== "string" || !written) continue;
+    const url = resolveUrl(written, base) ?? written;
+    fields[name] = /^(?:javascript|vbscript|data|file|about|blob):/i.test(url) ? undefined : url;
+  }
+  return fields;
 }

@@ -3,15 +3,21 @@ import { LIMITS } from "../model/limits.ts";
 import { formatPlace } from "../model/place.ts";
 import type { Context } from "./context.ts";
 import { runField } from "./field.ts";
-import { cutFrom, type Fragment } from "./fragment.ts";
+import { cutFrom, type Fragment, wholeOf } from "./fragment.ts";
 import { findCuts, findMatches } from "./matchers/index.ts";
-import { chainOf, handUp, openScope, type Scope } from "./scope.ts";
+import type { Page } from "./page.ts";
+import { handUp, openScope, type Scope, scopeNaming } from "./scope.ts";
 
 interface Result {
   matched: boolean;
   items: Scope[];
   /** What was cut, which the item around a section loses too. */
   cuts: Fragment[];
+}
+
+/** The scopes that are the page's items. */
+export function scopesOf(plan: readonly Pattern[], page: Page, context: Context): Scope[] {
+  return runPatterns(plan, openScope({ fragment: wholeOf(page) }), context).items;
 }
 
 /** Runs sibling patterns on a scope, in order, and gives the scopes that are items. */
@@ -83,7 +89,7 @@ function runContainer(pattern: Pattern, parent: Scope, context: Context): Result
 /** The fields that an XML record's children suggest. Any pattern overrides them, also one around the item. */
 function suggestFields(scope: Scope, { guesses }: Context): void {
   for (const [name, value] of Object.entries(guesses.fieldsOfRecord(scope.fragment)))
-    if (!chainOf(scope).some(({ values }) => values.has(name))) scope.values.set(name, value);
+    if (!scopeNaming(scope, name)) scope.values.set(name, value);
 }
 
 export function hasItem(patterns: readonly Pattern[]): boolean {

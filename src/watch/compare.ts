@@ -15,6 +15,9 @@ export interface Difference {
   run?: object;
 }
 
+/** A range on each side, of which the one has given way to the other. */
+type Edit = Record<"before" | "after", Span>;
+
 /** Masks the ages and the present time in a line, as of each reading. */
 type Steady = Record<"before" | "after", (text: string) => string>;
 
@@ -27,8 +30,9 @@ export const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?<![\p{L}\p{N}])[-−](?=\d)|(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}\p{Sc}%]|(?<=[\p{L}\p{N}])[-.,:'’/@_](?=[a-z\d]))+|\S/giu;
 
 export function compareFields(before: Record<string, string>, after: Record<string, string>): Difference[] {
-  return [...new Set([...Object.keys(after), ...Object.keys(before)])]
-    .map((label) => ({ label, isField: true, before: before[label] ?? "", after: after[label] ?? "" }))
+  const [old, now] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  return [...new Set([...now.keys(), ...old.keys()])]
+    .map((label) => ({ label, isField: true, before: old.get(label) ?? "", after: now.get(label) ?? "" }))
     .filter((field) => field.before !== field.after);
 }
 
@@ -39,10 +43,10 @@ export function compareFields(before: Record<string, string>, after: Record<stri
 export function compareLines(before: WatchedLine[], after: WatchedLine[], steady = AS_WRITTEN): Difference[] {
   if (before.length === after.length && before.every(({ text }, at) => text === after[at]?.text)) return [];
   const differences: Difference[] = [];
-  for (const { from, old, to, now } of gapsAmong(keptLines(before, after), before, after)) {
-    const found = compareRuns(before.slice(from, old), after.slice(to, now), steady);
+  for (const gap of gapsAmong(keptLines(before, after), before, after)) {
+    const found = compareRuns(part(before, gap.before), part(after, gap.after), steady);
     // "Closed" says little without the "Pool" above it.
-    const [first, above] = [found[0], after[to - 1]];
+    const [first, above] = [found[0], after[gap.after.start - 1]];
     const isShort = (text: string) => text.length <= LONGEST_LABEL;
     if (first && above && !above.isAside && [above.text, first.before, first.after].every(isShort))
       first.label = /[.!?。\d]$|: /.test(above.text) ? undefined : above.text;
@@ -57,8 +61,9 @@ function withMoves(differences: Difference[]): Difference[] {
   const moved = new Set<Difference>();
   for (const each of differences) {
     const twin = each.before ? undefined : gone.get(each.after)?.pop();
-    if (twin) moved.add(twin);
-    if (twin) each.before = each.after;
+    if (!twin) continue;
+    moved.add(twin);
+    each.before = each.after;
   }
   return differences.filter((each) => !moved.has(each));
 }
@@ -104,13 +109,15 @@ function alignment<T>(before: T[], after: T[], comparator: (a: T, b: T) => boole
   return pairs;
 }
 
-/** What lies before each pair, and after the last: `from` up to `old` on one side, and `to` up to `now` on the other. */
-function gapsAmong(pairs: [number, number][], before: unknown[], after: unknown[]) {
+/** What lies before each pair, and after the last. */
+function gapsAmong(pairs: [number, number][], before: unknown[], after: unknown[]): Edit[] {
   return [...pairs, [before.length, after.length] as const].map(([old, now], at) => {
     const [lastOld, lastNow] = pairs[at - 1] ?? [-1, -1];
-    return { from: lastOld + 1, old, to: lastNow + 1, now };
+    return { before: { start: lastOld + 1, end: old }, after: { start: lastNow + 1, end: now } };
   });
 }
+
+const part = <T>(all: T[], { start, end }: Span) => all.slice(start, end);
 
 function compareRuns(removed: WatchedLine[], added: WatchedLine[], steady: Steady): Difference[] {
   const joined = (lines: WatchedLine[]) => lines.map(({ text }) => text).join(" ");
@@ -125,13 +132,13 @@ function compareRuns(removed: WatchedLine[], added: WatchedLine[], steady: Stead
     !line.isAside && (line.core === line.text || /[\p{L}\p{N}]/u.test(line.core));
 
   const alike = alignment(before, after, (a, b) => areAlike(a.words, b.words), MOST_UNLIKE);
-  const pairs = gapsAmong(alike, before, after).flatMap(({ from, old, to, now }) => {
-    const [gone, come] = [before.slice(from, old).filter(counts), after.slice(to, now).filter(counts)];
+  const pairs = gapsAmong(alike, before, after).flatMap((gap) => {
+    const [gone, come] = [part(before, gap.before).filter(counts), part(after, gap.after).filter(counts)];
     const unlike =
       gone.length === come.length
         ? gone.map((line, at) => [line, come[at]])
         : [...gone.map((line) => [line, undefined]), ...come.map((line) => [undefined, line])];
-    return [...unlike, [before[old], after[now]]];
+    return [...unlike, [before[gap.before.end], after[gap.after.end]]];
   });
   return pairs
     .filter((pair) => pair.some((line) => line && counts(line)) && pair[0]?.core !== pair[1]?.core)
@@ -139,22 +146,29 @@ function compareRuns(removed: WatchedLine[], added: WatchedLine[], steady: Stead
 }
 
 /** The runs of words that differ. A single word that stays between two of them joins them. */
-export function editsOf({ before, after }: Difference): Record<"before" | "after", Span>[] {
-  const wordsIn = (text: string) =>
-    Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({ word, start: index, end: index + word.length }));
-  const [old, now] = [wordsIn(before), wordsIn(after)];
-  const spanOf = (words: typeof old, from: number, to: number): Span => {
-    const end = words[to - 1]?.end ?? 0;
-    return { start: to > from ? (words[from]?.start ?? 0) : end, end };
-  };
+export function editsOf({ before, after }: Difference): Edit[] {
+  const [old, now] = [wordSpansIn(before), wordSpansIn(after)];
   const kept = alignment(old, now, (a, b) => a.word === b.word, MOST_WORD_EDITS);
-  const runs: ReturnType<typeof gapsAmong> = [];
-  for (const gap of gapsAmong(kept, old, now).filter((gap) => gap.old > gap.from || gap.now > gap.to)) {
+  const runs: Edit[] = [];
+  for (const gap of gapsAmong(kept, old, now)) {
+    if (gap.before.start === gap.before.end && gap.after.start === gap.after.end) continue;
     const last = runs.at(-1);
-    if (last && gap.from - last.old < 2) [last.old, last.now] = [gap.old, gap.now];
+    if (last && gap.before.start - last.before.end < 2)
+      [last.before.end, last.after.end] = [gap.before.end, gap.after.end];
     else runs.push(gap);
   }
-  // Only spaces differ.
-  if (runs.length === 0) runs.push({ from: 0, old: old.length, to: 0, now: now.length });
-  return runs.map((run) => ({ before: spanOf(old, run.from, run.old), after: spanOf(now, run.to, run.now) }));
+  // Where only spaces differ, the whole text is the edit.
+  return (runs.length > 0 ? runs : gapsAmong([], old, now)).map((run) => ({
+    before: inCharacters(run.before, old),
+    after: inCharacters(run.after, now),
+  }));
+}
+
+const wordSpansIn = (text: string) =>
+  Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({ word, start: index, end: index + word.length }));
+
+/** Where a range of the words stands in their text. An empty one stands just after the word before it. */
+function inCharacters(range: Span, words: Span[]): Span {
+  const end = words[range.end - 1]?.end ?? 0;
+  return { start: range.end > range.start ? (words[range.start]?.start ?? 0) : end, end };
 }

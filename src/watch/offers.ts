@@ -1,5 +1,5 @@
 /** What a product is offered for, as fields. */
-import { asThings, pick, plain, type Thing } from "../auto/lists/linked-data.ts";
+import { asThings, plainName, stringIn, type Thing } from "../auto/lists/linked-data.ts";
 import { groupBy } from "../base/groups.ts";
 import { foldSpaces } from "../html/text.ts";
 import { numbersIn } from "../model/numbers.ts";
@@ -28,26 +28,27 @@ const STOCK: [RegExp, string][] = [
 export const STOCK_WORDS = new Set(STOCK.map(([, words]) => words));
 const FORMER_PRICE = /List|Strikethrough|MSRP|SRP/;
 
-export function offersOf(product: Thing, byId: Map<unknown, Thing>, isVariant: boolean, depth = 0): Offer[] {
-  const within = (value: unknown) =>
-    depth > 3 ? [] : asThings(value).map((thing) => ({ ...(thing["@id"] ? byId.get(thing["@id"]) : {}), ...thing }));
-  const variants = within(product.hasVariant).flatMap((variant) => offersOf(variant, byId, true, depth + 1));
+export function offersOf(product: Thing, defined: (thing: Thing) => Thing, isVariant: boolean, depth = 0): Offer[] {
+  const within = (value: unknown) => (depth > 3 ? [] : asThings(value).map(defined));
+  const variants = within(product.hasVariant).flatMap((variant) => offersOf(variant, defined, true, depth + 1));
   if (variants.length > 0) return variants;
   return within(product.offers).flatMap((offer) => {
-    const parts = offersOf({ ...product, hasVariant: undefined, offers: offer.offers }, byId, isVariant, depth + 1);
+    const parts = offersOf({ ...product, hasVariant: undefined, offers: offer.offers }, defined, isVariant, depth + 1);
     const stated = [
       offer,
       ...within(offer.priceSpecification).filter(({ priceType }) => !FORMER_PRICE.test(`${priceType}`)),
     ]
       .map((each) => ({ each, prices: pricesOf(each) }))
       .find(({ prices }) => prices.length > 0);
-    const availability = pick(offer.availability, "@id")?.replace(/^.*[/:]|[\s_-]/g, "");
+    const availability = stringIn(offer.availability, "@id")?.replace(/^.*[/:]|[\s_-]/g, "");
     const own = {
-      name: (isVariant ? plain(product.name) : undefined) ?? plain(offer.name ?? asThings(offer.itemOffered)[0]?.name),
+      name:
+        (isVariant ? plainName(product.name) : undefined) ??
+        plainName(offer.name ?? asThings(offer.itemOffered)[0]?.name),
       prices: stated?.prices ?? [],
-      currency: pick(stated?.each.priceCurrency ?? offer.priceCurrency, "name"),
+      currency: stringIn(stated?.each.priceCurrency ?? offer.priceCurrency, "name"),
       stock: STOCK.find(([names]) => names.test(availability?.toLowerCase() ?? ""))?.[1],
-      isUsed: /used|refurbished|damaged/i.test(pick(offer.itemCondition ?? product.itemCondition, "@id") ?? ""),
+      isUsed: /used|refurbished|damaged/i.test(stringIn(offer.itemCondition ?? product.itemCondition, "@id") ?? ""),
       marks: [offer, isVariant ? product : {}].flatMap((each) =>
         [each.url, each["@id"], each.sku].flat().flatMap((mark) => (mark ? `${mark}` : [])),
       ),
@@ -66,7 +67,7 @@ function pricesOf({ price, lowPrice, highPrice, minPrice, maxPrice }: Thing): nu
     .filter((number) => number > 0);
 }
 
-export function fieldsOf(offers: Offer[], product: string, language: string): Record<string, string> {
+export function offerFields(offers: Offer[], product: string, language: string): Record<string, string> {
   const currency = offers.find(({ prices, currency }) => prices.length > 0 && currency)?.currency;
   const summary = (some: Offer[]) => {
     // What is sold out sets no price while anything else is to be had.

@@ -1,13 +1,13 @@
 /** The price and stock of the product that a page is about: as it declares them, unless it shows otherwise. */
 
 import { declarationsIn } from "../auto/declarations.ts";
-import { addressOf, pick, plain, type Thing, typesOf } from "../auto/lists/linked-data.ts";
+import { definitionsAmong, plainName, stringIn, type Thing, typesOf, urlOfThing } from "../auto/lists/linked-data.ts";
 import { textOf, wordsOf } from "../html/text.ts";
 import { elementsIn } from "../html/tree.ts";
 import { canonicalLink, isWebUrl, resolveUrl } from "../html/url.ts";
 import type { Layout } from "../layout/layout.ts";
 import { withoutBlanks } from "../model/fields.ts";
-import { fieldsOf, IN_STOCK, type Offer, offersOf, SOLD_OUT } from "./offers.ts";
+import { IN_STOCK, type Offer, offerFields, offersOf, SOLD_OUT } from "./offers.ts";
 import { type Shown, shownIn } from "./shown.ts";
 
 export interface Product {
@@ -27,8 +27,8 @@ export function productOf(layout: Layout, url: string | undefined, language = "e
     const own = ownAmong(things, heading, url);
     const lone = things.filter((thing) => OFFER.test(typesOf(thing["@type"])));
     const products = own.length === 0 && lone.length === 1 ? [{ offers: lone, name: heading }] : own;
-    const byId = new Map(things.map((thing) => [thing["@id"], thing]));
-    const offers = products.flatMap((product) => offersOf(product, byId, products.length > 1));
+    const defined = definitionsAmong(things);
+    const offers = products.flatMap((product) => offersOf(product, defined, products.length > 1));
     const saysAnything = offers.some(({ prices, stock }) => prices.length > 0 || stock);
     return saysAnything ? { products, offers, isLone: own.length === 0 } : [];
   });
@@ -40,10 +40,10 @@ export function productOf(layout: Layout, url: string | undefined, language = "e
   if (declared.isLone && !showsOneOf(declared.offers, shown)) return undefined;
 
   const [first = {}]: Thing[] = declared.products;
-  const name = (declared.products.length > 1 && heading) || plain(first.name);
-  const fields = fieldsOf(watchedAmong(declared.offers, url), name ?? "", language);
+  const name = (declared.products.length > 1 && heading) || plainName(first.name);
+  const fields = offerFields(watchedAmong(declared.offers, url), name ?? "", language);
   // One declaration may have the price, and another the stock.
-  const others = fieldsOf(watchedAmong(stated, url), "", language);
+  const others = offerFields(watchedAmong(stated, url), "", language);
   const isOne = declared.offers.filter(({ isUsed }) => !isUsed).length <= 1;
   const agrees = showsOneOf(fields.price ? declared.offers : stated, shown);
   const stock = isOne || !declared.offers.some(({ stock }) => stock === IN_STOCK) ? shown.stock : undefined;
@@ -54,7 +54,7 @@ export function productOf(layout: Layout, url: string | undefined, language = "e
     // A script may yet switch the button off, so it is told beside the stock, and not as it.
     button: bought && !stock && fields.stock === SOLD_OUT ? "offers it for sale" : undefined,
   };
-  const image = [pick(first.image, "url")].map((written) => written && resolveUrl(written, url)).find(isWebUrl);
+  const image = [stringIn(first.image, "url")].map((written) => written && resolveUrl(written, url)).find(isWebUrl);
   return { name, image, fields: withoutBlanks({ ...fields, ...summary }) as Product["fields"] };
 }
 
@@ -83,7 +83,7 @@ function priceShown({ prices }: Shown, offers: Offer[], language: string): strin
   const usual =
     code && (0).toLocaleString("en", { style: "currency", currency: code, currencyDisplay: "narrowSymbol" });
   const currency = !symbol || usual?.includes(symbol) ? code : symbol;
-  return amounts && fieldsOf([{ prices: amounts, currency, marks: [] }], "", language).price;
+  return amounts && offerFields([{ prices: amounts, currency, marks: [] }], "", language).price;
 }
 
 /** A page also declares the products that it recommends, and a category all of its own. Those of one name are variants. */
@@ -93,8 +93,8 @@ function ownAmong(things: Thing[], heading: string, url: string | undefined): Th
   );
   const pageOf = (address: string | undefined) => canonicalLink(resolveUrl(address ?? "", url) ?? "").split(/[?#]/)[0];
   const title = wordsOf(heading).toLowerCase();
-  const nameOf = (product: Thing) => wordsOf(plain(product.name) ?? "").toLowerCase();
-  const isHere = (product: Thing) => !!url && !!addressOf(product) && pageOf(addressOf(product)) === pageOf(url);
+  const nameOf = (product: Thing) => wordsOf(plainName(product.name) ?? "").toLowerCase();
+  const isHere = (product: Thing) => !!url && !!urlOfThing(product) && pageOf(urlOfThing(product)) === pageOf(url);
   const isNamed = (product: Thing) => !!title && nameOf(product) === title;
   const own = [isHere, isNamed].map((test) => products.filter(test)).find(({ length }) => length > 0);
   return own ?? (new Set(products.map(nameOf)).size === 1 ? products : []);

@@ -30,44 +30,43 @@ const SAYS_BUY =
   /^(?:add to (?:cart|basket|bag)|buy (?:it )?now|in den warenkorb|ajouter au panier|añadir al carrito|aggiungi al carrello|in winkelwagen)/i;
 
 export function shownIn(layout: Layout): Shown {
+  const blocks = [...besideTitle(layout)].filter(({ text }) => text <= LONGEST);
+  return { prices: pricesAmong(blocks, layout), ...stockAmong(blocks) };
+}
+
+function stockAmong(blocks: Block[]): Omit<Shown, "prices"> {
+  const buttons = blocks
+    .filter(({ element }) => element.name === "button")
+    .map(({ element }) => ({ text: textOf([element]), isOff: "disabled" in element.attribs }));
+  const canBeBought = buttons.some(({ text, isOff }) => !isOff && SAYS_BUY.test(text));
+  const isRefused = buttons.some(({ text, isOff }) => SAYS_SOLD_OUT.test(text) || (isOff && /sold out$/i.test(text)));
+  if (isRefused && !canBeBought) return { stock: SOLD_OUT, canBeBought };
+
+  const texts = blocks.filter((block) => !isAround(block, isChoice)).map(({ element }) => textOf([element]));
+  const saysSoldOut = texts.some((text) => SAYS_SOLD_OUT.test(text));
+  const saysInStock = texts.some((text) => SAYS_IN_STOCK.test(text) && !SAYS_SOLD_OUT.test(text));
+  // A page may hold both wordings, and leave it to its styles which one shows.
+  if (saysSoldOut) return { stock: saysInStock || canBeBought ? undefined : SOLD_OUT, canBeBought };
+  return { stock: saysInStock ? IN_STOCK : undefined, canBeBought };
+}
+
+function pricesAmong(blocks: Block[], layout: Layout): Shown["prices"] {
   const prices: Shown["prices"] = [];
-  const said = new Set<string>();
-  let [canBeBought, isRefused, priced]: [boolean, boolean, Block?] = [false, false];
-  for (const block of besideTitle(layout)) {
-    if (block.text > LONGEST) continue;
-    const { element } = block;
-    const text = textOf([element]);
-    if (element.name === "button") {
-      canBeBought ||= SAYS_BUY.test(text) && !("disabled" in element.attribs);
-      isRefused ||= SAYS_SOLD_OUT.test(text) || ("disabled" in element.attribs && /sold out$/i.test(text));
-    } else if (!isAround(block, isChoice)) {
-      if (SAYS_SOLD_OUT.test(text)) said.add(SOLD_OUT);
-      else if (SAYS_IN_STOCK.test(text)) said.add(IN_STOCK);
-    }
-    const sum = (!priced || !holds(priced, block)) && block.prices > 0 ? priceTextOf([element]) : "";
+  let last: Block | undefined;
+  for (const block of blocks) {
+    if (!block.prices || (last && holds(last, block))) continue;
+    const sum = priceTextOf([block.element]);
     // What holds two sums is read by its parts.
-    if (
-      !looksPriced(sum) ||
-      (block.children.some(({ prices }) => prices) && (sum.match(/\d[\d.,'’]*/g)?.length ?? 0) > 1)
-    )
-      continue;
-    priced = block;
+    const holdsTwo = block.children.some(({ prices }) => prices) && (sum.match(/\d[\d.,'’]*/g)?.length ?? 0) > 1;
+    if (!looksPriced(sum) || holdsTwo) continue;
+    last = block;
     const marksIt = (test: (element: Element) => boolean) =>
       isAround(block, test) ||
       layout.blocks.slice(block.start, block.end).some((each) => each.prices && test(each.element));
     if (NOT_THE_PRICE.test(sum) || marksIt(isOtherSum)) continue;
-    const isNamed = marksIt(
-      ({ name, attribs }) => name === "ins" || /price|preis|prix/i.test(`${attribs.class} ${attribs.id}`),
-    );
-    prices.push({ amounts: numbersIn(sum), symbol: /\p{Sc}/u.exec(sum)?.[0], isNamed });
+    prices.push({ amounts: numbersIn(sum), symbol: /\p{Sc}/u.exec(sum)?.[0], isNamed: marksIt(isCalledAPrice) });
   }
-  // A page may hold both wordings, and leave it to its styles which one shows.
-  const [stock, other] = canBeBought && said.has(SOLD_OUT) ? [] : isRefused && !canBeBought ? [SOLD_OUT] : said;
-  return {
-    prices: prices.filter(({ amounts: [amount = 0] }) => amount > 0),
-    stock: other ? undefined : stock,
-    canBeBought,
-  };
+  return prices.filter(({ amounts: [amount = 0] }) => amount > 0);
 }
 
 /** The blocks that follow the title, up to the products that the page recommends. A link leads to another product. */
@@ -86,6 +85,9 @@ function* besideTitle({ blocks, title, root }: Layout): Iterable<Block> {
 function isAround({ element, parent }: Block, test: (element: Element) => boolean): boolean {
   return [element, parent?.element, parent?.parent?.element].some((each) => each && test(each));
 }
+
+const isCalledAPrice = ({ name, attribs }: Element) =>
+  name === "ins" || /price|preis|prix/i.test(`${attribs.class} ${attribs.id}`);
 
 const isOtherSum = ({ name, attribs }: Element) =>
   ["s", "del", "strike"].includes(name) ||

@@ -238,3 +238,32 @@ test("too many items name no pattern where none was written", async () => {
     /it has more than the limit of 10,000 items\. Use/,
   );
 });
+
+describe('the name "constructor", which every object inherits', () => {
+  test.each([
+    ['css="b"', "Lotus"],
+    ['regex="Lo\\w+"', "Lotus"],
+    ['regex="(?&lt;constructor>L\\w+) team"', "Lotus"],
+    ['css="b" regex="L\\w"', "Lo"],
+  ])("may be that of a field with %s", async (matcher, title) => {
+    const fields = `<field name="constructor" ${matcher}/><field name="title" value="$constructor$"/>`;
+    expect(
+      await values("title", "<li>Won by the <b>Lotus</b> Lotus team</li>", `<item css="li">${fields}</item>`),
+    ).toEqual([title]);
+  });
+
+  test("fills no hole where no such field is found", async () => {
+    const fields = '<field name="constructor" css="i"/><field name="title" value="$constructor$"/>';
+    expect(await values("title", "<li>No race</li>", `<item css="li">${fields}</item>`)).toEqual(["No race"]);
+  });
+
+  test("may be the title of a <not>", async () => {
+    const titles = ["constructor", ...[1, 2, 3, 4, 5].map((n) => `How the compiler treats case ${n}`)];
+    const rows = titles.map(
+      (title, n) => `<article><h2><a href="/docs/${n}">${title}</a></h2><p>On part ${n}.</p></article>`,
+    );
+    expect(await values("title", `<main>${rows.join("")}</main>`, "<item><not>constructor</not></item>")).toEqual(
+      titles.slice(1),
+    );
+  });
+});

@@ -1,7 +1,7 @@
 /** What a `<watch>` makes of two readings of a page. */
 
 import { describe, expect, test } from "vitest";
-import { compareLines } from "../../src/watch/compare.ts";
+import { compareFields, compareLines } from "../../src/watch/compare.ts";
 import { setClock } from "../support/home.ts";
 import { CLAUSES, paragraphs, site, TERMS } from "../support/watching.ts";
 import { watcher } from "./watcher.ts";
@@ -237,4 +237,8 @@ describe("with a matcher", () => {
     const lenient = watcher(site('<p class="alert">Closed</p>'), '<watch css=".alert"/>', { emptyOk: true });
     expect(lenient.titles(site(TERMS))).toEqual(["Terms: removed “Closed”"]);
   });
+});
+
+test('a new field named "constructor" had no value before', () => {
+  expect(compareFields({}, { constructor: "Lotus" })).toMatchObject([{ before: "", after: "Lotus" }]);
 });

@@ -108,7 +108,8 @@ function tagsBeforeTags(phrases: readonly Phrase[]): Element[] {
 function rewrittenText(phrases: readonly Phrase[]): Map<ChildNode, string> {
   const rewrite = (phrase: Phrase) => {
     const html = escapeText(phrase.isCode ? phrase.written : phrase.written.replace(/[ \t\n]{2,}/g, " "));
-    return phrase.isOmitted ? html.replace(/\S(?:.*\S)?/s, `<span style="${LEFT_OUT}">$&</span>`) : html;
+    const words = phrase.isOmitted && html.trim();
+    return words ? html.replace(words, () => `<span style="${LEFT_OUT}">${words}</span>`) : html;
   };
   const written = new Map<ChildNode, string>();
   for (const [node, all] of groupBy(phrases, ({ run }) => run.node))

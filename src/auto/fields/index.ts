@@ -1,4 +1,3 @@
-import type { DateContext } from "../../dates/index.ts";
 import { compileSelector } from "../../html/select.ts";
 import type { ChildNode } from "../../html/tree.ts";
 import { Hint } from "../../layout/hints.ts";
@@ -13,7 +12,8 @@ import { completeDates } from "./surroundings.ts";
 import { type ItemTitle, inferTitles, titleText } from "./title.ts";
 import type { Election } from "./vote.ts";
 
-export interface InferContext extends DateContext {
+export interface InferContext {
+  language?: string;
   /** What links resolve against. */
   base?: string;
   /** The page's own address. */

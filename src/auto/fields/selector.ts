@@ -1,7 +1,7 @@
 /** Writes the selector that finds a part in its own item, and the same part in as many other items as possible. */
 import { compileSelector } from "../../html/select.ts";
 import { type Element, isTag } from "../../html/tree.ts";
-import { byPosition, sharedNames, tagOf, twinsOf } from "../lists/names.ts";
+import { byPosition, sharedNames, siblingsOfType, tagOf } from "../lists/names.ts";
 
 const MOST_PEERS = 40;
 const LEVELS = 6;
@@ -84,7 +84,7 @@ function stepsTo(element: Element, { roots }: ItemElements): Option[] {
     const before = roots.slice(0, roots.indexOf(element));
     return [...names, { css: `${before.map(() => ":scope + ").join("")}:scope`, cost: POSITION }];
   }
-  const isLast = twinsOf(element).slice(1).at(-1) === element;
+  const isLast = siblingsOfType(element).slice(1).at(-1) === element;
   const last = isLast ? [{ css: `${tagOf(element)}:last-of-type`, cost: POSITION + 1 }] : [];
   return [...names, ...last, { css: byPosition(element), cost: POSITION }];
 }

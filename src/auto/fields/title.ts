@@ -79,7 +79,7 @@ function titlesIn(item: Layout, links: readonly ItemLink[]): ItemTitle[] {
   const add = (source: ItemTitle["source"], range: RunRange, block: Block) => {
     const { from, to } = range;
     if (to === from || titles.some((title) => title.from === from && title.to === to)) return;
-    const text = wordsIn(item, range, block);
+    const text = ownWordsOf(item, range, block);
     let hints = -1;
     for (let at = from; at < Math.min(to, from + 12); at++) hints &= item.runs[at]?.block.within ?? 0;
     // The link that it is in, or that its element holds, or that says the same, as one that is laid over a card does.
@@ -101,20 +101,9 @@ function titlesIn(item: Layout, links: readonly ItemLink[]): ItemTitle[] {
     while (block && !covers(block, line)) block = block.parent;
     add("line", line, block ?? item.root);
   }
+  const block = item.root;
   for (const { text, link } of labelled.slice(0, 1))
-    titles.push({
-      source: "label",
-      from: 0,
-      to: 0,
-      text,
-      item,
-      block: item.root,
-      kind: -1,
-      hints: 0,
-      link,
-      links,
-      labels,
-    });
+    titles.push({ source: "label", from: 0, to: 0, text, item, block, kind: -1, hints: 0, link, links, labels });
   return titles;
 }
 
@@ -146,7 +135,7 @@ function labelsIn({ blocks }: Layout, links: readonly ItemLink[]): { text: strin
 }
 
 /** Without the badges, dates and words for screen readers inside it, or the sign that documentation puts beside a heading. */
-function wordsIn(item: Layout, range: RunRange, block: Block): string {
+function ownWordsOf(item: Layout, range: RunRange, block: Block): string {
   const foreign = (Hint.trimming | Hint.date) & ~block.within;
   const isOwn = (run: TextRun) => !(run.block.within & foreign);
   return (textWithin(item, range, isOwn) || textWithin(item, range)).replace(/^[#¶] |(?: ?[¶🔗]| #)$/u, "");

@@ -42,16 +42,13 @@ export function elect<Candidate extends { kind: number }>(
     return best && total(best) > least ? best.candidate : undefined;
   });
   const first = chosen.find(Boolean);
-  const bySignal = (value: (signal: (typeof all)[number]) => number) =>
-    Object.fromEntries(Object.entries(signals).map(([name, signal]) => [name, value(signal)]));
-  const reasons = () =>
-    first &&
-    reasonsOf(
-      bySignal(([, measure]) => Number(measure(first))),
-      bySignal(([weight]) => weight),
-      5,
-    );
-  return { chosen, reasons };
+  return { chosen, reasons: () => first && reasonsFor(first, signals) };
+}
+
+function reasonsFor<Candidate>(candidate: Candidate, signals: Signals<Candidate>): string {
+  const all = Object.entries(signals);
+  const measures = Object.fromEntries(all.map(([name, [, measure]]) => [name, Number(measure(candidate))]));
+  return reasonsOf(measures, Object.fromEntries(all.map(([name, [weight]]) => [name, weight])), 5);
 }
 
 /** The share of a list's other items that have a value too. What all of them have belongs to the template. */

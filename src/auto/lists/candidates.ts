@@ -7,7 +7,7 @@ import { sortIntoKinds } from "../../layout/kinds.ts";
 import { ancestorsOf, type Block, holds, type Layout } from "../../layout/layout.ts";
 import { leadsToIndex } from "../../layout/targets.ts";
 import { agreement, type ListRow, mean, readRows, type Siblings, textLength } from "./rows.ts";
-import { indexOf, writeSelector } from "./selector.ts";
+import { elementsByTag, writeSelector } from "./selector.ts";
 
 export interface Candidate {
   rows: ListRow[];
@@ -47,10 +47,10 @@ function toCandidate(families: Siblings[], page: Layout): Candidate {
 
 /** The days of an archive, or the sections of a page, hold little but the rows of a finer list. */
 function markGroupings(candidates: Candidate[]): void {
-  const isItem = ({ run, headed, leadWorth }: ListRow) => leadWorth > 0.5 && (headed || run[0].element.name === "dt");
+  const isItem = ({ head, headed, leadWorth }: ListRow) => leadWorth > 0.5 && (headed || head.element.name === "dt");
   const places = candidates
     .filter(({ rows }) => mean(rows, isItem) >= 0.8)
-    .flatMap(({ rows }) => ancestorsOf(rows[0]?.run[0] as Block).map((block) => ({ block, rows })));
+    .flatMap(({ rows }) => ancestorsOf(rows[0]?.head as Block).map((block) => ({ block, rows })));
   const listsWithin = groupBy(places, ({ block }) => block);
   for (const list of candidates) {
     const isFiner = ({ rows }: { rows: ListRow[] }) =>
@@ -64,7 +64,7 @@ export const byParent = (blocks: Block[]): Siblings[] => [...groupBy(blocks, ({ 
 /** Whether rows with a title alternate with rows that have only details. */
 function alternate(rows: ListRow[]): boolean {
   const pairs = rows.flatMap((row, at) => (at % 2 ? [] : [[row, rows[at + 1] ?? row] as const]));
-  const uneven = pairs.filter(([a, b]) => a.run[0].parent === b.run[0].parent && a.title > b.title * 1.3);
+  const uneven = pairs.filter(([a, b]) => a.head.parent === b.head.parent && a.title > b.title * 1.3);
   const titles = (side: 0 | 1) => pairs.reduce((sum, pair) => sum + pair[side].title, 0);
   return pairs.length >= 6 && uneven.length >= pairs.length * 0.85 && titles(0) > titles(1) * 2;
 }
@@ -73,7 +73,7 @@ function alternate(rows: ListRow[]): boolean {
 function linkedRows(rows: ListRow[]): ListRow[] {
   const linked = rows.filter(({ lead }) => lead && !leadsToIndex(lead.href));
   // A selector cannot tell headings apart by what follows them.
-  const canTell = linked.every(({ run, lead }) => lead && holds(run[0], lead.block));
+  const canTell = linked.every(({ head, lead }) => lead && holds(head, lead.block));
   return canTell && linked.length >= Math.max(2, rows.length / 2) ? linked : rows;
 }
 
@@ -134,9 +134,9 @@ function openerOf(runs: Siblings[]): Block | undefined {
 
 /** Table rows or paragraphs that are all built alike may be the lines of records, each under a bold or linked line. */
 export function asRecords({ rows, untilNext }: Candidate, page: Layout): Candidate[] {
-  const first = rows[0]?.run[0];
+  const first = rows[0]?.head;
   if (!first || untilNext || first.margin) return [];
-  const lines = [...new Set(rows.map(({ run }) => run[0].parent))].flatMap((parent) => parent?.children ?? []);
+  const lines = [...new Set(rows.map(({ head }) => head.parent))].flatMap((parent) => parent?.children ?? []);
   const byStyle = groupBy(lines, (line) => (line.element.name === first.element.name && titleStyle(line)) || undefined);
   return [...byStyle.values()].flatMap((heads) => {
     if (heads.length < 3 || heads.length > lines.length / 2) return [];
@@ -144,7 +144,7 @@ export function asRecords({ rows, untilNext }: Candidate, page: Layout): Candida
     // Records that start a line late would give each title the link of the next.
     const opener = openerOf(runs);
     if (mean(runs, ({ length }) => length > 1) < 0.7 || (opener && opener.endLink > opener.firstLink)) return [];
-    const { strays } = writeSelector(heads, [], indexOf(page.region.root));
+    const { strays } = writeSelector(heads, [], elementsByTag(page.region.root));
     return strays ? [] : { rows: readRows(runs, page), untilNext: true };
   });
 }

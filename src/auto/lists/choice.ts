@@ -1,40 +1,34 @@
 /** The rows that `auto` takes from a page: those of the remembered, the example's or the detected list, less adverts and `<not>`s. */
 
 import { count } from "../../base/log.ts";
-import { compileSelector } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
-import { type AnyNode, type Element, elementsIn, firstElement, isTag } from "../../html/tree.ts";
+import { type AnyNode, type Element, elementsIn, firstElement } from "../../html/tree.ts";
 import type { Region } from "../../layout/layout.ts";
-import { hrefOf } from "../../layout/targets.ts";
 import type { Example, KnownItem, Look, RememberedList } from "../../model/index.ts";
-import { gist } from "./examples.ts";
 import { mainList } from "./index.ts";
-import { lookOf, readLook, writeLook } from "./look.ts";
-import { linksAround, type Member, newcomersTo, type PageLinks } from "./newcomers.ts";
-import { addressOf, shapeTest } from "./shapes.ts";
-import { advertsAmong, isBlank, menusAmong } from "./strays.ts";
-import { membersOf } from "./structure.ts";
-import { lookApart } from "./unlike.ts";
+import { gist, lookOf, readLook, writeLook } from "./look.ts";
+import { linksAround, newcomersTo, type PageLinks } from "./newcomers.ts";
+import { addressOf, isAnchor, itemShapeTest } from "./shapes.ts";
+import { menusAmong, withoutStrays } from "./strays.ts";
+import { type Member, membersOf } from "./structure.ts";
 
 interface Lessons {
   examples: readonly Example[];
   nots: readonly Example[];
-  remembered: readonly RememberedList[];
+  remembered?: readonly RememberedList[];
   /** The items that the page showed last time. */
-  known: readonly KnownItem[];
-  /** One list is taken from the whole page, and not one from each of its sections. */
-  isAlone: boolean;
+  known?: readonly KnownItem[];
+  /** A list is taken from each of the page's sections, and not one from the whole page. */
+  isOneOfSeveral?: boolean;
   /** The user expects the list to be short, and at times empty. */
   mayBeEmpty?: boolean;
 }
 
-export interface Choice {
+interface Choice {
   members: Member[];
   list: RememberedList;
   /** For `--explain`. */
   notes: string[];
-  /** The titles of those `<not>` that have never been seen. */
-  unseen?: string[];
   /** For each headline from outside the list, the link that made it an item. */
   links?: Map<AnyNode | undefined, string>;
   /** A better list has joined it just now. */
@@ -43,13 +37,15 @@ export interface Choice {
 
 /** A new list joins the feed's if it scores this many times what that did. */
 const CLEARLY_BETTER = 2;
-/** With this many letters, a part of a title is in no other. */
-const WHOLE_TITLE = 25;
 
-export function chooseList(region: Region, lessons: Lessons): Choice | undefined {
+export function chooseList(region: Region, lessons: Lessons) {
   // Once a list is known, its absence is a failure: neither the sidebar nor the links of a login page take its place.
-  const choice = lessons.remembered.length > 0 ? keptList(region, lessons) : firstList(region, lessons);
-  return choice && withoutOthers(lessons.isAlone ? byHistory(choice, region, lessons) : choice, region, lessons);
+  const found = lessons.remembered?.length ? keptList(region, lessons) : firstList(region, lessons);
+  if (!found) return undefined;
+  const choice = lessons.isOneOfSeveral ? found : byHistory(found, region, lessons);
+  const { members, notes, notLooks, unseen } = withoutStrays(choice.members, lessons, choice.list.nots, region.base);
+  const list = { ...choice.list, nots: lessons.nots.length > 0 ? Object.fromEntries(notLooks) : undefined };
+  return { ...choice, members, list, notes: [...choice.notes, ...notes], notLooks, unseen };
 }
 
 function firstList(region: Region, { examples, mayBeEmpty }: Lessons): Choice | undefined {
@@ -82,18 +78,18 @@ function detectedList(region: Region, mayBeEmpty?: boolean): Choice | undefined 
   return { members, list: { css, untilNext, score }, notes };
 }
 
-function keptList(region: Region, { remembered, known, isAlone }: Lessons): Choice | undefined {
+function keptList(region: Region, { remembered = [], known = [], isOneOfSeveral }: Lessons): Choice | undefined {
   const choices = remembered.map((list) => {
     const found = membersOf(list, region);
     const menus = new Set(menusAmong(found, known, region.base));
     return { members: found.filter((member) => !menus.has(member)), list, notes: [`kept to ${writeLook(list)}`] };
   });
-  return choices.find(({ members }) => members.length > 0) ?? (isAlone ? choices[0] : undefined);
+  return choices.find(({ members }) => members.length > 0) ?? (isOneOfSeveral ? undefined : choices[0]);
 }
 
 /** Adds the headlines outside the rows. With an example, that is only for the page's main list, which alone has a score. */
 function byHistory(kept: Choice, region: Region, lessons: Lessons): Choice {
-  const { known, examples } = lessons;
+  const { known = [], examples } = lessons;
   const before = linksAround(kept.members, region, kept.list.had);
   const choice =
     finerList(kept, before, region, known) ?? (examples.length ? kept : withBetterList(kept, before, region));
@@ -125,11 +121,9 @@ function withBetterList(kept: Choice, { fresh }: PageLinks, region: Region): Cho
 
 /** If each day had one entry at first, the days were taken for the rows. A day with two entries corrects that. */
 function finerList(kept: Choice, { added }: PageLinks, region: Region, known: readonly KnownItem[]) {
-  const isShaped = shapeTest(known.flatMap(({ link }) => link || []));
+  const isShaped = itemShapeTest(known);
   const holdsSeveral = (member: Member) => {
-    const anchors = firstElement(member, (element) => added.has(element))
-      ? elementsIn(member, (element) => !!hrefOf(element))
-      : [];
+    const anchors = firstElement(member, (element) => added.has(element)) ? elementsIn(member, isAnchor) : [];
     return new Set(anchors.map(({ attribs }) => addressOf(attribs.href ?? "", region.base)).filter(isShaped)).size > 1;
   };
   const main = added.size > 0 && kept.members.some(holdsSeveral) ? detectedList(region) : undefined;
@@ -138,41 +132,6 @@ function finerList(kept: Choice, { added }: PageLinks, region: Region, known: re
   const counts = kept.members.map((member) => elementsIn(member, (element) => heads.has(element)).length);
   const isFiner = counts.every(Boolean) && counts.some((each) => each > 1);
   return isFiner ? { ...main, list: { ...kept.list, ...main.list, titled: undefined } } : undefined;
-}
-
-/** Leaves out adverts, and the rows that are like a `<not>`. */
-function withoutOthers(choice: Choice, region: Region, { examples, nots }: Lessons): Choice {
-  const [notes, all] = [[...choice.notes], choice.members];
-  const looks = { ...choice.list.nots };
-  const heads = (some: readonly Member[]) => some.flatMap(([head]) => (head && isTag(head) ? head : []));
-  const texts = nots.length + examples.length > 0 ? all.map((member) => gist(textOf(member))) : [];
-  const showing = ({ title }: Example) => all.filter((_, at) => texts[at]?.includes(gist(title) || " "));
-  // A word of a title may well be in a later item's.
-  const titled = (lesson: Example) =>
-    showing(lesson).filter(
-      (member) =>
-        gist(lesson.title).length >= WHOLE_TITLE ||
-        elementsIn(member, (each) => gist(textOf([each])) === gist(lesson.title)).length > 0,
-    );
-  const vouched = examples.flatMap(titled);
-  const dropped = new Set(advertsAmong(all, region.base).filter((member) => !vouched.includes(member)));
-  for (const member of dropped) notes.push(`left out as an advert: ${textOf(member).slice(0, 60)}`);
-  if (!all.every(isBlank)) for (const member of all.filter(isBlank)) dropped.add(member);
-  const unseen: string[] = [];
-  for (const not of nots) {
-    const named = titled(not);
-    const [row] = heads(named);
-    const look = not.look ?? looks[not.title] ?? (row && lookApart(row, heads(all), heads(examples.flatMap(showing))));
-    if (look) looks[not.title] = look;
-    else if (!row) unseen.push(not.title);
-    const test = look ? compileSelector(readLook(look).css, []) : () => false;
-    for (const member of [...named, ...all.filter((each) => heads([each]).some(test))]) dropped.add(member);
-    notes.push(
-      `not "${not.title}"${look ? `, nor any ${look}` : row ? ", which nothing sets apart" : ": it is not in the list"}`,
-    );
-  }
-  const list = { ...choice.list, nots: nots.length > 0 ? looks : undefined };
-  return { ...choice, members: all.filter((member) => !dropped.has(member)), list, notes, unseen };
 }
 
 function inPageOrder(members: readonly Member[], { root }: Region): Member[] {

@@ -22,18 +22,20 @@ const isContent = (thing: Thing) => !NAVIGATION_TYPE.test(typesOf(thing["@type"]
 /** The longest list that the scripts declare, or the articles, events or products that they declare one by one. */
 export function declaredThings(scripts: readonly Element[]): Thing[] {
   const things = thingsOf(scripts);
-  const byId = new Map(things.map((thing) => [thing["@id"], thing]));
-  const unwrap = (row: Thing): Thing => {
-    const [item] = asThings(row.item);
-    const thing = { ...row, ...item };
-    return { ...(thing["@id"] ? byId.get(thing["@id"]) : {}), ...thing };
-  };
+  const defined = definitionsAmong(things);
+  const unwrap = (row: Thing) => defined({ ...row, ...asThings(row.item)[0] });
   const lists = things
     .filter(isContent)
     .flatMap((thing) => LISTS.map((key) => asThings(thing[key]).map(unwrap).filter(isContent)));
   return [...lists, things.filter((thing) => isItemType(thing["@type"]))]
-    .map((list) => list.filter(addressOf))
+    .map((list) => list.filter(urlOfThing))
     .reduce((longest, list) => (list.length > longest.length ? list : longest));
+}
+
+/** Completes a thing that only refers, by its `@id`, to one of these. */
+export function definitionsAmong(things: readonly Thing[]): (thing: Thing) => Thing {
+  const byId = new Map(things.map((thing) => [thing["@id"], thing]));
+  return (thing) => ({ ...(thing["@id"] ? byId.get(thing["@id"]) : {}), ...thing });
 }
 
 /** All that the scripts declare at their top, or as what the page is about. */
@@ -41,28 +43,28 @@ export function thingsOf(scripts: readonly Element[]): Thing[] {
   return scripts.flatMap((script) => thingsIn(parse(script), 0));
 }
 
-export function addressOf(thing: Thing): string | undefined {
-  return pick(thing.url, "@id") ?? pick(thing.mainEntityOfPage, "@id") ?? pick(thing["@id"], "@id");
+export function urlOfThing(thing: Thing): string | undefined {
+  return stringIn(thing.url, "@id") ?? stringIn(thing.mainEntityOfPage, "@id") ?? stringIn(thing["@id"], "@id");
 }
 
 /** The items of a list that the page declares, with dates as written. */
 export function linkedDataItems({ root, base, url }: Region): Fields[] {
-  const items = declaredThings(elementsIn([root], isLinkedData)).map((thing) => fieldsOf(thing, base ?? url));
+  const items = declaredThings(elementsIn([root], isLinkedData)).map((thing) => itemOfThing(thing, base ?? url));
   const byLink = new Map(items.filter(({ title, link }) => title && link).map((item) => [item.link, item]));
   const pages = new Set([...byLink.keys()].map((link) => link?.split("#")[0]));
   return pages.size > 1 ? [...byLink.values()] : [];
 }
 
-function fieldsOf(thing: Thing, base: string | undefined): Fields {
+function itemOfThing(thing: Thing, base: string | undefined): Fields {
   const web = (written: string | undefined) => [written && resolveUrl(written, base)].find(isWebUrl);
-  const description = plain(thing.description);
+  const description = plainName(thing.description);
   const fields: Fields = {
-    title: plain(thing.headline) ?? plain(thing.name) ?? plain(thing.title),
-    link: web(addressOf(thing)),
+    title: plainName(thing.headline) ?? plainName(thing.name) ?? plainName(thing.title),
+    link: web(urlOfThing(thing)),
     description: description && escapeText(description),
-    date: pick(thing.datePublished ?? thing.datePosted ?? thing.uploadDate ?? thing.dateCreated, "@value"),
-    author: plain(thing.author),
-    image: web(pick(thing.image ?? thing.thumbnailUrl, "url")),
+    date: stringIn(thing.datePublished ?? thing.datePosted ?? thing.uploadDate ?? thing.dateCreated, "@value"),
+    author: plainName(thing.author),
+    image: web(stringIn(thing.image ?? thing.thumbnailUrl, "url")),
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
 }
@@ -100,14 +102,14 @@ export function typesOf(type: unknown): string {
 }
 
 /** A value may be a string, an object that holds it under `key`, or a list of either. */
-export function pick(value: unknown, key: string): string | undefined {
+export function stringIn(value: unknown, key: string): string | undefined {
   const [first] = [value].flat();
   const text = typeof first === "object" && first ? (first as Thing)[key] : first;
   return (typeof text === "string" && text.trim()) || undefined;
 }
 
 /** Sites put entities and tags in these strings, although they are meant as text. */
-export function plain(value: unknown): string | undefined {
-  const text = pick(value, "name");
+export function plainName(value: unknown): string | undefined {
+  const text = stringIn(value, "name");
   return text && /&#?\w+;|<\/\w+>/.test(text) ? textOf(parseFragment(text)) : text;
 }

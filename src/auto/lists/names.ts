@@ -36,11 +36,11 @@ export function tagOf({ name }: Element): string {
 }
 
 /** The element's siblings of the same tag, itself included. */
-export const twinsOf = ({ name, parent }: Element) =>
+export const siblingsOfType = ({ name, parent }: Element) =>
   (parent ? childElements(parent) : []).filter((each) => each.name === name);
 
 export const byPosition = (element: Element) =>
-  `${tagOf(element)}:nth-of-type(${twinsOf(element).indexOf(element) + 1})`;
+  `${tagOf(element)}:nth-of-type(${siblingsOfType(element).indexOf(element) + 1})`;
 
 /** The names that fit every one of the elements, cheapest first. */
 export function sharedNames(elements: readonly Element[]): Name[] {

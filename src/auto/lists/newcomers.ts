@@ -1,16 +1,13 @@
 /** Headlines outside a feed's list that count as its items: links that are new to the page, and those of known items. */
 
-import { type AnyNode, type ChildNode, type Element, elementsIn } from "../../html/tree.ts";
+import { type AnyNode, type Element, elementsIn } from "../../html/tree.ts";
 import { announcesSelection } from "../../layout/cues.ts";
 import { type Block, headingAbove, type Layout, type Link, type Region } from "../../layout/layout.ts";
-import { hrefOf } from "../../layout/targets.ts";
 import { layoutOf } from "../../layout/walk.ts";
 import type { KnownItem } from "../../model/index.ts";
 import { cardsAround, standsOut } from "./cards.ts";
-import { addressIn, addressOf, shapeTest } from "./shapes.ts";
-
-/** The nodes of one row. */
-export type Member = readonly ChildNode[];
+import { addressIn, addressOf, isAnchor, itemShapeTest } from "./shapes.ts";
+import type { Member } from "./structure.ts";
 
 /** In characters. */
 const SHORTEST_HEADLINE = 10;
@@ -27,11 +24,11 @@ function markOf(href: string): string {
 
 /** A page's links, in and outside its rows, compared with the hashes of those that it `had`. At first none is new. */
 export function linksAround(members: readonly Member[], { root }: Region, had: string | undefined) {
-  const anchors = elementsIn([root], (element) => !!hrefOf(element));
+  const anchors = elementsIn([root], isAnchor);
   const marks = anchors.map(({ attribs }) => markOf(attribs.href ?? ""));
   const before = new Set(had?.split(" "));
   const added = new Set(had === undefined ? [] : anchors.filter((_, at) => !before.has(marks[at] ?? "")));
-  const inside = new Set(elementsIn(members.flat(), (element) => !!hrefOf(element)));
+  const inside = new Set(elementsIn(members.flat(), isAnchor));
   const outside = anchors.filter((anchor) => !inside.has(anchor));
   const fresh = new Set(outside.filter((anchor) => added.has(anchor)));
   /** Links that are `waiting` count as new next time too. */
@@ -57,7 +54,7 @@ export function newcomersTo(
   for (const member of members) items.delete(addressIn(member, region.base) ?? "");
   // Where many links, and half of the page's, are new at once, the site has moved or shows its archive.
   const isNews = fresh.size <= Math.max(MANY_AT_ONCE, (inside.size + outside.length) / 2);
-  const isShaped = shapeTest(known.flatMap(({ link }) => link || []));
+  const isShaped = itemShapeTest(known);
   const waiting = new Set(isNews ? [...fresh].filter((anchor) => isShaped(addressAt(anchor))) : []);
   const wanted = new Set([...waiting, ...(items.size > 0 ? outside.filter((each) => items.has(addressAt(each))) : [])]);
   if (wanted.size === 0) return { newcomers: [], had: remember(waiting) };

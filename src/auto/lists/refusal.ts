@@ -4,7 +4,7 @@ import { textOf } from "../../html/text.ts";
 import { closest, type Element, firstElement, isRefreshTag, isText, names } from "../../html/tree.ts";
 import { isLinkedData } from "../../layout/cues.ts";
 import type { Block, Layout } from "../../layout/layout.ts";
-import { isHeadline, type ListRow, mean, textLength } from "./rows.ts";
+import { isDatedOrPriced, isHeadline, type ListRow, mean, textLength } from "./rows.ts";
 import { LEAST_MERIT, type Ranked } from "./signals.ts";
 import { contentLength, EMPTY_PAGE, gateIn } from "./walls.ts";
 
@@ -19,9 +19,9 @@ const ARTICLE = 500;
 export function isSubscribable(list: Ranked, page: Layout): boolean {
   const { rows, merit } = list;
   const share = rows.length > 5 ? textLength(rows) / Math.max(1, contentLength(page)) : 0;
-  if (mean(rows, ({ run }) => !!run[0].parent?.margin) > 0.5) {
+  if (mean(rows, ({ head }) => !!head.parent?.margin) > 0.5) {
     // Some sites do put their list in a header, or call its column a sidebar.
-    const isAside = rows.some(({ run }) => closest(run[0].element, ({ name }) => ASIDES.has(name)));
+    const isAside = rows.some(({ head }) => closest(head.element, ({ name }) => ASIDES.has(name)));
     return (isAside ? merit >= 4 && share > 10 : merit >= 1.5 && share > 2) && !gateIn(page);
   }
   if (!holdsItems(list, page) || belongsToArticle(list, page)) return false;
@@ -31,20 +31,20 @@ export function isSubscribable(list: Ranked, page: Layout): boolean {
 function holdsItems({ rows, merit }: Ranked, { title }: Layout): boolean {
   const linked = mean(rows, ({ leadWorth }) => leadWorth > 0.3);
   if (rows.length < 3) return linked === 1 && merit >= LEAST_MERIT * 3;
-  if (rows.every(({ run: [{ element, main }], lead, headed }) => element.name === "article" && main && headed && !lead))
+  if (rows.every(({ head: { element, main }, lead, headed }) => element.name === "article" && main && headed && !lead))
     return true;
   // Without links, only dates or prices tell a changelog or a table of offers from the sections of a text.
-  if (linked < 0.5) return mean(rows, ({ dated, priced }) => dated || priced) > 0.6 && merit >= LEAST_MERIT / 4;
+  if (linked < 0.5) return mean(rows, isDatedOrPriced) > 0.6 && merit >= LEAST_MERIT / 4;
   const isNumbered = ({ lead }: ListRow) => !!lead && NUMBERED.test(textOf([lead.block.element]));
   if (merit >= LEAST_MERIT || rows.length < 5) return merit >= LEAST_MERIT;
-  const isAnnounced = rows.every(({ run: [{ main, start }] }) => main || (title && title.start < start));
+  const isAnnounced = rows.every(({ head: { main, start } }) => main || (title && title.start < start));
   return (isAnnounced && merit >= LEAST_MERIT * 0.75) || mean(rows, isNumbered) > 0.8;
 }
 
 /** Whether the list is an article's sections, links or comments. */
 function belongsToArticle({ rows, paged }: Ranked, page: Layout): boolean {
   const { blocks, title, region } = page;
-  const first = rows[0]?.run[0];
+  const first = rows[0]?.head;
   if (!first || paged || mean(rows, ({ priced }) => priced) > 0.5 || !holdsArticle(page)) return false;
   const text = rows.reduce((sum, row) => sum + Math.min(row.text, 150), 0);
   const article = title && closest(title.element, ({ name }) => name === "article");

@@ -6,8 +6,8 @@ import { canonicalLink } from "../../html/url.ts";
 import { ancestorsOf, type Block, type Layout, type Region } from "../../layout/layout.ts";
 import { absolute } from "../../layout/targets.ts";
 import type { KnownItem } from "../../model/index.ts";
-import { gist, LONGEST_TITLE } from "./examples.ts";
-import { complete, listsIn, type PageLists } from "./index.ts";
+import { listsIn, type PageLists, withRowsBeyond } from "./index.ts";
+import { gist, LONGEST_TITLE } from "./look.ts";
 import { type Name, sharedNames } from "./names.ts";
 import { isSubscribable } from "./refusal.ts";
 import { addressOf, shapeTest } from "./shapes.ts";
@@ -26,7 +26,7 @@ export function structureOf(region: Region, known: readonly KnownItem[]): Detect
   const found = listsIn(region);
   const shown = whereShown(known, found.page);
   const list = successor(found, shown, known.length);
-  const whole = list && complete(list, found.page);
+  const whole = list && withRowsBeyond(list, found.page);
   const section = whole && known.length > 2 && !list.untilNext && ownSection(list, shown);
   if (!section) return whole;
   const css = `${whole.css.includes(",") ? `:is(${whole.css})` : whole.css}:is(${section} *)`;
@@ -63,7 +63,7 @@ function successor({ page, lists, main }: PageLists, shown: Shown, stored: numbe
   if (!list || (list.signals.selection ?? 1) < 1) return undefined;
   // The "recent posts" beside a login form or an error show the newest items too, but hardly all of them.
   if (!isSubscribable(list, page) && (count(list) < stored * 0.8 || gateIn(page))) return undefined;
-  if (!main || (list.merit >= main.merit / 2 && !list.rows.some(({ run }) => run[0].parent?.margin))) return list;
+  if (!main || (list.merit >= main.merit / 2 && !list.rows.some(({ head }) => head.parent?.margin))) return list;
   // A lesser list is taken only if the main one cannot be the feed's newer items.
   const addressesIn = ({ rows }: Ranked) =>
     rows.flatMap(({ lead }) => (lead ? addressOf(lead.href, page.region.base) : []));
@@ -77,7 +77,7 @@ const OF_A_TIME =
 
 /** A selector for the one section of the list that shows the known items, if it has a name that no other has. */
 function ownSection({ rows }: Ranked, shown: Shown): string | undefined {
-  const heads = rows.map(({ run }) => run[0]);
+  const heads = rows.map(({ head }) => head);
   const own = heads.find((head) => shown.has(head));
   const others = heads.filter(({ parent }) => parent !== own?.parent);
   if (!own || others.length < 2 || others.some((head) => shown.has(head))) return undefined;

@@ -12,6 +12,8 @@ export type Siblings = [Block, ...Block[]];
 
 export interface ListRow {
   run: Siblings;
+  /** The first of those blocks. */
+  head: Block;
   /** The likeliest of its links that the other rows do not share. */
   lead?: Link;
   /** How well the lead serves as an item's address, from 0 to 1. */
@@ -58,6 +60,7 @@ function readRow(run: Siblings, links: Link[]): ListRow {
   const named = Math.max(heading?.text ?? 0, lead ? labelOf(lead) : 0);
   return {
     run,
+    head: run[0],
     lead,
     leadWorth: lead ? worthOf(lead) / crowd : 0,
     crowded: crowd > 1,
@@ -85,6 +88,8 @@ function likeliest(links: Link[]): Link | undefined {
 export function isHeadline({ inHeading, block }: Link): boolean {
   return inHeading || !!block.heading;
 }
+
+export const isDatedOrPriced = ({ dated, priced }: ListRow) => dated || priced;
 
 export const hasRowTag = ({ element }: Block) => /^(?:li|article|tr)$/.test(element.name);
 

@@ -15,7 +15,7 @@ const HEADLINE = 30;
 /** The rows outside the list that have its rows' class or are headlines, and whose addresses are shaped like theirs. */
 export function rowsBeyond(list: Ranked, page: Layout): Block[] {
   const { rows, untilNext } = list;
-  const [first] = rows[0]?.run ?? [];
+  const first = rows[0]?.head;
   if (!first || first.margin) return [];
   const addressAt = ({ href }: Link) => addressOf(href, page.region.base ?? page.region.url);
   const known = new Set(rows.flatMap(({ lead }) => (lead ? addressAt(lead) : [])));
@@ -31,7 +31,7 @@ export function rowsBeyond(list: Ranked, page: Layout): Block[] {
   const own = new Set(taken.flatMap(({ run }) => page.links.slice(run[0].firstLink, run.at(-1)?.endLink)));
   // A card cannot join rows without a wrapper, since all that follows it would come with it.
   const links = untilNext ? [] : page.links.filter((link) => !own.has(link) && standsOut(link) && leadsAlike(link));
-  const heads = taken.map(({ run }) => run[0]);
+  const heads = taken.map(({ head }) => head);
   const cards = cardsAround(links, heads, page).flatMap(({ block, address }) =>
     readRows([[block]], page).filter(({ lead }) => lead && addressAt(lead) === address && !block.margin),
   );
@@ -39,17 +39,17 @@ export function rowsBeyond(list: Ranked, page: Layout): Block[] {
   // "Recent posts" repeats the list, and goes on with older ones.
   const repeats = ({ lead }: ListRow) => !!lead && known.has(addressAt(lead));
   const joining = (some: ListRow[], isNamed: boolean) =>
-    [...groupBy(some, ({ run }) => run[0].kind).values()]
+    [...groupBy(some, ({ head }) => head.kind).values()]
       .filter(
-        (group) => !group.some(repeats) && standsWith(group[0].run[0], list, page) && looksLike(group, rows, isNamed),
+        (group) => !group.some(repeats) && standsWith(group[0].head, list, page) && looksLike(group, rows, isNamed),
       )
       .flat();
-  return [...joining(twins, true).map(({ run }) => run[0]), ...joining(cards, false).map(itemWithin)];
+  return [...joining(twins, true).map(({ head }) => head), ...joining(cards, false).map(itemWithin)];
 }
 
 /** A list runs from the page's title to its pager, and "Most read" is picked from other lists. */
 function standsWith(block: Block, { rows, paged }: Ranked, page: Layout): boolean {
-  const [first = block, last = block] = [rows[0]?.run[0], rows.at(-1)?.run[0]];
+  const [first = block, last = block] = [rows[0]?.head, rows.at(-1)?.head];
   const { title } = page;
   const isBeforeTitle = !!title && block.end <= title.start && title.start < first.start;
   const isAfterPager = paged && block.start > last.start && block.parent !== last.parent;
@@ -62,7 +62,7 @@ function looksLike(group: ListRow[], rows: ListRow[], isNamed: boolean): boolean
   const lacks = (mark: "headed" | "priced") => mean(rows, (row) => row[mark]) > 0.8 && !has(mark);
   const title = (some: ListRow[]) => mean(some, (row) => row.title);
   // Below a few featured items, new ones arrive in a plainer list.
-  const follows = rows.length <= 4 && has("dated") && (group[0]?.run[0].start ?? 0) > (rows[0]?.run[0].start ?? 0);
+  const follows = rows.length <= 4 && has("dated") && (group[0]?.head.start ?? 0) > (rows[0]?.head.start ?? 0);
   if (lacks("headed") && !follows) return false;
   if (isNamed) return true;
   if (lacks("priced") || title(group) < Math.min(HEADLINE, title(rows) * 0.7)) return false;
@@ -71,7 +71,7 @@ function looksLike(group: ListRow[], rows: ListRow[], isNamed: boolean): boolean
 
 /** The blocks elsewhere with the rows' tag and class, which a site uses in all sections however those are built. */
 function twinsOf({ rows, untilNext }: Ranked, first: Block, page: Layout): ListRow[] {
-  const heads = new Set(rows.map(({ run }) => run[0]));
+  const heads = new Set(rows.map(({ head }) => head));
   const parents = new Set([...heads].flatMap(({ parent }) => parent ?? []));
   const holders = new Set([...parents].flatMap((parent) => [parent, ...ancestorsOf(parent)]));
   const find = (block: Block): Block[] => {
@@ -91,7 +91,7 @@ function twinsOf({ rows, untilNext }: Ranked, first: Block, page: Layout): ListR
 }
 
 /** The card around a list's only item is the whole list. Taken as a row, it would swallow the later items. */
-function itemWithin({ run: [card], lead }: ListRow): Block {
+function itemWithin({ head: card, lead }: ListRow): Block {
   const inner = lead && !hasRowTag(card) ? ancestorsOf(lead.block).filter((at) => holds(card, at)) : [];
   return inner.find((at) => hasRowTag(at) && at.text > card.text / 2) ?? card;
 }

@@ -32,7 +32,7 @@ const ADDRESS_PART = /(?<!\/)\/[a-z_-]{1,30}\/|\b[a-z_-]{1,30}\.[a-z]{3,4}\?|\.p
 /** Their classes depend on the visitor's browser and session. */
 const WHOLE_PAGE = /^(?:html|body)\W/;
 
-export function indexOf(root: ParentNode): Index {
+export function elementsByTag(root: ParentNode): Index {
   const all = elementsIn([root]);
   return new Map([...groupBy(all, ({ name }) => name), ["*", all]]);
 }

@@ -1,19 +1,23 @@
 /** Whether an address is shaped like those of a feed's items. */
+
 import { tally } from "../../base/groups.ts";
-import { type AnyNode, firstElement } from "../../html/tree.ts";
+import { type AnyNode, type Element, firstElement } from "../../html/tree.ts";
 import { canonicalLink } from "../../html/url.ts";
 import { absolute, hrefOf, pageOf } from "../../layout/targets.ts";
+import type { KnownItem } from "../../model/index.ts";
 
 /** In the form in which known items have their links, without the anchor. */
 export const addressOf = (href: string, base: string | undefined) => canonicalLink(pageOf(absolute(href, base)));
 
+export const isAnchor = (element: Element) => !!hrefOf(element);
+
 /** Where a row leads first. */
 export function addressIn(nodes: readonly AnyNode[], base: string | undefined): string | undefined {
-  const href = firstElement(nodes, (element) => !!hrefOf(element))?.attribs.href;
+  const href = firstElement(nodes, isAnchor)?.attribs.href;
   return href && addressOf(href, base);
 }
 
-function partsOf(address: string) {
+function readAddress(address: string) {
   const [, host = "", path = "", query = ""] = /^(\/\/[^/?#]*)?([^?#]*)(\?)?/.exec(address) ?? [];
   const segments = path.split("/").filter(Boolean);
   const name = segments.at(-1) ?? "";
@@ -24,11 +28,11 @@ function partsOf(address: string) {
   return { folder, depth: segments.length, shape, isStory };
 }
 
-export const folderOf = (address: string) => partsOf(address).folder;
+export const folderOf = (address: string) => readAddress(address).folder;
 
 /** What a site's stories share, in whichever folder. Without a number or a slug, an address has no such shape. */
 export function storyShapeOf(address: string): string | undefined {
-  const { shape, isStory } = partsOf(address);
+  const { shape, isStory } = readAddress(address);
   return isStory ? shape : undefined;
 }
 
@@ -37,12 +41,14 @@ export function storyShapeOf(address: string): string | undefined {
  * If all the addresses lie in one folder, a new one must too.
  */
 export function shapeTest(addresses: readonly string[]): (address: string) => boolean {
-  const known = addresses.map(partsOf);
+  const known = addresses.map(readAddress);
   const shapes = tally(known.map(({ shape }) => shape));
   const folder = known.every((each) => each.folder === known[0]?.folder) ? known[0]?.folder : undefined;
   return (address) => {
-    const parts = partsOf(address);
+    const parts = readAddress(address);
     const isUsual = (shapes.get(parts.shape) ?? 0) >= Math.max(1, Math.min(3, known.length));
     return folder ? parts.folder === folder && (isUsual || known.some(({ depth }) => depth === parts.depth)) : isUsual;
   };
 }
+
+export const itemShapeTest = (known: readonly KnownItem[]) => shapeTest(known.flatMap(({ link }) => link || []));

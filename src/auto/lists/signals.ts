@@ -1,10 +1,11 @@
 /** Ranks the candidates. A score is the product of its signals, each of which is 1 where it does not apply. */
+
 import { announcesSelection, isNamedCarousel } from "../../layout/cues.ts";
 import { ancestorsOf, type Block, headingAbove, type Layout } from "../../layout/layout.ts";
 import { leadsToNextPage } from "../../layout/targets.ts";
 import { asRecords, type Candidate } from "./candidates.ts";
-import { addressOf, declaredThings, isItemType } from "./linked-data.ts";
-import { agreement, type ListRow, mean, textLength } from "./rows.ts";
+import { declaredThings, isItemType, urlOfThing } from "./linked-data.ts";
+import { agreement, isDatedOrPriced, type ListRow, mean, textLength } from "./rows.ts";
 
 export interface Ranked extends Candidate {
   signals: Record<string, number>;
@@ -24,11 +25,11 @@ const MAIN_WIDTH = 640;
 
 /** Best first. The best three also compete as records of several lines. */
 export function rank(candidates: Candidate[], page: Layout): Ranked[] {
-  const declared = new Set(declaredThings(page.scripts).map((thing) => lastSegment(addressOf(thing) ?? "")));
+  const declared = new Set(declaredThings(page.scripts).map((thing) => lastSegment(urlOfThing(thing) ?? "")));
   const subjects = candidates.filter(
     (list) => mayBeSubject(list, page) && product(ownSignals(list, declared)) >= LEAST_MERIT,
   );
-  const firstEnd = subjects.reduce((end, { rows }) => Math.min(end, rows.at(-1)?.run[0].end ?? end), page.root.end);
+  const firstEnd = subjects.reduce((end, { rows }) => Math.min(end, rows.at(-1)?.head.end ?? end), page.root.end);
   const weigh = (candidate: Candidate): Ranked => {
     const own = ownSignals(candidate, declared);
     const signals = { ...own, ...placeSignals(candidate.rows, page, firstEnd) };
@@ -41,9 +42,8 @@ export function rank(candidates: Candidate[], page: Layout): Ranked[] {
 }
 
 function ownSignals({ rows, grouping }: Candidate, declared: Set<string>) {
-  const isDeclared = ({ run, lead }: ListRow) =>
-    isItemType(run[0].element.attribs.itemtype) ||
-    (declared.size > 1 && !!lead && declared.has(lastSegment(lead.href)));
+  const isDeclared = ({ head, lead }: ListRow) =>
+    isItemType(head.element.attribs.itemtype) || (declared.size > 1 && !!lead && declared.has(lastSegment(lead.href)));
   const leadKinds = rows.map(({ lead }) => lead?.block.kind);
   return {
     // An item leads to a page of its own. Failing that, it has a heading.
@@ -56,7 +56,7 @@ function ownSignals({ rows, grouping }: Candidate, declared: Set<string>) {
     details: 1 + mean(rows, ({ text, title }) => Math.min(1, Math.sqrt(Math.max(0, text - title) / 150))),
     headings: 1 + mean(rows, ({ headed }) => headed) / 2,
     // What has a date or a price is what changes, and so what people subscribe to.
-    datesOrPrices: 1 + mean(rows, ({ dated, priced }) => dated || priced),
+    datesOrPrices: 1 + mean(rows, isDatedOrPriced),
     images: 1 + mean(rows, ({ pictured }) => pictured) / 2,
     // Items have their link in one place. The parts of a layout only happen to look alike.
     uniform: Math.min(1, 0.3 + Math.max(0, agreement(leadKinds) - 1 / rows.length) * 1.5),
@@ -67,13 +67,13 @@ function ownSignals({ rows, grouping }: Candidate, declared: Set<string>) {
 
 function placeSignals(rows: ListRow[], page: Layout, firstEnd: number) {
   const { root, title, links, region } = page;
-  const first = rows[0]?.run[0] ?? root;
-  const end = rows.at(-1)?.run[0].endLink ?? 0;
+  const first = rows[0]?.head ?? root;
+  const end = rows.at(-1)?.head.endLink ?? 0;
   const inCarousel = [first, ...ancestorsOf(first).slice(0, 3)].some(({ element }) => isNamedCarousel(element));
-  const isUndated = !rows.some(({ dated, priced }) => dated || priced);
-  const isHidden = rows.every(({ run }) => run[0].hidden);
+  const isUndated = !rows.some(isDatedOrPriced);
+  const isHidden = rows.every(({ head }) => head.hidden);
   // Unless the page was rendered, a script may yet show what its markup hides.
-  const isUndrawn = region.boxes && (isHidden || rows.some(({ run }) => run[0].parent?.hidden));
+  const isUndrawn = region.boxes && (isHidden || rows.some(({ head }) => head.parent?.hidden));
   const width = (region.boxes?.get(first.parent?.element ?? first.element) ?? region.boxes?.get(first.element))?.width;
   return {
     // Three teasers are not the list, however rich; but neither must a tag cloud win by numbers.
@@ -81,7 +81,7 @@ function placeSignals(rows: ListRow[], page: Layout, firstEnd: number) {
     // The list is what its page is mostly made of.
     share: (Math.max(1, textLength(rows)) / Math.max(1, root.text)) ** 0.25,
     // Menus, sidebars and footers are the same on every page of a site.
-    place: mean(rows, ({ run: [{ parent }] }) => (parent?.margin ? 0.2 : parent?.main ? 1.5 : 1)),
+    place: mean(rows, ({ head: { parent } }) => (parent?.margin ? 0.2 : parent?.main ? 1.5 : 1)),
     // A page's title comes before its list, and often right before.
     order: title && first.end <= title.start ? 0.6 : followsTitle(first, page) ? 2 : 1,
     // "Most read", "You may also like" and carousels are picked from other lists.
@@ -100,7 +100,7 @@ const followsTitle = (first: Block, { title }: Layout) =>
 
 /** A long list in the main column, or a dated one under the title. */
 function mayBeSubject({ rows }: Candidate, page: Layout): boolean {
-  const first = rows[0]?.run[0];
+  const first = rows[0]?.head;
   if (!first || first.margin || rows.length < 5) return false;
   return (first.main && rows.length >= 8) || (followsTitle(first, page) && rows.every(({ dated }) => dated));
 }

@@ -3,11 +3,18 @@
 import { groupBy } from "../../base/groups.ts";
 import { compileSelector, select, withSiblingsUntilNext } from "../../html/select.ts";
 import type { ChildNode } from "../../html/tree.ts";
+import { isTag } from "../../html/tree.ts";
 import type { Block, Layout, Region } from "../../layout/layout.ts";
 import type { Structure } from "../../model/index.ts";
 import { byParent } from "./candidates.ts";
-import { type Index, indexOf, writeSelector } from "./selector.ts";
+import { elementsByTag, type Index, writeSelector } from "./selector.ts";
 import type { Ranked } from "./signals.ts";
+
+/** The nodes of one row. */
+export type Member = readonly ChildNode[];
+
+export const headOf = (row: Member | undefined) => row?.find(isTag);
+export const headsOf = (rows: readonly Member[]) => rows.flatMap((row) => headOf(row) ?? []);
 
 export interface Detected extends Structure {
   /** Exactly what the structure selects. */
@@ -24,13 +31,15 @@ const MOST_REASONS = 8;
 const MOST_ADDITIONS = 16;
 
 /** The list, with the further rows that stand outside it. */
-export function describe(list: Ranked, further: Block[], page: Layout, index = indexOf(page.region.root)): Detected {
+export function toDetected(
+  list: Ranked,
+  further: Block[],
+  page: Layout,
+  index = elementsByTag(page.region.root),
+): Detected {
   const { rows, untilNext, score, signals } = list;
-  const css = selectorOf(
-    rows.map(({ run }) => run[0]),
-    further,
-    index,
-  );
+  const heads = rows.map(({ head }) => head);
+  const css = selectorOf(heads, further, index);
   const reasons = Object.entries(signals)
     .filter(([, factor]) => factor !== 1)
     .sort(([, a], [, b]) => Math.abs(Math.log(b)) - Math.abs(Math.log(a)))

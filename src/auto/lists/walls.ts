@@ -57,7 +57,7 @@ function isBotCheck(page: Layout): boolean {
   // What links say does not count: those may be posts about such checks.
   const notices = blocks.filter(({ element, linkText }) => !linkText && /^(?:h1|h2|p)$/.test(element.name));
   const texts = [
-    ...namesOf(page),
+    ...titleAndHeading(page),
     ...(isBare && !title ? [root, ...notices] : notices).map(({ element }) => wordingOf(element)),
   ];
   if (texts.some((text) => BOT_CHECK.test(text))) return true;
@@ -69,7 +69,7 @@ function isBotCheck(page: Layout): boolean {
 
 /** What a short page is, if its title or heading calls it a wall. */
 export function namedWall(page: Layout): string | undefined {
-  const texts = namesOf(page);
+  const texts = titleAndHeading(page);
   return WALLS.find(([wording]) => texts.some((text) => wording.test(text)))?.[1];
 }
 
@@ -79,12 +79,14 @@ const ERROR =
 /** Says so if the page is an error page that came with status 200. Not for lists, whose "Not found" may mean empty. */
 export function errorIn(page: Layout): string | undefined {
   const isBare = !page.blocks.some(({ heading }) => heading) && page.root.text < 200;
-  const name = [...namesOf(page), ...(isBare ? [textOf([page.root.element])] : [])].find((text) => ERROR.test(text));
+  const name = [...titleAndHeading(page), ...(isBare ? [textOf([page.root.element])] : [])].find((text) =>
+    ERROR.test(text),
+  );
   return name && `The site shows an error page: "${shorten(name, 80)}". If that lasts, check the url.`;
 }
 
 /** A short page's title and heading. A long page is no wall, whatever it is called. */
-function namesOf(page: Layout): string[] {
+function titleAndHeading(page: Layout): string[] {
   if (contentLength(page) > LONGEST_WALL) return [];
   const heading =
     page.title ?? page.blocks.find((block) => block.heading === block && !block.margin && !block.linkText);

@@ -50,7 +50,7 @@ export function readEntry(item: ParsedItem, feed: ParsedFeed, whole: Fragment): 
     const hasBase = [feed, item, prose].some(({ xml }) => xml?.base);
     return wholeOf({ ...derived(whole, text, kind).page, base: hasBase ? rebase(prose, base) : (link ?? base) });
   };
-  const [content, fallback] = [contentOf(item, Boolean(id ?? link)), fallbackOf(item)];
+  const [content, fallback] = [mainProseOf(item, Boolean(id ?? link)), fallbackOf(item)];
   // An entry without an id is keyed by its content. Stored keys lack the fallback text, so that is only appended.
   const late = !content && !id && fallback ? readValue("description", fragmentOf(fallback)) : "";
   fields[APPENDIX] = late + linksTo(others, (content ?? fallback)?.value ?? "") || undefined;
@@ -69,7 +69,7 @@ export function rebase({ xml }: Pick<Prose, "xml">, base: string | undefined): s
 const mediaOf = ({ media }: ParsedItem) => (media ? [...(media.groups ?? []), media, ...(media.contents ?? [])] : []);
 
 /** The stored key of an entry with neither id nor link was made without its old body, which is then only a fallback. */
-function contentOf(item: ParsedItem, isNamed: boolean): Prose | undefined {
+function mainProseOf(item: ParsedItem, isNamed: boolean): Prose | undefined {
   const { content, atom, description, media } = item;
   const caption = (media?.groups?.[0] ?? media)?.description;
   const captioned = { value: caption?.value, type: caption?.type ?? "text" };

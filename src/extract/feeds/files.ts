@@ -47,12 +47,12 @@ export function enclosureFields({ url, type, length, duration }: File = {}): Fie
 export function linksTo(files: readonly File[], description: string): string {
   const links = files.flatMap(({ url = "", title }) => {
     if (description.includes(url) || description.includes(escapeAttribute(url))) return [];
-    return `<li><a href="${escapeAttribute(url)}">${escapeText(title ?? nameOf(url))}</a></li>`;
+    return `<li><a href="${escapeAttribute(url)}">${escapeText(title ?? fileNameIn(url))}</a></li>`;
   });
   return links.length > 0 ? `<ul>${links.join("")}</ul>` : "";
 }
 
-function nameOf(url: string): string {
+function fileNameIn(url: string): string {
   const name = URL.parse(url)?.pathname.split("/").at(-1) || url;
   return percentDecoded(name) ?? name;
 }

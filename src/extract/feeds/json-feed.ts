@@ -42,7 +42,7 @@ export function jsonFeedEntries(fragment: Fragment): Match[] | undefined {
     if (typeof json !== "object" || json === null) return [];
     // One at a time, since Feedsmith leaves out an item that it cannot read.
     const [item = {}] = found.parse({ items: [json] }).items ?? [];
-    fieldsOfItems.set(json, fieldsOf(item, found.feed, fragment));
+    fieldsOfItems.set(json, readItem(item, found.feed, fragment));
     return { fragment: jsonFragment(fragment, json) };
   });
 }
@@ -52,7 +52,7 @@ export function jsonFeedFields({ json }: Fragment): Fields | undefined {
   return typeof json === "object" && json !== null ? fieldsOfItems.get(json) : undefined;
 }
 
-function fieldsOf(item: JsonFeed.Item<string>, feed: JsonFeed.Feed<string>, whole: Fragment): Fields {
+function readItem(item: JsonFeed.Item<string>, feed: JsonFeed.Feed<string>, whole: Fragment): Fields {
   const { base } = whole.page;
   const link = item.url ?? item.external_url;
   const page = { ...whole.page, base: (link && resolveUrl(link, base)) ?? base };

@@ -43,7 +43,7 @@ export function correctMail(task: MailTask & { correction: Correction; target: T
   const rest = { ...taught, examples: taught.examples.filter(isOthers), nots: taught.nots.filter(isOthers) };
   if (correction !== "not") return { ...rest, examples: [...rest.examples, lessonOf(title, issue)] };
 
-  const learnt = storiesOf(issue, { ...rest, nots: [{ title: title.text }] }).history.looks[title.text];
+  const learnt = lookLearnt(title, storiesOf(issue, { ...rest, nots: [{ title: title.text }] }));
   const lessons = splitting(issue, { ...rest, nots: [...rest.nots, { title: title.text, look: learnt }] });
   const staying = new Set(storiesOf(issue, lessons).stories.map(({ at }) => at));
   const gone = before.stories.flatMap((story) =>
@@ -65,9 +65,11 @@ export function countItems({ documents, taught }: MailTask & { documents: MailDo
 const listed = (some: string[]) =>
   some.slice(0, 5).join(", ") + (some.length > 5 ? ` and ${some.length - 5} more` : "");
 
+const lookLearnt = ({ text }: Title, { history }: Stories) => new Map(Object.entries(history.looks)).get(text);
+
 function lessonOf(title: Title, issue: Issue): Example {
   const example = { title: title.text, look: lookOf(title, issue.sender) };
-  return { ...example, look: storiesOf(issue, { examples: [example] }).history.looks[title.text] ?? example.look };
+  return { ...example, look: lookLearnt(title, storiesOf(issue, { examples: [example] })) ?? example.look };
 }
 
 function withoutWhole(taught: Taught, { sender, address }: Issue): Taught {

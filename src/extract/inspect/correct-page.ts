@@ -2,13 +2,10 @@
 
 import { inferFields } from "../../auto/fields/index.ts";
 import { chooseList, lookNow } from "../../auto/lists/choice.ts";
-import { gist } from "../../auto/lists/examples.ts";
 import { structureAround } from "../../auto/lists/index.ts";
-import { readLook, writeLook } from "../../auto/lists/look.ts";
-import type { Member } from "../../auto/lists/newcomers.ts";
-import { membersOf } from "../../auto/lists/structure.ts";
+import { gist, hasLook, writeLook } from "../../auto/lists/look.ts";
+import { headOf, headsOf, type Member, membersOf } from "../../auto/lists/structure.ts";
 import { lookApart } from "../../auto/lists/unlike.ts";
-import { compileSelector } from "../../html/select.ts";
 import { textOf } from "../../html/text.ts";
 import { closest, type Element, elementsIn, isTag, originalOf } from "../../html/tree.ts";
 import { canonicalLink, resolveUrl } from "../../html/url.ts";
@@ -16,9 +13,8 @@ import type { Region } from "../../layout/layout.ts";
 import type { Document, Example, Span, Structure } from "../../model/index.ts";
 import type { Corrected, Correction, Target, Taught } from "../../model/inspection.ts";
 import { clip, spanOf } from "../../patterns/clip.ts";
-import { wholeOf } from "../../patterns/fragment.ts";
 import { openPage } from "../../patterns/page.ts";
-import { regionOf } from "../../patterns/region.ts";
+import { pageRegion } from "../../patterns/region.ts";
 
 export interface PageTask {
   document: Document;
@@ -47,7 +43,7 @@ const UNTITLED = { refusal: "That has no text to recognise it by. Click an item 
 
 export function correctPage({ document, taught, written, members, correction, target }: PageTask): Corrected {
   const page = openPage(document, true);
-  const region = regionOf(wholeOf(page), document);
+  const region = pageRegion(page, document);
   const rows = members.map((spans) => clip(page, spans).filter(isTag).map(originalOf)).filter(({ length }) => length);
   const element = "at" in target ? elementAt(target.at, region) : headOf(rowOnCard(target, rows, region));
   if (!element) return { refusal: "That is not found in the source. Click it there." };
@@ -62,7 +58,7 @@ function presentOf(rows: Member[], taught: Taught, written: Structure | undefine
   const typical = headOf(rows[rows.length >> 1]);
   if (!typical) return { ...present, lists: [] };
   if (written) return { ...present, lists: [written] };
-  const detected = choiceUnder(taught, region);
+  const detected = chooseList(region, taught);
   const isDetected = detected?.members.length === rows.length && !!rowHolding(typical, detected.members);
   return { ...present, isDetected, lists: [isDetected ? detected.list : structureAround(region, typical)] };
 }
@@ -82,11 +78,11 @@ function withItem(element: Element, present: Present): Corrected {
   const examples = [...kept.filter((each) => !isSame(each, title)), { title, look: writeLook(list) }];
   const nots = present.nots
     .filter((not) => !isSame(not, title))
-    .map((not) => (not.look && isLike(row, not.look) ? { title: not.title } : not));
-  const choice = choiceUnder({ examples, nots }, region);
+    .map((not) => (not.look && hasLook(row, not.look) ? { title: not.title } : not));
+  const choice = chooseList(region, { examples, nots });
   if (!choice || !rowHolding(element, choice.members))
     return { refusal: "Its list cannot join the present items. Choose “Only this and its like”, or add an <item>." };
-  const withLook = ({ title, look }: Example) => ({ title, look: look ?? choice.list.nots?.[title] });
+  const withLook = ({ title, look }: Example) => ({ title, look: look ?? choice.notLooks.get(title) });
   // A `<not>` that nothing sets apart from the new example stays, for its own row alone.
   return { examples, nots: nots.map(withLook) };
 }
@@ -110,14 +106,14 @@ function withoutItem(element: Element, present: Present): Corrected {
   const peers = headsOf(own.find(Boolean) ?? rows);
   // A trait of few rows is tried first. A trait of most rows counts only if the examples lack it.
   const minor = lookApart(head, peers, []);
-  const look = minor && !exampleRows.some((each) => isLike(each, minor)) ? minor : undefined;
+  const look = minor && !exampleRows.some((each) => hasLook(each, minor)) ? minor : undefined;
   const elsewhere = present.examples.filter((_, index) => !own[index]);
   const isOwnExample = present.examples.some((each) => isSame(each, title));
   if (elsewhere.length > 0 && own.some(Boolean) && (!look || isOwnExample))
     return { examples: elsewhere, nots: present.nots };
 
   const apart = look ?? (exampleRows.length > 0 ? lookApart(head, peers, headsOf(exampleRows)) : undefined);
-  const staying = rows.filter((each) => each !== row && !(apart && isLike(each, apart)));
+  const staying = rows.filter((each) => each !== row && !(apart && hasLook(each, apart)));
   if (staying.length === 0) return { refusal: "That would leave no items. Click one that is an item instead." };
   const others = present.examples.filter((each) => !isSame(each, title));
   // Beside an example that differs from it by chance, a `<not>` without a look would take most of the list with it.
@@ -137,13 +133,9 @@ function examplesFor(rows: Member[], { examples, lists: [list], region }: Presen
   return title ? [{ title, look: writeLook(list) }] : [];
 }
 
-function choiceUnder(taught: Taught, region: Region) {
-  return chooseList(region, { ...taught, remembered: [], known: [], isAlone: true });
-}
-
 /** The text by which each row is found again: its title as it is shown, or else the start of its text. */
-function titlesOf(rows: Member[], { base, url }: Region): Map<Member, string> {
-  const inferred = inferFields(rows, { base, url, timezone: "UTC", now: 0 });
+function titlesOf(rows: Member[], region: Region): Map<Member, string> {
+  const inferred = inferFields(rows, region);
   return new Map(
     rows.map((row, index) => {
       const [text, title = ""] = [textOf(row), inferred[index]?.title];
@@ -176,7 +168,4 @@ function elementAt(offset: number, { root }: Region): Element | undefined {
 
 const rowHolding = (element: Element, rows: readonly Member[]) =>
   rows.findLast((row) => closest(element, (each) => row.includes(each)));
-const headOf = (row: Member | undefined) => row?.find(isTag);
-const headsOf = (rows: readonly Member[]) => rows.flatMap((row) => headOf(row) ?? []);
-const isLike = (row: Member, look: string) => headsOf([row]).some(compileSelector(readLook(look).css, []));
 const isSame = ({ title }: Example, other = "") => gist(title) === gist(other);

@@ -6,7 +6,7 @@ import { plainText } from "../../patterns/values.ts";
 
 /** For each match of an example, the text in its holes. */
 export function holesOf(document: Document, example: string): Record<string, string>[] {
-  return matchLike(wholeOf(openPage(document, false)), { example }).map(({ captures = {} }) =>
+  return matchLike(wholeOf(openPage(document)), { example }).map(({ captures = {} }) =>
     Object.fromEntries(Object.entries(captures).map(([name, held]) => [name, plainText(held)])),
   );
 }

@@ -6,7 +6,7 @@ import { firstElement } from "../../html/tree.ts";
 import { resolveUrl } from "../../html/url.ts";
 import type { Document } from "../../model/index.ts";
 import { openPage, type Page, rootOf } from "../../patterns/page.ts";
-import { readSourceFeed } from "../feed.ts";
+import { readSourceFeed } from "../feeds/index.ts";
 
 export interface Link {
   text: string;
@@ -19,7 +19,7 @@ export interface Link {
 
 /** Every link of a document or, for a feed, of every article in it. */
 export function linksOf(document: Document, name: string): Link[] {
-  const page = openPage(document, false);
+  const page = openPage(document);
   if (page.kind !== "feed") return linksIn(page, document.url ?? name);
   return readSourceFeed(page).entries.flatMap(({ fragment, fields }) =>
     linksIn(fragment.page, fields?.link ?? document.url ?? name),

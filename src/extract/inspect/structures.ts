@@ -6,9 +6,8 @@ import { type ChildNode, isTag } from "../../html/tree.ts";
 import { resolveUrl } from "../../html/url.ts";
 import type { Region } from "../../layout/layout.ts";
 import type { Box, Document } from "../../model/index.ts";
-import { wholeOf } from "../../patterns/fragment.ts";
 import { openPage } from "../../patterns/page.ts";
-import { regionOf } from "../../patterns/region.ts";
+import { pageRegion } from "../../patterns/region.ts";
 
 export interface StructureReport {
   selector: string;
@@ -20,7 +19,7 @@ export interface StructureReport {
 
 /** Every repeated structure of a page, best first. */
 export function structuresOf(document: Document, min?: number): StructureReport[] {
-  const region = regionOf(wholeOf(openPage(document, false)), document);
+  const region = pageRegion(openPage(document), document);
   const absolute = (urls: (string | undefined)[]) => [
     ...new Set(urls.flatMap((url) => (url ? (resolveUrl(url, region.base) ?? url) : []))),
   ];

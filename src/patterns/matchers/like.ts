@@ -19,7 +19,7 @@ interface Content {
   texts: (Template | undefined)[];
 }
 
-function contentOf(nodes: readonly ChildNode[], isTop: boolean): Content {
+function compileContent(nodes: readonly ChildNode[], isTop: boolean): Content {
   const texts = [""];
   const shapes: Shape[] = [];
   for (const node of nodes) {
@@ -31,7 +31,7 @@ function contentOf(nodes: readonly ChildNode[], isTop: boolean): Content {
       name: node.name,
       classes: classList.includes("$") ? [] : classList.split(/\s+/).filter(Boolean),
       attributes: attributes.map(([name, value]) => [name, value.trim() ? compileTemplate(value) : undefined]),
-      content: contentOf(node.children, false),
+      content: compileContent(node.children, false),
     });
     texts.push("");
   }
@@ -46,7 +46,7 @@ interface Fit {
   nodes: ChildNode[];
 }
 
-const compiled = memo((example: string) => contentOf(parseAsWritten(withEndTags(example)), true));
+const compiled = memo((example: string) => compileContent(parseAsWritten(withEndTags(example)), true));
 
 export function matchLike(fragment: Fragment, matcher: { example: string }): Match[] {
   const example = compiled(matcher.example);

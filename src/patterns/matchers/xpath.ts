@@ -1,8 +1,8 @@
 import { lazy } from "../../base/lazy.ts";
 import { memo } from "../../base/memo.ts";
-import { type Element, isTag, originalOf } from "../../html/tree.ts";
+import { isTag, originalOf } from "../../html/tree.ts";
 import { derived, type Fragment, fragmentOf, type Match, treeOf, wholeOf } from "../fragment.ts";
-import { type Page, rootOf } from "../page.ts";
+import { oncePerPage, rootOf } from "../page.ts";
 import { elementMatches, type Selection } from "./css.ts";
 import { copyOf, type DomNode, namespaceOf } from "./xpath-copy.ts";
 import { type Focus, filter, follow, type Step, sorted, type Term } from "./xpath-steps.ts";
@@ -56,15 +56,10 @@ export function* matchXpath(fragment: Fragment, { selector, untilNext }: Selecti
   }
 }
 
-const sharedCopies = new WeakMap<Page, Map<Element | undefined, DomNode>>();
-
-function sharedCopyOf(page: Page): Map<Element | undefined, DomNode> {
-  if (!sharedCopies.has(page)) {
-    const { copy } = copyOf(rootOf(page).children, true, { vocabulary: page.vocabulary, isShared: true });
-    sharedCopies.set(page, new Map(copy.nodes.map((node) => [node.element, node])));
-  }
-  return sharedCopies.get(page) as Map<Element | undefined, DomNode>;
-}
+const sharedCopyOf = oncePerPage((page) => {
+  const { copy } = copyOf(rootOf(page).children, true, { vocabulary: page.vocabulary, isShared: true });
+  return new Map(copy.nodes.map((node) => [node.element, node]));
+});
 
 const compile = memo((source: string) => {
   const parsed = xpath().parse(source);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { structureHolding } from "../../../src/auto/lists/examples.ts";
 import { detectStructures, structureAround } from "../../../src/auto/lists/index.ts";
 import { linkedDataItems } from "../../../src/auto/lists/linked-data.ts";
+import { structureHolding } from "../../../src/auto/lists/look.ts";
 import { select } from "../../../src/html/select.ts";
 import type { Element } from "../../../src/html/tree.ts";
 import type { Region } from "../../../src/layout/layout.ts";
