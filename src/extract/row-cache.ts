@@ -1,7 +1,8 @@
 /** Caches the descriptions and hashes of a page's rows, since most rows are unchanged at its next reading. */
 
-import { hashOf, versionOf } from "../base/hash.ts";
+import { hashBytes, versionOf } from "../base/hash.ts";
 import type { Remember } from "../base/memo.ts";
+import type { Fields } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
 
 type Results = Map<string, { given: string; value: unknown }>;
@@ -16,13 +17,10 @@ const LONGEST_ROW = 10_000;
 const pages = new Map<string, { rows: Rows; size: number }>();
 
 /**
- * Gives each of a page's rows its cache, by the source of the row. A page's first reading caches nothing, so a process
- * that reads it once pays nothing.
+ * Gives each of a page's rows its cache, by its source, its fields and whatever else its results depend on. A page's
+ * first reading caches nothing, so a process that reads it once pays nothing.
  */
-export function rowCaches(
-  context: Context,
-  size: number,
-): ((source: string, ...more: unknown[]) => Remember | undefined) | undefined {
+export function rowCaches(context: Context, size: number) {
   const { document, patterns, secrets, language, timezone } = context;
   if (document.mail || size > MOST_ROWS) return undefined;
   const page = versionOf(document.url, patterns, secrets, language, timezone);
@@ -37,9 +35,10 @@ export function rowCaches(
   pages.set(page, { rows, size });
   if (!last) return undefined;
 
-  return (source, ...more) => {
+  return (source: string, { description = "", ...fields }: Fields, ...more: unknown[]): Remember | undefined => {
     if (source.length > LONGEST_ROW) return undefined;
-    const key = hashOf(source, more);
+    // The long texts stay out of the JSON, since escaping them takes longer than hashing them.
+    const key = hashBytes(JSON.stringify([source.length, fields, more]) + source + description);
     const results: Results = last.get(key) ?? new Map();
     rows.set(key, results);
     return <Value>(name: string, inputs: unknown, compute: () => Value) => {

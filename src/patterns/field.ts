@@ -79,7 +79,7 @@ function resultOf(field: Pattern, name: string, match: Match, scope: Scope, cont
 
 /** The part of a match that is the field's own, and the captures that are for other fields. */
 function takenBy(name: string, { fragment, value, captures = {} }: Match) {
-  const { [name]: _own, ...others } = captures;
+  const others = Object.fromEntries(Object.entries(captures).filter(([key]) => key !== name));
   return { own: ownValue(captures, name) ?? value ?? fragment, captures: others };
 }
 
