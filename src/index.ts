@@ -56,10 +56,6 @@ async function run(input: Input, { definition = "", id = "feed", ...attributes }
 async function documentsOf(input: Input): Promise<Document[]> {
   if ("mail" in input)
     return (await readMessages(Buffer.from(input.mail), { part: input.part })).map(({ document }) => document);
-  return [
-    toDocument(Buffer.from(input.page), {
-      url: input.url,
-      encoding: typeof input.page === "string" ? "utf-8" : input.encoding,
-    }),
-  ];
+  const encoding = typeof input.page === "string" ? "utf-8" : input.encoding;
+  return [toDocument(Buffer.from(input.page), { url: input.url, encoding })];
 }

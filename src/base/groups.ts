@@ -17,3 +17,7 @@ export function groupBy<Value, Key>(
   }
   return groups;
 }
+
+export function* chunksOf<Value>(values: readonly Value[], size: number): Generator<Value[]> {
+  for (let from = 0; from < values.length; from += size) yield values.slice(from, from + size);
+}

@@ -9,11 +9,12 @@ import { elementOf, freeId, nameOf } from "../definition/write.ts";
 import { learnMail, learnPage } from "../extract/inspect/lessons.ts";
 import { declaresProduct } from "../extract/inspect/lists.ts";
 import { isWebUrl } from "../html/url.ts";
-import type { Document, Mail, Table } from "../model/index.ts";
+import { isMail } from "../model/documents.ts";
+import type { Table } from "../model/index.ts";
 import { isEml, isWatch } from "../model/sources.ts";
 import { openPage } from "../patterns/page.ts";
 import { idsInUse } from "../refresh/renames.ts";
-import { openWorkers, stopWorkers, type Workers } from "../refresh/services.ts";
+import { type Workers, withWorkers } from "../refresh/services.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
 import { saveFeed } from "./config.ts";
 import { addNewsletters } from "./mailbox.ts";
@@ -47,33 +48,20 @@ export async function add(home: Home, options: Options, argument?: string): Prom
   // An id that is not allowed is reported before anything is fetched.
   feedOf(id, [sourceElement(argument, options)]);
 
-  const workers = openWorkers(home, addressOf(table));
-  try {
-    let found = await tryOut(argument, options, workers);
-    const mayNeedScripts = found.problem && isWebUrl(argument);
-    if (mayNeedScripts && findChromium()) {
-      log(`The plain page has ${options.watch ? "nothing to watch" : "no such list"}; trying it in Chromium.`);
-      found = await tryOut(argument, { ...options, render: true }, workers);
-    } else if (mayNeedScripts)
-      log("A page that needs JavaScript could be tried in Chromium, but there is none (`apt install chromium`).");
-    for (const url of found.feeds) print(`The site already has a feed: ${url}\n`);
-    const offer = found.mayWatch ? " To hear when the page itself changes, or its price, add --watch." : "";
-    if (found.problem) throw new Error(found.problem + offer);
+  const found = await withWorkers(home, addressOf(table), (workers) =>
+    tryPlainThenRendered(argument, options, workers),
+  );
+  for (const url of found.feeds) print(`The site already has a feed: ${url}\n`);
+  const offer = found.mayWatch ? " To hear when the page itself changes, or its price, add --watch." : "";
+  if (found.problem) throw new Error(found.problem + offer);
 
-    for (const { fields } of found.items.slice(0, 3))
-      printItem({ title: fields.title, link: fields.link, date: fields.date });
-    if (found.isProduct)
-      print("This is a product's page, so its price and stock are watched. For a list on it, use --list.");
-    print(
-      found.elements.includes("<watch/>")
-        ? "Each change will be an item."
-        : `${count(found.items.length, "item")} in all.`,
-    );
-    saveFeed(home, table, id, elementOf("feed", { id }, found.elements));
-    return 0;
-  } finally {
-    await stopWorkers(workers);
-  }
+  for (const { fields } of found.items.slice(0, 3))
+    printItem({ title: fields.title, link: fields.link, date: fields.date });
+  if (found.isProduct)
+    print("This is a product's page, so its price and stock are watched. For a list on it, use --list.");
+  print(found.choice === "watch" ? "Each change will be an item." : `${count(found.items.length, "item")} in all.`);
+  saveFeed(home, table, id, elementOf("feed", { id }, found.elements));
+  return 0;
 }
 
 function chooseId(argument: string, options: Options, { feeds }: Table, taken: Set<string>): string {
@@ -86,12 +74,23 @@ function chooseId(argument: string, options: Options, { feeds }: Table, taken: S
   return id ?? freeId(nameOf(url ?? argument), taken);
 }
 
+async function tryPlainThenRendered(argument: string, options: Options, workers: Workers) {
+  const plain = await tryOut(argument, options, workers);
+  if (!plain.problem || !isWebUrl(argument)) return plain;
+  if (!findChromium()) {
+    log("A page that needs JavaScript could be tried in Chromium, but there is none (`apt install chromium`).");
+    return plain;
+  }
+  log(`The plain page has ${options.watch ? "nothing to watch" : "no such list"}; trying it in Chromium.`);
+  return tryOut(argument, { ...options, render: true }, workers);
+}
+
 /** The elements of a feed for the source, and what they give. */
 async function tryOut(argument: string, options: Options, workers: Workers) {
   const documents = await readSource(argument, options);
   const page = documents.find(({ kind, mail }) => kind === "html" && !mail);
   const titles = { examples: options.example ?? [], nots: options.not ?? [] };
-  const mail = documents.find((document): document is Document & { mail: Mail } => !!document.mail);
+  const mail = documents.find(isMail);
   if (mail && !isEml(argument))
     throw new UsageError("It is a mail. Save it under a name that ends in .eml, and add that file.");
   const isTaught = titles.examples.length + titles.nots.length > 0;
@@ -109,6 +108,7 @@ async function tryOut(argument: string, options: Options, workers: Workers) {
   const { items, failures } = await tryFeed(elements, argument, documents, workers);
   const absent = examples.find(({ look }) => !look);
   return {
+    choice,
     elements,
     items,
     feeds,

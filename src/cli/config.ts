@@ -37,13 +37,10 @@ export function exitStatus(table: Table, failed = false): number {
   return table.mistakes.length > 0 ? 2 : failed ? 1 : 0;
 }
 
-/** The feed or mailbox that the user named. */
-export function named<Entry extends { id: string }>(
-  entries: readonly Entry[],
-  id: string,
-  noun: string,
-  { mistakes }: Table,
-): Entry {
+export const feedNamed = (table: Table, id: string) => named(table, "feed", table.feeds, id);
+export const mailboxNamed = (table: Table, id: string) => named(table, "mailbox", table.mailboxes, id);
+
+function named<Entry extends { id: string }>({ mistakes }: Table, noun: string, entries: Entry[], id: string): Entry {
   const entry = entries.find((each) => each.id === id);
   if (entry) return entry;
   const problem = `There is no ${noun} "${id}".`;

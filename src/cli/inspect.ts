@@ -74,12 +74,11 @@ export async function match(_home: Home, options: Options, argument: string, exa
   const matches = (await readSource(argument, options)).flatMap((document) => holesOf(document, like));
   if (matches.length === 0) log(`Nothing in ${argument} is like ${example}.`);
   if (options.json) printJson(matches);
-  else {
+  else
     for (const holes of matches) {
       printColumns(Object.entries(holes));
       print();
     }
-  }
   return 0;
 }
 

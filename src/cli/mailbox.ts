@@ -8,12 +8,12 @@ import { feedFor, type Offer, offersIn } from "../refresh/newsletters.ts";
 import { idsInUse } from "../refresh/renames.ts";
 import { connect } from "../sources/imap/connect.ts";
 import { signIn } from "../sources/imap/login.ts";
-import { loadTable, named, saveFeed } from "./config.ts";
+import { loadTable, mailboxNamed, saveFeed } from "./config.ts";
 import { print, printColumns } from "./output.ts";
 
 export async function login(home: Home, options: { browser?: boolean }, id: string): Promise<number> {
   const table = loadTable(home);
-  const mailbox = named(table.mailboxes, id, "mailbox", table);
+  const mailbox = mailboxNamed(table, id);
   if (!mailbox.oauth)
     throw new UsageError(
       `The mailbox "${id}" has a password, and needs no login. For OAuth, give it oauth and client-id.`,
@@ -30,7 +30,7 @@ export async function addNewsletters(
   { all, stories }: { all?: boolean; stories?: boolean },
 ): Promise<number> {
   const table = loadTable(home);
-  const mailbox = named(table.mailboxes, mailboxId, "mailbox", table);
+  const mailbox = mailboxNamed(table, mailboxId);
   const { offers, remarks } = await offersIn(home, table, mailbox);
   printColumns(offers.map(({ name, about, folder }, index) => [`${index + 1}.`, name, ...about, folder]));
   for (const remark of remarks) print(remark);

@@ -10,9 +10,9 @@ import { formatMistake, formatPlace } from "../model/place.ts";
 import { isEml, readsMail } from "../model/sources.ts";
 import { toRss } from "../publish/rss.ts";
 import { type Preview, preview as previewOf } from "../refresh/preview.ts";
-import { openWorkers, stopWorkers } from "../refresh/services.ts";
+import { withWorkers } from "../refresh/services.ts";
 import { readDocuments } from "../sources/document.ts";
-import { exitStatus, loadTable, named } from "./config.ts";
+import { exitStatus, feedNamed, loadTable } from "./config.ts";
 import { tuneEngineForOneDocument } from "./engine.ts";
 import { print, printItem, printJson } from "./output.ts";
 import { isSource, sourceElement, sourceOf } from "./source.ts";
@@ -27,11 +27,10 @@ interface Options {
 
 export async function preview(home: Home, options: Options, argument: string): Promise<number> {
   tuneEngineForOneDocument();
-  const workers = openWorkers(home, DEFAULT_SERVER.address);
-  workers.patterns.warmUp();
-  try {
+  return withWorkers(home, DEFAULT_SERVER.address, async (workers) => {
+    workers.patterns.warmUp();
     const table = namesFeed(home, argument) ? loadTable(home) : undefined;
-    const feed = table ? named(table.feeds, argument, "feed", table) : feedFor(argument, options);
+    const feed = table ? feedNamed(table, argument) : feedFor(argument, options);
     if (!table && options.input) throw new UsageError("--input goes with a feed's id.");
     if (table) workers.address = addressOf(table);
     const given = options.input ? await inputFor(feed, options.input, options) : undefined;
@@ -47,9 +46,7 @@ export async function preview(home: Home, options: Options, argument: string): P
     if (shown.length > 0 || result.failures.length === 0)
       log(`${count(shown.length, "item")}${dropped > 0 ? `, and ${dropped} dropped by rules` : ""}`);
     return table ? exitStatus(table, result.failures.length > 0) : Number(result.failures.length > 0);
-  } finally {
-    await stopWorkers(workers);
-  }
+  });
 }
 
 /** A feed's id wins over a file of that name. A plain word that is neither is reported as a missing feed. */

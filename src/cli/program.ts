@@ -38,11 +38,8 @@ function command<Name extends string>(name: Name, summary: string, load: () => P
   const declared = program.command(name).description(summary);
   return declared.action(async () => {
     const action = (await load())[name];
-    status = await action(
-      homeAt(program.opts().home),
-      declared.opts() as never,
-      ...(declared.processedArgs as never[]),
-    );
+    const home = homeAt(program.opts().home);
+    status = await action(home, declared.opts() as never, ...(declared.processedArgs as never[]));
   });
 }
 

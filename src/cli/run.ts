@@ -18,16 +18,17 @@ import { RefreshQueue } from "../refresh/queue.ts";
 import { followRenames } from "../refresh/renames.ts";
 import { withServices } from "../refresh/services.ts";
 import { tidyUp, updateSearch } from "../refresh/upkeep.ts";
-import { feedState, forgetFeed } from "../store/feeds.ts";
+import { forgetFeed } from "../store/erase.ts";
+import { feedState } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
 import { wipeTraces } from "../store/wipe.ts";
-import { exitStatus, loadRunningTable, named } from "./config.ts";
+import { exitStatus, feedNamed, loadRunningTable } from "./config.ts";
 import { tuneEngine } from "./engine.ts";
 import { print } from "./output.ts";
 
 export async function run(home: Home, { allowFailures }: { allowFailures?: boolean }, ids: string[]): Promise<number> {
   const table = loadRunningTable(home);
-  const feeds = ids.length > 0 ? [...new Set(ids)].map((id) => named(table.feeds, id, "feed", table)) : table.feeds;
+  const feeds = ids.length > 0 ? [...new Set(ids)].map((id) => feedNamed(table, id)) : table.feeds;
   // A wrong --home should leave no folders behind.
   if (!existsSync(home.config)) return exitStatus(table);
 
@@ -35,14 +36,13 @@ export async function run(home: Home, { allowFailures }: { allowFailures?: boole
   return withServices(home, table, async (services) => {
     keepLastGood(table, services);
     await followRenames(table, services);
-    let done = 0;
-    const progress = (more: number) => {
-      done += more;
+    const progress = (done: number) =>
       showProgress(done < feeds.length ? `${done} of ${count(feeds.length, "feed")} refreshed…` : "");
-    };
-    progress(0);
+    let done = 0;
+    progress(done);
     const queue = new RefreshQueue(services);
-    const refresh = (some: Feed[]) => Promise.all(queue.start(some).map((each) => each.finally(() => progress(1))));
+    const refresh = (some: Feed[]) =>
+      Promise.all(queue.start(some).map((each) => each.finally(() => progress(++done))));
     const outcomes = await refresh(feeds.filter(({ members }) => !members));
     reportMistakes(table, services);
     for (const merge of mergesOver([...feeds, ...table.feeds.filter(takesStatus)], table.feeds))
@@ -59,10 +59,8 @@ export async function reset(home: Home, _options: object, id: string): Promise<n
   const table = loadRunningTable(home);
   return withServices(home, table, async (services) => {
     // A feed that is no longer defined can still be forgotten.
-    const feed = feedState(services.db, id)
-      ? table.feeds.find((each) => each.id === id)
-      : named(table.feeds, id, "feed", table);
-    await withLock(home.data, id, async () => {
+    const feed = feedState(services.db, id) ? table.feeds.find((each) => each.id === id) : feedNamed(table, id);
+    await withLock(home.data, id, () => {
       const forgotten = forgetFeed(services.db, id);
       if (feed) publish(feed, services);
       else removeFeed(home.feeds, id);

@@ -5,14 +5,14 @@ import { excerptOf } from "../html/excerpt.ts";
 import { foldSpaces } from "../html/text.ts";
 import { queryProblem, textOfCleaned, type Word, wordsIn } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
-import type { Found, Query } from "../model/index.ts";
+import type { Hit, Query } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
-import { peekAtDatabase } from "../refresh/open-database.ts";
+import { readDatabase } from "../refresh/open-database.ts";
 import type { Database } from "../store/database.ts";
 import { feedState } from "../store/feeds.ts";
 import { search as searchItems } from "../store/search.ts";
 import { indexSome } from "../store/search-index.ts";
-import { exitStatus, loadRunningTable, named } from "./config.ts";
+import { exitStatus, feedNamed, loadRunningTable } from "./config.ts";
 import { localTime, print, printJson } from "./output.ts";
 
 interface Options {
@@ -29,25 +29,22 @@ export async function search(home: Home, { feed, json, limit }: Options, parts: 
   const problem = queryProblem(text);
   if (problem) throw new UsageError(problem);
   const table = loadRunningTable(home);
-  const db = peekAtDatabase(home);
-  try {
+  readDatabase(home, (db) => {
     // A feed that is no longer defined can still be searched.
-    if (feed !== undefined && !feedState(db, feed)) named(table.feeds, feed, "feed", table);
+    if (feed !== undefined && !feedState(db, feed)) feedNamed(table, feed);
     while (indexSome(db)) showProgress("Indexing the stored items…");
     showProgress("");
 
     const most = limit === 0 || (json && !limit) ? Number.POSITIVE_INFINITY : (limit ?? LIMITS.results);
     const items = newest(db, { text, feed }, most, json);
     if (json) printJson(objectsOf(items));
-    else for (const item of items) printFound(item, words);
-  } finally {
-    db.close();
-  }
+    else for (const item of items) printHit(item, words);
+  });
   return exitStatus(table);
 }
 
 /** Page by page, since an archive may not fit in memory. */
-function* newest(db: Database, query: Query, most: number, isJson = false): Generator<Found> {
+function* newest(db: Database, query: Query, most: number, isJson = false): Generator<Hit> {
   let before: number | undefined;
   let count = 0;
   do {
@@ -62,15 +59,12 @@ function* newest(db: Database, query: Query, most: number, isJson = false): Gene
     log(query.text.trim() ? "No stored item has all of these words." : "No items are stored yet.");
 }
 
-function* objectsOf(items: Iterable<Found>): Generator<object> {
+function* objectsOf(items: Iterable<Hit>): Generator<object> {
   for (const { feed, guid, date, fields } of items) yield { ...fields, date: new Date(date).toISOString(), feed, guid };
 }
 
 /** Where there is no link to go to, the text is printed whole. */
-function printFound(
-  { feed, date, fields: { title = "(untitled)", link, description = "" } }: Found,
-  words: Word[],
-): void {
+function printHit({ feed, date, fields: { title = "(untitled)", link, description = "" } }: Hit, words: Word[]): void {
   const html = withoutOurWords(description);
   const text = link ? excerptOf(html, words) : textOfCleaned(html);
   print(foldSpaces(title));

@@ -2,8 +2,7 @@ import { codeOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { dateLogs, log } from "../base/log.ts";
 import { Daemon } from "../daemon/daemon.ts";
-import { DAEMON_LOCK } from "../refresh/hosting.ts";
-import { withLock } from "../store/lock.ts";
+import { DAEMON_LOCK, withLock } from "../store/lock.ts";
 import { tuneEngineForDaemon } from "./engine.ts";
 import { print, printColumns } from "./output.ts";
 

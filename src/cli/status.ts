@@ -4,13 +4,17 @@ import { shorten } from "../html/text.ts";
 import type { Feed, Health } from "../model/index.ts";
 import { publishedBytes } from "../publish/feed.ts";
 import { peekAtDatabase } from "../refresh/open-database.ts";
-import { healthOf, slowHostsOf } from "../refresh/overview.ts";
+import { healthOf } from "../refresh/overview.ts";
 import { type Site, shareAddress } from "../secrets/share.ts";
+import { restsUntil, slowingAt } from "../sources/http/manners.ts";
+import type { Database } from "../store/database.ts";
+import { enclosuresToMeasure } from "../store/enclosures.ts";
 import { storedBytes } from "../store/feeds.ts";
+import { linksToFollow } from "../store/follow.ts";
 import { exitStatus, loadRunningTable } from "./config.ts";
 import { localTime, print, printColumns, printJson } from "./output.ts";
 
-type Row = Health & { feed: Feed; bytes: number; hosts: ReturnType<typeof slowHostsOf> };
+type FeedStatus = Health & { feed: Feed; bytes: number; hosts: ReturnType<typeof slowHostsOf> };
 
 export async function status(home: Home, { json }: { json?: boolean }): Promise<number> {
   const table = loadRunningTable(home);
@@ -32,7 +36,21 @@ export async function status(home: Home, { json }: { json?: boolean }): Promise<
   return exitStatus(table, isFailing);
 }
 
-function objectOf({ feed, id, url, items, bytes, lastRun, nextRun, error, hint, parts, hosts }: Row, site: Site) {
+/** The hosts of a feed's pages and pending links that are rate-limited or have sent Retry-After. */
+function slowHostsOf(feed: Feed, db: Database, data: string) {
+  const urls = [
+    ...feed.sources.flatMap((source) => (source.kind === "web" ? [source.url, source.login?.url ?? source.url] : [])),
+    ...[...linksToFollow(db, feed.id), ...enclosuresToMeasure(db, feed, Date.now())].map(({ task }) => task.url),
+  ];
+  return [...new Set(urls.flatMap((url) => URL.parse(url)?.host ?? []))]
+    .map((host) => ({ host, slowing: slowingAt(host, { data }), rest: restsUntil(host, { data }) }))
+    .filter(({ slowing, rest }) => slowing ?? rest);
+}
+
+function objectOf(
+  { feed, id, url, items, bytes, lastRun, nextRun, error, hint, parts, hosts }: FeedStatus,
+  site: Site,
+) {
   const iso = (time?: number | null) => (time ? new Date(time).toISOString() : null);
   const slowHosts = hosts.map(({ host, slowing, rest }) => ({
     host,
@@ -56,7 +74,7 @@ function objectOf({ feed, id, url, items, bytes, lastRun, nextRun, error, hint, 
   };
 }
 
-function printStatus(rows: Row[], removed: [id: string, bytes: number][]): void {
+function printStatus(rows: FeedStatus[], removed: [id: string, bytes: number][]): void {
   const local = (time: number | null, otherwise: string) => (time === null ? otherwise : localTime(time));
   const lines = rows.flatMap(({ id, items, bytes, lastRun, nextRun, url, parts }) => [
     [id, String(items), fileSize(bytes), local(lastRun, "never"), local(nextRun, "at once"), url],

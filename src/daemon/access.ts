@@ -1,4 +1,5 @@
 /** Who gets what from the server. */
+
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
@@ -8,36 +9,34 @@ import { isLoopback } from "../definition/server.ts";
 import type { Server } from "../model/index.ts";
 import { sharedPath } from "../publish/paths.ts";
 import { SHARE_FOLDER, shareKey } from "../secrets/share.ts";
+import { NOT_FOUND, type Reply, textReply } from "./reply.ts";
 
 /** The ids of the feeds that are not private, or "all" if none is. */
 export type Open = ReadonlySet<string> | "all";
 
 /** What a request may have, as a path in feeds/, or why it gets nothing. */
-export type Access = { path: string[] } | { status: number; text: string };
-
-export const NOT_FOUND = { status: 404, text: "Not found." };
-
-export function accessOf(request: IncomingMessage, path: string[], server: Server, open: Open): Access {
+export function accessOf(request: IncomingMessage, path: string[], server: Server, open: Open): string[] | Reply {
   const [first = "", ...rest] = path;
   const isOpen = (file: string) => open === "all" || open.has(idOf(file));
   if (server.token) {
-    if (isSame(first, server.token)) return { path: rest };
+    if (isSame(first, server.token)) return rest;
     const [key = "", file = ""] = rest;
     const id = idOf(file);
     const isShared = first === SHARE_FOLDER && rest.length === 2 && isSame(key, shareKey(server.token, id));
-    return isShared && id !== file && isOpen(file) ? { path: [sharedPath(id) + file.slice(id.length)] } : NOT_FOUND;
+    return isShared && id !== file && isOpen(file) ? [sharedPath(id) + file.slice(id.length)] : NOT_FOUND;
   }
-  if (!isAddressedToUs(request, server)) {
-    const text = 'This server does not answer to that name. Set <server url="…"/> to the address that you use.';
-    return { status: 403, text };
-  }
-  if (open === "all" || isFromThisMachine(request)) return { path };
+  if (!isAddressedToUs(request, server))
+    return textReply(
+      403,
+      'This server does not answer to that name. Set <server url="…"/> to the address that you use.',
+    );
+  if (open === "all" || isFromThisMachine(request)) return path;
   // The index, status.xml and search tell of all feeds.
-  if (isOpen(first) && path.join("/") !== "search" && !path.some((part) => /[/\\]/.test(part))) return { path };
+  if (isOpen(first) && path.join("/") !== "search" && !path.some((part) => /[/\\]/.test(part))) return path;
   const text =
     "This request seems to come through a proxy or from another machine, and some feeds here are private. " +
     "Give <server> its url, and a token such as `openssl rand -hex 16` makes.";
-  return { status: 403, text };
+  return textReply(403, text);
 }
 
 const idOf = (file: string) => file.replace(/\.(?:xml|html)$/, "");

@@ -14,16 +14,17 @@ import { trustedHosts } from "../definition/table.ts";
 import { elementOf, freeId, literal, nameOf, writeFeed } from "../definition/write.ts";
 import { isWebUrl } from "../html/url.ts";
 import type { Server, WebSource } from "../model/index.ts";
-import { addedPage, MANIFEST, type Offer, offerPage, problemPage, startPage } from "../publish/add-page.ts";
+import { addedPage, type Findings, MANIFEST, offerPage, problemPage, startPage } from "../publish/add-page.ts";
 import { idsInUse } from "../refresh/renames.ts";
 import { openWorkers, type Workers } from "../refresh/services.ts";
 import { rootOf, shareAddress } from "../secrets/share.ts";
 import { findChromium } from "../sources/browser/chromium.ts";
 import { readDocuments } from "../sources/document.ts";
 import { CHOICES, type Choice, feedReading, patternsFor, tryFeed } from "./new-feed.ts";
+import { htmlReply, type Reply } from "./reply.ts";
 
 /** A page that has been looked at, and so may be added. */
-interface Reading {
+interface Candidate {
   url: string;
   render: boolean;
   isHtml: boolean;
@@ -31,20 +32,14 @@ interface Reading {
   added: Partial<Record<Choice, string>>;
 }
 
-const [LONGEST_ADDRESS, LONGEST_FORM, MOST_READINGS] = [2000, 1000, 200];
+const [LONGEST_ADDRESS, LONGEST_FORM, MOST_CANDIDATES] = [2000, 1000, 200];
 /** How long the answer waits for the new feed, in milliseconds. */
 const PATIENCE = 10_000;
 const ADVICE =
   "Check the address, or try again later. A page that needs a login or other settings cannot be added here.";
 const turns = pLimit(2);
 /** By a random key that the form sends back, so that no form but ours can add a feed. */
-const readings = new Map<string, Reading>();
-
-const html = (status: number, body: string) => ({
-  status,
-  headers: { "content-type": "text/html; charset=utf-8" },
-  body,
-});
+const candidates = new Map<string, Candidate>();
 
 export async function answerAdd(
   request: IncomingMessage,
@@ -52,7 +47,7 @@ export async function answerAdd(
   query: URLSearchParams,
   home: Home,
   server: Server,
-) {
+): Promise<Reply> {
   if (name === "manifest.json")
     return { status: 200, headers: { "content-type": "application/manifest+json" }, body: MANIFEST };
   if (name !== "add") return { status: name ? 404 : 303, headers: { location: "add" }, body: "" };
@@ -60,11 +55,11 @@ export async function answerAdd(
   const given = (query.get("url") || query.get("text"))?.trim() ?? "";
   const typed = /https?:\/\/\S+/.exec(given)?.[0] ?? given;
   try {
-    if (request.method === "POST") return html(200, addedPage(await add(request, home, server)));
-    if (!typed) return html(200, startPage(`${rootOf(server)}${server.add}/add`));
-    return html(200, offerPage(await turns(offerFor, addressIn(typed), home)));
+    if (request.method === "POST") return htmlReply(200, addedPage(await add(request, home, server)));
+    if (!typed) return htmlReply(200, startPage(`${rootOf(server)}${server.add}/add`));
+    return htmlReply(200, offerPage(await turns(offerFor, addressIn(typed), home)));
   } catch (error) {
-    return html(request.method === "POST" ? 403 : 422, problemPage(typed, messageOf(error)));
+    return htmlReply(request.method === "POST" ? 403 : 422, problemPage(typed, messageOf(error)));
   }
 }
 
@@ -77,12 +72,12 @@ function addressIn(typed: string): string {
 }
 
 /** Anyone with the add token may have typed the address, so it is not trusted. */
-function elementsOf({ url, render, isHtml }: Reading, choice: Choice): string[] {
+function elementsOf({ url, render, isHtml }: Candidate, choice: Choice): string[] {
   const web = elementOf("web", { url, render: render ? "true" : undefined, trusted: "false" });
   return [web, ...patternsFor(choice, isHtml ? {} : undefined)];
 }
 
-async function offerFor(url: string, home: Home): Promise<Offer> {
+async function offerFor(url: string, home: Home): Promise<Findings> {
   const { feeds } = readTable(home);
   const isUntrusted = !trustedHosts(feeds).has(new URL(url).hostname);
   const workers = openWorkers(home, "");
@@ -94,8 +89,8 @@ async function offerFor(url: string, home: Home): Promise<Offer> {
     }
     if (found.items.length === 0 && !found.watched) throw new Error(found.problem);
     const key = randomUUID();
-    readings.set(key, found.reading);
-    for (const old of [...readings.keys()].slice(0, -MOST_READINGS)) readings.delete(old);
+    candidates.set(key, found.candidate);
+    for (const old of [...candidates.keys()].slice(0, -MOST_CANDIDATES)) candidates.delete(old);
     return { ...found, url, key, isReadAlready: feedReading(feeds, url) !== undefined };
   } catch (error) {
     // An error's first sentence says what happened. The rest is advice for a config file, which a phone cannot edit.
@@ -106,19 +101,19 @@ async function offerFor(url: string, home: Home): Promise<Offer> {
 }
 
 async function tryOut(url: string, render: boolean, isUntrusted: boolean, workers: Workers) {
-  const reading: Reading = { url, render, isHtml: false, added: {} };
-  const feed = feedOf("new", elementsOf(reading, "list"));
+  const candidate: Candidate = { url, render, isHtml: false, added: {} };
+  const feed = feedOf("new", elementsOf(candidate, "list"));
   const documents = await readDocuments({ ...(feed.sources[0] as WebSource), isUntrusted }, workers.home.data);
   const document = documents.find(({ kind }) => kind === "html");
-  reading.isHtml = document !== undefined;
-  const list = await tryFeed(elementsOf(reading, "list"), url, documents, workers);
-  const watch = await tryFeed(elementsOf(reading, "watch"), url, documents, workers);
+  candidate.isHtml = document !== undefined;
+  const list = await tryFeed(elementsOf(candidate, "list"), url, documents, workers);
+  const watch = await tryFeed(elementsOf(candidate, "watch"), url, documents, workers);
   const [items, watched] = [list.items.map(({ fields }) => fields), watch.items[0]?.fields];
   const { feeds = [], isProduct = false } = document
     ? await workers.patterns.run("lists", { document, secrets: {} }, feed)
     : {};
-  const mayNeedScripts = reading.isHtml && items.length === 0 && !isProduct;
-  return { reading, items, watched, isProduct, feeds, mayNeedScripts, problem: watch.failures[0] };
+  const mayNeedScripts = candidate.isHtml && items.length === 0 && !isProduct;
+  return { candidate, items, watched, isProduct, feeds, mayNeedScripts, problem: watch.failures[0] };
 }
 
 /** Writes the feed that the form has chosen, and gives an address of it that does not hold the server's token. */
@@ -127,16 +122,16 @@ async function add(request: IncomingMessage, home: Home, server: Server): Promis
   const isOurs = origin === "null" || [host, new URL(server.address).host].includes(URL.parse(origin)?.host);
   const isSound = Number(length) <= LONGEST_FORM && site === "same-origin" && isOurs;
   const form = new URLSearchParams(isSound ? Buffer.concat(await request.toArray()).toString() : "");
-  const reading = readings.get(form.get("key") ?? "");
+  const candidate = candidates.get(form.get("key") ?? "");
   const choice = CHOICES.find((each) => each === form.get("choice"));
-  if (!reading || !choice)
+  if (!candidate || !choice)
     throw new Error("Nothing was added, since that form has expired. Look at the address again.");
-  if (reading.added[choice]) return reading.added[choice];
+  if (candidate.added[choice]) return candidate.added[choice];
 
-  const [id, elements] = [freeId(nameOf(reading.url), idsInUse(home)), elementsOf(reading, choice)];
+  const [id, elements] = [freeId(nameOf(candidate.url), idsInUse(home)), elementsOf(candidate, choice)];
   const address = shareAddress(feedOf(id, elements), server) ?? `${server.address}${id}.xml`;
   writeFeed(home, id, elementOf("feed", { id }, elements));
-  reading.added[choice] = address;
+  candidate.added[choice] = address;
   // The daemon finds the file by itself.
   for (let waited = 0; waited < PATIENCE && !existsSync(join(home.feeds, `${id}.xml`)); waited += 100) await sleep(100);
   return address;

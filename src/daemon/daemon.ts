@@ -9,13 +9,15 @@ import { HOUR } from "../base/time.ts";
 import { type RunningTable, readRunningTable } from "../definition/last-good.ts";
 import { DEFAULT_SERVER } from "../definition/server.ts";
 import type { Table } from "../model/index.ts";
-import { keepLastGood, mistakesOf, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
+import { formatMistake } from "../model/place.ts";
+import { keepLastGood, publishDirectory, reportMistakes, unpublishRemoved } from "../refresh/overview.ts";
 import { hasOutdatedPages, publish } from "../refresh/publish.ts";
 import { followRenames } from "../refresh/renames.ts";
 import { openServices, type Services, stopWorkers } from "../refresh/services.ts";
 import { tidyUp, updateSearch } from "../refresh/upkeep.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { withLock } from "../store/lock.ts";
+import { Chores } from "./chores.ts";
 import { beat } from "./health.ts";
 import { Listener } from "./listener.ts";
 import { stampOf, watchConfig } from "./reload.ts";
@@ -31,9 +33,6 @@ export const SETTINGS = {
 /** Feeds that are refreshed together are indexed for search together. */
 const UPKEEP_DELAY = 500;
 
-/** The jobs of one queue run one after another. Upkeep can take long, and so has a queue of its own. */
-type Queue = "chores" | "upkeep";
-
 /** Keeps a home folder's feeds fresh and served until it is stopped. */
 export class Daemon {
   readonly listener: Listener;
@@ -41,9 +40,9 @@ export class Daemon {
   readonly #stopping = new AbortController();
   readonly #services: Services;
   readonly #scheduler: Scheduler;
-  readonly #queues = { chores: Promise.resolve(), upkeep: Promise.resolve() };
-  /** The jobs that will run soon. */
-  readonly #planned = new Set<unknown>();
+  readonly #chores = new Chores(this.#stopping.signal, (error) => this.#complain(error));
+  /** Upkeep can take long, and must hold up no other chore. */
+  readonly #upkeep = new Chores(this.#stopping.signal, (error) => this.#complain(error));
   #stamp = "";
   #watcher: FSWatcher | undefined;
   /** The definitions whose `retain` is in force, and when it was last applied. */
@@ -59,8 +58,8 @@ export class Daemon {
     this.#scheduler = new Scheduler(this.#services, this.#stopping.signal, {
       onRefreshed: (wasRemoved) => {
         // A feed that was removed during its refresh has just been published again.
-        if (wasRemoved) void this.#queue("chores", this.#unpublishRemoved);
-        this.#soon("upkeep", this.#keepUp, UPKEEP_DELAY);
+        if (wasRemoved) this.#chores.add(this.#unpublishRemoved);
+        this.#upkeep.soon(this.#keepUp, UPKEEP_DELAY);
         this.#updateIndexSoon();
       },
       onError: (error) => this.#complain(error),
@@ -70,22 +69,24 @@ export class Daemon {
 
   async start(): Promise<void> {
     // Not a cron task: after the clock is set back, that would wait until it had caught up again.
-    const heartbeat = setInterval(() => this.#queue("chores", () => this.#catchUp()), this.settings.heartbeat);
+    const heartbeat = setInterval(() => this.#chores.add(this.#catchUp), this.settings.heartbeat);
     this.#stopping.signal.addEventListener("abort", () => clearInterval(heartbeat));
-    await this.#queue("chores", () => this.#catchUp());
+    this.#chores.add(this.#catchUp);
+    await this.#chores.settled;
   }
 
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#watcher?.close();
-    await Promise.all([stopWorkers(this.#services), this.#scheduler.settled(), ...Object.values(this.#queues)]);
+    const underWay = [this.#scheduler.settled(), this.#chores.settled, this.#upkeep.settled];
+    await Promise.all([stopWorkers(this.#services), ...underWay]);
     await this.listener.close();
     this.#services.db.close();
   }
 
   /** Deals with whatever has happened: an edit, a sleep, a clock that was set, a deleted feeds/, a port that came free. */
-  async #catchUp(): Promise<void> {
-    this.#watcher ??= watchConfig(this.home, () => this.#queue("chores", () => this.#catchUp()));
+  readonly #catchUp = async (): Promise<void> => {
+    this.#watcher ??= watchConfig(this.home, () => this.#chores.add(this.#catchUp));
     const stamp = stampOf(this.home);
     const isStarting = this.#stamp === "";
     const isEdited = stamp !== this.#stamp;
@@ -103,15 +104,15 @@ export class Daemon {
     this.#stamp = stamp;
     this.#scheduler.tick();
     beat(this.listener.pulse);
-    this.#soon("upkeep", this.#keepUp, UPKEEP_DELAY);
+    this.#upkeep.soon(this.#keepUp, UPKEEP_DELAY);
     if (!isEdited && !isWiped) return;
 
     reportMistakes(table, this.#services);
     this.#scheduler.tick();
     this.#updateIndexSoon();
-    void this.#queue("chores", this.#unpublishRemoved);
-    if (isWiped || isStarting) void this.#queue("chores", () => this.#rebuild(table, isWiped));
-  }
+    this.#chores.add(this.#unpublishRemoved);
+    if (isWiped || isStarting) this.#chores.add(() => this.#rebuild(table, isWiped));
+  };
 
   async #serve(table: RunningTable): Promise<void> {
     const wasDown = this.#stamp !== "" && !this.listener.isListening;
@@ -124,7 +125,7 @@ export class Daemon {
   #load(): RunningTable {
     this.table = readRunningTable(this.home, this.table);
     maskLogs(messageMasker(this.table.secrets));
-    for (const mistake of mistakesOf(this.table)) log(mistake);
+    for (const mistake of this.table.mistakes) log(formatMistake(mistake));
     log(`config/ defines ${count(this.table.feeds.length, "feed")}`);
     keepLastGood(this.table, this.#services);
     return this.table;
@@ -134,13 +135,13 @@ export class Daemon {
     for (const feed of feeds) {
       if (this.#stopping.signal.aborted) return;
       if (!this.#scheduler.isRunning(feed.id) && (isWiped || hasOutdatedPages(feed, this.#services)))
-        await withLock(this.home.data, feed.id, async () => void publish(feed, this.#services), this.#stopping.signal);
+        await withLock(this.home.data, feed.id, () => publish(feed, this.#services), this.#stopping.signal);
       await pause();
     }
   }
 
-  readonly #unpublishRemoved = async () => this.table && unpublishRemoved(this.table, this.#services);
-  readonly #writeIndex = async () => this.table && publishDirectory(this.table, this.#services);
+  readonly #unpublishRemoved = () => this.table && unpublishRemoved(this.table, this.#services);
+  readonly #writeIndex = () => this.table && publishDirectory(this.table, this.#services);
 
   readonly #keepUp = async () => {
     await updateSearch(this.#services.db, this.#stopping.signal);
@@ -152,28 +153,10 @@ export class Daemon {
 
   /** The index costs more as feeds grow in number, so it is then written less often, and never as part of a refresh. */
   #updateIndexSoon(): void {
-    this.#soon("chores", this.#writeIndex, 200 + 6 * (this.table?.feeds.length ?? 0));
+    this.#chores.soon(this.#writeIndex, 200 + 6 * (this.table?.feeds.length ?? 0));
   }
 
-  /** Runs the job once after the delay, however often it is asked for until then. */
-  #soon(queue: Queue, job: () => Promise<void>, delay: number): void {
-    if (this.#planned.has(job)) return;
-    this.#planned.add(job);
-    const begin = () => {
-      this.#planned.delete(job);
-      return job();
-    };
-    setTimeout(() => this.#queue(queue, begin), delay).unref();
-  }
-
-  #queue(queue: Queue, job: () => Promise<void>): Promise<void> {
-    this.#queues[queue] = this.#queues[queue]
-      .then(() => (this.#stopping.signal.aborted ? undefined : job()))
-      .catch((error) => this.#complain(error));
-    return this.#queues[queue];
-  }
-
-  /** A job is tried again at every heartbeat, but one complaint is enough. */
+  /** A chore is tried again at every heartbeat, but one complaint is enough. */
   #complain(error: unknown): void {
     const message = messageOf(error);
     if (message !== this.#lastComplaint && !this.#stopping.signal.aborted) log(message);

@@ -9,9 +9,10 @@ import type { Home } from "../base/home.ts";
 import type { Server } from "../model/index.ts";
 import { missingPage } from "../publish/layout.ts";
 import type { Database } from "../store/database.ts";
-import { accessOf, isSame, NOT_FOUND, type Open } from "./access.ts";
+import { accessOf, isSame, type Open } from "./access.ts";
 import { isHealthy, type Pulse } from "./health.ts";
-import { type Answer, answerSearch, type Zones } from "./search.ts";
+import { htmlReply, NOT_FOUND, type Reply, textReply } from "./reply.ts";
+import { answerSearch, type Zones } from "./search.ts";
 
 /** What the server knows of the feeds. */
 export interface Catalogue {
@@ -32,72 +33,63 @@ const HEADERS = {
   "referrer-policy": "no-referrer",
   "content-security-policy": "script-src 'none'; object-src 'none'; frame-ancestors 'none'",
 };
-const HEALTHY = { status: 200, text: "ok" };
-const FAILING = { status: 503, text: "failing" };
 
 /** Serves feeds/, the search page, the add page and the health check, and nothing else. */
 export async function serve(settings: Server, backend: Backend): Promise<HttpServer> {
   const compress = compression() as (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    const sendReply = (reply?: Reply) => reply && response.writeHead(reply.status, reply.headers).end(reply.body);
     compress(request, response, () =>
-      answer(settings, backend, request, response).catch(() => sendText(response, NOT_FOUND)),
+      answer(settings, backend, request, response)
+        .then(sendReply)
+        .catch(() => sendReply(NOT_FOUND)),
     );
   });
   await once(server.listen(settings.port, settings.host), "listening");
   return server;
 }
 
-async function answer(
-  settings: Server,
-  backend: Backend,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
+/** Gives the reply, unless it has begun to send a file. */
+async function answer(settings: Server, backend: Backend, request: IncomingMessage, response: ServerResponse) {
   const { pathname, searchParams } = new URL(request.url ?? "", "http://server");
   const asked = pathname.split("/").slice(1).map(decodeURIComponent);
   if (settings.add && asked.length === 2 && isSame(asked[0] ?? "", settings.add)) {
     const { answerAdd } = await import("./add.ts");
-    const { status, headers, body } = await answerAdd(request, asked[1], searchParams, backend.home, settings);
-    return void response.writeHead(status, { ...headers, "cache-control": "no-store" }).end(body);
+    response.setHeader("cache-control", "no-store");
+    return answerAdd(request, asked[1], searchParams, backend.home, settings);
   }
-  if (request.method !== "GET" && request.method !== "HEAD")
-    return sendText(response.setHeader("allow", "GET, HEAD"), { status: 405, text: "Only GET and HEAD." });
+  if (request.method !== "GET" && request.method !== "HEAD") {
+    response.setHeader("allow", "GET, HEAD");
+    return textReply(405, "Only GET and HEAD.");
+  }
   const { open, zones, pulse } = backend.catalogue();
-  if (pathname === "/health") return sendText(response, isHealthy(pulse, backend.database) ? HEALTHY : FAILING);
+  if (pathname === "/health")
+    return isHealthy(pulse, backend.database) ? textReply(200, "ok") : textReply(503, "failing");
   const access = accessOf(request, asked, settings, open);
-  if ("status" in access) return sendText(response, access);
-  if (access.path.length === 0) return void response.writeHead(301, { location: `${settings.token}/` }).end();
-  const name = access.path.join("/");
-  if (name === "search") return sendSearch(response, () => answerSearch(backend.database(), zones, searchParams));
+  if ("status" in access) return access;
+  if (access.length === 0) return { status: 301, headers: { location: `${settings.token}/` }, body: "" };
+  if (access.join("/") !== "search") return sendFile(backend.home, access, request, response);
+  try {
+    return answerSearch(backend.database(), zones, searchParams);
+  } catch (error) {
+    const advice = "Try again, or see what `infoscraper status` says.";
+    return textReply(500, `The database cannot be searched: ${messageOf(error)}. ${advice}`);
+  }
+}
 
+/** Sends a file of feeds/, or gives the reply that there is none. */
+function sendFile(home: Home, segments: string[], request: IncomingMessage, response: ServerResponse) {
   // These calls are synchronous, since each awaited one would wait behind a refresh.
-  const root = realpathSync.native(backend.home.feeds);
-  const named = join(root, name || "index.html");
+  const root = realpathSync.native(home.feeds);
+  const named = join(root, segments.join("/") || "index.html");
   const path = existsSync(named) ? realpathSync.native(named) : "";
   const file = path.startsWith(root + sep) ? statSync(path) : undefined;
-  if (!file?.isFile()) return sendPage(response, { status: 404, html: missingPage(access.path.length - 1) });
+  if (!file?.isFile()) return htmlReply(404, missingPage(segments.length - 1));
 
   if (path.endsWith(".pdf")) response.removeHeader("content-security-policy");
   if (/\.(?:xml|opml)$/.test(path)) response.setHeader("content-type", "application/xml; charset=utf-8");
   // Last-Modified counts whole seconds, so it is not sent for a file that could still change within its second.
   const lastModified = Math.floor(file.mtimeMs / 1000) < Math.floor(Date.now() / 1000);
   send(request, encodeURI(path.slice(root.length)), { root, lastModified, cacheControl: false }).pipe(response);
-}
-
-function sendSearch(response: ServerResponse, search: () => Answer): void {
-  try {
-    sendPage(response, search());
-  } catch (error) {
-    const text = `The database cannot be searched: ${messageOf(error)}. Try again, or see what \`infoscraper status\` says.`;
-    sendText(response, { status: 500, text });
-  }
-}
-
-function sendPage(response: ServerResponse, { status, html }: Answer): void {
-  response.writeHead(status, { "content-type": "text/html; charset=utf-8" }).end(html);
-}
-
-function sendText(response: ServerResponse, { status, text }: typeof NOT_FOUND): void {
-  response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
 }

@@ -3,21 +3,22 @@ import { tally } from "../base/groups.ts";
 import { memo } from "../base/memo.ts";
 import type { History, Known, Reading, Row, Traits } from "../model/index.ts";
 import {
+  bodyOf,
   figuresAgree,
   hasDate,
   hasSlug,
+  idInLink,
   isNamedAfter,
   isSameText,
   isUnrelated,
+  lastSegmentOf,
   namesFile,
-  numberOf,
-  slugOf,
-  textOf,
   withoutDates,
 } from "./likeness.ts";
 import { pairingOf } from "./pairing.ts";
 
-type Page = ReturnType<typeof pairingOf>;
+type Pairing = ReturnType<typeof pairingOf>;
+
 const contentAndDate = ({ content, stated }: Traits) => content + stated;
 
 export function identify(rows: readonly Row[], history: History, reading: Reading) {
@@ -28,13 +29,13 @@ export function identify(rows: readonly Row[], history: History, reading: Readin
 }
 
 /** A row with an `id` field is known by that, and a whole mail by its Message-ID. */
-function sameId({ pair, find }: Page): void {
+function sameId({ pair, find }: Pairing): void {
   pair(({ givenId, isGuid }) => (givenId && !isGuid ? find("id", givenId) : []));
   pair(({ mail }) => (mail?.isWhole ? find("mail", mail.key) : []));
 }
 
 /** The same link or none, and the same content: exactly, then ignoring counters, then ignoring typos. */
-function sameContent(page: Page): void {
+function sameContent(page: Pairing): void {
   const { rows, pair, lastWith, addressOf, shared } = page;
   const [placeOf, wordsAt] = [(each: Traits) => `${addressOf(each)}`, (each: Traits) => addressOf(each) + each.words];
   pair(lastWith((each) => `${addressOf(each)} ${each.exact} ${each.stated}`));
@@ -66,9 +67,9 @@ function sameContent(page: Page): void {
 }
 
 /** Whether a known link now leads to another item. A link with a number or a date never does. */
-function isNextEdition(row: Row, known: Known, page: Page): boolean {
-  const [isLater, text, earlier] = [page.laterBy(row, known) > 0, textOf(row), textOf(known)];
-  if ((numberOf(row.link) || hasDate(row.link)) && !row.isGuid) return false;
+function isNextEdition(row: Row, known: Known, page: Pairing): boolean {
+  const [isLater, text, earlier] = [page.laterBy(row, known) > 0, bodyOf(row), bodyOf(known)];
+  if ((idInLink(row.link) || hasDate(row.link)) && !row.isGuid) return false;
   if (!row.isGuid && !hasSlug(row.link)) {
     // A bare title that has only lost words, as in a redesign, says nothing new.
     const isShortened = text === "" && ` ${known.title} `.includes(` ${row.title} `);
@@ -79,7 +80,7 @@ function isNextEdition(row: Row, known: Known, page: Page): boolean {
 }
 
 /** A link or guid that only one item has identifies it, unless it now leads to the next edition. */
-function sameLink(page: Page): void {
+function sameLink(page: Pairing): void {
   const { pair, find, addressOf, shared, hasChanges } = page;
   const agrees = (row: Row, known: Known) => {
     const isAlone = page.isLone && !hasChanges && !row.isGuid;
@@ -90,7 +91,7 @@ function sameLink(page: Page): void {
     if (shared.has(row) && isNamedAfter(row) && page.timesShown(row) <= 2)
       return page.laterBy(row, known) === 0 && !isUnrelated(row.title, known.title);
     // The learnt tokens may be wrong, so links that agree only without them need more evidence.
-    const isSure = row.isGuid || row.link === known.link || row.title === known.title || textOf(row) === textOf(known);
+    const isSure = row.isGuid || row.link === known.link || row.title === known.title || bodyOf(row) === bodyOf(known);
     return isSure && !shared.has(row) && !isAlone && (hasChanges || !isNextEdition(row, known, page));
   };
   // If the same sender links to a page again with another text, that is a new story.
@@ -105,9 +106,9 @@ function sameLink(page: Page): void {
 }
 
 /** A new link is a new item, unless the old row has gone and more than the words agree. */
-function moved(page: Page): void {
+function moved(page: Pairing): void {
   const { rows, pair, addressOf } = page;
-  const [number, title] = [({ link }: Traits) => numberOf(link), ({ title }: Traits) => title];
+  const [number, title] = [({ link }: Traits) => idInLink(link), ({ title }: Traits) => title];
   const lastAlike = [number, title, ({ words }: Traits) => words].map(page.lastWith);
   const gone = memo((row: Row) =>
     (page.pairs.has(row) || row.mail || !addressOf(row) ? [] : [...lastAlike, () => page.find("title", row.title)])
@@ -127,11 +128,11 @@ function moved(page: Page): void {
 
   const hasOwnTitle = page.isUnique(title);
   const haveWords = (row: Row, known: Known) =>
-    (haveFigures(row, known) && hasOwnTitle(row)) || (textOf(row) !== "" && row.words === known.words);
+    (haveFigures(row, known) && hasOwnTitle(row)) || (bodyOf(row) !== "" && row.words === known.words);
   pair(gone, (row, known) => row.stated && known.stated && page.laterBy(row, known) === 0, haveWords);
 
   const hasSameName = (row: Row, known: Known) =>
-    row.title === known.title && slugOf(row.link) === slugOf(known.link) && !namesFile(row.link);
+    row.title === known.title && lastSegmentOf(row.link) === lastSegmentOf(known.link) && !namesFile(row.link);
 
   // Three rows that move alike are a site's new addresses.
   const folderOf = ({ link }: Traits) => link?.replace(/[^/]*$/, "").replace(/\d+/g, "0");
@@ -142,7 +143,7 @@ function moved(page: Page): void {
 }
 
 /** Under `changes`, a row without a link of its own is known by its title. A lone one is the same whatever it is called. */
-function watched({ pair, lastWith, find, addressOf, isLone, hasChanges }: Page): void {
+function watched({ pair, lastWith, find, addressOf, isLone, hasChanges }: Pairing): void {
   const titled = [lastWith(({ title }) => (isLone ? "" : title)), ({ title }: Row) => find("title", title)];
   for (const each of hasChanges ? titled : [])
     pair(each, (row, known) => addressOf(row) === addressOf(known) && !row.mail);
@@ -151,7 +152,7 @@ function watched({ pair, lastWith, find, addressOf, isLone, hasChanges }: Page):
 /**
  * Edited patterns or a new release may extract other fields from the same rows. One field that agrees is then enough.
  */
-function reread(page: Page): void {
+function reread(page: Pairing): void {
   if (!page.isUnchanged && (!page.isReread || page.isLone)) return;
   const datesAgree = (row: Row, known: Known) => page.isUnchanged || page.laterBy(row, known) === 0;
   const lastWith = (trait: "content" | "link" | "title") => page.lastWith((each) => each[trait]);

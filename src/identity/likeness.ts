@@ -4,7 +4,7 @@ import { percentDecoded } from "../html/url.ts";
 import type { Traits } from "../model/index.ts";
 
 /** Its words beyond its title, without its pictures. */
-export function textOf({ title, words }: Traits): string {
+export function bodyOf({ title, words }: Traits): string {
   return words.slice(0, words.indexOf("\n")).toLowerCase().replace(title, "").trim();
 }
 
@@ -59,14 +59,14 @@ export function figuresAgree(...links: [string | null, string | null]): boolean 
 /**
  * The id in a link: its longest run of three digits or more, else a numeric last segment, else a random-looking one.
  */
-export function numberOf(link: string | null): string | undefined {
+export function idInLink(link: string | null): string | undefined {
   const path = withoutDates(percentDecoded(pathOf(link)) ?? null);
   const numbers = path.match(/\d{3,}/g) ?? path.match(/(?<=\/)\d+$|(?<=[/=])(?=[a-z]*\d+[a-z])\w{6,}(?=$|[/&?])/i);
   return numbers?.sort((a, b) => b.length - a.length)[0];
 }
 
 /** The last segment of its path, without an ending such as ".html". */
-export function slugOf(link: string | null): string {
+export function lastSegmentOf(link: string | null): string {
   const path = link?.replace(/^\/\/[^/]*|[?#].*/g, "").replace(/(?:\/index)?\.[a-z]\w{2,4}$/i, "") ?? "";
   return (percentDecoded(path.slice(path.lastIndexOf("/") + 1)) ?? "").toLowerCase();
 }
@@ -75,11 +75,11 @@ export function slugOf(link: string | null): string {
 export const hasDate = (link: string | null) => /\/(?:19|20)\d\d[-/][01]\d[-/]./.test(link ?? "");
 
 /** Whether a link's last segment has several words or a digit, or follows a date. */
-export const hasSlug = (link: string | null) => /[-_+ \d]|.{19}/.test(slugOf(link)) || hasDate(link);
+export const hasSlug = (link: string | null) => /[-_+ \d]|.{19}/.test(lastSegmentOf(link)) || hasDate(link);
 
 /** Whether a link's slug is long, or has a word of its title. "/apply-now" could belong to any row. */
 export function isNamedAfter({ link, title }: Traits): boolean {
-  const words = slugOf(link).split(/[-_+ ]+/);
+  const words = lastSegmentOf(link).split(/[-_+ ]+/);
   return words.length > 3 || (words.length > 1 && words.some((word) => word.length > 2 && title.includes(word)));
 }
 

@@ -5,26 +5,15 @@ import { hashOf } from "../base/hash.ts";
 import { wordsOf } from "../html/text.ts";
 import { canonicalLink, sessionIn, untrackedLink } from "../html/url.ts";
 import type { Content, Extracted, Fields, Item, Reading, Row } from "../model/index.ts";
-import { hasSlug, isNamedAfter, isUnrelated, laterBy, numberOf, textOf } from "./likeness.ts";
-
-export interface ItemRow extends Row {
-  item: Item;
-  document: Extracted;
-}
+import { bodyOf, hasSlug, idInLink, isNamedAfter, isUnrelated, laterBy } from "./likeness.ts";
 
 export function traitsOf(fields: Fields, { exact, hash, words, edition }: Content, link: string | null) {
   const { id, title = "", link: _, description, date, image, ...others } = fields;
-  return {
-    title: wordsOf(title).toLowerCase(),
-    link,
-    exact,
-    content: hash,
-    words,
-    edition: hashOf(edition, link, others),
-  };
+  const titleWords = wordsOf(title).toLowerCase();
+  return { title: titleWords, link, exact, content: hash, words, edition: hashOf(edition, link, others) };
 }
 
-export function rowsOf(documents: readonly Extracted[], reading: Reading): ItemRow[] {
+export function rowsOf(documents: readonly Extracted[], reading: Reading): Row[] {
   const items = documents.flatMap(({ extraction }) => extraction.items);
   const ambiguousIds = idsOfSeveral(items.filter(({ isGuid }) => !isGuid));
   // A visitor has one session, so a "session" parameter that differs from row to row is really an id.
@@ -32,7 +21,7 @@ export function rowsOf(documents: readonly Extracted[], reading: Reading): ItemR
   const canonical = sessions.size > 1 ? untrackedLink : canonicalLink;
   const rows = documents.flatMap((document) => {
     const ownAddresses = document.addresses.map(canonical);
-    return document.extraction.items.map((item): ItemRow => {
+    return document.extraction.items.map((item): Row => {
       const { id, link: written, date } = item.fields;
       const link = written && canonical(written);
       const isOwn = link && !ownAddresses.includes(link.replace(/#$/, ""));
@@ -63,35 +52,35 @@ function idsOfSeveral(items: readonly Item[]): Set<string | undefined> {
 const MOST_COMPARED = 20;
 
 /** Removes duplicates. Among rows that are one item, the one with a date and the most words stays. */
-export function withoutCopies<Each extends Row>(rows: readonly Each[], { timezone, now }: Reading): Each[] {
+export function withoutCopies(rows: readonly Row[], { timezone, now }: Reading): Row[] {
   const isOnce = (row: Row, other: Row) =>
     row.stated && other.stated ? laterBy(row, other, timezone) === 0 : !row.date || row.date === other.date;
   const isCopy = (row: Row, other: Row) => {
     if (row.givenId && !row.isGuid) return true;
     if (!row.givenId && !row.link) return row.exact === other.exact ? isOnce(row, other) : !row.date && !!other.date;
-    const addsNothing = textOf(other).includes(textOf(row)) || !row.date !== !other.date;
+    const addsNothing = bodyOf(other).includes(bodyOf(row)) || !row.date !== !other.date;
     return row.title === other.title && isOnce(row, other) && addsNothing;
   };
   // Rows with an item's own link are duplicates even in other words. A bare headline may show the date of an edit.
   const isRetold = (row: Row, first: Row) => {
-    const isBare = textOf(row) === "" && textOf(first) !== "" && !(Date.parse(row.date ?? "") > now);
+    const isBare = bodyOf(row) === "" && bodyOf(first) !== "" && !(Date.parse(row.date ?? "") > now);
     return (isOnce(row, first) || isBare) && !isUnrelated(row.title, first.title);
   };
 
   const links = new Set(rows.map(({ link }) => link));
-  const nameOf = (row: Row) => {
+  const groupOf = (row: Row) => {
     const page = row.link?.split("#")[0] ?? null;
     return row.givenId ?? (page && links.has(page) && isNamedAfter(row) ? page : row.link) ?? row.words;
   };
   const stay = new Set<Row>();
-  for (const group of groupBy(rows, nameOf).values()) {
+  for (const group of groupBy(rows, groupOf).values()) {
     const distinct: Row[] = [];
     for (const row of group.sort((a, b) => Number(!a.date) - Number(!b.date) || b.words.length - a.words.length))
       if (!distinct.slice(-MOST_COMPARED).some((other) => isCopy(row, other))) distinct.push(row);
     const [first = group[0], ...others] = distinct;
     // A duplicate is usually much shorter. Rows of similar length may be vacancies that share one link.
-    const peers = others.filter((row) => textOf(row).length > 0.4 * textOf(first).length).length;
-    const most = isNamedAfter(first) ? 2 : numberOf(first.link) ? 1 : hasSlug(first.link) ? 0 : -1;
+    const peers = others.filter((row) => bodyOf(row).length > 0.4 * bodyOf(first).length).length;
+    const most = isNamedAfter(first) ? 2 : idInLink(first.link) ? 1 : hasSlug(first.link) ? 0 : -1;
     const isOwn = others.length < 4 && peers <= most;
     for (const row of distinct) if (row === first || !isOwn || !isRetold(row, first)) stay.add(row);
   }

@@ -11,7 +11,7 @@ export const steadyId = (id: string, tokens: readonly string[]) => withoutTokens
 
 export function withoutTokens(link: string, tokens: readonly string[]): string {
   if (tokens.length === 0) return link;
-  const parts = partsOf(link);
+  const parts = splitLink(link);
   const kept = [...parts].filter(([name]) => !tokens.includes(name));
   return kept.length < parts.size ? kept.map(([name, value]) => `${name}=${value}`).join(" ") : link;
 }
@@ -28,7 +28,7 @@ export function learnTokens(
   const changed = rows.flatMap((row) => {
     const old = counts.get(row.words) === 2 ? before.get(row.words) : undefined;
     const [was, is] = old?.stated === row.stated ? [linkOf(old), linkOf(row)] : [];
-    return was && is && was !== is ? changedParts(partsOf(was), partsOf(is)) : [];
+    return was && is && was !== is ? changedParts(splitLink(was), splitLink(is)) : [];
   });
   if (known.length + changed.length === 0) return [];
   const suspects = [...tally(changed)].flatMap(([name, points]) => (points >= CONVINCING ? name : []));
@@ -54,7 +54,7 @@ function changedParts(before: Map<string, string>, after: Map<string, string>): 
   });
 }
 
-function partsOf(link: string): Map<string, string> {
+function splitLink(link: string): Map<string, string> {
   const [, address = "", query = "", anchor = ""] = /^\/{0,2}([^?#]*)\??([^#]*)(.*)/s.exec(link) ?? [];
   const [host = "", ...segments] = address.split("/");
   const parts = new Map([["host", host]]);

@@ -19,6 +19,10 @@ export interface Document {
   boxes?: (Box | null)[];
 }
 
+export type MailDocument = Document & { mail: Mail };
+
+export const isMail = (document: Document): document is MailDocument => document.mail !== undefined;
+
 export interface Box {
   x: number;
   y: number;

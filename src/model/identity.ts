@@ -1,4 +1,6 @@
 /** Items in the form in which they are compared. */
+import type { Item } from "./items.ts";
+import type { Extracted } from "./state.ts";
 
 /** What identifies an item. It is stored with the item. */
 export interface Traits {
@@ -22,6 +24,8 @@ export interface Traits {
 
 /** An item as a page or a mail shows it now. */
 export interface Row extends Traits {
+  item: Item;
+  document: Extracted;
   /** Its `givenId` is the source's own, and not one that the user's pattern chose. */
   isGuid?: boolean;
   /** Its date, absolute or relative, and whether that appears in its own text. */
@@ -36,8 +40,10 @@ export interface Known extends Traits {
   id: number;
   /** Its pubDate. */
   date: number;
-  /** The key of the mail that it came from. */
-  mail?: string | null;
+  /** The keys of the source and the mail that it came from. */
+  source: string;
+  mail: string | null;
+  state: string;
   /** It came from another of the feed's sources. */
   isForeign?: boolean;
 }

@@ -3,6 +3,7 @@
 export type * from "./documents.ts";
 export type * from "./identity.ts";
 export type * from "./items.ts";
+export type * from "./memory.ts";
 export type * from "./patterns.ts";
 export type { Mistake, Place } from "./place.ts";
 export type * from "./scripts.ts";

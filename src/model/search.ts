@@ -12,7 +12,7 @@ export interface Query {
   isPublishedOnly?: boolean;
 }
 
-export interface Found extends Entry {
+export interface Hit extends Entry {
   feed: string;
   feedTitle: string;
 }

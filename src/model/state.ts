@@ -1,7 +1,8 @@
 /** What is remembered from one refresh to the next. */
 
 import type { Mail } from "./documents.ts";
-import type { Extraction, Memory, SenderHistory } from "./items.ts";
+import type { Extraction } from "./items.ts";
+import type { Memory, SenderHistory } from "./memory.ts";
 import type { Channel, Route } from "./table.ts";
 
 /** What is committed at once: the pages of a source, or a batch of its mail. */

@@ -5,7 +5,7 @@ import { ICON, page } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
 
 /** What was found at an address. */
-export interface Offer {
+export interface Findings {
   url: string;
   /** What the form sends back with the choice. */
   key: string;
@@ -60,7 +60,7 @@ export function startPage(own: string): string {
 
 export const problemPage = (url: string, problem: string) => framed(url, markup`<p class="error">${problem}</p>`);
 
-export function offerPage({ url, key, items, watched, isProduct, feeds, isReadAlready }: Offer): string {
+export function offerPage({ url, key, items, watched, isProduct, feeds, isReadAlready }: Findings): string {
   const form = (...choices: [string, string][]) =>
     markup`<form class="choices" method="post" action="add"><input type="hidden" name="key" value="${key}">
 ${choices.map(([value, label]) => markup`<button name="choice" value="${value}">${label}</button>`)}</form>`;

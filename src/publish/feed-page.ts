@@ -4,7 +4,7 @@ import type { Entry } from "../model/index.ts";
 import { issueOf } from "./issue.ts";
 import { dotted, isArrival, page, searchForm, timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
-import { feedAnchor, rootFrom } from "./paths.ts";
+import { feedAnchor, pageBeside, rootFrom } from "./paths.ts";
 import type { Heading } from "./rss.ts";
 
 /** What a feed's page depends on, besides what its RSS file holds. */
@@ -27,10 +27,12 @@ export function feedPage(setting: Setting, heading: Heading, entries: readonly E
   // The page under a share address leads to none of our others.
   const isShared = share !== undefined && self === share;
   const [file, root] = [`${basename(path)}.xml`, rootFrom(path)];
-  const site = link !== self?.replace(/xml$/, "html") && URL.parse(link)?.host;
+  const site = link !== pageBeside(self) && URL.parse(link)?.host;
   // Search knows only the whole feed.
   const whole = path !== id && setting.title;
-  const articles = byMail(entries).map((group) => {
+  // A mail's stories are together, where the first of them stood. Any other entry is alone.
+  const byMail = groupBy(entries, (entry) => entry.mail?.path ?? entry);
+  const articles = [...byMail.values()].map((group) => {
     const [first] = group;
     return first.mail ? issueOf(first.mail, group, root, timezone) : articleOf(first, timezone);
   });
@@ -46,11 +48,6 @@ ${share && !isShared && markup`<p class="note">To give others this feed alone: <
 </header>
 ${entries.length > 0 ? articles : markup`<article><p class="note">No items yet.</p></article>`}${hasSearch && entries.length > 0 && archive}`,
   );
-}
-
-/** A mail's stories are together, where the first of them stood. Any other entry is alone. */
-function byMail(entries: readonly Entry[]): [Entry, ...Entry[]][] {
-  return [...groupBy(entries, (entry) => entry.mail?.path ?? entry).values()];
 }
 
 function warningOf({ id, path, timezone, failure }: Setting): Markup | undefined {

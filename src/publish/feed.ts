@@ -15,13 +15,7 @@ export function writeFeed(folder: string, setting: Setting, heading: Heading, en
 }
 
 /** Writes what a feed's share address serves. */
-export function writeShared(
-  folder: string,
-  setting: Setting,
-  heading: Heading,
-  entries: Entry[],
-  token?: string,
-): void {
+export function writeShared(folder: string, setting: Setting, heading: Heading, entries: Entry[], token?: string) {
   for (const [ending, text] of filesOf({ ...setting, hasSearch: false }, heading, entries))
     writeWhole(join(folder, sharedPath(setting.id) + ending), withoutToken(text, token));
 }

@@ -3,7 +3,7 @@ import { count } from "../base/log.ts";
 import type { Health } from "../model/index.ts";
 import { dotted, timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
-import { feedAnchor, partPath } from "./paths.ts";
+import { feedAnchor, pageBeside, partPath } from "./paths.ts";
 
 export interface Listing {
   health: Health;
@@ -29,10 +29,10 @@ function cardOf(health: Health, news?: Markup): Markup {
     news,
   );
   return markup`<article class="trouble${error && " failing"}" id="${feedAnchor(id)}">
-<h3>${nameOf(health)}${title !== id && markup` <span class="note">${id}</span>`}</h3>${isPublished && fileLink(id, title)}
+<h3>${titleAndId(health)}</h3>${isPublished && fileLink(id, title)}
 ${error && markup`<p class="bad">Failing${since}</p>\n<p>${error}</p>`}${hint && markup`<p>${hint}</p>`}
 <p class="note">${facts}</p>
-${partsOf(health)}</article>
+${partList(health)}</article>
 `;
 }
 
@@ -41,12 +41,13 @@ export const COLUMNS = markup`<tr><th>Feed</th><th class="number wide">Items</th
 function rowOf(health: Health, news?: Markup): Markup {
   const { id, title, items, timezone, isPublished, lastNew, nextRun, parts } = health;
   const remark = isPublished ? news : "Waiting for its first run";
-  return markup`<tr id="${feedAnchor(id)}"><th scope="row">${nameOf(health)}${title !== id && markup` <span class="note">${id}</span>`}${remark && markup`<p class="note">${remark}</p>`}</th><td class="number wide">${isPublished && items}</td><td>${lastNew !== null && timeIn(timezone, lastNew)}</td><td class="wide">${nextRun !== null && timeIn(timezone, nextRun)}</td><td>${isPublished && fileLink(id, title)}</td></tr>
-${parts.length > 0 && markup`<tr class="parts"><td colspan="5">${partsOf(health)}</td></tr>\n`}`;
+  return markup`<tr id="${feedAnchor(id)}"><th scope="row">${titleAndId(health)}${remark && markup`<p class="note">${remark}</p>`}</th><td class="number wide">${isPublished && items}</td><td>${lastNew !== null && timeIn(timezone, lastNew)}</td><td class="wide">${nextRun !== null && timeIn(timezone, nextRun)}</td><td>${isPublished && fileLink(id, title)}</td></tr>
+${parts.length > 0 && markup`<tr class="parts"><td colspan="5">${partList(health)}</td></tr>\n`}`;
 }
 
-function nameOf({ id, title, isPublished }: Health): Markup {
-  return isPublished ? pageLink(id, title) : markup`<bdi>${title}</bdi>`;
+function titleAndId({ id, title, isPublished }: Health): Markup {
+  const name = isPublished ? pageLink(id, title) : markup`<bdi>${title}</bdi>`;
+  return markup`${name}${title !== id && markup` <span class="note">${id}</span>`}`;
 }
 
 const pageLink = (path: string, title: string) => markup`<a href="${path}.html" dir="auto">${title}</a>`;
@@ -60,7 +61,7 @@ export function byTitle(a: { title: string }, b: { title: string }): number {
   return collator.compare(a.title, b.title);
 }
 
-function partsOf({ id, parts }: Health): Markup | false {
+function partList({ id, parts }: Health): Markup | false {
   if (parts.length === 0) return false;
   const lines = parts.toSorted(byTitle).map(({ name, title, items }) => {
     const path = partPath(id, name);
@@ -77,6 +78,6 @@ function outlinesOf({ title, url, isPublished, parts }: Health): Markup {
   return markup`${outline(title, url)}${folder}`;
 }
 
-export function outline(title: string, feed: string, site = feed.replace(/xml$/, "html")): Markup {
+export function outline(title: string, feed: string, site = pageBeside(feed)): Markup {
   return markup`<outline type="rss" text="${title}" title="${title}" xmlUrl="${feed}" htmlUrl="${site}"/>\n`;
 }

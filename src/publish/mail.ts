@@ -7,9 +7,10 @@ import { dotted, page, timeIn } from "./layout.ts";
 import { markup } from "./markup.ts";
 import { partPath } from "./paths.ts";
 
-/** Where an issue stands among its newsletter's. */
-export interface Neighbours {
-  /** The keys of the issues before and after it. */
+interface Issue extends MailPage {
+  key: string;
+  files: Pick<Attachment, "file" | "content">[];
+  /** The keys of its newsletter's issues before and after it. */
   previous?: string;
   next?: string;
   /** The name of the newsletter's own feed. */
@@ -17,14 +18,8 @@ export interface Neighbours {
 }
 
 /** Writes a mail's files and then its page, so that a page which is there is complete. */
-export function writeMail(
-  folder: string,
-  feed: Feed,
-  key: string,
-  mail: MailPage & Neighbours,
-  files: Pick<Attachment, "file" | "content">[],
-): void {
-  const { title, link, author, date, previous, next, part } = mail;
+export function writeMail(folder: string, feed: Feed, issue: Issue): void {
+  const { key, files, title, link, author, date, html, previous, next, part } = issue;
   for (const { file, content } of files) writeWhole(join(folder, feed.id, file), content);
   const ways = markup`<nav class="note">${dotted(
     previous && markup`<a rel="prev" href="${previous}.html">Previous issue</a>`,
@@ -37,7 +32,7 @@ ${ways}
 <h1 dir="auto">${isWebUrl(link) ? markup`<a href="${link}">${title}</a>` : title}</h1>
 <p class="note">${dotted(author, date && timeIn(feed.timezone, Date.parse(date)))}</p>
 </header>
-<main class="text" dir="auto">${{ markup: mail.html }}</main>
+<main class="text" dir="auto">${{ markup: html }}</main>
 ${(previous || next) && markup`<footer>${ways}</footer>`}`;
   writeWhole(join(folder, feed.id, `${key}.html`), page({ title, language: feed.channel.language }, body));
 }

@@ -18,16 +18,16 @@ export function noticeText({ text, code }: DatedNotice): Markup {
 export function newsAmong(notices: readonly DatedNotice[], now: number): DatedNotice[] {
   const routine = Object.values(HEALTH_WORDS);
   const isRoutine = (notice: DatedNotice) =>
-    routine.includes(wordsOf(notice)) || Object.values(TABLE_TITLES).includes(notice.title);
+    routine.includes(predicateOf(notice)) || Object.values(TABLE_TITLES).includes(notice.title);
   return notices.filter((notice) => notice.date > now - RECENT && !isRoutine(notice));
 }
 
 const subjectOf = ({ title }: DatedNotice) => title.slice(0, title.indexOf(" "));
-const wordsOf = ({ title }: DatedNotice) => title.slice(title.indexOf(" ") + 1);
+const predicateOf = ({ title }: DatedNotice) => title.slice(title.indexOf(" ") + 1);
 
 /** By a feed's id, a link to its latest news. */
 export function newsLinks(news: readonly DatedNotice[]): Map<string, Markup> {
-  const linkTo = (notice: DatedNotice) => markup`<a href="#${noticeAnchor(notice)}">${wordsOf(notice)}</a>`;
+  const linkTo = (notice: DatedNotice) => markup`<a href="#${noticeAnchor(notice)}">${predicateOf(notice)}</a>`;
   return new Map(news.toReversed().map((notice) => [subjectOf(notice), linkTo(notice)]));
 }
 

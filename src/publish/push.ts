@@ -45,7 +45,7 @@ interface Sender {
 
 const SERVICES: Record<Exclude<Notify["format"], "json" | "body">, (feed: Sender, items: Fields[]) => Push> = {
   ntfy(feed, items) {
-    const title = headingOf(feed, items);
+    const title = headline(feed, items);
     const isPlain = /^[ -~]*$/.test(title) && !title.includes("=?");
     const click = (items.length === 1 && linkOf(items[0])) || linkOf({ link: feed.page });
     const headers = {
@@ -60,7 +60,7 @@ const SERVICES: Record<Exclude<Notify["format"], "json" | "body">, (feed: Sender
     const safe = (text: string) => escapeText(withoutMentions(text));
     const line = (text: string, link?: string) => (link ? `${safe(text)}\n${escapeText(link)}` : safe(text));
     return json({
-      text: listOf(items, line(headingOf(feed, items), moreOf(feed, items)), line),
+      text: listOf(items, line(headline(feed, items), moreOf(feed, items)), line),
       mrkdwn: false,
       unfurl_links: false,
     });
@@ -70,7 +70,7 @@ const SERVICES: Record<Exclude<Notify["format"], "json" | "body">, (feed: Sender
     const safe = (text: string) => withoutMentions(text).replace(/[\\*_~`|<>[\]]|^[#-]/g, "\\$&");
     // Angle brackets keep a link from unfolding.
     const linked = (text: string, link?: string) => (link ? `${text}\n<${link}>` : text);
-    const heading = linked(`**${safe(headingOf(feed, items))}**`, moreOf(feed, items));
+    const heading = linked(`**${safe(headline(feed, items))}**`, moreOf(feed, items));
     return json({
       content: listOf(items, heading, (text, link) => linked(safe(text), link)),
       allowed_mentions: { parse: [] },
@@ -96,21 +96,21 @@ export function pushOf(
   const [{ description = "", ...item } = {}] = items;
   const fields: Fields =
     items.length > 1
-      ? { title: headingOf(sender, safe), link: page, description: listOf(safe, "", (title) => title) }
+      ? { title: headline(sender, safe), link: page, description: listOf(safe, "", (title) => title) }
       : { ...item, ...safe[0], description: foldSpaces(textOfCleaned(withoutOurWords(description))) };
   return filledBody(body, { feed: feed.id, ...fields }, token);
 }
 
 /** Texts are cut to fit Pushover, which takes 250 characters as a title and 1,024 as a message. */
 function filledBody(body: string, fields: Fields, token: string | undefined): Push {
-  const textOf = (name: string) => {
+  const valueFor = (name: string) => {
     const text = withoutToken([Object.hasOwn(fields, name) ? fields[name] : []].flat().join(", "), token);
     return isWebUrl(text) ? text : shorten(text, name === "title" ? LONGEST_TITLE : LONGEST_FIELD);
   };
   return {
     headers: { "content-type": typeOfBody(body) },
     body: splitHoles(body)
-      .map((piece) => (typeof piece === "string" ? piece : escapeInBody(textOf(piece.hole), body)))
+      .map((piece) => (typeof piece === "string" ? piece : escapeInBody(valueFor(piece.hole), body)))
       .join(""),
   };
 }
@@ -121,7 +121,7 @@ const moreOf = ({ page }: Sender, items: Fields[]) => (items.length > 1 ? linkOf
 const oneLine = (text: string, length: number) =>
   shorten(foldSpaces(text.replace(/\p{Cc}/gu, " ")), length).toWellFormed();
 
-function headingOf({ title }: Sender, { length }: Fields[]): string {
+function headline({ title }: Sender, { length }: Fields[]): string {
   return `${oneLine(title, LONGEST_TITLE / 2)}${length > 1 ? `: ${count(length, "new item")}` : ""}`;
 }
 

@@ -3,6 +3,7 @@ import { escapeText, xmlSafe } from "../html/escape.ts";
 import { enclosureLengthOf, enclosureTypeOf, isEpisode } from "../model/enclosures.ts";
 import type { Channel, Entry } from "../model/index.ts";
 import { episodeTags, isPodcast, PODCAST_NAMESPACES, showTags, USUAL_LANGUAGE, withinCap } from "./itunes.ts";
+import { pageBeside } from "./paths.ts";
 
 const rss = lazy<typeof import("rss")>("rss");
 
@@ -11,8 +12,7 @@ export type Heading = Channel & { title: string; link: string; self?: string };
 
 /** The heading of a copy at another address. Where it linked to its own page, so does the copy. */
 export function movedTo(self: string, heading: Heading): Heading {
-  const pageOf = (file = "") => file.replace(/xml$/, "html");
-  return { ...heading, self, link: heading.link === pageOf(heading.self) ? pageOf(self) : heading.link };
+  return { ...heading, self, link: heading.link === pageBeside(heading.self) ? pageBeside(self) : heading.link };
 }
 
 /** RSS 2.0 whose bytes depend on nothing but the arguments. */

@@ -2,7 +2,7 @@
 import { excerptOf } from "../html/excerpt.ts";
 import { parseQuery, spansOf, type Word, wordsIn } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
-import type { Found } from "../model/index.ts";
+import type { Hit } from "../model/index.ts";
 import { dotted, isArrival, page, searchForm, timeIn } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
 
@@ -13,7 +13,7 @@ interface Asked {
 }
 
 export interface Results {
-  items: Found[];
+  items: Hit[];
   /** The feeds whose title or id has the words. */
   feeds: { id: string; title: string }[];
   /** Where the next page begins, if there is one. */
@@ -28,16 +28,10 @@ export function resultsPage(asked: Asked, { items, feeds, older, isFirst, isInco
   const words = wordsIn(text);
   const here = { q: text, feed: feed?.id };
   const turns = dotted(
-    !isFirst && markup`<a href="${addressOf(here)}">← Newest</a>`,
-    older !== undefined && markup`<a href="${addressOf({ ...here, before: `${older}` })}" rel="next">Older →</a>`,
+    !isFirst && markup`<a href="${searchLink(here)}">← Newest</a>`,
+    older !== undefined && markup`<a href="${searchLink({ ...here, before: `${older}` })}" rel="next">Older →</a>`,
   );
-  const nothing = !isFirst
-    ? "There is nothing older."
-    : text && Object.values(parseQuery(text)).flat().length === 0
-      ? "There is no word in that. Type letters or figures."
-      : text
-        ? "No stored item has all of these words. Try fewer, or only how they begin."
-        : "No items yet.";
+  const nothing = isFirst ? whyNothing(text) : "There is nothing older.";
   return framed(
     asked,
     markup`${isIncomplete && markup`<p class="note">Stored items are still being indexed, so some may be missing. Try again in a moment.</p>`}
@@ -46,12 +40,18 @@ ${turns.length > 0 && markup`<article role="navigation" aria-label="Pages"><p>${
   );
 }
 
+function whyNothing(text: string): string {
+  if (!text) return "No items yet.";
+  if (Object.values(parseQuery(text)).flat().length === 0) return "There is no word in that. Type letters or figures.";
+  return "No stored item has all of these words. Try fewer, or only how they begin.";
+}
+
 export function refusalPage(asked: Asked, problem: string): string {
   return framed(asked, markup`<p class="error">${problem}</p>`);
 }
 
 /** One item with all its stored text: its link may be dead by now, or it may have none. */
-export function itemPage({ zoneOf }: Asked, { feed, feedTitle, date, fields }: Found): string {
+export function itemPage({ zoneOf }: Asked, { feed, feedTitle, date, fields }: Hit): string {
   const { title = UNTITLED, link, author, category, enclosure, description = "" } = fields;
   const facts = dotted(
     timeIn(zoneOf(feed), date, isArrival(date, fields)),
@@ -63,7 +63,7 @@ export function itemPage({ zoneOf }: Asked, { feed, feedTitle, date, fields }: F
   return page(
     { title },
     markup`<header>
-<p class="note">${dotted(ALL_FEEDS, markup`<a href="${feed}.html" dir="auto">${feedTitle}</a>`, markup`<a href="${addressOf({ feed })}">Archive</a>`)}</p>
+<p class="note">${dotted(ALL_FEEDS, markup`<a href="${feed}.html" dir="auto">${feedTitle}</a>`, markup`<a href="${searchLink({ feed })}">Archive</a>`)}</p>
 <h1 dir="auto">${title}</h1>
 <p class="note">${facts}</p>
 </header>
@@ -75,7 +75,7 @@ const UNTITLED = "(untitled)";
 const ALL_FEEDS = markup`<a href="index.html">All feeds</a>`;
 
 /** Relative, so that it holds under the token and behind a proxy. */
-function addressOf(parameters: Record<string, string | undefined>): string {
+function searchLink(parameters: Record<string, string | undefined>): string {
   const query = new URLSearchParams(
     Object.entries(parameters).flatMap(([name, value]) => (value ? [[name, value]] : [])),
   );
@@ -87,7 +87,7 @@ function framed({ text, feed }: Asked, body: Markup): string {
   const ways = dotted(
     ALL_FEEDS,
     feed && markup`<a href="${feed.id}.html" dir="auto">${feed.title}</a>`,
-    feed && markup`<a href="${addressOf({ q: text })}">${text ? "Search all feeds" : "Latest of all feeds"}</a>`,
+    feed && markup`<a href="${searchLink({ q: text })}">${text ? "Search all feeds" : "Latest of all feeds"}</a>`,
   );
   const label = feed ? "Search this feed" : "Search all feeds";
   return page(
@@ -101,17 +101,14 @@ ${body}`,
   );
 }
 
-function resultOf(
-  { feed: within, zoneOf }: Asked,
-  { feed, feedTitle, guid, date, fields }: Found,
-  words: Word[],
-): Markup {
+function resultOf({ feed: within, zoneOf }: Asked, hit: Hit, words: Word[]): Markup {
+  const { feed, feedTitle, guid, date, fields } = hit;
   const { title = UNTITLED, link, author, description = "" } = fields;
-  const stored = addressOf({ feed, item: guid });
+  const stored = searchLink({ feed, item: guid });
   const excerpt = excerptOf(withoutOurWords(description), words);
   const facts = dotted(
     timeIn(zoneOf(feed), date, isArrival(date, fields)),
-    !within && markup`<a href="${addressOf({ feed })}" dir="auto">${feedTitle}</a>`,
+    !within && markup`<a href="${searchLink({ feed })}" dir="auto">${feedTitle}</a>`,
     author && author !== feedTitle && markup`<bdi>${marked(author, words)}</bdi>`,
     link && description && markup`<a href="${stored}">Stored text</a>`,
   );

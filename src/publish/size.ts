@@ -4,13 +4,13 @@ import { DESCRIPTION_BYTES } from "./itunes.ts";
 
 /** Past the limit of a feed's size, the oldest entries keep only title, link and enclosure. */
 export function withinSize(entries: readonly Entry[]): readonly Entry[] {
-  if (entries.reduce((sum, entry) => sum + sizeOf(entry), 0) <= LIMITS.feedBytes) return entries;
+  if (entries.reduce((sum, entry) => sum + bytesOf(entry), 0) <= LIMITS.feedBytes) return entries;
   const bare = entries.map((entry) => ({ ...entry, fields: essentialsOf(entry.fields) }));
-  let room = bare.reduce((left, entry) => left - sizeOf(entry), LIMITS.feedBytes);
+  let room = bare.reduce((left, entry) => left - bytesOf(entry), LIMITS.feedBytes);
   let isFull = false;
   return entries.map((entry, index) => {
     const short = bare[index] ?? entry;
-    const extra = sizeOf(entry) - sizeOf(short);
+    const extra = bytesOf(entry) - bytesOf(short);
     // One entry that could never fit does not cost the older ones their text.
     if (extra > LIMITS.feedBytes / 2 && extra > room) return short;
     isFull ||= extra > room;
@@ -29,7 +29,7 @@ function essentialsOf(fields: Fields): Fields {
 /** What the tags around an entry's fields take. */
 const MARKUP = 400;
 
-function sizeOf({ fields }: Entry): number {
+function bytesOf({ fields }: Entry): number {
   // An episode's long description is written twice, once cut short.
   const isWrittenTwice = fields.enclosure && Buffer.byteLength(fields.description ?? "") > DESCRIPTION_BYTES;
   let size = MARKUP + (isWrittenTwice ? DESCRIPTION_BYTES : 0);

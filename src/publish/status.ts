@@ -10,12 +10,8 @@ export const STATUS_TITLE = "InfoScraper status";
 export function writeStatus(folder: string, address: string, notices: readonly DatedNotice[]): void {
   const link = `${address}index.html`;
   const entries = notices.map((notice) => entryOfNotice(notice, address));
-  const heading = {
-    title: STATUS_TITLE,
-    description: "Feeds that fail, recover or were repaired.",
-    link,
-    self: `${address}status.xml`,
-  };
+  const description = "Feeds that fail, recover or were repaired.";
+  const heading = { title: STATUS_TITLE, description, link, self: `${address}status.xml` };
   writeWhole(join(folder, "status.xml"), toRss(heading, entries));
 }
 

@@ -16,7 +16,7 @@ import { attempt, fail, type Refresh, report } from "./state.ts";
 /** How often a message that is refused for its content is tried. The retries give time to correct a wrong `format`. */
 const TRIES = 3;
 
-const keyOf = (rule: Script | Notify) =>
+const listenerKey = (rule: Script | Notify) =>
   "path" in rule ? hashOf(rule.path) : hashOf(rule.url, rule.body ?? rule.format);
 const listenersOf = ({ scripts, notifies }: Rules) => [...scripts, ...notifies];
 
@@ -28,7 +28,7 @@ export async function announce(refresh: Refresh): Promise<void> {
   const { title, self = "" } = headingOf(feed, refresh);
   const info = { id: feed.id, title, url: self };
   let isDone = true;
-  for (const [key, listener] of new Map(listenersOf(feed.rules).map((rule) => [keyOf(rule), rule]))) {
+  for (const [key, listener] of new Map(listenersOf(feed.rules).map((rule) => [listenerKey(rule), rule]))) {
     const items = pending.filter(
       ({ told, member }) => !told.includes(key) && listenersOf(rulesFor(feed, member)).includes(listener),
     );
@@ -40,23 +40,23 @@ export async function announce(refresh: Refresh): Promise<void> {
 }
 
 async function callScript(refresh: Refresh, script: Script, feed: FeedInfo, items: Unannounced[]): Promise<boolean> {
-  const task = { script, items: items.map(fieldsOf), feed, variables: variablesOf(refresh) };
+  const task = { script, items: items.map(announcedFields), feed, variables: variablesOf(refresh) };
   await refresh.scripts.run("announce", task, refresh.feed);
-  markTold(refresh.db, items, keyOf(script));
+  markTold(refresh.db, items, listenerKey(script));
   return true;
 }
 
 /** Posts the items that are news. A refused message holds up no other. Says whether nothing is left to retry. */
 async function push(refresh: Refresh, notify: Notify, feed: FeedInfo, items: Unannounced[]): Promise<boolean> {
   const { db, home, token, reads } = refresh;
-  const key = keyOf(notify);
+  const key = listenerKey(notify);
   const triesOf = ({ told }: Unannounced) => told.filter((mark) => mark === `!${key}`).length;
   const news = items.filter(({ isNews }) => isNews);
   const name = `the <notify> at ${formatPlace(notify.place)}`;
   let isDone = true;
   for (const some of messagesOf(news, triesOf)) {
     try {
-      const message = pushOf(notify, feed, some.map(fieldsOf), { token, share: shareOf(refresh.feed, refresh) });
+      const message = pushOf(notify, feed, some.map(announcedFields), { token, share: shareOf(refresh.feed, refresh) });
       await post(notify, message, home.data, reads.signal);
     } catch (error) {
       const retryAt = error instanceof SourceError ? error.retryAt : undefined;
@@ -89,7 +89,7 @@ function messagesOf(items: Unannounced[], triesOf: (item: Unannounced) => number
   return [...messages, ...(fresh.length > BURST_SIZE ? [fresh] : singly(fresh))].filter((some) => some.length > 0);
 }
 
-const fieldsOf = ({ fields, date, guid }: Unannounced): Fields => ({
+const announcedFields = ({ fields, date, guid }: Unannounced): Fields => ({
   ...fields,
   date: new Date(date).toISOString(),
   guid,

@@ -1,19 +1,21 @@
 import { messageOf } from "../base/errors.ts";
 import type { Task } from "../extract/index.ts";
 import { senderOf } from "../model/fields.ts";
-import type { Document, Extracted, Feed, Mail, SenderHistory, Source } from "../model/index.ts";
+import type { Document, Extracted, MailDocument, SenderHistory, Source } from "../model/index.ts";
 import { type Refresh, secretsOf } from "./state.ts";
 
-export function instructionsOf({ channel, timezone, secrets: own }: Feed, now: number, secrets = own) {
-  return { language: channel.language, timezone, secrets, now };
+/** What any pattern of the feed needs to know besides its document. */
+export function instructionsOf(refresh: Refresh, source: Source | undefined) {
+  const { feed, now } = refresh;
+  const { channel, timezone } = feed;
+  return { language: channel.language, timezone, secrets: secretsOf(refresh), now, values: source?.values };
 }
 
 /** Runs the source's patterns on a document, in a worker. */
-export function extractFrom(refresh: Refresh, source: Source, document: Document, more: Partial<Task> = {}) {
-  const { feed, now, explain } = refresh;
-  const { key, patterns, values } = source;
-  const instructions = instructionsOf(feed, now, secretsOf(refresh));
-  const task = { ...instructions, patterns, source: key, values, emptyOk: feed.emptyOk, explain, ...more };
+export function extractFrom(refresh: Refresh, source: Source, document: Document, more: Partial<Task>) {
+  const { feed, explain } = refresh;
+  const { key, patterns } = source;
+  const task = { ...instructionsOf(refresh, source), patterns, source: key, emptyOk: feed.emptyOk, explain, ...more };
   return refresh.patterns.run("extract", { document, task }, feed);
 }
 
@@ -24,7 +26,7 @@ export function extractFrom(refresh: Refresh, source: Source, document: Document
 export async function extractMail(
   refresh: Refresh,
   source: Source,
-  original: Document & { mail: Mail },
+  original: MailDocument,
   histories: Map<string, SenderHistory>,
 ): Promise<Extracted> {
   const { mail } = original;

@@ -13,7 +13,7 @@ import { type FollowJob, followedOf, linksToFollow, saveFollowed } from "../stor
 import { extractedFields } from "../store/items.ts";
 import { addJob } from "../store/jobs.ts";
 import { instructionsOf } from "./extract.ts";
-import { fail, type Refresh, retrySoon, secretsOf, sessionOf } from "./state.ts";
+import { fail, type Refresh, retrySoon, sessionOf } from "./state.ts";
 
 const TRIES = 3;
 /** For this long, waiting for a host's Retry-After uses up no try. */
@@ -64,13 +64,13 @@ function fullerOf({ db }: Refresh, { item, task }: FollowJob, fields: Fields): F
 
 /** An article's further pages are added to its text. If one fails, those before it are kept. */
 async function readArticle(refresh: Refresh, job: FollowJob): Promise<{ fields: Fields; failure: unknown }> {
-  const { db, feed, patterns, now } = refresh;
+  const { db, feed, patterns } = refresh;
   const [follow, item] = [job.task, extractedFields(db, job.item)];
   const source = feed.sources.find(({ key }) => key === job.source);
   const readPage = async (further?: FurtherPage): Promise<Article> => {
     const isFromMail = follow.recipients !== undefined;
     const document = await fetchLinked(further?.url ?? follow.url, sessionOf(refresh, source), source, isFromMail);
-    const instructions = { ...instructionsOf(feed, now, secretsOf(refresh)), values: source?.values };
+    const instructions = instructionsOf(refresh, source);
     return document ? patterns.run("article", { document, follow, item, instructions, further }, feed) : { fields: {} };
   };
 

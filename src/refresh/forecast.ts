@@ -8,7 +8,7 @@ import { hiddenAmong } from "../store/hiding.ts";
 import { itemsOfDocument } from "../store/history.ts";
 import { entriesAmong, itemsInFile, itemsInParts } from "../store/window.ts";
 import { adoptEditedRules, applyRules, judge } from "./judge.ts";
-import { dryRun, itemOf, type Preview, readAndFollow } from "./preview.ts";
+import { dryRun, type Preview, previewItem, readAndFollow } from "./preview.ts";
 import type { Workers } from "./services.ts";
 import { attempt, type Refresh } from "./state.ts";
 import { upgradeItems } from "./upgrade.ts";
@@ -19,9 +19,9 @@ export function forecast(
   workers: Workers,
   { source, document, follows, isSaved }: { source: Source; document: Document; follows: boolean; isSaved?: boolean },
 ): Promise<Preview> {
-  return dryRun(feed, workers, async (begin, db) => {
-    copyLatest(db, workers.home.data, feed, document.mail?.key);
-    const run = { ...begin(), explain: true };
+  const steps = async (run: Refresh) => {
+    const { db } = run;
+    run.explain = true;
     const published = itemsInFile(db, { ...feed, keep: run.before.shown }, run.now);
     await upgradeItems(run);
     const { ids, traces } = await readAndFollow(run, { given: { source, documents: [document] }, follows });
@@ -30,17 +30,18 @@ export function forecast(
     // A stored mail is not split again until its patterns are edited.
     const own = document.mail && ids.length === 0 ? itemsOfDocument(db, feed, document.mail.key) : ids;
     const showsOthers = !document.mail && run.failures.length === 0;
-    const items = (await attempt(run, () => itemsOf(run, own, showsOthers ? published : undefined))) ?? [];
+    const items = (await attempt(run, () => forecastItems(run, own, showsOthers ? published : undefined))) ?? [];
     const withdrawn = hiddenAmong(db, published);
     const where = document.mail ? "this issue. The other issues are read anew too" : "the feed";
     const what = isSaved ? "The saved edit hides" : "This edit withdraws";
     if (withdrawn.length > 0) run.remarks.push(`${what} ${count(withdrawn.length, "item")} of ${where}.`);
-    return { run, items, traces };
-  });
+    return { items, traces };
+  };
+  return dryRun(feed, workers, steps, (db) => copyLatest(db, workers.home.data, feed, document.mail?.key));
 }
 
 /** Given the items that are `published` now, it also lists those that stay, and those that a rule or `keep` removes. */
-async function itemsOf(run: Refresh, own: number[], published: number[] | undefined): Promise<Preview["items"]> {
+async function forecastItems(run: Refresh, own: number[], published: number[] | undefined): Promise<Preview["items"]> {
   const { db, feed, now } = run;
   adoptEditedRules(run);
   const verdicts = await judge(run, own);
@@ -53,7 +54,7 @@ async function itemsOf(run: Refresh, own: number[], published: number[] | undefi
 
   const beyondKeep = { reason: `keep="${feed.keep}" leaves it out`, places: [feed.place] };
   const asKept = ([id, verdict]: [number, Verdict]) => ({
-    ...itemOf(run, id, verdict),
+    ...previewItem(run, id, verdict),
     dropped: verdict.dropped ?? (inFile.has(id) || inParts.has(id) ? undefined : beyondKeep),
   });
   const left = [...(await judge(run, leaving))].map(asKept);

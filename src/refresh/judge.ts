@@ -1,5 +1,7 @@
 /** Runs the rules and scripts on stored items, in a worker, and saves their verdicts. */
+
 import { readFileSync } from "node:fs";
+import { chunksOf } from "../base/groups.ts";
 import { versionOf } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
 import { readEnvFile } from "../definition/folder.ts";
@@ -44,8 +46,7 @@ export async function applyRulesToArchive(refresh: Refresh): Promise<boolean> {
   const { db, feed, held, added } = refresh;
   const due = feed.rules.scripts.length > 0 || held.size > 0 ? [] : allDueItems(db, feed.id);
   // In slices, so that a large archive's verdicts are not all in memory.
-  for (let from = 0; from < due.length && !refresh.reads.signal?.aborted; from += BATCH)
-    await judge(refresh, due.slice(from, from + BATCH));
+  for (const some of chunksOf(due, BATCH)) if (!refresh.reads.signal?.aborted) await judge(refresh, some);
   refresh.added = added;
   return due.length > 0;
 }
@@ -69,8 +70,8 @@ export async function judge(refresh: Refresh, ids: number[]): Promise<Map<number
   const size = hasMoves || rules.scripts.length > 0 ? 1 : BATCH;
   const queue = hasMoves ? ids.toSorted((a, b) => a - b) : ids;
   const verdicts = new Map<number, Verdict>();
-  for (let from = 0; from < queue.length; from += size)
-    for (const [id, verdict] of await judgeBatch(refresh, queue.slice(from, from + size))) verdicts.set(id, verdict);
+  for (const some of chunksOf(queue, size))
+    for (const [id, verdict] of await judgeBatch(refresh, some)) verdicts.set(id, verdict);
   return new Map(ids.flatMap((id) => (verdicts.has(id) ? [[id, verdicts.get(id) as Verdict]] : [])));
 }
 

@@ -1,9 +1,10 @@
 import { count, log } from "../base/log.ts";
-import type { Batch, Extracted, MailSource, Passed, SourceState } from "../model/index.ts";
+import type { Batch, Channel, Extracted, MailSource, SourceState } from "../model/index.ts";
 import { messageMasker } from "../secrets/mask.ts";
 import { type MailBatch, readMails } from "../sources/mail.ts";
 import { nearlyMet } from "../sources/mail-route.ts";
-import { addDeliveries, CLEANING } from "../store/mails.ts";
+import { CLEANING } from "../store/mails.ts";
+import { addDeliveries } from "../store/screening.ts";
 import { extractMail } from "./extract.ts";
 import { type Refresh, reportIncident } from "./state.ts";
 
@@ -37,8 +38,8 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
     }
     const others = afresh || before.cursor?.isImporting ? passed.map((mail) => ({ ...place, ...mail })) : [];
     if (others.length > 0) addDeliveries(db, feed.id, others);
-    channel = documents.reduce(channelAfter(refresh), channel);
-    nearest ??= nearestIn(passed, source);
+    channel = channelAfter(refresh, channel, documents);
+    nearest ??= nearestIn(batch, source);
     const imported = before?.imported || !cursor.isImporting;
     const learnt = { senders, nearest, histories: Object.fromEntries(histories) };
     yield { documents, state: { version, patternsVersion, cleaning: CLEANING, channel, cursor, imported, ...learnt } };
@@ -51,13 +52,15 @@ export async function* readFolder(refresh: Refresh, source: MailSource, before?:
   }
 }
 
-/** A reducer for the feed's channel: with several senders, it is named after none of them. */
-export function channelAfter({ feed }: Refresh) {
-  return (channel: SourceState["channel"], { extraction }: Extracted): SourceState["channel"] =>
-    !channel.title || channel.title === extraction.channel.title ? extraction.channel : { title: feed.id };
+/** The feed's channel once it has these mails too. With several senders, it is named after none of them. */
+export function channelAfter({ feed }: Refresh, before: Channel, mails: Extracted[]): Channel {
+  let channel = before;
+  for (const { extraction } of mails)
+    channel = !channel.title || channel.title === extraction.channel.title ? extraction.channel : { title: feed.id };
+  return channel;
 }
 
-function nearestIn(passed: readonly Passed[], { route }: MailSource): string | undefined {
+function nearestIn({ passed }: MailBatch, { route }: MailSource): string | undefined {
   const distinct = new Map(passed.map(({ sender, routes }) => [`${sender} ${routes[0]?.list}`, routes]));
   return nearlyMet([...distinct.values()].flat(), route);
 }

@@ -14,7 +14,7 @@ export function openDatabase(home: Home): Database {
   const size = sizeOf(path);
   // Opening an empty file would delete the write-ahead log beside it.
   const db = size ? new Database(home.data) : undefined;
-  if (db?.get("SELECT 1 FROM feeds")) return db;
+  if (db?.has("SELECT 1 FROM feeds")) return db;
   db?.close();
   throw new Error(
     `${path} is ${size === undefined ? "missing" : "empty"}, but feeds/${published} was published from it, and would lose its items. ` +
@@ -25,6 +25,15 @@ export function openDatabase(home: Home): Database {
 /** For a command that stores nothing: it leaves no data/ behind in a home that has never run. */
 export function peekAtDatabase(home: Home): Database {
   return existsSync(home.data) || publishedFeed(home.feeds) ? openDatabase(home) : new Database();
+}
+
+export function readDatabase<Result>(home: Home, read: (db: Database) => Result): Result {
+  const db = peekAtDatabase(home);
+  try {
+    return read(db);
+  } finally {
+    db.close();
+  }
 }
 
 /** The name of any one feed that InfoScraper published in the folder. */

@@ -6,10 +6,8 @@ import { hashOf } from "../base/hash.ts";
 import { count, log } from "../base/log.ts";
 import { type RunningTable, remember } from "../definition/last-good.ts";
 import { withoutSuggestedToken } from "../definition/server.ts";
-import { comparesNumber, conditionsOf } from "../model/conditions.ts";
 import type { Feed, Health, Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
-import { takesStatus } from "../model/sources.ts";
 import { TABLE_TITLES } from "../model/state.ts";
 import { writeDirectory } from "../publish/directory.ts";
 import { removeFeed } from "../publish/feed.ts";
@@ -17,17 +15,12 @@ import { type Listing, listingOf } from "../publish/listing.ts";
 import { newsAmong, newsLinks } from "../publish/notices.ts";
 import { writeStatus } from "../publish/status.ts";
 import { messageMasker } from "../secrets/mask.ts";
-import { restsUntil, slowingAt } from "../sources/http/manners.ts";
 import type { Database } from "../store/database.ts";
-import { enclosuresToMeasure } from "../store/enclosures.ts";
 import { feedState, markUnpublished, publishedFeeds } from "../store/feeds.ts";
-import { linksToFollow } from "../store/follow.ts";
 import { withLock } from "../store/lock.ts";
-import { hasMails } from "../store/mails.ts";
 import { latestNotices, trackIncident } from "../store/notices.ts";
 import { partsOf } from "../store/parts.ts";
-import { sourceState } from "../store/sources.ts";
-import { lacksField } from "../store/verdicts.ts";
+import { hintOf } from "./hint.ts";
 import type { Services } from "./services.ts";
 import { partAddress } from "./split.ts";
 
@@ -36,12 +29,8 @@ export function publishStatus({ db, home, address }: Services): void {
   db.transaction(() => writeStatus(home.feeds, address, latestNotices(db)));
 }
 
-export function mistakesOf({ mistakes, secrets }: Table): string[] {
-  return mistakes.map(formatMistake).map(messageMasker(secrets));
-}
-
-function publishedMistakes(table: Table): string[] {
-  return mistakesOf(table).slice(0, 20).map(withoutSuggestedToken);
+function publishedMistakes({ mistakes, secrets }: Table): string[] {
+  return mistakes.slice(0, 20).map(formatMistake).map(messageMasker(secrets)).map(withoutSuggestedToken);
 }
 
 export function reportMistakes(table: Table, services: Services): void {
@@ -69,7 +58,7 @@ export function keepLastGood(table: RunningTable, { db, home }: Services): void 
 export async function unpublishRemoved({ feeds, mistakes }: Table, { db, home }: Services): Promise<void> {
   const ids = new Set(feeds.map(({ id }) => id));
   for (const id of mistakes.length > 0 ? [] : publishedFeeds(db).filter((id) => !ids.has(id))) {
-    await withLock(home.data, id, async () => {
+    await withLock(home.data, id, () => {
       removeFeed(home.feeds, id);
       markUnpublished(db, id);
     });
@@ -98,37 +87,6 @@ export function healthOf(feed: Feed, db: Database, address: string): Health {
       title ? { name, title, url: partAddress(address, id, { name }), items: shown } : [],
     ),
   };
-}
-
-/** The hosts of a feed's pages and pending links that are rate-limited or have sent Retry-After. */
-export function slowHostsOf(feed: Feed, db: Database, data: string) {
-  const urls = [
-    ...feed.sources.flatMap((source) => (source.kind === "web" ? [source.url, source.login?.url ?? source.url] : [])),
-    ...[...linksToFollow(db, feed.id), ...enclosuresToMeasure(db, feed, Date.now())].map(({ task }) => task.url),
-  ];
-  return [...new Set(urls.flatMap((url) => URL.parse(url)?.host ?? []))]
-    .map((host) => ({ host, slowing: slowingAt(host, { data }), rest: restsUntil(host, { data }) }))
-    .filter(({ slowing, rest }) => slowing ?? rest);
-}
-
-/** Advice for a feed that does not fail but may be misconfigured: a typo in a condition looks like a quiet source. */
-function hintOf({ id, sources, secrets, members, rules }: Feed, db: Database): string | null {
-  if (members?.size === 0 && !takesStatus({ sources }))
-    return 'Its <merge> takes in no feed yet. If it should, check "feeds".';
-  const compared = members || rules.scripts.length > 0 ? [] : conditionsOf(rules).filter(comparesNumber);
-  const { field } =
-    compared.find(({ field = "" }) => !["added", "removed"].includes(field) && lacksField(db, id, field)) ?? {};
-  if (field)
-    return `A rule compares the field "${field}", which its source has never given. Name it, as in <field name="${field}" css="…"/>.`;
-  if (!sources.some(({ kind }) => kind === "mail") || hasMails(db, id)) return null;
-  const states = sources.flatMap(({ key, kind }) => (kind === "mail" && sourceState(db, id, key)) || []);
-  const nearest = states.find((state) => state.nearest)?.nearest;
-  const advice = nearest
-    ? `Did you mean ${nearest}?`
-    : 'If one should have, check them and the folder, or raise "since".';
-  return states.some(({ imported }) => imported)
-    ? messageMasker(secrets)(`No mail has met its conditions yet. ${advice}`)
-    : null;
 }
 
 export async function publishDirectory(table: Table, { db, home, address, isStatic }: Services): Promise<void> {

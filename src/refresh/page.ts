@@ -7,17 +7,7 @@ import { releaseOf } from "../base/package.ts";
 import { HOUR } from "../base/time.ts";
 import type { Task } from "../extract/index.ts";
 import { conditionsOf } from "../model/conditions.ts";
-import type {
-  Batch,
-  Document,
-  Extracted,
-  Extraction,
-  Item,
-  Seen,
-  Source,
-  SourceState,
-  WebSource,
-} from "../model/index.ts";
+import type { Batch, Document, Extracted, Extraction, Seen, Source, SourceState, WebSource } from "../model/index.ts";
 import { isWatch } from "../model/sources.ts";
 import { contentMasker } from "../secrets/mask.ts";
 import type { Further, LoadedDocument } from "../sources/browser/more.ts";
@@ -100,7 +90,7 @@ export async function readFirstPage(
   const read = [...feed.changes, ...conditionsOf(feed.rules).flatMap(({ field }) => field ?? [])];
   const task: Partial<Task> = {
     memory: kept?.memory,
-    known: kept && knownItemsOf(db, feed.id, source.key, keyOf(1)),
+    known: kept && knownItemsOf(db, feed.id, source.key, pageKey(1)),
     needs: read.filter((name) => kept?.usualFields?.includes(`<${name}>`)),
     next: nextOf(source),
     isUnchanged: kept?.seen?.hash === page.hash,
@@ -112,8 +102,8 @@ export async function readFirstPage(
   if (extraction.problem)
     throw new NoItems(extraction, isRedirected ? `it redirects to ${document.url?.split("?")[0]}. ` : "");
 
-  const { items, channel, memory, next, change } = extraction;
-  const { usualFields, lostFields } = fieldsAfter(kept?.usualFields, items, change !== undefined);
+  const { items, channel, memory, next } = extraction;
+  const { usualFields, lostFields } = fieldsAfter(kept?.usualFields, extraction);
   const state: SourceState = {
     version: source.version,
     patternsVersion: source.patternsVersion,
@@ -129,7 +119,7 @@ export async function readFirstPage(
     memory,
   };
   const text = before?.patternsVersion && !kept ? document.text : undefined;
-  const documents = [pageOf(refresh, source, document, { key: keyOf(1), hash: page.hash, extraction, text })];
+  const documents = [pageOf(refresh, source, document, { key: pageKey(1), hash: page.hash, extraction, text })];
   const newGuess = state.guessedEncoding === before?.guessedEncoding ? undefined : state.guessedEncoding;
   return { documents, state, lostFields, newGuess };
 }
@@ -139,14 +129,14 @@ export async function readFirstPage(
  * field that a pattern set is in angle brackets: if that pattern stops matching, the field is lost even though
  * inference fills it.
  */
-function fieldsAfter(before: string[] | undefined, items: Item[], isNewList: boolean) {
+function fieldsAfter(before: string[] | undefined, { items, change }: Extraction) {
   if (items.length < 3) return { usualFields: before };
-  const namesOf = ({ fields, named }: Item) => [
+  const names = items.flatMap(({ fields, named }) => [
     ...["link", "date"].filter((name) => fields[name]),
     ...new Set(named.filter((name) => fields[name]).map((name) => `<${name}>`)),
-  ];
-  const counts = tally(items.flatMap(namesOf));
-  const isInferredAnew = (name: string) => isNewList && /^<(?:title|link|date|description|image)>$/.test(name);
+  ]);
+  const counts = tally(names);
+  const isInferredAnew = (name: string) => change && /^<(?:title|link|date|description|image)>$/.test(name);
   const gone = (before ?? []).filter((name) => !counts.has(name) && !isInferredAnew(name));
   return {
     usualFields: [...gone, ...[...counts].flatMap(([name, count]) => (count >= items.length * 0.9 ? name : []))],
@@ -172,7 +162,7 @@ async function withLaterPages(
       next: nextOf(source),
     });
     if (extraction.items.length === 0) return false;
-    documents.push(pageOf(refresh, source, document, { key: keyOf(documents.length + 1), hash, extraction }));
+    documents.push(pageOf(refresh, source, document, { key: pageKey(documents.length + 1), hash, extraction }));
     return true;
   };
   // A rendered page may have scrolled, or pressed a button. Those loads count as pages too.
@@ -207,7 +197,7 @@ async function withLaterPages(
 
 const nextOf = (source: Source) =>
   source.kind === "web" && source.pages > 1 && !isWatch(source.patterns) ? (source.next ?? true) : undefined;
-const keyOf = (number: number) => `page ${number}`;
+const pageKey = (number: number) => `page ${number}`;
 
 function pageOf(refresh: Refresh, source: Source, { url }: Document, page: Omit<Extracted, "addresses">): Extracted {
   const addresses = [url, "url" in source ? source.url : undefined].filter((address) => address !== undefined);

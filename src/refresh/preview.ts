@@ -1,13 +1,11 @@
-import { hashBytes } from "../base/hash.ts";
 import { WATCH_AFTER, WATCH_BEFORE, withoutBlanks } from "../model/fields.ts";
-import type { Document, Drop, Entry, Feed, MergeSource, Source, Trace, Verdict } from "../model/index.ts";
+import type { Document, Drop, Entry, Extraction, Feed, MergeSource, Source, Trace, Verdict } from "../model/index.ts";
 import type { Heading } from "../publish/rss.ts";
 import { SharedReads } from "../sources/shared-reads.ts";
 import { commit } from "../store/commit.ts";
 import { copyMembers } from "../store/copy.ts";
 import { Database } from "../store/database.ts";
 import { hiddenAmong } from "../store/hiding.ts";
-import { sourceState } from "../store/sources.ts";
 import { DUPLICATE, storedItem } from "../store/verdicts.ts";
 import { allDueItems, entryOf } from "../store/window.ts";
 import { followLinks } from "./follow.ts";
@@ -15,7 +13,7 @@ import { judge } from "./judge.ts";
 import { readMerge } from "./merge.ts";
 import { NoItems } from "./page.ts";
 import { headingOf } from "./publish.ts";
-import { batchesOf, readGiven } from "./read.ts";
+import { batchesOf } from "./read.ts";
 import { screenMails } from "./screen.ts";
 import type { Workers } from "./services.ts";
 import { attempt, beginRefresh, fail, type Refresh } from "./state.ts";
@@ -40,26 +38,27 @@ interface PreviewOptions {
 
 /** What a first refresh would give. */
 export function preview(feed: Feed, workers: Workers, options: PreviewOptions = {}): Promise<Preview> {
-  return dryRun(feed, workers, async (begin) => {
-    const run = { ...begin(), explain: options.explain };
+  return dryRun(feed, workers, async (run) => {
+    run.explain = options.explain;
     const { ids, traces } = await readAndFollow(run, options);
     const verdicts = (await attempt(run, () => judge(run, ids))) ?? [];
     return {
-      run,
       traces,
-      items: [...verdicts].flatMap(([id, each]) => (each === DUPLICATE ? [] : itemOf(run, id, each))),
+      items: [...verdicts].flatMap(([id, each]) => (each === DUPLICATE ? [] : previewItem(run, id, each))),
     };
   });
 }
 
-type Work = (begin: () => Refresh, db: Database) => Promise<Pick<Preview, "items" | "traces"> & { run: Refresh }>;
+type Steps = (run: Refresh) => Promise<Pick<Preview, "items" | "traces">>;
 
-/** Lets the work take the steps of a refresh on a database in memory, which it may fill before it begins. */
-export async function dryRun(feed: Feed, workers: Workers, work: Work): Promise<Preview> {
+/** Takes some steps of a refresh on a database in memory, which is empty unless `fill` puts something in it. */
+export async function dryRun(feed: Feed, workers: Workers, steps: Steps, fill?: (db: Database) => void) {
   const db = new Database();
   const reads = new SharedReads([feed], workers.home.data);
   try {
-    const { run, items, traces } = await work(() => beginRefresh(feed, { ...workers, db }, reads), db);
+    fill?.(db);
+    const run = beginRefresh(feed, { ...workers, db }, reads);
+    const { items, traces } = await steps(run);
     const failures = run.failures.map(({ message }) => message);
     return { heading: headingOf(feed, run), items, traces, failures, remarks: run.remarks };
   } finally {
@@ -69,7 +68,7 @@ export async function dryRun(feed: Feed, workers: Workers, work: Work): Promise<
 }
 
 /** A dropped item is shown without its description, which has not been cleaned. */
-export function itemOf({ db }: Refresh, id: number, { shown, dropped }: Verdict): Preview["items"][0] {
+export function previewItem({ db }: Refresh, id: number, { shown, dropped }: Verdict): Preview["items"][0] {
   const unclean = { description: undefined, [WATCH_BEFORE]: undefined, [WATCH_AFTER]: undefined };
   return { ...entryOf(db, id), fields: shown ?? withoutBlanks({ ...storedItem(db, id).fields, ...unclean }), dropped };
 }
@@ -78,24 +77,22 @@ export function itemOf({ db }: Refresh, id: number, { shown, dropped }: Verdict)
 export async function readAndFollow(run: Refresh, { given, follows = true }: PreviewOptions) {
   const { db, feed } = run;
   const traces: Preview["traces"] = [];
+  const addTraces = (label: string, extraction: Extraction) => traces.push({ label, traces: extraction.traces ?? [] });
   const ids = new Set<number>();
   for (const source of given ? [given.source] : feed.sources) {
     let shown: number[] = [];
     try {
       if (source.kind === "merge") shown = await readMembers(run, source);
       else
-        for await (const batch of batchesFor(run, source, given?.documents)) {
+        for await (const batch of batchesOf(run, source, given?.documents)) {
           shown = [...commit({ ...run, source }, batch).items, ...shown];
           for (const { extraction, key } of batch.documents) {
-            traces.push({
-              label: `${source.label}: ${extraction.issue?.title ?? key}`,
-              traces: extraction.traces ?? [],
-            });
+            addTraces(`${source.label}: ${extraction.issue?.title ?? key}`, extraction);
             if (extraction.problem) run.remarks.push(extraction.problem);
           }
         }
     } catch (error) {
-      if (error instanceof NoItems) traces.push({ label: source.label, traces: error.extraction.traces ?? [] });
+      if (error instanceof NoItems) addTraces(source.label, error.extraction);
       fail(run, error, source);
     }
     for (const id of shown) ids.add(id);
@@ -105,12 +102,6 @@ export async function readAndFollow(run: Refresh, { given, follows = true }: Pre
   for (const id of hiddenAmong(db, [...ids])) ids.delete(id);
   if (follows) await followLinks(run, 1);
   return { ids: [...ids], traces };
-}
-
-function batchesFor(run: Refresh, source: Exclude<Source, MergeSource>, documents: Document[] | undefined) {
-  if (!documents) return batchesOf(run, source);
-  const state = sourceState(run.db, run.feed.id, source.key);
-  return [readGiven(run, source, documents, hashBytes(documents[0]?.text ?? ""), state)];
 }
 
 /** A merge's preview looks at this many of its members' items. */

@@ -3,7 +3,7 @@ import { groupBy } from "../base/groups.ts";
 import { hashOf } from "../base/hash.ts";
 import { releaseOf } from "../base/package.ts";
 import { isEpisode } from "../model/enclosures.ts";
-import type { Channel, Feed } from "../model/index.ts";
+import type { Channel, Entry, Feed } from "../model/index.ts";
 import { withAnchors } from "../publish/anchors.ts";
 import { footprintOf, removeShared, writeFeed, writeShared } from "../publish/feed.ts";
 import { isPodcast } from "../publish/itunes.ts";
@@ -38,29 +38,32 @@ export function publish(feed: Feed, services: Services): Part[] {
   const share = shareOf(feed, services);
   const content = hashOf(state.revision, arrivals, ahead, feed.version, heading, failure, share, releaseOf());
   const paths = share ? [feed.id, sharedPath(feed.id)] : [feed.id];
-  const published = () => `${editionOf(services)} ${content} ${paths.map((path) => footprintOf(home.feeds, path))}`;
-  if (state.published === published()) return [];
+  const stamp = () => `${editionOf(services)} ${content} ${paths.map((path) => footprintOf(home.feeds, path))}`;
+  if (state.published === stamp()) return [];
 
   publishMails(feed, services);
   const { id, timezone } = feed;
   const setting = { id, title: heading.title, path: id, timezone, hasSearch: !services.isStatic, failure };
   const own = withMails(db, feed, entriesAmong(db, itemsInFile(db, feed, now), now));
-  // A podcast with several sources or members takes the cover and language of one that has an episode in it.
-  const feedsWithEpisodes = own.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? id}` : []));
-  const isShow = isPodcast(heading, withMembers(feed, services, own));
-  const brought = (what: "cover" | "language") =>
-    heading[what] ?? (isShow ? shownAmong(db, feedsWithEpisodes, what) : undefined);
-  const language = brought("language");
+  const { language, cover } = coverAndLanguage(feed, services, heading, own);
   const fresh = publishParts(feed, services, setting, { ...heading, language }, now);
   const entries = withMembers(feed, services, withOrigins(feed, services, own));
-  const whole = { ...heading, language, cover: brought("cover") };
+  const whole = { ...heading, language, cover };
   writeFeed(home.feeds, { ...setting, share }, whole, entries);
   if (share) {
     const shared = withMembers(feed, { db }, own).filter(({ mail }) => !mail);
     writeShared(home.feeds, { ...setting, share }, movedTo(share, whole), shared, services.token);
   } else removeShared(home.feeds, id);
-  markPublished(db, feed.id, published(), entries.length, heading.title);
+  markPublished(db, feed.id, stamp(), entries.length, heading.title);
   return fresh;
+}
+
+/** A podcast with several sources or members takes the cover and language of one that has an episode in it. */
+function coverAndLanguage(feed: Feed, services: Services, heading: Heading, entries: Entry[]) {
+  if (!isPodcast(heading, withMembers(feed, services, entries))) return heading;
+  const feeds = entries.flatMap(({ fields }) => (isEpisode(fields) ? `${fields.feed ?? feed.id}` : []));
+  const shown = (what: "cover" | "language") => heading[what] ?? shownAmong(services.db, feeds, what);
+  return { cover: shown("cover"), language: shown("language") };
 }
 
 /** The same, as a step of a refresh: it also reports new parts, and notes which items have left the file. */
@@ -108,7 +111,7 @@ function publishMails(feed: Feed, { db, home }: Services): void {
       const page = mailPage(db, feed.id, key);
       if (page) {
         const html = withAnchors(page.html, storiesOfMail(db, feed.id, key));
-        writeMail(home.feeds, feed, key, { ...page, ...neighbours, html }, attachmentsOf(db, feed.id, key));
+        writeMail(home.feeds, feed, { ...page, ...neighbours, key, html, files: attachmentsOf(db, feed.id, key) });
       }
       markMailPublished(db, feed.id, key, wanted);
     }

@@ -9,7 +9,7 @@ import { removeFeed } from "../publish/feed.ts";
 import { feedState, publishedFeeds } from "../store/feeds.ts";
 import { withLock } from "../store/lock.ts";
 import { idsWithItems, mayMove, mergesHolding, moveFeed, storedSources } from "../store/rename.ts";
-import { peekAtDatabase } from "./open-database.ts";
+import { readDatabase } from "./open-database.ts";
 import type { Services } from "./services.ts";
 
 type Storage = Pick<Services, "home" | "db">;
@@ -20,12 +20,7 @@ const idsOnDisk = (home: Home) => idsIn(readConfig(home).files);
  * The ids that a new feed cannot have: those in the config, and those of removed feeds whose items are still stored.
  */
 export function idsInUse(home: Home): Set<string> {
-  const db = peekAtDatabase(home);
-  try {
-    return new Set([...takenIds(home), ...idsWithItems(db)]);
-  } finally {
-    db.close();
-  }
+  return new Set([...takenIds(home), ...readDatabase(home, idsWithItems)]);
 }
 
 /**

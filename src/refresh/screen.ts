@@ -6,8 +6,8 @@ import { count } from "../base/log.ts";
 import type { MailSource } from "../model/index.ts";
 import { readsMail } from "../model/sources.ts";
 import { isSameRoute, meets } from "../sources/mail-route.ts";
-import { type Delivered, screen, unscreenedMails } from "../store/hiding.ts";
 import { hasMails } from "../store/mails.ts";
+import { type Delivered, screen, unscreenedMails } from "../store/screening.ts";
 import { sourceState } from "../store/sources.ts";
 import { type Refresh, report, reportHidden } from "./state.ts";
 

@@ -1,12 +1,13 @@
+import { codeOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import type { Table } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Site } from "../secrets/share.ts";
 import { closeBrowser } from "../sources/browser/chromium.ts";
 import type { Database } from "../store/database.ts";
+import { DAEMON_LOCK, withLock } from "../store/lock.ts";
 import type { TimeLimits } from "../worker/deadline.ts";
 import { Pool } from "../worker/pool.ts";
-import { isStatic } from "./hosting.ts";
 import { openDatabase } from "./open-database.ts";
 
 /** What lasts from one refresh to the next. */
@@ -35,6 +36,11 @@ export async function stopWorkers({ patterns, scripts }: Workers): Promise<void>
   await Promise.all([patterns.close(), scripts.close(), closeBrowser()]);
 }
 
+export async function withWorkers<Result>(home: Home, address: string, work: (workers: Workers) => Promise<Result>) {
+  const workers = openWorkers(home, address);
+  return work(workers).finally(() => stopWorkers(workers));
+}
+
 export async function closeServices(services: Services): Promise<void> {
   await stopWorkers(services);
   services.db.close();
@@ -53,4 +59,18 @@ export async function withServices<Result>(
   } finally {
     await closeServices(services);
   }
+}
+
+/**
+ * Whether another web server serves feeds/. The config does not say whether a foreign `url` is a proxy's or a static
+ * host's, so it counts as a proxy's while the daemon runs.
+ */
+async function isStatic({ server }: Table, home: Home): Promise<boolean> {
+  if (!server) return false;
+  const { protocol, port } = new URL(server.address);
+  if (protocol === "http:" && Number(port || 80) === server.port) return false;
+  return withLock(home.data, DAEMON_LOCK, () => true, AbortSignal.abort()).catch((error) => {
+    if (codeOf(error) === "ABORT_ERR") return false;
+    throw error;
+  });
 }

@@ -1,4 +1,5 @@
 import { setImmediate as pause } from "node:timers/promises";
+import { chunksOf } from "../base/groups.ts";
 import { memo } from "../base/memo.ts";
 import { senderOf } from "../model/fields.ts";
 import type { Mail } from "../model/index.ts";
@@ -12,11 +13,10 @@ const BATCH = 200;
 
 /** Computes the traits and keys of items that were stored in an earlier format. */
 export async function upgradeItems({ db, feed, now, reads }: Refresh): Promise<void> {
-  const jobs = jobsOf(db, feed.id, "upgrade");
-  for (let from = 0; from < jobs.length; from += BATCH) {
+  for (const jobs of chunksOf(jobsOf(db, feed.id, "upgrade"), BATCH)) {
     const { contentOf } = await import("../extract/content.ts");
     db.transaction(() => {
-      for (const job of jobs.slice(from, from + BATCH)) {
+      for (const job of jobs) {
         const language = feed.channel.language ?? sourceState(db, feed.id, job.source)?.channel.language;
         const context = { language, timezone: feed.timezone, now };
         upgradeItem(db, feed.id, job, (fields) => contentOf(fields, { isTitleInferred: true }, context));

@@ -1,8 +1,8 @@
 /** What is done for all feeds together, apart from their refreshes: the search index, `retain`, and erasing. */
 import { setImmediate as pause } from "node:timers/promises";
-import { groupBy } from "../base/groups.ts";
+import { chunksOf, groupBy } from "../base/groups.ts";
 import { count, log } from "../base/log.ts";
-import type { Table } from "../model/index.ts";
+import type { Feed, Table } from "../model/index.ts";
 import type { Database } from "../store/database.ts";
 import { eraseText, forgetItems } from "../store/erase.ts";
 import { expire, itemsOfMerges, overdueItems, undoExpiry } from "../store/expiry.ts";
@@ -43,22 +43,9 @@ export async function tidyUp(table: Table, services: Services, signal?: AbortSig
     const work = async () => {
       undoExpiry(db, feed, now);
       merged ??= itemsOfMerges(db, merges, now);
-      const overdue = overdueItems(db, feed, now).filter((id) => !merged?.has(id));
-      if (expire(db, feed, overdue, now)) {
-        const what = count(overdue.length, "item");
-        const why = `that left its file over ${count(feed.retain ?? 0, "day")} ago, as "retain" asks`;
-        addNotice(db, { title: `${feed.id} hides ${what}`, text: hiddenText(what, why) }, now);
-      }
-      const items = itemsToErase(db, feed.id, today);
-      for (const [isExpired, some] of groupBy(items, ({ state }) => state === "expired")) {
-        for (let from = 0; from < some.length; from += BATCH) {
-          const ids = some.slice(from, from + BATCH).map(({ id }) => id);
-          db.transaction(() => (isExpired ? eraseText(db, feed.id, ids) : forgetItems(db, feed, ids)));
-          await pause(undefined, { signal });
-        }
-      }
-      if (items.length > 0) log(`${feed.id}: erased ${count(items.length, "hidden item")}`);
-      hasChanged ||= overdue.length + items.length > 0;
+      const hidden = hideOverdue(db, feed, merged, now);
+      const erased = await eraseHidden(db, feed, today, signal);
+      hasChanged ||= hidden + erased > 0;
       publish(feed, services);
     };
     await withLock(home.data, feed.id, work, signal);
@@ -69,4 +56,28 @@ export async function tidyUp(table: Table, services: Services, signal?: AbortSig
     await updateSearch(db, signal);
   }
   wipeTraces(db);
+}
+
+/** Gives the number of items that it hid. Those that are `merged` stay. */
+function hideOverdue(db: Database, feed: Feed, merged: Set<number>, now: number): number {
+  const overdue = overdueItems(db, feed, now).filter((id) => !merged.has(id));
+  if (expire(db, feed, overdue, now)) {
+    const what = count(overdue.length, "item");
+    const why = `that left its file over ${count(feed.retain ?? 0, "day")} ago, as "retain" asks`;
+    addNotice(db, { title: `${feed.id} hides ${what}`, text: hiddenText(what, why) }, now);
+  }
+  return overdue.length;
+}
+
+/** Gives the number of items that it erased. */
+async function eraseHidden(db: Database, feed: Feed, today: number, signal?: AbortSignal): Promise<number> {
+  const items = itemsToErase(db, feed.id, today);
+  for (const [isExpired, alike] of groupBy(items, ({ state }) => state === "expired"))
+    for (const some of chunksOf(alike, BATCH)) {
+      const ids = some.map(({ id }) => id);
+      db.transaction(() => (isExpired ? eraseText(db, feed.id, ids) : forgetItems(db, feed, ids)));
+      await pause(undefined, { signal });
+    }
+  if (items.length > 0) log(`${feed.id}: erased ${count(items.length, "hidden item")}`);
+  return items.length;
 }

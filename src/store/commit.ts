@@ -2,14 +2,16 @@
 import { releaseOf } from "../base/package.ts";
 import { firstPast } from "../base/time.ts";
 import { identify } from "../identity/index.ts";
-import { type ItemRow, rowsOf } from "../identity/rows.ts";
-import type { Batch, Extracted, SourceState } from "../model/index.ts";
+import { rowsOf } from "../identity/rows.ts";
+import type { Batch, Extracted, Row, SourceState } from "../model/index.ts";
 import { isEdited, type StoredDocument, saveDocument, storedDocument } from "./documents.ts";
-import { adoptFollow, correctDate, selectionOf, withdraw } from "./edits.ts";
-import { historyOf, type StoredItem } from "./history.ts";
+import { correctDate, selectionOf, withdraw } from "./edits.ts";
+import { adoptFollow } from "./follow.ts";
+import { historyOf } from "./history.ts";
 import { type Arrival, changedFields, insert, update, type Writing } from "./items.ts";
-import { CLEANING, markUnscreened, saveMail } from "./mails.ts";
+import { CLEANING, saveMail } from "./mails.ts";
 import { underOwnKey } from "./reused-id.ts";
+import { markUnscreened } from "./screening.ts";
 import { saveSourceState, sourceState, type Visit } from "./sources.ts";
 import { BURST } from "./window.ts";
 
@@ -80,6 +82,8 @@ function readOf(visit: Visit, document: Extracted): Read {
   return { document, stored, edited, replaces: edited && stored?.hash === document.hash };
 }
 
+type Comparison = ReturnType<typeof compare>;
+
 /** Pairs the documents' rows with the items that are known. */
 function compare(visit: Visit, read: readonly Read[], state: SourceState) {
   const { feed, now } = visit;
@@ -100,12 +104,12 @@ function compare(visit: Visit, read: readonly Read[], state: SourceState) {
   const rows = rowsOf(documents, reading);
   const history = historyOf(visit, storedIds, rows, state.tokens ?? []);
   const comparable = rows.filter(({ item }) => !item.watch);
-  return { rows, last: history.last, cause, ...reading, ...identify(comparable, history, reading) };
+  return { rows, last: history.last, cause, ...visit, ...reading, ...identify(comparable, history, reading) };
 }
 
 /** `above` is the number of items that come before these in the feed. It keeps undated items in order. */
 function commitList(visit: Commit, documents: Extracted[], above: number) {
-  const { db, feed, now, batch, before } = visit;
+  const { db, feed, batch } = visit;
   const read = documents.map((document) => readOf(visit, document));
   const [first] = read as [Read];
   // Edited patterns that find nothing are a slip, and take nothing away.
@@ -114,33 +118,13 @@ function commitList(visit: Commit, documents: Extracted[], above: number) {
     return undefined;
   const found = compare(visit, read, batch.state);
   if (first.document.mail && first.stored?.items.length && !first.replaces) {
-    renewMail(visit, first.document, first.stored, found);
+    renewMail(found, first.document, first.stored);
     return undefined;
   }
 
-  // A new source that shows the items of a removed one is that list at another address. What stands above them is news.
-  const isInherited = (row: ItemRow) => !row.mail && found.pairs.get(row)?.isForeign === false;
-  const firstInherited = before ? -1 : found.rows.findIndex(isInherited);
   const arrivals = read.map((each) => arrivalOf(visit, each));
-  const items = new Map<ItemRow, number>();
-  // What is stored last comes first in the feed.
-  for (const [index, row] of [...found.rows.entries()].reverse()) {
-    const page = documents.indexOf(row.document);
-    const known = found.pairs.get(row) as StoredItem | undefined;
-    const earlier = known && !found.isUnchanged && !read[page]?.replaces && changedFields(visit, known, row, found);
-    if (known && !earlier) {
-      if (found.cause === "edited") correctDate(visit, known, row, above + index);
-      update(visit, known, row, found);
-      items.set(row, known.id);
-    } else {
-      const date =
-        firstPast([known ? undefined : row.date, row.document.mail?.date], now) ?? now - (above + index) * 1000;
-      const arrival = index < firstInherited ? { run: visit.run, arrived: now, isNews: true } : arrivals[page];
-      items.set(row, insert(visit, row, { date, earlier: earlier || undefined, ...(arrival as Arrival) }, found));
-    }
-  }
-
-  const idsOf = (some: ItemRow[]) => some.map((row) => items.get(row) ?? 0);
+  const items = storeRows(visit, read, arrivals, found, above);
+  const idsOf = (some: Row[]) => some.map((row) => items.get(row) ?? 0);
   for (const [page, { document, stored }] of read.entries()) {
     // A watch's change is not a row of the page, so no later edit of the patterns withdraws it.
     const shown = idsOf(found.rows.filter((row) => row.document === document && row.item.watch !== "change"));
@@ -148,8 +132,35 @@ function commitList(visit: Commit, documents: Extracted[], above: number) {
     saveMail(db, feed.id, document);
   }
   const mayWithdraw = found.cause === "edited" && found.rows.length > 0;
-  const withdrawn = mayWithdraw ? withdraw(visit, found.last, first.document, before, first.replaces) : 0;
+  const withdrawn = mayWithdraw ? withdraw(visit, found.last, first.document, first.replaces) : 0;
   return { items: idsOf(found.rows), tokens: found.tokens, withdrawn };
+}
+
+/** Updates the item of each known row, adds one for each other, and gives their ids. */
+function storeRows(visit: Commit, read: Read[], arrivals: Arrival[], found: Comparison, above: number) {
+  const { now, before } = visit;
+  // A new source that shows the items of a removed one is that list at another address. What stands above them is news.
+  const isInherited = (row: Row) => !row.mail && found.pairs.get(row)?.isForeign === false;
+  const firstInherited = before ? -1 : found.rows.findIndex(isInherited);
+  const items = new Map<Row, number>();
+  // What is stored last comes first in the feed.
+  for (const [index, row] of [...found.rows.entries()].reverse()) {
+    const page = read.findIndex(({ document }) => document === row.document);
+    const known = found.pairs.get(row);
+    const earlier = known && !found.isUnchanged && !read[page]?.replaces && changedFields(found, known, row);
+    if (known && !earlier) {
+      if (found.cause === "edited") correctDate(visit, known, row, above + index);
+      update(found, known, row);
+      items.set(row, known.id);
+    } else {
+      const date =
+        firstPast([known ? undefined : row.date, row.document.mail?.date], now) ?? now - (above + index) * 1000;
+      const arrival = index < firstInherited ? { run: visit.run, arrived: now, isNews: true } : arrivals[page];
+      items.set(row, insert(found, row, { date, earlier: earlier || undefined, ...(arrival as Arrival) }));
+    }
+  }
+
+  return items;
 }
 
 /** Where a document's new rows go in the feed, and whether they are pushed. Old rows that an edit brings in are not. */
@@ -169,13 +180,13 @@ function arrivalOf({ source, run, now, batch, before }: Commit, { document, stor
 }
 
 /** A stored mail is not split again. But a new release updates its page, its files and, if it is whole, its item. */
-function renewMail(visit: Visit, document: Extracted, stored: StoredDocument, found: ReturnType<typeof compare>): void {
-  const { db, feed, source } = visit;
+function renewMail(found: Comparison, document: Extracted, stored: StoredDocument): void {
+  const { db, feed, source } = found;
   const isOthers = stored.source !== source.key && feed.sources.some(({ key }) => key === stored.source);
   if (isOthers || document.isProvisional || (stored.release === releaseOf() && stored.source === source.key)) return;
   const [row] = found.rows;
-  const known = row?.item.whole && stored.items.length === 1 && (found.pairs.get(row) as StoredItem | undefined);
-  if (row && known) update(visit, known, row, { ...found, cause: "upgraded" });
+  const known = row?.item.whole && stored.items.length === 1 && found.pairs.get(row);
+  if (row && known) update({ ...found, cause: "upgraded" }, known, row);
   saveMail(db, feed.id, document, known ? CLEANING : 0);
-  saveDocument(visit, document, stored, stored);
+  saveDocument(found, document, stored, stored);
 }

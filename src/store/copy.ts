@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { sizeOf } from "../base/write-file.ts";
 import type { Feed } from "../model/index.ts";
-import { DATABASE_FILE, Database, IN_LIST, list, type Value } from "./database.ts";
+import { DATABASE_FILE, Database, IN_LIST, type Value } from "./database.ts";
 import { feedState } from "./feeds.ts";
 import { IS_HIDDEN } from "./hiding.ts";
-import { BURST } from "./window.ts";
+import { BURST, MAY_BE_ADMITTED } from "./window.ts";
 
 const MOST_OLDER = 500;
 
@@ -39,8 +39,7 @@ export function copyLatest(db: Database, folder: string, { id, keep }: Feed, mai
     copy("mails", "feed = ? AND key = ?", id, mail);
     copy("rows", "document IN (SELECT id FROM main.documents)");
     copy("items", "id IN (SELECT item FROM main.rows)");
-    const mayBeAdmitted = "(state = 'admitted' OR due AND state IN ('new', 'dropped'))";
-    copy("items", `feed = ? AND ${mayBeAdmitted} ORDER BY run DESC, date DESC, id DESC LIMIT ?`, id, 2 * most);
+    copy("items", `feed = ? AND ${MAY_BE_ADMITTED} ORDER BY run DESC, date DESC, id DESC LIMIT ?`, id, 2 * most);
     copy("items", "feed = ? AND state = 'dropped' ORDER BY id DESC LIMIT ?", id, most);
     copy("items", "feed = ? AND arrived > ? ORDER BY arrived DESC LIMIT ?", id, Date.now() - BURST, MOST_OLDER);
     copy("items", `feed = ? AND ${IS_HIDDEN} ORDER BY id DESC LIMIT ?`, id, 2 * most);
@@ -51,7 +50,7 @@ export function copyLatest(db: Database, folder: string, { id, keep }: Feed, mai
 
 /** Copies the latest items of a merge's members, and gives their number. */
 export function copyMembers(db: Database, folder: string, { members }: Feed, most: number): number {
-  const ids = list(members?.keys() ?? []);
+  const ids = [...(members?.keys() ?? [])];
   let count = 0;
   copyFrom(db, folder, (copy) => {
     // The merge itself is here already, and must not have a member's number.

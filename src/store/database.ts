@@ -7,11 +7,12 @@ import { FORMAT, migrate } from "./migrations.ts";
 
 export const DATABASE_FILE = "infoscraper.db";
 
-export type Value = string | number | bigint | Uint8Array | null | undefined | Record<string, string | number>;
+type Scalar = string | number | bigint | Uint8Array | null | undefined;
+export type Value = Scalar | readonly (string | number)[] | Record<string, string | number>;
 
-/** For SQL, with a parameter that `list` makes. */
+/** For SQL, with an array as its parameter. */
 export const IN_LIST = "IN (SELECT value FROM json_each(?))";
-export const list = (values: Iterable<string | number>) => JSON.stringify([...values]);
+const bound = (values: Value[]) => values.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
 
 /** An empty database of the present format. A preview needs one at each keystroke, and a copy is quicker than migrating. */
 let blank: Buffer | undefined;
@@ -62,25 +63,30 @@ export class Database {
   }
 
   run(sql: string, ...values: Value[]): Sqlite.RunResult {
-    return this.#prepare(sql).run(...values);
+    return this.#prepare(sql).run(...bound(values));
   }
 
   get<Result>(sql: string, ...values: Value[]): Result | undefined {
-    return this.#prepare(sql).get(...values) as Result | undefined;
+    return this.#prepare(sql).get(...bound(values)) as Result | undefined;
+  }
+
+  /** Whether the query gives any row. */
+  has(sql: string, ...values: Value[]): boolean {
+    return this.get(sql, ...values) !== undefined;
   }
 
   all<Result>(sql: string, ...values: Value[]): Result[] {
-    return this.#prepare(sql).all(...values) as Result[];
+    return this.#prepare(sql).all(...bound(values)) as Result[];
   }
 
   /** The first column of each row. */
   column<Cell>(sql: string, ...values: Value[]): Cell[] {
-    return this.#prepare(sql, true).all(...values) as Cell[];
+    return this.#prepare(sql, true).all(...bound(values)) as Cell[];
   }
 
   /** The first column of the first row. */
   value<Cell>(sql: string, ...values: Value[]): Cell | undefined {
-    return (this.#prepare(sql, true).get(...values) ?? undefined) as Cell | undefined;
+    return (this.#prepare(sql, true).get(...bound(values)) ?? undefined) as Cell | undefined;
   }
 
   /** The same, parsed as JSON. */

@@ -2,7 +2,6 @@
 
 import { releaseOf } from "../base/package.ts";
 import type { Extracted } from "../model/index.ts";
-import { list } from "./database.ts";
 import type { Visit } from "./sources.ts";
 
 export interface StoredDocument {
@@ -62,7 +61,7 @@ export function saveDocument(
     ...[stored?.id, feed.id, key, source.key, hash, source.version, isProvisional ? "" : source.patternsVersion],
     ...[releaseOf(), run, arrived],
   );
-  if (list(items) === list(stored?.items ?? [])) return;
+  if (items.join() === (stored?.items ?? []).join()) return;
   db.run("DELETE FROM rows WHERE document = ?", id);
-  db.run("INSERT INTO rows SELECT ?, value, key FROM json_each(?)", id, list(items));
+  db.run("INSERT INTO rows SELECT ?, value, key FROM json_each(?)", id, items);
 }

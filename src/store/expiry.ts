@@ -1,10 +1,10 @@
 /** What `retain` hides: the items that left their feed's file long enough ago. */
 import { DAY } from "../base/time.ts";
 import type { Feed } from "../model/index.ts";
-import { type Database, IN_LIST, list } from "./database.ts";
+import { type Database, IN_LIST } from "./database.ts";
 import { feedState } from "./feeds.ts";
 import { hide, IS_HIDDEN, MAY_BE_HIDDEN, show } from "./hiding.ts";
-import { markUnscreened } from "./mails.ts";
+import { markUnscreened } from "./screening.ts";
 import { dueItems, itemsInFile, itemsInParts } from "./window.ts";
 
 const OF_FEED = "items INDEXED BY items_by_leaving WHERE feed = ? AND state != 'erased'";
@@ -17,8 +17,8 @@ export function noteLeftItems(db: Database, feed: Feed, lastPublished: string | 
   if (!feed.retain && feedState(db, feed.id)?.published === lastPublished) return;
   const [before, filed] = [new Set(notYetLeft(db, feed.id)), new Set(itemsInFile(db, feed, now))];
   const [left, back] = [[...before].filter((id) => !filed.has(id)), [...filed].filter((id) => !before.has(id))];
-  if (left.length > 0) db.run(`UPDATE items SET left_at = ? WHERE id ${IN_LIST}`, now, list(left));
-  if (back.length > 0) db.run(`UPDATE items SET left_at = NULL WHERE id ${IN_LIST}`, list(back));
+  if (left.length > 0) db.run(`UPDATE items SET left_at = ? WHERE id ${IN_LIST}`, now, left);
+  if (back.length > 0) db.run(`UPDATE items SET left_at = NULL WHERE id ${IN_LIST}`, back);
 }
 
 /** The items that merges' files hold or are about to, and the originals of those. */
@@ -28,14 +28,14 @@ export function itemsOfMerges(db: Database, merges: readonly Feed[], now: number
     db.column<number>(
       `WITH RECURSIVE used (id) AS (SELECT value FROM json_each(?) UNION SELECT origin FROM used JOIN items USING (id))
        SELECT id FROM used`,
-      list(copies),
+      copies,
     ),
   );
 }
 
 /** Those that belong in the feed's file or a part's, and those that may once the rules have seen them. */
 function itemsInUse(db: Database, feed: Feed, now: number): number[] {
-  return [...itemsInFile(db, feed, now), ...itemsInParts(db, feed, now), ...dueItems(db, feed, now, new Set())];
+  return [...itemsInFile(db, feed, now), ...itemsInParts(db, feed, now), ...dueItems(db, feed, now)];
 }
 
 const cutoffOf = ({ retain }: Feed, now: number) => (retain ? now - retain * DAY : Number.MIN_SAFE_INTEGER);
@@ -73,5 +73,5 @@ export function expire(db: Database, feed: Feed, items: readonly number[], now: 
   const by = `retain ${feed.retain}`;
   const sql = `SELECT count(*) FROM items WHERE feed = ? AND ${IS_HIDDEN} AND hidden_by = ?`;
   const lately = db.value<number>(sql, feed.id, by) ?? 0;
-  return hide(db, feed.id, { state: "expired", by, now }, `id ${IN_LIST}`, list(items)).length > lately;
+  return hide(db, feed.id, { state: "expired", by, now }, `id ${IN_LIST}`, items).length > lately;
 }

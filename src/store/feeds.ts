@@ -1,7 +1,5 @@
 import { MINUTE } from "../base/time.ts";
-import { type Database, IN_LIST, type Value } from "./database.ts";
-import { dropNoticesOfFeed } from "./notices.ts";
-import { noteErasure } from "./wipe.ts";
+import type { Database } from "./database.ts";
 
 export interface FeedState {
   id: string;
@@ -80,44 +78,6 @@ export function markUnpublished(db: Database, id: string): void {
 
 export function publishedFeeds(db: Database): string[] {
   return db.column("SELECT id FROM feeds WHERE published IS NOT NULL");
-}
-
-/** Deletes all that is stored of a feed, and gives the number of items that it had. */
-export function forgetFeed(db: Database, id: string): number {
-  return db.transaction(() => {
-    const items = storedCount(db, id);
-    const state = feedState(db, id);
-    deleteItems(db, id, "1");
-    db.run("DELETE FROM feeds WHERE id = ?", id);
-    // Its files are still there, and are to be written again.
-    const sql = "INSERT INTO feeds (id, runs, revision, published) VALUES (?, ?, ?, ?)";
-    if (state) db.run(sql, id, state.runs, state.revision + 1, state.published);
-    dropNoticesOfFeed(db, id);
-    noteErasure(db);
-    return items;
-  });
-}
-
-/**
- * Deletes the items of a feed that meet a condition, with their keys and their copies in merges. Their traces stay in
- * the database's files until `wipeTraces`.
- */
-export function deleteItems(db: Database, feed: string, condition: string, ...values: Value[]): void {
-  const feeds = db.all<{ id: string; items: string }>(
-    `WITH RECURSIVE gone (id, feed) AS (
-       SELECT id, feed FROM items WHERE feed = ? AND ${condition}
-       UNION SELECT items.id, items.feed FROM gone JOIN items ON origin = gone.id
-     ) SELECT feed AS id, json_group_array(id) AS items FROM gone GROUP BY feed`,
-    ...[feed, ...values],
-  );
-  for (const { id, items } of feeds) {
-    db.run(`DELETE FROM keys WHERE feed = ? AND item ${IN_LIST}`, id, items);
-    db.run(`DELETE FROM items WHERE id ${IN_LIST}`, items);
-    // A merge may have dropped another member's item as a duplicate of one of these.
-    if (id !== feed) db.run("UPDATE items SET due = 1 WHERE feed = ? AND state = 'dropped'", id);
-    revise(db, id);
-    noteErasure(db);
-  }
 }
 
 export function storedCount(db: Database, id: string): number {

@@ -1,7 +1,6 @@
 /** What an edit or `retain` takes away is hidden at once, can be shown again, and is erased only days later. */
 import { DAY } from "../base/time.ts";
-import type { Delivery, Feed } from "../model/index.ts";
-import { type Database, IN_LIST, list, type Value } from "./database.ts";
+import { type Database, IN_LIST, type Value } from "./database.ts";
 import { revise } from "./feeds.ts";
 
 /**
@@ -56,50 +55,11 @@ export function show(db: Database, feed: string, condition: string, ...values: V
 }
 
 export function hiddenAmong(db: Database, items: readonly number[]): number[] {
-  return db.column(`SELECT id FROM items WHERE id ${IN_LIST} AND NOT ${IS_LIVE}`, list(items));
+  return db.column(`SELECT id FROM items WHERE id ${IN_LIST} AND NOT ${IS_LIVE}`, items);
 }
 
 /** A feed's items that have been hidden for `DAYS_TO_UNDO`. */
 export function itemsToErase(db: Database, feed: string, today: number): { id: number; state: Hiding["state"] }[] {
   const sql = `SELECT id, state FROM items INDEXED BY items_hidden WHERE feed = ? AND ${IS_HIDDEN} AND hidden_on <= ?`;
   return db.all(sql, feed, today - DAYS_TO_UNDO);
-}
-
-/** A saved mail, and one whose headers were not stored, has only its key. */
-export type Delivered = { key: string } & (Delivery | Partial<Record<keyof Delivery, undefined>>);
-
-/**
- * The feed's mails, oldest first, or nothing if neither they nor its definition have changed since they were screened.
- */
-export function unscreenedMails(db: Database, { id, version }: Feed): Delivered[] | undefined {
-  if (db.get("SELECT 1 FROM feeds WHERE id = ? AND screened = ?", id, version)) return undefined;
-  const rows = db.all<{ key: string; delivery: string | null }>(
-    "SELECT key, delivery FROM mails WHERE feed = ? AND page NOT NULL ORDER BY rowid",
-    id,
-  );
-  return rows.map(({ key, delivery }) => ({ ...JSON.parse(delivery ?? "{}"), key }));
-}
-
-const IS_UNPUBLISHED =
-  "NOT EXISTS (SELECT 1 FROM items AS own WHERE own.feed = items.feed AND own.mail = items.mail AND own.shown NOT NULL)";
-
-/**
- * Hides the mails that meet no condition (`unmet`) and those that seem to be no newsletter (`unlisted`), and shows all
- * others. The latter is a guess, so it hides nothing that was published, and erases nothing. Gives the keys of the
- * newly hidden mails.
- */
-export function screen(db: Database, { id, version }: Feed, unmet: string[], unlisted: string[], now: number) {
-  const keysOf = (items: { mail: string | null }[]) => new Set(items.map(({ mail }) => mail));
-  return db.transaction(() => {
-    const isKeptOut = `mail ${IN_LIST} OR mail ${IN_LIST} AND hidden_on IS NULL`;
-    show(db, id, `state = 'screened' AND NOT (${isKeptOut})`, list(unmet), list(unlisted));
-    db.run("UPDATE feeds SET screened = ? WHERE id = ?", version, id);
-    const among = `feed = ? AND mail ${IN_LIST}`;
-    return {
-      unmet: keysOf(hide(db, id, { state: "screened", now }, among, id, list(unmet))),
-      unlisted: keysOf(
-        hide(db, id, { state: "screened" }, `${among} AND ${IS_LIVE} AND ${IS_UNPUBLISHED}`, id, list(unlisted)),
-      ),
-    };
-  });
 }

@@ -19,14 +19,8 @@ export const keyOf = {
 /** The hash that replaces an erased item's title or words. The leading space marks it, since no real text has one. */
 export const sealed = (text: string) => (text === "" || text.startsWith(" #") ? text : ` #${hashOf(text)}`);
 
-export interface StoredItem extends Known {
-  source: string;
-  mail: string | null;
-  state: string;
-}
-
 const COLUMNS = "items.id, items.source, mail, date, state, traits";
-type Columns = Omit<StoredItem, keyof Traits> & { traits: string };
+type Columns = Omit<Known, keyof Traits> & { traits: string };
 
 /** The latest items with a key. There can be hundreds, as where all rows share one link. */
 const BY_KEY = `SELECT ${COLUMNS} FROM keys JOIN items ON id = item WHERE keys.feed = ? AND key = ? ORDER BY item DESC LIMIT 20`;
@@ -35,7 +29,7 @@ const BY_KEY = `SELECT ${COLUMNS} FROM keys JOIN items ON id = item WHERE keys.f
 export function historyOf({ db, feed, source }: Visit, documents: number[], rows: Traits[], tokens: string[]) {
   let texts: Map<string, string> | undefined;
   const others = new Set(feed.sources.flatMap(({ key }) => (key === source.key ? [] : key)));
-  const toItem = ({ traits, ...columns }: Columns): StoredItem => {
+  const toItem = ({ traits, ...columns }: Columns): Known => {
     const item = Object.assign(JSON.parse(traits), columns, { isForeign: others.has(columns.source) });
     if (item.state !== "erased") return item;
     texts ??= new Map(rows.flatMap(({ title, words }) => [title, words].map((text) => [sealed(text), text] as const)));
@@ -65,7 +59,7 @@ export function itemsOfDocument(db: Database, { id }: Feed, key: string): number
   return db.column(`SELECT item FROM ${ROWS} WHERE documents.feed = ? AND key = ? ORDER BY place`, id, key);
 }
 
-export function keysOf(row: Row, source: string, tokens: readonly string[]): string[] {
+export function keysOf(row: Traits & Pick<Row, "mail">, source: string, tokens: readonly string[]): string[] {
   const { givenId, link, title, exact, mail } = row;
   const ids = [...new Set(givenId ? [givenId, steadyId(givenId, tokens)] : [])].map((id) => keyOf.id(source, id));
   if (mail?.isWhole) return [keyOf.mail(mail.key), ...ids];

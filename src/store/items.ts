@@ -1,17 +1,16 @@
 /** Writes a row as a new item, or updates the item that it was paired with. */
 
 import { hashOf } from "../base/hash.ts";
-import type { ItemRow } from "../identity/rows.ts";
-import type { Earlier, Fields, Traits } from "../model/index.ts";
+import type { Earlier, Fields, Known, Row, Traits } from "../model/index.ts";
 import type { Database } from "./database.ts";
-import { setFollow } from "./edits.ts";
+import { setFollow } from "./follow.ts";
 import { show } from "./hiding.ts";
-import { addKeys, keyOf, keysOf, type StoredItem, sealed } from "./history.ts";
+import { addKeys, keyOf, keysOf, sealed } from "./history.ts";
 import { addJob, markIfNews } from "./jobs.ts";
 import type { Visit } from "./sources.ts";
 
 /** What holds for all the rows of a reading. */
-export interface Writing {
+export interface Writing extends Visit {
   tokens: readonly string[];
   shared: ReadonlySet<unknown>;
   isLone?: boolean;
@@ -26,26 +25,14 @@ export interface Arrival {
   isNews: boolean;
 }
 
-export function toTraits({ givenId, link, title, exact, content, words, stated, edition }: Traits, isShared?: boolean) {
-  return JSON.stringify({
-    givenId,
-    link,
-    title,
-    exact,
-    content,
-    words,
-    stated,
-    edition,
-    isShared: isShared || undefined,
-  });
+/** The `traits` column: only those, of all that a row has. */
+export function toTraits({ givenId, link, title, exact, content, words, stated, edition }: Traits, shared?: boolean) {
+  const isShared = shared || undefined;
+  return JSON.stringify({ givenId, link, title, exact, content, words, stated, edition, isShared });
 }
 
-export function insert(
-  { db, feed, source }: Visit,
-  row: ItemRow,
-  place: Arrival & { date: number; earlier?: Earlier },
-  { isLone, shared, tokens }: Writing,
-): number {
+export function insert(writing: Writing, row: Row, place: Arrival & { date: number; earlier?: Earlier }): number {
+  const { db, feed, source, isLone, shared, tokens } = writing;
   const { item, document, givenId, link } = row;
   const first =
     (givenId && keyOf.id(source.key, givenId)) ??
@@ -53,7 +40,7 @@ export function insert(
   // Several items can have the same first key, as a price's changes do, so the hash is repeated until the GUID is free.
   // A watch may say the same for years, so its GUID is made of the time.
   let guid = item.watch ? hashOf(feed.id, source.key, place.run, place.date) : hashOf(feed.id, first);
-  while (db.get("SELECT 1 FROM items WHERE feed = ? AND guid = ?", feed.id, guid))
+  while (db.has("SELECT 1 FROM items WHERE feed = ? AND guid = ?", feed.id, guid))
     guid = hashOf(guid, row.edition, row.stated);
   const earlier = place.earlier && JSON.stringify({ ...place.earlier, page: document.extraction.channel.link });
   const [state, isNews] = [item.follow ? "waiting" : "new", place.isNews && item.watch !== "first"];
@@ -72,12 +59,7 @@ export function insert(
 /**
  * Only the source or mail that an item came from updates it. Two that word it differently would take turns for ever.
  */
-export function update(
-  { db, feed, source, now }: Visit,
-  known: StoredItem,
-  row: ItemRow,
-  { cause, shared, tokens }: Writing,
-): void {
+export function update({ db, feed, source, now, cause, shared, tokens }: Writing, known: Known, row: Row): void {
   const mail = row.mail?.key ?? null;
   const isHidden = known.state === "withdrawn" || (known.state === "screened" && known.mail !== mail);
   const isOrphan = isHidden || (known.source !== source.key && !known.isForeign);
@@ -114,12 +96,7 @@ export function extractedFields(db: Database, item: number): Fields {
 }
 
 /** The old values of the fields in `changes` that differ now, if any do. */
-export function changedFields(
-  { db, feed, source }: Visit,
-  known: StoredItem,
-  row: ItemRow,
-  { cause }: Writing,
-): Earlier | undefined {
+export function changedFields({ db, feed, source, cause }: Writing, known: Known, row: Row): Earlier | undefined {
   if (feed.changes.length === 0 || known.source !== source.key) return undefined;
   const { fields, named, absoluteDate } = row.item;
   const last = extractedFields(db, known.id);

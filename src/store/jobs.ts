@@ -1,7 +1,7 @@
 /** Work that is still to be done for an item. It is stored, so that a later refresh can retry it. */
 
 import type { Entry, Feed } from "../model/index.ts";
-import { type Database, IN_LIST, list } from "./database.ts";
+import { type Database, IN_LIST } from "./database.ts";
 
 type Kind = "follow" | "measure" | "announce" | "upgrade";
 
@@ -62,7 +62,7 @@ export function unannouncedItems(db: Database, feed: string): Unannounced[] {
 }
 
 const THEIR_JOBS = `kind = 'announce' AND item ${IN_LIST}`;
-const idsOf = (items: readonly Unannounced[]) => list(items.map(({ id }) => id));
+const idsOf = (items: readonly Unannounced[]) => items.map(({ id }) => id);
 
 /** Keeps a listener from getting the items again while another listener fails. */
 export function markTold(db: Database, items: readonly Unannounced[], listener: string): void {

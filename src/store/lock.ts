@@ -5,6 +5,9 @@ import type Sqlite from "better-sqlite3";
 import { codeOf } from "../base/errors.ts";
 import { loadSqlite } from "./database.ts";
 
+/** The daemon holds it while it runs. No feed can have this id. */
+export const DAEMON_LOCK = "_daemon";
+
 /**
  * Runs the work while no other process, and no other task of this one, holds the same name.
  * The lock is SQLite's on an empty file, so the system frees it the instant that its holder dies.
@@ -12,7 +15,7 @@ import { loadSqlite } from "./database.ts";
 export async function withLock<Result>(
   data: string,
   name: string,
-  work: () => Promise<Result>,
+  work: () => Result | Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
   const Connection = loadSqlite();

@@ -2,17 +2,7 @@
 
 import { memo } from "../base/memo.ts";
 import { senderOf } from "../model/fields.ts";
-import type {
-  Attachment,
-  Delivery,
-  Entry,
-  Extracted,
-  Feed,
-  Mail,
-  MailPage,
-  MailStory,
-  Passed,
-} from "../model/index.ts";
+import type { Attachment, Entry, Extracted, Feed, Mail, MailPage, MailStory } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { revise } from "./feeds.ts";
 import { keyOf } from "./history.ts";
@@ -38,20 +28,8 @@ export function saveMail(db: Database, feed: string, document: Extracted, cleani
   revise(db, feed);
 }
 
-/** Fills in the routing headers of those among these mails that were stored without them. */
-export function addDeliveries(db: Database, feed: string, mails: readonly (Delivery & Passed)[]): void {
-  const sql = "UPDATE mails SET delivery = ? WHERE feed = ? AND key = ? AND delivery IS NULL AND page NOT NULL";
-  db.transaction(() => {
-    for (const { key, ...delivery } of mails) db.run(sql, JSON.stringify(delivery), feed, key);
-  });
-}
-
-export function markUnscreened(db: Database, feed: string): void {
-  db.run("UPDATE feeds SET screened = NULL WHERE id = ?", feed);
-}
-
 export function hasMails(db: Database, feed: string): boolean {
-  return db.get("SELECT 1 FROM mails WHERE feed = ?", feed) !== undefined;
+  return db.has("SELECT 1 FROM mails WHERE feed = ?", feed);
 }
 
 export type Headers = Omit<Mail, "key" | "attachments">;
@@ -80,7 +58,7 @@ type MailItem = { id: number; feed: string; guid: string; mail: string | null };
 /** A story's anchor on its mail's page. A whole mail has none. Readers keep links to it, so it is made of the GUID. */
 export function anchorOf(db: Database, { id, feed, guid, mail }: MailItem): string | undefined {
   const sql = "SELECT 1 FROM keys WHERE feed = ? AND key = ? AND item = ?";
-  return mail && !db.get(sql, feed, keyOf.mail(mail), id) ? `story-${guid.slice(0, 8)}` : undefined;
+  return mail && !db.has(sql, feed, keyOf.mail(mail), id) ? `story-${guid.slice(0, 8)}` : undefined;
 }
 
 /** A mail's stories in its order, as extracted: rules and `<follow>` may give them titles that the mail lacks. */

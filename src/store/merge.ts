@@ -3,11 +3,12 @@
  */
 
 import { hashOf } from "../base/hash.ts";
-import { textOf } from "../identity/likeness.ts";
+import { bodyOf } from "../identity/likeness.ts";
 import type { DatedNotice, Entry, SourceState, Traits } from "../model/index.ts";
 import { STATUS } from "../model/sources.ts";
-import { type Database, IN_LIST, list } from "./database.ts";
-import { deleteItems, revise } from "./feeds.ts";
+import { type Database, IN_LIST } from "./database.ts";
+import { deleteItems } from "./erase.ts";
+import { revise } from "./feeds.ts";
 import { addKeys, keyOf } from "./history.ts";
 import { markIfNews } from "./jobs.ts";
 import { latestNotices } from "./notices.ts";
@@ -30,8 +31,7 @@ export function mergeChanges(visit: Visit): boolean {
     const from = before?.members === hashOf(members) ? before : { members: hashOf(members), seq: 0, importedTo };
     const sql = `SELECT copy.id FROM items AS copy JOIN items AS original ON original.id = copy.origin
       WHERE copy.feed = ? AND copy.state NOT IN ('withdrawn', 'erased') AND original.feed NOT ${IN_LIST}`;
-    for (const id of from === before ? [] : db.column<number>(sql, feed.id, list(members)))
-      withdrawCopy(db, feed.id, id);
+    for (const id of from === before ? [] : db.column<number>(sql, feed.id, members)) withdrawCopy(db, feed.id, id);
 
     const log = db.all<{ seq: number; item: number; member: string }>(
       `SELECT seq, item, id AS member FROM log CROSS JOIN feeds ON number = feed WHERE seq > ? ORDER BY seq LIMIT ${BATCH}`,
@@ -112,7 +112,7 @@ function withdrawCopy(db: Database, feed: string, id: number): void {
 export function addDuplicateKeys(db: Database, feed: string, copy: number): void {
   const sql = "SELECT traits FROM items WHERE id = (SELECT origin FROM items WHERE id = ?)";
   const traits = db.json<Traits & { twins?: string[] }>(sql, copy);
-  const text = traits?.stated && traits.words && textOf(traits);
+  const text = traits?.stated && traits.words && bodyOf(traits);
   const story = text && hashOf("twin", traits.title, traits.stated?.slice(0, 10), text);
   const twins = traits?.twins ?? [traits?.link && keyOf.link(traits.link), story].flatMap((key) => key || []);
   db.run("UPDATE items SET traits = ? WHERE id = ?", JSON.stringify({ twins }), copy);

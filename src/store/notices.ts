@@ -1,6 +1,6 @@
 import type { DatedNotice, Notice } from "../model/index.ts";
 import { STATUS } from "../model/sources.ts";
-import { type Database, IN_LIST, list } from "./database.ts";
+import { type Database, IN_LIST } from "./database.ts";
 
 /** status.xml shows this many. */
 const SHOWN = 200;
@@ -42,7 +42,7 @@ export function dropNoticesOfMails(db: Database, feed: string, keys: readonly st
     `WITH named (words) AS MATERIALIZED (
        SELECT 'mail "' || (page ->> 'title') || '"' FROM mails WHERE feed = ? AND key ${IN_LIST}
      ) DELETE FROM notices WHERE EXISTS (SELECT 1 FROM named WHERE instr(notices.text, words))`,
-    ...[feed, list(keys)],
+    ...[feed, keys],
   );
 }
 

@@ -3,7 +3,7 @@ import { hashOf } from "../base/hash.ts";
 import { slugOf } from "../html/text.ts";
 import type { Feed, Fields } from "../model/index.ts";
 import { LIMITS } from "../model/limits.ts";
-import { type Database, IN_LIST, list } from "./database.ts";
+import { type Database, IN_LIST } from "./database.ts";
 
 export interface Part {
   id: number;
@@ -37,19 +37,19 @@ export function assignParts(db: Database, feed: Feed, item: number, shown: Field
 
 function partFor(db: Database, feed: string, value: string): number | undefined {
   const known = db.value<number>("SELECT id FROM parts WHERE feed = ? AND value = ?", feed, value);
-  const isFull = () => db.get("SELECT 1 FROM parts WHERE feed = ? LIMIT 1 OFFSET ?", feed, LIMITS.parts - 1);
+  const isFull = () => db.has("SELECT 1 FROM parts WHERE feed = ? LIMIT 1 OFFSET ?", feed, LIMITS.parts - 1);
   if (known) return known;
   if (isFull()) dropEmptyParts(db, feed);
   if (isFull()) return undefined;
   const slug = slugOf(value, 80);
-  const isFree = slug && !db.get("SELECT 1 FROM parts WHERE feed = ? AND name = ?", feed, slug);
+  const isFree = slug && !db.has("SELECT 1 FROM parts WHERE feed = ? AND name = ?", feed, slug);
   const name = isFree ? slug : `${slug ?? "x"}-${hashOf(value).slice(0, 8)}`;
   return Number(db.run("INSERT INTO parts (feed, value, name) VALUES (?, ?, ?)", feed, value, name).lastInsertRowid);
 }
 
 /** Changes whenever what one of the items shows does. */
 export function lastChangeOf(db: Database, items: readonly number[]): number | undefined {
-  return db.value<number>(`SELECT max(seq) FROM log WHERE item ${IN_LIST}`, list(items));
+  return db.value<number>(`SELECT max(seq) FROM log WHERE item ${IN_LIST}`, items);
 }
 
 export function savePart(db: Database, { id, title, published, shown }: Part): void {

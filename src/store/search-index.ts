@@ -4,7 +4,7 @@
 import { termsOf, textOfCleaned } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
 import type { Fields } from "../model/index.ts";
-import { type Database, IN_LIST, list } from "./database.ts";
+import { type Database, IN_LIST } from "./database.ts";
 
 /** A batch ends at either limit, so that it holds up neither the server nor another writer. */
 const [MOST_ITEMS, MOST_CHARACTERS] = [300, 300_000];
@@ -28,8 +28,7 @@ interface Admitted {
 
 /** Indexes one batch of what has changed, and says whether there may be more. */
 export function indexSome(db: Database): boolean {
-  const isBehind = () => db.get(ANY_UNINDEXED) !== undefined;
-  if (!isBehind()) return false;
+  if (!db.has(ANY_UNINDEXED)) return false;
   db.transaction(() => {
     const admitted = takeBatch(db);
     // FTS5 writes a new segment whenever a rowid is lower than the one before.
@@ -41,7 +40,7 @@ export function indexSome(db: Database): boolean {
     for (const rank of gone) db.run("DELETE FROM search WHERE rowid = ?", BigInt(rank));
     for (const [rank, terms] of ranked) db.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", BigInt(rank), terms);
   });
-  return isBehind();
+  return db.has(ANY_UNINDEXED);
 }
 
 /** Takes the next items from the log, marks their old index entries for deletion, and gives those that are admitted. */
@@ -62,7 +61,7 @@ function takeBatch(db: Database): Admitted[] {
     if (characters > MOST_CHARACTERS) break;
   }
   const items = log.slice(0, taken).map(({ item }) => item);
-  db.run(`UPDATE ranks SET item = NULL WHERE item ${IN_LIST}`, list(items));
+  db.run(`UPDATE ranks SET item = NULL WHERE item ${IN_LIST}`, items);
   db.run("UPDATE upkeep SET indexed_to = coalesce(?, indexed_to)", log[taken - 1]?.seq);
   return admitted;
 }

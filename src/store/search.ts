@@ -1,6 +1,6 @@
 /** The admitted items that hold some words, newest first. */
 import { firstPlaceOf, pairsOf, parseQuery, type Term, type Word } from "../html/words.ts";
-import type { Fields, Found, Query } from "../model/index.ts";
+import type { Hit, Query } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { feedTerm, ORIGINAL } from "./search-index.ts";
 
@@ -8,21 +8,21 @@ const COLUMNS = "items.feed, coalesce(feeds.title, items.feed) AS feedTitle, gui
 const WITH_FEED = "CROSS JOIN feeds ON feeds.id = items.feed";
 const IS_ADMITTED = "state = 'admitted'";
 
-type Hit = Omit<Found, "fields"> & { shown: string };
-const toFound = ({ shown, ...row }: Hit): Found => ({ ...row, fields: JSON.parse(shown) as Fields });
+type Columns = Omit<Hit, "fields"> & { shown: string };
+const toHit = ({ shown, ...row }: Columns): Hit => ({ ...row, fields: JSON.parse(shown) });
 
 /** At most so many items. Where there are more, `older` is the `before` that gives the next. */
-export function search(db: Database, query: Query, most: number): { items: Found[]; older?: number } {
+export function search(db: Database, query: Query, most: number): { items: Hit[]; older?: number } {
   const match = matchOf(db, query);
   const rows = match
-    ? db.all<Hit & { rank: number }>(
+    ? db.all<Columns & { rank: number }>(
         `SELECT ranks.rank, ${COLUMNS} FROM search
          CROSS JOIN ranks ON ranks.rank = search.rowid CROSS JOIN items ON items.id = item ${WITH_FEED}
          WHERE search MATCH ? AND search.rowid < ? AND ${IS_ADMITTED} ORDER BY search.rowid DESC LIMIT ?`,
         ...[match, BigInt(query.before ?? Number.MAX_SAFE_INTEGER), most + 1],
       )
     : [];
-  const items = rows.slice(0, most).map(({ rank, ...row }) => toFound(row));
+  const items = rows.slice(0, most).map(({ rank, ...row }) => toHit(row));
   return { items, older: rows.length > most ? rows[most - 1]?.rank : undefined };
 }
 
@@ -61,7 +61,7 @@ function phraseOf({ text, place }: Word): string {
   return place === "anywhere" ? `"${pairsOf(text)}"` : `"${text}"${place === "start" ? "*" : ""}`;
 }
 
-export function foundItem(db: Database, feed: string, guid: string): Found | undefined {
+export function foundItem(db: Database, feed: string, guid: string): Hit | undefined {
   const sql = `SELECT ${COLUMNS} FROM items ${WITH_FEED} WHERE items.feed = ? AND guid = ? AND ${IS_ADMITTED}`;
-  return db.all<Hit>(sql, feed, guid).map(toFound)[0];
+  return db.all<Columns>(sql, feed, guid).map(toHit)[0];
 }

@@ -1,5 +1,5 @@
 import type { Feed, Source, SourceState } from "../model/index.ts";
-import { type Database, IN_LIST, list } from "./database.ts";
+import { type Database, IN_LIST } from "./database.ts";
 
 /** One refresh of one source. */
 export interface Visit {
@@ -23,6 +23,6 @@ export function shownAmong(db: Database, feeds: readonly string[], what: "cover"
   return db.value(
     `SELECT state ->> '$.channel.${what}' AS shown FROM sources WHERE feed ${IN_LIST} AND shown NOT NULL
      ORDER BY state ->> '$.channel.category' IS NULL, feed, key LIMIT 1`,
-    list(feeds),
+    feeds,
   );
 }

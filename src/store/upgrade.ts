@@ -11,12 +11,8 @@ import { CLEANING, type Headers, headersOf, mailPage } from "./mails.ts";
 import { addDuplicateKeys } from "./merge.ts";
 
 /** Computes an item's traits and keys from its fields or, in a merge, from its member's item. */
-export function upgradeItem(
-  db: Database,
-  feed: string,
-  { item, source }: Job<unknown>,
-  contentOf: (fields: Fields) => Content,
-): void {
+export function upgradeItem(db: Database, feed: string, job: Job<unknown>, contentOf: (fields: Fields) => Content) {
+  const { item, source } = job;
   const sql = "SELECT traits, fields, origin FROM items WHERE id = ?";
   const row = db.get<{ traits: string; fields: string; origin: number | null }>(sql, item);
   if (row?.origin) addDuplicateKeys(db, feed, item);
@@ -31,11 +27,8 @@ export function upgradeItem(
 
 /** One mail that was cleaned under older privacy rules, with its items and the names of its files. */
 export function outdatedMail(db: Database, feed: string) {
-  const key = db.value<string>(
-    "SELECT key FROM mails WHERE feed = ? AND cleaning < ? AND page NOT NULL",
-    feed,
-    CLEANING,
-  );
+  const sql = "SELECT key FROM mails WHERE feed = ? AND cleaning < ? AND page NOT NULL";
+  const key = db.value<string>(sql, feed, CLEANING);
   const page = key && mailPage(db, feed, key);
   if (!page) return undefined;
   const ids = db.column<number>("SELECT id FROM items WHERE feed = ? AND mail = ? AND state != 'erased'", feed, key);

@@ -91,6 +91,6 @@ export function baselineOf(db: Database, item: number, { fields, earlier }: Stor
 /** Whether the feed has items, of which none has the field. */
 export function lacksField(db: Database, feed: string, name: string): boolean {
   const has = (condition: string, ...values: string[]) =>
-    !!db.get(`SELECT 1 FROM items WHERE feed = ? AND state != 'erased' AND ${condition}`, feed, ...values);
+    db.has(`SELECT 1 FROM items WHERE feed = ? AND state != 'erased' AND ${condition}`, feed, ...values);
   return has("1") && !has("coalesce(fields ->> ?, followed -> 'fields' ->> ?) NOT NULL", name, name);
 }

@@ -2,12 +2,12 @@
 
 import { DAY } from "../base/time.ts";
 import type { Entry, Feed } from "../model/index.ts";
-import { type Database, IN_LIST, list } from "./database.ts";
+import { type Database, IN_LIST } from "./database.ts";
 import { partsOf } from "./parts.ts";
 
 export const BURST = 2 * DAY;
 const ADMITTED = "state = 'admitted'";
-const MAY_BE_ADMITTED = `(${ADMITTED} OR due AND state IN ('new', 'dropped'))`;
+export const MAY_BE_ADMITTED = `(${ADMITTED} OR due AND state IN ('new', 'dropped'))`;
 const NEWEST_FIRST = "ORDER BY run DESC, date DESC, id DESC";
 
 /**
@@ -39,13 +39,9 @@ export function itemsOfPart(db: Database, { id, keep }: Feed, part: number, now:
 }
 
 /** The items that may belong in the file and need a verdict. Those `held` after a failure make room for older ones. */
-export function dueItems(
-  db: Database,
-  { id, keep, split, mergedInto }: Feed,
-  now: number,
-  held: ReadonlySet<number>,
-): number[] {
-  if (!db.get(`SELECT 1 FROM ${DUE}`, id)) return [];
+export function dueItems(db: Database, feed: Feed, now: number, held: ReadonlySet<number> = new Set()): number[] {
+  const { id, keep, split, mergedInto } = feed;
+  if (!db.has(`SELECT 1 FROM ${DUE}`, id)) return [];
   const sql = `SELECT id FROM items WHERE due AND id IN (${MAY_BE_IN_FILE}) ${NEWEST_FIRST}`;
   // Any item may belong in the file of a part, or of a merge.
   const due =
@@ -88,7 +84,7 @@ export function entriesAmong(db: Database, ids: readonly number[], now: number):
   const rows = db.all<{ guid: string; date: number; shown: string; setBack: number | null }>(
     `SELECT guid, date, shown, (SELECT set_back FROM feeds WHERE feeds.id = feed AND date > ?) AS setBack
      FROM items WHERE id ${IN_LIST} ${NEWEST_FIRST}`,
-    ...[now, list(ids)],
+    ...[now, ids],
   );
   return rows.map(({ guid, date, shown, setBack }) => ({
     guid,

@@ -94,7 +94,7 @@ test("search takes phrases, words to leave out and OR, and no query is an error"
   await show(NIGHT, BY_NIGHT, FANTASY, SLEEPER, TOKYO);
   const db = new Database(`${home.root}/data`);
   const ask = (q) => answerSearch(db, new Map(), new URLSearchParams({ q }));
-  const found = (q) => Array.from(ask(q).html.matchAll(/<h2.*?<\/h2>/g), ([html]) => html.replace(/<.*?>/g, ""));
+  const found = (q) => Array.from(ask(q).body.matchAll(/<h2.*?<\/h2>/g), ([html]) => html.replace(/<.*?>/g, ""));
   const expected = {
     '"night ferry"': [NIGHT, FANTASY],
     "“night ferry": [NIGHT, FANTASY],
@@ -109,7 +109,7 @@ test("search takes phrases, words to leave out and OR, and no query is an error"
   for (const q of ['"', "-", "OR", "OR OR -OR", '-""', "a AND (b", "NOT * ^:", '" - "'])
     expect(ask(q).status).toBe(200);
   expect(ask(Array.from({ length: 17 }, (_, n) => `-word${n}`).join(" ")).status).toBe(400);
-  expect(ask("travel").html).toContain('<a href="f.html" dir="auto"><mark>Travel</mark> notes</a>');
+  expect(ask("travel").body).toContain('<a href="f.html" dir="auto"><mark>Travel</mark> notes</a>');
   db.close();
   expect(JSON.parse((await command(home.root, "search night -fantasy --json")).stdout)).toHaveLength(2);
 });

@@ -2,7 +2,7 @@
 
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Database } from "../../src/store/database.ts";
-import { forgetFeed } from "../../src/store/feeds.ts";
+import { forgetFeed } from "../../src/store/erase.ts";
 import { addNotice, latestNotices } from "../../src/store/notices.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";

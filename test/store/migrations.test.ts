@@ -7,7 +7,7 @@ import { readTable } from "../../src/definition/folder.ts";
 import { publish } from "../../src/refresh/publish.ts";
 import { updateSearch } from "../../src/refresh/upkeep.ts";
 import { Database } from "../../src/store/database.ts";
-import { forgetFeed } from "../../src/store/feeds.ts";
+import { forgetFeed } from "../../src/store/erase.ts";
 import { FORMAT } from "../../src/store/migrations.ts";
 import { search } from "../../src/store/search.ts";
 import { wipeTraces } from "../../src/store/wipe.ts";
