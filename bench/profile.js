@@ -15,8 +15,8 @@ const STEPS = {
   patterns: /^runPatterns /,
   detection: /^mainList /,
   "inferring fields": /^(?:inferFields|infer) /,
-  "readable descriptions": /^readableFor /,
-  "dates, and what identifies items": /^(?:allFields|finish) /,
+  "readable descriptions": /^inferDescriptions /,
+  "dates, and what identifies items": /^(?:allFields|itemOf) /,
   cleaning: /^refine /,
   "keys, SQLite and the lock":
     /^(?:commit|rowsOf|tryLock|storedItem|entriesAmong) |better-sqlite3|^(?:get|all|column|run) file.*main/,

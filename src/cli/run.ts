@@ -34,6 +34,7 @@ export async function run(home: Home, { allowFailures }: { allowFailures?: boole
 
   tuneEngine();
   return withServices(home, table, async (services) => {
+    services.patterns.warmUp();
     keepLastGood(table, services);
     await followRenames(table, services);
     const progress = (done: number) =>

@@ -8,7 +8,7 @@ import { bodySize, type Line, textIn, totalLength } from "../layout/line.ts";
 import { mailLines } from "../layout/mail-lines.ts";
 import { writeLines } from "../layout/write-lines.ts";
 import { senderOf } from "../model/fields.ts";
-import type { Document, Fields, Mail, SenderHistory } from "../model/index.ts";
+import type { Fields, Mail, MailDocument, SenderHistory } from "../model/index.ts";
 import { frameHashes, withoutBars, withoutHeadline } from "./frame.ts";
 import { findAddresses } from "./privacy/addresses.ts";
 import { cleanLines } from "./privacy/clean.ts";
@@ -21,7 +21,7 @@ export type Issue = ReturnType<typeof openIssue>;
 
 /** A mail, ready to be published. In HTML and fields, its files are `cid:<attachment.file>`. `last` is the frame of its sender's last issue. */
 export function openIssue(
-  { kind, text, url, mail }: Document & { mail: Mail },
+  { kind, text, url, mail }: MailDocument,
   styleOf = styleReader(text),
   last?: SenderHistory["frame"],
 ) {

@@ -196,6 +196,8 @@ describe.skipIf(lacks("chromium"))("a watch in the editor", () => {
     const { page, choose, xml } = await openEditor(home, "?file=feeds.xml");
     await soon(() => page.textContent("#problems")).toContain("Posted 3 hours ago");
     await page.click("#items .change");
+    // The menu outlasts the page's loading, which may end only now.
+    await soon(() => page.textContent("#hint")).toContain("Click to correct");
     await choose("Ignore changes here");
     await soon(xml).toMatch(/<watch>\s*<cut css="p?\.online"\/>/);
   });

@@ -20,7 +20,7 @@ describe("clicks on a page", () => {
   function after(text, ...clicks) {
     const document = { kind: "html", text };
     const region = regionOf(wholeOf(openPage(document, true)), document);
-    const rowsUnder = (taught) => chooseList(region, { ...taught, remembered: [], known: [], isAlone: true }).members;
+    const rowsUnder = (taught) => chooseList(region, taught).members;
     let taught = UNTAUGHT;
     for (const [correction, words] of clicks) {
       const members = rowsUnder(taught).map((row) => [spanOf(row)]);

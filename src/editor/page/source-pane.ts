@@ -60,6 +60,7 @@ export class SourcePane {
 
   /** Leaves nothing of the source, so that it cannot pass for another feed's. */
   clear(): void {
+    closeMenu();
     this.sample = this.#view = this.#chosen = undefined;
     this.#patterns = [];
     this.#frame.clear();
@@ -83,13 +84,13 @@ export class SourcePane {
     const chosen = atCursor ?? this.#items;
     if (chosen === this.#chosen) return;
     this.#chosen = chosen;
+    closeMenu();
     this.draw();
   }
 
   draw(): void {
     const [view, chosen] = [this.#view, this.#chosen];
     const isPage = !!view?.frame && this.#mode !== "text";
-    closeMenu();
     byId("views").hidden = !view?.frame;
     byId("frame").hidden = !isPage;
     byId("text").hidden = isPage || !view;

@@ -10,13 +10,11 @@ import { lineTitle } from "../../layout/titles/plain-title.ts";
 import type { Title } from "../../layout/titles/title.ts";
 import { type Issue, openIssue } from "../../mail/issue.ts";
 import { namesSender } from "../../model/fields.ts";
-import type { Document, Example, Mail, SenderHistory } from "../../model/index.ts";
+import type { Document, Example, MailDocument, SenderHistory } from "../../model/index.ts";
 import type { Corrected, Correction, Target, Taught } from "../../model/inspection.ts";
 import { wholeOf } from "../../patterns/fragment.ts";
 import { openPage } from "../../patterns/page.ts";
 import { placesOf } from "../story-places.ts";
-
-type MailDocument = Document & { mail: Mail };
 
 export interface MailTask {
   document: MailDocument;

@@ -4,7 +4,7 @@ import { chooseList } from "../../auto/lists/choice.ts";
 import { lookOf, writeLook } from "../../auto/lists/look.ts";
 import { storiesOf } from "../../auto/stories/index.ts";
 import { openIssue } from "../../mail/issue.ts";
-import type { Document, Example, Mail } from "../../model/index.ts";
+import type { Document, Example, MailDocument } from "../../model/index.ts";
 import { openPage } from "../../patterns/page.ts";
 import { pageRegion } from "../../patterns/region.ts";
 import { announcedFeeds } from "../channel.ts";
@@ -29,7 +29,7 @@ export function learnPage(document: Document, titles: Titles) {
   };
 }
 
-export function learnMail(document: Document & { mail: Mail }, titles: Titles): ReturnType<typeof learnPage> {
+export function learnMail(document: MailDocument, titles: Titles): ReturnType<typeof learnPage> {
   const [examples, nots] = [titles.examples, titles.nots].map((some) => some.map((title) => ({ title })));
   const looks = new Map(Object.entries(storiesOf(openIssue(document), { examples, nots }).history.looks));
   const withLook = (title: string) => ({ title, look: looks.get(title) });

@@ -1,4 +1,4 @@
-import type { Document, Mail, Part, Route } from "../../model/index.ts";
+import type { MailDocument, Part, Route } from "../../model/index.ts";
 import { attachmentsOf } from "../privacy/attachments.ts";
 import { readersNames, withReaders } from "./addressees.ts";
 import { isBlank } from "./blank.ts";
@@ -7,7 +7,7 @@ import { addressesIn, type Letter, toLetter } from "./letter.ts";
 import { parseMail } from "./parse.ts";
 
 export interface Message {
-  document: Document & { mail: Mail };
+  document: MailDocument;
   /** Header text to route by. A forward has the forwarded mail's first, then its own. */
   routes: Required<Route>[];
 }
