@@ -24,7 +24,7 @@ const STEPS = {
   "messages between threads": /^postMessage |messageport/,
   "garbage collection": /^\(garbage collector\)/,
 };
-const OTHER = "the table, the schedule, the log and the rest";
+const OTHER = "the config, the schedule, the log and the rest";
 const BACKGROUND = "V8's own threads, mostly compiling";
 
 function sharesIn(file) {
