@@ -3,7 +3,7 @@ import { fileSize } from "../base/log.ts";
 import { shorten } from "../html/text.ts";
 import type { Feed, Health } from "../model/index.ts";
 import { publishedBytes } from "../publish/feed.ts";
-import { peekAtDatabase } from "../refresh/open-database.ts";
+import { readDatabase } from "../refresh/open-database.ts";
 import { healthOf } from "../refresh/overview.ts";
 import { type Site, shareAddress } from "../secrets/share.ts";
 import { restsUntil, slowingAt } from "../sources/http/manners.ts";
@@ -18,15 +18,16 @@ type FeedStatus = Health & { feed: Feed; bytes: number; hosts: ReturnType<typeof
 
 export async function status(home: Home, { json }: { json?: boolean }): Promise<number> {
   const table = loadRunningTable(home);
-  const db = peekAtDatabase(home);
-  const [stored, published] = [storedBytes(db), publishedBytes(home.feeds)];
-  const rows = table.feeds.map((feed) => ({
-    feed,
-    bytes: (stored.get(feed.id) ?? 0) + (published.get(feed.id) ?? 0),
-    hosts: slowHostsOf(feed, db, home.data),
-    ...healthOf(feed, db, table.address),
-  }));
-  db.close();
+  const { rows, stored } = readDatabase(home, (db) => {
+    const [stored, published] = [storedBytes(db), publishedBytes(home.feeds)];
+    const rows = table.feeds.map((feed) => ({
+      feed,
+      bytes: (stored.get(feed.id) ?? 0) + (published.get(feed.id) ?? 0),
+      hosts: slowHostsOf(feed, db, home.data),
+      ...healthOf(feed, db, table.address),
+    }));
+    return { rows, stored };
+  });
   for (const { id } of rows) stored.delete(id);
 
   if (json) printJson(rows.map((row) => objectOf(row, table)));

@@ -18,7 +18,7 @@ export function beat(pulse: Pulse): void {
 
 export function isHealthy([last = 0]: Pulse, database: () => Database): boolean {
   try {
-    return seconds() - last < LONGEST_SILENCE && database().has("SELECT 1 FROM upkeep");
+    return seconds() - last < LONGEST_SILENCE && database().isReadable();
   } catch {
     return false;
   }

@@ -2,7 +2,7 @@ import { hashOf } from "../base/hash.ts";
 import type { Home } from "../base/home.ts";
 import type { Frame } from "../extract/inspect/frame.ts";
 import type { Document, Feed, MailSource, Secrets, Source } from "../model/index.ts";
-import { peekAtDatabase } from "../refresh/open-database.ts";
+import { readDatabase } from "../refresh/open-database.ts";
 import type { Workers } from "../refresh/services.ts";
 import { contentMasker, SAME_LENGTH } from "../secrets/mask.ts";
 import { readDocuments } from "../sources/document.ts";
@@ -78,9 +78,7 @@ export class Samples {
   }
 
   async #issuesOf(feed: Feed, source: MailSource): Promise<Document[]> {
-    const db = peekAtDatabase(this.home);
-    const imported = sourceState(db, feed.id, source.key)?.cursor?.since;
-    db.close();
+    const imported = readDatabase(this.home, (db) => sourceState(db, feed.id, source.key)?.cursor?.since);
     const reads = new SharedReads([feed], this.home.data, this.#closing.signal);
     const issues = await latestIssues(source, reads.folder(source), imported).finally(() => reads.leave(feed));
     if (issues.length > 0) return issues;

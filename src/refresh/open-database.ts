@@ -1,9 +1,11 @@
 /** Refuses a missing or empty database while feeds/ has files, which would be overwritten without their items. */
+
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Home } from "../base/home.ts";
 import { sizeOf } from "../base/write-file.ts";
 import { DATABASE_FILE, Database } from "../store/database.ts";
+import { hasFeeds } from "../store/feeds.ts";
 
 export function openDatabase(home: Home): Database {
   // In this order, since another process on a fresh home fills the database before it publishes.
@@ -14,7 +16,7 @@ export function openDatabase(home: Home): Database {
   const size = sizeOf(path);
   // Opening an empty file would delete the write-ahead log beside it.
   const db = size ? new Database(home.data) : undefined;
-  if (db?.has("SELECT 1 FROM feeds")) return db;
+  if (db && hasFeeds(db)) return db;
   db?.close();
   throw new Error(
     `${path} is ${size === undefined ? "missing" : "empty"}, but feeds/${published} was published from it, and would lose its items. ` +

@@ -95,6 +95,11 @@ export class Database {
     return text === undefined ? undefined : JSON.parse(text);
   }
 
+  /** Reads a row that every database has, and throws if it cannot. */
+  isReadable(): boolean {
+    return this.has("SELECT 1 FROM upkeep");
+  }
+
   /** Runs the work in a transaction that holds the write lock from its start. */
   transaction<Result>(work: () => Result): Result {
     return this.#transaction.immediate(work) as Result;

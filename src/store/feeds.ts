@@ -98,3 +98,5 @@ export function storedBytes(db: Database): Map<string, number> {
   );
   return new Map(rows.map(({ feed, bytes }) => [feed, bytes]));
 }
+
+export const hasFeeds = (db: Database) => db.has("SELECT 1 FROM feeds");
