@@ -8,6 +8,8 @@ export default {
     restoreMocks: true,
     // Many tests wait for a server or a timer.
     maxWorkers: Math.min(2 * availableParallelism(), 8),
+    // No property test runs without a seed.
+    setupFiles: "test/support/seeded.ts",
     globalSetup: "test/support/tools.ts",
     // Tests talk to their own servers on loopback, whatever proxy the machine has.
     env: { no_proxy: "*", NO_PROXY: "*" },

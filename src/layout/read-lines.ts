@@ -142,12 +142,17 @@ function enter(element: Element, style: Style, outer: Context, medium: Medium): 
     color: style.color ?? attribs.color ?? outer.color,
     background: style["background-color"] ?? style.background ?? attribs.bgcolor ?? outer.background,
     tag: LINE_TAGS.has(name) ? name : outer.tag,
-    path: wraps ? [...outer.path, wrapperOf(element, language)] : outer.path,
+    path: wraps ? [...pathAround(name, outer.path), wrapperOf(element, language)] : outer.path,
     isHeadline: outer.isHeadline || HEADLINE in attribs,
     depth: outer.depth + 1,
     inDataTable,
     isOneLine: outer.isOneLine || !!medium.isOneLine?.(element),
   };
+}
+
+/** HTML cannot write a list item right inside another, so it becomes the next one. */
+function pathAround(name: string, path: Wrapper[]): Wrapper[] {
+  return /^(?:li li|d[dt] d[dt])$/.test(`${path.at(-1)?.name} ${name}`) ? path.slice(0, -1) : path;
 }
 
 function wrapperOf({ name, attribs }: Element, language: Language | undefined): Wrapper {

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { DateTime } from "luxon";
 import { describe, expect, test } from "vitest";
 import { type DateContext, readDates, withoutRelativeTimes } from "../../src/dates/index.ts";
+import { seeded } from "../support/seeded.ts";
 
 /** A Thursday. */
 const now = Date.parse("2026-01-15T12:00:00Z");
@@ -201,7 +202,7 @@ test("no text, format or language throws", () => {
       expect(readDates([{ text: written, format }, undefined], { language, timezone: "Nowhere", now })).toHaveLength(2);
       expect(withoutRelativeTimes(written, language).length).toBeLessThanOrEqual(written.length);
     }),
-    { numRuns: 300 },
+    seeded(300),
   );
 });
 

@@ -14,6 +14,10 @@ test.for(
       '<table border="1"><tr><th>Crop<th>Kilos<tr><td>Leeks<td>4<tr><td><td>9</table>',
       "<table><tbody><tr><th>Crop</th><th>Kilos</th></tr><tr><td>Leeks</td><td>4</td></tr><tr><td></td><td>9</td></tr></tbody></table>",
     ],
+    "a list item inside another is the next one": [
+      "<ul><li>Leeks<section><li>Kale</ul>",
+      "<ul><li>Leeks</li><li>Kale</li></ul>",
+    ],
     "a bullet in a cell joins its text": [
       "<table><tr><td>•</td><td>Leeks</td></tr><tr><td>•</td><td>Kale</td></tr></table>",
       "<p>• Leeks</p><p>• Kale</p>",
