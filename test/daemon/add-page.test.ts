@@ -2,9 +2,10 @@ import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { openTab } from "../editor/browser.ts";
 import { makeHome, until } from "../support/home.ts";
+import { freePort } from "../support/ports.ts";
 import { PROXIES } from "../support/proxies.ts";
 import { lacks } from "../support/tools.ts";
-import { answer, freePort, listOf, startSite } from "../support/web.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
 
 const [TOKEN, ADD] = ["feeds-0123456789ab", "add-0123456789abcd"];
 const POSTS = [

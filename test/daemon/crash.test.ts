@@ -5,10 +5,11 @@ import { DAY } from "../../src/base/time.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { itemsOf, makeHome, setClock } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { freePort } from "../support/ports.ts";
 import { tracesOf } from "../support/stored.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM } from "../support/watched-site.ts";
-import { freePort, listOf, startSite } from "../support/web.ts";
+import { listOf, startSite } from "../support/web.ts";
 
 const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 4);
 const FEEDS = ["page", "mail", "digests", "price", "merged", "archive"];

@@ -9,8 +9,9 @@ import { closeServices, openServices } from "../../src/refresh/services.ts";
 import { SharedReads } from "../../src/sources/shared-reads.ts";
 import { shortenTimeouts } from "../support/commands.ts";
 import { itemsOf, makeHome, setClock, until } from "../support/home.ts";
+import { freePort } from "../support/ports.ts";
 import { ITEM } from "../support/watched-site.ts";
-import { freePort, listOf, startSite } from "../support/web.ts";
+import { listOf, startSite } from "../support/web.ts";
 
 async function setUp() {
   const [site, port, home] = [await startSite({ "*": listOf("A", "B") }), await freePort(), makeHome()];

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { makeHome, ROOT, until } from "../support/home.ts";
-import { answer, freePort, startSite } from "../support/web.ts";
+import { freePort } from "../support/ports.ts";
+import { answer, startSite } from "../support/web.ts";
 
 const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => from + at);
 

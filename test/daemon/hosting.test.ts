@@ -4,7 +4,7 @@ import { beat, isHealthy, newPulse } from "../../src/daemon/health.ts";
 import { buildTable } from "../../src/definition/table.ts";
 import { Database } from "../../src/store/database.ts";
 import { makeHome, until } from "../support/home.ts";
-import { freePort } from "../support/web.ts";
+import { freePort } from "../support/ports.ts";
 
 const FAILING = '<feed id="f" title="Town"><file path="none.html"/></feed>';
 

@@ -4,8 +4,9 @@ import { describe, expect, test } from "vitest";
 import { readRunningTable, remember } from "../../src/definition/last-good.ts";
 import { TABLE_TITLES } from "../../src/model/state.ts";
 import { itemsOf, makeHome, until } from "../support/home.ts";
+import { freePort } from "../support/ports.ts";
 import { ITEM } from "../support/watched-site.ts";
-import { freePort, listOf, startSite } from "../support/web.ts";
+import { listOf, startSite } from "../support/web.ts";
 
 const variable = (name) => `\${${name}}`;
 const web = (id, title = "1") => `<feed id="${id}" title="${title}"><web url="https://example.org/"/></feed>`;

@@ -6,9 +6,10 @@ import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, ROOT, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { newsboatIn } from "../support/newsboat.ts";
+import { freePort } from "../support/ports.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM } from "../support/watched-site.ts";
-import { freePort, listOf, startSite } from "../support/web.ts";
+import { listOf, startSite } from "../support/web.ts";
 
 test.skipIf(lacks("dovecot", "openssl", "newsboat"))(
   "under pm2, a page and a mailbox reach newsboat, each item once",

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { makeHome, until } from "../support/home.ts";
+import { freePort } from "../support/ports.ts";
 import { PROXIES } from "../support/proxies.ts";
 import { lacks } from "../support/tools.ts";
-import { freePort, listOf, startSite } from "../support/web.ts";
+import { listOf, startSite } from "../support/web.ts";
 
 const TOKEN = "9f2c41d07be35a68";
 const MAIL = "From: news@town.example\nSubject: Private issue\nMessage-ID: <1@town.example>\n\nFor you alone.\n";

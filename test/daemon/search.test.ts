@@ -5,9 +5,10 @@ import { Database } from "../../src/store/database.ts";
 import { openTab } from "../editor/browser.ts";
 import { command } from "../support/commands.ts";
 import { makeHome, setClock, until } from "../support/home.ts";
+import { freePort } from "../support/ports.ts";
 import { lacks } from "../support/tools.ts";
 import { watchedSite } from "../support/watched-site.ts";
-import { freePort, listOf } from "../support/web.ts";
+import { listOf } from "../support/web.ts";
 
 const TOKEN = "a-long-token-0123456789";
 const HOSTILE = `"></title><img src=x onerror=alert(1)> ${"long".repeat(30)}`;

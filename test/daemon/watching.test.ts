@@ -3,8 +3,9 @@ import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
 import { newsboatIn } from "../support/newsboat.ts";
+import { freePort } from "../support/ports.ts";
 import { lacks } from "../support/tools.ts";
-import { freePort, listOf, startSite } from "../support/web.ts";
+import { listOf, startSite } from "../support/web.ts";
 
 const terms = (days) =>
   `<title>Terms</title><main><p>You may cancel your order within ${days} days of delivery.</p></main>`;

@@ -2,8 +2,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { startDovecot } from "../support/dovecot.ts";
 import { itemsOf, makeHome, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { freePort } from "../support/ports.ts";
 import { lacks } from "../support/tools.ts";
-import { answer, freePort, listOf, startSite } from "../support/web.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
 import { openEditor, soon } from "./browser.ts";
 import { blog, POSTS } from "./pages.ts";
 

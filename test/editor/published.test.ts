@@ -4,8 +4,9 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { makeHome, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { freePort } from "../support/ports.ts";
 import { lacks } from "../support/tools.ts";
-import { answer, freePort, listOf, startSite } from "../support/web.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
 import { openTab } from "./browser.ts";
 
 const HOSTILE = `</title><img src=x onerror="alert(1)"><script>alert(2)</script>${"long".repeat(30)}`;

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { itemsOf, makeHome, until } from "../support/home.ts";
+import { freePort } from "../support/ports.ts";
 import { lacks } from "../support/tools.ts";
-import { answer, freePort, listOf, startSite } from "../support/web.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
 import { openEditor, soon } from "./browser.ts";
 
 const FEED = '<feed id="f">\n  <file path="page.html"/>\n  <item css="li"/>\n</feed>';

@@ -2,8 +2,9 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { makeHome, setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { freePort } from "../support/ports.ts";
 import { watchedSite } from "../support/watched-site.ts";
-import { answer, freePort, listOf } from "../support/web.ts";
+import { answer, listOf } from "../support/web.ts";
 import { linksOn, stampOf, textOn } from "./pages.ts";
 
 test("a feed's pages say that it fails, are written once for that, and its RSS files not at all", async () => {

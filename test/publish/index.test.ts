@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { makeHome, until } from "../support/home.ts";
-import { freePort, listOf } from "../support/web.ts";
+import { freePort } from "../support/ports.ts";
+import { listOf } from "../support/web.ts";
 import { linksOn, textOn } from "./pages.ts";
 
 const feed = (id, path = "p.html") => `<feed id="${id}" title="${id}"><file path="${path}"/><item css="li"/></feed>`;

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { makeHome } from "../support/home.ts";
+import { freePort } from "../support/ports.ts";
 import { runAll } from "../support/runs.ts";
-import { answer, freePort, listOf, startSite } from "../support/web.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
 
 const SECRETS = {
   IN_URL: "url-s3cret/+&x",

@@ -3,8 +3,9 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { request } from "../../src/sources/http/client.ts";
 import { makeHome, setClock } from "../support/home.ts";
+import { freePort } from "../support/ports.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
-import { answer, freePort, listOf, startSite } from "../support/web.ts";
+import { answer, listOf, startSite } from "../support/web.ts";
 
 const PAGE = listOf("Half", "a page");
 const gzipped = (body) => answer(200, { "content-encoding": "gzip" }, body);

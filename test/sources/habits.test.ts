@@ -1,4 +1,5 @@
 /** What a browser loads, we load. */
+
 import { execSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -10,6 +11,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { request } from "../../src/sources/http/client.ts";
 import { gapAt, politely } from "../../src/sources/http/manners.ts";
 import { makeHome, setClock } from "../support/home.ts";
+import { listen } from "../support/ports.ts";
 import { proxyEnv, startProxy, tunnelTo } from "../support/proxy.ts";
 import { lacks } from "../support/tools.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
@@ -18,9 +20,8 @@ import { onlyProxies } from "./only-proxies.ts";
 
 async function listening(onSocket) {
   const server = createServer((socket) => onSocket(socket.on("error", () => {})));
-  await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
-  return server.address().port;
+  return listen(server);
 }
 
 /** The body of an answer that is sent as it is written, at once or in pieces. */

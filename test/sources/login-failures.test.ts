@@ -1,6 +1,5 @@
-import { once } from "node:events";
 import { readdirSync, rmSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -10,6 +9,7 @@ import { imapFailure } from "../../src/sources/imap/errors.ts";
 import { saveTokens } from "../../src/sources/imap/oauth.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, setClock } from "../support/home.ts";
+import { listen } from "../support/ports.ts";
 import { lacks } from "../support/tools.ts";
 
 const PASSWORD = 'correct "horse" 42';
@@ -32,9 +32,8 @@ async function startServer(script: Record<string, string>, capabilities = "") {
         socket.write(`${tag} ${(script[command] ?? "OK done").replace("$LINE", () => line)}\r\n`);
       });
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
-  const mailbox: Mailbox = { ...MAILBOX, port: (server.address() as AddressInfo).port };
+  const mailbox: Mailbox = { ...MAILBOX, port: await listen(server) };
   return { mailbox, seen };
 }
 

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { readdirSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -9,6 +8,7 @@ import { Pool } from "../../src/worker/pool.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome, setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { listen } from "../support/ports.ts";
 import { lacks } from "../support/tools.ts";
 
 const STORIES = '<item start="^\\* (?<title>.*)"/>';
@@ -66,9 +66,8 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP", () => {
           else if (client.writable) client.write(text, "latin1");
         });
     });
-    await once(server.listen(0, "127.0.0.1"), "listening");
     onTestFinished(() => void server.close());
-    relay.port = server.address().port;
+    relay.port = await listen(server);
     return relay;
   }
   const through = (relay, password = "pass") => `port="${relay.port}" security="none" password="${password}"`;

@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer } from "node:net";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { startDovecot } from "../support/dovecot.ts";
 import { makeHome } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { listen } from "../support/ports.ts";
 import { proxyEnv, startProxy, tunnelTo } from "../support/proxy.ts";
 import { lacks } from "../support/tools.ts";
 import { answer, startSite } from "../support/web.ts";
@@ -60,9 +61,8 @@ describe.skipIf(lacks("dovecot", "openssl"))("IMAP through a proxy", () => {
       tunnels++;
       tunnelTo(port, socket);
     });
-    await once(socks.listen(0, "127.0.0.1"), "listening");
     onTestFinished(() => void socks.close());
-    await run({ all_proxy: `socks5h://127.0.0.1:${(socks.address() as AddressInfo).port}` });
+    await run({ all_proxy: `socks5h://127.0.0.1:${await listen(socks)}` });
     expect([home.titles(), tunnels]).toEqual([["A"], 1]);
   });
 });

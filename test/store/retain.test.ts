@@ -6,10 +6,11 @@ import { DAY } from "../../src/base/time.ts";
 import { Database } from "../../src/store/database.ts";
 import { makeHome, setClock, until } from "../support/home.ts";
 import { mailOf } from "../support/mail.ts";
+import { freePort } from "../support/ports.ts";
 import { runAll } from "../support/runs.ts";
 import { bytesOf, daysLater, found, tracesOf, weekLater } from "../support/stored.ts";
 import { ITEM, watchedSite } from "../support/watched-site.ts";
-import { freePort, listOf, startSite } from "../support/web.ts";
+import { listOf, startSite } from "../support/web.ts";
 
 const OLD = { title: "Old quokka", link: "/1", text: "A xylophone was seen by the shore" };
 const NEW = { title: "New", link: "/2" };

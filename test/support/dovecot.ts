@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ImapFlow } from "imapflow";
 import { makeCertificate } from "./certificate.ts";
-import { freePort } from "./web.ts";
+import { freePort } from "./ports.ts";
 
 /** A real Dovecot on loopback. Any user logs in with the password "pass", or with that as an OAuth token. */
 export async function startDovecot({ password = "pass", tls = true } = {}) {

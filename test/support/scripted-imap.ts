@@ -1,6 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:net";
 import { onTestFinished } from "vitest";
+import { listen } from "./ports.ts";
 
 /**
  * The least of an IMAP server, for the failings that Dovecot does not have. `mails` holds its inbox by UID.
@@ -71,8 +71,8 @@ export async function startScriptedImap(mails: Map<number, string>) {
       }
     });
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const port = await listen(server);
   onTestFinished(() => void server.close());
-  script.element = `<mailbox id="m" host="127.0.0.1" port="${server.address().port}" security="none" user="u" password="pass"/>`;
+  script.element = `<mailbox id="m" host="127.0.0.1" port="${port}" security="none" user="u" password="pass"/>`;
   return script;
 }

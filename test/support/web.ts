@@ -1,6 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
+import { listen } from "./ports.ts";
 
 /**
  * A web server on loopback, for one test. `pages` maps a path to its HTML, or to a handler; change it at any time.
@@ -15,10 +15,10 @@ export async function startSite(pages = {}, { host = "127.0.0.1", create = creat
     if (typeof page === "function") page(request, response, body);
     else response.writeHead(page === undefined ? 404 : 200, { "content-type": "text/html; charset=utf-8" }).end(page);
   });
-  await once(server.listen(0, host), "listening");
+  const port = await listen(server, host);
   const close = () => server.close().closeAllConnections();
   onTestFinished(close);
-  const url = `${scheme}://${host}:${server.address().port}`;
+  const url = `${scheme}://${host}:${port}`;
   return { url, pages, requests, server, close, paths: () => requests.map(({ path }) => path) };
 }
 
@@ -26,14 +26,6 @@ export const answer =
   (status, headers = {}, body: string | Buffer = "") =>
   (_request, response) =>
     response.writeHead(status, headers).end(body);
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 /** A list page. A post is a title, which gives its link too, or `{ title, link, date, text }`. */
 export function listOf(...posts) {
