@@ -14,8 +14,3 @@ export function memo<Key, Value>(compute: (key: Key) => Value): (key: Key) => Va
     return value;
   };
 }
-
-/** A cache: gives the value last computed under this name if the inputs are the same. */
-export type Remember = <Value>(name: string, inputs: unknown, compute: () => Value) => Value;
-
-export const afresh: Remember = (_name, _inputs, compute) => compute();

@@ -2,7 +2,6 @@
 
 import { decodeHTML } from "entities/decode";
 import { hashOf } from "../base/hash.ts";
-import { afresh, type Remember } from "../base/memo.ts";
 import { DAY } from "../base/time.ts";
 import { findDate } from "../dates/find.ts";
 import { type DateContext, readDates, withoutRelativeTimes } from "../dates/index.ts";
@@ -27,17 +26,13 @@ export interface Origin {
   /** The date as it is written, which may be in an attribute. */
   date?: string;
   nodes?: readonly AnyNode[];
-  remember?: Remember;
 }
 
 export function contentOf(fields: Fields, origin: Origin, context: DateContext): Content {
-  const { date: written, isTitleInferred, remember = afresh } = origin;
-  let said: Said | undefined;
-  const say = () => (said ??= saidBy(fields, origin));
+  const said = saidBy(fields, origin);
   // Pages reword an item's date as it ages, so those words are set aside. Other dates, such as an event's, stay.
-  const shown = fields.date && remember("date", isTitleInferred, () => dateIn(say().text, fields, written, context));
-  const own = shown && (shown.isWritten || isSameDay(shown.words, fields.date, context)) ? shown.words : "";
-  return remember("content", [isTitleInferred, own], () => hashesOf(say(), own, fields, origin, context));
+  const date = fields.date ? ownDateIn(said.text, fields, origin.date, context) : "";
+  return hashesOf(said, date, fields, origin, context);
 }
 
 type Said = ReturnType<typeof saidBy>;
@@ -115,12 +110,14 @@ function shortened(text: string): string {
   return text.length > LONGEST_KEPT ? `${text.slice(0, LONGEST_KEPT).toWellFormed()} ${hashOf(text)}` : text;
 }
 
-function dateIn(text: string, fields: Fields, written: string | undefined, context: DateContext) {
-  if (written && text.includes(written)) return { words: written, isWritten: true };
+/** The words in which the text gives the item's date, if it does. */
+function ownDateIn(text: string, fields: Fields, written: string | undefined, context: DateContext): string {
+  if (written && text.includes(written)) return written;
   const time = /<time\b[^>]*>([^<]+)</.exec(fields.description ?? "")?.[1];
   const searched = time ? linesOf(time) : text.slice(0, LONGEST_SEARCHED);
   const { start = 0, end = 0 } = findDate(searched.replaceAll("\n", " "), context) ?? {};
-  return { words: searched.slice(start, end), isWritten: false };
+  const words = searched.slice(start, end);
+  return words && isSameDay(words, fields.date, context) ? words : "";
 }
 
 function isSameDay(words: string, date: string | undefined = "", context: DateContext): boolean {

@@ -1,4 +1,3 @@
-import { hashOf } from "../base/hash.ts";
 import { openIssue } from "../mail/issue.ts";
 import { OWN_FIELDS } from "../model/fields.ts";
 import type { Document, Extraction, Item } from "../model/index.ts";
@@ -47,21 +46,17 @@ export function extract(document: Document, task: Task): Extraction {
   const title = channel.title && (context.issue?.tidy({ title: channel.title }) ?? channel).title;
   return {
     ...found,
-    items: task.values ? withValues(found.items, task.values, task.source) : found.items,
+    items: task.values ? withValues(found.items, task.values) : found.items,
     channel: maskFields({ ...channel, link, title, language: context.language }, context.mask),
     next: task.next && nextPage(page, task.next === true ? undefined : task.next, context),
     traces: context.tracer?.traces,
   };
 }
 
-/** The same words without a link, from another row's source, are another item. */
-function withValues(items: Item[], { category, ...values }: Record<string, string>, source?: string): Item[] {
+function withValues(items: Item[], { category, ...values }: Record<string, string>): Item[] {
   const shared = Object.fromEntries(Object.entries(values).filter(([name]) => !OWN_FIELDS.includes(name)));
-  return items.map(({ fields, content, ...item }) => {
+  return items.map(({ fields, ...item }) => {
     const categories = category ? { category: [...new Set([category, ...(fields.category ?? [])])] } : {};
-    const own = fields.link
-      ? content
-      : { ...content, exact: hashOf(content.exact, source), hash: hashOf(content.hash, source) };
-    return { ...item, content: own, fields: { ...shared, ...fields, ...categories } };
+    return { ...item, fields: { ...shared, ...fields, ...categories } };
   });
 }

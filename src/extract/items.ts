@@ -1,23 +1,21 @@
-import { descriptionsOf } from "../auto/descriptions/index.ts";
+import { describers } from "../auto/descriptions/index.ts";
 import { groupBy } from "../base/groups.ts";
-import type { Remember } from "../base/memo.ts";
+import { hashOf } from "../base/hash.ts";
 import { DAY } from "../base/time.ts";
 import { readDates, type ShownDate } from "../dates/index.ts";
 import { hiddenBySheets } from "../html/styles.ts";
 import { shorten } from "../html/text.ts";
-import { isTag } from "../html/tree.ts";
 import { isWebUrl } from "../html/url.ts";
-import { markedAmong } from "../layout/counters.ts";
 import { APPENDIX, withoutBlanks } from "../model/fields.ts";
-import type { Extraction, Fields, Item } from "../model/index.ts";
+import type { Cached, Content, Extraction, Fields, Item } from "../model/index.ts";
 import type { Context } from "../patterns/context.ts";
-import { derived, sourceOf } from "../patterns/fragment.ts";
+import { derived } from "../patterns/fragment.ts";
 import { chainOf, dateFormatOf, isWholeMail, type Scope, scopeNaming } from "../patterns/scope.ts";
 import { plainText } from "../patterns/values.ts";
 import { maskFields } from "../secrets/mask.ts";
 import { contentOf } from "./content.ts";
 import { allFields, inferenceOf, yearsOf } from "./item-fields.ts";
-import { rowCaches } from "./row-cache.ts";
+import { rowCache } from "./row-cache.ts";
 
 export type Found = Omit<Extraction, "channel">;
 
@@ -26,7 +24,8 @@ interface Row {
   scope: Scope;
   fields: Fields;
   date?: ShownDate;
-  remember?: Remember;
+  key?: string;
+  cached?: Cached;
 }
 
 /** The matches as items: fields inherited and inferred, dates read, the reader's own data taken out. */
@@ -37,28 +36,24 @@ export function itemsAmong(scopes: readonly Scope[], context: Context): Item[] {
     date ? { text: date, format: dateFormatOf(scope), year: years.get(scope) } : undefined,
   );
   const dates = readDates(written, context);
-  const cacheOf = rowCaches(context, found.length);
+  const lookUp = rowCache(context);
   const rows = found.map(({ scope, fields }, index): Row => {
-    const { page, nodes = [] } = scope.fragment;
-    // What stands around a row may make a list entry a chip, or a number a counter.
-    const around = nodes[0]?.parent && isTag(nodes[0].parent) && nodes[0].parent.attribs;
-    const remember = cacheOf?.(sourceOf(scope.fragment), fields, page.base, around, markedAmong(nodes));
-    return { scope, fields, date: dates[index], remember };
+    const date = dates[index];
+    return { scope, fields, date, ...lookUp(fields, date?.absolute ? date.iso : undefined) };
   });
-
   const { scope, fields } = rows.find((row) => row.fields.date && !row.date) ?? {};
   const note = `"${context.mask(fields?.date ?? "")}" is not read as a date. Say how it is written with format="…".`;
   if (scope?.pattern) context.tracer?.note(scope.pattern, note);
 
-  const descriptions = inferDescriptions(rows, context);
+  const descriptions = rows.every(({ cached }) => cached) ? undefined : inferDescriptions(rows, context);
   return rows.flatMap((row) => {
     const whole = rows.length === 1 && isWholeMail(row.scope, context);
-    return itemOf(row, descriptions.get(row.scope), whole, context) ?? [];
+    return itemOf(row, descriptions?.get(row.scope), whole, context) ?? [];
   });
 }
 
 function itemOf(row: Row, inferredDescription: string | undefined, whole: boolean, context: Context): Item | undefined {
-  const { scope, fields: raw, date, remember } = row;
+  const { scope, fields: raw, date, key, cached } = row;
   const { mask, document, issue } = context;
   const { mail } = document;
   const tidied = issue?.tidy(raw) ?? raw;
@@ -80,20 +75,29 @@ function itemOf(row: Row, inferredDescription: string | undefined, whole: boolea
   const follow =
     pattern && isWebUrl(tidied.link) ? { url: tidied.link, pattern, recipients: mail?.recipients } : undefined;
   const isTitleInferred = !named.includes("title") && !named.includes("description") && !scope.fragment.json;
-  const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes, remember };
+  const origin = { isTitleInferred, date: raw.date, nodes: scope.fragment.nodes };
   // Rewriting could part a secret, which would then escape its mask.
-  const description = fields.description === raw.description ? inferredDescription : undefined;
-  const shown = description ? { ...fields, description: mask(description) } : fields;
-  const isAppended = appendix && !named.includes("description");
+  const inferred = fields.description === raw.description ? inferredDescription : undefined;
+  const own = inferred ? mask(inferred) : fields.description;
+  const description =
+    cached?.description ?? (appendix && !named.includes("description") ? `${own ?? ""}${appendix}` : own);
   return {
-    fields: isAppended ? { ...shown, description: `${shown.description ?? ""}${appendix}` } : shown,
-    content: contentOf({ ...fields, date: date?.iso }, origin, context),
+    fields: description === fields.description ? fields : { ...fields, description },
+    content: cached?.content ?? bySource(contentOf({ ...fields, date: date?.iso }, origin, context), fields, context),
+    key,
     isGuid: Boolean(fields.id) && (scope.isGiven ? !scope.settled.has("id") : !scope.values.has("id")),
     absoluteDate: date?.absolute ?? false,
     whole,
     follow,
     named,
   };
+}
+
+/** Under `<each>`, the same words without a link are another item if they come from another source. */
+function bySource(content: Content, { link }: Fields, { values, source }: Context): Content {
+  return values && !link
+    ? { ...content, exact: hashOf(content.exact, source), hash: hashOf(content.hash, source) }
+    : content;
 }
 
 /** The descriptions that no pattern names, for a page's items. Identity goes on seeing the whole fragment. */
@@ -104,19 +108,19 @@ function inferDescriptions(rows: readonly Row[], context: Context) {
   const times = rows.map(({ date }) => Date.parse(date?.iso ?? ""));
   const isCalendar = times.some((time) => time > now + DAY);
   const isOfPage = ({ isGiven, fragment }: Scope) => !isGiven && fragment.page.kind === "html";
-  const undescribed = rows.flatMap(({ scope, fields, remember }, index) => {
+  const undescribed = rows.flatMap(({ scope, fields, cached }, index) => {
     if (document.mail || !chainOf(scope).every(isOfPage) || scopeNaming(scope, "description")) return [];
     const { shownDate, layout } = inferenceOf(scope, "fragment", context);
     if (layout.root.children[0]?.element.name === "meta") return [];
     const isItemsDate = !isCalendar && (times[index] as number) <= now;
     const date = isItemsDate ? (scopeNaming(scope, "date") ? fields.date : shownDate) : undefined;
-    return { scope, layout, fields, date, remember, base: scope.fragment.page.base, language };
+    return { scope, layout, fields, date, cached, base: scope.fragment.page.base, language };
   });
   const descriptions = new Map<Scope, string | undefined>();
   const isHidden = hiddenBySheets(undescribed.length > 0 ? document.text : "");
   for (const list of groupBy(undescribed, ({ scope }) => scope.pattern ?? null).values()) {
-    const all = descriptionsOf(list, isHidden);
-    for (const [index, { scope }] of list.entries()) descriptions.set(scope, all[index]);
+    const all = describers(list, isHidden);
+    for (const [index, { scope, cached }] of list.entries()) if (!cached) descriptions.set(scope, all[index]?.());
   }
   return descriptions;
 }

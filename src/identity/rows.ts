@@ -23,6 +23,7 @@ export function rowsOf(documents: readonly Extracted[], reading: Reading): Row[]
     const ownAddresses = document.addresses.map(canonical);
     return document.extraction.items.map((item): Row => {
       const { id, link: written, date } = item.fields;
+      const { edition, showsDate } = item.content;
       const link = written && canonical(written);
       const isOwn = link && !ownAddresses.includes(link.replace(/#$/, ""));
       return {
@@ -30,7 +31,8 @@ export function rowsOf(documents: readonly Extracted[], reading: Reading): Row[]
         isGuid: item.isGuid,
         date,
         stated: item.absoluteDate ? (date ?? null) : null,
-        showsDate: item.content.showsDate,
+        showsDate,
+        cache: item.key ? { key: item.key, edition, showsDate } : undefined,
         mail: document.mail && { key: document.key, sender: document.mail.sender.address, isWhole: item.whole },
         item,
         document,

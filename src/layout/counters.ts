@@ -83,7 +83,7 @@ export function markedCounters(text: string, nodes: readonly AnyNode[]): string[
   return LINE_OF_A_NUMBER.test(text) ? markedAmong(nodes) : [];
 }
 
-export function markedAmong(nodes: readonly AnyNode[], found: string[] = []): string[] {
+function markedAmong(nodes: readonly AnyNode[], found: string[] = []): string[] {
   for (const node of nodes) {
     if (isTag(node)) markedAmong(node.children, found);
     else if (isText(node) && BARE_NUMBER.test(node.data.trim())) {

@@ -20,6 +20,8 @@ export interface Traits {
   edition: string;
   /** Its link is, or once was, another item's too. */
   isShared?: boolean;
+  /** For the row cache: its key, and the parts of its `Content` that are not above. */
+  cache?: { key: string; edition: string; showsDate: boolean };
 }
 
 /** An item as a page or a mail shows it now. */

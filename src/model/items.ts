@@ -24,6 +24,8 @@ export interface Fields {
 export interface Item {
   fields: Fields;
   content: Content;
+  /** Its key in the row cache. */
+  key?: string;
   /** Its `id` is the source's own, as a feed's guid is, and not one that the user's pattern chose. */
   isGuid: boolean;
   /** The date is one that the item states outright, not "3 hours ago" or its mail's. */

@@ -1,7 +1,7 @@
 /** What is remembered from one refresh to the next. */
 
 import type { Mail } from "./documents.ts";
-import type { Extraction } from "./items.ts";
+import type { Content, Extraction } from "./items.ts";
 import type { Memory, SenderHistory } from "./memory.ts";
 import type { Channel, Route } from "./table.ts";
 
@@ -121,6 +121,14 @@ export interface Cursor {
 export interface KnownItem {
   title?: string;
   link?: string;
+  cached?: Cached;
+}
+
+/** What was worked out for a row, under a hash of all that went into it. */
+export interface Cached {
+  key: string;
+  content: Content;
+  description?: string;
 }
 
 /** How a feed is doing. Times are in milliseconds. */

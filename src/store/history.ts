@@ -48,11 +48,17 @@ const ROWS = "documents JOIN rows ON document = documents.id JOIN items ON items
 
 /** The items that one of a source's pages last showed. */
 export function knownItemsOf(db: Database, feed: string, source: string, page: string): KnownItem[] {
-  return db.all(
-    `SELECT iif(state = 'erased', '', traits ->> 'title') AS title, coalesce(traits ->> 'link', '') AS link FROM ${ROWS}
+  const rows = db.all<{ state: string; traits: string; description: string | null }>(
+    `SELECT state, traits, fields ->> 'description' AS description FROM ${ROWS}
      WHERE documents.feed = ? AND documents.source = ? AND key = ? ORDER BY place`,
     ...[feed, source, page],
   );
+  return rows.map(({ state, traits, description }) => {
+    const { title, link, exact, content: hash, words, cache }: Traits = JSON.parse(traits);
+    if (state === "erased" || !cache) return { title: state === "erased" ? "" : title, link: link ?? "" };
+    const content = { exact, hash, words, edition: cache.edition, showsDate: cache.showsDate };
+    return { title, link: link ?? "", cached: { key: cache.key, content, description: description ?? undefined } };
+  });
 }
 
 export function itemsOfDocument(db: Database, { id }: Feed, key: string): number[] {

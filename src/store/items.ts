@@ -26,9 +26,20 @@ export interface Arrival {
 }
 
 /** The `traits` column: only those, of all that a row has. */
-export function toTraits({ givenId, link, title, exact, content, words, stated, edition }: Traits, shared?: boolean) {
-  const isShared = shared || undefined;
-  return JSON.stringify({ givenId, link, title, exact, content, words, stated, edition, isShared });
+export function toTraits(traits: Traits, shared?: boolean): string {
+  const { givenId, link, title, exact, content, words, stated, edition, cache } = traits;
+  return JSON.stringify({
+    givenId,
+    link,
+    title,
+    exact,
+    content,
+    words,
+    stated,
+    edition,
+    cache,
+    isShared: shared || undefined,
+  });
 }
 
 export function insert(writing: Writing, row: Row, place: Arrival & { date: number; earlier?: Earlier }): number {

@@ -1,13 +1,12 @@
 /** The description of a page's item where no pattern names one: its picture, then its own text. */
 
 import { groupBy } from "../../base/groups.ts";
-import { afresh, type Remember } from "../../base/memo.ts";
 import { describe } from "../../html/describe.ts";
 import { escapeText } from "../../html/escape.ts";
 import { imageSource } from "../../html/images.ts";
-import { startTag, toHtml } from "../../html/serialize.ts";
+import { startTag } from "../../html/serialize.ts";
 import { LEFT_OUT } from "../../html/styles.ts";
-import { type ChildNode, type Element, elementsIn } from "../../html/tree.ts";
+import type { ChildNode, Element } from "../../html/tree.ts";
 import { Hint } from "../../layout/hints.ts";
 import type { Layout } from "../../layout/layout.ts";
 import { absolute, targetOf } from "../../layout/targets.ts";
@@ -16,27 +15,18 @@ import { omitOwn, omitTemplate, type PhrasedItem } from "./omissions.ts";
 import { around, contentsOf, isClassed, LONGEST_LABEL, type Phrase } from "./phrases.ts";
 import { openedBlocks } from "./stacks.ts";
 
-type Undescribed = Omit<PhrasedItem, "phrases"> & { layout: Layout; remember?: Remember };
+type Undescribed = Omit<PhrasedItem, "phrases"> & { layout: Layout };
 
 /** In a longer text, pictures and lines belong where they stand. */
 const LONGEST_TEASER = 800;
 /** Fewer items may agree by chance. */
 const LONG_LIST = 5;
 
-/** The descriptions of one list's items, as HTML. */
-export function descriptionsOf(list: readonly Undescribed[], isHiddenBySheet: (element: Element) => boolean): string[] {
-  const items = list.map((item) => {
-    const { layout, date, remember = afresh } = item;
-    const inputs = item.remember && [date, toHtml(elementsIn(layout.root.element.children, isHiddenBySheet))];
-    let draft: Draft | undefined;
-    const drafted = () => (draft ??= draftOf(item, isHiddenBySheet));
-    return { drafted, remember, inputs, values: remember("values", inputs, () => drafted().values) };
-  });
-  const shareOf = sharing(items.map(({ values }) => values));
-  const size = Math.min(list.length, LONG_LIST);
-  return items.map(({ drafted, remember, inputs, values }) =>
-    remember("description", inputs && [inputs, size, values.map(shareOf)], () => htmlOf(drafted(), shareOf, size)),
-  );
+/** For each of one list's items, a function that writes its description as HTML. */
+export function describers(list: readonly Undescribed[], isHiddenBySheet: (element: Element) => boolean) {
+  const drafts = list.map((item) => draftOf(item, isHiddenBySheet));
+  const shareOf = sharing(drafts.map(({ values }) => values));
+  return drafts.map((draft) => () => htmlOf(draft, shareOf, list.length));
 }
 
 type Draft = ReturnType<typeof draftOf>;
@@ -61,7 +51,7 @@ function htmlOf(
   size: number,
 ): string {
   const { phrases, fields, base } = item;
-  omitTemplate(item, labels, shareOf, size === LONG_LIST);
+  omitTemplate(item, labels, shareOf, size >= LONG_LIST);
   const written = rewrittenText(phrases);
   const isTeaser = phrases.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_TEASER;
   const isImageHidden = hidden.size > 0 && fields.image && !urls.includes(fields.image);

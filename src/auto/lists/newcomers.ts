@@ -1,6 +1,6 @@
 /** Headlines outside a feed's list that count as its items: links that are new to the page, and those of known items. */
 
-import { type AnyNode, type Element, elementsIn } from "../../html/tree.ts";
+import { type AnyNode, closest, type Element, elementsIn } from "../../html/tree.ts";
 import { announcesSelection } from "../../layout/cues.ts";
 import { type Block, headingAbove, type Layout, type Link, type Region } from "../../layout/layout.ts";
 import { layoutOf } from "../../layout/walk.ts";
@@ -56,12 +56,14 @@ export function newcomersTo(
   const isNews = fresh.size <= Math.max(MANY_AT_ONCE, (inside.size + outside.length) / 2);
   const isShaped = itemShapeTest(known);
   const waiting = new Set(isNews ? [...fresh].filter((anchor) => isShaped(addressAt(anchor))) : []);
-  const wanted = new Set([...waiting, ...(items.size > 0 ? outside.filter((each) => items.has(addressAt(each))) : [])]);
+  const parents = new Set(members.map(([head]) => head?.parent));
+  const isKnown = (anchor: Element) =>
+    (!isAmongRows || closest(anchor, (each) => parents.has(each))) && items.has(addressAt(anchor));
+  const wanted = new Set([...waiting, ...(items.size > 0 ? outside.filter(isKnown) : [])]);
   if (wanted.size === 0) return { newcomers: [], had: remember(waiting) };
 
   const page = layoutOf(region);
   const rows = new Set<AnyNode>(members.flat());
-  const parents = new Set(members.map(([head]) => head?.parent));
   const taken = new Set([...inside].map(addressAt));
   const isItems = ({ block: { element } }: Link) =>
     wanted.has(element) || (!inside.has(element) && isShaped(addressAt(element)));
