@@ -17,20 +17,21 @@ type ClickOf<Kind extends Click["kind"]> = Extract<Click, { kind: Kind }>;
 
 const MEND_FIRST = "Mend the mistake in the XML first.";
 
-/** Fetches a new feed's source, and has the feed watch a product's page or else take the main list. */
+/** Fetches a new feed's source, and has the feed watch a product's page or else detect its list. */
 export async function firstPattern(draft: Draft, { home, samples, patterns }: Tools): Promise<Edit> {
   const { element, feed, source, secrets } = readDraft(home, draft);
   // A failure is kept too, and the next trial reports it.
   const [sample] = feed && source ? await samples.read(feed, source, secrets).catch(() => []) : [];
   if (!element || sample?.masked.kind !== "html" || sample.document.mail) return { changes: [] };
   const task = { document: sample.masked, secrets };
-  const { lists, hasMain, isProduct, feeds } = await patterns.run("lists", task, sample.feed);
+  const { hasMain, isProduct, feeds } = await patterns.run("lists", task, sample.feed);
   const ownFeed = feeds.length > 0 ? `The site already has a feed: ${feeds.join(", ")}` : undefined;
   if (isProduct) {
     const remark = "This is a product's page, so its price and stock are watched. For a list on it, press List.";
     return { ...setWatch(draft.text, element), remark };
   }
-  if (hasMain && lists[0]) return { ...setItem(draft.text, element, 0, lists[0]), remark: ownFeed };
+  // A selector would miss the headlines that the page later shows in other markup.
+  if (hasMain) return { ...setLessons(draft.text, element, undefined, { examples: [], nots: [] }), remark: ownFeed };
   return { changes: [], remark: `No list stands out. Click an item if you see one, or press Watch. ${ownFeed ?? ""}` };
 }
 

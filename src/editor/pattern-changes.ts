@@ -53,10 +53,9 @@ export function setWhole(text: string, item: XmlElement | undefined): Edit {
   const { changes, replaces } = setMatcher(text, item, {}, MATCHING);
   const isEmpty =
     item.children.every(({ name }) => FINDERS.includes(name)) && !text.slice(item.start, item.end).includes("<!--");
-  const isPlainAuto = "auto" in item.attributes && childrenNamed(item, ...LESSONS).length === 0;
   return {
     changes: isEmpty ? [remove(text, item)] : changes,
-    replaces: isPlainAuto ? undefined : (replaces ?? (item.attributes.css && "css of <item>")),
+    replaces: replaces ?? (item.attributes.css && "css of <item>"),
   };
 }
 
@@ -70,9 +69,10 @@ function addItem(text: string, holder: XmlElement, matcher: Record<string, strin
 
 export function setWatch(text: string, holder: XmlElement): Edit {
   const others = childrenNamed(holder, "item", "section", "choose", "field");
+  const isBare = ({ attributes, children }: XmlElement) => Object.keys(attributes).join() === "auto" && !children[0];
   return {
     changes: [...others.map((other) => remove(text, other)), addPattern(text, holder, "<watch/>", others)],
-    replaces: others[0] && "list, with its corrections and fields",
+    replaces: others.every(isBare) ? undefined : "list, with its corrections and fields",
   };
 }
 
@@ -109,7 +109,7 @@ function setMatcher(
   const lost = [
     ...Object.keys(element.attributes).filter((name) => dropped.includes(name)),
     ...new Set(children.map(({ name }) => name)),
-  ].filter((name) => name !== "css" && name !== "until" && !(name in matcher));
+  ].filter((name) => !["auto", "css", "until"].includes(name) && !(name in matcher));
   return {
     changes: [...setAttributes(text, element, matcher, dropped), ...children.map((child) => remove(text, child))],
     replaces: lost.length > 0 ? `${lost.join(", ")} of <${element.name}>` : undefined,

@@ -24,7 +24,7 @@ describe.skipIf(lacks("chromium"))("the editor, in Chromium", () => {
     const { page, frame, click, choose, titles, xml, text, complaints } = await openEditor(home);
     await page.getByLabel("Paste the address").fill(`${site.url}/garden`);
     await click("Start");
-    await soon(xml).toContain('<item css="article.post"/>');
+    await soon(xml).toContain('<item auto="true"/>');
     await soon(titles).toEqual(POSTS);
 
     await soon(() => text("#list")).toMatch(/^List 1 of/);

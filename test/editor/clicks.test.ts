@@ -1,7 +1,7 @@
 import { ChangeSet, Text } from "@codemirror/state";
 import { describe, expect, test } from "vitest";
 import { feedsWritten } from "../../src/editor/draft.ts";
-import { itemAt, setField, setItem, setLessons, setWhole } from "../../src/editor/pattern-changes.ts";
+import { itemAt, setField, setItem, setLessons, setWatch, setWhole } from "../../src/editor/pattern-changes.ts";
 import { correctPage } from "../../src/extract/inspect/correct-page.ts";
 import { fieldSelector } from "../../src/extract/inspect/field-selector.ts";
 import { localUrl } from "../../src/extract/inspect/stylesheet.ts";
@@ -72,10 +72,13 @@ describe("a click changes the XML as little as it can", () => {
     ['<item auto="true"/>', teach, undefined],
     ['<item regex="x"/>', teach, "regex of <item>"],
     ['<item auto="true"/>', whole, undefined],
-    ['<item auto="true"><not>N</not><not>M</not></item>', whole, "auto, not of <item>"],
+    ['<item auto="true"><not>N</not><not>M</not></item>', whole, "not of <item>"],
     ['<item css="td"/>', whole, "css of <item>"],
     ['<item css="a" until="next"/>', list, undefined],
-    ['<item auto="true"/>', list, "auto of <item>"],
+    ['<item auto="true"/>', list, undefined],
+    ['<item auto="true"/>', setWatch, undefined],
+    ['<item auto="true"><not>N</not></item>', setWatch, "list, with its corrections and fields"],
+    ['<item css="a"/>', setWatch, "list, with its corrections and fields"],
     ["<item><like>x</like></item>", list, "like of <item>"],
     ['<item regex="x"><field name="title" css="b"/></item>', title, undefined],
     ['<item><field name="title" regex="x" from="link"/></item>', title, "regex, from of <field>"],
