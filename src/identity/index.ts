@@ -110,8 +110,10 @@ function moved(page: Pairing): void {
   const { rows, pair, addressOf } = page;
   const [number, title] = [({ link }: Traits) => idInLink(link), ({ title }: Traits) => title];
   const lastAlike = [number, title, ({ words }: Traits) => words].map(page.lastWith);
+  // A title is looked up under its source, and the content under any: the user may have given the site's new address.
+  const stored = (["title", "exact"] as const).map((kind) => (row: Row) => page.find(kind, row[kind]));
   const gone = memo((row: Row) =>
-    (page.pairs.has(row) || row.mail || !addressOf(row) ? [] : [...lastAlike, () => page.find("title", row.title)])
+    (page.pairs.has(row) || row.mail || !addressOf(row) ? [] : [...lastAlike, ...stored])
       .flatMap((candidates) => candidates(row))
       .filter((known) => !known.isForeign && page.timesShown(known) === 0),
   );

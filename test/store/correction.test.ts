@@ -111,6 +111,19 @@ test("another address takes nothing away", async () => {
   expect(await step(pageOf("BCD"), item(".news"), "/moved")).toBe("ABCDUVW");
 });
 
+test("a site's items are the same at its new host, and what it has gained there is new", async () => {
+  const [old, mirror] = [await startSite({ "/": pageOf("CBA") }), await startSite({ "/": pageOf("DCBA") })];
+  const home = makeHome();
+  const guids = [];
+  for (const { url } of [old, mirror]) {
+    home.define(`<feed id="f"><web url="${url}/"/>${item(".news")}</feed>`);
+    await home.refresh();
+    guids.push(home.items().map(({ guid }) => guid));
+  }
+  expect(home.items().map(({ link }) => link)).toEqual([..."DCBA"].map((letter) => `${mirror.url}/posts/${letter}`));
+  expect(guids[1].slice(1)).toEqual(guids[0]);
+});
+
 test.each([
   ["a wider pattern", "", "li", "AB", "ABXY"],
   ["a wider pattern, on a page that has changed", "", "li", "B", "ABXY"],
