@@ -24,7 +24,7 @@ function reportChange(refresh: Refresh, { label }: Source, { change, memory, ski
     const text = `${label} changed, and its list is gone. Its items were found again in another list, and the feed goes on from there.`;
     const paste = ` To make that last, put this in place of the sections and items of the feed at ${place}, and move into it any <follow>, <cut> and fields of your own:`;
     const code = memory?.repaired && itemElement(memory.repaired);
-    report(refresh, "was repaired", code ? text + paste : text, { code });
+    report(refresh, "was repaired", code ? text + paste : text, { code, remark: text });
   }
   if (change === "joined") {
     const text = `${label} now has a list that looks far more like its subject than the one first detected, and the feed takes both. To have only one, name one of its titles in an <example> at ${place}.`;
