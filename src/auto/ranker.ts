@@ -17,6 +17,9 @@ export function reasonsOf(features: Features, weights: Weights, most = 8): strin
     .filter(({ part }) => Math.abs(part) >= 0.005)
     .sort((a, b) => Math.abs(b.part) - Math.abs(a.part))
     .slice(0, most)
-    .map(({ name, part }) => `${name} ${part > 0 ? "+" : ""}${part.toFixed(2)}`)
+    .map(({ name, part }) => `${inWords(name)} ${part > 0 ? "+" : ""}${part.toFixed(2)}`)
     .join(", ");
 }
+
+/** A feature's name as `--explain` prints it. */
+export const inWords = (name: string) => name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);

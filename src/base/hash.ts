@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { hash, timingSafeEqual } from "node:crypto";
 
 /** A 96-bit hash of the values, in hex. Stored keys and GUIDs are made with it, so never change it. */
 export function hashOf(...values: unknown[]): string {
@@ -13,3 +13,7 @@ export function hashBytes(bytes: Uint8Array | string): string {
 export function versionOf(...parts: unknown[]): string {
   return hashOf(JSON.stringify(parts, (key, value) => (key === "place" ? undefined : value)));
 }
+
+/** Compares in constant time. */
+export const isSame = (given: string, secret: string) =>
+  timingSafeEqual(Buffer.from(hashOf(given)), Buffer.from(hashOf(secret)));

@@ -1,17 +1,14 @@
 /** The config files, as the commands read, check and write them. */
 
-import { cpSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { count, log, maskLogs } from "../base/log.ts";
-import { packageFile } from "../base/package.ts";
 import { doubtfulFields } from "../definition/field-names.ts";
-import { readTable, tableFileNames } from "../definition/folder.ts";
+import { readTable } from "../definition/folder.ts";
 import { type RunningTable, readRunningTable } from "../definition/last-good.ts";
 import { addressOf } from "../definition/server.ts";
 import { suggest } from "../definition/suggest.ts";
-import { writeFeed, writeSchema } from "../definition/write.ts";
+import { writeFeed } from "../definition/write.ts";
 import type { Table } from "../model/index.ts";
 import { formatMistake } from "../model/place.ts";
 import { messageMasker } from "../secrets/mask.ts";
@@ -64,23 +61,4 @@ export async function check(home: Home): Promise<number> {
       : `${count(feeds.length, "feed")}, no mistakes.`,
   );
   return exitStatus(table);
-}
-
-export async function init(home: Home): Promise<number> {
-  const hasConfig = tableFileNames(home).length > 0;
-  mkdirSync(home.feeds, { recursive: true });
-  writeSchema(home);
-  if (hasConfig) {
-    print(`${home.config} has config files already, which stay as they are.`);
-    return 0;
-  }
-  for (const name of ["examples.xml", "examples"])
-    cpSync(packageFile(`config/${name}`), join(home.config, name), { recursive: true, force: false });
-  const option = home.root === process.cwd() ? "" : ` --home ${asShellWord(home.root)}`;
-  print(`Wrote ${join(home.config, "examples.xml")}. Next: infoscraper start${option}`);
-  return 0;
-}
-
-function asShellWord(path: string): string {
-  return /^[\w/.:\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -81,7 +81,7 @@ command("search", "find the stored items that have all the words, newest first",
   .option("--limit <n>", "the most items to print, or 0 for all (default: 25, or all with --json)", wholeNumber)
   .addOption(json());
 command("reset", "erase a feed's items, and give their space back", () => import("./run.ts")).argument("<id>");
-command("init", "make a home folder with working examples", () => import("./config.ts"));
+command("init", "make a home folder with working examples", () => import("./init.ts"));
 withSource(command("add", "write a config file for a page, or for a mailbox's newsletters", () => import("./add.ts")))
   .argument("[source]")
   .option("--id <id>", "the feed's id (default: made from the address)")

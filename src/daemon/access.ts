@@ -1,10 +1,9 @@
+import { isSame } from "../base/hash.ts";
 /** Who gets what from the server. */
 
-import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
-import { hashOf } from "../base/hash.ts";
 import { isLoopback } from "../definition/server.ts";
 import type { Server } from "../model/index.ts";
 import { sharedPath } from "../publish/paths.ts";
@@ -40,9 +39,6 @@ export function accessOf(request: IncomingMessage, path: string[], server: Serve
 }
 
 const idOf = (file: string) => file.replace(/\.(?:xml|html)$/, "");
-
-export const isSame = (given: string, secret: string) =>
-  timingSafeEqual(Buffer.from(hashOf(given)), Buffer.from(hashOf(secret)));
 
 const hostOf = ({ headers }: IncomingMessage) =>
   URL.parse(`http://${headers.host ?? "localhost"}`)?.hostname.replace(/^\[|\]$/g, "") ?? "";

@@ -1,6 +1,6 @@
 /** Answers `search?q=…&feed=…`. It goes by the database alone, so it works on the server's own thread too. */
 
-import { queryProblem, wordsIn } from "../html/words.ts";
+import { queryProblem, wordsIn } from "../html/query.ts";
 import { LIMITS } from "../model/limits.ts";
 import { itemPage, refusalPage, resultsPage } from "../publish/search.ts";
 import type { Database } from "../store/database.ts";

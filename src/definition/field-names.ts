@@ -1,3 +1,4 @@
+import { withDescendants } from "../model/patterns.ts";
 /** Any name makes a field, so a misspelt name shows only as a field that is read but never set, or set but never read. */
 
 import { readFileSync } from "node:fs";
@@ -94,15 +95,11 @@ export function doubtfulFields({ sources, rules, changes, split }: Feed): Mistak
 
 /** Every pattern at any depth, once, although sources may share it. */
 function patternsOf(sources: Source[]): Pattern[] {
-  return [...new Set(sources.flatMap(({ patterns }) => patterns))].flatMap(withDescendants);
-}
-
-function withDescendants(pattern: Pattern): Pattern[] {
-  return [pattern, ...pattern.children.flatMap(withDescendants)];
+  return withDescendants([...new Set(sources.flatMap(({ patterns }) => patterns))]);
 }
 
 function outsideFollow(patterns: Pattern[]): Pattern[] {
-  const inside = new Set(patterns.filter(({ kind }) => kind === "follow").flatMap(withDescendants));
+  const inside = new Set(withDescendants(patterns.filter(({ kind }) => kind === "follow")));
   return patterns.filter((pattern) => !inside.has(pattern));
 }
 

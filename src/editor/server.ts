@@ -1,4 +1,4 @@
-import { hash, randomBytes, timingSafeEqual } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { messageOf } from "../base/errors.ts";
+import { isSame } from "../base/hash.ts";
 import type { Home } from "../base/home.ts";
 import { packageFile } from "../base/package.ts";
 import { hostInUrl, isLoopback } from "../definition/server.ts";
@@ -88,7 +89,7 @@ function admit({ url = "", method, headers, socket }: IncomingMessage, token: st
   if (origin === undefined ? method !== "GET" : origin !== `http://${host}`)
     throw new Refusal("The editor answers only its own page.", 403);
   const [, given = "", path = ""] = /^\/([^/?]*)\/([^?]*)/.exec(url) ?? [];
-  if (!timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", token, "buffer")))
+  if (!isSame(given, token))
     throw new Refusal("Open the whole address that `infoscraper edit` printed. It is new at each start.", 403);
   return path;
 }

@@ -1,4 +1,5 @@
 import type { Document, Matcher, Pattern, Place, Structure } from "../model/index.ts";
+import { withDescendants } from "../model/patterns.ts";
 import { isWatch } from "../model/sources.ts";
 import { hasItem } from "../patterns/walk.ts";
 
@@ -35,7 +36,8 @@ function withItem(patterns: readonly Pattern[], document: Document): Pattern[] {
 /** Whether the patterns work on both the text and the tree, so that the tree must know its places in the text. */
 export function mixesTextAndTree(patterns: readonly Pattern[]): boolean {
   return (
-    usesTree(patterns) && (uses(patterns, "range", "regex") || flatten(patterns).some(({ kind }) => kind === "cut"))
+    usesTree(patterns) &&
+    (uses(patterns, "range", "regex") || withDescendants(patterns).some(({ kind }) => kind === "cut"))
   );
 }
 
@@ -43,7 +45,8 @@ export function usesTree(patterns: readonly Pattern[]): boolean {
   return uses(patterns, "like", "css", "xpath", "auto") || isWatch(patterns);
 }
 
-export const matchersIn = (patterns: readonly Pattern[]) => flatten(patterns).flatMap(({ matcher }) => matcher ?? []);
+export const matchersIn = (patterns: readonly Pattern[]) =>
+  withDescendants(patterns).flatMap(({ matcher }) => matcher ?? []);
 
 export function selectorsIn(patterns: readonly Pattern[]): string[] {
   return matchersIn(patterns).flatMap((matcher) => ("selector" in matcher ? matcher.selector : []));
@@ -55,17 +58,13 @@ export function uses(patterns: readonly Pattern[], ...kinds: Matcher["kind"][]):
 
 /** Whether all its items are those of one list that is detected on the whole page. */
 export function isOneAutoItem(plan: readonly Pattern[]): boolean {
-  const [only, other] = flatten(plan).filter(({ kind }) => kind === "item");
+  const [only, other] = withDescendants(plan).filter(({ kind }) => kind === "item");
   return only?.matcher?.kind === "auto" && !other && plan.includes(only);
-}
-
-function flatten(patterns: readonly Pattern[]): Pattern[] {
-  return patterns.flatMap((pattern) => [pattern, ...flatten(pattern.children)]);
 }
 
 /** Patterns that take a structure's members as items. What inference cannot replace is kept from the old ones. */
 export function patternsFor({ css, untilNext }: Structure, old: readonly Pattern[]): Pattern[] {
-  const items = flatten(old).filter(({ kind }) => kind === "item");
+  const items = withDescendants(old).filter(({ kind }) => kind === "item");
   const isInferred = ({ name = "" }: Pattern) => ["title", "link", "date", "description", "image"].includes(name);
   const kept = (items.at(-1)?.children ?? old).filter(
     (child) => ["follow", "cut", "field"].includes(child.kind) && !isInferred(child),

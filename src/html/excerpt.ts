@@ -1,5 +1,5 @@
-import { foldSpaces, shorten } from "./text.ts";
-import { firstPlaceOf, textOfCleaned, type Word } from "./words.ts";
+import { foldSpaces, shorten, textOfCleaned } from "./text.ts";
+import { firstPlaceOf, type Word } from "./words.ts";
 
 const LENGTH = 220;
 /** How much stands before the word that was sought. */

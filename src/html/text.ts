@@ -1,3 +1,4 @@
+import { decodeHTML } from "entities/decode";
 import type { Span } from "../model/index.ts";
 import { formulaOf, isFormulaTwin } from "./formula.ts";
 import { isHidden } from "./styles.ts";
@@ -75,4 +76,10 @@ export function lengthOf(text: string): number {
     spaced = space;
   }
   return length;
+}
+
+/** The text of HTML that has been cleaned, and so has `<` and `>` only in its tags. It takes no tree. */
+export function textOfCleaned(html: string): string {
+  const text = html.replace(/<\/?([a-z\d]*)[^>]*>/g, (_, name) => (BLOCKS.has(name) || name === "br" ? " " : ""));
+  return text.includes("&") ? decodeHTML(text) : text;
 }

@@ -1,15 +1,6 @@
 /** Text as search compares it: words in any script, without case or accents. */
 
-import { decodeHTML } from "entities/decode";
 import { memo } from "../base/memo.ts";
-import { LIMITS } from "../model/limits.ts";
-import { BLOCKS } from "./tree.ts";
-
-/** The text of HTML that has been cleaned, and so has `<` and `>` only in its tags. It takes no tree. */
-export function textOfCleaned(html: string): string {
-  const text = html.replace(/<\/?([a-z\d]*)[^>]*>/g, (_, name) => (BLOCKS.has(name) || name === "br" ? " " : ""));
-  return text.includes("&") ? decodeHTML(text) : text;
-}
 
 /** Accents, Hebrew and Arabic vowel points, and what cannot be seen. The marks of other scripts tell words apart. */
 const IGNORED = /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]|\u0640|(?!\u200b)\p{DI}/gu;
@@ -29,7 +20,7 @@ const PLAIN: Record<string, string> = {
 const UNPLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
 const isAscii = (text: string) => !/[\u0080-\uffff]/.test(text);
 
-function folded(text: string): string {
+export function folded(text: string): string {
   if (isAscii(text)) return text.toLowerCase();
   // Else "Acme™" would become one word.
   const bare = text.replace(/[™℠]/g, " ").normalize("NFKD").toLowerCase().replace(IGNORED, "");
@@ -40,61 +31,12 @@ function folded(text: string): string {
 const SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"];
 export const UNSPACED = `[${SCRIPTS.map((name) => `\\p{sc=${name}}`).join("")}ー]`;
 const LETTER = "[\\p{L}\\p{N}\\p{M}]";
-const WORD = new RegExp(`([${UNSPACED}&&${LETTER}]+)|[${LETTER}--${UNSPACED}]+|\\p{So}`, "gv");
-
-/** From this many letters on, a word of a query also finds those that begin with it. */
-const STEM = /^\D{3,}$/;
+export const WORD = new RegExp(`([${UNSPACED}&&${LETTER}]+)|[${LETTER}--${UNSPACED}]+|\\p{So}`, "gv");
 
 /** A word of a query, with where in a text's word it may stand. */
 export interface Word {
   text: string;
   place: "whole" | "start" | "anywhere";
-}
-
-/** Words that must all be there: in a row, if it is a phrase. */
-export interface Term {
-  words: Word[];
-  isPhrase: boolean;
-}
-
-/** A text must have one term of each group that is `wanted`, and no `unwanted` one. A stray quote or OR means nothing. */
-export function parseQuery(query: string): { wanted: Term[][]; unwanted: Term[] } {
-  const [wanted, unwanted]: [Term[][], Term[]] = [[], []];
-  let isOr = false;
-  for (const [written, minus, quoted, bare = ""] of query
-    .replace(/[“”„]/g, '"')
-    .matchAll(/([-−]?)(?:"([^"]*)"?|([^\s"]+))/g)) {
-    const isPhrase = !!minus || quoted !== undefined;
-    const words = Array.from(
-      folded(quoted ?? bare).matchAll(WORD),
-      ([text, unspaced]): Word => ({
-        text,
-        place: unspaced ? "anywhere" : !isPhrase && STEM.test(text) ? "start" : "whole",
-      }),
-    );
-    const isOperator = written === "OR" && wanted.length > 0;
-    if (words.length > 0 && !isOperator) {
-      if (minus) unwanted.push({ words, isPhrase });
-      else if (isOr) wanted.at(-1)?.push({ words, isPhrase });
-      else wanted.push([{ words, isPhrase }]);
-    }
-    isOr = isOperator;
-  }
-  return { wanted, unwanted };
-}
-
-/** The words that a query asks for, without those that it leaves out. */
-export function wordsIn(query: string): Word[] {
-  const words = parseQuery(query).wanted.flatMap((group) => group.flatMap(({ words }) => words));
-  return [...new Map(words.map((word) => [word.text, word])).values()];
-}
-
-/** Why a search is refused, if it is. The words that it leaves out cost as much as those that it asks for. */
-export function queryProblem(query: string): string | undefined {
-  const unwanted = () => parseQuery(query).unwanted.flatMap(({ words }) => words);
-  const isShort = query.length <= LIMITS.queryLength && wordsIn(query).length + unwanted().length <= LIMITS.queryWords;
-  if (isShort) return undefined;
-  return `A search takes up to ${LIMITS.queryWords} words and ${LIMITS.queryLength} characters. Keep the rarest words.`;
 }
 
 /** The text's bigrams, separated by spaces. A word occurs in unspaced text where its bigrams occur in a row. */

@@ -100,3 +100,7 @@ export interface Notify {
 export function patternsOfKind(patterns: readonly Pattern[], kind: Pattern["kind"]): Pattern[] {
   return patterns.flatMap((pattern) => (pattern.kind === kind ? [pattern] : patternsOfKind(pattern.children, kind)));
 }
+
+export function withDescendants(patterns: readonly Pattern[]): Pattern[] {
+  return patterns.flatMap((pattern) => [pattern, ...withDescendants(pattern.children)]);
+}

@@ -1,9 +1,8 @@
 /** The tags that podcast apps read, in the form that the `rss` package takes. */
 import { readDuration } from "../dates/duration.ts";
 import { escapeText, xmlSafe } from "../html/escape.ts";
-import { foldSpaces, shorten } from "../html/text.ts";
+import { foldSpaces, shorten, textOfCleaned } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
-import { textOfCleaned } from "../html/words.ts";
 import { isEpisode } from "../model/enclosures.ts";
 import { withoutOurWords } from "../model/fields.ts";
 import type { Channel, Entry, Fields } from "../model/index.ts";

@@ -2,9 +2,8 @@
 
 import { count } from "../base/log.ts";
 import { escapeText } from "../html/escape.ts";
-import { foldSpaces, shorten } from "../html/text.ts";
+import { foldSpaces, shorten, textOfCleaned } from "../html/text.ts";
 import { isWebUrl } from "../html/url.ts";
-import { textOfCleaned } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
 import { escapeInBody, splitHoles, typeOfBody } from "../model/holes.ts";
 import type { FeedInfo, Fields, Notify } from "../model/index.ts";

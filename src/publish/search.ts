@@ -1,6 +1,7 @@
 /** The daemon's search page, which is also the latest of all feeds and each feed's archive. */
 import { excerptOf } from "../html/excerpt.ts";
-import { parseQuery, spansOf, type Word, wordsIn } from "../html/words.ts";
+import { parseQuery, wordsIn } from "../html/query.ts";
+import { spansOf, type Word } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
 import type { Hit } from "../model/index.ts";
 import { dotted, isArrival, page, searchForm, timeIn } from "./layout.ts";

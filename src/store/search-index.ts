@@ -1,7 +1,9 @@
 /**
  * Keeps the search index in step with the log. It runs after refreshes, since indexing many feeds at once is cheaper.
  */
-import { termsOf, textOfCleaned } from "../html/words.ts";
+
+import { textOfCleaned } from "../html/text.ts";
+import { termsOf } from "../html/words.ts";
 import { withoutOurWords } from "../model/fields.ts";
 import type { Fields } from "../model/index.ts";
 import { type Database, IN_LIST } from "./database.ts";

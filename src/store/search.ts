@@ -1,5 +1,7 @@
 /** The admitted items that hold some words, newest first. */
-import { firstPlaceOf, pairsOf, parseQuery, type Term, type Word } from "../html/words.ts";
+
+import { parseQuery, type Term } from "../html/query.ts";
+import { firstPlaceOf, pairsOf, type Word } from "../html/words.ts";
 import type { Hit, Query } from "../model/index.ts";
 import type { Database } from "./database.ts";
 import { feedTerm, ORIGINAL } from "./search-index.ts";

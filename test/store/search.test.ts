@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { readTable } from "../../src/definition/folder.ts";
 import { excerptOf } from "../../src/html/excerpt.ts";
-import { queryProblem, spansOf, wordsIn } from "../../src/html/words.ts";
+import { queryProblem, wordsIn } from "../../src/html/query.ts";
+import { spansOf } from "../../src/html/words.ts";
 import { preview } from "../../src/refresh/preview.ts";
 import { makeHome, workers } from "../support/home.ts";
 import { runAll } from "../support/runs.ts";

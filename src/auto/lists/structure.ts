@@ -1,3 +1,4 @@
+import { inWords } from "../ranker.ts";
 /** Turns a ranked candidate into the structure that a feed remembers. */
 
 import { groupBy } from "../../base/groups.ts";
@@ -44,7 +45,7 @@ export function toDetected(
     .filter(([, factor]) => factor !== 1)
     .sort(([, a], [, b]) => Math.abs(Math.log(b)) - Math.abs(Math.log(a)))
     .slice(0, MOST_REASONS)
-    .map(([name, factor]) => `${name} ×${factor.toFixed(2)}`);
+    .map(([name, factor]) => `${inWords(name)} ×${factor.toFixed(2)}`);
   const members = membersOf({ css, untilNext }, page.region);
   return { css, untilNext, members, score, signals, reasons: reasons.join(", ") };
 }

@@ -6,9 +6,10 @@ import { readConfig, readTable, tableFileNames } from "../../definition/folder.t
 import { readRunningTable } from "../../definition/last-good.ts";
 import type { XmlElement } from "../../definition/xml.ts";
 import { offersIn } from "../../refresh/newsletters.ts";
-import { peekAtDatabase } from "../../refresh/open-database.ts";
+import { readDatabase } from "../../refresh/open-database.ts";
 import { healthOf } from "../../refresh/overview.ts";
 import { contentMasker, maskFields, messageMasker } from "../../secrets/mask.ts";
+import type { Database } from "../../store/database.ts";
 import { feedsWritten, sourcesIn } from "../draft.ts";
 import { type ListedFeed, Refusal } from "../protocol.ts";
 
@@ -17,9 +18,8 @@ export function overviewOf(_: object, { home }: { home: Home }) {
   const texts = new Map(readConfig(home).files.map(({ name, text }) => [name, text]));
   const running = groupBy(table.feeds, ({ place }) => place.file);
   const mistakes = tally(table.mistakes.map(({ place }) => place.file));
-  const db = peekAtDatabase(home);
 
-  const listedIn = (file: string): ListedFeed[] => {
+  const listedIn = (file: string, db: Database): ListedFeed[] => {
     const feeds = new Map(running.get(`config/${file}`)?.map((feed) => [feed.id, feed]));
     const elements = new Map(
       feedsWritten(texts.get(`config/${file}`) ?? "").map((each) => [each.attributes.id ?? "", each]),
@@ -31,16 +31,14 @@ export function overviewOf(_: object, { home }: { home: Home }) {
       return { id, file, about: element ? about(element) : "", health, isStandIn: table.standIns.includes(id) };
     });
   };
-  try {
-    const files = tableFileNames(home).map((name) => ({
+  const files = readDatabase(home, (db) =>
+    tableFileNames(home).map((name) => ({
       name,
       mistakes: mistakes.get(`config/${name}`) ?? 0,
-      feeds: listedIn(name),
-    }));
-    return { folder: home.config, files, mailboxes: table.mailboxes.map(({ id }) => id) };
-  } finally {
-    db.close();
-  }
+      feeds: listedIn(name, db),
+    })),
+  );
+  return { folder: home.config, files, mailboxes: table.mailboxes.map(({ id }) => id) };
 }
 
 function about(feed: XmlElement): string {

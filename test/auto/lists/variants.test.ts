@@ -61,7 +61,7 @@ test("a short menu does not join a list that is built like it", () => {
 
 test("the reasons name what counted most", () => {
   expect(listOf(regionOf(page(each(posts(12), (p) => card(p))))).reasons).toMatch(
-    /^count ×\d\.\d\d, .*datesOrPrices ×2/,
+    /^count ×\d\.\d\d, .*dates or prices ×2/,
   );
 });
 
