@@ -1,9 +1,6 @@
-/** Times the editor's answer to a keystroke, in a feed that has run, with few and many feeds around it. */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BIN, cpuSoFar, freePort, makeHome, measure, median, report, startServer } from "./harness.js";
+import { BIN, makeHome, measure, median, report, startEditor, startServer } from "./harness.js";
 
 const KEYSTROKES = 20;
 const ITEM = '<item css="article.post">';
@@ -34,28 +31,22 @@ site.stop();
 async function time(table, home) {
   measure(process.execPath, BIN, "run", "f0", "--home", home);
   const saved = readFileSync(join(home, "config/feeds.xml"), "utf8");
-  const editor = spawn(process.execPath, [BIN, "edit", "--port", await freePort(), "--home", home]);
+  const editor = await startEditor(home);
   try {
-    const [greeting] = await once(editor.stdout, "data");
-    const address = new URL("api/trial", /http\S+/.exec(greeting)[0]);
     for (const [edit, [typed, isRight]] of Object.entries(EDITS)) {
       const press = async (n) => {
-        const body = JSON.stringify({ name: "feeds.xml", text: saved.replace(ITEM, typed(n)), cursor: 0 });
-        const began = performance.now();
-        const response = await fetch(address, { method: "POST", headers: { origin: address.origin }, body });
-        const answer = await response.text();
-        const wait = performance.now() - began;
-        if (!isRight(JSON.parse(answer))) throw new Error(`${edit} was answered with ${answer.slice(0, 500)}`);
+        const { wait, answer } = await editor.tryOut(saved.replace(ITEM, typed(n)));
+        if (!isRight(answer)) throw new Error(`${edit} was answered with ${JSON.stringify(answer).slice(0, 500)}`);
         return wait;
       };
       // These warm it up.
       for (let n = 0; n < KEYSTROKES; n++) await press(n);
-      const [before, waits] = [cpuSoFar(editor), []];
+      const [before, waits] = [editor.cpu(), []];
       for (let n = KEYSTROKES; n < 2 * KEYSTROKES; n++) waits.push(await press(n));
-      const cpu = (cpuSoFar(editor) - before) / KEYSTROKES;
+      const cpu = (editor.cpu() - before) / KEYSTROKES;
       report(`${table}: ${edit}`, `${Math.round(median(waits))} ms, and ${Math.round(cpu)} ms of CPU time`);
     }
   } finally {
-    editor.kill();
+    editor.stop();
   }
 }

@@ -1,8 +1,10 @@
 /** The wait for each feature through each way in, at its usual size and at ten times that. Name features to run only those. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { scrape } from "../dist/index.js";
 import { DOCUMENTS } from "./documents.js";
-import { BIN, CSS, freePort, makeHome, measure, median, startDaemon, startServer } from "./harness.js";
+import { BIN, CSS, freePort, makeHome, measure, median, startDaemon, startEditor, startServer } from "./harness.js";
 
 const server = await startServer();
 const REPEATS = Number(process.env.REPEATS ?? 3);
@@ -11,16 +13,17 @@ const RELEASES = `<item json="$[*]">
   <field name="description" json="$.body" format="markdown"/><field name="author" json="$.authors[*]" join=", "/>
 </item>`;
 
-/** `body` holds a feed's patterns and rules, and `web` what its source has besides an address. */
+/** `body` holds a feed's patterns and rules, and `web` what its source has besides an address. The add page can make one that `isOffered`. */
 const FEATURES = {
-  list: { document: "list", body: "" },
+  list: { document: "list", body: "", isOffered: true },
   fields: { document: "releases", body: RELEASES },
-  watch: { document: "terms", body: "<watch/>" },
+  watch: { document: "terms", body: "<watch/>", isOffered: true },
   price: {
     document: "product",
     body: '<watch/><include field="price" falls="1"/><include field="price" below="9999"/>',
+    isOffered: true,
   },
-  pdf: { document: "pdf", body: "<watch/>" },
+  pdf: { document: "pdf", body: "<watch/>", isOffered: true },
   push: { document: "list", body: `${CSS}<notify url="${server.address}/hook" body='{"text": "$title$ $link$"}'/>` },
   login: {
     document: "list",
@@ -28,7 +31,7 @@ const FEATURES = {
     query: "&members",
     web: `><login url="${server.address}/login" user="me" password="open sesame"/>`,
   },
-  render: { document: "scripted", body: CSS, web: 'render="true">' },
+  render: { document: "scripted", body: CSS, web: 'render="true">', isOffered: true },
   each: { document: "list", body: CSS, rows: 10 },
 };
 
@@ -88,6 +91,38 @@ const WAYS = {
     await daemon.stop();
     if (daemon.failures > 0) throw new Error("the daemon's feed failed");
     return time;
+  },
+
+  /** The answer to a keystroke, once the source has been fetched. It pushes nothing, and tries one row of an `<each>`. */
+  async editor(feature, scale) {
+    const home = makeHome(feedOf(feature, scale));
+    const saved = readFileSync(join(home, "config/feeds.xml"), "utf8");
+    const editor = await startEditor(home);
+    let keep = 1000;
+    const press = async () => {
+      const { wait, answer } = await editor.tryOut(saved.replace("<feed ", `<feed keep="${++keep}" `));
+      if (!(answer.result?.shown > 0)) throw new Error(`the editor said: ${JSON.stringify(answer).slice(0, 500)}`);
+      return wait;
+    };
+    await press();
+    return repeated(press).finally(editor.stop);
+  },
+
+  /** Looking at an address. It offers a list or a watch, and no patterns, rules or logins. */
+  async "add page"(feature, scale) {
+    if (!feature.isOffered) return undefined;
+    const [port, token] = [await freePort(), "a".repeat(32)];
+    // The page asks a private host only if a feed names it.
+    const daemon = startDaemon(makeHome(`<server port="${port}" add="${token}"/>${feedOf(FEATURES.watch, 1)}`));
+    while (daemon.refreshes === 0) await sleep(20);
+    const query = new URLSearchParams({ url: `${server.address}/${feature.document}?scale=${scale}` });
+    const look = async () => {
+      const began = performance.now();
+      const page = await (await fetch(`http://127.0.0.1:${port}/${token}/add?${query}`)).text();
+      if (!page.includes('name="choice"')) throw new Error(`the add page said: ${page.slice(-500)}`);
+      return performance.now() - began;
+    };
+    return repeated(look).finally(daemon.stop);
   },
 
   /** It is given the page, so it cannot log in, render or push. */

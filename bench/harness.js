@@ -97,8 +97,22 @@ export function startDaemon(home, env = apps[0].env) {
   return daemon;
 }
 
+/** `tryOut` sends it a text of config/feeds.xml, as a keystroke does. */
+export async function startEditor(home) {
+  const child = spawn(process.execPath, [BIN, "edit", "--port", await freePort(), "--home", home]);
+  const [greeting] = await once(child.stdout, "data");
+  const address = new URL("api/trial", /http\S+/.exec(greeting)[0]);
+  async function tryOut(text) {
+    const body = JSON.stringify({ name: "feeds.xml", text, cursor: 0 });
+    const began = performance.now();
+    const answer = await (await fetch(address, { method: "POST", headers: { origin: address.origin }, body })).text();
+    return { wait: performance.now() - began, answer: JSON.parse(answer) };
+  }
+  return { tryOut, cpu: () => cpuSoFar(child), stop: () => child.kill() };
+}
+
 /** A process's CPU time, of all threads, in ms, which the kernel counts in tens. */
-export function cpuSoFar({ pid }) {
+function cpuSoFar({ pid }) {
   const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15);
   return (Number(user) + Number(system)) * 10;
 }
