@@ -8,6 +8,10 @@ const files = saved && pagesIn(saved);
 const PAGES = files ? files.length - 1 : 200;
 const REPEATS = Number(process.env.REPEATS ?? 5);
 
+const STORE = "keys, SQLite and the lock";
+/** A query's time shows as the own time of the method that makes it. */
+const QUERY = /^(?:get|all|column|run) file.*main/;
+
 /** A sample belongs to the innermost of these functions or modules that is on its stack. */
 const STEPS = {
   "fetching and decoding": /^(?:fetchPage|exchange|toDocument) |node:(?:_?http|net|internal\/stream_base)/,
@@ -18,8 +22,7 @@ const STEPS = {
   "readable descriptions": /^inferDescriptions /,
   "dates, and what identifies items": /^(?:allFields|itemOf) /,
   cleaning: /^refine /,
-  "keys, SQLite and the lock":
-    /^(?:commit|rowsOf|tryLock|storedItem|entriesAmong) |better-sqlite3|^(?:get|all|column|run) file.*main/,
+  [STORE]: /^(?:commit|rowsOf|tryLock|storedItem|entriesAmong|knownItemsOf) |better-sqlite3/,
   "writing RSS and HTML": /^(?:writeFeed|footprintOf) /,
   "messages between threads": /^postMessage |messageport/,
   "garbage collection": /^\(garbage collector\)/,
@@ -33,7 +36,7 @@ function sharesIn(file) {
   const stepOf = new Map();
   const visit = ({ id, callFrame: { functionName, url }, children = [] }, outer) => {
     const step = Object.keys(STEPS).find((name) => STEPS[name].test(`${functionName} ${url}`)) ?? outer;
-    if (functionName !== "(idle)") stepOf.set(id, step);
+    if (functionName !== "(idle)") stepOf.set(id, QUERY.test(`${functionName} ${url}`) ? STORE : step);
     for (const child of children) visit(byId.get(child), step);
   };
   visit(nodes[0], OTHER);
