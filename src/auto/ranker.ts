@@ -22,4 +22,4 @@ export function reasonsOf(features: Features, weights: Weights, most = 8): strin
 }
 
 /** A feature's name as `--explain` prints it. */
-export const inWords = (name: string) => name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+export const inWords = (name: string) => name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);

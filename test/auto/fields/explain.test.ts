@@ -10,6 +10,6 @@ test("--explain gives the features that chose each field that no pattern names",
   );
   const { stdout } = await home.cli("preview f --explain");
   expect(stdout).toMatch(/inferred title: .*linked \+\d/);
-  expect(stdout).toMatch(/inferred link: .*ofTheTitle \+\d/);
+  expect(stdout).toMatch(/inferred link: of the title \+\d.*around a heading/);
   expect(stdout).not.toContain("inferred date");
 });
