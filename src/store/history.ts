@@ -1,5 +1,6 @@
 /** What a feed has seen: every item by its keys, and the items that each document showed last time. */
 import { hashOf } from "../base/hash.ts";
+import { memo } from "../base/memo.ts";
 import { steadyId, withoutTokens } from "../identity/tokens.ts";
 import type { Feed, History, Known, KnownItem, Row, Traits } from "../model/index.ts";
 import type { Database } from "./database.ts";
@@ -37,9 +38,11 @@ export function historyOf({ db, feed, source }: Visit, documents: number[], rows
   };
   const sql = `SELECT ${COLUMNS} FROM rows JOIN items ON id = item WHERE document = ? ORDER BY place, item DESC`;
   const shown = documents.flatMap((document) => db.all<Columns>(sql, document));
+  // Several rules ask for the same key.
+  const itemsWith = memo((key: string) => db.all<Columns>(BY_KEY, feed.id, key).map(toItem));
   const find: History["find"] = (kind, first = "", second = "") => {
     const key = kind === "id" || kind === "title" ? keyOf[kind](source.key, first) : keyOf[kind](first, second);
-    return db.all<Columns>(BY_KEY, feed.id, key).map(toItem);
+    return itemsWith(key);
   };
   return { last: [...new Map(shown.map((each) => [each.id, each])).values()].map(toItem), find, tokens };
 }
