@@ -16,4 +16,4 @@ export function versionOf(...parts: unknown[]): string {
 
 /** Compares in constant time. */
 export const isSame = (given: string, secret: string) =>
-  timingSafeEqual(Buffer.from(hashOf(given)), Buffer.from(hashOf(secret)));
+  timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", secret, "buffer"));
