@@ -1,3 +1,4 @@
+/** Times the editor's answer to a keystroke, in a feed that has run, with few and many feeds around it. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BIN, makeHome, measure, median, report, startEditor, startServer } from "./harness.js";

@@ -1,9 +1,9 @@
-import { isSame } from "../base/hash.ts";
 /** Who gets what from the server. */
 
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
+import { isSame } from "../base/hash.ts";
 import { isLoopback } from "../definition/server.ts";
 import type { Server } from "../model/index.ts";
 import { sharedPath } from "../publish/paths.ts";

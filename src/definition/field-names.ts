@@ -1,4 +1,3 @@
-import { withDescendants } from "../model/patterns.ts";
 /** Any name makes a field, so a misspelt name shows only as a field that is read but never set, or set but never read. */
 
 import { readFileSync } from "node:fs";
@@ -6,6 +5,7 @@ import { conditionsOf, movesIn } from "../model/conditions.ts";
 import { STANDARD_FIELDS } from "../model/fields.ts";
 import { holeNames } from "../model/holes.ts";
 import type { Feed, Mistake, Pattern, Regex, Script, Source } from "../model/index.ts";
+import { withDescendants } from "../model/patterns.ts";
 import { formatPlace } from "../model/place.ts";
 import { isWatch } from "../model/sources.ts";
 import { childrenNamed, report, type Scope, VARIABLE } from "./scope.ts";

@@ -8,7 +8,7 @@ import type { XmlElement } from "../definition/xml.ts";
 import { foldSpaces, slugOf } from "../html/text.ts";
 import { descendantsOf, feedsWritten, focusOf, readDraft, sourcesIn } from "./draft.ts";
 import { teachMail } from "./mail-lessons.ts";
-import { itemAt, setField, setItem, setLessons, setWatch, unsetWatch } from "./pattern-changes.ts";
+import { addItem, itemAt, setField, setItem, setLessons, setWatch, unsetWatch } from "./pattern-changes.ts";
 import { type Click, type Draft, type Edit, Refusal } from "./protocol.ts";
 import { requestOf, type Tools } from "./samples.ts";
 import { insertChild, remove, setAttributes } from "./xml-changes.ts";
@@ -31,7 +31,7 @@ export async function firstPattern(draft: Draft, { home, samples, patterns }: To
     return { ...setWatch(draft.text, element), remark };
   }
   // A selector would miss the headlines that the page later shows in other markup.
-  if (hasMain) return { ...setLessons(draft.text, element, undefined, { examples: [], nots: [] }), remark: ownFeed };
+  if (hasMain) return { ...addItem(draft.text, element, { auto: "true" }), remark: ownFeed };
   return { changes: [], remark: `No list stands out. Click an item if you see one, or press Watch. ${ownFeed ?? ""}` };
 }
 

@@ -59,7 +59,12 @@ export function setWhole(text: string, item: XmlElement | undefined): Edit {
   };
 }
 
-function addItem(text: string, holder: XmlElement, matcher: Record<string, string>, lessons: string[] = []): Edit {
+export function addItem(
+  text: string,
+  holder: XmlElement,
+  matcher: Record<string, string>,
+  lessons: string[] = [],
+): Edit {
   // Fields that stood for the implied item would otherwise become the whole page's.
   const parent = homeOfImpliedItem(holder);
   const fields = childrenNamed(parent, "field");

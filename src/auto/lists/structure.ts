@@ -1,4 +1,3 @@
-import { inWords } from "../ranker.ts";
 /** Turns a ranked candidate into the structure that a feed remembers. */
 
 import { groupBy } from "../../base/groups.ts";
@@ -7,6 +6,7 @@ import type { ChildNode } from "../../html/tree.ts";
 import { isTag } from "../../html/tree.ts";
 import type { Block, Layout, Region } from "../../layout/layout.ts";
 import type { Structure } from "../../model/index.ts";
+import { inWords } from "../ranker.ts";
 import { byParent } from "./candidates.ts";
 import { elementsByTag, type Index, writeSelector } from "./selector.ts";
 import type { Ranked } from "./signals.ts";
